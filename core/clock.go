@@ -1,0 +1,62 @@
+package core
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Clock is the loop's only source of time, so that the simulator can run it
+// in lockstep.
+type Clock interface {
+	Now() time.Time
+	// Sleep returns the context's cause if it ends first.
+	Sleep(ctx context.Context, d time.Duration) error
+	// Every calls tick once a period until stop is called. No tick is running
+	// when stop returns.
+	Every(period time.Duration, tick func()) (stop func())
+}
+
+// WallClock is the machine's monotonic clock.
+type WallClock struct{}
+
+// Now implements Clock.
+func (WallClock) Now() time.Time { return time.Now() }
+
+// Sleep implements Clock.
+func (WallClock) Sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+	case <-timer.C:
+	}
+	return context.Cause(ctx)
+}
+
+// Every implements Clock.
+func (WallClock) Every(period time.Duration, tick func()) func() {
+	quit := make(chan struct{})
+	var running sync.WaitGroup
+	running.Go(func() {
+		ticker := time.NewTicker(period)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-quit:
+				return
+			case <-ticker.C:
+				tick()
+			}
+		}
+	})
+	return sync.OnceFunc(func() {
+		close(quit)
+		running.Wait()
+	})
+}
+
+// Seconds converts the unit of prompts, scenarios and records to a duration.
+func Seconds(s float64) time.Duration {
+	return time.Duration(s * float64(time.Second))
+}

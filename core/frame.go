@@ -1,0 +1,46 @@
+package core
+
+import (
+	"image"
+	"time"
+)
+
+// Frame is one upright picture. Nobody changes its pixels once it is handed out.
+type Frame struct {
+	// Seq rises with every frame of a source.
+	Seq uint64
+	// Captured is when the light hit the sensor, on the loop's clock. It can
+	// be much earlier than the frame's arrival.
+	Captured time.Time
+	Image    *image.RGBA
+}
+
+// Point is x, y in pixels of the upright image.
+type Point [2]int
+
+// Box is x1, y1, x2, y2 in pixels of the upright image.
+type Box [4]int
+
+// BoxOf converts a rectangle.
+func BoxOf(r image.Rectangle) Box { return Box{r.Min.X, r.Min.Y, r.Max.X, r.Max.Y} }
+
+// Rect converts the box, putting its corners in order.
+func (b Box) Rect() image.Rectangle { return image.Rect(b[0], b[1], b[2], b[3]) }
+
+// Centre is where a control with this box is aimed at.
+func (b Box) Centre() Point { return Point{(b[0] + b[2]) / 2, (b[1] + b[3]) / 2} }
+
+// Contains reports whether p lies in the box.
+func (b Box) Contains(p Point) bool { return image.Pt(p[0], p[1]).In(b.Rect()) }
+
+// Label is printed text that the label reader found.
+type Label struct {
+	Text string `json:"text"`
+	Box  Box    `json:"box"`
+	// Confidence is the mean probability of the characters, from 0 to 1.
+	Confidence float64 `json:"confidence"`
+	// Outline is the button-like shape round the text, if there is one.
+	Outline Box `json:"outline,omitzero"`
+	// Glare is true when part of the outline is washed out, and may hide letters.
+	Glare bool `json:"glare,omitempty"`
+}
