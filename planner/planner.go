@@ -1,0 +1,142 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"tci/core"
+	"tci/internal/pix"
+)
+
+// labelPatience is ample for the label reader on a small board.
+const labelPatience = time.Minute
+
+// LabelReader finds printed text.
+type LabelReader interface {
+	Read(ctx context.Context, picture *image.RGBA) ([]core.Label, error)
+}
+
+// Planner routes each question to a source that can answer it. Any of its
+// fields may be nil. It is not safe for concurrent use.
+type Planner struct {
+	Reading, Pointing, Planning *Source
+	Labels                      LabelReader
+
+	answers map[string]int
+	// The label reader's last reading, which several questions often share.
+	last struct {
+		picture *image.RGBA
+		crop    core.Box
+		labels  []core.Label
+	}
+}
+
+// Roles names who answers each kind of question.
+type Roles struct {
+	Plan  string `json:"plan"`
+	Point string `json:"point"`
+	Read  string `json:"read"`
+}
+
+// Roles says who will answer for a task, or for an open goal if that is nil.
+// If some question would go unanswered, the error gives the ways out.
+func (p *Planner) Roles(task *Task) (Roles, error) {
+	roles := Roles{Plan: SourceTask, Point: p.leader(p.Pointing), Read: p.leader(p.Reading)}
+	if task == nil {
+		if p.Planning == nil {
+			return roles, errors.New("nothing here can plan an open goal; give the steps with --task FILE, or name a model that plans with --model or --plan-model")
+		}
+		roles.Plan = p.Planning.Name
+		return roles, p.canPoint()
+	}
+	for _, step := range task.Steps {
+		if err := p.canPoint(); err != nil && step.Action.Verb.Aimed() {
+			return roles, err
+		}
+	}
+	return roles, p.CanRead(task.allChecks())
+}
+
+func (p *Planner) leader(source *Source) string {
+	switch {
+	case source != nil:
+		return source.Name
+	case p.Labels != nil:
+		return SourceLabels
+	}
+	return ""
+}
+
+func (p *Planner) canPoint() error {
+	if p.leader(p.Pointing) == "" {
+		return errors.New("nothing here can point at a control; load the label reader with --labels DIR (`make model` sets it up), or name a model that points with --model or --point-model")
+	}
+	return nil
+}
+
+// CanRead returns an error if some check has no source that can read it.
+func (p *Planner) CanRead(checks []core.Check) error {
+	for _, check := range checks {
+		measured := check.Cue == core.Brightness || (check.Cue == core.Text && p.Labels != nil)
+		if !measured && p.Reading == nil {
+			return fmt.Errorf("nothing here can read the check (%s); name a model with --model or --read-model", check)
+		}
+	}
+	return nil
+}
+
+// Patience is the longest that one call of the planner can take.
+func (p *Planner) Patience() time.Duration {
+	var longest time.Duration
+	for _, source := range []*Source{p.Reading, p.Pointing, p.Planning} {
+		if source != nil {
+			longest = max(longest, source.Patience)
+		}
+	}
+	return longest + labelPatience
+}
+
+// Answers counts the answers so far by their source.
+func (p *Planner) Answers() map[string]int { return p.answers }
+
+func (p *Planner) credit(source string) {
+	if p.answers == nil {
+		p.answers = map[string]int{}
+	}
+	p.answers[source]++
+}
+
+func (p *Planner) ask(ctx context.Context, source *Source, question Question) (Answer, error) {
+	answer, err := source.Answer(ctx, question)
+	if err == nil {
+		p.credit(source.Name)
+	}
+	return answer, err
+}
+
+// labels reads a crop of the frame. The boxes are in pixels of the crop.
+func (p *Planner) labels(ctx context.Context, frame core.Frame, crop core.Box) ([]core.Label, error) {
+	if p.last.picture != frame.Image || p.last.crop != crop {
+		labels, err := p.Labels.Read(ctx, pix.Crop(frame.Image, crop.Rect()))
+		if err != nil {
+			return nil, err
+		}
+		p.last.picture, p.last.crop, p.last.labels = frame.Image, crop, labels
+	}
+	return p.last.labels, nil
+}
+
+// FixChecks has the model say what would show that the goal was reached.
+func (p *Planner) FixChecks(ctx context.Context, frame core.Frame, brief Brief) ([]core.Check, error) {
+	answer, err := p.ask(ctx, p.Planning, Question{Kind: FixChecks, Frame: frame, Brief: &brief})
+	return answer.Checks, err
+}
+
+// Next has the model choose one action.
+func (p *Planner) Next(ctx context.Context, frame core.Frame, brief Brief) (Step, error) {
+	answer, err := p.ask(ctx, p.Planning, Question{Kind: NextStep, Frame: frame, Brief: &brief})
+	return answer.Step, err
+}

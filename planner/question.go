@@ -1,0 +1,89 @@
+package planner
+
+import (
+	"context"
+	"time"
+
+	"tci/core"
+)
+
+// Kind says what a question asks for.
+type Kind string
+
+// The kinds of question. The first four are readings.
+const (
+	Describe   Kind = "describe"   // The state of everything in view.
+	Transcribe Kind = "transcribe" // The text in a crop.
+	Choose     Kind = "choose"     // One of the options.
+	Exclude    Kind = "exclude"    // The option that is wrong: Choose, turned round.
+	Point      Kind = "point"      // Where the subject is.
+	FixChecks  Kind = "checks"     // What would show that the goal was reached.
+	NextStep   Kind = "step"       // The next action.
+)
+
+// Question is all that an Answerer is told.
+type Question struct {
+	Kind  Kind
+	Frame core.Frame
+	// Crop is the part of the frame to show. Zero means all of it.
+	Crop    core.Box
+	Subject string
+	// Text and Options are the closed question of Choose and Exclude.
+	Text    string
+	Options []string
+	// Brief is set for planning questions only.
+	Brief *Brief
+}
+
+// Brief is what a planning model knows besides the picture.
+type Brief struct {
+	Goal   string
+	Checks []core.Check
+	// Verbs are the actions on offer.
+	Verbs []core.Verb
+	// History has a line for each thing that happened, oldest first.
+	History []string
+	// State is the blind reading of the frame.
+	State string
+}
+
+// Answer holds the fields of its question's kind.
+type Answer struct {
+	Text string
+	// Box is in pixels of the frame. Zero means not found.
+	Box    core.Box
+	Checks []core.Check
+	Step   Step
+}
+
+// Step is one action with what it should bring about.
+type Step struct {
+	Action core.Action `json:"action"`
+	// Why and Expected are a model's words.
+	Why      string `json:"why,omitempty"`
+	Expected string `json:"expected,omitempty"`
+	// Checks are a task file's, and must be met before the next step.
+	Checks []core.Check `json:"checks,omitempty"`
+	// Here asks, with done, that the checks be read from the present view.
+	Here bool `json:"here,omitempty"`
+}
+
+// Answerer is a model, or a stand-in for one.
+type Answerer interface {
+	Answer(ctx context.Context, question Question) (Answer, error)
+}
+
+// Source is an Answerer with the name that its answers are credited to.
+type Source struct {
+	Name string
+	Answerer
+	// Patience is the longest that one answer can take, repair included.
+	Patience time.Duration
+}
+
+// The sources that are no model.
+const (
+	SourceLabels = "labels"
+	SourcePixels = "pixels"
+	SourceTask   = "task"
+)

@@ -1,0 +1,113 @@
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"tci/core"
+)
+
+// stepReply has the same few fields for every action, which small models find
+// easier than a union.
+type stepReply struct {
+	Why, Target, Direction, Unit, Expect string
+	Do                                   core.Verb
+	Amount                               float64
+}
+
+// units gives the units that each verb's amount may have.
+var units = map[core.Verb][]string{
+	core.Press: {"times"}, core.Hold: {"seconds"}, core.Wait: {"seconds"},
+	core.Rotate: {"degrees", "detents"}, core.Turn: {"degrees"}, core.Look: {"degrees"},
+	core.Swipe: {"metres"}, core.BackUp: {"metres"}, core.Strafe: {"metres"},
+}
+
+func parseStep(s sheet, reply string) (Answer, error) {
+	var r stepReply
+	if err := decode(reply, &r); err != nil {
+		return Answer{}, err
+	}
+	if !slices.Contains(s.Brief.Verbs, r.Do) {
+		return Answer{}, fmt.Errorf(`"do" must be one of %v`, s.Brief.Verbs)
+	}
+	r.Target, r.Why = oneLine(r.Target), oneLine(r.Why)
+	action, err := r.action()
+	if err == nil {
+		err = checkAction(action)
+	}
+	if err != nil {
+		return Answer{}, fmt.Errorf("%s %w", r.Do, err)
+	}
+	here := r.Do == core.Done && strings.EqualFold(r.Target, "here")
+	return Answer{Step: Step{Action: action, Why: r.Why, Expected: oneLine(r.Expect), Here: here}}, nil
+}
+
+func (r stepReply) action() (action core.Action, err error) {
+	// "Press 30 seconds" must not become thirty presses.
+	if allowed, ok := units[r.Do]; ok && cmp.Or(r.Unit, "none") != "none" && !slices.Contains(allowed, r.Unit) {
+		return action, fmt.Errorf("takes its amount in %s", strings.Join(allowed, " or "))
+	}
+	if r.Amount < 0 || r.Amount > 1e6 {
+		return action, errors.New("needs an amount from 0 up; the direction gives the sign")
+	}
+	action.Verb = r.Do
+	if r.Do.Aimed() {
+		action.Target = r.Target
+	}
+	switch r.Do {
+	case core.Press:
+		action.Count, err = whole(max(r.Amount, 1))
+	case core.Hold, core.Wait:
+		action.Seconds = r.Amount
+	case core.Flip:
+		action.Direction = r.Direction
+	case core.Swipe:
+		action.Direction, action.Metres = r.Direction, r.Amount
+	case core.Rotate:
+		action.Degrees, err = r.signed("clockwise", "anticlockwise")
+		if err == nil && r.Unit == "detents" {
+			action.Detents, err = whole(action.Degrees)
+			action.Degrees = 0
+		}
+	case core.BackUp:
+		action.Metres = r.Amount
+	case core.Strafe:
+		action.Metres, err = r.signed("left", "right")
+	case core.Turn:
+		action.Degrees, err = r.signed("left", "right")
+	case core.Look:
+		if r.Direction == "up" || r.Direction == "down" {
+			action.Tilt, err = r.signed("up", "down")
+		} else if r.Amount != 0 {
+			action.Pan, err = r.signed("left", "right")
+		}
+	case core.Mark, core.ReturnTo:
+		action.Pose = r.Target
+	case core.Ask:
+		action.Text = r.Target
+	case core.GiveUp:
+		action.Text = r.Why
+	}
+	return action, err
+}
+
+func (r stepReply) signed(positive, negative string) (float64, error) {
+	switch r.Direction {
+	case positive:
+		return r.Amount, nil
+	case negative:
+		return -r.Amount, nil
+	}
+	return 0, fmt.Errorf("needs the direction %s or %s", positive, negative)
+}
+
+func whole(amount float64) (int, error) {
+	if amount != math.Trunc(amount) {
+		return 0, errors.New("needs a whole number")
+	}
+	return int(amount), nil
+}

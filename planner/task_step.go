@@ -1,0 +1,88 @@
+package planner
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"tci/core"
+	"tci/internal/yamlfile"
+)
+
+// taskStep is a step as it is written: one verb's key, and its details.
+type taskStep struct {
+	Press    string        `yaml:"press"`
+	Hold     string        `yaml:"hold"`
+	Flip     string        `yaml:"flip"`
+	Rotate   string        `yaml:"rotate"`
+	Swipe    string        `yaml:"swipe"`
+	Approach string        `yaml:"approach"`
+	BackUp   float64       `yaml:"back_up"`
+	Strafe   float64       `yaml:"strafe"`
+	Turn     float64       `yaml:"turn"`
+	Mark     string        `yaml:"mark"`
+	ReturnTo string        `yaml:"return_to"`
+	Wait     time.Duration `yaml:"wait"`
+	Ask      string        `yaml:"ask"`
+	Look     struct {
+		Pan  float64 `yaml:"pan"`
+		Tilt float64 `yaml:"tilt"`
+	} `yaml:"look"`
+
+	Count     *int          `yaml:"count"`
+	For       time.Duration `yaml:"for"`
+	Direction string        `yaml:"direction"`
+	Degrees   float64       `yaml:"degrees"`
+	Detents   int           `yaml:"detents"`
+	Metres    float64       `yaml:"metres"`
+
+	Expect []taskCheck `yaml:"expect"`
+}
+
+// details gives the verbs that each detail goes with.
+var details = []struct {
+	key   string
+	verbs []core.Verb
+}{
+	{"count", []core.Verb{core.Press}},
+	{"for", []core.Verb{core.Hold}},
+	{"direction", []core.Verb{core.Flip, core.Swipe}},
+	{"degrees", []core.Verb{core.Rotate}},
+	{"detents", []core.Verb{core.Rotate}},
+	{"metres", []core.Verb{core.Swipe}},
+}
+
+func (s taskStep) step(file *yamlfile.File, key string) (Step, error) {
+	direction := strings.ToLower(s.Direction)
+	actions := slices.DeleteFunc([]core.Action{
+		{Verb: core.Press, Target: s.Press, Count: *cmp.Or(s.Count, new(1))},
+		{Verb: core.Hold, Target: s.Hold, Seconds: s.For.Seconds()},
+		{Verb: core.Flip, Target: s.Flip, Direction: direction},
+		{Verb: core.Rotate, Target: s.Rotate, Degrees: s.Degrees, Detents: s.Detents},
+		{Verb: core.Swipe, Target: s.Swipe, Direction: direction, Metres: s.Metres},
+		{Verb: core.Approach, Target: s.Approach},
+		{Verb: core.BackUp, Metres: s.BackUp},
+		{Verb: core.Strafe, Metres: s.Strafe},
+		{Verb: core.Turn, Degrees: s.Turn},
+		{Verb: core.Look, Pan: s.Look.Pan, Tilt: s.Look.Tilt},
+		{Verb: core.Mark, Pose: s.Mark},
+		{Verb: core.ReturnTo, Pose: s.ReturnTo},
+		{Verb: core.Wait, Seconds: s.Wait.Seconds()},
+		{Verb: core.Ask, Text: s.Ask},
+	}, func(action core.Action) bool { return !file.Has(key + "." + string(action.Verb)) })
+	if len(actions) != 1 {
+		return Step{}, file.Errorf(key, "has %d actions; give each step one, such as `- press: Start`", len(actions))
+	}
+	action := actions[0]
+	for _, detail := range details {
+		if file.Has(key+"."+detail.key) && !slices.Contains(detail.verbs, action.Verb) {
+			return Step{}, file.Errorf(key+"."+detail.key, "does not go with %s; remove it", action.Verb)
+		}
+	}
+	if err := checkAction(action); err != nil {
+		return Step{}, file.Errorf(key+"."+string(action.Verb), "%v", err)
+	}
+	checks, err := checksOf(file, key+".expect", s.Expect)
+	return Step{Action: action, Checks: checks}, err
+}
