@@ -50,7 +50,7 @@ const Forgotten Status = "forgotten"
 // Outcome is the robot's account of a command. It is never evidence that the
 // world changed.
 type Outcome struct {
-	Status Status `json:"status"`
+	Status Status `json:"status,omitempty"`
 	// Presses is the number of contacts that a UI command made.
 	Presses int `json:"presses,omitempty"`
 	// Range in metres and Reach ("reachable", "unreachable" or "unknown")

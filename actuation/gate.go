@@ -1,0 +1,118 @@
+package actuation
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"tci/actuation/wire"
+	"tci/core"
+)
+
+// Journal keeps the facts of each command. The intent is written before the
+// command is sent, and a command whose intent cannot be written is not sent.
+type Journal interface {
+	Write(event string, data any) error
+}
+
+// Options set up a gate.
+type Options struct {
+	Limits Limits
+	// ConnectTimeout bounds the wait for the robot's hello, and for its lease.
+	ConnectTimeout time.Duration
+	// MotionTimeout bounds one command.
+	MotionTimeout time.Duration
+	Clock         core.Clock
+	Journal       Journal
+}
+
+// Gate checks every command, and starts disarmed. Stop may be called at any
+// time; the other methods are for the loop's own goroutine.
+type Gate struct {
+	options Options
+	link    *link
+	robot   core.Abilities
+	armed   bool
+	moved   time.Time   // When the last motion ended.
+	recent  []time.Time // When the UI commands of the last minute were sent.
+}
+
+// Connect greets the robot. The connection stays the caller's, to be closed
+// after the gate.
+func Connect(ctx context.Context, conn wire.Conn, options Options) (*Gate, error) {
+	g := &Gate{options: options, link: newLink(conn, options.Clock)}
+	var err error
+	if g.robot, err = g.link.greet(ctx, options.ConnectTimeout); err != nil {
+		return nil, err
+	}
+	return g, options.Journal.Write("robot", g.robot)
+}
+
+// Arm takes the robot's lease. From now on, the loop must keep calling Expect.
+func (g *Gate) Arm(ctx context.Context) error {
+	err := g.link.claim(ctx, g.options.ConnectTimeout)
+	g.armed = err == nil
+	return err
+}
+
+// Abilities returns what the robot declared.
+func (g *Gate) Abilities() core.Abilities { return g.robot }
+
+// Expect announces a phase of the loop that takes at most d. If the next one
+// is not announced by then, the heartbeat ends and the robot stops.
+func (g *Gate) Expect(d time.Duration) { g.link.expect(d) }
+
+// Do sends one command and waits for its end. The gate's own objections are
+// core.RefusedErrors. After any other error, the robot must be stopped.
+func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
+	journal, now := g.options.Journal, g.options.Clock.Now()
+	if err := context.Cause(ctx); err != nil {
+		return core.Outcome{}, err
+	}
+	if refusal := g.check(c, now); refusal != nil {
+		if err := journal.Write("refused", map[string]any{"command": c, "rule": refusal.Rule, "reason": refusal.Reason}); err != nil {
+			return core.Outcome{}, err
+		}
+		return core.Outcome{}, *refusal
+	}
+	limits := g.options.Limits
+	// The age limit holds at the robot too: a command that is delayed past it expires.
+	latestStart := now.Add(limits.MaxFrameAge)
+	if needsFrame(c.Verb) {
+		latestStart = c.Seen.Add(limits.MaxFrameAge)
+	}
+	message, err := g.link.prepare(c, lesser(limits.Force, g.robot.MaxForce), latestStart)
+	if err == nil {
+		err = journal.Write("command", map[string]any{"command": c, "message": message})
+	}
+	if err != nil {
+		return core.Outcome{}, err
+	}
+	if c.Verb.UI() {
+		g.recent = append(g.recent, now)
+	}
+	timeout := g.options.MotionTimeout + core.Seconds(c.Seconds)
+	g.Expect(2 * timeout)
+	outcome, accepted, err := g.link.deliver(ctx, message, timeout)
+	if outcome.Started() && c.Verb != core.Locate && c.Verb != core.Mark {
+		g.moved = g.options.Clock.Now()
+	}
+	seconds := g.options.Clock.Now().Sub(now).Seconds()
+	return outcome, errors.Join(err, journal.Write("result", map[string]any{"seq": message.Seq, "accepted": accepted, "outcome": outcome, "seconds": seconds}))
+}
+
+// Moved returns when the last motion ended.
+func (g *Gate) Moved() time.Time { return g.moved }
+
+// Stop halts the robot and ends the lease. A gate that was never armed sends
+// nothing, since the robot may be another runtime's.
+func (g *Gate) Stop() error {
+	if !g.armed {
+		return nil
+	}
+	err := g.link.stop()
+	return errors.Join(err, g.options.Journal.Write("stop", map[string]bool{"confirmed": err == nil}))
+}
+
+// Close ends the heartbeat, and gives the lease back.
+func (g *Gate) Close() { g.link.close() }

@@ -1,0 +1,163 @@
+package wire
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"sync"
+	"time"
+
+	mqtt "github.com/eclipse/paho.mqtt.golang"
+	"github.com/eclipse/paho.mqtt.golang/packets"
+
+	"tci/core"
+	"tci/internal/secret"
+)
+
+const mqttTimeout = 5 * time.Second
+
+// MQTTOptions name a broker and one robot on it.
+type MQTTOptions struct {
+	// Broker is mqtt://host:port or mqtts://host:port.
+	Broker             string
+	Username, Password string
+	// Topic is the robot's own prefix, such as tci/stretch-1.
+	Topic string
+	// AsRobot swaps the directions, for the robot's end.
+	AsRobot bool
+}
+
+// mqttConn uses QoS 0 and retains nothing. At QoS 1 the client would deliver a
+// command late after a reconnect, and the protocol repeats what matters anyway.
+type mqttConn struct {
+	client         mqtt.Client
+	out, stopTopic string
+	queue          chan publication
+	sending        sync.WaitGroup
+
+	mu     sync.RWMutex
+	handle func(Message)
+	closed bool
+}
+
+type publication struct {
+	topic   string
+	payload []byte
+}
+
+// DialMQTT connects and subscribes. It reconnects by itself afterwards.
+func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
+	broker, err := secret.ParseURL(options.Broker, options.Username, options.Password)
+	if err != nil {
+		return nil, err
+	}
+	if broker.Port() == "" {
+		broker.Host += map[string]string{"mqtt": ":1883", "tcp": ":1883", "mqtts": ":8883", "ssl": ":8883"}[broker.Scheme]
+	}
+	c := &mqttConn{out: options.Topic + "/to_robot", stopTopic: options.Topic + "/stop", queue: make(chan publication, queueDepth)}
+	topics := map[string]byte{options.Topic + "/from_robot": 0}
+	if options.AsRobot {
+		topics, c.out = map[string]byte{c.out: 0, c.stopTopic: 0}, options.Topic+"/from_robot"
+	}
+	password, _ := broker.User.Password()
+	subscribed := make(chan mqtt.Token, 1)
+	c.client = mqtt.NewClient(mqtt.NewClientOptions().
+		AddBroker(broker.Scheme + "://" + broker.Host + broker.Path).
+		SetUsername(broker.User.Username()).SetPassword(password).
+		SetClientID("tci-" + rand.Text()[:16]). // Clients that share an id evict each other.
+		SetConnectTimeout(mqttTimeout).SetWriteTimeout(time.Second).
+		SetKeepAlive(5 * time.Second).SetMaxReconnectInterval(time.Second).
+		SetOnConnectHandler(func(client mqtt.Client) {
+			select { // Subscriptions are not restored after a reconnect.
+			case subscribed <- client.SubscribeMultiple(topics, c.receive):
+			default:
+			}
+		}))
+	if err = await(ctx, c.client.Connect()); err == nil {
+		err = await(ctx, <-subscribed)
+	}
+	if err != nil {
+		c.client.Disconnect(0)
+		return nil, explainMQTT(ctx, secret.Mask(options.Broker), err)
+	}
+	c.sending.Go(func() {
+		for p := range c.queue {
+			c.client.Publish(p.topic, 0, false, p.payload)
+		}
+	})
+	return c, nil
+}
+
+func await(ctx context.Context, token mqtt.Token) error {
+	select {
+	case <-token.Done():
+		return token.Error()
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(2 * mqttTimeout):
+		return errors.New("no answer")
+	}
+}
+
+func explainMQTT(ctx context.Context, broker string, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):
+		return core.Unusable("robot: the broker %s refused the login; check robot.mqtt.username and robot.mqtt.password_env", broker)
+	}
+	return core.Unusable("robot: cannot connect to the broker %s (%w); check that it runs, and robot.mqtt.broker", broker, err)
+}
+
+func (c *mqttConn) Listen(handle func(Message)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handle = handle
+}
+
+func (c *mqttConn) receive(_ mqtt.Client, received mqtt.Message) {
+	m, err := Decode(received.Payload())
+	c.mu.RLock()
+	handle := c.handle
+	c.mu.RUnlock()
+	// A retained message comes again with every subscription.
+	if err == nil && !received.Retained() && handle != nil {
+		handle(m)
+	}
+}
+
+func (c *mqttConn) Send(m Message) {
+	payload, err := Encode(m)
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if err != nil || c.closed {
+		return
+	}
+	topic := c.out
+	if m.Type == Stop {
+		topic = c.stopTopic
+		c.drop() // Nothing that waits matters any more.
+	}
+	select {
+	case c.queue <- publication{topic, payload}:
+	default:
+	}
+}
+
+func (c *mqttConn) drop() {
+	for range queueDepth {
+		select {
+		case <-c.queue:
+		default:
+		}
+	}
+}
+
+func (c *mqttConn) Close() {
+	c.mu.Lock()
+	c.handle, c.closed = nil, true
+	close(c.queue)
+	c.mu.Unlock()
+	c.sending.Wait()
+	c.client.Disconnect(uint(lingering.Milliseconds()))
+}
