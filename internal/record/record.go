@@ -1,0 +1,134 @@
+// Package record keeps one folder a run: events.jsonl, which only grows, and
+// the pictures that it refers to. docs/records.md has the format.
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"tci/core"
+	"tci/internal/pix"
+	"tci/internal/secret"
+)
+
+const (
+	// Version is the format's, and is on every line.
+	Version    = 1
+	eventsFile = "events.jsonl"
+)
+
+// Event is one line.
+type Event struct {
+	Version int `json:"v"`
+	// T is seconds since the run began, on the loop's clock.
+	T     float64         `json:"t"`
+	Event string          `json:"event"`
+	Data  json.RawMessage `json:"data"`
+}
+
+// Run is an open record. It is safe for concurrent use.
+type Run struct {
+	// Dir is the run's folder.
+	Dir     string
+	clock   core.Clock
+	start   time.Time
+	secrets secret.Filter
+
+	mu         sync.Mutex
+	file       *os.File
+	pictures   int
+	modelCalls int
+	// The frame that was saved last, which is often referred to again.
+	frame     *image.RGBA
+	frameFile string
+}
+
+// Create makes a new run's folder under parent. No line will hold the secrets.
+func Create(parent string, clock core.Clock, secrets secret.Filter) (*Run, error) {
+	r := &Run{clock: clock, start: clock.Now()}
+	for _, s := range secrets {
+		quoted, _ := encode(s) // As it would stand in a line.
+		r.secrets = append(r.secrets, string(quoted[1:len(quoted)-1]))
+	}
+	err := os.MkdirAll(parent, 0o755)
+	if err == nil {
+		r.Dir, err = os.MkdirTemp(parent, time.Now().Format("2006-01-02_15-04-05_"))
+	}
+	if err == nil {
+		err = errors.Join(os.Chmod(r.Dir, 0o755), os.Mkdir(filepath.Join(r.Dir, "frames"), 0o755))
+	}
+	if err == nil {
+		r.file, err = os.OpenFile(filepath.Join(r.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the run record: %w; choose another folder with --record-dir", err)
+	}
+	return r, nil
+}
+
+func encode(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// Write appends an event, and returns once it is on the disk.
+func (r *Run) Write(event string, data any) error {
+	encoded, err := encode(data)
+	if err != nil {
+		return fmt.Errorf("run record: %w", err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	t := math.Round(r.clock.Now().Sub(r.start).Seconds()*1000) / 1000
+	line, err := encode(Event{Version: Version, T: t, Event: event, Data: r.mask(encoded)})
+	if err == nil {
+		_, err = r.file.Write(append(line, '\n'))
+	}
+	if err == nil {
+		err = r.file.Sync()
+	}
+	if err != nil {
+		return fmt.Errorf("run record: %w", err)
+	}
+	return nil
+}
+
+// Frame saves a camera frame, and returns its file's name within the record.
+func (r *Run) Frame(frame core.Frame) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if frame.Image != r.frame {
+		jpeg, err := pix.JPEG(frame.Image)
+		if err == nil {
+			r.frameFile, err = r.save("frame", jpeg)
+		}
+		if err != nil {
+			return "", err
+		}
+		r.frame = frame.Image
+	}
+	return r.frameFile, nil
+}
+
+func (r *Run) save(kind string, jpeg []byte) (string, error) {
+	r.pictures++
+	name := fmt.Sprintf("frames/%04d-%s.jpg", r.pictures, kind)
+	if err := os.WriteFile(filepath.Join(r.Dir, name), jpeg, 0o644); err != nil {
+		return "", fmt.Errorf("run record: %w", err)
+	}
+	return name, nil
+}
+
+// Close ends the record.
+func (r *Run) Close() error { return r.file.Close() }
