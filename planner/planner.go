@@ -129,6 +129,12 @@ func (p *Planner) labels(ctx context.Context, frame core.Frame, crop core.Box) (
 	return p.last.labels, nil
 }
 
+// Follow returns a task's step, and credits it to the task file.
+func (p *Planner) Follow(task *Task, index int) Step {
+	p.credit(SourceTask)
+	return task.Steps[index]
+}
+
 // FixChecks has the model say what would show that the goal was reached.
 func (p *Planner) FixChecks(ctx context.Context, frame core.Frame, brief Brief) ([]core.Check, error) {
 	answer, err := p.ask(ctx, p.Planning, Question{Kind: FixChecks, Frame: frame, Brief: &brief})

@@ -26,8 +26,6 @@ type openAI struct {
 }
 
 func newOpenAI(name, address, key string) (*openAI, error) {
-	// The key is always set, even to nothing, or the client would send
-	// OPENAI_API_KEY to whatever server this is.
 	options := []option.RequestOption{option.WithAPIKey(key), option.WithMaxRetries(1)}
 	if address != "" {
 		base, err := secret.ParseURL(address, "", "")

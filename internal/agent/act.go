@@ -1,0 +1,193 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+)
+
+const (
+	// Finding, approaching and one miss each take a round.
+	maxRounds     = 4
+	personTimeout = 10 * time.Minute
+)
+
+// attempt is an action with the frame that it was chosen on.
+type attempt struct {
+	action core.Action
+	frame  core.Frame
+	// prepare runs once, at the last moment before the action.
+	prepare func() error
+	// guarded refuses a blind repeat of the last UI action.
+	guarded bool
+}
+
+// report is what became of an attempt.
+type report struct {
+	// done is true when the action was carried out, or may have been.
+	done bool
+	// stale is true when the target no longer looked as it did in the frame.
+	stale bool
+	text  string
+	ended time.Time
+}
+
+// touch is a UI action, with the view just before it.
+type touch struct {
+	verb  core.Verb
+	box   core.Box
+	frame core.Frame
+	pose  int
+}
+
+func (r *run) offers(verb core.Verb) bool {
+	switch verb {
+	case core.Wait, core.Done, core.GiveUp:
+		return true
+	case core.Ask:
+		return r.Ask != nil
+	}
+	return r.Robot.Abilities().Can(verb)
+}
+
+// perform carries out one action. What the gate or the robot would not do is
+// reported, and is no error.
+func (r *run) perform(ctx context.Context, a attempt) (did report, err error) {
+	a.prepare = sync.OnceValue(a.prepare)
+	if a.action.Verb.Aimed() {
+		did, err = r.aimAndAct(ctx, a)
+	} else if err = a.prepare(); err == nil {
+		did, err = r.actUnaimed(ctx, a.action)
+	}
+	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
+		did, err = report{text: "the gate refused it: " + refusal.Reason}, nil
+	} else if errors.Is(err, errTargetChanged) {
+		did, err = report{stale: true, text: err.Error()}, nil
+	}
+	if err == nil && !did.done {
+		r.Say("not done", did.text)
+		err = r.Record.Write("not_done", map[string]any{"action": a.action, "reason": did.text})
+	}
+	return did, err
+}
+
+func (r *run) actUnaimed(ctx context.Context, action core.Action) (report, error) {
+	switch action.Verb {
+	case core.Wait:
+		err := r.sleep(ctx, core.Seconds(action.Seconds))
+		return report{done: true, text: "waited", ended: r.Clock.Now()}, err
+	case core.Ask:
+		r.Robot.Expect(2 * personTimeout)
+		asking, cancel := context.WithTimeout(ctx, personTimeout)
+		defer cancel()
+		answer, err := r.Ask(asking, action.Text)
+		if err != nil {
+			return report{text: "nobody answered"}, context.Cause(ctx)
+		}
+		did := report{done: true, text: fmt.Sprintf("the person said %q", answer), ended: r.Clock.Now()}
+		return did, r.Record.Write("person", map[string]string{"question": action.Text, "answer": answer})
+	}
+	outcome, err := r.send(ctx, action, nil)
+	return r.reportOf(action, outcome), err
+}
+
+func (r *run) reportOf(action core.Action, outcome core.Outcome) report {
+	did := report{done: outcome.Status == core.Finished, text: "the robot reports " + string(outcome.Status), ended: r.Clock.Now()}
+	if action.Verb.UI() {
+		did.done = outcome.Touched()
+		did.text += fmt.Sprintf(", with %d contact(s)", outcome.Presses)
+	}
+	if outcome.Status == core.Forgotten {
+		did.text = "the robot cannot say whether it did it"
+	}
+	return did
+}
+
+// aimAndAct finds the target, goes within reach if it must, and acts. It tries
+// again only when the robot says that it touched nothing.
+func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) {
+	mayApproach, mayMiss := a.action.Verb.UI() && r.offers(core.Approach), true
+	for round := range maxRounds {
+		if round > 0 {
+			if a.frame, err = r.look(ctx); err != nil {
+				return did, err
+			}
+		}
+		seen, why, err := r.find(ctx, a)
+		if seen == nil {
+			return report{text: why}, err
+		}
+		outcome, err := r.reachAndAct(ctx, a, seen, mayApproach)
+		if err != nil {
+			return did, err
+		}
+		switch did = r.reportOf(a.action, outcome); {
+		case did.done && a.action.Verb.UI():
+			r.last = &touch{a.action.Verb, seen.box, seen.frame, r.poses.now}
+			return did, r.retract(ctx)
+		case outcome.Status == core.Unreachable && mayApproach:
+			mayApproach = false
+			approach := core.Action{Verb: core.Approach, Target: a.action.Target}
+			if outcome, err = r.send(ctx, approach, seen); err != nil || outcome.Status != core.Finished {
+				return report{text: "it is out of reach, and the approach ended " + string(outcome.Status)}, err
+			}
+		case outcome.Status == core.NoContact && mayMiss:
+			mayMiss = false
+			if err := r.retract(ctx); err != nil {
+				return did, err
+			}
+		case a.action.Verb.UI():
+			return did, r.retract(ctx)
+		default:
+			return did, nil
+		}
+	}
+	return did, nil
+}
+
+// find returns the target's place in the attempt's frame, or why there is none.
+func (r *run) find(ctx context.Context, a attempt) (*sighting, string, error) {
+	found, err := r.think().Ground(ctx, a.frame, a.action.Target)
+	if err == nil {
+		err = r.note("ground", a.frame, map[string]any{"target": a.action.Target, "grounding": found})
+	}
+	if err != nil || !found.Found {
+		return nil, "the target was not found (" + found.Source + ": " + found.Note + ")", err
+	}
+	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
+	if last := r.last; a.guarded && last != nil && last.verb == a.action.Verb && last.pose == r.poses.now &&
+		last.box.Contains(found.Box.Centre()) && !perception.Changed(last.frame, a.frame) {
+		return nil, "that control was just operated and nothing in view has changed, so it could be a second press; look at its effect from elsewhere first", nil
+	}
+	return &sighting{a.frame, found.Box}, "", nil
+}
+
+// reachAndAct asks before it stretches, where the robot can say.
+func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApproach bool) (core.Outcome, error) {
+	if mayApproach && r.Armed && r.offers(core.Locate) {
+		located, err := r.send(ctx, core.Action{Verb: core.Locate, Target: a.action.Target}, seen)
+		if err != nil || located.Reach == "unreachable" {
+			return core.Outcome{Status: core.Unreachable}, err
+		}
+	}
+	if err := a.prepare(); err != nil {
+		return core.Outcome{}, err
+	}
+	return r.send(ctx, a.action, seen)
+}
+
+func (r *run) retract(ctx context.Context) error {
+	if !r.offers(core.Retract) {
+		return nil
+	}
+	outcome, err := r.send(ctx, core.Action{Verb: core.Retract}, nil)
+	if err == nil && outcome.Status != core.Finished {
+		return core.Unusable("robot: its arm did not retract (%s)", outcome.Status)
+	}
+	return err
+}

@@ -1,0 +1,184 @@
+// Package agent is the loop. It joins the four stages, and is the only part
+// that moves the robot:
+//
+//	observe → read state → decide → aim → gate → act → verify
+//
+// It runs on one goroutine, on an injected clock. Only the stop runs beside it.
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+	"tci/planner"
+	"tci/verify"
+)
+
+// Camera gives the newest frame that was captured after a time.
+type Camera interface {
+	Next(ctx context.Context, after time.Time) (core.Frame, error)
+}
+
+// Robot is the gate.
+type Robot interface {
+	Abilities() core.Abilities
+	Expect(phase time.Duration)
+	Do(ctx context.Context, command core.Command) (core.Outcome, error)
+	Moved() time.Time
+	Stop() error
+}
+
+// Record keeps the run.
+type Record interface {
+	Write(event string, data any) error
+	Frame(frame core.Frame) (file string, err error)
+}
+
+// Loop is the wired parts.
+type Loop struct {
+	Camera  Camera
+	Lens    perception.Lens
+	Planner *planner.Planner
+	Robot   Robot
+	Clock   core.Clock
+	Record  Record
+	// Say tells the person beside the robot what is happening.
+	Say func(topic, text string)
+	// Ask puts a question to that person. It is nil when there is none.
+	Ask func(ctx context.Context, question string) (string, error)
+	// Armed is the gate's state. Without it, a run ends at its first action.
+	Armed    bool
+	MaxSteps int
+	// CameraPatience is the longest that Camera.Next can take.
+	CameraPatience time.Duration
+}
+
+// Result is how a run ended.
+type Result struct {
+	Verdict core.Verdict `json:"verdict"`
+	Reason  string       `json:"reason"`
+	Steps   int          `json:"steps"`
+	// Checks are the findings behind the verdict, with their evidence.
+	Checks []verify.Finding `json:"checks"`
+}
+
+// NoResult is the result of a run that has not reached a verdict.
+func NoResult() Result { return Result{Verdict: core.Unknown, Checks: []verify.Finding{}} }
+
+// run is one goal's state.
+type run struct {
+	Loop
+	result Result
+	poses  poses
+	// watches are the goal's success checks.
+	watches []*watch
+	// last is the latest UI action, until the next one.
+	last *touch
+}
+
+// ending unwinds the loop with a verdict.
+type ending struct {
+	verdict core.Verdict
+	reason  string
+}
+
+func (e ending) Error() string { return e.reason }
+
+func end(verdict core.Verdict, format string, args ...any) error {
+	return ending{verdict, fmt.Sprintf(format, args...)}
+}
+
+// Run pursues a task or, if that is nil, an open goal. An error means that a
+// part could not be used or that ctx ended: the robot has then been stopped,
+// and the verdict is unknown.
+func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result, error) {
+	// The stop must not wait for the loop to notice.
+	stop := sync.OnceValue(l.Robot.Stop)
+	defer context.AfterFunc(ctx, func() { _ = stop() })()
+
+	r := &run{Loop: l, result: NoResult()}
+	var err error
+	if task != nil {
+		err = r.followTask(ctx, task)
+	} else {
+		err = r.pursueGoal(ctx, goal)
+	}
+	if ended, ok := errors.AsType[ending](err); ok && ctx.Err() == nil {
+		r.result.Verdict, r.result.Reason = ended.verdict, ended.reason
+		return r.result, nil
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	if failure := stop(); failure != nil {
+		err = fmt.Errorf("%w; %w", err, failure)
+	}
+	r.result.Reason = err.Error()
+	return r.result, err
+}
+
+// think returns the planner, after allowing the heartbeat the time of one call.
+func (r *run) think() *planner.Planner {
+	r.Robot.Expect(r.Planner.Patience())
+	return r.Planner
+}
+
+// settleTime lets the camera stop swaying after a motion.
+const settleTime = 200 * time.Millisecond
+
+// look returns a frame captured from now on, with the robot at rest.
+func (r *run) look(ctx context.Context) (core.Frame, error) {
+	r.Robot.Expect(2*r.CameraPatience + settleTime)
+	after := r.Clock.Now()
+	if settled := r.Robot.Moved().Add(settleTime); settled.After(after) {
+		after = settled
+	}
+	return r.Camera.Next(ctx, after)
+}
+
+func (r *run) sleep(ctx context.Context, d time.Duration) error {
+	r.Robot.Expect(d + 5*time.Second)
+	return r.Clock.Sleep(ctx, d)
+}
+
+// observe looks, and has the state read blind.
+func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
+	frame, err := r.look(ctx)
+	if err != nil {
+		return frame, "", err
+	}
+	state, source, err := r.think().Describe(ctx, frame)
+	if err != nil || source == "" {
+		return frame, "", err
+	}
+	r.Say("see", fmt.Sprintf("%s: %q", source, state))
+	return frame, state, r.note("state", frame, map[string]any{"source": source, "state": state})
+}
+
+// note records an event together with the frame that it is about.
+func (r *run) note(event string, frame core.Frame, data map[string]any) error {
+	file, err := r.Record.Frame(frame)
+	if err != nil {
+		return err
+	}
+	data["frame"], data["captured"] = file, frame.Captured
+	return r.Record.Write(event, data)
+}
+
+// begin counts a step, within the budget.
+func (r *run) begin(step planner.Step, source string) error {
+	if r.result.Steps >= r.MaxSteps {
+		return end(core.Unknown, "the limit of %d steps was reached", r.MaxSteps)
+	}
+	r.result.Steps++
+	r.Say(fmt.Sprintf("step %d", r.result.Steps), step.Action.String())
+	if step.Expected != "" {
+		r.Say("expect", step.Expected)
+	}
+	return r.Record.Write("step", map[string]any{"number": r.result.Steps, "source": source, "step": step})
+}

@@ -1,0 +1,143 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tci/core"
+	"tci/verify"
+)
+
+// The loop's own marks. A planner's names cannot start with an underscore.
+const workMark, backMark = "_work", "_back"
+
+// poses numbers the places that the camera has been, without knowing where
+// they are: the same moves from the same pose give the same number.
+type poses struct {
+	now int
+	// work is where the last control was operated. Views are relative to it.
+	work  int
+	marks map[string]int
+	paths map[string]int
+}
+
+func (p *poses) follow(action core.Action, outcome core.Outcome) {
+	if p.marks == nil {
+		p.marks, p.paths = map[string]int{}, map[string]int{}
+	}
+	finished := outcome.Status == core.Finished
+	marked, known := p.marks[action.Pose]
+	switch {
+	case action.Verb == core.Mark && finished:
+		p.marks[action.Pose] = p.now
+	case action.Verb == core.ReturnTo && finished && known:
+		p.now = marked
+	// A blocked move may have gone nowhere, so it makes no separate viewpoint.
+	case action.Verb.ChangesView() && finished:
+		path := fmt.Sprint(p.now, " ", action)
+		if p.paths[path] == 0 {
+			p.paths[path] = len(p.paths) + 1
+		}
+		p.now = p.paths[path]
+	}
+}
+
+// move reports whether the robot made a move of the loop's own choosing.
+func (r *run) move(ctx context.Context, action core.Action) (bool, error) {
+	if !r.Armed {
+		r.Say("would send", action.String())
+		return false, nil
+	}
+	outcome, err := r.send(ctx, action, nil)
+	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
+		r.Say("not done", refusal.Reason)
+		return false, nil
+	}
+	return outcome.Status == core.Finished, err
+}
+
+// mark stores the present pose, if the robot can come back to it.
+func (r *run) mark(ctx context.Context, name string) error {
+	if marked, ok := r.poses.marks[name]; (ok && marked == r.poses.now) || !r.Armed || !r.Robot.Abilities().Can(core.Mark, core.ReturnTo) {
+		return nil
+	}
+	_, err := r.move(ctx, core.Action{Verb: core.Mark, Pose: name})
+	return err
+}
+
+// returnTo goes back to a pose, if that is what the mark holds.
+func (r *run) returnTo(ctx context.Context, name string, pose int) error {
+	if marked, ok := r.poses.marks[name]; !ok || marked != pose || r.poses.now == pose {
+		return nil
+	}
+	_, err := r.move(ctx, core.Action{Verb: core.ReturnTo, Pose: name})
+	return err
+}
+
+// markWork is called before the planner leaves the place of work.
+func (r *run) markWork(ctx context.Context) error {
+	if r.poses.now != r.poses.work {
+		return nil
+	}
+	return r.mark(ctx, workMark)
+}
+
+func (r *run) returnToWork(ctx context.Context) error {
+	return r.returnTo(ctx, workMark, r.poses.work)
+}
+
+// visit goes to a view, does something there, and comes back. Without --arm,
+// a view that needs a move is only announced.
+func (r *run) visit(ctx context.Context, view core.View, there func() error) error {
+	home, moves := r.poses.now, verify.Moves(view, r.Robot.Abilities())
+	if err := r.mark(ctx, backMark); err != nil {
+		return err
+	}
+	var undo []core.Action
+	for _, move := range moves {
+		made, err := r.move(ctx, move)
+		if err != nil {
+			return err
+		}
+		if made && move.Verb != core.BackUp {
+			undo = append(undo, core.Action{Verb: move.Verb, Degrees: -move.Degrees})
+		}
+	}
+	if r.Armed || len(moves) == 0 {
+		if err := there(); err != nil {
+			return err
+		}
+	}
+	if r.Robot.Abilities().Can(core.Mark, core.ReturnTo) {
+		return r.returnTo(ctx, backMark, home)
+	}
+	// Without marks, the robot can at least face the panel again.
+	for _, move := range slices.Backward(undo) {
+		if _, err := r.move(ctx, move); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fromTheirViews visits each view once, with all the checks that share it.
+func (r *run) fromTheirViews(ctx context.Context, watches []*watch, there func(context.Context, []*watch) error) error {
+	for len(watches) > 0 {
+		view := watches[0].Check.View
+		var group, rest []*watch
+		for _, w := range watches {
+			if w.Check.View == view {
+				group = append(group, w)
+			} else {
+				rest = append(rest, w)
+			}
+		}
+		if err := r.visit(ctx, view, func() error { return there(ctx, group) }); err != nil {
+			return err
+		}
+		watches = rest
+	}
+	return nil
+}
