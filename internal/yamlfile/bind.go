@@ -76,18 +76,23 @@ func (f *File) bindMapping(node ast.Node, into reflect.Value, key string, depth 
 		}
 		return f.at(lineOf(node), "%s must hold lines of `key: value`, with a space after the colon", cmp.Or(key, "the file"))
 	}
-	if into.Kind() == reflect.Map && into.IsNil() {
+	if into.Kind() == reflect.Map {
 		into.Set(reflect.MakeMap(into.Type()))
 	}
-	for entries := mapping.MapRange(); entries.Next(); {
-		var err error
-		if entries.Key().IsMergeKey() {
-			err = f.bind(entries.Value(), into, key, depth+1)
-		} else {
-			err = f.bindEntry(entries.Key(), entries.Value(), into, key, depth+1)
-		}
-		if err != nil {
-			return err
+	// What << brings in goes first, wherever it stands, so that own keys win.
+	for _, merging := range []bool{true, false} {
+		for entries := mapping.MapRange(); entries.Next(); {
+			var err error
+			switch {
+			case entries.Key().IsMergeKey() != merging:
+			case merging:
+				err = f.bind(entries.Value(), into, key, depth+1)
+			default:
+				err = f.bindEntry(entries.Key(), entries.Value(), into, key, depth+1)
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
