@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tci/actuation/robot"
+	"tci/actuation/wire"
+	"tci/configs"
+	"tci/planner/lmm"
+	"tci/scenarios"
+	"tci/scenarios/sim"
+)
+
+type demo struct {
+	episode
+	world     worldFlags
+	clock     *sim.Clock
+	taskFile  string
+	noStandIn bool
+}
+
+func (a *app) demoCommand() *cobra.Command {
+	var flags modelFlags
+	var recordDir string
+	d := &demo{clock: sim.NewClock()}
+	cmd := &cobra.Command{
+		Use:   "demo [SCENARIO]",
+		Short: "Run the whole loop in the simulator, with no set-up",
+		Long: `Run the whole loop in the simulator, on a virtual clock, with the best that is at hand: a model in a
+running Ollama, the label reader, or else a stand-in that answers from the true state. Given a model,
+it uses no stand-in. Where no model plans, the scenario's task file does.
+
+SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. The default is microwave.`,
+		Example: "  tci demo\n  tci demo --dead Start\n  tci demo light-switch --model ollama:qwen3-vl:4b-instruct",
+		Args:    arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := flags.load()
+			d.noStandIn = cmp.Or(c.Model.Name, c.ReadModel.Name, c.PointModel.Name, c.PlanModel.Name) != ""
+			if err == nil && !d.noStandIn {
+				c.Model.Name = lmm.BestInOllama(cmd.Context(), c.Model.URL)
+			}
+			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
+			c.Camera.FOV = sim.FOV
+			d.episode = episode{config: c, clock: d.clock, armed: true}
+			return a.recorded(&d.episode, func() error {
+				if err != nil {
+					return err
+				}
+				return d.run(cmd.Context(), cmp.Or(strings.Join(args, ""), "microwave"))
+			})
+		},
+	}
+	flags.add(cmd.Flags())
+	d.world.add(cmd.Flags())
+	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
+	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
+	return cmd
+}
+
+func (d *demo) run(ctx context.Context, name string) error {
+	scenario, world, err := d.world.open(name, d.clock)
+	if err != nil {
+		return err
+	}
+	defer world.Close()
+	parts, err := newAnswerers(d.config, d.printer)
+	if err != nil {
+		return err
+	}
+	defer parts.close()
+	camera := world.Camera()
+	if err := d.choose(scenario, parts, camera); err != nil {
+		return err
+	}
+	if err := d.assign(ctx, parts); err != nil {
+		return err
+	}
+
+	ours, robots := wire.Pipe(d.clock)
+	defer ours.Close()
+	defer robots.Close()
+	defer robot.Serve(robots, world.Body(), d.clock, time.Second).Close()
+	err = d.drive(ctx, parts, camera, ours)
+	truth := world.Truth()
+	d.summary.Achieved = &truth.Achieved
+	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
+}
+
+// choose falls back on the task file and the stand-in for what nothing else can answer.
+func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, camera *sim.Camera) (err error) {
+	switch {
+	case d.taskFile != "":
+		err = d.setGoal("", d.taskFile)
+	case parts.Planning != nil:
+		err = d.setGoal(scenario.Goal, "")
+	default:
+		if d.task, err = scenario.LoadTask(); err == nil {
+			d.summary.Goal = d.task.Goal
+		}
+	}
+	if _, lacking := parts.Roles(d.task); lacking != nil && !d.noStandIn {
+		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, camera.StandIn()), cmp.Or(parts.Reading, camera.StandIn())
+	}
+	for _, model := range parts.models {
+		d.clock.Charge(model)
+	}
+	return err
+}

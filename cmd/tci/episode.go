@@ -1,0 +1,147 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"tci/actuation"
+	"tci/actuation/wire"
+	"tci/configs"
+	"tci/core"
+	"tci/internal/agent"
+	"tci/internal/progress"
+	"tci/internal/record"
+	"tci/perception"
+	"tci/planner"
+)
+
+// episode is one run of the loop, live or in the demo, with its record.
+type episode struct {
+	config  configs.Config
+	clock   core.Clock
+	armed   bool
+	printer *progress.Printer
+	record  *record.Run
+	task    *planner.Task
+	summary summary
+}
+
+// summary is what --json prints, and the record's last event.
+type summary struct {
+	Goal string `json:"goal"`
+	agent.Result
+	ModelCalls int            `json:"model_calls"`
+	Answers    map[string]int `json:"answers"`
+	Roles      planner.Roles  `json:"roles"`
+	Record     string         `json:"record"`
+	// Achieved is the simulator's truth, in the demo.
+	Achieved *bool  `json:"achieved,omitempty"`
+	Error    string `json:"error,omitempty"`
+}
+
+// recorded runs the body inside a record, which ends with a verdict whatever happens.
+func (a *app) recorded(e *episode, body func() error) (err error) {
+	secrets := e.config.Secrets()
+	e.printer = progress.New(a.narration(), secrets)
+	if e.record, err = record.Create(e.config.Record.Dir, e.clock, secrets); err != nil {
+		return err
+	}
+	s := &e.summary
+	s.Result, s.Answers, s.Record = agent.NoResult(), map[string]int{}, e.record.Dir
+	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "settings": e.config}); err == nil {
+		err = body()
+	}
+	if s.ModelCalls = e.record.ModelCalls(); err != nil {
+		s.Error = secrets.Apply(err.Error())
+		s.Reason = s.Error
+	}
+	err = cmp.Or(err, errors.Join(e.record.Write("verdict", s), e.record.Close()))
+	a.status = map[core.Verdict]int{core.Verified: statusFine, core.Failed: statusFailed, core.Impossible: statusFailed, core.Unknown: statusUnknown}[s.Verdict]
+	if s.Error == "" {
+		e.printEnding()
+	}
+	e.printer.Say("record", s.Record)
+	if a.json {
+		err = cmp.Or(err, printJSON(s))
+	}
+	return err
+}
+
+func (e *episode) printEnding() {
+	s := e.summary
+	e.printer.Say(strings.ToUpper(string(s.Verdict)), s.Reason)
+	if s.Achieved != nil {
+		e.printer.Say("truth", map[bool]string{true: "the goal was achieved", false: "the goal was NOT achieved"}[*s.Achieved])
+	}
+	var counts []string
+	for _, source := range slices.Sorted(maps.Keys(s.Answers)) {
+		counts = append(counts, fmt.Sprintf("%s %d", source, s.Answers[source]))
+	}
+	e.printer.Say("answers", strings.Join(counts, ", "))
+}
+
+// assign settles who answers what, says so, and checks that the models are there.
+func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
+	s := &e.summary
+	if s.Roles, err = parts.Roles(e.task); err != nil {
+		return err
+	}
+	e.printer.Say("goal", s.Goal)
+	names := map[string]string{planner.SourceTask: "the task file", planner.SourceLabels: "the label reader", "": "nothing", "sim": "a stand-in that knows the true state"}
+	for _, role := range [][2]string{{"plans", s.Roles.Plan}, {"points", s.Roles.Point}, {"reads", s.Roles.Read}} {
+		e.printer.Say(role[0], cmp.Or(names[role[1]], role[1]))
+	}
+	if parts.Labels == nil && e.config.Labels != configs.LabelsOff {
+		e.printer.Say("note", "there is no label reader to find and check printed names; `make model` sets it up")
+	}
+	for _, model := range parts.models {
+		e.record.Watch(model)
+	}
+	if err := e.record.Write("goal", map[string]any{"goal": s.Goal, "task": e.task, "roles": s.Roles}); err != nil {
+		return err
+	}
+	return parts.probe(ctx)
+}
+
+// drive connects the gate and runs the loop.
+func (e *episode) drive(ctx context.Context, parts *answerers, camera agent.Camera, conn wire.Conn) error {
+	c := e.config
+	gate, err := actuation.Connect(ctx, conn, actuation.Options{
+		Limits: actuation.Limits{
+			MaxFrameAge: c.Limits.MaxFrameAge, Force: c.Limits.Force, MaxTravel: c.Limits.MaxTravel,
+			MaxPresses: c.Limits.MaxPresses, MaxHold: c.Limits.MaxHold, MaxPerMinute: c.Limits.MaxPerMinute,
+		},
+		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.record,
+	})
+	if err != nil {
+		return err
+	}
+	defer gate.Close()
+	if e.armed {
+		if err := gate.Arm(ctx); err != nil {
+			return err
+		}
+	}
+	e.summary.Result, err = agent.Loop{
+		Camera: camera, Lens: perception.Lens{Name: c.Camera.Name, FOV: c.Camera.FOV}, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
+		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
+		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.printer.Person(os.Stdin),
+	}.Run(ctx, e.summary.Goal, e.task)
+	maps.Copy(e.summary.Answers, parts.Answers())
+	return err
+}
+
+// build names the commit that the program was built from, if that is known.
+func build() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version + " " + info.GoVersion
+	}
+	return "unknown"
+}

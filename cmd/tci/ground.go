@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tci/core"
+	"tci/internal/progress"
+	"tci/perception"
+	"tci/planner"
+)
+
+func (a *app) groundCommand() *cobra.Command {
+	var flags modelFlags
+	cmd := &cobra.Command{
+		Use:     `ground IMAGE "TARGET"`,
+		Short:   "Say where a control is in a photo",
+		Long:    "Say where a control is, in pixels of the upright photo. The exit status is 1 if it is not found.",
+		Example: "  tci ground panel.jpg 'the \"Start\" button'\n  tci ground hall.jpg \"the light switch\" --model ollama:qwen3-vl:4b-instruct",
+		Args:    arguments(2, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, err := ground(cmd.Context(), flags, args[0], args[1])
+			if err != nil {
+				return err
+			}
+			return a.printGrounding(found)
+		},
+	}
+	flags.add(cmd.Flags())
+	return cmd
+}
+
+func ground(ctx context.Context, flags modelFlags, path, target string) (found planner.Grounding, err error) {
+	if strings.TrimSpace(target) == "" {
+		return found, errors.New(`the target is empty; name a control, such as "Start"`)
+	}
+	config, err := flags.load()
+	if err != nil {
+		return found, err
+	}
+	photo, err := perception.LoadPhoto(path)
+	if err != nil {
+		return found, err
+	}
+	parts, err := newAnswerers(config, progress.New(os.Stderr, config.Secrets()))
+	if err != nil {
+		return found, err
+	}
+	defer parts.close()
+	if err := parts.probe(ctx); err != nil {
+		return found, err
+	}
+	return parts.Ground(ctx, core.Frame{Image: photo}, target)
+}
+
+func (a *app) printGrounding(found planner.Grounding) error {
+	// The point and the box are null when nothing was found.
+	result := struct {
+		planner.Grounding
+		Point *core.Point `json:"point"`
+		Box   *core.Box   `json:"box"`
+	}{Grounding: found}
+	line := "not found, by " + found.Source
+	if a.status = statusFailed; found.Found {
+		point, box := found.Box.Centre(), found.Box
+		a.status, result.Point, result.Box = statusFine, &point, &box
+		line = fmt.Sprintf("point %d,%d, box %d,%d,%d,%d, by %s", point[0], point[1], box[0], box[1], box[2], box[3], found.Source)
+	}
+	if a.json {
+		return printJSON(result)
+	}
+	if found.Note != "" {
+		line += " (" + found.Note + ")"
+	}
+	_, err := fmt.Println(progress.Plain(line))
+	return err
+}

@@ -1,0 +1,103 @@
+// Command tci operates switches, buttons and appliance screens with a robot,
+// and finds out whether it worked.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"tci/core"
+	"tci/internal/progress"
+)
+
+// The exit statuses.
+const (
+	statusFine     = 0
+	statusFailed   = 1
+	statusBadInput = 2
+	statusUnknown  = 3
+	statusUnusable = 4
+)
+
+var errInterrupted = errors.New("interrupted")
+
+// app is what the commands share.
+type app struct {
+	json, verbose bool
+	// status is for a command that ends with no error, and yet not well.
+	status int
+}
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		cancel(errInterrupted)
+	}()
+
+	a := &app{}
+	root := &cobra.Command{
+		Use:   "tci",
+		Short: "Operate switches, buttons and appliance screens with a robot, and verify the result",
+		Long: `tci operates switches, buttons and appliance screens with a robot, and verifies the result.
+
+Exit status: 0 verified or fine, 1 failed or impossible, 2 bad usage, config or input,
+3 unknown, 4 a camera, model or robot could not be used.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "write only JSON to standard output")
+	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "log details to standard error")
+	root.AddCommand(a.demoCommand(), a.runCommand(), a.simCommand(), a.groundCommand())
+	if err := root.ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
+		return statusOf(err)
+	}
+	return a.status
+}
+
+func statusOf(err error) int {
+	if _, ok := errors.AsType[core.UnusableError](err); ok {
+		return statusUnusable
+	}
+	if errors.Is(err, errInterrupted) {
+		return statusUnknown
+	}
+	return statusBadInput
+}
+
+// arguments checks their number, and shows the usage line if it is wrong.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%d arguments do not fit `%s`; put quotes round several words", len(args), cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// narration is where steps are printed: beside the result, unless that is JSON.
+func (a *app) narration() *os.File {
+	if a.json {
+		return os.Stderr
+	}
+	return os.Stdout
+}
+
+func printJSON(value any) error {
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

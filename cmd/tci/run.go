@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"tci/actuation/wire"
+	"tci/configs"
+	"tci/core"
+	"tci/internal/agent"
+	"tci/perception"
+	"tci/planner"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var flags modelFlags
+	var taskFile, recordDir string
+	e := &episode{clock: core.WallClock{}}
+	cmd := &cobra.Command{
+		Use:   `run ["GOAL"] --config FILE`,
+		Short: "Pursue one goal, or follow a task file, with a camera and a robot",
+		Example: `  tci run "turn off the lights" --config lab.yaml          # Shows what it would send.
+  tci run "turn off the lights" --config lab.yaml --arm
+  tci run --task hot-chocolate.yaml --config lab.yaml --arm`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			config, err := flags.load()
+			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
+			e.config = config
+			return a.recorded(e, func() error {
+				if err := cmp.Or(err, e.setGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config)); err != nil {
+					return err
+				}
+				return e.runLive(cmd.Context(), a.logger())
+			})
+		},
+	}
+	flags.add(cmd.Flags())
+	cmd.Flags().StringVar(&taskFile, "task", "", "a task `FILE`, with the goal's steps and checks")
+	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
+	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
+	return cmd
+}
+
+func (e *episode) setGoal(goal, taskFile string) (err error) {
+	if taskFile != "" {
+		if goal != "" {
+			return errors.New("give a goal or --task, not both; a task file has its own goal")
+		}
+		if e.task, err = planner.LoadTask(taskFile); err != nil {
+			return err
+		}
+		goal = e.task.Goal
+	}
+	e.summary.Goal, err = planner.CheckGoal(goal)
+	return err
+}
+
+func (e *episode) checkLive(configFile string) error {
+	switch c := e.config; {
+	case configFile == "":
+		return errors.New("name the camera and the robot with --config FILE; configs/ has samples, and `tci sim --write-config FILE` writes one")
+	case c.Camera.URL == "":
+		return errors.New(configFile + ": camera.url is missing; add it, such as rtsp://127.0.0.1:8554/head")
+	case c.Robot.Serial.Device == "" && c.Robot.MQTT.Broker == "":
+		return errors.New(configFile + ": the robot is missing; add robot.serial.device or robot.mqtt.broker")
+	case e.armed && !c.Camera.Live():
+		return errors.New(configFile + ": camera.url is a file, and no robot may move by a recording; use an rtsp:// camera, or leave out --arm")
+	}
+	return nil
+}
+
+// runLive builds the parts in order, and releases them in reverse.
+func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
+	parts, err := newAnswerers(e.config, e.printer)
+	if err != nil {
+		return err
+	}
+	defer parts.close()
+	if err := e.assign(ctx, parts); err != nil {
+		return err
+	}
+	camera, err := openCamera(e.config.Camera, e.clock, log)
+	if err != nil {
+		return err
+	}
+	defer camera.Close()
+	// The robot is not claimed until there is something to see.
+	if _, err := camera.Next(ctx, e.clock.Now()); err != nil {
+		return err
+	}
+	conn, err := dialRobot(ctx, e.config.Robot)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return e.drive(ctx, parts, camera, conn)
+}
+
+type closingCamera interface {
+	agent.Camera
+	Close()
+}
+
+func openCamera(c configs.Camera, clock core.Clock, log *zap.Logger) (closingCamera, error) {
+	if c.Live() {
+		return perception.OpenRTSP(perception.RTSPOptions{
+			URL: c.URL, Username: c.Username, Password: os.Getenv(c.PasswordEnv),
+			Latency: c.Latency, Timeout: c.Timeout, Clock: clock, Log: log,
+		})
+	}
+	file, err := perception.OpenFile(c.URL, clock)
+	if err != nil {
+		return nil, core.Unusable("camera: %w", err)
+	}
+	return file, nil
+}
+
+func dialRobot(ctx context.Context, r configs.Robot) (wire.Conn, error) {
+	if r.Serial.Device != "" {
+		return wire.OpenSerial(r.Serial.Device, r.Serial.Baud)
+	}
+	return wire.DialMQTT(ctx, wire.MQTTOptions{
+		Broker: r.MQTT.Broker, Topic: r.MQTT.Topic, Username: r.MQTT.Username, Password: os.Getenv(r.MQTT.PasswordEnv),
+	})
+}
+
+func (a *app) logger() *zap.Logger {
+	level := zap.WarnLevel
+	if a.verbose {
+		level = zap.DebugLevel
+	}
+	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
+}

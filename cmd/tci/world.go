@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"tci/core"
+	"tci/scenarios"
+	"tci/scenarios/sim"
+)
+
+// worldFlags vary a scenario.
+type worldFlags struct {
+	sim.Options
+	data string
+}
+
+func (f *worldFlags) add(flags *pflag.FlagSet) {
+	flags.Uint64Var(&f.Seed, "seed", 1, "varies the start pose and the finger's aim")
+	flags.StringArrayVar(&f.Dead, "dead", nil, "a `CONTROL` that can be pressed, and does nothing")
+	flags.StringToStringVar(&f.Start, "set", nil, "`NAME=VALUE` in the state at the start")
+	flags.StringToStringVar(&f.Success, "success", nil, "`NAME=VALUE` in the state that counts as achieved")
+	flags.StringVar(&f.data, "data", "", "the `DIR` with a photographed device's pictures (default: $TCI_TESTDATA)")
+}
+
+func (f *worldFlags) open(name string, clock core.Clock) (*scenarios.Scenario, *sim.World, error) {
+	if f.data == "" {
+		f.data = os.Getenv("TCI_TESTDATA")
+	}
+	scenario, err := scenarios.Load(name, f.data)
+	if err != nil {
+		return nil, nil, err
+	}
+	world, err := sim.New(scenario, clock, f.Options)
+	return scenario, world, err
+}

@@ -1,0 +1,192 @@
+// Package configs holds the commented sample configs and their strict loader.
+// docs/config.md lists the keys.
+package configs
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"tci/internal/secret"
+	"tci/internal/yamlfile"
+)
+
+const version = 1
+
+// Config is everything about one robot's set-up.
+type Config struct {
+	Version int    `yaml:"version"`
+	Camera  Camera `yaml:"camera"`
+	// Model answers what its profile says that it can, unless one of the other
+	// three is named for that kind of question.
+	Model      Model `yaml:"model"`
+	ReadModel  Model `yaml:"read_model"`
+	PointModel Model `yaml:"point_model"`
+	PlanModel  Model `yaml:"plan_model"`
+	// Labels is the label reader's folder, or "off".
+	Labels string `yaml:"labels"`
+	Robot  Robot  `yaml:"robot"`
+	Limits Limits `yaml:"limits"`
+	Record struct {
+		Dir string `yaml:"dir"`
+	} `yaml:"record"`
+}
+
+// Camera is an RTSP stream or, for a run without --arm, a video or photo.
+type Camera struct {
+	URL         string        `yaml:"url"`
+	Name        string        `yaml:"name"`
+	Username    string        `yaml:"username"`
+	PasswordEnv string        `yaml:"password_env"`
+	FOV         float64       `yaml:"fov"`
+	Latency     time.Duration `yaml:"latency"`
+	Timeout     time.Duration `yaml:"timeout"`
+}
+
+// Live reports whether the camera is a stream, and not a recording.
+func (c Camera) Live() bool { return strings.Contains(c.URL, "://") }
+
+// Model names a model and its server.
+type Model struct {
+	Name      string        `yaml:"name"`
+	URL       string        `yaml:"url"`
+	APIKeyEnv string        `yaml:"api_key_env"`
+	Timeout   time.Duration `yaml:"timeout"`
+	Profile   string        `yaml:"profile"`
+}
+
+// Provider is the part of the name before its colon.
+func (m Model) Provider() string {
+	provider, _, _ := strings.Cut(m.Name, ":")
+	return provider
+}
+
+// APIKey comes from the environment, and may be empty.
+func (m Model) APIKey() string {
+	if m.APIKeyEnv == "" && m.Provider() == "openai" {
+		return os.Getenv("OPENAI_API_KEY")
+	}
+	return os.Getenv(m.APIKeyEnv)
+}
+
+// Robot has one of the two transports.
+type Robot struct {
+	Serial struct {
+		Device string `yaml:"device"`
+		Baud   int    `yaml:"baud"`
+	} `yaml:"serial"`
+	MQTT struct {
+		Broker      string `yaml:"broker"`
+		Topic       string `yaml:"topic"`
+		Username    string `yaml:"username"`
+		PasswordEnv string `yaml:"password_env"`
+	} `yaml:"mqtt"`
+	ConnectTimeout time.Duration `yaml:"connect_timeout"`
+	MotionTimeout  time.Duration `yaml:"motion_timeout"`
+}
+
+// Limits are the gate's, and the step budget.
+type Limits struct {
+	MaxFrameAge  time.Duration `yaml:"max_frame_age"`
+	Force        float64       `yaml:"force"`
+	MaxTravel    float64       `yaml:"max_travel"`
+	MaxPresses   int           `yaml:"max_presses"`
+	MaxHold      time.Duration `yaml:"max_hold"`
+	MaxPerMinute int           `yaml:"max_per_minute"`
+	MaxSteps     int           `yaml:"max_steps"`
+}
+
+// Defaults returns what an empty file means.
+func Defaults() Config {
+	c := Config{
+		Version: version,
+		Camera:  Camera{Name: "head", Timeout: 10 * time.Second},
+		Robot:   Robot{ConnectTimeout: 5 * time.Second, MotionTimeout: time.Minute},
+		Limits: Limits{
+			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10,
+			MaxHold: 10 * time.Second, MaxPerMinute: 30, MaxSteps: 30,
+		},
+	}
+	c.Robot.Serial.Baud, c.Robot.MQTT.Topic, c.Record.Dir = 115200, "tci/robot", "runs"
+	return c
+}
+
+// Load reads and checks a file. Its relative paths are from the file's folder.
+func Load(path string) (Config, error) {
+	c := Defaults()
+	data, err := yamlfile.Read(path)
+	if err != nil {
+		return c, err
+	}
+	file, err := yamlfile.Decode(path, data, &c)
+	if err == nil {
+		err = file.CheckVersion(c.Version, version)
+	}
+	if err == nil {
+		err = c.validate(file)
+	}
+	if err != nil {
+		return Defaults(), err
+	}
+	c.resolve(file, filepath.Dir(path))
+	return c, nil
+}
+
+// models returns the four model sections, with their keys.
+func (c *Config) models() ([]*Model, []string) {
+	return []*Model{&c.Model, &c.ReadModel, &c.PointModel, &c.PlanModel}, []string{"model", "read_model", "point_model", "plan_model"}
+}
+
+func (c *Config) resolve(file *yamlfile.File, dir string) {
+	resolved := func(path string) string {
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			home, _ := os.UserHomeDir()
+			return filepath.Join(home, rest)
+		}
+		if path == "" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	c.Robot.Serial.Device = resolved(c.Robot.Serial.Device)
+	if !c.Camera.Live() {
+		c.Camera.URL = resolved(c.Camera.URL)
+	}
+	if c.Labels != LabelsOff {
+		c.Labels = resolved(c.Labels)
+	}
+	if file.Has("record.dir") {
+		c.Record.Dir = resolved(c.Record.Dir)
+	}
+	models, _ := c.models()
+	for _, model := range models {
+		if folder, ok := strings.CutPrefix(model.Name, "manual:"); ok {
+			model.Name = "manual:" + resolved(folder)
+		}
+	}
+}
+
+// Secrets returns every password and key that the config leads to.
+func (c Config) Secrets() secret.Filter {
+	secrets := secret.Filter{os.Getenv(c.Camera.PasswordEnv), os.Getenv(c.Robot.MQTT.PasswordEnv)}
+	secrets = append(append(secrets, secret.InURL(c.Camera.URL)...), secret.InURL(c.Robot.MQTT.Broker)...)
+	models, _ := c.models()
+	for _, model := range models {
+		secrets = append(append(secrets, model.APIKey()), secret.InURL(model.URL)...)
+	}
+	return secrets
+}
+
+// MarshalJSON gives the settings under the file's keys, with no password.
+func (c Config) MarshalJSON() ([]byte, error) {
+	c.Camera.URL, c.Robot.MQTT.Broker = secret.Mask(c.Camera.URL), secret.Mask(c.Robot.MQTT.Broker)
+	models, _ := c.models()
+	for _, model := range models {
+		model.URL = secret.Mask(model.URL)
+	}
+	type plain Config // Without this method.
+	return yaml.MarshalWithOptions(plain(c), yaml.JSON(), yaml.OmitZero())
+}

@@ -1,0 +1,41 @@
+# A robot on a serial cable, with a model on its own compute board.
+# The values that are not about your hardware are the defaults.
+version: 1
+
+camera:
+  url: rtsp://127.0.0.1:8554/head # H.264, over TCP.
+  name: head     # Tells the robot which camera a pixel belongs to.
+  fov: 69        # Horizontal, in degrees. Without it, commands carry no ray.
+  latency: 0s    # The camera's own delay. Film a stopwatch to measure it.
+  timeout: 10s   # The longest wait for a picture.
+
+model:
+  name: ollama:qwen3-vl:4b-instruct # `make model` sets this up.
+  url: http://127.0.0.1:11434
+  timeout: 3m    # For one call. The first also loads the model.
+
+# The label reader's folder, or off. Without this key: TCI_LABELS, or else
+# where `make model` puts it.
+# labels: ~/.local/share/tci/labels
+
+robot:
+  serial:
+    device: /dev/ttyACM0 # A name in /dev/serial/by-id survives replugging.
+    baud: 115200
+  connect_timeout: 5s # Opening the port reboots many boards.
+  motion_timeout: 1m  # For one command.
+
+# The gate's limits. Where the robot declares a lower one, that holds.
+limits:
+  max_frame_age: 1s  # From a frame's capture to the start of its command.
+  force: 8           # Newtons.
+  max_travel: 1.5    # Metres, in one back_up or strafe.
+  max_presses: 10    # In one command.
+  max_hold: 10s
+  max_per_minute: 30 # Commands that operate a control.
+  max_steps: 30      # In one run.
+
+# One folder a run. A relative path here is from this file's folder; without
+# the key, it is runs in the working folder.
+# record:
+#   dir: /var/lib/tci/runs

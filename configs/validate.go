@@ -1,0 +1,108 @@
+package configs
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"tci/internal/secret"
+	"tci/internal/yamlfile"
+	"tci/planner/lmm"
+)
+
+var (
+	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
+	cameraName   = regexp.MustCompile(`^[A-Za-z0-9_-]{1,24}$`)
+	bauds        = []int{9600, 19200, 38400, 57600, 115200, 230400, 460800, 500000, 921600, 1000000, 2000000}
+)
+
+func (c *Config) validate(file *yamlfile.File) error {
+	check := &checker{Checker: yamlfile.Checker{File: file}}
+	check.camera(c.Camera)
+	models, keys := c.models()
+	for i, model := range models {
+		check.model(*model, keys[i])
+	}
+	check.robot(c.Robot)
+	check.limits(c.Limits)
+	check.Need(c.Camera.Latency < c.Limits.MaxFrameAge, "camera.latency",
+		"is %s, so no frame could be younger than limits.max_frame_age (%s); raise that", c.Camera.Latency, c.Limits.MaxFrameAge)
+	check.Need(c.Record.Dir != "", "record.dir", "is empty; name a folder, such as runs")
+	return check.Err
+}
+
+type checker struct{ yamlfile.Checker }
+
+func (c *checker) duration(d time.Duration, key, example string) {
+	c.Need(d > 0, key, "is %s; use a positive duration such as %s", d, example)
+}
+
+func (c *checker) url(address, key string, schemes ...string) {
+	if address == "" {
+		return
+	}
+	parsed, err := secret.ParseURL(address, "", "")
+	c.Need(err == nil && slices.Contains(schemes, parsed.Scheme), key, "must look like %s://host:port", schemes[0])
+}
+
+// variable never shows the value, which may be the secret itself by mistake.
+func (c *checker) variable(name, key string) {
+	if _, set := os.LookupEnv(name); name != "" && !set {
+		c.Need(variableName.MatchString(name), key, "must be the name of an environment variable, such as TCI_PASSWORD, and not the secret itself")
+		c.Need(false, key, "names a variable that is not set; export it before the run")
+	}
+}
+
+func (c *checker) camera(camera Camera) {
+	if camera.Live() {
+		c.url(camera.URL, "camera.url", "rtsp", "rtsps")
+	}
+	c.Need(camera.Live() || !strings.Contains(camera.URL, "@") || !strings.Contains(camera.URL, ":"), "camera.url", "must look like rtsp://host:port")
+	c.Need(cameraName.MatchString(camera.Name), "camera.name", "must be 1 to 24 letters, digits, - or _")
+	c.variable(camera.PasswordEnv, "camera.password_env")
+	c.Need(camera.FOV == 0 || (camera.FOV >= 10 && camera.FOV < 180), "camera.fov", "is %g; give the horizontal field of view in degrees, from 10 to 179", camera.FOV)
+	c.Need(camera.Latency >= 0, "camera.latency", "is %s; use 0s or more", camera.Latency)
+	c.duration(camera.Timeout, "camera.timeout", "10s")
+}
+
+func (c *checker) model(model Model, key string) {
+	if model == (Model{}) {
+		return
+	}
+	c.url(model.URL, key+".url", "http", "https")
+	c.variable(model.APIKeyEnv, key+".api_key_env")
+	if c.File.Has(key + ".timeout") {
+		c.duration(model.Timeout, key+".timeout", "2m")
+	}
+	if model.Profile != "" {
+		c.OneOf(model.Profile, key+".profile", lmm.Families())
+	}
+	// The main model's name may come from --model instead.
+	if model.Name != "" || key != "model" {
+		_, err := lmm.New(lmm.Options{Name: model.Name})
+		c.Need(err == nil, key+".name", "cannot be used: %v", err)
+	}
+}
+
+func (c *checker) robot(robot Robot) {
+	c.Need(robot.Serial.Device == "" || robot.MQTT.Broker == "", "robot.mqtt", "and robot.serial are both set; keep one")
+	c.Need(slices.Contains(bauds, robot.Serial.Baud), "robot.serial.baud", "is %d; use one of %v", robot.Serial.Baud, bauds)
+	c.url(robot.MQTT.Broker, "robot.mqtt.broker", "mqtt", "mqtts", "tcp", "ssl", "ws", "wss")
+	c.Need(robot.MQTT.Topic != "" && !strings.ContainsAny(robot.MQTT.Topic, "#+"), "robot.mqtt.topic", "must be a topic with no # or +, such as tci/robot")
+	c.variable(robot.MQTT.PasswordEnv, "robot.mqtt.password_env")
+	c.duration(robot.ConnectTimeout, "robot.connect_timeout", "5s")
+	c.duration(robot.MotionTimeout, "robot.motion_timeout", "1m")
+}
+
+func (c *checker) limits(limits Limits) {
+	const maxAge, maxForce = 5 * time.Second, 50
+	c.Need(limits.MaxFrameAge > 0 && limits.MaxFrameAge <= maxAge, "limits.max_frame_age", "is %s; use a positive duration of at most %s", limits.MaxFrameAge, maxAge)
+	c.Need(limits.Force > 0 && limits.Force <= maxForce, "limits.force", "is %g; use newtons above 0 and at most %d, such as 8", limits.Force, maxForce)
+	c.Need(limits.MaxTravel > 0, "limits.max_travel", "is %g; use metres above 0, such as 1.5", limits.MaxTravel)
+	c.duration(limits.MaxHold, "limits.max_hold", "10s")
+	c.Need(limits.MaxPresses > 0, "limits.max_presses", "is %d; use 1 or more", limits.MaxPresses)
+	c.Need(limits.MaxPerMinute > 0, "limits.max_per_minute", "is %d; use 1 or more", limits.MaxPerMinute)
+	c.Need(limits.MaxSteps > 0, "limits.max_steps", "is %d; use 1 or more", limits.MaxSteps)
+}
