@@ -39,6 +39,9 @@ func Refind(then core.Frame, box core.Box, now core.Frame) (core.Box, bool) {
 	if blank(&s, patch) {
 		return core.Box{}, false
 	}
+	if !differ(&s, before, after) {
+		return core.BoxOf(target), true
+	}
 	scores := correlate(&s, after, patch)
 	_, best, _, place := gocv.MinMaxLoc(*scores)
 	shift := place.Sub(context.Min)

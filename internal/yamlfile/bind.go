@@ -127,7 +127,7 @@ func (f *File) bindEntry(nameNode, value ast.Node, into reflect.Value, parent st
 
 // Suggest names the choice that a word is a slip for, or else all of them.
 func Suggest(word string, choices []string) string {
-	best, least := "", min(3, 1+len(word)/2)
+	best, least := "", min(3, len(word))
 	for _, choice := range choices {
 		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); distance < least {
 			best, least = choice, distance
