@@ -44,7 +44,7 @@ func pointPrompt(s sheet) string {
 		unit = fmt.Sprintf("in pixels of this %d x %d picture", s.size.X, s.size.Y)
 	}
 	return fmt.Sprintf(`Find this in the picture: %q
-Give a tight box round it as %s, %s, measured from the top left corner. For a control, box the part that a finger operates, not a label beside it or the same words in a heading. If it is not in the picture, do not guess: found is false and the box is [0, 0, 0, 0].
+Give a tight box round it as %s, %s, measured from the top left corner. For a control, box the part that a finger operates, not a label beside it or the same words in a heading. Of something cut off, box the part that shows. If it is not in the picture, do not guess: found is false and the box is [0, 0, 0, 0].
 Reply as JSON: {"found": true, "box": %s}`, s.Subject, order, unit, order)
 }
 
@@ -53,7 +53,7 @@ const role = `You plan for a mobile robot that operates switches, buttons and ap
 func checksPrompt(s sheet) string {
 	return fmt.Sprintf(role+`
 
-Before the robot acts, fix the checks that will show whether the goal was reached. Give 1 to %d; one good check is best. They are read after the last action, by a reader who sees one picture and is not told the goal. Check the effect itself, as it will be in the end: the lamp and not the switch, the finished cycle and not the pressed key.
+Before the robot acts, fix the checks that will show whether the goal was reached. Give 1 to %d; one good check is best. They are read after the last action, by a reader who sees one picture and is not told the goal. Check the effect itself: the lamp and not the switch, the running machine and not the pressed key. Where the device carries on by itself, check that it is under way, and check for its end only if the goal asks to wait for that. A check cannot be changed later, so do not count on a message that this device may not have.
 
 Each check has:
 - subject: the one thing to look at, named so that it can be found in any state.
@@ -63,7 +63,7 @@ Each check has:
 - answers: 2 to %d short answers that exclude each other and cover the states before, during and after. Empty for text.
 - expect: the answer that means success; for text, the words.
 - kind: "state" if the goal is reached whenever that answer holds, even with no action; "change" if it must come about during this run.
-- back_up (metres), turn (degrees, left is positive), tilt (degrees, up is positive): how to move to see the subject, from a spot close to the control where little else is in view. If the subject is not in the picture, it is probably behind the robot.
+- back_up (metres), turn (degrees, left is positive), tilt (degrees, up is positive): how to move to see the subject, from a spot close to the control where little else is in view. A display away from the keys needs about 0.3 metres. If the subject is not in the picture, it is probably behind the robot.
 - within: the most seconds that the effect can take after the last action.
 
 Reply as JSON: {"checks": [{...}]}
