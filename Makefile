@@ -1,0 +1,41 @@
+SHELL := /bin/bash
+export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: demo build test lint model fuzz
+
+## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
+demo: build
+	@bin/tci demo $(ARGS)
+
+## build: make bin/tci.
+build:
+	@scripts/setup build
+	@test -x bin/tci || echo "Building. The first build takes a few minutes."
+	@go build -o bin/tci ./cmd/tci
+
+## test: the linters, then every test. One package at a time, since they run real servers.
+test: lint
+	go test -race -count=1 -p 1 -timeout 15m $(ARGS) ./...
+
+lint:
+	@scripts/setup test
+	@unformatted=$$(gofumpt -l $$(go list -f '{{.Dir}}' ./...)) && test -z "$$unformatted" || \
+		{ echo "gofumpt would change: $$unformatted"; exit 1; }
+	go mod tidy -diff
+	go vet ./...
+	golangci-lint run
+
+## model: set up the local model and the label reader.
+model:
+	@scripts/setup model
+	@scripts/get-models
+
+## fuzz: run each fuzz target for FUZZTIME.
+FUZZTIME ?= 20s
+fuzz:
+	@scripts/setup build
+	@for file in $$(grep -rl '^func Fuzz' --include='*_test.go' --exclude-dir=.tools .); do \
+		for target in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
+			go test $$(dirname $$file) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) || exit; \
+		done; \
+	done
