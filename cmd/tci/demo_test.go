@@ -1,0 +1,32 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"tci/core"
+	"tci/internal/testkit"
+)
+
+func TestTheDemoNeedsNothingAndOwnsUpToItsStandIn(t *testing.T) {
+	p := start(t, "demo", "--json").exit(statusFine)
+	if got, _ := p.summary(); !*got.Achieved || got.Answers["sim"] == 0 || got.ModelCalls != 0 || !strings.Contains(p.stderr.String(), "points  a stand-in") {
+		t.Errorf("%+v, and it said:\n%s", got, &p.stderr)
+	}
+	if got, _ := start(t, "demo", "--json", "--dead", "start").exit(statusFailed).summary(); *got.Achieved || got.Verdict != core.Failed {
+		t.Errorf("with Start dead: %+v", got)
+	}
+}
+
+func TestTheDemoUsesNoStandInBesideANamedModel(t *testing.T) {
+	if got, _ := start(t, "demo", "--json", "--model", "ollama:smolvlm").exit(statusBadInput).summary(); !strings.Contains(got.Error, "nothing here can point") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheLabelReaderAloneOrdersFromTheRealCoffeeMachine(t *testing.T) {
+	args := []string{"demo", "coffee-machine", "--json", "--labels", testkit.Need(t, "TCI_LABELS"), "--data", testkit.Need(t, "TCI_TESTDATA")}
+	if got, _ := start(t, args...).exit(statusFine).summary(); !*got.Achieved || got.Answers["sim"] != 0 || got.Steps != 5 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -1,0 +1,71 @@
+package configs
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tci/internal/testkit"
+)
+
+func TestTheSamplesLoad(t *testing.T) {
+	for _, name := range []string{"TCI_CAMERA_PASSWORD", "TCI_MODEL_KEY", "TCI_MQTT_PASSWORD"} {
+		t.Setenv(name, "secret of "+name)
+	}
+	remote := testkit.Must(Load("mqtt-remote.yaml"))
+	if masked := remote.Secrets().Apply("secret of TCI_CAMERA_PASSWORD, secret of TCI_MODEL_KEY, secret of TCI_MQTT_PASSWORD"); masked != "***, ***, ***" {
+		t.Error(masked)
+	}
+
+	local, want := testkit.Must(Load("serial-local.yaml")), Defaults()
+	want.Camera.URL, want.Camera.FOV, want.Model, want.Robot.Serial.Device = local.Camera.URL, 69, local.Model, "/dev/ttyACM0"
+	if local != want {
+		t.Errorf("the sample differs from the defaults:\n%+v\n%+v", local, want)
+	}
+}
+
+func TestBadValuesNameTheLineAndTheFix(t *testing.T) {
+	for text, want := range map[string]string{
+		"camera:\n  ulr: x":                               "c.yaml:2: unknown key camera.ulr; did you mean url?",
+		"camera:\n  url: http://admin:hunter2@cam/":       "c.yaml:2: camera.url must look like rtsp://",
+		"camera:\n  url: admin:hunter2@cam/live":          "c.yaml:2: camera.url must look like rtsp://",
+		"camera:\n  password: hunter2":                    "password_env",
+		"camera:\n  password_env: hunter2":                "not the secret itself",
+		"camera:\n  password_env: TCI_UNSET":              "not set",
+		"camera:\n  fov: 1.2":                             "in degrees",
+		"camera:\n  latency: 2s":                          "limits.max_frame_age",
+		"model:\n  name: qwen":                            "PROVIDER:NAME",
+		"model:\n  name: ollama:x\n  profile: qwen3vl":    "c.yaml:3: model.profile is \"qwen3vl\"; did you mean qwen3-vl?",
+		"read_model:\n  url: http://box":                  "c.yaml:1: read_model.name",
+		"robot:\n  motion_timeout: 0s":                    "c.yaml:2: robot.motion_timeout is 0s; use a positive duration such as 1m",
+		"robot:\n  serial: {baud: 11520}":                 "115200",
+		"robot: {serial: {device: a}, mqtt: {broker: b}}": "keep one",
+		"robot:\n  mqtt: {topic: a/#}":                    "no # or +",
+		"limits:\n  max_frame_age: 1m":                    "at most 5s",
+		"limits:\n  force: -1":                            "newtons",
+		"version: 2":                                      "update tci",
+	} {
+		_, err := Load(testkit.File(t, "c.yaml", text))
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestPathsAreFromTheFile(t *testing.T) {
+	path := testkit.File(t, "c.yaml", "camera: {url: clip.mp4}\nlabels: off\nmodel: {name: manual:asks}\nrecord: {dir: out}")
+	c, dir := testkit.Must(Load(path)), filepath.Dir(path)
+	if c.Camera.URL != dir+"/clip.mp4" || c.Model.Name != "manual:"+dir+"/asks" || c.Record.Dir != dir+"/out" || c.LabelsDir() != "" {
+		t.Fatalf("%+v", c)
+	}
+}
+
+func TestRecordedSettingsHoldNoPassword(t *testing.T) {
+	c := Defaults()
+	c.Camera.URL, c.Robot.MQTT.Broker, c.ReadModel.URL = "rtsp://a:p1@cam/", "mqtt://a:p1@hub", "http://a:p1@box"
+	text := string(testkit.Must(json.Marshal(c)))
+	if strings.Contains(text, "p1") || !strings.Contains(text, `"max_frame_age":"1s"`) {
+		t.Fatal(text)
+	}
+}
