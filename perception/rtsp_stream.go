@@ -53,7 +53,8 @@ func (c *RTSP) stream(ctx context.Context, address *url.URL) error {
 	}()
 	defer func() {
 		client.Close()
-		<-ended
+		for range ended {
+		}
 	}()
 	defer context.AfterFunc(ctx, client.Close)()
 

@@ -86,7 +86,9 @@ func (r *room) expect(task *planner.Task, verdict core.Verdict, contacts ...stri
 
 type answerFunc func(planner.Question) (planner.Answer, error)
 
-func (f answerFunc) Answer(_ context.Context, q planner.Question) (planner.Answer, error) { return f(q) }
+func (f answerFunc) Answer(_ context.Context, q planner.Question) (planner.Answer, error) {
+	return f(q)
+}
 
 // meddle changes a source's answers.
 func meddle(source *planner.Source, change func(planner.Question, *planner.Answer)) {

@@ -81,7 +81,7 @@ func (r *run) command(ctx context.Context, action core.Action, seen *sighting) (
 }
 
 func describe(command core.Command) string {
-	text := command.Action.String()
+	text := command.String()
 	if aim := command.Aim; aim != nil {
 		text += fmt.Sprintf(", at pixel %v of %v", aim.Pixel, aim.Size)
 		if aim.Ray != nil {

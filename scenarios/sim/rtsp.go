@@ -134,7 +134,7 @@ func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 			}
 		}
 		if w.clock.Sleep(ctx, period-w.clock.Now().Sub(captured)) != nil {
-			return nil //nolint:nilerr // The end of ctx is how a stream is meant to end.
+			return nil // The end of ctx is how a stream is meant to end.
 		}
 	}
 }
