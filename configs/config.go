@@ -35,20 +35,6 @@ type Config struct {
 	} `yaml:"record"`
 }
 
-// Camera is an RTSP stream or, for a run without --arm, a video or photo.
-type Camera struct {
-	URL         string        `yaml:"url"`
-	Name        string        `yaml:"name"`
-	Username    string        `yaml:"username"`
-	PasswordEnv string        `yaml:"password_env"`
-	FOV         float64       `yaml:"fov"`
-	Latency     time.Duration `yaml:"latency"`
-	Timeout     time.Duration `yaml:"timeout"`
-}
-
-// Live reports whether the camera is a stream, and not a recording.
-func (c Camera) Live() bool { return strings.Contains(c.URL, "://") }
-
 // Model names a model and its server.
 type Model struct {
 	Name      string        `yaml:"name"`
@@ -103,7 +89,7 @@ type Limits struct {
 func Defaults() Config {
 	c := Config{
 		Version: version,
-		Camera:  Camera{Name: "head", Timeout: 10 * time.Second},
+		Camera:  Camera{Name: "head", Transport: TCP, Timeout: 10 * time.Second},
 		Robot:   Robot{ConnectTimeout: 5 * time.Second, MotionTimeout: time.Minute},
 		Limits: Limits{
 			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10,
@@ -152,7 +138,8 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 		return filepath.Join(dir, path)
 	}
 	c.Robot.Serial.Device = resolved(c.Robot.Serial.Device)
-	if !c.Camera.Live() {
+	c.Camera.Calibration = resolved(c.Camera.Calibration)
+	if !strings.Contains(c.Camera.URL, "://") {
 		c.Camera.URL = resolved(c.Camera.URL)
 	}
 	if c.Labels != LabelsOff {

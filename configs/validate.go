@@ -14,13 +14,12 @@ import (
 
 var (
 	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
-	cameraName   = regexp.MustCompile(`^[A-Za-z0-9_-]{1,24}$`)
 	bauds        = []int{9600, 19200, 38400, 57600, 115200, 230400, 460800, 500000, 921600, 1000000, 2000000}
 )
 
 func (c *Config) validate(file *yamlfile.File) error {
 	check := &checker{Checker: yamlfile.Checker{File: file}}
-	check.camera(c.Camera)
+	check.camera(&c.Camera)
 	models, keys := c.models()
 	for i, model := range models {
 		check.model(*model, keys[i])
@@ -53,18 +52,6 @@ func (c *checker) variable(name, key string) {
 		c.Need(variableName.MatchString(name), key, "must be the name of an environment variable, such as TCI_PASSWORD, and not the secret itself")
 		c.Need(false, key, "names a variable that is not set; export it before the run")
 	}
-}
-
-func (c *checker) camera(camera Camera) {
-	if camera.Live() {
-		c.url(camera.URL, "camera.url", "rtsp", "rtsps")
-	}
-	c.Need(camera.Live() || !strings.Contains(camera.URL, "@") || !strings.Contains(camera.URL, ":"), "camera.url", "must look like rtsp://host:port")
-	c.Need(cameraName.MatchString(camera.Name), "camera.name", "must be 1 to 24 letters, digits, - or _")
-	c.variable(camera.PasswordEnv, "camera.password_env")
-	c.Need(camera.FOV == 0 || (camera.FOV >= 10 && camera.FOV < 180), "camera.fov", "is %g; give the horizontal field of view in degrees, from 10 to 179", camera.FOV)
-	c.Need(camera.Latency >= 0, "camera.latency", "is %s; use 0s or more", camera.Latency)
-	c.duration(camera.Timeout, "camera.timeout", "10s")
 }
 
 func (c *checker) model(model Model, key string) {

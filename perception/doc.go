@@ -1,5 +1,9 @@
-// Package perception answers one question: what do we see, and how old is it?
+// Package perception answers one question: what do we see and hear, and how
+// old is it? Nothing here needs a model.
 //
-// A source keeps only its newest picture, and stamps it with its capture time
-// rather than its arrival. The measurements here need no model.
+// A Camera keeps only its newest picture, stamped with its capture time rather
+// than its arrival, and converts its colour only when asked. A File plays a
+// recording. An Eye watches either: it follows regions, turns what happens into
+// events, and holds frames back while the video is stalled, late or frozen. A
+// Target carries a box from an old frame to the newest, and a Lens makes it a ray.
 package perception

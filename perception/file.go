@@ -16,48 +16,57 @@ import (
 // File plays a video at its own speed from the first call of Next, or shows a
 // photo for ever. It is a recording, so no robot should move by it.
 type File struct {
-	path  string
-	clock core.Clock
-	photo *image.RGBA
-	video *av.File
-	start time.Time
-	at    time.Duration // The decoded picture's place in the video.
-	seq   uint64
+	path     string
+	quarters int
+	clock    core.Clock
+	photo    *image.RGBA
+	video    *av.File
+	start    time.Time
+	latest   shot
+	// The first picture's place in the video, and the latest one's after that.
+	first, at time.Duration
 }
 
-// OpenFile opens a photo or a video.
-func OpenFile(path string, clock core.Clock) (*File, error) {
-	f := &File{path: path, clock: clock, seq: 1}
-	var err error
-	if f.photo, err = readPhoto(path); errors.Is(err, errNotPhoto) {
-		f.video, err = openVideo(path)
+// OpenFile opens a photo or a video. After any turn that the file asks for, it
+// is rotated by 0, 90, 180 or 270 degrees clockwise.
+func OpenFile(path string, rotate int, clock core.Clock) (*File, error) {
+	f := &File{path: path, quarters: rotate / 90, clock: clock}
+	photo, err := readPhoto(path)
+	if err == nil {
+		f.photo, f.latest.seq = pix.Turn(photo, f.quarters), 1
+		return f, nil
 	}
-	if err != nil {
+	if !errors.Is(err, errNotPhoto) {
 		return nil, err
 	}
-	return f, nil
-}
-
-// openVideo decodes the first picture too, which proves that there is one.
-func openVideo(path string) (*av.File, error) {
-	video, err := av.OpenFile(path)
-	if err == nil {
-		if _, err = video.Next(); err != nil {
-			video.Close()
+	// The first picture proves that there is one.
+	if f.video, err = av.OpenFile(path, false); err == nil {
+		f.quarters = (f.quarters + f.video.QuarterTurns) % 4
+		if err = f.advance(); err != nil {
+			f.Close()
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is no photo or video that can be read (%w); use JPEG, PNG, WebP or MP4", path, err)
 	}
-	return video, nil
+	f.first, f.at = f.at, 0
+	return f, nil
 }
 
-func uprightImage(video *av.File) (*image.RGBA, error) {
-	picture, err := video.Image()
-	if err != nil {
-		return nil, err
+func (f *File) advance() error {
+	piece, err := f.video.Next()
+	if err == nil {
+		f.latest.close()
+		f.latest, f.at = shot{picture: piece.Picture, quarters: f.quarters, seq: f.latest.seq + 1}, piece.At-f.first
 	}
-	return pix.Turn(picture, video.QuarterTurns), nil
+	return err
+}
+
+func (f *File) frame() (core.Frame, error) {
+	if f.photo != nil {
+		return core.Frame{Seq: f.latest.seq, Captured: f.latest.captured, Image: f.photo}, nil
+	}
+	return f.latest.frame()
 }
 
 // Next returns the frame that is due now, and not before the given time.
@@ -69,36 +78,32 @@ func (f *File) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	if after.Before(now) {
 		after = now
 	}
-	frame := core.Frame{Captured: after.Add(time.Nanosecond), Image: f.photo}
-	if f.video != nil {
-		var err error
-		if frame.Image, err = f.seek(after.Sub(f.start)); err != nil {
+	if f.latest.captured = after.Add(time.Nanosecond); f.video != nil {
+		if err := f.seek(after.Sub(f.start)); err != nil {
 			return core.Frame{}, core.Unusable("video %s: %w", f.path, err)
 		}
-		frame.Captured = f.start.Add(f.at)
+		f.latest.captured = f.start.Add(f.at)
 	}
-	frame.Seq = f.seq
+	frame, err := f.frame()
+	if err != nil {
+		return frame, core.Unusable("video %s: %w", f.path, err)
+	}
 	return frame, f.clock.Sleep(ctx, frame.Captured.Sub(f.clock.Now()))
 }
 
-func (f *File) seek(position time.Duration) (*image.RGBA, error) {
-	for f.at < position {
-		at, err := f.video.Next()
-		if errors.Is(err, io.EOF) {
-			return nil, fmt.Errorf("it ended after %.1f s", f.at.Seconds())
-		}
-		if err != nil {
-			return nil, err
-		}
-		f.at = at
-		f.seq++
+func (f *File) seek(position time.Duration) (err error) {
+	for f.at < position && err == nil {
+		err = f.advance()
 	}
-	return uprightImage(f.video)
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("it ended after %.1f s", f.at.Seconds())
+	}
+	return err
 }
 
 // Close frees the file.
 func (f *File) Close() {
-	if f.video != nil {
+	if f.latest.close(); f.video != nil {
 		f.video.Close()
 	}
 }

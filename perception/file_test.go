@@ -89,7 +89,7 @@ func TestBadPhotosAreNamed(t *testing.T) {
 func TestAVideoPlaysAtItsOwnSpeed(t *testing.T) {
 	path := ffmpeg(t, "a.mp4", "-f", "lavfi", "-i", "color=white:s=64x32:r=10,drawbox=c=black:t=fill:enable='gte(t,1)'", "-t", "2")
 	synctest.Test(t, func(t *testing.T) {
-		video := testkit.Must(OpenFile(path, core.WallClock{}))
+		video := testkit.Must(OpenFile(path, 0, core.WallClock{}))
 		defer video.Close()
 		start := time.Now()
 		if first := testkit.Must(video.Next(t.Context(), start)); blackAt(first.Image, 8, 8) {

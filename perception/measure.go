@@ -14,18 +14,17 @@ func Brightness(frame core.Frame) float64 {
 	return s.Grey(frame.Image).Mean().Val1
 }
 
-// Changed reports whether two frames from one pose differ by more than noise.
+// Differ reports whether two frames from one pose differ by more than noise.
 // One digit of a display is enough.
-func Changed(before, after core.Frame) bool {
+func Differ(before, after core.Frame) bool {
+	const levels, share = 32, 0.0001
+	if before.Image.Rect != after.Image.Rect {
+		return true
+	}
 	var s pix.Scope
 	defer s.Close()
-	return before.Image.Rect != after.Image.Rect || differ(&s, s.Grey(before.Image), s.Grey(after.Image))
-}
-
-func differ(s *pix.Scope, before, after *gocv.Mat) bool {
-	const levels, share = 32, 0.0001
 	difference := s.New()
-	gocv.AbsDiff(*before, *after, difference)
+	gocv.AbsDiff(*s.Grey(before.Image), *s.Grey(after.Image), difference)
 	gocv.Threshold(*difference, difference, levels, 255, gocv.ThresholdBinary)
 	return float64(gocv.CountNonZero(*difference)) > share*float64(difference.Total())
 }

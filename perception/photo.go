@@ -31,16 +31,13 @@ var errNotPhoto = errors.New("not a photo")
 // LoadPhoto reads a picture file and turns it upright. Of a video, it reads
 // the first frame.
 func LoadPhoto(path string) (*image.RGBA, error) {
-	photo, err := readPhoto(path)
-	if !errors.Is(err, errNotPhoto) {
-		return photo, err
-	}
-	video, err := openVideo(path)
+	file, err := OpenFile(path, 0, nil)
 	if err != nil {
 		return nil, err
 	}
-	defer video.Close()
-	return uprightImage(video)
+	defer file.Close()
+	first, err := file.frame()
+	return first.Image, err
 }
 
 func readPhoto(path string) (*image.RGBA, error) {

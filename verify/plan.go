@@ -53,8 +53,8 @@ func Search(check core.Check) []core.View {
 	return views
 }
 
-// NextReading returns when to ask a model again while an effect is awaited:
-// a few times before the deadline, and once just after it.
+// NextReading returns when to ask a model again about a subject that keeps
+// changing: a few times before the deadline, and once just after it.
 func (c Case) NextReading(now time.Time) time.Time {
 	const readings, least = 3, 2 * time.Second
 	next := now.Add(max(least, core.Seconds(c.Check.Within)/readings))

@@ -11,6 +11,7 @@ import (
 	"tci/actuation/robot"
 	"tci/actuation/wire"
 	"tci/configs"
+	"tci/perception"
 	"tci/planner/lmm"
 	"tci/scenarios"
 	"tci/scenarios/sim"
@@ -85,7 +86,7 @@ func (d *demo) run(ctx context.Context, name string) error {
 	defer ours.Close()
 	defer robots.Close()
 	defer robot.Serve(robots, world.Body(), d.clock, time.Second).Close()
-	err = d.drive(ctx, parts, camera, ours)
+	err = d.drive(ctx, parts, camera, perception.Lens{Name: d.config.Camera.Name, FOV: sim.FOV}, ours)
 	truth := world.Truth()
 	d.summary.Achieved = &truth.Achieved
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))

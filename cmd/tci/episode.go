@@ -111,7 +111,7 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 }
 
 // drive connects the gate and runs the loop.
-func (e *episode) drive(ctx context.Context, parts *answerers, camera agent.Camera, conn wire.Conn) error {
+func (e *episode) drive(ctx context.Context, parts *answerers, camera perception.Source, lens perception.Lens, conn wire.Conn) error {
 	c := e.config
 	gate, err := actuation.Connect(ctx, conn, actuation.Options{
 		Limits: actuation.Limits{
@@ -130,7 +130,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera agent.Came
 		}
 	}
 	e.summary.Result, err = agent.Loop{
-		Camera: camera, Lens: perception.Lens{Name: c.Camera.Name, FOV: c.Camera.FOV}, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
+		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
 		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.printer.Person(os.Stdin),
 	}.Run(ctx, e.summary.Goal, e.task)

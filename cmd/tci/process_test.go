@@ -128,7 +128,7 @@ func simulate(t *testing.T, args ...string) *simulator {
 	config := filepath.Join(t.TempDir(), "sim.yaml")
 	p := start(t, append([]string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}, args...)...)
 	testkit.Eventually(t, "the simulator", func() bool { return strings.HasSuffix(p.stdout.String(), "\n") })
-	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 10s}\n"}
+	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 5s}\n"}
 }
 
 // run starts tci run --arm, with more lines in the simulator's config.

@@ -14,8 +14,6 @@ import (
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
-	"tci/internal/agent"
-	"tci/perception"
 	"tci/planner"
 )
 
@@ -72,13 +70,17 @@ func (e *episode) checkLive(configFile string) error {
 	case c.Robot.Serial.Device == "" && c.Robot.MQTT.Broker == "":
 		return errors.New(configFile + ": the robot is missing; add robot.serial.device or robot.mqtt.broker")
 	case e.armed && !c.Camera.Live():
-		return errors.New(configFile + ": camera.url is a file, and no robot may move by a recording; use an rtsp:// camera, or leave out --arm")
+		return errors.New(configFile + ": camera.url is a file, and no robot may move by a recording; use an rtsp:// or USB camera, or leave out --arm")
 	}
 	return nil
 }
 
 // runLive builds the parts in order, and releases them in reverse.
 func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
+	lens, err := lensOf(e.config.Camera)
+	if err != nil {
+		return err
+	}
 	parts, err := newAnswerers(e.config, e.printer)
 	if err != nil {
 		return err
@@ -87,13 +89,17 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 	if err := e.assign(ctx, parts); err != nil {
 		return err
 	}
-	camera, err := openCamera(e.config.Camera, e.clock, log)
+	camera, err := openSource(e.config.Camera, e.clock, log)
 	if err != nil {
 		return err
 	}
 	defer camera.Close()
-	// The robot is not claimed until there is something to see.
-	if _, err := camera.Next(ctx, e.clock.Now()); err != nil {
+	// The robot is not claimed until there is something to see, and a ray to aim by.
+	first, err := camera.Next(ctx, e.clock.Now())
+	if err == nil {
+		_, err = lens.Aim(first, core.BoxOf(first.Image.Rect).Centre())
+	}
+	if err != nil {
 		return err
 	}
 	conn, err := dialRobot(ctx, e.config.Robot)
@@ -101,26 +107,7 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 		return err
 	}
 	defer conn.Close()
-	return e.drive(ctx, parts, camera, conn)
-}
-
-type closingCamera interface {
-	agent.Camera
-	Close()
-}
-
-func openCamera(c configs.Camera, clock core.Clock, log *zap.Logger) (closingCamera, error) {
-	if c.Live() {
-		return perception.OpenRTSP(perception.RTSPOptions{
-			URL: c.URL, Username: c.Username, Password: os.Getenv(c.PasswordEnv),
-			Latency: c.Latency, Timeout: c.Timeout, Clock: clock, Log: log,
-		})
-	}
-	file, err := perception.OpenFile(c.URL, clock)
-	if err != nil {
-		return nil, core.Unusable("camera: %w", err)
-	}
-	return file, nil
+	return e.drive(ctx, parts, camera, lens, conn)
 }
 
 func dialRobot(ctx context.Context, r configs.Robot) (wire.Conn, error) {

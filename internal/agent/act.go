@@ -31,8 +31,10 @@ type attempt struct {
 type report struct {
 	// done is true when the action was carried out, or may have been.
 	done bool
-	// stale is true when the target no longer looked as it did in the frame.
+	// stale is true when the target was lost, or no longer looked as it did in the frame.
 	stale bool
+	// flaw is what was wrong with the view of it.
+	flaw  perception.Flaw
 	text  string
 	ended time.Time
 }
@@ -66,8 +68,11 @@ func (r *run) perform(ctx context.Context, a attempt) (did report, err error) {
 	}
 	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
 		did, err = report{text: "the gate refused it: " + refusal.Reason}, nil
-	} else if errors.Is(err, errTargetChanged) {
+	} else if errors.Is(err, errTargetChanged) || errors.Is(err, errTargetLost) {
 		did, err = report{stale: true, text: err.Error()}, nil
+	} else if flaw, ok := errors.AsType[flawedError](err); ok {
+		did, err = report{stale: true, flaw: perception.Flaw(flaw), text: err.Error()}, nil
+		r.flawsMet = append(r.flawsMet, did.flaw)
 	}
 	if err == nil && !did.done {
 		r.Say("not done", did.text)
@@ -128,8 +133,8 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 		}
 		switch did = r.reportOf(a.action, outcome); {
 		case did.done && a.action.Verb.UI():
-			r.last = &touch{a.action.Verb, seen.box, seen.frame, r.poses.now}
-			return did, r.retract(ctx)
+			r.last, r.flawsMet = &touch{a.action.Verb, seen.box, seen.frame, r.poses.now}, nil
+			return did, r.withdraw(ctx)
 		case outcome.Status == core.Unreachable && mayApproach:
 			mayApproach = false
 			approach := core.Action{Verb: core.Approach, Target: a.action.Target}
@@ -161,7 +166,7 @@ func (r *run) find(ctx context.Context, a attempt) (*sighting, string, error) {
 	}
 	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
 	if last := r.last; a.guarded && last != nil && last.verb == a.action.Verb && last.pose == r.poses.now &&
-		last.box.Contains(found.Box.Centre()) && !perception.Changed(last.frame, a.frame) {
+		last.box.Contains(found.Box.Centre()) && !perception.Differ(last.frame, a.frame) {
 		return nil, "that control was just operated and nothing in view has changed, so it could be a second press; look at its effect from elsewhere first", nil
 	}
 	return &sighting{a.frame, found.Box}, "", nil
@@ -175,10 +180,36 @@ func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApp
 			return core.Outcome{Status: core.Unreachable}, err
 		}
 	}
-	if err := a.prepare(); err != nil {
+	flaws, err := perception.Flaws(seen.frame, seen.box)
+	if err == nil {
+		err = r.objectTo(a.action, flaws)
+	}
+	if err == nil {
+		err = a.prepare()
+	}
+	if err != nil {
 		return core.Outcome{}, err
 	}
 	return r.send(ctx, a.action, seen)
+}
+
+// withdraw retracts, and records the frames just before and after the action.
+func (r *run) withdraw(ctx context.Context) error {
+	if err := r.retract(ctx); err != nil {
+		return err
+	}
+	if _, err := r.newest(ctx); err != nil {
+		return err
+	}
+	before, after, err := r.eye.Around(r.Robot.Moved())
+	if err != nil || after.Image == nil {
+		return err
+	}
+	file, err := r.Record.Frame(before)
+	if err != nil {
+		return err
+	}
+	return r.note("acted", after, map[string]any{"before": file})
 }
 
 func (r *run) retract(ctx context.Context) error {

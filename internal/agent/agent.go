@@ -3,7 +3,7 @@
 //
 //	observe → read state → decide → aim → gate → act → verify
 //
-// It runs on one goroutine, on an injected clock. Only the stop runs beside it.
+// It runs on one goroutine, on an injected clock. Only the stop and the eye run beside it.
 package agent
 
 import (
@@ -18,11 +18,6 @@ import (
 	"tci/planner"
 	"tci/verify"
 )
-
-// Camera gives the newest frame that was captured after a time.
-type Camera interface {
-	Next(ctx context.Context, after time.Time) (core.Frame, error)
-}
 
 // Robot is the gate.
 type Robot interface {
@@ -41,7 +36,7 @@ type Record interface {
 
 // Loop is the wired parts.
 type Loop struct {
-	Camera  Camera
+	Camera  perception.Source
 	Lens    perception.Lens
 	Planner *planner.Planner
 	Robot   Robot
@@ -79,6 +74,10 @@ type run struct {
 	watches []*watch
 	// last is the latest UI action, until the next one.
 	last *touch
+	// flawsMet have held up the control that is to be operated next.
+	flawsMet []perception.Flaw
+	eye      *perception.Eye
+	inbox    inbox
 }
 
 // ending unwinds the loop with a verdict.
@@ -102,6 +101,8 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
 	r := &run{Loop: l, result: NoResult()}
+	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
+	defer r.eye.Close()
 	var err error
 	if task != nil {
 		err = r.followTask(ctx, task)
@@ -131,14 +132,20 @@ func (r *run) think() *planner.Planner {
 // settleTime lets the camera stop swaying after a motion.
 const settleTime = 200 * time.Millisecond
 
-// look returns a frame captured from now on, with the robot at rest.
-func (r *run) look(ctx context.Context) (core.Frame, error) {
-	r.Robot.Expect(2*r.CameraPatience + settleTime)
+// look returns a sharp frame captured from now on, with the robot at rest.
+func (r *run) look(ctx context.Context) (core.Frame, error) { return r.eye.Sharpest(ctx, r.atRest()) }
+
+// newest is look for a command, which cannot wait for a choice of frames.
+func (r *run) newest(ctx context.Context) (core.Frame, error) { return r.eye.Next(ctx, r.atRest()) }
+
+// atRest also allows the heartbeat the time of one look.
+func (r *run) atRest() time.Time {
+	r.Robot.Expect(3*r.CameraPatience + time.Second)
 	after := r.Clock.Now()
 	if settled := r.Robot.Moved().Add(settleTime); settled.After(after) {
-		after = settled
+		return settled
 	}
-	return r.Camera.Next(ctx, after)
+	return after
 }
 
 func (r *run) sleep(ctx context.Context, d time.Duration) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"tci/core"
@@ -21,6 +22,9 @@ type poses struct {
 	work  int
 	marks map[string]int
 	paths map[string]int
+	// latest is the last move, and tooFar is true once the robot has said that its target is out of reach.
+	latest core.Action
+	tooFar bool
 }
 
 func (p *poses) follow(action core.Action, outcome core.Outcome) {
@@ -29,6 +33,9 @@ func (p *poses) follow(action core.Action, outcome core.Outcome) {
 	}
 	finished := outcome.Status == core.Finished
 	marked, known := p.marks[action.Pose]
+	if p.tooFar = outcome.Reach == "unreachable" || outcome.Status == core.Unreachable; action.Verb.ChangesView() {
+		p.latest = action
+	}
 	switch {
 	case action.Verb == core.Mark && finished:
 		p.marks[action.Pose] = p.now
@@ -42,6 +49,21 @@ func (p *poses) follow(action core.Action, outcome core.Outcome) {
 		}
 		p.now = p.paths[path]
 	}
+}
+
+// surelyMoves is false for a move that could leave the view much as it is.
+func (p *poses) surelyMoves(action core.Action) bool {
+	const metres, degrees = 0.1, 3
+	switch action.Verb {
+	case core.Approach:
+		return p.tooFar
+	case core.Look:
+		return p.latest.Verb == core.Look && math.Hypot(action.Pan-p.latest.Pan, action.Tilt-p.latest.Tilt) >= degrees
+	case core.ReturnTo:
+		// Other moves may have brought it back already. The loop's own never do.
+		return action.Pose == backMark && p.latest.Verb != core.Look
+	}
+	return math.Abs(action.Metres) >= metres || math.Abs(action.Degrees) >= degrees
 }
 
 // move reports whether the robot made a move of the loop's own choosing.

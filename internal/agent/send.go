@@ -7,19 +7,10 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/perception"
 )
 
 // A command that surely never ran is sent this often, each time from a new frame.
 const maxSends = 4
-
-var errTargetChanged = errors.New("the target no longer looks as it did when it was found")
-
-// sighting is a target's box in the frame that an answer was about.
-type sighting struct {
-	frame core.Frame
-	box   core.Box
-}
 
 // send gives the gate one command, built on the newest frame.
 func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (core.Outcome, error) {
@@ -29,7 +20,7 @@ func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (cor
 		if err != nil {
 			return core.Outcome{}, err
 		}
-		outcome, err := r.Robot.Do(ctx, command)
+		outcome, err := r.do(ctx, command)
 		// Saving the frame takes time that the command could not spare.
 		if seen != nil {
 			err = errors.Join(err, r.note("aim", frame, map[string]any{"command": command}))
@@ -58,26 +49,18 @@ func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (cor
 	return core.Outcome{}, trouble
 }
 
-// command aims anew. The answer was about an old frame, so its crop must be
-// found again in the newest one; the frame-age limit is never relaxed.
-func (r *run) command(ctx context.Context, action core.Action, seen *sighting) (core.Command, core.Frame, error) {
-	command := core.Command{Action: action}
-	if action.Verb == core.Retract || action.Verb == core.Mark {
-		return command, core.Frame{}, nil
+// do has the eye check that a move of the camera shows in the picture.
+func (r *run) do(ctx context.Context, command core.Command) (core.Outcome, error) {
+	if command.Verb.UI() {
+		r.eye.Acting()
 	}
-	frame, err := r.look(ctx)
-	if err != nil {
-		return command, frame, err
+	if !command.Verb.ChangesView() || !r.Armed {
+		return r.Robot.Do(ctx, command)
 	}
-	command.Seen = frame.Captured
-	if seen != nil {
-		box, same := perception.Refind(seen.frame, seen.box, frame)
-		if !same {
-			return command, frame, errTargetChanged
-		}
-		command.Aim = new(r.Lens.Aim(frame, box.Centre()))
-	}
-	return command, frame, nil
+	stopped := r.eye.Moving(r.poses.surelyMoves(command.Action))
+	outcome, err := r.Robot.Do(ctx, command)
+	stopped(outcome.Status == core.Finished)
+	return outcome, err
 }
 
 func describe(command core.Command) string {

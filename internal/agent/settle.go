@@ -2,21 +2,14 @@ package agent
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
 
 	"tci/core"
-	"tci/perception"
 	"tci/verify"
 )
 
-const (
-	// Moves to further viewpoints, in one verification.
-	maxShifts = 2
-	// How often the label reader looks while an effect is awaited.
-	watchPeriod = time.Second
-)
+// Moves to further viewpoints, in one verification.
+const maxShifts = 2
 
 // settle reads, waits and shifts its viewpoint until each check is decided or
 // nothing more could decide it.
@@ -76,47 +69,4 @@ func (r *run) shift(ctx context.Context, check core.Check) (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// await sleeps until a check is due to be read again. Meanwhile the label
-// reader watches what it can, and ends the wait when it sees the expected words.
-func (r *run) await(ctx context.Context, watches []*watch, last core.Frame) error {
-	if len(watches) == 0 {
-		return nil
-	}
-	var due []time.Time
-	var watched []*watch
-	for _, w := range watches {
-		if latest, _ := w.latest(); r.measurable(w) && latest.Measured {
-			due, watched = append(due, w.Deadline()), append(watched, w)
-		} else {
-			due = append(due, w.NextReading(r.Clock.Now()))
-		}
-	}
-	until := slices.MinFunc(due, time.Time.Compare)
-	if left := until.Sub(r.Clock.Now()); left > 0 {
-		r.Say("wait", fmt.Sprintf("up to %s", left.Round(time.Second)))
-	}
-	for left := until.Sub(r.Clock.Now()); left > 0; left = until.Sub(r.Clock.Now()) {
-		if len(watched) == 0 {
-			return r.sleep(ctx, left)
-		}
-		if err := r.sleep(ctx, min(left, watchPeriod)); err != nil {
-			return err
-		}
-		frame, err := r.look(ctx)
-		if err != nil {
-			return err
-		}
-		if !perception.Changed(last, frame) {
-			continue
-		}
-		last = frame
-		for _, w := range watched {
-			if e, err := r.think().Measure(ctx, frame, w.crop); err != nil || verify.Supports(w.Check, e) {
-				return err
-			}
-		}
-	}
-	return nil
 }

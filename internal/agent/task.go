@@ -9,8 +9,8 @@ import (
 	"tci/verify"
 )
 
-// A target that changed while it was being found is looked for this often.
-const maxFinds = 3
+// A target that was lost, changed or badly seen is looked for this often.
+const maxFinds = 4
 
 // followTask takes the steps in order, and ends at the first that is not seen
 // to work. It always returns an error, which is an ending if all went well.
@@ -64,6 +64,11 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 	did := report{stale: true}
 	for finds := 0; did.stale && finds < maxFinds; finds++ {
 		var err error
+		if did.flaw != "" {
+			if err = r.mend(ctx, attempt, did.flaw); err != nil {
+				return err
+			}
+		}
 		if attempt.frame, err = r.look(ctx); err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"tci/actuation/robot"
 	"tci/core"
-	"tci/internal/agent"
+	"tci/perception"
 	"tci/planner"
 	"tci/scenarios/sim"
 )
@@ -103,12 +103,12 @@ func TestAnUnknownOutcomeIsLookedAtAndNotRepeated(t *testing.T) {
 
 // filtered changes the frames of a camera.
 type filtered struct {
-	agent.Camera
+	perception.Source
 	change func(*core.Frame)
 }
 
 func (f filtered) Next(ctx context.Context, after time.Time) (core.Frame, error) {
-	frame, err := f.Camera.Next(ctx, after)
+	frame, err := f.Source.Next(ctx, after)
 	f.change(&frame)
 	return frame, err
 }
@@ -125,10 +125,11 @@ func TestVideoThatRunsLateMovesNothing(t *testing.T) {
 func TestATargetThatIsGoneAtTheMomentOfSendingIsNotPressed(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{})
 	elsewhere, pointed := enter(t, "light-switch", sim.Options{}).world.Picture(), false
-	meddle(r.Planner.Pointing, func(planner.Question, *planner.Answer) { pointed = true })
+	meddle(r.Planner.Pointing, func(q planner.Question, _ *planner.Answer) { pointed = pointed || q.Subject == "+10 sec" })
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) {
+		// The stand-in goes on pointing, as a model that sees things would.
 		if pointed {
-			frame.Image, pointed = elsewhere, false
+			frame.Image = elsewhere[frame.Seq%2]
 		}
 	}}
 	r.expect(r.task(), core.Unknown)

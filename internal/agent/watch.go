@@ -18,6 +18,8 @@ type watch struct {
 	// crop is where its subject was found. It holds until the robot next moves.
 	crop      core.Box
 	cropSince time.Time
+	// restless is true once events have ended a wait for it.
+	restless bool
 }
 
 func watchesOf(checks []core.Check) []*watch {

@@ -1,33 +1,22 @@
 // Package av is a thin layer over FFmpeg's libraries (4.4 to 7): it decodes
-// H.264 streams and video files, and encodes H.264 for the simulator.
+// pictures and sound from streams, files and USB cameras, and encodes H.264 for
+// the simulator. Nothing in it is safe for concurrent use, but clones of a
+// picture are independent.
 package av
 
 /*
-#cgo pkg-config: libavcodec libavformat libavutil libswscale
+#cgo pkg-config: libavcodec libavformat libavutil libswscale libswresample
+#cgo LDFLAGS: -lm -ldl
 #include <errno.h>
+#include <stdlib.h>
 #include <libavcodec/avcodec.h>
-#include <libswscale/swscale.h>
 
 static int drained(int code) { return code == AVERROR(EAGAIN) || code == AVERROR_EOF; }
-
-// Size, format and colour space come from each frame: cameras change them mid-stream.
-static int to_rgba(struct SwsContext **scaler, const AVFrame *f, uint8_t *pix) {
-	*scaler = sws_getCachedContext(*scaler, f->width, f->height, f->format,
-		f->width, f->height, AV_PIX_FMT_RGBA, SWS_BILINEAR, NULL, NULL, NULL);
-	if (!*scaler) return AVERROR(EINVAL);
-	const int *matrix = sws_getCoefficients(f->colorspace);
-	sws_setColorspaceDetails(*scaler, matrix, f->color_range == AVCOL_RANGE_JPEG, matrix, 1, 0, 1 << 16, 1 << 16);
-	uint8_t *planes[4] = {pix};
-	int strides[4] = {f->width * 4};
-	return sws_scale(*scaler, (const uint8_t *const *)f->data, f->linesize, 0, f->height, planes, strides);
-}
 */
 import "C"
 
 import (
-	"errors"
 	"fmt"
-	"image"
 	"sync"
 	"unsafe"
 )
@@ -44,109 +33,106 @@ func failure(what string, code C.int) error {
 	return fmt.Errorf("%s: %s", what, C.GoString(&text[0]))
 }
 
-func drained(code C.int) bool { return C.drained(code) != 0 }
-
-// Decoder keeps the newest picture of a stream, and converts its colour only
-// when asked. It is not safe for concurrent use.
-type Decoder struct {
-	codec         *C.AVCodecContext
-	packet        *C.AVPacket
-	newest, spare *C.AVFrame
-	scaler        *C.struct_SwsContext
+// codec is an open decoder, of pictures or of sound.
+type codec struct {
+	context *C.AVCodecContext
+	packet  *C.AVPacket
 }
 
-// NewH264Decoder returns a decoder for Annex B access units.
-func NewH264Decoder() (*Decoder, error) { return newDecoder(C.AV_CODEC_ID_H264, nil) }
+func codecID(name string) C.enum_AVCodecID {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	if descriptor := C.avcodec_descriptor_get_by_name(text); descriptor != nil {
+		return descriptor.id
+	}
+	return C.AV_CODEC_ID_NONE
+}
 
-func newDecoder(id C.enum_AVCodecID, parameters *C.AVCodecParameters) (*Decoder, error) {
+func openCodec(parameters *C.AVCodecParameters) (codec, error) {
 	silence()
-	codec := C.avcodec_find_decoder(id)
-	if codec == nil {
-		return nil, fmt.Errorf("this FFmpeg has no decoder for %s", C.GoString(C.avcodec_get_name(id)))
+	decoder := C.avcodec_find_decoder(parameters.codec_id)
+	if decoder == nil {
+		return codec{}, fmt.Errorf("this FFmpeg has no decoder for %s", C.GoString(C.avcodec_get_name(parameters.codec_id)))
 	}
-	d := &Decoder{
-		codec:  C.avcodec_alloc_context3(codec),
-		packet: C.av_packet_alloc(),
-		newest: C.av_frame_alloc(),
-		spare:  C.av_frame_alloc(),
-	}
-	code := C.int(0)
-	if parameters != nil {
-		code = C.avcodec_parameters_to_context(d.codec, parameters)
-	}
-	d.codec.thread_count = 1 // Each frame thread would add a frame of delay.
-	d.codec.max_pixels = maxPixels
+	c := codec{context: C.avcodec_alloc_context3(decoder), packet: C.av_packet_alloc()}
+	code := C.avcodec_parameters_to_context(c.context, parameters)
+	c.context.thread_count = 1 // Each frame thread would add a frame of delay.
+	c.context.max_pixels = maxPixels
 	if code >= 0 {
-		code = C.avcodec_open2(d.codec, codec, nil)
+		code = C.avcodec_open2(c.context, decoder, nil)
 	}
 	if code < 0 {
-		d.Close()
-		return nil, failure("opening the decoder", code)
+		c.close()
+		return codec{}, failure("opening the decoder", code)
 	}
-	return d, nil
+	return c, nil
 }
 
-// Decode takes one access unit and reports whether a newer picture came out.
-// The stamp travels with its picture through B-frame reordering.
-func (d *Decoder) Decode(unit []byte, stamp int64) (bool, error) {
-	if len(unit) == 0 {
-		return false, nil
+func (c codec) send(data []byte, stamp int64) error {
+	if len(data) == 0 {
+		return nil // An empty packet would end the stream.
 	}
-	if code := C.av_new_packet(d.packet, C.int(len(unit))); code < 0 {
-		return false, failure("decoding", code)
+	code := C.av_new_packet(c.packet, C.int(len(data)))
+	if code >= 0 {
+		copy(unsafe.Slice((*byte)(c.packet.data), len(data)), data)
+		c.packet.pts = C.int64_t(stamp)
+		code = C.avcodec_send_packet(c.context, c.packet)
+		C.av_packet_unref(c.packet)
 	}
-	copy(unsafe.Slice((*byte)(d.packet.data), len(unit)), unit)
-	d.packet.pts = C.int64_t(stamp)
-	code := C.avcodec_send_packet(d.codec, d.packet)
-	C.av_packet_unref(d.packet)
 	if code < 0 {
-		return false, failure("decoding", code)
+		return failure("decoding", code)
 	}
-	for newer := false; ; newer = true {
-		if got, err := d.receive(); !got {
-			return newer, err
+	return nil
+}
+
+// receive returns a frame for the caller to free, or nil when there is none yet.
+func (c codec) receive() (*C.AVFrame, error) {
+	frame := C.av_frame_alloc()
+	code := C.avcodec_receive_frame(c.context, frame)
+	if code >= 0 {
+		return frame, nil
+	}
+	if free(frame); C.drained(code) != 0 {
+		return nil, nil
+	}
+	return nil, failure("decoding", code)
+}
+
+func free(frame *C.AVFrame) { C.av_frame_free(&frame) }
+
+func (c codec) close() {
+	C.av_packet_free(&c.packet)
+	C.avcodec_free_context(&c.context)
+}
+
+// Decoder turns a stream's access units into pictures.
+type Decoder struct{ codec }
+
+// NewDecoder takes "h264" or "hevc", for Annex B, or "mjpeg".
+func NewDecoder(name string) (*Decoder, error) {
+	parameters := C.avcodec_parameters_alloc()
+	defer C.avcodec_parameters_free(&parameters)
+	parameters.codec_type, parameters.codec_id = C.AVMEDIA_TYPE_VIDEO, codecID(name)
+	c, err := openCodec(parameters)
+	if err != nil {
+		return nil, err
+	}
+	return &Decoder{c}, nil
+}
+
+// Decode gives each picture that comes out to take, which must close it. The
+// stamp travels with its picture through B-frame reordering.
+func (d *Decoder) Decode(unit []byte, stamp int64, take func(picture *Picture, stamp int64)) error {
+	err := d.send(unit, stamp)
+	for err == nil {
+		var frame *C.AVFrame
+		if frame, err = d.receive(); frame == nil {
+			break
 		}
+		take(&Picture{frame}, int64(frame.pts))
 	}
+	return err
 }
 
-func (d *Decoder) receive() (bool, error) {
-	code := C.avcodec_receive_frame(d.codec, d.spare)
-	if drained(code) {
-		return false, nil
-	}
-	if code < 0 {
-		return false, failure("decoding", code)
-	}
-	d.newest, d.spare = d.spare, d.newest
-	return true, nil
-}
-
-// Stamp returns the stamp of the newest picture.
-func (d *Decoder) Stamp() int64 { return int64(d.newest.pts) }
-
-// Image converts the newest picture.
-func (d *Decoder) Image() (*image.RGBA, error) {
-	width, height := int(d.newest.width), int(d.newest.height)
-	if width <= 0 || height <= 0 {
-		return nil, errors.New("no picture has been decoded")
-	}
-	// The vector code in libswscale writes a little past the last row.
-	const slack = 128
-	pix := make([]byte, width*height*4, width*height*4+slack)
-	scaler := d.scaler
-	code := C.to_rgba(&scaler, d.newest, (*C.uint8_t)(&pix[0]))
-	d.scaler = scaler
-	if code < 0 {
-		return nil, failure("converting colour", code)
-	}
-	return &image.RGBA{Pix: pix, Stride: width * 4, Rect: image.Rect(0, 0, width, height)}, nil
-}
-
-// Close frees the decoder.
-func (d *Decoder) Close() {
-	C.sws_freeContext(d.scaler)
-	C.av_frame_free(&d.newest)
-	C.av_frame_free(&d.spare)
-	C.av_packet_free(&d.packet)
-	C.avcodec_free_context(&d.codec)
-}
+// Close frees the decoder. Its pictures outlive it.
+func (d *Decoder) Close() { d.close() }

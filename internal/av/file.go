@@ -28,93 +28,149 @@ static int clockwise_degrees(AVStream *s) {
 	double degrees = -av_display_rotation_get((const int32_t *)matrix);
 	return isnan(degrees) ? 0 : (int)(degrees + 360.5);
 }
+
+// microseconds is from the start of the file, or the fallback for a frame with no stamp.
+static int64_t microseconds(AVFormatContext *format, AVStream *s, AVFrame *f, int64_t fallback) {
+	if (f->best_effort_timestamp == AV_NOPTS_VALUE) return fallback;
+	int64_t start = format->start_time == AV_NOPTS_VALUE ? 0 : format->start_time;
+	return av_rescale_q(f->best_effort_timestamp, s->time_base, AV_TIME_BASE_Q) - start;
+}
 */
 import "C"
 
 import (
-	"image"
+	"errors"
 	"io"
 	"time"
 	"unsafe"
 )
 
-// File reads the pictures of a video file in order.
+// File reads the pictures and the sound of a local file, in the file's order.
 type File struct {
 	// QuarterTurns is how far clockwise its pictures must be turned to be upright.
 	QuarterTurns int
 
-	format  *C.AVFormatContext
-	stream  *C.AVStream
-	decoder *Decoder
-	first   *C.int64_t
+	format       *C.AVFormatContext
+	packet       *C.AVPacket
+	video, audio *track
+	sound        *SoundDecoder
+	ended        bool
 }
 
-// OpenFile opens the main video track of a local file.
-func OpenFile(path string) (*File, error) {
+type track struct {
+	codec
+	stream *C.AVStream
+	// next is where a frame with no stamp belongs.
+	next time.Duration
+}
+
+// Piece is a picture, which the receiver must close, or some sound.
+type Piece struct {
+	// At is the time from the start of the file.
+	At      time.Duration
+	Picture *Picture
+	Samples []float32
+}
+
+// OpenFile opens a file's main video track and, if asked, its main sound track.
+func OpenFile(path string, withSound bool) (_ *File, err error) {
 	silence()
 	name := C.CString("file:" + path)
 	defer C.free(unsafe.Pointer(name))
 	var format *C.AVFormatContext
 	code := C.open_local(&format, name)
-	f := &File{format: format}
-	if code >= 0 {
-		code = C.av_find_best_stream(format, C.AVMEDIA_TYPE_VIDEO, -1, -1, nil, 0)
-	}
+	f := &File{format: format, packet: C.av_packet_alloc()}
+	defer func() {
+		if err != nil {
+			f.Close()
+		}
+	}()
 	if code < 0 {
-		f.Close()
-		return nil, failure("finding a video track", code)
+		return nil, failure("finding its tracks", code)
 	}
-	f.stream = unsafe.Slice(format.streams, format.nb_streams)[code]
-	f.QuarterTurns = (int(C.clockwise_degrees(f.stream)) + 45) / 90 % 4
-	var err error
-	if f.decoder, err = newDecoder(f.stream.codecpar.codec_id, f.stream.codecpar); err != nil {
-		f.Close()
-		return nil, err
+	// A sound file's cover art is no video.
+	if stream := f.best(C.AVMEDIA_TYPE_VIDEO); stream != nil && stream.disposition&C.AV_DISPOSITION_ATTACHED_PIC == 0 {
+		c, err := openCodec(stream.codecpar)
+		if err != nil {
+			return nil, err
+		}
+		f.video, f.QuarterTurns = &track{codec: c, stream: stream}, (int(C.clockwise_degrees(stream))+45)/90%4
+	}
+	if stream := f.best(C.AVMEDIA_TYPE_AUDIO); stream != nil && withSound {
+		if f.sound, err = newSoundDecoder(stream.codecpar); err == nil {
+			f.audio = &track{codec: f.sound.codec, stream: stream}
+		}
+	}
+	if f.video == nil && f.audio == nil {
+		return nil, errors.Join(errors.New("it has no track that can be used"), err)
 	}
 	return f, nil
 }
 
-// Next decodes one more picture and returns its time from the first one, or
-// io.EOF.
-func (f *File) Next() (time.Duration, error) {
-	for ended := false; ; {
-		got, err := f.decoder.receive()
-		switch {
-		case err != nil:
-			return 0, err
-		case got:
-			return f.position(), nil
-		case ended:
-			return 0, io.EOF
+func (f *File) best(kind C.enum_AVMediaType) *C.AVStream {
+	if index := C.av_find_best_stream(f.format, kind, -1, -1, nil, 0); index >= 0 {
+		return unsafe.Slice(f.format.streams, f.format.nb_streams)[index]
+	}
+	return nil
+}
+
+// HasVideo is false for a sound file.
+func (f *File) HasVideo() bool { return f.video != nil }
+
+// Length is what the file says of itself, or zero.
+func (f *File) Length() time.Duration {
+	return time.Duration(max(f.format.duration, 0)) * time.Microsecond
+}
+
+// Next decodes one more piece, or returns io.EOF. A damaged packet costs its
+// own pieces only.
+func (f *File) Next() (Piece, error) {
+	for {
+		for _, t := range []*track{f.video, f.audio} {
+			if t == nil {
+				continue
+			}
+			if frame, _ := t.receive(); frame != nil {
+				return f.piece(t, frame)
+			}
 		}
-		packet := f.decoder.packet
-		if ended = C.av_read_frame(f.format, packet) < 0; ended {
-			C.avcodec_send_packet(f.decoder.codec, nil)
-		} else if packet.stream_index == f.stream.index {
-			// A damaged packet costs its own pictures only.
-			C.avcodec_send_packet(f.decoder.codec, packet)
+		if f.ended {
+			return Piece{}, io.EOF
 		}
-		C.av_packet_unref(packet)
+		f.ended = C.av_read_frame(f.format, f.packet) < 0
+		for _, t := range []*track{f.video, f.audio} {
+			if t != nil && f.ended {
+				C.avcodec_send_packet(t.context, nil)
+			} else if t != nil && f.packet.stream_index == t.stream.index {
+				C.avcodec_send_packet(t.context, f.packet)
+			}
+		}
+		C.av_packet_unref(f.packet)
 	}
 }
 
-func (f *File) position() time.Duration {
-	stamp := f.decoder.newest.best_effort_timestamp
-	if f.first == nil {
-		f.first = &stamp
+// piece goes by the frame's own stamp, since phones vary their frame rate.
+func (f *File) piece(t *track, frame *C.AVFrame) (piece Piece, err error) {
+	piece.At = time.Duration(C.microseconds(f.format, t.stream, frame, C.int64_t(t.next.Microseconds()))) * time.Microsecond
+	if t == f.audio {
+		piece.Samples, err = f.sound.resample(nil, frame)
+		t.next = piece.At + time.Duration(len(piece.Samples))*time.Second/SoundRate
+		return piece, err
 	}
-	microseconds := C.av_rescale_q(stamp-*f.first, f.stream.time_base, C.AVRational{num: 1, den: 1e6})
-	return time.Duration(microseconds) * time.Microsecond
+	rate := C.av_guess_frame_rate(f.format, t.stream, frame)
+	piece.Picture, t.next = &Picture{frame}, piece.At+time.Duration(rate.den)*time.Second/time.Duration(max(rate.num, 1))
+	return piece, nil
 }
-
-// Image converts the picture that Next decoded.
-func (f *File) Image() (*image.RGBA, error) { return f.decoder.Image() }
 
 // Close frees the file.
 func (f *File) Close() {
-	if f.decoder != nil {
-		f.decoder.Close()
+	if f.video != nil {
+		f.video.close()
 	}
-	format := f.format
+	if f.sound != nil {
+		f.sound.Close()
+	}
+	format, packet := f.format, f.packet
+	C.av_packet_free(&packet)
 	C.avformat_close_input(&format)
 }

@@ -9,6 +9,7 @@ import (
 	"image"
 	"image/draw"
 	"image/jpeg"
+	"unsafe"
 
 	"gocv.io/x/gocv"
 )
@@ -50,6 +51,31 @@ func (s *Scope) Close() {
 		_ = m.Close()
 	}
 	s.mats = nil
+}
+
+// Bytes returns a one-channel matrix that shares rows of the stride.
+func (s *Scope) Bytes(data []byte, stride int, size image.Point) *gocv.Mat {
+	m, err := gocv.NewMatFromBytes(size.Y, stride, gocv.MatTypeCV8U, data)
+	if err != nil {
+		panic("pix: " + err.Error())
+	}
+	return s.Own(s.Own(m).Region(image.Rectangle{Max: size}))
+}
+
+// Bounds is a matrix's rectangle.
+func Bounds(m *gocv.Mat) image.Rectangle { return image.Rect(0, 0, m.Cols(), m.Rows()) }
+
+// Data shares the values of a matrix, which must be no region of another. It
+// lasts as long as the matrix.
+func Data[T byte | int32 | float32 | float64](m *gocv.Mat) []T {
+	if m.Empty() {
+		return nil
+	}
+	data, err := m.DataPtrUint8()
+	if err != nil {
+		panic("pix: " + err.Error())
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(T(0))))
 }
 
 // Image copies a four-channel matrix.

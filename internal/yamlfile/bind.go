@@ -115,6 +115,9 @@ func (f *File) bindEntry(nameNode, value ast.Node, into reflect.Value, parent st
 		}
 	}
 	field, ok := fields[name]
+	if _, foreign := into.Interface().(interface{ foreign() }); foreign && !ok {
+		return nil
+	}
 	if !ok {
 		// What follows a colon with no space is a value, and may be a secret.
 		if before, _, glued := strings.Cut(name, ":"); glued {

@@ -34,6 +34,12 @@ const (
 // Shorthand is a struct that one scalar can stand for.
 type Shorthand interface{ SetShorthand(text string) }
 
+// Foreign is embedded in the struct for another program's format. Keys that it
+// does not name are passed over.
+type Foreign struct{}
+
+func (Foreign) foreign() {}
+
 // File remembers where each key was, for the errors of later validation. Keys
 // are paths, such as steps.2.press, with lists counted from 1.
 type File struct {

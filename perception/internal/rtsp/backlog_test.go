@@ -1,4 +1,4 @@
-package perception
+package rtsp
 
 import (
 	"math"
@@ -20,7 +20,7 @@ type feed struct {
 
 // next returns the measured and the true backlog of a frame that takes this long to arrive.
 func (f *feed) next(delay time.Duration) (measured, actual time.Duration) {
-	f.sent, f.stamp = f.sent.Add(framePeriod), f.stamp+3600
+	f.meter.rate, f.sent, f.stamp = 90000, f.sent.Add(framePeriod), f.stamp+3600
 	if due := f.sent.Add(delay); due.After(f.arrived) {
 		f.arrived = due // TCP keeps the order.
 	}

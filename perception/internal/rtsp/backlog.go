@@ -1,9 +1,8 @@
-package perception
+package rtsp
 
 import "time"
 
 const (
-	rtpRate = 90000 // Ticks a second, for all RTP video.
 	// A step back in RTP time beyond this is a restart; B-frames step back less.
 	rtpJump = time.Second
 	// The lowest offset is taken over the last one to two of these. That
@@ -15,6 +14,7 @@ const (
 // between arrival and RTP time is lowest for a frame that was not held up at
 // all; whatever exceeds the lowest recent offset is backlog.
 type backlogMeter struct {
+	rate        int // RTP ticks a second.
 	origin      time.Time
 	lastStamp   uint32
 	media       time.Duration // RTP time since origin, unwrapped.
@@ -29,7 +29,7 @@ func (m *backlogMeter) measure(arrival time.Time, stamp uint32) time.Duration {
 	if m.origin.IsZero() {
 		m.origin, m.windowStart, m.lastStamp = arrival, arrival, stamp
 	}
-	step := time.Duration(int32(stamp-m.lastStamp)) * time.Second / rtpRate
+	step := time.Duration(int32(stamp-m.lastStamp)) * time.Second / time.Duration(m.rate)
 	m.lastStamp = stamp
 	m.media += step
 	offset := arrival.Sub(m.origin) - m.media

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"tci/core"
+)
+
+// seconds is a flag's time: 2.5, 500ms or 1:30.
+type seconds time.Duration
+
+func (s *seconds) Type() string   { return "SECONDS" }
+func (s *seconds) String() string { return fmt.Sprint(time.Duration(*s).Seconds()) }
+
+func (s *seconds) Set(text string) error {
+	text = strings.TrimSpace(text)
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		units := [][]any{{}, {"s"}, {"m", "s"}, {"h", "m", "s"}}[min(strings.Count(text, ":")+1, 3)]
+		d, err = time.ParseDuration(fmt.Sprintf(strings.ReplaceAll(strings.ReplaceAll(text, "%", "%%"), ":", "%s")+"%s", units...))
+	}
+	if err != nil || d < 0 {
+		return errors.New("use a time of 0 or more, such as 2.5, 500ms or 1:30")
+	}
+	*s = seconds(d)
+	return nil
+}
+
+// namedBox parses NAME=X1,Y1,X2,Y2. The box may be pasted from JSON.
+func namedBox(text string) (name string, box core.Box, err error) {
+	at := strings.LastIndex(text, "=")
+	name = strings.TrimSpace(text[:max(at, 0)])
+	numbers := strings.FieldsFunc(text[at+1:], func(r rune) bool { return strings.ContainsRune(", \t[]()", r) })
+	wrong := fmt.Errorf("is %q; write it like power=350,215,400,255, with the corners in pixels", text)
+	if name == "" || len(numbers) != len(box) {
+		return "", box, wrong
+	}
+	for i, number := range numbers {
+		value, err := strconv.ParseFloat(number, 64)
+		if err != nil || !(math.Abs(value) < 1e6) {
+			return "", box, wrong
+		}
+		box[i] = int(math.Round(value))
+	}
+	if box[2] <= box[0] || box[3] <= box[1] {
+		return "", box, fmt.Errorf("is %q; give the top left corner and then the bottom right, not a width and height", text)
+	}
+	return name, box, nil
+}

@@ -1,0 +1,207 @@
+package perception
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"tci/core"
+	"tci/internal/av"
+	"tci/internal/secret"
+)
+
+const (
+	firstBackoff = 200 * time.Millisecond
+	maxBackoff   = 5 * time.Second
+	// Video has stalled after this long without a picture, or 2.5 of a slow camera's frames.
+	stallTime = 700 * time.Millisecond
+	// It is late when it was held up for this long on its way.
+	lateTime = 600 * time.Millisecond
+)
+
+// CameraOptions configure a network or USB camera.
+type CameraOptions struct {
+	// URL is rtsp:// or rtsps://, and may hold a login with any characters in
+	// the password. Or it is a V4L2 device, such as /dev/video0.
+	URL string
+	// Username and Password, when set, replace the URL's.
+	Username, Password string
+	// UDP replaces TCP.
+	UDP bool
+	// Fingerprint is the SHA-256, in hex, of the one TLS certificate to trust.
+	Fingerprint string
+	// Size is asked of a USB camera. The default is 1280 x 720.
+	Size image.Point
+	// Rotate is the degrees clockwise that make the picture upright: 0, 90, 180 or 270.
+	Rotate int
+	// Latency is the camera's own delay from exposure to sending.
+	Latency time.Duration
+	// Timeout bounds the wait for a frame, and the silence before a reconnect.
+	Timeout time.Duration
+	Clock   core.Clock
+	Log     *zap.Logger
+}
+
+// Camera is a live source that reconnects by itself.
+type Camera struct {
+	options CameraOptions
+	name    string // The URL without its password.
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	newest   shot          // It has no picture between connections.
+	arrived  time.Time     // When the newest came.
+	period   time.Duration // The usual time between pictures.
+	news     chan struct{} // Closed, and replaced, when there is any.
+	problem  error         // Why the last connection ended.
+	hopeless bool          // The very first connection failed.
+	feed     *feed         // Nil unless an Eye watches.
+}
+
+// OpenCamera starts to read a camera. Next reports whether that works.
+func OpenCamera(options CameraOptions) (*Camera, error) {
+	c := &Camera{options: options, name: secret.Mask(options.URL), news: make(chan struct{})}
+	read, err := c.reader()
+	if err != nil {
+		return nil, fmt.Errorf("camera: %w", err)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	c.cancel = cancel
+	c.running.Go(func() {
+		for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
+			err := read(ctx)
+			if worked := c.disconnected(err); worked && ctx.Err() == nil {
+				backoff = firstBackoff
+				options.Log.Warn("camera lost; reconnecting", zap.String("camera", c.name), zap.Error(err))
+			}
+			if options.Clock.Sleep(ctx, backoff) != nil {
+				return
+			}
+		}
+	})
+	return c, nil
+}
+
+func (c *Camera) announce() {
+	close(c.news)
+	c.news = make(chan struct{})
+}
+
+// disconnected notes the end of a connection, and reports whether it had worked.
+func (c *Camera) disconnected(cause error) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	worked := c.newest.picture != nil
+	c.newest.close()
+	c.newest.picture, c.problem, c.hopeless = nil, cause, c.newest.seq == 0
+	c.announce()
+	return worked
+}
+
+func (c *Camera) show(picture *av.Picture, sent time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.options.Clock.Now()
+	if c.newest.picture != nil {
+		c.period += (min(now.Sub(c.arrived), stallTime+c.period) - c.period) / 8
+	}
+	c.newest.close()
+	c.newest = shot{picture, c.options.Rotate / 90, c.newest.seq + 1, sent.Add(-c.options.Latency)}
+	c.arrived, c.problem, c.hopeless = now, nil, false
+	c.announce()
+	if c.feed != nil {
+		c.feed.show(c.newest.clone())
+	}
+}
+
+func (c *Camera) hear(samples []float32, sent time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.feed != nil {
+		c.feed.hear(sound{samples, sent.Add(-c.options.Latency)})
+	}
+}
+
+func (c *Camera) attach(f *feed) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.feed = f
+}
+
+// fault is Stalled, Late or "".
+func (c *Camera) fault() EventKind {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.arrived.IsZero():
+		return ""
+	case c.options.Clock.Now().Sub(c.arrived) > max(stallTime, c.period*5/2):
+		return Stalled
+	case c.arrived.Sub(c.newest.captured)-c.options.Latency > max(lateTime, c.period*6):
+		return Late // B-frames alone can hold a picture back for several periods.
+	}
+	return ""
+}
+
+// Next returns the newest frame, waiting until it is one that was captured
+// after the given time.
+func (c *Camera) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+	newest, err := c.await(ctx, after)
+	if err != nil {
+		return core.Frame{}, err
+	}
+	defer newest.close()
+	return newest.frame()
+}
+
+func (c *Camera) await(ctx context.Context, after time.Time) (shot, error) {
+	timeout := time.NewTimer(c.options.Timeout + c.options.Latency + max(0, after.Sub(c.options.Clock.Now())))
+	defer timeout.Stop()
+	for lastTry := false; ; {
+		newest, news, err := c.take(after, lastTry)
+		if err != nil {
+			return shot{}, core.Unusable("camera %s: %w", c.name, err)
+		}
+		if news == nil {
+			return newest, nil
+		}
+		select {
+		case <-ctx.Done():
+			return shot{}, context.Cause(ctx)
+		case <-timeout.C:
+			lastTry = true
+		case <-news:
+		}
+	}
+}
+
+// take returns a channel when it is worth waiting longer.
+func (c *Camera) take(after time.Time, lastTry bool) (shot, <-chan struct{}, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch {
+	case c.newest.picture != nil && c.newest.captured.After(after):
+		return c.newest.clone(), nil, nil
+	case !lastTry && !c.hopeless:
+		return shot{}, c.news, nil
+	case c.problem != nil:
+		return shot{}, nil, c.problem
+	case c.newest.picture == nil:
+		return shot{}, nil, errors.New("no picture arrived; check that it sends a keyframe every few seconds, or raise camera.timeout")
+	default:
+		age := c.options.Clock.Now().Sub(c.newest.captured).Round(100 * time.Millisecond)
+		return shot{}, nil, fmt.Errorf("the newest picture is %s old; the video has stalled or runs late", age)
+	}
+}
+
+// Close disconnects.
+func (c *Camera) Close() {
+	c.cancel()
+	c.running.Wait()
+}

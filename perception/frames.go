@@ -1,0 +1,122 @@
+package perception
+
+import (
+	"context"
+	"time"
+
+	"tci/core"
+)
+
+// Source gives the newest frame that was captured after a time.
+type Source interface {
+	Next(ctx context.Context, after time.Time) (core.Frame, error)
+}
+
+// Next is the source's, but waits while the video is stalled, late or frozen,
+// and fails if that lasts.
+func (e *Eye) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+	return e.trusted(ctx, after, 0)
+}
+
+// Sharpest is Next with the pick of a moment's frames.
+func (e *Eye) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
+	return e.trusted(ctx, after, 130*time.Millisecond)
+}
+
+func (e *Eye) trusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+	const retry = 100 * time.Millisecond
+	clock := e.options.Clock
+	for deadline := clock.Now().Add(e.options.Patience); ; {
+		frame, err := e.pick(ctx, after, spread)
+		if err != nil {
+			return frame, err
+		}
+		fault := e.fault()
+		if fault == "" {
+			return frame, nil
+		}
+		if clock.Now().After(deadline) {
+			return core.Frame{}, core.Unusable("camera: %s, so nothing may move", fault.Fault())
+		}
+		after = frame.Captured.Add(retry)
+	}
+}
+
+func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+	if e.camera == nil {
+		frame, err := e.source.Next(ctx, after)
+		if err == nil {
+			err = e.seeFrame(frame)
+		}
+		return frame, err
+	}
+	newest, err := e.camera.await(ctx, after.Add(spread))
+	// Whether the last move showed in the picture is settled by the first frame after it.
+	for err == nil && e.undecided() {
+		newest.close()
+		newest, err = e.camera.await(ctx, newest.captured)
+	}
+	if err != nil {
+		return core.Frame{}, err
+	}
+	e.mu.Lock()
+	if best := e.history.sharpest(after); spread > 0 && best.picture != nil {
+		newest.close()
+		newest = best.clone()
+	}
+	e.mu.Unlock()
+	defer newest.close()
+	return newest.frame()
+}
+
+func (e *Eye) undecided() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return !e.freeze.ended.IsZero()
+}
+
+// Idle lets some time pass, watching.
+func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
+	if e.camera != nil {
+		return e.options.Clock.Sleep(ctx, d)
+	}
+	_, err := e.pick(ctx, e.options.Clock.Now().Add(d), 0)
+	return err
+}
+
+// Moving says that the camera is about to be moved, so the picture should
+// change. Surely is false if the move may turn out to be none. Call stopped
+// when it is over, saying whether it was made.
+func (e *Eye) Moving(surely bool) (stopped func(made bool)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.freeze.started, e.freeze.ended, e.freeze.surely = e.options.Clock.Now(), time.Time{}, surely
+	return func(made bool) {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.freeze.ended, e.freeze.surely = e.options.Clock.Now(), surely && made
+	}
+}
+
+// Acting says that an action is about to begin.
+func (e *Eye) Acting() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.history.pin()
+}
+
+// Around returns the last frame before the latest action, and the earliest one
+// in the history from after it ended. Without both, it returns empty frames.
+func (e *Eye) Around(ended time.Time) (before, after core.Frame, err error) {
+	e.mu.Lock()
+	first, second := e.history.pinned.clone(), e.history.firstAfter(ended).clone()
+	e.mu.Unlock()
+	defer first.close()
+	defer second.close()
+	if first.picture != nil && second.picture != nil {
+		if before, err = first.frame(); err == nil {
+			after, err = second.frame()
+		}
+	}
+	return before, after, err
+}

@@ -1,0 +1,144 @@
+package plane
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+)
+
+// Point is in pixels, with whole numbers at pixel centres.
+type Point struct{ X, Y float64 }
+
+// To is the distance to another point.
+func (p Point) To(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
+
+// In is false for NaN too.
+func (p Point) In(r image.Rectangle) bool {
+	return p.X >= float64(r.Min.X)-0.5 && p.X < float64(r.Max.X)-0.5 && p.Y >= float64(r.Min.Y)-0.5 && p.Y < float64(r.Max.Y)-0.5
+}
+
+func (p Point) round() image.Point { return image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))) }
+
+// Centre is a rectangle's.
+func Centre(r image.Rectangle) Point {
+	return Point{float64(r.Min.X+r.Max.X-1) / 2, float64(r.Min.Y+r.Max.Y-1) / 2}
+}
+
+func corners(r image.Rectangle) [4]Point {
+	left, top, right, bottom := float64(r.Min.X)-0.5, float64(r.Min.Y)-0.5, float64(r.Max.X)-0.5, float64(r.Max.Y)-0.5
+	return [4]Point{{left, top}, {right, top}, {right, bottom}, {left, bottom}}
+}
+
+// Homography takes a plane in one picture to another. It is row-major.
+type Homography [9]float64
+
+// Identity leaves every point where it is.
+func Identity() Homography { return Shift(0, 0) }
+
+// Shift moves every point.
+func Shift(x, y float64) Homography { return Homography{1, 0, x, 0, 1, y, 0, 0, 1} }
+
+// Zoom takes a picture to a resized one.
+func Zoom(x, y float64) Homography { return Homography{x, 0, (x - 1) / 2, 0, y, (y - 1) / 2, 0, 0, 1} }
+
+// Into takes a picture to a crop of it.
+func Into(crop image.Rectangle) Homography { return Shift(-float64(crop.Min.X), -float64(crop.Min.Y)) }
+
+// Turn takes a picture of the size to itself turned clockwise by quarters.
+func Turn(size image.Point, quarters int) Homography {
+	h := Identity()
+	for range quarters {
+		h, size = h.Then(Homography{0, -1, float64(size.Y - 1), 1, 0, 0, 0, 0, 1}), image.Pt(size.Y, size.X)
+	}
+	return h
+}
+
+// Of maps a point. One behind the camera becomes NaN.
+func (h Homography) Of(p Point) Point {
+	w := h[6]*p.X + h[7]*p.Y + h[8]
+	if w <= 0 {
+		return Point{math.NaN(), math.NaN()}
+	}
+	return Point{(h[0]*p.X + h[1]*p.Y + h[2]) / w, (h[3]*p.X + h[4]*p.Y + h[5]) / w}
+}
+
+// Then is h followed by next.
+func (h Homography) Then(next Homography) (both Homography) {
+	for i := range both {
+		for k := range 3 {
+			both[i] += next[i/3*3+k] * h[3*k+i%3]
+		}
+	}
+	return both
+}
+
+// Inverse is for a homography that does not mirror, which none of a camera's do.
+func (h Homography) Inverse() Homography {
+	adjugate := Homography{
+		h[4]*h[8] - h[5]*h[7], h[2]*h[7] - h[1]*h[8], h[1]*h[5] - h[2]*h[4],
+		h[5]*h[6] - h[3]*h[8], h[0]*h[8] - h[2]*h[6], h[2]*h[3] - h[0]*h[5],
+		h[3]*h[7] - h[4]*h[6], h[1]*h[6] - h[0]*h[7], h[0]*h[4] - h[1]*h[3],
+	}
+	determinant := h[0]*adjugate[0] + h[1]*adjugate[3] + h[2]*adjugate[6]
+	for i := range adjugate {
+		adjugate[i] /= determinant
+	}
+	return adjugate
+}
+
+// stretch returns the least and the most that lengths at p are multiplied by.
+// The least is negative for a mirror.
+func (h Homography) stretch(p Point) (least, most float64) {
+	o, x, y := h.Of(p), h.Of(Point{p.X + 1, p.Y}), h.Of(Point{p.X, p.Y + 1})
+	a, b, c, d := x.X-o.X, y.X-o.X, x.Y-o.Y, y.Y-o.Y
+	similar, skew := math.Hypot(a+d, c-b)/2, math.Hypot(a-d, c+b)/2
+	return similar - skew, similar + skew
+}
+
+// Scale is how much larger things at p become.
+func (h Homography) Scale(p Point) float64 {
+	least, most := h.stretch(p)
+	return (least + most) / 2
+}
+
+// Bounds returns the smallest rectangle round a mapped one, or an empty one if there is none.
+func (h Homography) Bounds(r image.Rectangle) image.Rectangle {
+	const far = 1 << 20
+	low, high := Point{far, far}, Point{-far, -far}
+	for _, corner := range corners(r) {
+		p := h.Of(corner)
+		if !p.In(image.Rect(-far, -far, far, far)) {
+			return image.Rectangle{}
+		}
+		low, high = Point{min(low.X, p.X+0.5), min(low.Y, p.Y+0.5)}, Point{max(high.X, p.X+0.5), max(high.Y, p.Y+0.5)}
+	}
+	return image.Rectangle{Min: low.round(), Max: high.round()}
+}
+
+// Warp draws a picture of the size from the source, which h takes to it.
+func Warp(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
+	matrix, warped := s.Own(gocv.NewMatWithSize(3, 3, gocv.MatTypeCV64F)), s.New()
+	copy(pix.Data[float64](matrix), h[:])
+	gocv.WarpPerspectiveWithParams(*source, warped, *matrix, size, gocv.InterpolationLinear, gocv.BorderReplicate, color.RGBA{})
+	return warped
+}
+
+// Sample is Warp for a small part of a large source, which it first shrinks
+// against aliasing.
+func Sample(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
+	const margin = 4
+	part := h.Inverse().Bounds(image.Rectangle{Max: size}).Inset(-margin).Intersect(pix.Bounds(source))
+	if part.Empty() {
+		return Warp(s, source, h, size)
+	}
+	scale := h.Scale(Centre(part))
+	small := layer{s.Own(source.Region(part)), Into(part)}
+	for ; scale < 0.6 && min(small.grey.Cols(), small.grey.Rows()) >= 2; scale *= 2 {
+		small = small.halved(s)
+	}
+	return Warp(s, small.grey, small.from.Inverse().Then(h), size)
+}

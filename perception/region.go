@@ -1,0 +1,195 @@
+package perception
+
+import (
+	"math"
+	"math/bits"
+	"time"
+
+	"tci/core"
+	"tci/perception/internal/plane"
+)
+
+const (
+	// A change that has not come to rest by then is reported as it is.
+	restless = 250 * time.Millisecond
+	// Changed is reported at most this often.
+	changePeriod = 400 * time.Millisecond
+	// A lamp, the exposure and the codec take this long to settle after Lit or Unlit.
+	afterglow = time.Second
+	// What covers a region for this long without moving may be its new look.
+	coverTime = 2 * time.Second
+	// Motion is sampled this often, and goes by the last ten samples.
+	motionPeriod = 90 * time.Millisecond
+)
+
+// region turns the looks of a tracked target into events.
+type region struct {
+	*Target
+	name   string
+	every  time.Duration
+	report func(Event)
+
+	seen   time.Time // The latest frame.
+	fix    plane.Fix
+	lost   bool
+	due    time.Time // The next At.
+	latest *patch    // Nil while it cannot be judged.
+
+	// settled is its look at the last event, kept up with slow drift. beneath is
+	// the one before that, if the event may have been only a cover.
+	settled, beneath *patch
+	drifted          time.Time
+	pending          pendingChange
+	hushed time.Time // No Changed is reported before this.
+
+	sample  *patch
+	sampled time.Time
+	stirred uint16 // A bit for each sample that differed from the one before.
+	moving  bool
+}
+
+type pendingChange struct {
+	began  time.Time
+	frames int
+	// flash is the latest Lit or Unlit among them.
+	flash   EventKind
+	covered bool
+}
+
+func newRegion(name string, target *Target, every time.Duration, report func(Event)) *region {
+	return &region{
+		Target: target, name: name, every: every, report: report, due: target.captured,
+		fix: plane.Fix{To: plane.Identity()}, settled: target.first,
+	}
+}
+
+func (r *region) isNew() bool { return r.seen.IsZero() }
+
+func (r *region) emit(kind EventKind, at time.Time, flaws ...Flaw) {
+	event := Event{Kind: kind, Time: at, Name: r.name, Flaws: flaws}
+	if kind != Lost {
+		event.Box = core.BoxOf(r.fix.To.Bounds(r.box))
+	}
+	r.report(event)
+}
+
+func (r *region) see(now *sight, motion plane.Motion) {
+	if now.captured.Before(r.captured) {
+		return
+	}
+	if r.isNew() {
+		// Its first frame may be older than the one before this.
+		motion = plane.Motion{Step: plane.Identity(), Seen: motion.Seen && motion.Step.Of(plane.Centre(r.box)).To(plane.Centre(r.box)) < 0.5, Elapsed: now.captured.Sub(r.captured)}
+	}
+	was := r.fix.To.Of(plane.Centre(r.box))
+	r.fix = r.tracker.Follow(now.view, motion)
+	if !r.fix.Found {
+		if !r.lost {
+			r.emit(Lost, now.captured)
+		}
+		r.lost, r.seen, r.latest, r.sample, r.pending = true, now.captured, nil, nil, pendingChange{}
+		return
+	}
+	looks := r.patchOf(now, r.fix.To)
+	// The smear is at most the move, here as a share of the target's side.
+	smear := r.fix.To.Of(plane.Centre(r.box)).To(was) / r.fix.To.Scale(plane.Centre(r.box)) * r.toPatch.Scale(plane.Point{})
+	looks.shaken = smear > 3 && motion.Elapsed < motionPeriod
+	if looks.unlike(r.settled) > 1.5 && looks.sharpness < r.settled.sharpness {
+		// Too blurred to judge. If that lasts, it is the scene and not a shake.
+		r.settled.sharpness += (looks.sharpness - r.settled.sharpness) * min(1, motion.Elapsed.Seconds())
+		r.seen = now.captured
+	} else {
+		r.judge(looks, now.captured)
+	}
+	if r.lost || (r.every > 0 && !now.captured.Before(r.due)) {
+		r.emit(At, now.captured, flawsOf(now, r.fix.To.Bounds(r.box), r.pending.covered)...)
+		if r.lost = false; r.every > 0 {
+			r.due = r.due.Add((now.captured.Sub(r.due)/r.every + 1) * r.every)
+		}
+	}
+}
+
+// seeAgain is for a frame that is the very same as the last.
+func (r *region) seeAgain(at time.Time) {
+	if r.latest != nil && (r.pending.frames > 0 || r.stirred != 0) {
+		r.judge(r.latest, at)
+	}
+	r.seen = at
+}
+
+func (r *region) judge(looks *patch, at time.Time) {
+	previous, slow := r.latest, at.Sub(r.seen) > motionPeriod
+	r.latest, r.seen = looks, at
+	r.sampleMotion(looks, at)
+	if r.beneath != nil && compare(r.beneath, looks, r.inner).kind != covering {
+		r.settled, r.beneath = r.beneath, nil
+	}
+	d, p := compare(r.settled, looks, r.inner), &r.pending
+	if d.kind == "" {
+		r.unchanged(looks, d, at)
+		return
+	}
+	atRest := previous != nil && compare(previous, looks, r.inner).kind == ""
+	if covered := d.kind == covering; p.frames == 0 || covered != p.covered || (covered && !atRest) {
+		*p = pendingChange{began: at, covered: covered}
+	}
+	if p.frames++; d.kind == Lit || d.kind == Unlit {
+		p.flash = d.kind
+	}
+	switch {
+	case p.covered && at.Sub(p.began) < coverTime:
+		return
+	case p.covered:
+		if r.beneath == nil {
+			r.beneath = r.settled
+		}
+		r.announce(Changed, p.began)
+	case atRest && p.frames > 1, slow:
+		r.announce(d.kind, p.began)
+	case at.Sub(p.began) >= restless:
+		r.announce(map[bool]EventKind{true: Changed, false: d.kind}[r.moving], p.began)
+	default:
+		return
+	}
+	r.settled, r.drifted, *p = looks, at, pendingChange{}
+}
+
+func (r *region) unchanged(looks *patch, d difference, at time.Time) {
+	// A flash may be over before it comes to rest.
+	if p := r.pending; p.frames > 1 && p.flash != "" && !r.moving {
+		r.announce(p.flash, p.began)
+		r.announce(map[EventKind]EventKind{Lit: Unlit, Unlit: Lit}[p.flash], at)
+	}
+	r.pending = pendingChange{}
+	if math.Abs(math.Log(d.gain)) > 0.15 {
+		r.settled, r.drifted = looks, at
+	} else if at.Sub(r.drifted) > 500*time.Millisecond {
+		r.settled, r.drifted = r.settled.towards(looks, 0.3), at
+	}
+}
+
+func (r *region) announce(kind EventKind, began time.Time) {
+	if kind == Changed && began.Before(r.hushed) {
+		return
+	}
+	r.hushed = began.Add(map[bool]time.Duration{true: changePeriod, false: afterglow}[kind == Changed])
+	r.emit(kind, began)
+}
+
+func (r *region) sampleMotion(looks *patch, at time.Time) {
+	const samples, start, stop = 10, 7, 1
+	if r.sample != nil && at.Sub(r.sampled) < motionPeriod {
+		return
+	}
+	if r.stirred = r.stirred << 1 & (1<<samples - 1); r.sample != nil && r.sample != looks && compare(r.sample, looks, r.inner).kind != "" {
+		r.stirred |= 1
+	}
+	r.sample, r.sampled = looks, at
+	if count := bits.OnesCount16(r.stirred); !r.moving && count >= start {
+		r.moving = true
+		r.emit(Moving, at.Add(-time.Duration(bits.Len16(r.stirred)-1)*motionPeriod))
+	} else if r.moving && count <= stop {
+		r.moving = false
+		r.emit(Still, at.Add(-(samples-2)*motionPeriod))
+	}
+}
