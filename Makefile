@@ -1,7 +1,7 @@
 SHELL := /bin/bash
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: demo build test lint model fuzz
+.PHONY: demo build test lint model fuzz bench
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -29,6 +29,13 @@ lint:
 model:
 	@scripts/setup model
 	@scripts/get-models
+
+## bench: speed beside OpenCV, then memory for SOAK. The tag counts OpenCV's matrices.
+SOAK ?= 20m
+bench:
+	@scripts/setup test
+	go run ./internal/bench
+	go run -tags matprofile ./internal/bench -soak $(SOAK)
 
 ## fuzz: run each fuzz target for FUZZTIME.
 FUZZTIME ?= 20s

@@ -28,11 +28,7 @@ func (s shot) clone() shot {
 	return s
 }
 
-func (s shot) close() {
-	if s.picture != nil {
-		s.picture.Close()
-	}
-}
+func (s shot) close() { s.picture.Close() }
 
 func (s shot) frame() (core.Frame, error) {
 	img, err := s.picture.Image()

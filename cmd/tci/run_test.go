@@ -26,7 +26,7 @@ func TestEndToEndWithAScriptedModel(t *testing.T) {
 	for _, transport := range []string{"serial", "mqtt"} {
 		t.Run(transport, func(t *testing.T) {
 			camera, broker := testkit.FreeAddress(t), testkit.FreeAddress(t)
-			testkit.MediaMTX(t, camera, "")
+			testkit.MediaMTX(t, camera)
 			args := []string{"light-switch", "--publish", "rtsp://" + camera + "/head"}
 			if transport == "mqtt" {
 				testkit.Mosquitto(t, broker)

@@ -33,7 +33,7 @@ func failure(what string, code C.int) error {
 	return fmt.Errorf("%s: %s", what, C.GoString(&text[0]))
 }
 
-// codec is an open decoder, of pictures or of sound.
+// codec is an open decoder or encoder.
 type codec struct {
 	context *C.AVCodecContext
 	packet  *C.AVPacket

@@ -65,8 +65,12 @@ func (p *Picture) Size() image.Point { return image.Pt(int(p.frame.width), int(p
 // Clone shares the pixels.
 func (p *Picture) Clone() *Picture { return &Picture{C.av_frame_clone(p.frame)} }
 
-// Close frees the pixels, unless a clone has them.
-func (p *Picture) Close() { free(p.frame) }
+// Close frees the pixels, unless a clone has them. The picture may be nil.
+func (p *Picture) Close() {
+	if p != nil {
+		free(p.frame)
+	}
+}
 
 // The vector code in libswscale writes a little past the last row.
 const slack = 128

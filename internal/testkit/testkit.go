@@ -4,11 +4,14 @@ package testkit
 
 import (
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -63,9 +66,8 @@ func FreeAddress(t testing.TB) string {
 	return listener.Addr().String()
 }
 
-// Start runs a program until stop is called or the test ends.
-func Start(t testing.TB, program string, args ...string) (stop func()) {
-	t.Helper()
+// Command is a program from .tools or the system, which dies with this one.
+func Command(program string, args ...string) *exec.Cmd {
 	_, here, _, _ := runtime.Caller(0)
 	for _, dir := range []string{filepath.Join(filepath.Dir(here), "../../.tools/bin"), "/usr/sbin"} {
 		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
@@ -74,6 +76,13 @@ func Start(t testing.TB, program string, args ...string) (stop func()) {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	return cmd
+}
+
+// Start runs a program until stop is called or the test ends.
+func Start(t testing.TB, program string, args ...string) (stop func()) {
+	t.Helper()
+	cmd := Command(program, args...)
 	if err := cmd.Start(); err != nil {
 		t.Fatalf("%v; `make test` installs what the tests need", err)
 	}
@@ -103,8 +112,20 @@ func Mosquitto(t testing.TB, address string) (stop func()) {
 }
 
 // MediaMTX starts an RTSP server at the address. More lines of its config may follow.
-func MediaMTX(t testing.TB, address, more string) (stop func()) {
+func MediaMTX(t testing.TB, address string, more ...string) (stop func()) {
 	t.Helper()
-	config := fmt.Sprintf("rtspAddress: %s\nrtspTransports: [tcp]\nwriteQueueSize: 2048\nrtmp: false\nhls: false\nwebrtc: false\nsrt: false\npaths: {head: {}}\n%s", address, more)
-	return serve(t, address, "mediamtx", File(t, "mediamtx.yml", config))
+	return serve(t, address, "mediamtx", File(t, "mediamtx.yml", MediaMTXConfig(address, more...)))
+}
+
+// MediaMTXConfig serves only RTSP over TCP, unless a later line sets a key again.
+func MediaMTXConfig(address string, more ...string) string {
+	lines := map[string]string{}
+	for _, line := range append([]string{
+		"rtspAddress: " + address, "rtspTransports: [tcp]", "writeQueueSize: 2048", "paths: {head: {}}",
+		"rtmp: false", "hls: false", "webrtc: false", "srt: false",
+	}, more...) {
+		key, _, _ := strings.Cut(line, ":")
+		lines[key] = line
+	}
+	return strings.Join(slices.Collect(maps.Values(lines)), "\n")
 }

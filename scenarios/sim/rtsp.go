@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"fmt"
+	"image"
 	"net"
 	"time"
 
@@ -113,9 +114,20 @@ func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 	if err != nil {
 		return err
 	}
+	var shown *image.RGBA
+	var picture *av.Picture
+	defer func() { picture.Close() }()
 	for period := time.Second / time.Duration(fps); ; {
 		captured := w.clock.Now()
-		encoded, err := encoder.Encode(w.Picture())
+		if view := w.Picture(); view != shown {
+			converted, err := av.PictureOf(view)
+			if err != nil {
+				return err
+			}
+			picture.Close()
+			shown, picture = view, converted
+		}
+		encoded, err := encoder.Encode(picture)
 		if err != nil {
 			return err
 		}

@@ -18,14 +18,18 @@ type reference struct {
 	centre Point
 	levels []layer // Each is half the one before.
 	keys   *keypoints
-	// corners were picked at one scale, for one window, and serve while the view is like that.
-	corners     []Point
-	cornersFor  Homography
-	cornersSize image.Point
+	// picks has the points to follow, for each size of window.
+	picks map[image.Point]pick
+}
+
+// pick is corners that were chosen for one rendering, and serve while the view is like that.
+type pick struct {
+	corners []Point
+	h       Homography
 }
 
 func newReference(grey *gocv.Mat, quarters int, target image.Rectangle) *reference {
-	r := &reference{target: target, centre: Centre(target)}
+	r := &reference{target: target, centre: Centre(target), picks: map[image.Point]pick{}}
 	level, size := upright(&r.scope, layer{grey, Identity()}, pix.Bounds(grey).Max, quarters)
 	r.bounds, r.levels = image.Rectangle{Max: size}, []layer{level}
 	for min(level.grey.Cols(), level.grey.Rows()) >= leastSide {
@@ -104,11 +108,13 @@ func surround(pairs []pair, p Point, near float64) bool {
 // cornersIn returns the points to follow in a rendering by h.
 func (r *reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point) {
 	window := pix.Bounds(rendered)
-	moved := r.cornersFor.Inverse().Then(h)
-	if r.cornersSize != window.Max || slices.ContainsFunc(new(corners(window))[:], func(p Point) bool { return !(moved.Of(p).To(p) < 20) }) {
-		r.corners, r.cornersFor, r.cornersSize = r.pickCorners(rendered, h), h, window.Max
+	picked, ok := r.picks[window.Max]
+	moved := picked.h.Inverse().Then(h)
+	if !ok || slices.ContainsFunc(new(corners(window))[:], func(p Point) bool { return !(moved.Of(p).To(p) < 24) }) {
+		picked = pick{r.pickCorners(rendered, h), h}
+		r.picks[window.Max] = picked
 	}
-	for _, corner := range r.corners {
+	for _, corner := range picked.corners {
 		// Whole pixels, so that likeness is judged at the very place that was followed.
 		if p := h.Of(corner); p.In(window.Inset(reach + 1)) {
 			points = append(points, Point{math.Round(p.X), math.Round(p.Y)})

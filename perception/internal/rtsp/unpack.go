@@ -1,6 +1,7 @@
 package rtsp
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -81,7 +82,7 @@ func (u *nalUnpacker) unpack(packet *rtp.Packet) (unit []byte, entry bool, err e
 		return nil, false, errMore
 	}
 	for _, nalu := range nalus {
-		if len(nalu) == 0 {
+		if isEmpty(nalu) {
 			continue
 		}
 		if role := u.classify(nalu); role < entryPoint {
@@ -93,13 +94,10 @@ func (u *nalUnpacker) unpack(packet *rtp.Packet) (unit []byte, entry bool, err e
 	if entry {
 		nalus = slices.Concat(u.sets[:], nalus)
 	}
-	for _, nalu := range nalus {
-		if len(nalu) > 0 {
-			unit = append(append(unit, 0, 0, 0, 1), nalu...)
-		}
-	}
-	return unit, entry, err
+	return bytes.Join(slices.Insert(slices.DeleteFunc(nalus, isEmpty), 0, nil), []byte{0, 0, 0, 1}), entry, err
 }
+
+func isEmpty(nalu []byte) bool { return len(nalu) == 0 }
 
 // jpegUnpacker adds restart markers (RFC 2435, 3.1.7), which the library refuses.
 type jpegUnpacker struct{ decoder rtpmjpeg.Decoder }
