@@ -33,8 +33,8 @@ type comparison struct {
 }
 
 func compare(before, after *patch, inner image.Rectangle) difference {
-	soft := before.unlike(after) > 1.15 || before.shaken || after.shaken
-	c := comparison{before: before, after: after, old: before.envelope(soft), now: after.envelope(soft), inner: inner}
+	blur := before.blurFor(after)
+	c := comparison{before: before, after: after, old: before.envelope(blur), now: after.envelope(blur), inner: inner}
 	c.gain = c.marginGain()
 	excess := c.excess()
 	var changed []int
@@ -121,10 +121,14 @@ func (c comparison) excess() []byte {
 			old, now := c.old.middle[k], int16(c.now.middle[k])
 			most = max(most, now-ceiling[c.old.high[k]], floor[c.old.low[k]]-now, int16(c.now.low[k])-ceiling[old], floor[old]-int16(c.now.high[k]))
 		}
-		excess[i] = byte(min(most, 255))
+		// The weak channel of a strong colour swings with the white balance.
+		vivid := min(vividness(c.old.middle[3*i:]), vividness(c.now.middle[3*i:]))
+		excess[i] = byte(min(max(most-int16(vivid)/8, 0), 255))
 	})
 	return excess
 }
+
+func vividness(rgb []byte) byte { return max(rgb[0], rgb[1], rgb[2]) - min(rgb[0], rgb[1], rgb[2]) }
 
 // fromOutside reports whether most of the change is joined to the patch's edge.
 // A lamp's glow reaches the edge too, but has faded by then.
@@ -160,8 +164,7 @@ func (c comparison) fromOutside(excess []byte, changed []int) bool {
 func (c comparison) classify(changed []int) EventKind {
 	// Colour counts, since a green lamp in a white panel is no brighter than the panel.
 	glow := func(rgb []byte, i int) float64 {
-		high, low := max(rgb[3*i], rgb[3*i+1], rgb[3*i+2]), min(rgb[3*i], rgb[3*i+1], rgb[3*i+2])
-		return float64(high) + 0.7*float64(high-low)
+		return float64(slices.Max(rgb[3*i:3*i+3])) + 0.7*float64(vividness(rgb[3*i:]))
 	}
 	rise := 0.0
 	for _, i := range changed {

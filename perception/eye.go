@@ -128,8 +128,7 @@ func (e *Eye) measure(now *sight, original shot, from *image.RGBA) {
 	defer e.mu.Unlock()
 	motion := plane.Motion{Step: plane.Identity()}
 	if e.last != nil {
-		motion.Step, motion.Seen = plane.Step(e.last.view, now.view)
-		motion.Elapsed = now.captured.Sub(e.last.captured)
+		motion = plane.Between(e.last.view, now.view, now.captured.Sub(e.last.captured))
 	}
 	if kind, began := e.light.see(now, motion); kind != "" {
 		e.options.Report(Event{Kind: kind, Time: began})

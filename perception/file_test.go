@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +64,18 @@ func TestAPhoneVideoIsTurnedAsFFmpegTurnsIt(t *testing.T) {
 	got, want := testkit.Must(LoadPhoto(turned)), testkit.Must(LoadPhoto(ffmpeg(t, "b.png", "-i", turned, "-frames:v", "1")))
 	if got.Rect != image.Rect(0, 0, 32, 64) || got.Rect != want.Rect || blackAt(got, 8, 8) != blackAt(want, 8, 8) {
 		t.Fatalf("it is %v", got.Rect)
+	}
+}
+
+func TestAPhonesHDRVideoKeepsItsColours(t *testing.T) {
+	const colour = "color=0xc83c28:s=64x64,format=yuv444p,setparams=colorspace=bt470bg:color_primaries=bt709:color_trc=bt709:range=tv"
+	for _, curve := range []string{"arib-std-b67", "smpte2084"} {
+		path := ffmpeg(t, "hdr.mov", "-f", "lavfi", "-i", colour+",zscale=t="+curve+":p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le", "-frames:v", "1",
+			"-c:v", "libx265", "-x265-params", "log-level=none", "-color_trc", curve, "-color_primaries", "bt2020", "-colorspace", "bt2020nc")
+		got := testkit.Must(LoadPhoto(path)).RGBAAt(32, 32)
+		if off := max(math.Abs(float64(got.R)-0xc8), math.Abs(float64(got.G)-0x3c), math.Abs(float64(got.B)-0x28)); off > 12 {
+			t.Errorf("%s: got %v", curve, got)
+		}
 	}
 }
 

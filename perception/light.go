@@ -13,27 +13,44 @@ import (
 	"tci/perception/internal/plane"
 )
 
+const (
+	// A change of light is at least this, a sixth in the picture's levels.
+	leastGain = 0.17
+	// A step below this is none, and a run of steps ends after a pause or at its longest.
+	quietStep, runPause, longestRun = 0.004, 250 * time.Millisecond, 4 * time.Second
+	// A lamp is switched within this, which is quicker than exposure follows.
+	switchTime = 150 * time.Millisecond
+	// Exposure may take this long to make up for a change.
+	recovery = 5 * time.Second
+)
+
 // lightMeter tells when the room's light changes.
 //
 // It compares the same things from frame to frame, so turning towards a window
-// is no change. Automatic exposure changes those too, but always to bring the
-// picture's mean back to where it was, whereas a lamp takes it away from there.
-// Levels and gains are natural logarithms.
+// is no change. Automatic exposure changes those too, but it is slower than a
+// switch, follows a change of view or of light, and brings the picture's mean
+// back to where it was. Levels and gains are natural logarithms.
 type lightMeter struct {
 	blocks []byte
 	size   image.Point
 	from   plane.Homography // The frame to its blocks.
 	// level is the picture's mean, and usual that of the last seconds.
 	level, usual float64
+	// drift is how the view has changed of late: the shifts of two corners, and of its mean.
+	drift [5]float64
+	// unsettled is the last time that gave the exposure a reason to move.
+	unsettled time.Time
 
-	// The run of gains in one direction: when it began, its latest step and its sum.
+	run, reported lightRun
+}
+
+// lightRun is steps in one direction.
+type lightRun struct {
 	began, stepped time.Time
-	gain           float64
-	spent          bool
-	// reported is the latest change that was, and abrupt its largest step.
-	reported time.Time
-	abrupt   float64
-	sign     float64
+	// gain is their sum, and steepest the size of the largest.
+	gain, steepest float64
+	// spent is true once it was reported, or known to be the exposure's.
+	spent bool
 }
 
 // black is the darkest level of video. The lift keeps noise from passing for a ratio.
@@ -43,38 +60,57 @@ func logLevel(level float64) float64 { return math.Log(max(level-black, 0) + lif
 
 // see returns Brighter or Darker with its start, or "".
 func (m *lightMeter) see(now *sight, motion plane.Motion) (EventKind, time.Time) {
-	const quiet, pause, longest, enough = 0.004, 250 * time.Millisecond, 4 * time.Second, 0.17
-	before := m.level
+	at, before, run := now.captured, m.level, &m.run
 	step, ok := m.step(now, motion)
 	if !ok {
-		m.usual, m.gain = m.level, 0
+		m.usual, m.unsettled, *run = m.level, at, lightRun{}
 		return "", time.Time{}
 	}
-	at := now.captured
-	if math.Abs(step) > quiet && (step*m.gain <= 0 || at.Sub(m.stepped) > max(pause, 2*motion.Elapsed) || at.Sub(m.began) > longest) {
-		m.began, m.gain, m.spent = at, 0, false
+	m.followView(now, motion, m.level-before-step)
+	// Only a step like the last change's own is the lamp again.
+	recovering := at.Sub(m.reported.stepped) < recovery
+	sudden := math.Abs(step) > leastGain/2 && (step*run.gain <= 0 || math.Abs(step) > 2*run.steepest)
+	if recovering && step*m.reported.gain < 0 {
+		sudden = sudden && math.Abs(step) > min(0.6*m.reported.steepest, 2*leastGain)
 	}
-	// Exposure creeps back straight after a change. Only a step like the first is the lamp again.
-	undoing := step*m.sign < 0 && m.began.Sub(m.reported) < 1500*time.Millisecond
-	if undoing && math.Abs(step) > 0.6*m.abrupt && math.Abs(step) > enough/2 {
-		m.began, m.gain, m.spent, m.usual, m.sign, undoing = at, 0, false, before, 0, false
+	switch {
+	case math.Abs(step) <= quietStep:
+	case step*run.gain <= 0, at.Sub(run.stepped) > max(runPause, 2*motion.Elapsed), at.Sub(run.began) > longestRun, sudden && run.began != m.reported.began:
+		if *run = (lightRun{began: at, spent: recovering && step*m.reported.gain < 0 && !sudden}); sudden {
+			m.usual = before
+		}
+		fallthrough
+	default:
+		run.gain, run.stepped, run.steepest = run.gain+step, at, max(run.steepest, math.Abs(step))
 	}
-	if math.Abs(step) > quiet {
-		m.gain, m.stepped = m.gain+step, at
-		m.spent = m.spent || undoing
+	if run.began == m.reported.began {
+		m.reported = *run
 	}
-	if m.spent && !undoing && step*m.sign > 0 {
-		m.reported, m.abrupt = at, max(m.abrupt, math.Abs(step))
+	if run.spent || at.Sub(run.stepped) > runPause {
+		m.usual += (m.level - m.usual) * min(1, motion.Elapsed.Seconds()/map[bool]float64{true: 0.1, false: 2}[recovering])
 	}
-	away := (m.level - m.usual) * math.Copysign(1, m.gain)
-	if m.spent || at.Sub(m.stepped) > pause && at.Sub(m.reported) > time.Second {
-		m.usual += (m.level - m.usual) * min(1, motion.Elapsed.Seconds()/map[bool]float64{true: 0.1, false: 2}[m.spent || at.Sub(m.reported) < 3*time.Second])
-	}
-	if m.spent || math.Abs(m.gain) < enough || away < 0.7*enough {
+	away := (m.level - m.usual) * math.Copysign(1, run.gain)
+	if run.spent || math.Abs(run.gain) < leastGain || away < 0.7*leastGain {
 		return "", time.Time{}
 	}
-	m.spent, m.reported, m.abrupt, m.sign, m.usual = true, at, math.Abs(step), math.Copysign(1, m.gain), m.level
-	return map[bool]EventKind{true: Brighter, false: Darker}[m.gain > 0], m.began
+	if run.spent = true; at.Sub(run.began) > switchTime && run.began.Sub(m.unsettled) < runPause {
+		return "", time.Time{}
+	}
+	m.reported = *run
+	return map[bool]EventKind{true: Brighter, false: Darker}[run.gain > 0], run.began
+}
+
+// followView notes when the camera has moved by more than a shake, or
+// something large has come or gone. Unexplained is the change of the mean that no gain made.
+func (m *lightMeter) followView(now *sight, motion plane.Motion, unexplained float64) {
+	const enough = 0.06
+	width, corner := float64(now.view.Size.X), plane.Point{X: float64(now.view.Size.X), Y: float64(now.view.Size.Y)}
+	a, b := motion.Step.Of(plane.Point{}), motion.Step.Of(corner)
+	for i, change := range []float64{a.X / width, a.Y / width, (b.X - corner.X) / width, (b.Y - corner.Y) / width, unexplained} {
+		if m.drift[i] = m.drift[i]*math.Exp(-motion.Elapsed.Seconds()) + change; !(math.Abs(m.drift[i]) < enough) {
+			m.unsettled, m.drift[i] = now.captured, math.Copysign(enough, m.drift[i])
+		}
+	}
 }
 
 // step is the gain since the frame before, unless that was of another scene.

@@ -78,7 +78,7 @@ func blurred(grey *gocv.Mat, span int) bool {
 	const contrast = 20
 	return slices.ContainsFunc([]image.Point{{1, 0}, {0, 1}}, func(step image.Point) bool {
 		far := steepest(step.Mul(span))
-		return far > contrast && far > 0.55*float64(span)*steepest(step)
+		return far > contrast && far > 0.45*float64(span)*steepest(step)
 	})
 }
 

@@ -26,6 +26,9 @@ func (c *Camera) reader() (func(context.Context) error, error) {
 	if err == nil && address.Scheme != "rtsp" && address.Scheme != "rtsps" {
 		err = fmt.Errorf("%s is no rtsp:// or rtsps:// address", c.name)
 	}
+	if err == nil && address.Scheme == "rtsps" && o.UDP {
+		err = errors.New("rtsps:// is read over TCP only; use the transport tcp")
+	}
 	return rtsp.Reader{
 		URL: address, UDP: o.UDP, Fingerprint: o.Fingerprint, Timeout: o.Timeout, Clock: o.Clock, Log: o.Log,
 		Picture: c.show, Sound: c.hear,

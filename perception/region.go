@@ -40,7 +40,7 @@ type region struct {
 	settled, beneath *patch
 	drifted          time.Time
 	pending          pendingChange
-	hushed time.Time // No Changed is reported before this.
+	hushed           time.Time // No Changed is reported before this.
 
 	sample  *patch
 	sampled time.Time
@@ -79,7 +79,9 @@ func (r *region) see(now *sight, motion plane.Motion) {
 	}
 	if r.isNew() {
 		// Its first frame may be older than the one before this.
-		motion = plane.Motion{Step: plane.Identity(), Seen: motion.Seen && motion.Step.Of(plane.Centre(r.box)).To(plane.Centre(r.box)) < 0.5, Elapsed: now.captured.Sub(r.captured)}
+		since, centre := now.captured.Sub(r.captured), plane.Centre(r.box)
+		still := since == 0 || motion.Seen && motion.Step.Of(centre).To(centre) < 0.5
+		motion = plane.Motion{Step: plane.Identity(), Seen: still, Calm: motion.Calm, Elapsed: since}
 	}
 	was := r.fix.To.Of(plane.Centre(r.box))
 	r.fix = r.tracker.Follow(now.view, motion)
@@ -94,13 +96,7 @@ func (r *region) see(now *sight, motion plane.Motion) {
 	// The smear is at most the move, here as a share of the target's side.
 	smear := r.fix.To.Of(plane.Centre(r.box)).To(was) / r.fix.To.Scale(plane.Centre(r.box)) * r.toPatch.Scale(plane.Point{})
 	looks.shaken = smear > 3 && motion.Elapsed < motionPeriod
-	if looks.unlike(r.settled) > 1.5 && looks.sharpness < r.settled.sharpness {
-		// Too blurred to judge. If that lasts, it is the scene and not a shake.
-		r.settled.sharpness += (looks.sharpness - r.settled.sharpness) * min(1, motion.Elapsed.Seconds())
-		r.seen = now.captured
-	} else {
-		r.judge(looks, now.captured)
-	}
+	r.judge(looks, now.captured)
 	if r.lost || (r.every > 0 && !now.captured.Before(r.due)) {
 		r.emit(At, now.captured, flawsOf(now, r.fix.To.Bounds(r.box), r.pending.covered)...)
 		if r.lost = false; r.every > 0 {

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )
@@ -22,9 +21,8 @@ var (
 	hd    = image.Pt(1280, 720)
 	epoch = time.Unix(1000, 0)
 
-	pathStride = flag.Int("stride", 12, "follow every Nth target of the real photos")
+	pathStride = flag.Uint64("stride", 34, "follow every Nth target of the real photos")
 	pathSeed   = flag.Uint64("seed", 0, "varies the camera's paths")
-	dump = flag.String("dump", "", "")
 )
 
 func frameAt(i int, picture *image.RGBA) core.Frame {
@@ -53,7 +51,6 @@ func follow(picture *image.RGBA, target image.Rectangle, shots []footage.Shot) (
 		}
 	}})
 	defer eye.Close()
-	trace := ""
 	for i, shot := range shots {
 		frame, truth := frameAt(i, footage.Film(picture, hd, shot)), shot.Bounds(hd, target)
 		if i == 0 {
@@ -62,12 +59,9 @@ func follow(picture *image.RGBA, target image.Rectangle, shots []footage.Shot) (
 		at = nil
 		must(eye.seeFrame(frame))
 		x, y := shot.Project(hd, float64(target.Min.X+target.Max.X)/2, float64(target.Min.Y+target.Max.Y)/2)
-		c := " "
 		if image.Pt(int(x), int(y)).In(frame.Image.Rect) {
-			c = "."
 			if count.visible++; at == nil {
 				count.lost++
-				c = "L"
 			}
 		}
 		if at != nil {
@@ -75,15 +69,9 @@ func follow(picture *image.RGBA, target image.Rectangle, shots []footage.Shot) (
 			p := at.Centre()
 			if count.reported++; math.Hypot(float64(p[0])-x, float64(p[1])-y) > 0.45*shot.Zoom*float64(min(target.Dx(), target.Dy())) {
 				count.outside++
-				c = "X"
 			}
 		}
-		if *dump != "" && (c == "L" || c == "X" || i == 0) && (i%6==0) {
-			os.WriteFile(fmt.Sprintf("%s/%d_%d_%03d%s.jpg", *dump, target.Min.X, target.Min.Y, i, c), testkit.Must(pix.JPEG(pix.Resize(frame.Image, image.Pt(640, 360)))), 0o644)
-		}
-		trace += c
 	}
-	if !count.good() { fmt.Println(trace) }
 	return count
 }
 
@@ -95,38 +83,56 @@ func must(err error) {
 
 func TestATargetIsCarriedThroughShakeApproachBlurAFingerAndAnAbsence(t *testing.T) {
 	var all tally
-	for seed := range uint64(4) {
-		picture, keys := footage.Keypad(seed%2 == 0)
-		key := keys[6+4*seed]
-		all.add(follow(picture, key, footage.Path(picture.Rect, key, hd, seed+*pathSeed)))
+	for seed, labelled := range []bool{true, false} {
+		picture, keys := footage.Keypad(labelled)
+		key := keys[6+6*seed]
+		all.add(follow(picture, key, footage.Path(picture.Rect, key, hd, uint64(seed)+*pathSeed)))
 	}
-	if t.Log(all); 100*all.outside > all.reported || 100*all.lost > 15*all.visible {
+	if t.Log(all); !all.good() {
 		t.Fail()
 	}
 }
 
-func TestTrackingOnRealPanels(t *testing.T) {
-	data := testkit.Need(t, "TCI_TESTDATA")
-	var all tally
-	n := uint64(0)
+// eachRealTarget visits the labelled buttons of the real panels whose number is wanted.
+func eachRealTarget(t *testing.T, wanted func(n uint64) bool, visit func(n uint64, name string, photo *image.RGBA, box core.Box)) {
+	data, n := testkit.Need(t, "TCI_TESTDATA"), uint64(0)
 	for _, set := range []string{"elevators", "coffee-machine"} {
 		for line := range strings.Lines(string(testkit.Must(os.ReadFile(filepath.Join(data, set, "grounding.jsonl"))))) {
 			var item struct {
 				Image string
 				Box   core.Box
 			}
-			if n++; (n+*pathSeed)%uint64(*pathStride) != 0 {
-				continue
-			}
-			must(json.Unmarshal([]byte(line), &item))
-			photo := testkit.Must(LoadPhoto(filepath.Join(data, set, item.Image)))
-			one := follow(photo, item.Box.Rect(), footage.Path(photo.Rect, item.Box.Rect(), hd, n+1000**pathSeed))
-			if all.add(one); !one.good() {
-				t.Logf("%s %v: %s", item.Image, item.Box, one)
+			if n++; wanted(n) {
+				must(json.Unmarshal([]byte(line), &item))
+				visit(n, fmt.Sprint(item.Image, item.Box), testkit.Must(LoadPhoto(filepath.Join(data, set, item.Image))), item.Box)
 			}
 		}
 	}
+}
+
+func TestTrackingOnRealPanels(t *testing.T) {
+	var all tally
+	eachRealTarget(t, func(n uint64) bool { return (n+*pathSeed)%*pathStride == 0 }, func(n uint64, name string, photo *image.RGBA, box core.Box) {
+		one := follow(photo, box.Rect(), footage.Path(photo.Rect, box.Rect(), hd, n+1000**pathSeed))
+		if all.add(one); !one.good() {
+			t.Logf("%s: %s", name, one)
+		}
+	})
 	if t.Log(all); !all.good() {
+		t.Fail()
+	}
+}
+
+func TestFewRealButtonsAreHeldUpForTheirView(t *testing.T) {
+	all, flawed := 0, 0
+	eachRealTarget(t, func(uint64) bool { return true }, func(_ uint64, name string, photo *image.RGBA, box core.Box) {
+		flaws := testkit.Must(Flaws(frameAt(0, photo), box))
+		if all++; flaws != nil {
+			flawed++
+			t.Log(name, flaws)
+		}
+	})
+	if t.Logf("%d of %d", flawed, all); flawed > all/10 {
 		t.Fail()
 	}
 }

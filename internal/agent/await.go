@@ -114,7 +114,7 @@ func (r *run) sleepOnEvents(ctx context.Context, w *watch, since, patience, dead
 			case !event.Time.Add(core.Seconds(event.Seconds)).After(since), event.Kind.Fault() != "":
 			case event.Kind == perception.Beep:
 				wake = r.Clock.Now().Add(briefLull)
-				patience = wake
+				patience = slices.MinFunc([]time.Time{patience, wake}, time.Time.Compare)
 			case w.restless:
 				wake = r.Clock.Now().Add(longLull)
 			default:

@@ -124,13 +124,19 @@ func TestVideoThatRunsLateMovesNothing(t *testing.T) {
 
 func TestATargetThatIsGoneAtTheMomentOfSendingIsNotPressed(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{})
-	elsewhere, pointed := enter(t, "light-switch", sim.Options{}).world.Picture(), false
-	meddle(r.Planner.Pointing, func(q planner.Question, _ *planner.Answer) { pointed = pointed || q.Subject == "+10 sec" })
+	elsewhere, pointed, said := enter(t, "light-switch", sim.Options{}).world.Picture(), false, ""
+	meddle(r.Planner.Pointing, func(planner.Question, *planner.Answer) { pointed = true })
+	r.Say = func(topic, text string) {
+		if topic == "not done" {
+			pointed, said = false, text
+		}
+	}
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) {
-		// The stand-in goes on pointing, as a model that sees things would.
 		if pointed {
-			frame.Image = elsewhere[frame.Seq%2]
+			frame.Image = elsewhere
 		}
 	}}
-	r.expect(r.task(), core.Unknown)
+	if r.expect(r.task(), core.Unknown); !strings.Contains(said, "lost") {
+		t.Errorf("it said %q", said)
+	}
 }

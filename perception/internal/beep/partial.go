@@ -80,6 +80,10 @@ func (p *partial) tone(ended bool) (tone, bool) {
 	if len(body) >= short {
 		return t, sudden && prominence >= clear && behind <= 12 && wobble <= 1.5*steady
 	}
+	// A voice's lower harmonics can hold a pitch for a syllable, though not so well.
+	if t.hz < 1200 {
+		steady, sudden = steady/3, sudden && len(body) >= shortest+3
+	}
 	// Whatever is knocked rings for a moment, fading, and well below the knock itself.
 	held := len(body) >= 2*shortest || middle(func(x point) float64 { return p.crest - x.level }) <= 2
 	return t, sudden && held && prominence >= 16 && behind <= 12 && wobble <= steady && t.start-p.start <= 3 && p.crest >= p.knock-10

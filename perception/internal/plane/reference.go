@@ -62,10 +62,12 @@ func (r *reference) plausible(h Homography) bool {
 // align corrects a guess, in a window round the target. It also says how many
 // features agree, which is zero if it failed.
 func (r *reference) align(view layer, guess Homography) (Homography, int) {
-	if !r.plausible(guess) {
+	// Far out of view, the camera's own motion is guess enough.
+	at := guess.Then(view.from).Of(r.centre)
+	if !r.plausible(guess) || !at.In(pix.Bounds(view.grey).Inset(-view.grey.Cols()/4)) {
 		return guess, 0
 	}
-	window := around(guess.Then(view.from).Of(r.centre), image.Pt(320, 240), pix.Bounds(view.grey))
+	window := around(at, image.Pt(320, 240), pix.Bounds(view.grey))
 	toWindow := view.from.Then(Into(window))
 	h := guess.Then(toWindow)
 	var s pix.Scope

@@ -24,14 +24,8 @@ type Tracker struct {
 	misses   int
 	reckoned bool
 	anchor   Point
-}
-
-// Motion is what is known of the camera since the view before.
-type Motion struct {
-	// Step is the identity if Seen is false.
-	Step    Homography
-	Seen    bool
-	Elapsed time.Duration
+	// proven is true once the reference has been matched, which a dark or bare one never is.
+	proven bool
 }
 
 // Fix says where the target is.
@@ -40,8 +34,6 @@ type Fix struct {
 	To Homography
 	// Found is false for a target that is lost or out of view.
 	Found bool
-	// Measured is false for a short stretch that only the camera's motion bridges.
-	Measured bool
 }
 
 // NewTracker takes a frame as NewView does, and a target that lies in it when upright.
@@ -65,7 +57,7 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 	if t.measured {
 		t.misses, t.reckoned, t.anchor = 0, true, was
 	}
-	t.reckoned = t.reckoned && motion.Seen
+	t.reckoned = t.reckoned && (motion.Seen || motion.Calm && !t.proven)
 	h, ok := t.settle(v, guess)
 	if !ok && guess.Of(t.centre).To(was) > 2 {
 		h, ok = t.settle(v, t.h) // The motion may have been a hand's.
@@ -83,14 +75,14 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 			h, ok = t.outdo(v, h)
 		}
 	}
-	if t.h, t.measured = h, ok; !ok {
+	if t.h, t.measured, t.proven = h, ok, t.proven || ok; !ok {
 		t.h = guess
 		t.misses++
 	}
 	now := t.h.Of(t.centre)
 	// While the camera stands still, the target stays put whatever becomes of its looks.
 	bridged := t.reckoned && t.plausible(t.h) && now.To(t.anchor) < t.side()*t.h.Scale(t.centre)*map[bool]float64{true: 1, false: 0.15}[t.misses <= bridge]
-	return Fix{To: t.h, Found: (ok || bridged) && now.In(image.Rectangle{Max: v.Size}), Measured: ok}
+	return Fix{To: t.h, Found: (ok || bridged) && now.In(image.Rectangle{Max: v.Size})}
 }
 
 // settle aligns a guess. A large target, or a blurred view, does better on the coarse layer.

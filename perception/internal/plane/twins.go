@@ -64,13 +64,15 @@ func (r *reference) contest(v *View, first, second Homography) (wins [2]int) {
 		misses[i], back[i] = smooth(miss), h.Inverse()
 	}
 	gocv.ConvertScaleAbs(*seen, seen, 1, -128)
+	// Near its edge, the reference cannot say what a window holds.
+	inside := r.bounds.Inset(int(2 * reach / first.Then(v.fine.from).Scale(r.centre)))
 	for i, detail := range smooth(seen) {
 		a, b, winner := int(misses[0][i]), int(misses[1][i]), 0
 		if b < a {
 			a, b, winner = b, a, 1
 		}
 		if 3*a < 2*int(detail) && b > 2*a+8 {
-			if p := (Point{float64(i % bounds.Dx()), float64(i / bounds.Dx())}); back[0].Of(p).In(r.bounds) && back[1].Of(p).In(r.bounds) {
+			if p := (Point{float64(i % bounds.Dx()), float64(i / bounds.Dx())}); back[0].Of(p).In(inside) && back[1].Of(p).In(inside) {
 				wins[winner]++
 			}
 		}

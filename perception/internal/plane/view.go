@@ -9,6 +9,7 @@ package plane
 
 import (
 	"image"
+	"time"
 
 	"gocv.io/x/gocv"
 
@@ -98,10 +99,21 @@ func (v *View) Sharpness() float64 {
 	return detail(v.fine) / detail(v.coarse)
 }
 
-// Step is the camera's motion from one view to the next, if it can be seen.
-func Step(before, after *View) (Homography, bool) {
+// Motion is what is known of the camera since the view before.
+type Motion struct {
+	// Step is the identity if Seen is false.
+	Step Homography
+	Seen bool
+	// Calm is true if the picture has hardly changed, although there was too little in it to follow.
+	Calm    bool
+	Elapsed time.Duration
+}
+
+// Between measures the camera's motion from one view to the next.
+func Between(before, after *View, elapsed time.Duration) Motion {
+	motion := Motion{Step: Identity(), Elapsed: elapsed}
 	if before.Size != after.Size || pix.Bounds(before.coarse.grey) != pix.Bounds(after.coarse.grey) {
-		return Identity(), false
+		return motion
 	}
 	var s pix.Scope
 	defer s.Close()
@@ -114,10 +126,15 @@ func Step(before, after *View) (Homography, bool) {
 	gain := (after.coarse.grey.Mean().Val1 + 1) / (before.coarse.grey.Mean().Val1 + 1)
 	gocv.ConvertScaleAbs(*before.coarse.grey, lit, gain, 0)
 	h, inliers := fit(flow(lit, after.coarse.grey, points, 3), 1, 30)
-	if len(inliers) < max(4, len(points)/5) {
-		return Identity(), false
+	if motion.Seen = len(inliers) >= max(4, len(points)/5); motion.Seen {
+		motion.Step = before.coarse.from.Then(h).Then(after.coarse.from.Inverse())
+		return motion
 	}
-	return before.coarse.from.Then(h).Then(after.coarse.from.Inverse()), true
+	const levels, share = 16, 10
+	gocv.AbsDiff(*lit, *after.coarse.grey, lit)
+	gocv.Threshold(*lit, lit, levels, 255, gocv.ThresholdBinary)
+	motion.Calm = gocv.CountNonZero(*lit) < lit.Total()/share
+	return motion
 }
 
 // Close frees the view.

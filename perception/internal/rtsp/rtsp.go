@@ -111,6 +111,11 @@ func (r Reader) play(client *gortsplib.Client, video *videoTrack, sound *soundTr
 	if err != nil {
 		return err
 	}
+	// TLS already covers media that travels inside the connection, and this
+	// client's SRTP key exchange does not match that of newer servers.
+	for _, media := range session.Medias {
+		media.Secure = false
+	}
 	if err := video.setUp(client, session); err != nil {
 		return err
 	}
