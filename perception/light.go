@@ -75,7 +75,7 @@ func (m *lightMeter) see(now *sight, motion plane.Motion) (EventKind, time.Time)
 	}
 	switch {
 	case math.Abs(step) <= quietStep:
-	case step*run.gain <= 0, at.Sub(run.stepped) > max(runPause, 2*motion.Elapsed), at.Sub(run.began) > longestRun, sudden && run.began != m.reported.began:
+	case step*run.gain <= 0, at.Sub(run.stepped) > max(runPause, 2*motion.Elapsed), at.Sub(run.began) > longestRun, sudden && !run.began.Equal(m.reported.began):
 		if *run = (lightRun{began: at, spent: recovering && step*m.reported.gain < 0 && !sudden}); sudden {
 			m.usual = before
 		}
@@ -83,7 +83,7 @@ func (m *lightMeter) see(now *sight, motion plane.Motion) (EventKind, time.Time)
 	default:
 		run.gain, run.stepped, run.steepest = run.gain+step, at, max(run.steepest, math.Abs(step))
 	}
-	if run.began == m.reported.began {
+	if run.began.Equal(m.reported.began) {
 		m.reported = *run
 	}
 	if run.spent || at.Sub(run.stepped) > runPause {

@@ -42,6 +42,15 @@ func newReference(grey *gocv.Mat, quarters int, target image.Rectangle) *referen
 // side is the target's shorter one.
 func (r *reference) side() float64 { return float64(min(r.target.Dx(), r.target.Dy())) }
 
+func (r *reference) isBare() bool {
+	const levels = 10
+	var s pix.Scope
+	defer s.Close()
+	small, mean := r.level(320/float64(r.bounds.Dx())).grey, s.New()
+	gocv.Blur(*small, mean, image.Pt(2*reach+1, 2*reach+1))
+	return gocv.NormWithMats(*small, *mean, gocv.NormInf) < levels
+}
+
 // level returns the smallest level that has about the detail of the scale.
 func (r *reference) level(scale float64) layer {
 	return r.levels[min(max(0, int(math.Log2(1.35/scale))), len(r.levels)-1)]

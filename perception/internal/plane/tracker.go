@@ -24,8 +24,8 @@ type Tracker struct {
 	misses   int
 	reckoned bool
 	anchor   Point
-	// proven is true once the reference has been matched, which a dark or bare one never is.
-	proven bool
+	// bare is true for a reference with nothing in it to follow, such as a dark room.
+	bare bool
 }
 
 // Fix says where the target is.
@@ -39,7 +39,7 @@ type Fix struct {
 // NewTracker takes a frame as NewView does, and a target that lies in it when upright.
 func NewTracker(grey *gocv.Mat, quarters int, target image.Rectangle) *Tracker {
 	t := &Tracker{reference: newReference(grey, quarters, target), h: Identity(), measured: true}
-	t.size, t.anchor = t.bounds.Max, t.centre
+	t.size, t.anchor, t.bare = t.bounds.Max, t.centre, t.isBare()
 	t.twins, t.pitch = t.findTwins(), math.Inf(1)
 	for _, twin := range t.twins {
 		t.pitch = min(t.pitch, twin.To(Point{}))
@@ -57,7 +57,7 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 	if t.measured {
 		t.misses, t.reckoned, t.anchor = 0, true, was
 	}
-	t.reckoned = t.reckoned && (motion.Seen || motion.Calm && !t.proven)
+	t.reckoned = t.reckoned && (motion.Seen || motion.Calm && t.bare)
 	h, ok := t.settle(v, guess)
 	if !ok && guess.Of(t.centre).To(was) > 2 {
 		h, ok = t.settle(v, t.h) // The motion may have been a hand's.
@@ -75,7 +75,7 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 			h, ok = t.outdo(v, h)
 		}
 	}
-	if t.h, t.measured, t.proven = h, ok, t.proven || ok; !ok {
+	if t.h, t.measured = h, ok; !ok {
 		t.h = guess
 		t.misses++
 	}
