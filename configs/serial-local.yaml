@@ -3,9 +3,12 @@
 version: 1
 
 camera:
-  url: rtsp://127.0.0.1:8554/head # H.264, over TCP.
+  url: rtsp://127.0.0.1:8554/head # Or a USB camera, such as /dev/video0.
+  transport: tcp # Or udp.
+  rotate: 0      # Degrees clockwise, for a camera on its side.
   name: head     # Tells the robot which camera a pixel belongs to.
   fov: 69        # Horizontal, in degrees. Without it, commands carry no ray.
+  # calibration: head.yaml # ROS camera_info, in place of fov.
   latency: 0s    # The camera's own delay. Film a stopwatch to measure it.
   timeout: 10s   # The longest wait for a picture.
 
