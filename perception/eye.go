@@ -150,8 +150,12 @@ func (e *Eye) hear(s sound) {
 
 func (e *Eye) reportBeeps(beeps []beep.Beep) {
 	for _, b := range beeps {
-		e.options.Report(Event{Kind: Beep, Time: b.Start, Hz: math.Round(b.Hz), Seconds: math.Round(b.Length.Seconds()*100) / 100})
+		e.options.Report(beepEvent(b))
 	}
+}
+
+func beepEvent(b beep.Beep) Event {
+	return Event{Kind: Beep, Time: b.Start, Hz: math.Round(b.Hz), Seconds: math.Round(b.Length.Seconds()*100) / 100}
 }
 
 // fault returns what is wrong with the video, and reports any change in that.

@@ -91,6 +91,16 @@ func (f *File) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	return frame, f.clock.Sleep(ctx, frame.Captured.Sub(f.clock.Now()))
 }
 
+// At returns the first frame from a place in the video on, without waiting. Places must not go back.
+func (f *File) At(position time.Duration) (core.Frame, error) {
+	if f.video != nil {
+		if err := f.seek(position); err != nil {
+			return core.Frame{}, fmt.Errorf("video %s: %w", f.path, err)
+		}
+	}
+	return f.frame()
+}
+
 func (f *File) seek(position time.Duration) (err error) {
 	for f.at < position && err == nil {
 		err = f.advance()

@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image"
 
@@ -17,10 +18,18 @@ const enlargedSide, maxEnlargement = 768, 4
 // SourceOf makes a model answer questions, with one repair attempt for an
 // unusable reply.
 func SourceOf(model *lmm.Model) *Source {
-	return &Source{Name: model.Name, Answerer: modelAnswerer{model}, Patience: 2 * model.Timeout}
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model, true}, Patience: 2 * model.Timeout}
 }
 
-type modelAnswerer struct{ model *lmm.Model }
+// PlainSourceOf makes one request a question, as a benchmark's own protocol does.
+func PlainSourceOf(model *lmm.Model) *Source {
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model, false}, Patience: model.Timeout}
+}
+
+type modelAnswerer struct {
+	model  *lmm.Model
+	repair bool
+}
 
 // sheet is a question as one model gets it.
 type sheet struct {
@@ -46,18 +55,32 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 		return Answer{}, err
 	}
 	request := lmm.Request{Kind: string(question.Kind), Prompt: form.prompt(s), Schema: schema, Pictures: [][]byte{jpeg}, MaxTokens: form.maxTokens}
-	for repaired := false; ; repaired = true {
-		reply, err := m.model.Ask(ctx, request)
-		if err != nil {
-			return Answer{}, err
+	var answer Answer
+	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
+		answer, fault = form.parse(s, reply)
+		return fault
+	})
+	if fault != nil {
+		err = core.Unusable("model %s gave an %w%s to a %s question: %w. Try another model, or check model.profile",
+			m.model.Name, ErrUnusableReply, map[bool]string{true: " twice"}[m.repair], question.Kind, fault)
+	}
+	return answer, err
+}
+
+// ErrUnusableReply is in the error of a model that answered, but to no purpose.
+var ErrUnusableReply = errors.New("unusable reply")
+
+// askUntil returns the last reply, with its fault if even a repair request did not mend it.
+func askUntil(ctx context.Context, model *lmm.Model, request lmm.Request, repair bool, parse func(string) error) (reply string, fault, err error) {
+	for ; ; repair = false {
+		if reply, err = model.Ask(ctx, request); err != nil {
+			return "", nil, err
 		}
-		answer, fault := form.parse(s, reply)
-		if fault == nil {
-			return answer, nil
+		if fault = parse(reply); fault == nil {
+			return reply, nil, nil
 		}
-		if repaired {
-			return Answer{}, core.Unusable("model %s gave an unusable reply twice to a %s question: %w; the last began %s. Try another model, or check model.profile",
-				m.model.Name, question.Kind, fault, excerpt(reply))
+		if !repair {
+			return reply, fmt.Errorf("%w; the last began %s", fault, excerpt(reply)), nil
 		}
 		request.Prompt += repairPrompt(reply, fault)
 	}

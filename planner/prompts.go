@@ -133,8 +133,10 @@ Where the action has no use for a field, give "" for target, "none" for directio
 	return strings.TrimSpace(prompt.String())
 }
 
+const repairOpening = "\n\nYour last reply began "
+
 func repairPrompt(reply string, fault error) string {
-	return fmt.Sprintf("\n\nYour last reply began %s and could not be used: %v. Reply again, with only the JSON.", excerpt(reply), fault)
+	return fmt.Sprintf(repairOpening+"%s and could not be used: %v. Reply again, with only the JSON.", excerpt(reply), fault)
 }
 
 func quoteAll(options []string) string {

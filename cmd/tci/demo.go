@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 	"tci/actuation/robot"
 	"tci/actuation/wire"
 	"tci/configs"
+	"tci/internal/pix"
+	"tci/internal/replay"
 	"tci/perception"
 	"tci/planner/lmm"
 	"tci/scenarios"
@@ -22,6 +25,7 @@ type demo struct {
 	world     worldFlags
 	clock     *sim.Clock
 	taskFile  string
+	video     string
 	noStandIn bool
 }
 
@@ -59,11 +63,12 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 	flags.add(cmd.Flags())
 	d.world.add(cmd.Flags())
 	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
+	cmd.Flags().StringVar(&d.video, "video", "", "save what the camera saw to this MP4 `FILE`")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
 	return cmd
 }
 
-func (d *demo) run(ctx context.Context, name string) error {
+func (d *demo) run(ctx context.Context, name string) (err error) {
 	scenario, world, err := d.world.open(name, d.clock)
 	if err != nil {
 		return err
@@ -82,6 +87,13 @@ func (d *demo) run(ctx context.Context, name string) error {
 		return err
 	}
 
+	if d.video != "" {
+		stop, failure := d.film(world)
+		if failure != nil {
+			return failure
+		}
+		defer func() { err = errors.Join(err, stop()) }()
+	}
 	ours, robots := wire.Pipe(d.clock)
 	defer ours.Close()
 	defer robots.Close()
@@ -90,6 +102,20 @@ func (d *demo) run(ctx context.Context, name string) error {
 	truth := world.Truth()
 	d.summary.Achieved = &truth.Achieved
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
+}
+
+// film saves the camera's view as the virtual time goes by.
+func (d *demo) film(world *sim.World) (stop func() error, err error) {
+	video, err := pix.NewVideo(d.video, replay.FPS)
+	if err != nil {
+		return nil, err
+	}
+	var failure error
+	halt := d.clock.Every(time.Second/replay.FPS, func() { failure = cmp.Or(failure, video.Add(world.Picture())) })
+	return func() error {
+		halt()
+		return errors.Join(failure, video.Close())
+	}, nil
 }
 
 // choose falls back on the task file and the stand-in for what nothing else can answer.

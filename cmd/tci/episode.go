@@ -18,6 +18,7 @@ import (
 	"tci/internal/agent"
 	"tci/internal/progress"
 	"tci/internal/record"
+	"tci/internal/replay"
 	"tci/perception"
 	"tci/planner"
 )
@@ -42,8 +43,10 @@ type summary struct {
 	Roles      planner.Roles  `json:"roles"`
 	Record     string         `json:"record"`
 	// Achieved is the simulator's truth, in the demo.
-	Achieved *bool  `json:"achieved,omitempty"`
-	Error    string `json:"error,omitempty"`
+	Achieved *bool `json:"achieved,omitempty"`
+	// Timeline is a replayed video's.
+	Timeline []replay.Entry `json:"timeline,omitempty"`
+	Error    string         `json:"error,omitempty"`
 }
 
 // recorded runs the body inside a record, which ends with a verdict whatever happens.

@@ -21,15 +21,20 @@ type modelFlags struct {
 	timeout                                       time.Duration
 }
 
-func (f *modelFlags) add(flags *pflag.FlagSet) {
+// addMain leaves out the models for one kind of question.
+func (f *modelFlags) addMain(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "the config `FILE`")
 	flags.StringVar(&f.model, "model", "", "`PROVIDER:NAME`: ollama:NAME, openai:NAME (any compatible server) or manual:DIR")
 	flags.StringVar(&f.url, "model-url", "", "the model server's `URL`")
 	flags.DurationVar(&f.timeout, "model-timeout", 0, "the deadline of one call (default: the provider's own)")
+	flags.StringVar(&f.labels, "labels", "", "the label reader's `DIR`, or off (default: $TCI_LABELS)")
+}
+
+func (f *modelFlags) add(flags *pflag.FlagSet) {
+	f.addMain(flags)
 	flags.StringVar(&f.read, "read-model", "", "`PROVIDER:NAME` for reading states")
 	flags.StringVar(&f.point, "point-model", "", "`PROVIDER:NAME` for pointing at controls")
 	flags.StringVar(&f.plan, "plan-model", "", "`PROVIDER:NAME` for planning")
-	flags.StringVar(&f.labels, "labels", "", "the label reader's `DIR`, or off (default: $TCI_LABELS)")
 }
 
 // load returns the defaults, then the file, then the flags.
@@ -119,8 +124,12 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 	return a, nil
 }
 
+func newModel(section configs.Model) (*lmm.Model, error) {
+	return lmm.New(lmm.Options{Name: section.Name, URL: section.URL, APIKey: section.APIKey(), Timeout: section.Timeout, Profile: section.Profile})
+}
+
 func openModel(section configs.Model, printer *progress.Printer) (*lmm.Model, error) {
-	model, err := lmm.New(lmm.Options{Name: section.Name, URL: section.URL, APIKey: section.APIKey(), Timeout: section.Timeout, Profile: section.Profile})
+	model, err := newModel(section)
 	if err != nil {
 		return nil, err
 	}

@@ -159,12 +159,17 @@ func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
 	if err != nil {
 		return frame, "", err
 	}
+	state, err := r.describe(ctx, frame)
+	return frame, state, err
+}
+
+func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
 	state, source, err := r.think().Describe(ctx, frame)
 	if err != nil || source == "" {
-		return frame, "", err
+		return "", err
 	}
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
-	return frame, state, r.note("state", frame, map[string]any{"source": source, "state": state})
+	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
 }
 
 // note records an event together with the frame that it is about.

@@ -41,7 +41,10 @@ static int to_mono(struct SwrContext *resampler, AVFrame *in, AVFrame *out, int 
 */
 import "C"
 
-import "unsafe"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // SoundRate is the samples a second of all decoded sound, which is mono.
 const SoundRate = 16000
@@ -97,4 +100,16 @@ func (d *SoundDecoder) Close() {
 	resampler := d.resampler
 	C.swr_free(&resampler)
 	d.close()
+}
+
+// WAV returns decoded samples as a 16-bit file.
+func WAV(samples []float32) []byte {
+	le, size := binary.LittleEndian, uint32(2*len(samples))
+	wav := append(le.AppendUint32([]byte("RIFF"), 36+size), "WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00"...)
+	wav = append(le.AppendUint32(le.AppendUint32(wav, SoundRate), 2*SoundRate), "\x02\x00\x10\x00data"...)
+	wav = le.AppendUint32(wav, size)
+	for _, sample := range samples {
+		wav = le.AppendUint16(wav, uint16(int16(32767*min(max(sample, -1), 1))))
+	}
+	return wav
 }

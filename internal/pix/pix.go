@@ -5,10 +5,8 @@
 package pix
 
 import (
-	"bytes"
 	"image"
 	"image/draw"
-	"image/jpeg"
 	"unsafe"
 
 	"gocv.io/x/gocv"
@@ -112,6 +110,11 @@ func Resize(img *image.RGBA, size image.Point) *image.RGBA {
 	return Image(out)
 }
 
+// Within shrinks the image, if need be, until its longer side is at most side.
+func Within(img *image.RGBA, side int) *image.RGBA {
+	return Resize(img, Scaled(img.Rect.Size(), min(1, float64(side)/float64(max(img.Rect.Dx(), img.Rect.Dy())))))
+}
+
 // Scaled returns a size times a factor.
 func Scaled(size image.Point, factor float64) image.Point {
 	return image.Pt(int(float64(size.X)*factor+0.5), int(float64(size.Y)*factor+0.5))
@@ -127,11 +130,4 @@ func Turn(img *image.RGBA, quarters int) *image.RGBA {
 	out := s.New()
 	gocv.Rotate(*s.View(img), out, gocv.RotateFlag(quarters-1))
 	return Image(out)
-}
-
-// JPEG encodes the image well enough to keep small print legible.
-func JPEG(img *image.RGBA) ([]byte, error) {
-	var out bytes.Buffer
-	err := jpeg.Encode(&out, img, &jpeg.Options{Quality: 90})
-	return out.Bytes(), err
 }

@@ -11,6 +11,7 @@ import (
 // Call is the data of a "model" event.
 type Call struct {
 	Model    string          `json:"model"`
+	Profile  string          `json:"profile"`
 	Kind     string          `json:"kind"`
 	Prompt   string          `json:"prompt"`
 	Schema   json.RawMessage `json:"schema"`
@@ -31,7 +32,7 @@ func (r *Run) Watch(model *lmm.Model) {
 		start := r.clock.Now()
 		reply, err := ask(ctx, request)
 		call := Call{
-			Model: model.Name, Kind: request.Kind, Prompt: request.Prompt, Schema: request.Schema,
+			Model: model.Name, Profile: model.Profile.Family, Kind: request.Kind, Prompt: request.Prompt, Schema: request.Schema,
 			Pictures: pictures, Reply: reply, Seconds: r.clock.Now().Sub(start).Seconds(),
 		}
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"tci/core"
 )
@@ -20,8 +21,9 @@ import (
 // Text below this confidence is mostly pictures mistaken for letters.
 const minConfidence = 0.6
 
-// Reader is the label reader. It is not safe for concurrent use.
+// Reader is the label reader. It reads one picture at a time.
 type Reader struct {
+	mu                   sync.Mutex
 	detector, recogniser *network
 	alphabet             []string
 }
@@ -57,6 +59,8 @@ func (r *Reader) load(dir string) (err error) {
 
 // Read returns the picture's text, roughly in reading order.
 func (r *Reader) Read(ctx context.Context, picture *image.RGBA) ([]core.Label, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	lines, err := r.detect(picture)
 	if err != nil {
 		return nil, err

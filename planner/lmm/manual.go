@@ -68,6 +68,9 @@ func (m *manual) post(request Request) (string, error) {
 	for i, picture := range request.Pictures {
 		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%d.jpg", i+1)), picture, 0o644))
 	}
+	if request.Sound != nil {
+		err = errors.Join(err, os.WriteFile(filepath.Join(draft, "sound.wav"), request.Sound, 0o644))
+	}
 	if err != nil {
 		return "", err
 	}

@@ -29,8 +29,12 @@ type Request struct {
 	Prompt string
 	Schema json.RawMessage
 	// Pictures are JPEG files.
-	Pictures  [][]byte
+	Pictures [][]byte
+	// Sound is a WAV file, for a model that hears.
+	Sound     []byte
 	MaxTokens int
+	// Room is the most pictures that any request of this run has, if that is over one.
+	Room int
 }
 
 // AskFunc returns a model's reply as it came.

@@ -20,6 +20,8 @@ const (
 	// The server's default depends on its memory, and one picture can cost
 	// 2,000 tokens.
 	ollamaContext = 8192
+	// What each further picture may cost. Qwen-VL takes at least 1,024.
+	ollamaPicture = 1100
 	// Longer than any wait in a run, so that the model stays loaded.
 	ollamaKeepAlive = 30 * time.Minute
 )
@@ -61,6 +63,9 @@ func (o *ollama) ask(ctx context.Context, request Request) (string, error) {
 	for _, picture := range request.Pictures {
 		message.Images = append(message.Images, picture)
 	}
+	if request.Sound != nil {
+		message.Images = append(message.Images, request.Sound) // The server tells them apart.
+	}
 	chat := &api.ChatRequest{
 		Model:     o.name,
 		Messages:  []api.Message{message},
@@ -68,7 +73,7 @@ func (o *ollama) ask(ctx context.Context, request Request) (string, error) {
 		Stream:    new(false),
 		Truncate:  new(false), // Or pictures vanish silently when the context is full.
 		KeepAlive: &api.Duration{Duration: ollamaKeepAlive},
-		Options:   map[string]any{"temperature": 0, "num_ctx": ollamaContext, "num_predict": request.MaxTokens},
+		Options:   map[string]any{"temperature": 0, "num_ctx": max(ollamaContext, 4096+ollamaPicture*request.Room), "num_predict": request.MaxTokens},
 	}
 	if o.thinks {
 		chat.Think = &api.ThinkValue{Value: false}

@@ -58,6 +58,11 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 			URL: "data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(picture),
 		}))
 	}
+	if request.Sound != nil {
+		parts = append(parts, openai.InputAudioContentPart(openai.ChatCompletionContentPartInputAudioInputAudioParam{
+			Data: base64.StdEncoding.EncodeToString(request.Sound), Format: "wav",
+		}))
+	}
 	params := openai.ChatCompletionNewParams{
 		Model:       o.name,
 		Messages:    []openai.ChatCompletionMessageParamUnion{openai.UserMessage(append(parts, openai.TextContentPart(request.Prompt)))},

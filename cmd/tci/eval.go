@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"tci/configs"
+	"tci/core"
+	"tci/perception/labels"
+	"tci/scenarios/eval"
+)
+
+type evalFlags struct {
+	models  modelFlags
+	run     eval.Run
+	shard   string
+	without []string
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "eval", Short: "Score a model on SWITCH, OmniGUI or pointing",
+		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		a.benchmarkCommand(eval.Switch, "DIR", "Score a model on the SWITCH benchmark"),
+		a.benchmarkCommand(eval.OmniGUI, "DIR", "Score a model on the OmniGUI benchmark"),
+		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
+		a.rescoreCommand(), a.mergeCommand(), a.compareCommand(),
+	)
+	return cmd
+}
+
+func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
+	f := &evalFlags{run: eval.Run{Settings: eval.Settings{Benchmark: name}}}
+	cmd := &cobra.Command{
+		Use:     name + " " + argument + " --out DIR",
+		Short:   short,
+		Long:    short + ". Run it again with the same --out to resume.",
+		Example: fmt.Sprintf("  tci eval %s %s --model ollama:qwen3-vl:4b-instruct --out results --limit 50", name, argument),
+		Args:    arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.run.Data = args[0]
+			if err := f.check(); err != nil {
+				return err
+			}
+			return a.evaluate(cmd.Context(), f)
+		},
+	}
+	flags, s := cmd.Flags(), &f.run.Settings
+	f.models.addMain(flags)
+	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results and reports")
+	flags.StringVar(&s.Strategy, "strategy", eval.Default, "default, or plain for one bare request a question")
+	flags.IntVar(&f.run.Selection.Limit, "limit", 0, "ask only `N` questions (of OmniGUI, episodes), spread evenly")
+	flags.StringSliceVar(&f.run.Selection.Only, "only", nil, "ask only these folders, tasks, forms, apps or dimensions")
+	flags.IntVar(&f.run.Workers, "workers", 1, "requests at a time, up to 64")
+	flags.StringVar(&f.shard, "shard", "", "ask only part `I/N`")
+	if name != eval.Grounding {
+		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32")
+		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
+	}
+	if name == eval.OmniGUI {
+		flags.StringSliceVar(&f.without, "without", nil, "leave out audio, video or both")
+		flags.BoolVar(&s.Hears, "hears", false, "send the sound itself, and not a list of its beeps")
+	}
+	return cmd
+}
+
+func (f *evalFlags) check() error {
+	s, selection := &f.run.Settings, &f.run.Selection
+	for i, name := range f.without {
+		f.without[i] = strings.ToLower(strings.TrimSpace(name))
+	}
+	s.Without = strings.Join(slices.Compact(slices.Sorted(slices.Values(f.without))), ",")
+	if f.shard != "" {
+		_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &selection.Shard, &selection.Shards)
+		if err != nil || selection.Shards < 1 || selection.Shard < 0 || selection.Shard > selection.Shards {
+			return fmt.Errorf("--shard is %q; write it like 2/8", f.shard)
+		}
+		selection.Shard = cmp.Or(selection.Shard, selection.Shards) // Job arrays count from 0 or from 1.
+	}
+	switch {
+	case f.run.Out == "":
+		return errors.New("name a folder for the results with --out DIR")
+	case s.Strategy != eval.Default && s.Strategy != eval.Plain:
+		return fmt.Errorf("--strategy is %q; use default or plain", s.Strategy)
+	case selection.Limit < 0 || f.run.Workers < 1 || f.run.Workers > 64:
+		return errors.New("--limit must be 0 or more, and --workers 1 to 64")
+	case s.Benchmark != eval.Grounding && (s.Frames < 2 || s.Frames > 32 || s.Pictures < 10 || s.Pictures > 160):
+		return errors.New("--frames must be 2 to 32, and --pictures 10 to 160, since a question can have five videos")
+	case !slices.Contains([]string{"", "audio", "video", "audio,video"}, s.Without):
+		return fmt.Errorf("--without is %q; use audio, video or audio,video", s.Without)
+	}
+	return nil
+}
+
+func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
+	config, err := f.models.load()
+	if err != nil {
+		return err
+	}
+	run := f.run
+	run.Secrets, run.Progress = config.Secrets(), progressBar
+	if config.Model.Name != "" {
+		if run.Model, err = newModel(config.Model); err != nil {
+			return err
+		}
+	}
+	if dir := config.LabelsDir(); dir != "" && run.Settings.Benchmark == eval.Grounding && run.Settings.Strategy != eval.Plain {
+		reader, err := labels.Open(dir)
+		if err != nil {
+			return err
+		}
+		defer reader.Close()
+		run.Labels = reader
+	}
+	if run.Model == nil && run.Labels == nil {
+		return errors.New("name the model to score with --model PROVIDER:NAME" + map[bool]string{true: ", or the label reader with --labels DIR"}[run.Settings.Benchmark == eval.Grounding && config.Labels != configs.LabelsOff])
+	}
+	summary, err := run.Do(ctx)
+	if errors.Is(err, errInterrupted) {
+		err = fmt.Errorf("%w; the same command resumes it", errInterrupted)
+	}
+	return a.printSummary(summary, err)
+}
+
+// printSummary takes a summary, an error or both.
+func (a *app) printSummary(s *eval.Summary, err error) error {
+	if s == nil {
+		return err
+	}
+	if a.json {
+		err = cmp.Or(err, printJSON(s))
+	} else {
+		err = cmp.Or(err, s.Print(os.Stdout))
+	}
+	switch {
+	case err != nil:
+		return err
+	case s.Asked == 0 && len(s.Skipped) > 0:
+		return fmt.Errorf("no question could be asked: %s", s.Skipped[0].Reason)
+	case s.Asked > 0 && len(s.Failed) == s.Asked:
+		return core.Unusable("every request failed: %s", s.Failed[0].Reason)
+	}
+	return nil
+}
+
+// progressBar writes a line now and then where standard error is a log.
+func progressBar(left, before int) (step func()) {
+	if before > 0 {
+		fmt.Fprintf(os.Stderr, "Resuming: %d questions are answered, and %d are left.\n", before, left)
+	}
+	if left == 0 {
+		return func() {}
+	}
+	pace := 30 * time.Second
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		pace = 100 * time.Millisecond
+	}
+	bar := progressbar.NewOptions(left, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionThrottle(pace), progressbar.OptionShowCount(),
+		progressbar.OptionSetPredictTime(true), progressbar.OptionSetRenderBlankState(true), progressbar.OptionOnCompletion(func() { fmt.Fprintln(os.Stderr) }))
+	return func() { _ = bar.Add(1) }
+}

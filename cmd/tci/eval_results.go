@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"tci/scenarios/eval"
+)
+
+func (a *app) rescoreCommand() *cobra.Command {
+	var data string
+	cmd := &cobra.Command{
+		Use:   "rescore RESULTS",
+		Short: "Score stored replies again and rewrite the reports, with no model",
+		Args:  arguments(1, 1),
+		RunE:  func(_ *cobra.Command, args []string) error { return a.printSummary(eval.Rescore(args[0], data)) },
+	}
+	cmd.Flags().StringVar(&data, "data", "", "take the true answers anew from the data at this `PATH`")
+	return cmd
+}
+
+func (a *app) mergeCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "merge RESULTS... --out DIR",
+		Short: "Join the results of shards",
+		Args:  arguments(1, math.MaxInt),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if out == "" {
+				return errors.New("name a folder for the joined results with --out DIR")
+			}
+			return a.printSummary(eval.Merge(out, args))
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `DIR` for the joined results")
+	return cmd
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "compare A B",
+		Short: "Give the paired difference of two sets of results, with its interval",
+		Args:  arguments(2, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			comparison, err := eval.Compare(args[0], args[1])
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(comparison)
+			}
+			return comparison.Print(os.Stdout)
+		},
+	}
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"tci/configs"
+	"tci/core"
+	"tci/internal/progress"
+	"tci/internal/replay"
+	"tci/planner"
+	"tci/planner/lmm"
+)
+
+func (a *app) replayCommand() *cobra.Command {
+	var flags modelFlags
+	v := &videoReplay{episode: episode{clock: core.WallClock{}}}
+	var recordDir string
+	cmd := &cobra.Command{
+		Use:   "replay VIDEO|RUN",
+		Short: "Run the loop over a first-person video, or go over a recorded run",
+		Long: `Of a VIDEO, with --goal or --task: say what the loop reads, what it would do, and its verdict. No robot is used.
+
+Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
+comes out otherwise. With --model, also show where that model would differ.`,
+		Example: `  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
+  tci replay runs/RUN --model openai:other`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			config, err := flags.load()
+			if err != nil {
+				return err
+			}
+			if v.path = args[0]; filepath.Base(v.path) == "events.jsonl" {
+				v.path = filepath.Dir(v.path)
+			}
+			if info, err := os.Stat(v.path); err != nil {
+				return err
+			} else if info.IsDir() && cmp.Or(v.goal, v.taskFile, v.annotated) != "" {
+				return errors.New("--goal, --task and --annotate are for a video; a run has its own goal")
+			} else if info.IsDir() {
+				return a.replayRun(cmd.Context(), v.path, config)
+			}
+			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
+			v.config = config
+			return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
+		},
+	}
+	flags.add(cmd.Flags())
+	cmd.Flags().StringVar(&v.goal, "goal", "", "the `GOAL` of the person in the video")
+	cmd.Flags().StringVar(&v.taskFile, "task", "", "a task `FILE`, in place of a goal")
+	cmd.Flags().StringVar(&v.annotated, "annotate", "", "write the video with its timeline to this MP4 `FILE`")
+	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the replay's folder (default runs)")
+	return cmd
+}
+
+func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error {
+	printer, others := progress.New(a.narration(), c.Secrets()), map[planner.Kind]*lmm.Model{}
+	for kind, section := range map[planner.Kind]configs.Model{
+		planner.Transcribe: c.ReadModel, planner.Choose: c.ReadModel, planner.Exclude: c.ReadModel,
+		planner.Point: c.PointModel, planner.FixChecks: c.PlanModel, planner.NextStep: c.PlanModel,
+	} {
+		if section = cmp.Or(section, c.Model); section.Name != "" {
+			model, err := openModel(section, printer)
+			if err == nil {
+				err = model.Probe(ctx)
+			}
+			if others[kind] = model; err != nil {
+				return err
+			}
+		}
+	}
+	rerun, err := replay.Run(ctx, dir, func(kind planner.Kind) *lmm.Model { return others[kind] }, func(d replay.Decision) {
+		printer.Say(d.Kind, fmt.Sprintf("%6.1f s  %s", d.T, d.Replayed))
+		if !d.Reproduced {
+			printer.Say("RECORDED", d.Recorded)
+		}
+		if d.Differs {
+			printer.Say("DIFFERS", fmt.Sprintf("%s (%s)", d.Other, filepath.Join(dir, d.Picture)))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	if len(others) > 0 {
+		printer.Say("differs", fmt.Sprintf("in %d answers", rerun.Differences))
+	}
+	if printer.Say("replayed", map[bool]string{true: "every decision came out as recorded", false: "some decisions came out otherwise"}[rerun.Reproduced]); !rerun.Reproduced {
+		a.status = statusFailed
+	}
+	if a.json {
+		return printJSON(rerun)
+	}
+	return nil
+}

@@ -1,0 +1,205 @@
+package eval
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tci/internal/textfile"
+)
+
+// maxListBytes bounds a file of questions. The real ones are under 5 MB.
+const maxListBytes = 64 << 20
+
+// writeFile makes a file appear whole or not at all.
+func writeFile(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriter(draft)
+	if err = errors.Join(write(buffered), buffered.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+func writeBytes(path string, data []byte) error {
+	return writeFile(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+func writeJSON(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return writeBytes(path, append(data, '\n'))
+}
+
+// checkFile says why a data set's file cannot be what it is named as.
+func checkFile(path string) (fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is missing", path)
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is no file", path)
+	case info.Size() == 0:
+		return nil, fmt.Errorf("%s is empty", path)
+	case info.Size() < 1024:
+		if data, _ := os.ReadFile(path); bytes.HasPrefix(textfile.Decode(data), []byte("version https://git-lfs")) {
+			return nil, fmt.Errorf("%s is a Git LFS pointer; run `git lfs pull` in the data folder", path)
+		}
+	}
+	return info, nil
+}
+
+func readText(path string) ([]byte, error) {
+	info, err := checkFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxListBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MB", path, maxListBytes>>20)
+	}
+	data, err := os.ReadFile(path)
+	return textfile.Decode(data), err
+}
+
+func readJSON(path string, into any) error {
+	data, err := readText(path)
+	if err != nil {
+		return err
+	}
+	err = json.Unmarshal(data, into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d is not valid JSON: %w", path, 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+	} else if err != nil {
+		return fmt.Errorf("%s is not in the benchmark's layout: %w", path, rowError(err))
+	}
+	return nil
+}
+
+// rowError words a value of the wrong type.
+func rowError(err error) error {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s must not be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	return err
+}
+
+// scalar is a string or a number, which people's tools write either way.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' && data[0] != '{' && data[0] != '[' && string(data) != "null" {
+		// A spreadsheet makes 7 into 7.0.
+		*s = scalar(strings.TrimSuffix(string(data), ".0"))
+		return nil
+	}
+	err := json.Unmarshal(data, (*string)(s))
+	*s = scalar(strings.TrimSpace(string(*s)))
+	return err
+}
+
+func (s scalar) whole() (int, error) { return strconv.Atoi(strings.TrimSuffix(string(s), ".0")) }
+
+var coordinate = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`)
+
+// numbersIn takes the numbers of a point or box, nested or not, and in a string or not.
+func numbersIn(raw json.RawMessage) (numbers []float64) {
+	for _, text := range coordinate.FindAll(raw, 9) {
+		number, _ := strconv.ParseFloat(string(text), 64)
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// findFiles returns the files that match, in a folder or a few levels below it.
+func findFiles(root string, matches func(name string) bool) (found []string, err error) {
+	const depth = 4
+	if info, err := os.Stat(root); err != nil {
+		return nil, err
+	} else if !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; name the folder that the data set was downloaded to", root)
+	}
+	level := []string{root}
+	for range depth + 1 {
+		var below []string
+		for _, dir := range level {
+			entries, _ := os.ReadDir(dir)
+			for _, entry := range entries {
+				path, name := filepath.Join(dir, entry.Name()), entry.Name()
+				switch {
+				case strings.HasPrefix(name, ".") || name == "__MACOSX" || name == "media":
+				case matches(name):
+					found = append(found, path)
+				case entry.IsDir() || entry.Type() == fs.ModeSymlink:
+					below = append(below, path)
+				}
+			}
+		}
+		level = below
+	}
+	slices.Sort(found)
+	return found, nil
+}
+
+// folder is where a list's media paths start from, within the data folder.
+type folder struct{ root, base string }
+
+// resolve refuses a path that leaves the data folder, by its words or through a link.
+func (f folder) resolve(name string) (string, error) {
+	root, err := filepath.Abs(f.root)
+	if err != nil {
+		return "", err
+	}
+	path := strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(f.base, path)
+	}
+	absolute, _ := filepath.Abs(path)
+	outside := fmt.Errorf("%q is outside the data folder, and is refused", name)
+	if !within(root, absolute) {
+		return "", outside
+	}
+	if _, err := os.Stat(path); err != nil {
+		_, err = checkFile(path)
+		return "", err
+	}
+	target, err := filepath.EvalSymlinks(absolute)
+	if root, _ = filepath.EvalSymlinks(root); err != nil {
+		return "", err
+	}
+	// Hugging Face's cache links each file of a snapshot to its blob.
+	repository, _, cached := strings.Cut(root, "/snapshots/")
+	if !within(root, target) && (!cached || !within(repository+"/blobs", target)) {
+		return "", outside
+	}
+	_, err = checkFile(path)
+	return path, err
+}
+
+func within(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -1,0 +1,148 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"tci/internal/pix"
+	"tci/perception"
+	"tci/planner/lmm"
+)
+
+const (
+	// A video's frames are sent no larger than this, since there are many.
+	frameSide = 768
+	// A decoder of 1080p takes some 60 MB, so only this many run at once.
+	decoders = 2
+)
+
+type medium int
+
+const (
+	photo medium = iota
+	video
+	sound
+)
+
+// library keeps what was made of each media file in the results' folder, so
+// that no file is decoded twice, and the report can show what the model saw.
+type library struct {
+	dir      string
+	settings Settings
+	profile  lmm.Profile
+	flights  singleflight.Group
+	decoding chan struct{}
+}
+
+// prepared is a file's index.json. Its names are from the results' folder.
+type prepared struct {
+	Pictures []preparedPicture `json:"pictures,omitempty"`
+	// Size is the first picture's, and Original that of the upright photo.
+	Size, Original image.Point
+	Sound          string `json:"sound,omitempty"`
+	Heard          string `json:"heard,omitempty"`
+}
+
+type preparedPicture struct {
+	File string  `json:"file"`
+	At   float64 `json:"at"`
+}
+
+// skipError is a fault of a question's media, which costs that question only.
+type skipError struct{ error }
+
+func (l *library) get(ctx context.Context, from folder, name string, kind medium) (prepared, error) {
+	path, err := from.resolve(name)
+	if err != nil {
+		return prepared{}, skipError{err}
+	}
+	target, _ := filepath.EvalSymlinks(path)
+	target, _ = filepath.Abs(target)
+	info, err := os.Stat(target)
+	if err != nil {
+		return prepared{}, skipError{err}
+	}
+	home := fmt.Sprintf("media/%.10x", sha256.Sum256(fmt.Append(nil, target, info.Size(), info.ModTime().UnixNano(), kind, l.settings)))
+	found, err, _ := l.flights.Do(home, func() (any, error) {
+		var p prepared
+		index := filepath.Join(l.dir, home, "index.json")
+		if data, err := os.ReadFile(index); err == nil && json.Unmarshal(data, &p) == nil {
+			return p, nil
+		}
+		l.decoding <- struct{}{}
+		defer func() { <-l.decoding }()
+		p, err := l.prepare(ctx, path, kind, home)
+		if err == nil {
+			err = writeJSON(index, p)
+		}
+		return p, err
+	})
+	return found.(prepared), err
+}
+
+func (l *library) prepare(ctx context.Context, path string, kind medium, home string) (p prepared, err error) {
+	var clip perception.Clip
+	switch kind {
+	case photo:
+		clip.Snapshots = []perception.Snapshot{{}}
+		clip.Snapshots[0].Image, err = perception.LoadPhoto(path)
+	case video:
+		clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: l.settings.Frames, Side: frameSide, Telling: !l.settings.plain()})
+	case sound:
+		clip, err = perception.SampleClip(ctx, path, perception.Sampling{})
+	}
+	if err == nil && len(clip.Snapshots) == 0 && clip.Sound == nil {
+		err = fmt.Errorf("%s has no %s in it", path, map[bool]string{true: "sound", false: "picture"}[kind == sound])
+	}
+	if err != nil {
+		return p, cmp.Or[error](context.Cause(ctx), skipError{err})
+	}
+	for i, still := range clip.Snapshots {
+		p.Original = still.Image.Rect.Size()
+		p.Size = l.profile.Fit(p.Original)
+		jpeg, failure := pix.JPEG(pix.Resize(still.Image, p.Size))
+		p.Pictures = append(p.Pictures, preparedPicture{fmt.Sprintf("%s/%d.jpg", home, i+1), still.At.Seconds()})
+		err = errors.Join(err, failure, writeBytes(filepath.Join(l.dir, p.Pictures[i].File), jpeg))
+	}
+	if p.Heard = heard(clip.Beeps); clip.Sound != nil && l.settings.Hears {
+		p.Sound = home + "/sound.wav"
+		err = errors.Join(err, writeBytes(filepath.Join(l.dir, p.Sound), clip.Sound))
+	}
+	return p, err
+}
+
+func heard(beeps []perception.Event) string {
+	const most = 12
+	var tones []string
+	for _, b := range beeps[:min(len(beeps), most)] {
+		tones = append(tones, fmt.Sprintf("a tone of %.0f Hz at %.1f s, for %.1f s", b.Hz, b.Time.Sub(time.Time{}).Seconds(), b.Seconds))
+	}
+	if len(beeps) > most {
+		tones = append(tones, fmt.Sprintf("and %d more", len(beeps)-most))
+	}
+	return cmp.Or(strings.Join(tones, "; "), "none")
+}
+
+// frames labels up to n of a video's frames, in order of time.
+func (l *library) frames(p prepared, label string, n int) (frames []shown) {
+	chosen := perception.Spread(p.Pictures, n)
+	if !l.settings.plain() {
+		chosen = slices.SortedFunc(slices.Values(p.Pictures[:min(n, len(p.Pictures))]), func(a, b preparedPicture) int { return cmp.Compare(a.At, b.At) })
+	}
+	for i, picture := range chosen {
+		frames = append(frames, shown{fmt.Sprintf("%s, frame %d of %d, at %.1f s", label, i+1, len(chosen), picture.At), picture.File})
+	}
+	return frames
+}

@@ -1,0 +1,156 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tci/planner"
+)
+
+// episode makes a question of each of its steps.
+type episode struct {
+	heading
+	list  string
+	media []folder
+}
+
+// omniTruth is a step's right action.
+type omniTruth struct {
+	Type planner.Gesture `json:"type"`
+	Text string          `json:"text,omitempty"`
+	// Target is a point or a box, from 0 to 1000.
+	Target []float64 `json:"target,omitempty"`
+}
+
+func (t omniTruth) touch() planner.Touch {
+	touch := planner.Touch{Gesture: t.Type, Text: t.Text}
+	if n := len(t.Target); n > 0 {
+		touch.X, touch.Y = (t.Target[0]+t.Target[n-2])/2, (t.Target[1]+t.Target[n-1])/2
+	}
+	return touch
+}
+
+func (row omniRow) truth() (t omniTruth, err error) {
+	number, err := row.Type.whole()
+	if t.Type = planner.Gesture(number); err != nil || !t.Type.Known() {
+		return t, fmt.Errorf("its result_action_type is %q, and not from -1 to 11", row.Type)
+	}
+	if t.Type == planner.Input {
+		t.Text = string(row.Text)
+	}
+	if !t.Type.Aimed() {
+		return t, nil
+	}
+	width, _ := row.Width.whole()
+	height, _ := row.Height.whole()
+	if t.Target = numbersIn(row.Touch); (len(t.Target) != 2 && len(t.Target) != 4) || width <= 0 || height <= 0 {
+		return t, errors.New("its tap needs a point or box in result_touch_xy, with image_width and image_height")
+	}
+	for i := range t.Target {
+		t.Target[i] *= 1000 / float64([]int{width, height}[i%2])
+	}
+	return t, nil
+}
+
+// omniStep is all that the model is given of a step: nothing of its own or a later action.
+type omniStep struct {
+	goal                        string
+	earlier                     []planner.Touch
+	older, screen, video, audio string
+	media                       []folder
+}
+
+func (e episode) questions(rows []omniRow) (questions []question) {
+	slices.SortStableFunc(rows, func(a, b omniRow) int { return naturally(string(a.Step), string(b.Step)) })
+	length, _ := rows[0].Length.whole()
+	var earlier []planner.Touch
+	for i, row := range rows {
+		q := question{heading: e.heading}
+		step, err := row.Step.whole()
+		q.Step, q.Steps, q.ID = step, max(length, len(rows)), fmt.Sprintf("%s/%d", e.Episode, step)
+		q.Query = strings.TrimSpace(cmp.Or(row.Instruction, row.Chinese))
+		truth, fault := row.truth()
+		switch {
+		case err != nil || e.Episode == "" || (i > 0 && row.Step == rows[i-1].Step):
+			err, q.ID = errors.New("its episode_id or step_id is missing, or used twice"), fmt.Sprint("#", row.number)
+		case q.Query == "" || row.Image == "":
+			err = errors.New("it lacks its instruction_en or image_path")
+		case step != len(earlier):
+			err = errors.New("an earlier step of its episode is missing or cannot be read")
+		}
+		if err = cmp.Or(row.fault, err, fault); err != nil {
+			q.Problem = fmt.Sprintf("%s, row %d: %v", e.list, row.number, err)
+			questions = append(questions, q)
+			continue
+		}
+		s := omniStep{goal: q.Query, earlier: slices.Clip(earlier), screen: row.Image, video: row.Video, audio: row.Audio, media: e.media}
+		if i >= 2 {
+			s.older = rows[i-2].Image
+		}
+		q.Files, q.ask = []string{strings.ReplaceAll(row.Image, `\`, "/")}, s.ask
+		q.Truth, _ = json.Marshal(truth)
+		earlier, questions = append(earlier, truth.touch()), append(questions, q)
+	}
+	return questions
+}
+
+func (s omniStep) get(ctx context.Context, w *worker, name string, kind medium) (prepared, error) {
+	at := slices.IndexFunc(s.media, func(f folder) bool {
+		_, err := os.Stat(filepath.Join(f.base, strings.ReplaceAll(name, `\`, "/")))
+		return err == nil
+	})
+	return w.library.get(ctx, s.media[max(at, 0)], name, kind)
+}
+
+func (s omniStep) ask(ctx context.Context, w *worker, r *answer) error {
+	screen := planner.Screen{Goal: s.goal, Earlier: s.earlier}
+	if s.older != "" {
+		p, err := s.get(ctx, w, s.older, photo)
+		if err != nil {
+			return err
+		}
+		r.Shown = append(r.Shown, shown{"The screen two steps ago", p.Pictures[0].File})
+	}
+	if s.video != "" && !strings.Contains(w.Settings.Without, "video") {
+		p, err := s.get(ctx, w, s.video, video)
+		if err != nil {
+			return err
+		}
+		r.Shown = append(r.Shown, w.library.frames(p, "Video since the last action", w.Settings.Pictures-2)...)
+	}
+	if s.audio != "" && !strings.Contains(w.Settings.Without, "audio") {
+		p, err := s.get(ctx, w, s.audio, sound)
+		if err == nil && w.Settings.Hears {
+			screen.Sound, err = os.ReadFile(filepath.Join(w.Out, p.Sound))
+		} else {
+			screen.Heard = p.Heard
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p, err := s.get(ctx, w, s.screen, photo)
+	if err != nil {
+		return err
+	}
+	now := shown{"The screen now", p.Pictures[0].File}
+	if r.Shown, r.Grid = append(r.Shown, now), planner.PerMille(); !w.Settings.plain() {
+		// A model points best in the way that it was trained to.
+		if r.Grid.YFirst = w.model.Profile.YFirst; w.model.Profile.Pixels {
+			r.Grid.Width, r.Grid.Height = p.Size.X, p.Size.Y
+		}
+	}
+	// A caption on the last picture would shift its coordinates.
+	if screen.Sitting, err = w.sitting(ctx, r, len(r.Shown)-1, now); err == nil {
+		screen.Grid = r.Grid
+		r.Reply, err = screen.Ask(ctx, w.model)
+	}
+	return err
+}

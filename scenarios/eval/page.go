@@ -1,0 +1,35 @@
+package eval
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"iter"
+)
+
+//go:embed page.html
+var pageText string
+
+var page = template.Must(template.New("page").Funcs(template.FuncMap{
+	"minus": func(a, b float64) float64 { return rounded(a - b) },
+}).Parse(pageText))
+
+// mistake is a wrong answer, as the page shows it.
+type mistake struct {
+	Key, Query, Answer, Truth, Reading, Reply, Error string
+	Shown                                            []shown
+}
+
+func writePage(w io.Writer, s *store, summary *Summary) error {
+	mistakes := iter.Seq[mistake](func(yield func(mistake) bool) {
+		for r := range s.results(s.wrong) {
+			if m := s.mark(r); !yield(mistake{r.key(), r.Query, m.answer, m.truth, r.Reading, r.Reply, r.Error, r.Shown}) {
+				return
+			}
+		}
+	})
+	return page.Execute(w, map[string]any{
+		"Title": summary.title, "Tables": summary.tables, "Bars": summary.bars, "Notes": summary.notes, "Sheets": summary.sheets,
+		"Failed": summary.Failed, "Skipped": summary.Skipped, "Mistakes": mistakes, "Paper": s.Benchmark == Switch,
+	})
+}

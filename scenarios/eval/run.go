@@ -1,0 +1,173 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tci/internal/secret"
+	"tci/planner"
+	"tci/planner/lmm"
+)
+
+// Run is one evaluation. Starting it again with the same Out resumes it.
+type Run struct {
+	// Data is the data set's folder or file, and Out the results' folder.
+	Data, Out string
+	// Settings need no Version, Prompts, Model, Profile or Labels.
+	Settings  Settings
+	Selection Selection
+	Workers   int
+	// One of Model and Labels may be nil, for pointing.
+	Model   *lmm.Model
+	Labels  planner.LabelReader
+	Secrets secret.Filter
+	// Progress is told how many questions are left to ask, and returns what to call as each ends.
+	Progress func(left, before int) (step func())
+}
+
+// session is a run under way.
+type session struct {
+	Run
+	journal *journal
+	library *library
+	probe   func() error
+	// replies are those of questions that were cut off, by their calls.
+	replies map[string]string
+}
+
+// Do asks what has not been answered yet, and writes the reports. If it is
+// interrupted, it returns those of the answers so far beside its error.
+func (r Run) Do(ctx context.Context) (*Summary, error) {
+	b, err := benchmarkNamed(r.Settings.Benchmark)
+	if err != nil {
+		return nil, err
+	}
+	data, err := b.open(r.Data)
+	if err != nil {
+		return nil, err
+	}
+	questions, err := r.Selection.plan(data)
+	if err != nil {
+		return nil, err
+	}
+	s, err := r.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = errors.Join(s.askAll(ctx, questions), s.journal.close())
+	if err != nil && ctx.Err() == nil {
+		return nil, err
+	}
+	summary, failure := Report(r.Out)
+	return summary, errors.Join(err, failure)
+}
+
+func (r Run) begin(ctx context.Context) (s *session, err error) {
+	s = &session{Run: r, library: &library{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]string{}}
+	s.Settings.Version, s.Settings.Prompts, s.Settings.Labels = version, promptRevision, r.Labels != nil
+	if r.Model != nil {
+		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
+		s.probe = sync.OnceValue(func() error { return r.Model.Probe(ctx) })
+	}
+	s.library.settings = s.Settings
+	if err := os.MkdirAll(r.Out, 0o755); err != nil {
+		return nil, err
+	}
+	if err := s.Settings.claim(r.Out); err != nil {
+		return nil, err
+	}
+	name := "results.jsonl"
+	if r.Selection.Shards > 0 {
+		name = fmt.Sprintf("results-%d-of-%d.jsonl", r.Selection.Shard, r.Selection.Shards)
+	}
+	s.journal, err = openJournal(filepath.Join(r.Out, name))
+	return s, err
+}
+
+func (s *session) askAll(ctx context.Context, questions iter.Seq[question]) error {
+	done, left, err := s.survey(questions)
+	if err != nil {
+		return err
+	}
+	step := s.Progress(left, len(done))
+	group, ctx := errgroup.WithContext(ctx)
+	queue := make(chan question)
+	for range s.Workers {
+		group.Go(func() error {
+			w := s.newWorker()
+			for q := range queue {
+				if err := w.answer(ctx, q); err != nil {
+					return err
+				}
+				step()
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer close(queue)
+		for q := range questions {
+			if done[q.key()] {
+				continue
+			}
+			select {
+			case queue <- q:
+			case <-ctx.Done():
+				return context.Cause(ctx)
+			}
+		}
+		return nil
+	})
+	return group.Wait()
+}
+
+// survey finds what an earlier run has done.
+func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, left int, err error) {
+	earlier, err := openStore(s.Out)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer func() { err = errors.Join(err, earlier.close()) }()
+	done = map[string]bool{}
+	for q := range questions {
+		r, ok := earlier.get(q.key())
+		if !ok || !r.answered() {
+			left++
+			continue
+		}
+		if done[q.key()] = true; q.Problem == "" {
+			if err := refresh(s.journal, r, q); err != nil {
+				return nil, 0, fmt.Errorf("%w; use another --out", err)
+			}
+		}
+	}
+	return done, left, scan(s.Out, func(r result, _ place) {
+		if r.Call != "" && !done[r.key()] {
+			s.replies[r.Call] = r.Reply
+		}
+	})
+}
+
+// refresh takes a question's truth anew. The question itself must be as it was.
+func refresh(j *journal, r result, q question) error {
+	if !r.asksAs(q.heading) {
+		return fmt.Errorf("the data's question %s is not the one that was answered", q.key())
+	}
+	if string(r.Truth) == string(q.Truth) && slices.Equal(r.Dimensions, q.Dimensions) {
+		return nil
+	}
+	r.heading = q.heading
+	return j.add(r)
+}
+
+func (h heading) asksAs(other heading) bool {
+	return h.Query == other.Query && slices.Equal(h.Files, other.Files)
+}

@@ -1,0 +1,198 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tci/planner"
+)
+
+// switchData is ROOT/TASK/FORM/vqa.json.
+type switchData struct {
+	root  string
+	lists map[string]string
+}
+
+func openSwitch(root string) (dataset, error) {
+	paths, err := findFiles(root, func(name string) bool { return strings.EqualFold(name, "vqa.json") })
+	if err != nil {
+		return nil, err
+	}
+	d := switchData{root, map[string]string{}}
+	for _, path := range paths {
+		absolute, _ := filepath.Abs(path)
+		form := filepath.Dir(absolute)
+		group := strings.ToLower(filepath.Base(filepath.Dir(form)) + "/" + filepath.Base(form))
+		if other, twice := d.lists[group]; twice {
+			return nil, fmt.Errorf("%s and %s are both %s; name the folder of one copy of the data", other, path, group)
+		}
+		d.lists[group] = path
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s has no TASK/FORM/vqa.json in it; name the folder that SWITCH was downloaded to", root)
+	}
+	return d, nil
+}
+
+func (d switchData) groups() []string { return slices.Sorted(maps.Keys(d.lists)) }
+
+// switchRow has both public loaders' keys, and none that gives the answer away but GT.
+type switchRow struct {
+	ID       scalar `json:"id"`
+	GT       scalar `json:"GT"`
+	Query    string `json:"query"`
+	Question string `json:"question"`
+
+	Image1  string   `json:"query_img_path"`
+	Image2  string   `json:"img_path"`
+	Image3  string   `json:"image_path"`
+	Video1  string   `json:"query_video_path"`
+	Video2  string   `json:"query_video"`
+	Video3  string   `json:"video_path"`
+	Images1 []string `json:"option_imgs_path"`
+	Images2 []string `json:"option_img_paths"`
+	Videos1 []string `json:"option_videos_path"`
+	Videos2 []string `json:"option_video_paths"`
+}
+
+// switchRows takes {"data": [...]}, {"data": {ID: ...}} or the bare list. An id is "" where the row must give it.
+func switchRows(path string) (ids []string, rows []json.RawMessage, err error) {
+	var list json.RawMessage
+	if err := readJSON(path, &list); err != nil {
+		return nil, nil, err
+	}
+	var wrapped struct{ Data json.RawMessage }
+	if json.Unmarshal(list, &wrapped) == nil {
+		list = wrapped.Data
+	}
+	if json.Unmarshal(list, &rows) == nil {
+		return make([]string, len(rows)), rows, nil
+	}
+	var byID map[string]json.RawMessage
+	if json.Unmarshal(list, &byID) != nil {
+		return nil, nil, fmt.Errorf(`%s has no "data" with a list of questions`, path)
+	}
+	ids = slices.SortedFunc(maps.Keys(byID), naturally)
+	for _, id := range ids {
+		rows = append(rows, byID[id])
+	}
+	return ids, rows, nil
+}
+
+// An id becomes a file's name.
+var safeID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]{0,63}$`)
+
+func (d switchData) questions(group string) (questions []question) {
+	path := d.lists[group]
+	ids, rows, err := switchRows(path)
+	if err != nil {
+		return []question{{heading: heading{Group: group}, Problem: err.Error()}}
+	}
+	seen := map[string]bool{}
+	for i, raw := range rows {
+		var row switchRow
+		err := rowError(json.Unmarshal(raw, &row))
+		q := question{heading: heading{Group: group, ID: cmp.Or(string(row.ID), ids[i])}}
+		if !safeID.MatchString(q.ID) || seen[q.ID] {
+			err, q.ID = cmp.Or(err, fmt.Errorf("its id %q is missing, used twice or unfit for a file's name", q.ID)), fmt.Sprint("#", i+1)
+		}
+		if seen[q.ID] = true; err == nil {
+			err = row.fill(&q, folder{d.root, filepath.Dir(path)})
+		}
+		if err != nil {
+			q.Problem = fmt.Sprintf("%s, row %d: %v", path, i+1, err)
+		}
+		questions = append(questions, q)
+	}
+	return questions
+}
+
+// exhibit is a medium of a question, by the label that the model sees.
+type exhibit struct {
+	label, name string
+	kind        medium
+}
+
+func (row switchRow) fill(q *question, from folder) error {
+	if q.Query = strings.TrimSpace(strings.ReplaceAll(cmp.Or(row.Query, row.Question), "\r\n", "\n")); q.Query == "" {
+		return errors.New("it has no query")
+	}
+	if row.GT != "" {
+		letter, err := planner.ParseLetter(string(row.GT))
+		if err != nil {
+			return fmt.Errorf("its GT is %q, and not one of A to D", row.GT)
+		}
+		q.Truth = json.RawMessage(`"` + letter + `"`)
+	}
+	exhibits, err := row.exhibits(q.Group)
+	for _, e := range exhibits {
+		q.Files = append(q.Files, strings.ReplaceAll(e.name, `\`, "/"))
+	}
+	query := q.Query
+	q.ask = func(ctx context.Context, w *worker, r *answer) error {
+		return askQuiz(ctx, w, r, query, from, exhibits)
+	}
+	return err
+}
+
+// exhibits go by the folder's form, so that a row with spare keys shows no more than the paper did.
+func (row switchRow) exhibits(group string) ([]exhibit, error) {
+	asked, offered, _ := strings.Cut(filepath.Base(group), "2")
+	first := exhibit{"Question image", cmp.Or(row.Image1, row.Image2, row.Image3), photo}
+	if clip := cmp.Or(row.Video1, row.Video2, row.Video3); asked == "video" || (asked != "img" && clip != "") {
+		first = exhibit{"Question video", clip, video}
+	}
+	if first.name == "" {
+		return nil, errors.New("it lacks its query_img_path or query_video_path")
+	}
+	options, kind := slices.Concat(row.Images1, row.Images2), photo
+	if offered == "video" {
+		options, kind = slices.Concat(row.Videos1, row.Videos2), video
+	} else if offered != "img" {
+		return []exhibit{first}, nil
+	}
+	if len(options) != 4 {
+		return nil, fmt.Errorf("it has %d option files, and not 4", len(options))
+	}
+	exhibits := []exhibit{first}
+	for i, name := range options {
+		exhibits = append(exhibits, exhibit{fmt.Sprintf("Option %c", 'A'+i), name, kind})
+	}
+	return exhibits, nil
+}
+
+// askQuiz shares the room that the photos leave equally among the videos.
+func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folder, exhibits []exhibit) error {
+	videos := 0
+	for _, e := range exhibits {
+		videos += count(e.kind == video)
+	}
+	var latest shown
+	for i, e := range exhibits {
+		p, err := w.library.get(ctx, from, e.name, e.kind)
+		if err != nil {
+			return err
+		}
+		if e.kind == video {
+			r.Shown = append(r.Shown, w.library.frames(p, e.label, (w.Settings.Pictures-len(exhibits)+videos)/videos)...)
+		} else {
+			r.Shown = append(r.Shown, shown{e.label, p.Pictures[0].File})
+		}
+		if i == 0 {
+			latest = r.Shown[len(r.Shown)-1]
+		}
+	}
+	sitting, err := w.sitting(ctx, r, len(r.Shown), latest)
+	if err == nil {
+		r.Reply, err = planner.Quiz{Sitting: sitting, Query: query}.Ask(ctx, w.model)
+	}
+	return err
+}

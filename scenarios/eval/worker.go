@@ -1,0 +1,120 @@
+package eval
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"tci/core"
+	"tci/internal/pix"
+	"tci/perception"
+	"tci/planner"
+	"tci/planner/lmm"
+)
+
+// worker asks one question at a time.
+type worker struct {
+	*session
+	// model is nil where the label reader points alone.
+	model   *lmm.Model
+	planner planner.Planner
+	current heading
+	// The photo that was pointed in last, which the next target is often in too.
+	photoPath string
+	photo     core.Frame
+}
+
+func (s *session) newWorker() *worker {
+	w := &worker{session: s, planner: planner.Planner{Labels: s.Labels}}
+	if s.Model != nil {
+		own := *s.Model
+		own.Ask, w.model = w.call, &own
+		source := planner.SourceOf(w.model)
+		if s.Settings.plain() {
+			source = planner.PlainSourceOf(w.model)
+		}
+		w.planner.Reading, w.planner.Pointing = source, source
+	}
+	return w
+}
+
+// fatalError ends the run, where any other error of a model fails one question.
+type fatalError struct{ error }
+
+// call journals each reply, so that a question that was cut off between two requests repeats neither.
+func (w *worker) call(ctx context.Context, request lmm.Request) (string, error) {
+	digest := sha256.New()
+	for _, part := range append([][]byte{[]byte(w.current.key()), []byte(request.Prompt), request.Sound}, request.Pictures...) {
+		digest.Write(part)
+	}
+	r := result{heading: heading{Group: w.current.Group, ID: w.current.ID}, Call: fmt.Sprintf("%.12x", digest.Sum(nil))}
+	if reply, ok := w.replies[r.Call]; ok {
+		return reply, nil
+	}
+	if err := w.probe(); err != nil {
+		return "", fatalError{err}
+	}
+	request.Room = w.Settings.Pictures
+	reply, err := w.Model.Ask(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	r.Reply = w.Secrets.Apply(reply)
+	if err := w.journal.add(r); err != nil {
+		return "", fatalError{err}
+	}
+	return r.Reply, nil
+}
+
+func (w *worker) answer(ctx context.Context, q question) error {
+	r, start := result{heading: q.heading, Skipped: q.Problem}, time.Now()
+	if w.current = q.heading; q.Problem == "" {
+		err := q.ask(ctx, w, &r.answer)
+		fatal, isFatal := errors.AsType[fatalError](err)
+		switch {
+		case isFatal:
+			return fatal.error
+		case err != nil && ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.As(err, &skipError{}):
+			r.Skipped = err.Error()
+		case errors.As(err, &core.UnusableError{}):
+			r.Error = err.Error()
+		case err != nil:
+			return err
+		}
+		r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+	}
+	return w.journal.add(r)
+}
+
+// sitting loads the pictures that are to be shown. Where there are several,
+// the first few get their labels drawn above them, since models lose count.
+func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read shown) (planner.Sitting, error) {
+	s := planner.Sitting{Plain: w.Settings.plain()}
+	for i, picture := range r.Shown {
+		jpeg, err := os.ReadFile(filepath.Join(w.Out, picture.File))
+		if err == nil && len(r.Shown) > 1 && i < captioned {
+			jpeg, err = pix.Captioned(jpeg, picture.Label)
+		}
+		if err != nil {
+			return s, err
+		}
+		s.Exhibits = append(s.Exhibits, planner.Exhibit{Label: picture.Label, JPEG: jpeg})
+	}
+	if s.Plain || read.File == "" {
+		return s, nil
+	}
+	picture, err := perception.LoadPhoto(filepath.Join(w.Out, read.File))
+	if err == nil {
+		r.Reading, _, err = w.planner.Describe(ctx, core.Frame{Image: picture})
+	}
+	if s.Reading = r.Reading; errors.Is(err, planner.ErrUnusableReply) {
+		err = nil // The question can do without.
+	}
+	return s, err
+}
