@@ -66,6 +66,7 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 	flags.IntVar(&f.run.Workers, "workers", 1, "requests at a time, up to 64")
 	flags.StringVar(&f.shard, "shard", "", "ask only part `I/N`")
 	if name != eval.Grounding {
+		flags.StringVar(&f.models.read, "read-model", "", "`PROVIDER:NAME` for the blind readings")
 		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32")
 		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
 	}
@@ -113,6 +114,12 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	run.Secrets, run.Progress = config.Secrets(), progressBar
 	if config.Model.Name != "" {
 		if run.Model, err = newModel(config.Model); err != nil {
+			return err
+		}
+	}
+	// A config's read_model is the robot's, and is no part of the model that is scored.
+	if f.models.read != "" && run.Settings.Strategy != eval.Plain {
+		if run.Reader, err = newModel(config.ReadModel); err != nil {
 			return err
 		}
 	}

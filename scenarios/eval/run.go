@@ -21,13 +21,15 @@ import (
 type Run struct {
 	// Data is the data set's folder or file, and Out the results' folder.
 	Data, Out string
-	// Settings need no Version, Prompts, Model, Profile or Labels.
+	// Settings need no Version, Prompts, Model, Profile, Reader or Labels.
 	Settings  Settings
 	Selection Selection
 	Workers   int
 	// One of Model and Labels may be nil, for pointing.
-	Model   *lmm.Model
-	Labels  planner.LabelReader
+	Model  *lmm.Model
+	Labels planner.LabelReader
+	// Reader, if set, gives the blind readings.
+	Reader  *lmm.Model
 	Secrets secret.Filter
 	// Progress is told how many questions are left to ask, and returns what to call as each ends.
 	Progress func(left, before int) (step func())
@@ -75,8 +77,16 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 	s.Settings.Version, s.Settings.Prompts, s.Settings.Labels = version, promptRevision, r.Labels != nil
 	if r.Model != nil {
 		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
-		s.probe = sync.OnceValue(func() error { return r.Model.Probe(ctx) })
 	}
+	if r.Reader != nil {
+		s.Settings.Reader = r.Reader.Name
+	}
+	s.probe = sync.OnceValue(func() error {
+		if err := r.Model.Probe(ctx); err != nil || r.Reader == nil {
+			return err
+		}
+		return r.Reader.Probe(ctx)
+	})
 	s.library.settings = s.Settings
 	if err := os.MkdirAll(r.Out, 0o755); err != nil {
 		return nil, err

@@ -28,6 +28,8 @@ type Settings struct {
 	Strategy  string `json:"strategy"`
 	Model     string `json:"model"`
 	Profile   string `json:"profile"`
+	// Reader gives the blind readings, if the model does not.
+	Reader string `json:"reader"`
 	// Frames is the most of one video, and Pictures the most in one request.
 	Frames   int `json:"frames"`
 	Pictures int `json:"pictures"`
@@ -43,6 +45,9 @@ func (s Settings) plain() bool { return s.Strategy == Plain }
 // name says whose results these are.
 func (s Settings) name() string {
 	parts := []string{s.Model}
+	if s.Reader != "" {
+		parts = append(parts, "readings by "+s.Reader)
+	}
 	if s.Labels {
 		parts = append(parts, "the label reader")
 	}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -31,22 +32,26 @@ type worker struct {
 func (s *session) newWorker() *worker {
 	w := &worker{session: s, planner: planner.Planner{Labels: s.Labels}}
 	if s.Model != nil {
-		own := *s.Model
-		own.Ask, w.model = w.call, &own
-		source := planner.SourceOf(w.model)
+		w.model = w.journalled(s.Model)
+		w.planner.Reading, w.planner.Pointing = planner.SourceOf(w.journalled(cmp.Or(s.Reader, s.Model))), planner.SourceOf(w.model)
 		if s.Settings.plain() {
-			source = planner.PlainSourceOf(w.model)
+			w.planner.Pointing = planner.PlainSourceOf(w.model)
 		}
-		w.planner.Reading, w.planner.Pointing = source, source
 	}
 	return w
+}
+
+func (w *worker) journalled(model *lmm.Model) *lmm.Model {
+	own := *model
+	own.Ask = func(ctx context.Context, request lmm.Request) (string, error) { return w.call(ctx, model, request) }
+	return &own
 }
 
 // fatalError ends the run, where any other error of a model fails one question.
 type fatalError struct{ error }
 
 // call journals each reply, so that a question that was cut off between two requests repeats neither.
-func (w *worker) call(ctx context.Context, request lmm.Request) (string, error) {
+func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request) (string, error) {
 	digest := sha256.New()
 	for _, part := range append([][]byte{[]byte(w.current.key()), []byte(request.Prompt), request.Sound}, request.Pictures...) {
 		digest.Write(part)
@@ -59,7 +64,7 @@ func (w *worker) call(ctx context.Context, request lmm.Request) (string, error) 
 		return "", fatalError{err}
 	}
 	request.Room = w.Settings.Pictures
-	reply, err := w.Model.Ask(ctx, request)
+	reply, err := model.Ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
