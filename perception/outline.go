@@ -34,9 +34,15 @@ type outliner struct {
 	viewpoints int
 	stay       int
 	latest     Moment
+	// travelled is how far the camera has gone since it took up its viewpoint. A
+	// screen that changes looks like a new view, and is none.
+	travelled float64
 	// unrested is the last time that the camera rested, or that it got a moment without.
 	unrested time.Duration
 }
+
+// Two viewpoints are separate if the picture has moved by this share of its width.
+const separate = 0.06
 
 type viewpoint struct {
 	number int
@@ -89,13 +95,16 @@ func (o *outliner) see(next shot, at time.Duration) error {
 	o.last.close()
 	o.last = now
 	hand, err := o.hands.see(now, at)
-	rests := (motion.Seen || motion.Calm) && displacement(motion, now.view.Size) < resting
+	if o.travelled += displacement(motion.Step, now.view.Size); !motion.Seen && !motion.Calm && !hand {
+		o.travelled += separate / 2.5
+	}
+	rests := (motion.Seen || motion.Calm) && displacement(motion.Step, now.view.Size) < resting
 	if hand || err != nil || (!rests && at-o.unrested < restless) {
 		o.leave()
 		return err
 	}
 	o.unrested = at
-	if o.stay >= 0 && !near(o.views[o.stay].view, now.view) {
+	if o.stay >= 0 && o.travelled >= separate && !near(o.views[o.stay].view, now.view) {
 		o.leave()
 	}
 	fresh := o.stay < 0
@@ -110,14 +119,19 @@ func (o *outliner) see(next shot, at time.Duration) error {
 
 // near is true also of two views with too little in them to tell apart.
 func near(a, b *plane.View) bool {
-	const separate = 0.06
 	motion := plane.Between(a, b, 0)
-	return (motion.Seen || motion.Calm) && displacement(motion, b.Size) < separate
+	return (motion.Seen || motion.Calm) && displacement(motion.Step, b.Size) < separate
 }
 
 func (o *outliner) enter(now *sight) {
 	const kept = 16
-	if o.stay = slices.IndexFunc(o.views, func(v viewpoint) bool { return near(v.view, now.view) }); o.stay >= 0 {
+	o.stay = slices.IndexFunc(o.views, func(v viewpoint) bool {
+		return o.travelled < separate && v.number == o.latest.Viewpoint || o.travelled >= separate && near(v.view, now.view)
+	})
+	if o.travelled >= separate {
+		o.travelled = 0
+	}
+	if o.stay >= 0 {
 		return
 	}
 	if len(o.views) == kept {

@@ -2,12 +2,8 @@ package perception
 
 import (
 	"image"
-	"slices"
 	"time"
 
-	"gocv.io/x/gocv"
-
-	"tci/internal/pix"
 	"tci/perception/internal/plane"
 )
 
@@ -25,111 +21,86 @@ type reachFinder struct {
 	clear   *sight
 	clearAt time.Duration
 
-	// entry is the pixels of clear at which the present reach came in, or nil.
-	entry   []int
+	// root is where the present reach crosses the edge of clear. It is empty while there is none.
+	root    image.Rectangle
 	current Reach
-	size    int
-	// grew is true once it has changed its shape, as a lamp that comes on does not.
-	grew    bool
+	// step is the last known motion since clear, and size the hand's latest.
+	step plane.Homography
+	size int
+	// stirred counts the frames in which its size changed. A lamp or a caption comes and goes at once.
+	stirred int
 	reaches []Reach
 }
 
 // see reports whether there is a hand in the frame.
 func (f *reachFinder) see(now *sight, at time.Duration) (bool, error) {
-	const refresh, longest, steady, wandered = 500 * time.Millisecond, 15 * time.Second, 0.04, 0.3
+	const refresh, steady = 500 * time.Millisecond, 0.04
 	if f.clear == nil {
 		return false, f.rebase(now, at)
 	}
 	motion := plane.Between(f.clear.view, now.view, at-f.clearAt)
-	moved := displacement(motion, now.view.Size)
-	if f.entry == nil && (moved > steady || !motion.Seen && !motion.Calm) {
+	seen := intrusionInto(f.clear, now, motion.Step)
+	if seen.anchored {
+		f.step = motion.Step
+	} else {
+		seen = intrusionInto(f.clear, now, f.step) // The motion may have been the hand's.
+	}
+	if !f.root.Empty() {
+		if f.follow(seen, at) {
+			return true, nil
+		}
 		return false, f.rebase(now, at)
 	}
-	differs, intruder := f.intrusion(now, motion.Step)
+	root, size := seen.largest()
 	switch {
-	case f.entry == nil && len(intruder) > len(differs)/80:
-		f.entry, f.current, f.size, f.grew = intruder, Reach{Start: at}, len(intruder), false
+	case !seen.anchored || displacement(f.step, now.view.Size) > steady:
+	case size > len(seen.differs)/80:
+		f.root, f.current, f.size, f.stirred = root, Reach{Start: at, End: at}, size, 0
 		return true, nil
-	case f.entry == nil:
-		if len(intruder) == 0 && at-f.clearAt >= refresh || at-f.clearAt > 4*refresh {
-			return false, f.rebase(now, at)
-		}
+	// A hand that comes slowly must not become part of the view.
+	case at-f.clearAt < refresh, size > 0 && at-f.clearAt < 4*refresh:
 		return false, nil
 	}
-	still := 0
-	for _, i := range f.entry {
-		still += int(differs[i] / 255)
+	return false, f.rebase(now, at)
+}
+
+// follow reports whether the reach goes on.
+func (f *reachFinder) follow(seen intrusion, at time.Duration) bool {
+	const shortest, adrift, longest = 250 * time.Millisecond, 700 * time.Millisecond, 15 * time.Second
+	if seen.anchored {
+		f.root, f.current.End = seen.rootNear(f.root), at
 	}
-	changing := max(len(intruder), f.size) > min(len(intruder), f.size)*11/10 && len(intruder) > len(differs)/80
-	left, abandoned := 10*still < 3*len(f.entry) && !changing, moved > wandered || at-f.current.Start > longest
-	if f.size, f.grew = len(intruder), f.grew || changing && moved <= steady; !left && !abandoned {
-		return true, nil
+	_, size := seen.largest()
+	if !f.root.Empty() && min(size, f.size) > 0 && max(size, f.size) > min(size, f.size)*23/20 && (seen.anchored || at-f.current.Start < shortest) {
+		f.stirred++
 	}
-	if f.current.End = at; f.grew || !abandoned && moved <= steady {
+	// The camera may turn away before the hand has left.
+	if f.size = size; !f.root.Empty() && at-f.current.End < adrift && at-f.current.Start < longest {
+		return true
+	}
+	if f.root = (image.Rectangle{}); f.stirred > 0 && f.current.End-f.current.Start >= shortest {
 		f.reaches = append(f.reaches, f.current)
 	}
-	f.entry = nil
-	return false, f.rebase(now, at)
+	return false
 }
 
 func (f *reachFinder) rebase(now *sight, at time.Duration) (err error) {
 	f.clear.close()
 	f.clear, err = newSight(now.shot)
-	f.clearAt = at
+	f.clearAt, f.step = at, plane.Identity()
 	return err
 }
 
 // displacement is how far a motion takes the frame's corners, as a share of its width.
-func displacement(motion plane.Motion, size image.Point) (most float64) {
+func displacement(step plane.Homography, size image.Point) (most float64) {
 	for _, corner := range []plane.Point{{}, {X: float64(size.X)}, {Y: float64(size.Y)}, {X: float64(size.X), Y: float64(size.Y)}} {
-		most = max(most, motion.Step.Of(corner).To(corner)/float64(size.X))
+		most = max(most, step.Of(corner).To(corner)/float64(size.X))
 	}
 	return most
 }
 
-// intrusion marks what differs from the clear view, and returns the largest part of it that touches the edge.
-func (f *reachFinder) intrusion(now *sight, step plane.Homography) (differs []byte, intruder []int) {
-	const levels, thin, edge = 28, 5, 8
-	var s pix.Scope
-	defer s.Close()
-	small, toSmall := f.clear.view.Small()
-	size := pix.Bounds(small).Max
-	back := step.Inverse().Then(toSmall)
-	was, is := pix.Data[byte](f.clear.colours(&s, toSmall, size)), pix.Data[byte](now.colours(&s, back, size))
-	var gains []float64
-	for i := 1; i < len(was); i += 3 * 37 {
-		gains = append(gains, (float64(is[i])+4)/(float64(was[i])+4))
-	}
-	slices.Sort(gains)
-	gain, shared := gains[len(gains)/2], back.Bounds(now.bounds()).Intersect(pix.Bounds(small))
-	mask := make([]byte, len(was)/3)
-	for k, level := range is {
-		expected := min(gain*float64(was[k]), 255)
-		if i := k / 3; max(float64(level)-expected, expected-float64(level)) > levels*min(gain, 1) && image.Pt(i%size.X, i/size.X).In(shared) {
-			mask[i] = 255
-		}
-	}
-	// Depth and blur leave thin lines along edges.
-	opened, labelled := s.New(), s.New()
-	gocv.MorphologyEx(*s.Bytes(mask, size.X, size), opened, gocv.MorphOpen, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(thin, thin))))
-	parts := make([][]int, gocv.ConnectedComponents(*opened, labelled))
-	touches := make([]bool, len(parts))
-	for i, label := range pix.Data[int32](labelled) {
-		if label > 0 {
-			parts[label] = append(parts[label], i)
-			touches[label] = touches[label] || !image.Pt(i%size.X, i/size.X).In(shared.Inset(edge))
-		}
-	}
-	for label, part := range parts {
-		if touches[label] && len(part) > len(intruder) {
-			intruder = part
-		}
-	}
-	return opened.ToBytes(), intruder
-}
-
 func (f *reachFinder) finish(end time.Duration) []Reach {
-	if f.clear.close(); f.entry != nil {
+	if f.clear.close(); !f.root.Empty() {
 		return append(f.reaches, Reach{f.current.Start, end, true})
 	}
 	return f.reaches

@@ -181,6 +181,9 @@ func (w *World) move(now time.Time) {
 	if w.pose = m.to; now.Before(m.end) && m.to != m.from {
 		w.pose = m.from.towards(m.to, float64(now.Sub(m.start))/float64(m.end.Sub(m.start)))
 	}
+	if m.gesture != "" {
+		w.stretch = min(1, float64(now.Sub(m.start))/float64(stroke))
+	}
 	for ; len(m.touches) > 0 && !m.touches[0].After(now); m.touches = m.touches[1:] {
 		w.touch(m.target, m.gesture, m.touches[0])
 		m.outcome.Presses++

@@ -20,7 +20,7 @@ func (w *World) Picture() *image.RGBA {
 }
 
 func (w *World) render() *image.RGBA {
-	subject := fmt.Sprint(w.pose, w.finger, w.machine.state)
+	subject := fmt.Sprint(w.pose, w.finger, w.stretch, w.machine.state)
 	if subject == w.pictured {
 		return w.picture
 	}
@@ -119,6 +119,7 @@ func (w *World) drawArm(picture *gocv.Mat) {
 	}
 	for _, tip := range w.pose.outline([]vector{*w.finger}) {
 		shoulder := image.Pt(Width*2/3, Height+200)
+		tip = shoulder.Add(pix.Scaled(tip.Sub(shoulder), w.stretch))
 		gocv.Line(picture, shoulder, tip, color.RGBA{R: 70, G: 70, B: 70, A: 255}, 50)
 		gocv.Line(picture, shoulder, tip.Add(shoulder.Sub(tip).Div(5)), color.RGBA{R: 190, G: 190, B: 190, A: 255}, 130)
 	}

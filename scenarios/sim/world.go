@@ -76,6 +76,7 @@ type World struct {
 	pose     pose
 	marks    map[string]pose
 	finger   *vector // Where the arm is stretched to, or nil.
+	stretch  float64 // How much of the way it has come.
 	motion   *motion
 	truth    Truth
 	picture  *image.RGBA
