@@ -37,8 +37,8 @@ type outliner struct {
 	// travelled is how far the camera has gone since it took up its viewpoint. A
 	// screen that changes looks like a new view, and is none.
 	travelled float64
-	// unrested is the last time that the camera rested, or that it got a moment without.
-	unrested time.Duration
+	// rested is the last time that the camera did, and taken the last that a frame could be a moment.
+	rested, taken time.Duration
 }
 
 // Two viewpoints are separate if the picture has moved by this share of its width.
@@ -94,16 +94,20 @@ func (o *outliner) see(next shot, at time.Duration) error {
 	}
 	o.last.close()
 	o.last = now
-	hand, err := o.hands.see(now, at)
+	rests := (motion.Seen || motion.Calm) && displacement(motion.Step, now.view.Size) < resting
+	// A hand that comes in can itself spoil a frame or two's measure of motion.
+	hand, err := o.hands.see(now, at, rests || at-o.rested < 150*time.Millisecond)
+	if rests {
+		o.rested = at
+	}
 	if o.travelled += displacement(motion.Step, now.view.Size); !motion.Seen && !motion.Calm && !hand {
 		o.travelled += separate / 2.5
 	}
-	rests := (motion.Seen || motion.Calm) && displacement(motion.Step, now.view.Size) < resting
-	if hand || err != nil || (!rests && at-o.unrested < restless) {
+	if hand || err != nil || (!rests && at-o.taken < restless) {
 		o.leave()
 		return err
 	}
-	o.unrested = at
+	o.taken = at
 	if o.stay >= 0 && o.travelled >= separate && !near(o.views[o.stay].view, now.view) {
 		o.leave()
 	}

@@ -22,8 +22,9 @@ type reachFinder struct {
 	clearAt time.Duration
 
 	// root is where the present reach crosses the edge of clear. It is empty while there is none.
-	root    image.Rectangle
-	current Reach
+	root       image.Rectangle
+	current    Reach
+	anchoredAt time.Duration
 	// step is the last known motion since clear, and size the hand's latest.
 	step plane.Homography
 	size int
@@ -32,10 +33,10 @@ type reachFinder struct {
 	reaches []Reach
 }
 
-// see reports whether there is a hand in the frame.
-func (f *reachFinder) see(now *sight, at time.Duration) (bool, error) {
+// see reports whether there is a hand in the frame. One can come only while the camera rests.
+func (f *reachFinder) see(now *sight, at time.Duration, rests bool) (bool, error) {
 	const refresh, steady = 500 * time.Millisecond, 0.04
-	if f.clear == nil {
+	if f.clear == nil || (!rests && f.root.Empty()) {
 		return false, f.rebase(now, at)
 	}
 	motion := plane.Between(f.clear.view, now.view, at-f.clearAt)
@@ -52,10 +53,14 @@ func (f *reachFinder) see(now *sight, at time.Duration) (bool, error) {
 		return false, f.rebase(now, at)
 	}
 	root, size := seen.largest()
-	switch {
+	stirred := 0
+	if resized(f.size, size) {
+		stirred++
+	}
+	switch f.size = size; {
 	case !seen.anchored || displacement(f.step, now.view.Size) > steady:
 	case size > len(seen.differs)/80:
-		f.root, f.current, f.size, f.stirred = root, Reach{Start: at, End: at}, size, 0
+		f.root, f.current, f.anchoredAt, f.stirred = root, Reach{Start: at, End: at}, at, stirred
 		return true, nil
 	// A hand that comes slowly must not become part of the view.
 	case at-f.clearAt < refresh, size > 0 && at-f.clearAt < 4*refresh:
@@ -66,16 +71,17 @@ func (f *reachFinder) see(now *sight, at time.Duration) (bool, error) {
 
 // follow reports whether the reach goes on.
 func (f *reachFinder) follow(seen intrusion, at time.Duration) bool {
-	const shortest, adrift, longest = 250 * time.Millisecond, 700 * time.Millisecond, 15 * time.Second
-	if seen.anchored {
-		f.root, f.current.End = seen.rootNear(f.root), at
+	const shortest, adrift, longest = 250 * time.Millisecond, time.Second, 15 * time.Second
+	// A screen that fills the view takes every anchor with it when it changes.
+	if f.root, f.current.End = seen.rootNear(f.root), at; seen.anchored {
+		f.anchoredAt = at
 	}
 	_, size := seen.largest()
-	if !f.root.Empty() && min(size, f.size) > 0 && max(size, f.size) > min(size, f.size)*23/20 && (seen.anchored || at-f.current.Start < shortest) {
+	if !f.root.Empty() && resized(f.size, size) && seen.anchored {
 		f.stirred++
 	}
 	// The camera may turn away before the hand has left.
-	if f.size = size; !f.root.Empty() && at-f.current.End < adrift && at-f.current.Start < longest {
+	if f.size = size; !f.root.Empty() && at-f.anchoredAt < adrift && at-f.current.Start < longest {
 		return true
 	}
 	if f.root = (image.Rectangle{}); f.stirred > 0 && f.current.End-f.current.Start >= shortest {
@@ -84,10 +90,12 @@ func (f *reachFinder) follow(seen intrusion, at time.Duration) bool {
 	return false
 }
 
+func resized(a, b int) bool { return min(a, b) > 0 && max(a, b) > min(a, b)*23/20 }
+
 func (f *reachFinder) rebase(now *sight, at time.Duration) (err error) {
 	f.clear.close()
 	f.clear, err = newSight(now.shot)
-	f.clearAt, f.step = at, plane.Identity()
+	f.clearAt, f.step, f.size = at, plane.Identity(), 0
 	return err
 }
 

@@ -24,8 +24,9 @@ type Sitting struct {
 	// Plain asks once, for the bare answer. Otherwise the model gives its
 	// reason first, and an unusable reply gets a repair request.
 	Plain bool
-	// Reading is the blind reading of the latest picture, if there was one.
+	// Reading is the blind reading, if there was one, of the exhibit numbered Read, from 1.
 	Reading string
+	Read    int
 }
 
 func (s Sitting) exhibits() string {
@@ -63,7 +64,7 @@ type Quiz struct {
 func (q Quiz) Ask(ctx context.Context, model *lmm.Model) (string, error) {
 	prompt := "Answer a multiple-choice question about switches, buttons and appliances.\n" + q.exhibits()
 	if q.Reading != "" {
-		prompt += fmt.Sprintf("A reader who has not seen the question says of its last picture: %q\n", q.Reading)
+		prompt += fmt.Sprintf("A reader who has not seen the question says of picture %d: %q\n", q.Read, q.Reading)
 	}
 	prompt += "\n" + strings.TrimSpace(q.Query) + "\n\nChoose the one best option: A, B, C or D."
 	return q.ask(ctx, model, lmm.Request{Kind: "quiz", Prompt: prompt}, `"answer": "the letter"`, []property{{"answer", oneOf("A", "B", "C", "D")}}, func(reply string) error {

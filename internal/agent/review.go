@@ -129,10 +129,20 @@ func (r *review) lookBack(ctx context.Context, watches []*watch) error {
 
 // weigh reads the checks in the stretch, each until it is met.
 func (r *review) weigh(ctx context.Context, watches []*watch) ([]verify.Finding, error) {
+	baselines := map[*watch][]core.Evidence{}
+	for _, w := range watches {
+		baselines[w] = w.Baseline
+	}
 	for _, g := range r.stretch {
 		for _, w := range watches {
 			if w.Judge().Status == verify.Met {
 				continue
+			}
+			// With nothing that points, words may have been absent only because their place was out of view.
+			if w.Check.Cue == core.Text && r.run.Planner.Pointing == nil {
+				w.Baseline = slices.DeleteFunc(slices.Clone(baselines[w]), func(e core.Evidence) bool {
+					return e.Viewpoint != g.viewpoint && !verify.Supports(w.Check, e)
+				})
 			}
 			if _, err := r.examine(ctx, w, r.turnTo(g)); err != nil {
 				return nil, err
@@ -144,10 +154,13 @@ func (r *review) weigh(ctx context.Context, watches []*watch) ([]verify.Finding,
 
 // propose says what it would do, from the last frame before the hand came.
 func (r *review) propose(ctx context.Context, step planner.Step, source string) error {
-	if err := r.begin(step, source); err != nil || !step.Action.Verb.Aimed() || len(r.stretch) == 0 {
-		return err
+	if len(r.stretch) == 0 {
+		return r.begin(step, source)
 	}
 	frame := r.turnTo(r.stretch[len(r.stretch)-1])
+	if err := r.begin(step, source); err != nil || !step.Action.Verb.Aimed() {
+		return err
+	}
 	found, err := r.think().Ground(ctx, frame, step.Action.Target)
 	if err != nil {
 		return err

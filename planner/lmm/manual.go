@@ -66,7 +66,7 @@ func (m *manual) post(request Request) (string, error) {
 	text := fmt.Sprintf("%s\n\nWrite the reply to reply.json in this folder. Its JSON schema:\n%s\n", request.Prompt, request.Schema)
 	err = errors.Join(os.Chmod(draft, 0o755), os.WriteFile(filepath.Join(draft, "request.txt"), []byte(text), 0o644))
 	for i, picture := range request.Pictures {
-		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%d.jpg", i+1)), picture, 0o644))
+		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%0*d.jpg", len(strconv.Itoa(len(request.Pictures))), i+1)), picture, 0o644))
 	}
 	if request.Sound != nil {
 		err = errors.Join(err, os.WriteFile(filepath.Join(draft, "sound.wav"), request.Sound, 0o644))

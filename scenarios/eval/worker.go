@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"tci/core"
@@ -118,7 +119,7 @@ func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read sho
 	if err == nil {
 		r.Reading, _, err = w.planner.Describe(ctx, core.Frame{Image: picture})
 	}
-	if s.Reading = r.Reading; errors.Is(err, planner.ErrUnusableReply) {
+	if s.Reading, s.Read = r.Reading, 1+slices.Index(r.Shown, read); errors.Is(err, planner.ErrUnusableReply) {
 		err = nil // The question can do without.
 	}
 	return s, err
