@@ -30,11 +30,13 @@ model:
 	@scripts/setup model
 	@scripts/get-models
 
-## bench: speed beside OpenCV, then memory for SOAK. The tag counts OpenCV's matrices.
+## bench: speed beside OpenCV, the memory of a large evaluation, then that of perception
+## for SOAK. The tag counts OpenCV's matrices.
 SOAK ?= 20m
-bench:
+bench: build
 	@scripts/setup test
 	go run ./internal/bench
+	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
 
 ## fuzz: run each fuzz target for FUZZTIME.

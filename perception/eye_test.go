@@ -71,6 +71,7 @@ func expect(t *testing.T, name string, got []Event, want ...string) {
 func between(t, from, to float64) bool { return t >= from && t < to }
 
 func TestTheRoomsLightUnderAutomaticExposure(t *testing.T) {
+	t.Parallel()
 	picture, _ := footage.Keypad(true)
 	window := painted(picture, image.Rect(950, 0, 1280, 720), color.Gray{Y: 245})
 	lights := func(level func(t float64) float64) func(float64, *take) {
@@ -111,6 +112,7 @@ func TestTheRoomsLightUnderAutomaticExposure(t *testing.T) {
 }
 
 func TestWhatHappensInARegion(t *testing.T) {
+	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	key, amber := keys[12], color.RGBA{R: 255, G: 170, A: 255}
 	lit, led := painted(picture, key.Inset(8), amber), painted(picture, image.Rect(0, 0, 8, 8).Add(key.Min).Add(image.Pt(10, 10)), color.RGBA{R: 230, A: 255})
@@ -178,6 +180,7 @@ type stepped struct {
 func (s *stepped) Now() time.Time { return s.now }
 
 func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
+	t.Parallel()
 	picture, _ := footage.Keypad(true)
 	// The camera moves from 0.5 s to 2.5 s. A case says how far the picture has come by a time.
 	for name, c := range map[string]struct {
@@ -217,6 +220,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 }
 
 func TestTheHistoryIsBoundedAndGivesTheSharpestAndTheFramesRoundAnAction(t *testing.T) {
+	t.Parallel()
 	picture, _ := footage.Keypad(true)
 	eye := NewEye(nil, EyeOptions{Report: func(Event) {}})
 	defer eye.Close()

@@ -31,6 +31,7 @@ func sighting(then *image.RGBA, box image.Rectangle, now *image.RGBA) Sighting {
 }
 
 func TestAfterAnyJumpATargetIsFoundOrLostButNeverANeighbour(t *testing.T) {
+	t.Parallel()
 	random, found := rand.New(rand.NewPCG(1, *pathSeed)), 0
 	const tries = 30
 	for i := range tries {
@@ -55,6 +56,7 @@ func TestAfterAnyJumpATargetIsFoundOrLostButNeverANeighbour(t *testing.T) {
 }
 
 func TestWhereNothingTellsKeysApartAMovedTargetIsLost(t *testing.T) {
+	t.Parallel()
 	grid := painted(image.NewRGBA(image.Rect(0, 0, 1600, 720)), image.Rect(0, 0, 1600, 720), color.Gray{Y: 90})
 	for i := range 20 * 9 {
 		draw.Draw(grid, image.Rect(15, 15, 65, 65).Add(image.Pt(i%20*80, i/20*80)), image.White, image.Point{}, draw.Src)
@@ -66,6 +68,7 @@ func TestWhereNothingTellsKeysApartAMovedTargetIsLost(t *testing.T) {
 }
 
 func TestWhatKeepsATargetFromBeingPressed(t *testing.T) {
+	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	key, blank := keys[12], painted(picture, picture.Rect, color.Gray{Y: 128})
 	film := func(shot footage.Shot) *image.RGBA { return footage.Film(picture, hd, shot) }
@@ -96,6 +99,7 @@ func TestWhatKeepsATargetFromBeingPressed(t *testing.T) {
 }
 
 func TestFlawsOfAView(t *testing.T) {
+	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	key := keys[12]
 	for name, c := range map[string]struct {
@@ -118,6 +122,7 @@ func TestFlawsOfAView(t *testing.T) {
 
 // OpenCV answers a bad size by killing the process.
 func TestNoSizeOfFrameOrBoxIsFatal(t *testing.T) {
+	t.Parallel()
 	picture, _ := footage.Keypad(true)
 	random := rand.New(rand.NewPCG(2, *pathSeed))
 	size := func() image.Point {
@@ -141,6 +146,7 @@ func TestNoSizeOfFrameOrBoxIsFatal(t *testing.T) {
 }
 
 func TestMeasurements(t *testing.T) {
+	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	a, b := frameAt(0, picture), frameAt(1, painted(picture, keys[0].Inset(15), color.White))
 	if Differ(a, a) || !Differ(a, b) {

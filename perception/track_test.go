@@ -82,6 +82,7 @@ func must(err error) {
 }
 
 func TestATargetIsCarriedThroughShakeApproachBlurAFingerAndAnAbsence(t *testing.T) {
+	t.Parallel()
 	var all tally
 	for seed, labelled := range []bool{true, false} {
 		picture, keys := footage.Keypad(labelled)
@@ -111,6 +112,7 @@ func eachRealTarget(t *testing.T, wanted func(n uint64) bool, visit func(n uint6
 }
 
 func TestTrackingOnRealPanels(t *testing.T) {
+	t.Parallel()
 	var all tally
 	eachRealTarget(t, func(n uint64) bool { return (n+*pathSeed)%*pathStride == 0 }, func(n uint64, name string, photo *image.RGBA, box core.Box) {
 		one := follow(photo, box.Rect(), footage.Path(photo.Rect, box.Rect(), hd, n+1000**pathSeed))
@@ -124,6 +126,7 @@ func TestTrackingOnRealPanels(t *testing.T) {
 }
 
 func TestFewRealButtonsAreHeldUpForTheirView(t *testing.T) {
+	t.Parallel()
 	all, flawed := 0, 0
 	eachRealTarget(t, func(uint64) bool { return true }, func(_ uint64, name string, photo *image.RGBA, box core.Box) {
 		flaws := testkit.Must(Flaws(frameAt(0, photo), box))

@@ -9,6 +9,7 @@ import (
 )
 
 func TestTheDemoNeedsNothingAndOwnsUpToItsStandIn(t *testing.T) {
+	t.Parallel()
 	p := start(t, "demo", "--json").exit(statusFine)
 	if got, _ := p.summary(); !*got.Achieved || got.Answers["sim"] == 0 || got.ModelCalls != 0 || !strings.Contains(p.stderr.String(), "points  a stand-in") {
 		t.Errorf("%+v, and it said:\n%s", got, &p.stderr)
@@ -19,12 +20,14 @@ func TestTheDemoNeedsNothingAndOwnsUpToItsStandIn(t *testing.T) {
 }
 
 func TestTheDemoUsesNoStandInBesideANamedModel(t *testing.T) {
+	t.Parallel()
 	if got, _ := start(t, "demo", "--json", "--model", "ollama:smolvlm").exit(statusBadInput).summary(); !strings.Contains(got.Error, "nothing here can point") {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestTheLabelReaderAloneOrdersFromTheRealCoffeeMachine(t *testing.T) {
+	t.Parallel()
 	args := []string{"demo", "coffee-machine", "--json", "--labels", testkit.Need(t, "TCI_LABELS"), "--data", testkit.Need(t, "TCI_TESTDATA")}
 	if got, _ := start(t, args...).exit(statusFine).summary(); !*got.Achieved || got.Answers["sim"] != 0 || got.Steps != 5 {
 		t.Errorf("got %+v", got)

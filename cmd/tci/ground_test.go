@@ -16,6 +16,7 @@ import (
 )
 
 func TestGroundPrintsThePhotosOwnPixels(t *testing.T) {
+	t.Parallel()
 	photo := testkit.File(t, "large photo.jpg", string(testkit.Must(pix.JPEG(image.NewRGBA(image.Rect(0, 0, 3136, 1000))))))
 	config := testkit.File(t, "lab.yaml", serveModel(t, func(_, prompt string, _ []byte) (string, error) {
 		if strings.Contains(prompt, `"Start"`) {

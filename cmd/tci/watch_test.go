@@ -69,6 +69,7 @@ func clip(t *testing.T, filter string) string {
 }
 
 func TestWatchGivesAFilesEventsInOrderAndByItsOwnTimestamps(t *testing.T) {
+	t.Parallel()
 	upright := clip(t, "")
 	for name, args := range map[string][]string{"upright": {upright}, "on its side": {clip(t, ",transpose=clock"), "--rotate", "-90"}} {
 		lines := watchFile(t, append(args, "--track", "my key=[315, 155, 365, 205]", "--every", "1s")...)
@@ -85,6 +86,7 @@ func TestWatchGivesAFilesEventsInOrderAndByItsOwnTimestamps(t *testing.T) {
 }
 
 func TestWatchNamesWhatIsWrong(t *testing.T) {
+	t.Parallel()
 	video := clip(t, "")
 	sound := filepath.Join(t.TempDir(), "a.flac")
 	testkit.Must(exec.Command("ffmpeg", "-f", "lavfi", "-i", "anoisesrc=d=20", sound).Output())
@@ -129,6 +131,7 @@ func TestWatchAUSBCameraThroughAStandInDriver(t *testing.T) {
 }
 
 func TestTheLampsInRealVideos(t *testing.T) {
+	t.Parallel()
 	data := testkit.Need(t, "TCI_TESTDATA")
 	power := watchFile(t, data+"/power-led-video/noise_machine_power_led.mp4", "--track", "led=350,215,400,255")
 	found(t, "power", power, "lit", 0.2, 3.9)
@@ -144,6 +147,7 @@ func TestTheLampsInRealVideos(t *testing.T) {
 }
 
 func TestTheBeepsInRealSounds(t *testing.T) {
+	t.Parallel()
 	data := testkit.Need(t, "TCI_TESTDATA")
 	const bell = "sounds/doorbell-and-hum/living_doorbell_"
 	for file, times := range map[string][]float64{

@@ -16,6 +16,7 @@ import (
 )
 
 func TestAFrozenPictureStopsTheRunBeforeAnyPress(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	first := r.world.Picture()
 	var said []string
@@ -42,6 +43,7 @@ func readings(r *room) *[]time.Time {
 }
 
 func TestWhileNothingHappensAWaitAsksOnlyAtItsDeadline(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{Dead: []string{"Start"}})
 	times := readings(r)
 	r.expect(r.task(), core.Failed, heating...)
@@ -52,6 +54,7 @@ func TestWhileNothingHappensAWaitAsksOnlyAtItsDeadline(t *testing.T) {
 }
 
 func TestAnEventEndsAWaitLongBeforeItsDeadline(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	task, times := r.task(), readings(r)
 	task.Checks[0].Within = 3000
@@ -62,6 +65,7 @@ func TestAnEventEndsAWaitLongBeforeItsDeadline(t *testing.T) {
 }
 
 func TestTheAimFollowsACameraThatMovedWhileTheModelThought(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	// The model's frames come from a camera that has since been knocked by more than a key.
 	knocked := false
@@ -93,6 +97,7 @@ func glaring(r *room) {
 }
 
 func TestATaskMovesOutOfGlareBeforeItPresses(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	glaring(r)
 	r.expect(r.task(), core.Verified, "light switch")
@@ -102,6 +107,7 @@ func TestATaskMovesOutOfGlareBeforeItPresses(t *testing.T) {
 }
 
 func TestThePlannerHearsOfAFlawedView(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	glaring(r)
 	r.plan(press("the light switch"), core.Action{Verb: core.GiveUp, Text: "dazzled"})

@@ -16,6 +16,7 @@ import (
 
 // The replies are a large model's, through manual:, and take as long as they took it.
 func TestALargeModelsRepliesStillReachTheGoals(t *testing.T) {
+	t.Parallel()
 	for scenario, c := range map[string]struct {
 		contacts []string
 		move     core.Verb
@@ -39,18 +40,21 @@ func TestALargeModelsRepliesStillReachTheGoals(t *testing.T) {
 }
 
 func TestDoneIsNoVerdict(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan()
 	r.expect(nil, core.Failed)
 }
 
 func TestAPlannerCannotPressAgainBlindly(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	r.plan(press("the light switch"), press("that light switch"))
 	r.expect(nil, core.Failed, "light switch")
 }
 
 func TestThePlannerHearsOfARefusal(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(core.Action{Verb: core.BackUp, Metres: 3}, core.Action{Verb: core.GiveUp, Text: "no room"})
 	var history string
@@ -61,6 +65,7 @@ func TestThePlannerHearsOfARefusal(t *testing.T) {
 }
 
 func TestTheStepBudgetEndsARun(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(slices.Repeat([]core.Action{{Verb: core.Wait, Seconds: 1}}, 4)...)
 	r.MaxSteps = 3

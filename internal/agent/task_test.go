@@ -17,6 +17,7 @@ import (
 var heating = []string{"+10 sec", "+10 sec", "Start"}
 
 func TestItTurnsRoundToSeeTheLamp(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	result := r.expect(r.task(), core.Verified, "light switch")
 	if finding := result.Checks[0]; count(r.world.Truth().Commands, core.Turn) == 0 || len(finding.Evidence) < 2 || finding.Evidence[0].Frame == "" {
@@ -25,16 +26,19 @@ func TestItTurnsRoundToSeeTheLamp(t *testing.T) {
 }
 
 func TestItBacksUpAndWaitsForTheMicrowave(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{Seed: 2})
 	r.expect(r.task(), core.Verified, heating...)
 }
 
 func TestAGoalThatAlreadyHoldsNeedsNoPress(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Start: map[string]string{"lamp": "off"}})
 	r.expect(r.task(), core.Verified)
 }
 
 func TestADeadControlFailsAndIsPressedOnce(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	r.expect(r.task(), core.Failed, "light switch")
 	r = enter(t, "microwave", sim.Options{Dead: []string{"Start"}})
@@ -42,6 +46,7 @@ func TestADeadControlFailsAndIsPressedOnce(t *testing.T) {
 }
 
 func TestABadAimMissesAndTheTaskGoesNoFurther(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	meddle(r.Planner.Pointing, func(q planner.Question, a *planner.Answer) {
 		if width := a.Box[2] - a.Box[0]; q.Subject == "+10 sec" {
@@ -52,12 +57,14 @@ func TestABadAimMissesAndTheTaskGoesNoFurther(t *testing.T) {
 }
 
 func TestAReaderThatAlwaysSaysTheHopedForWordVerifiesNothing(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	meddle(r.Planner.Reading, func(_ planner.Question, a *planner.Answer) { a.Text = "unlit" })
 	r.expect(r.task(), core.Unknown, "light switch")
 }
 
 func TestASlowModelIsNoHangAndNoStaleAim(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	for _, source := range []*planner.Source{r.Planner.Pointing, r.Planner.Reading} {
 		source.Patience = 2 * time.Minute
@@ -68,6 +75,7 @@ func TestASlowModelIsNoHangAndNoStaleAim(t *testing.T) {
 
 // A reading that comes back late is still about a frame from before the deadline.
 func TestDeadlinesGoByCaptureTime(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	r.Planner.Reading.Patience = time.Minute
 	meddle(r.Planner.Reading, func(planner.Question, *planner.Answer) { r.clock.Advance(40 * time.Second) })
@@ -75,6 +83,7 @@ func TestDeadlinesGoByCaptureTime(t *testing.T) {
 }
 
 func TestWithoutArmNothingMoves(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	var shown string
 	r.Armed, r.Say = false, func(topic, text string) { shown += topic + " " + text + "\n" }
@@ -96,6 +105,7 @@ func (f forgetful) Poll() (core.Outcome, bool) {
 }
 
 func TestAnUnknownOutcomeIsLookedAtAndNotRepeated(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	r.body = forgetful{r.body}
 	r.expect(r.task(), core.Verified, "light switch")
@@ -114,6 +124,7 @@ func (f filtered) Next(ctx context.Context, after time.Time) (core.Frame, error)
 }
 
 func TestVideoThatRunsLateMovesNothing(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	r.Camera = filtered{r.Camera, func(*core.Frame) { r.clock.Advance(1100 * time.Millisecond) }}
 	_, err := r.run(r.task())
@@ -123,6 +134,7 @@ func TestVideoThatRunsLateMovesNothing(t *testing.T) {
 }
 
 func TestATargetThatIsGoneAtTheMomentOfSendingIsNotPressed(t *testing.T) {
+	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	elsewhere, pointed, said := enter(t, "light-switch", sim.Options{}).world.Picture(), false, ""
 	meddle(r.Planner.Pointing, func(planner.Question, *planner.Answer) { pointed = true })

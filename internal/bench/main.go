@@ -1,5 +1,6 @@
 // Command bench measures perception beside OpenCV's VideoCapture. Both read one
 // MediaMTX stream at the same time, and each frame has its time drawn into it.
+// It also measures the memory of a large evaluation.
 package main
 
 import (
@@ -30,6 +31,7 @@ func main() {
 	length := flag.Duration("length", 15*time.Second, "of each measurement of speed")
 	soak := flag.Duration("soak", 0, "measure memory at 1080p for this long, and not speed")
 	profile := flag.String("profile", "", "write a CPU profile of tracking and events to this `FILE`")
+	tci := flag.String("eval", "", "measure the memory of evaluations by the tci at this `PATH`, and nothing else")
 	encoded := flag.String("job", "", "be a reader")
 	flag.Parse()
 	if *encoded != "" {
@@ -39,7 +41,9 @@ func main() {
 		return
 	}
 	b := &bench{}
-	if *soak > 0 {
+	if *tci != "" {
+		b.evaluation(*tci)
+	} else if *soak > 0 {
 		b.with(image.Pt(1920, 1080), func() { b.memory(*soak) })
 	} else {
 		b.with(image.Pt(1280, 720), func() { b.speed(*length, *profile) })

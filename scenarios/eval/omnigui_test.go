@@ -48,6 +48,7 @@ func sitOmni(t *testing.T, merged bool) *sitter {
 }
 
 func TestBothLayoutsAndBothDefinitions(t *testing.T) {
+	t.Parallel()
 	for _, merged := range []bool{false, true} {
 		got := sitOmni(t, merged).do()
 		music, maps := omniFigures{100, 100, 100, 100}, omniFigures{75, 25, 0, 25}
@@ -61,6 +62,7 @@ func TestBothLayoutsAndBothDefinitions(t *testing.T) {
 }
 
 func TestAStepGetsItsPastAndNothingOfItsAnswer(t *testing.T) {
+	t.Parallel()
 	s := sitOmni(t, false)
 	s.do()
 	typing, last := s.requests[6], s.requests[7].Prompt
@@ -75,6 +77,7 @@ func TestAStepGetsItsPastAndNothingOfItsAnswer(t *testing.T) {
 }
 
 func TestAblationsAndAModelThatHears(t *testing.T) {
+	t.Parallel()
 	s := sitOmni(t, false)
 	s.Settings.Without, s.Selection.Limit = "audio,video", 1
 	if got := s.do(); got.Asked != 4 || len(s.requests[0].Pictures) != 1 || strings.Contains(s.requests[0].Prompt, "tone") {
@@ -88,6 +91,7 @@ func TestAblationsAndAModelThatHears(t *testing.T) {
 }
 
 func TestTheDefaultStrategyPointsAsTheModelWasTrainedTo(t *testing.T) {
+	t.Parallel()
 	s := sit(t, OmniGUI, omniTree(t, false), Default, `{"action_type": 0, "coordinate": [40, 20]}`)
 	s.Selection.Only = []string{"Music"}
 	if got := s.do(); got.EM != 25 || !strings.Contains(s.requests[3].Prompt, "1. tap at [40, 20]") {
@@ -96,6 +100,7 @@ func TestTheDefaultStrategyPointsAsTheModelWasTrainedTo(t *testing.T) {
 }
 
 func TestAnEpisodeWithAMissingFileIsNoSuccess(t *testing.T) {
+	t.Parallel()
 	s := sitOmni(t, false)
 	must(writeBytes(s.Data+"/Music/media/1/4.wav", []byte("version https://git-lfs.github.com/spec/v1")))
 	if got := s.do(); got.Asked != 7 || got.SR != 0 || got.GP != 25 || !strings.Contains(got.skipped("Music/1/3"), "4.wav is a Git LFS pointer") {

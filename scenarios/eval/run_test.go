@@ -19,6 +19,7 @@ import (
 )
 
 func TestAfterACrashAtAnyByteNothingIsAskedTwice(t *testing.T) {
+	t.Parallel()
 	s := sit(t, Switch, fullSwitch(t, 2), Default, `{"answer": "A"}`)
 	s.Selection.Only = []string{"vqa_state", "ui_grounding"}
 	want, all := s.do(), len(s.requests)
@@ -33,6 +34,7 @@ func TestAfterACrashAtAnyByteNothingIsAskedTwice(t *testing.T) {
 }
 
 func TestAnInterruptedRunReportsWhatItHas(t *testing.T) {
+	t.Parallel()
 	s := sit(t, Switch, fullSwitch(t, 1), Plain, "")
 	ctx, cancel := context.WithCancel(t.Context())
 	s.reply = func(lmm.Request) (string, error) {
@@ -47,6 +49,7 @@ func TestAnInterruptedRunReportsWhatItHas(t *testing.T) {
 }
 
 func TestWhatWouldChangeResultsIsRefusedOnResuming(t *testing.T) {
+	t.Parallel()
 	for want, change := range map[string]func(*sitter){
 		`strategy was "plain" and is "default"`: func(s *sitter) { s.Settings.Strategy = Default },
 		"model was":                             func(s *sitter) { s.Model.Name = "script:other" },
@@ -72,6 +75,7 @@ func TestWhatWouldChangeResultsIsRefusedOnResuming(t *testing.T) {
 }
 
 func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
+	t.Parallel()
 	data := fullSwitch(t, 3)
 	whole := sit(t, Switch, data, Plain, "A")
 	whole.Selection.Limit = 40
@@ -105,6 +109,7 @@ func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
 }
 
 func TestCompareIsPaired(t *testing.T) {
+	t.Parallel()
 	data := fullSwitch(t, 5)
 	a, b := sit(t, Switch, data, Plain, "B"), sit(t, Switch, data, Plain, "A")
 	a.Selection.Only, b.Selection.Only = []string{"img2txt"}, []string{"img2txt", "img2img"}
@@ -118,6 +123,7 @@ func TestCompareIsPaired(t *testing.T) {
 }
 
 func TestALimitIsEvenAndOnlyGrows(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		sizes, limit := rapid.SliceOfN(rapid.IntRange(0, 20), 1, 19).Draw(t, "sizes"), rapid.IntRange(1, 300).Draw(t, "limit")
 		quotas, more, taken, all := shareOut(sizes, limit), shareOut(sizes, limit+1), 0, 0
@@ -133,6 +139,7 @@ func TestALimitIsEvenAndOnlyGrows(t *testing.T) {
 }
 
 func TestPointingIsScoredWithASheetOfTheMisses(t *testing.T) {
+	t.Parallel()
 	var list string
 	for _, target := range []string{"hit", "wrong", "absent", "nonsense"} {
 		list += fmt.Sprintf(`{"image": "photos\\a.jpg", "target": %q, "box": ["10", 10, 50.0, 30]}`+"\r\n\r\n", target)

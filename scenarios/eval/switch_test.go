@@ -19,6 +19,7 @@ import (
 )
 
 func TestThePapersTaskAveragesFollowFromItsFolders(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		table, row int
 		model, key string
@@ -36,6 +37,7 @@ func TestThePapersTaskAveragesFollowFromItsFolders(t *testing.T) {
 }
 
 func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
+	t.Parallel()
 	s := sit(t, Switch, fullSwitch(t, 4), Plain, `{"answer": "B"}`)
 	s.Workers = 3
 	got := s.do()
@@ -54,6 +56,7 @@ func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
 }
 
 func TestNoAnswerOrFileNameReachesAPrompt(t *testing.T) {
+	t.Parallel()
 	for _, strategy := range []string{Plain, Default} {
 		data := fullSwitch(t, 1)
 		s := sit(t, Switch, data, strategy, `{"answer": "A"}`)
@@ -75,6 +78,7 @@ func TestNoAnswerOrFileNameReachesAPrompt(t *testing.T) {
 }
 
 func TestFiveVideosFitAndEachFrameIsLabelledInOrder(t *testing.T) {
+	t.Parallel()
 	s := sit(t, Switch, fullSwitch(t, 1), Default, `{"answer": "A"}`)
 	s.Selection.Only = []string{"action/video2video"}
 	s.do()
@@ -90,6 +94,7 @@ func TestFiveVideosFitAndEachFrameIsLabelledInOrder(t *testing.T) {
 }
 
 func TestTheDefaultStrategyFindsAFlashThatEvenSpacingMisses(t *testing.T) {
+	t.Parallel()
 	for strategy, want := range map[string]bool{Plain: false, Default: true} {
 		s := sit(t, Switch, fullSwitch(t, 1), strategy, `{"answer": "A"}`)
 		s.Selection.Only = []string{"VQA_task"}
@@ -105,6 +110,7 @@ func TestTheDefaultStrategyFindsAFlashThatEvenSpacingMisses(t *testing.T) {
 }
 
 func TestFilesAsPeopleHaveThem(t *testing.T) {
+	t.Parallel()
 	for name, list := range map[string]string{
 		"clean":      `{"data": [{"id": 7, "query": "开关?\nA. 开", "GT": "B", "query_img_path": "imgs/图 1.jpg"}]}`,
 		"Windows":    "\ufeff{\r\n" + `"data": [{"id": "7", "query": "开关?\r\nA. 开", "GT": " b", "query_img_path": ".\\imgs\\图 1.jpg"}]}` + "\r\n",
@@ -122,6 +128,7 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 }
 
 func TestWhatCannotBeAskedIsNamedAndTheRestIsScored(t *testing.T) {
+	t.Parallel()
 	outside := tree(t, map[string]string{"private.jpg": ""}) + "/private.jpg"
 	want := map[string]string{
 		"lfs.jpg": "Git LFS pointer", "gone.jpg": "gone.jpg is missing", "cut.jpg": "cut.jpg is", "link.jpg": "outside the data folder",
@@ -164,6 +171,7 @@ func TestWhatCannotBeAskedIsNamedAndTheRestIsScored(t *testing.T) {
 }
 
 func TestAHuggingFaceCacheMayLinkToItsBlobs(t *testing.T) {
+	t.Parallel()
 	root := tree(t, map[string]string{"blobs/1.jpg": "", "snapshots/abc/action/img2txt/vqa.json": `[{"id": 1, "query": "q", "GT": "A", "img_path": "a.jpg"}]`})
 	must(os.Symlink("../../../../blobs/1.jpg", root+"/snapshots/abc/action/img2txt/a.jpg"))
 	if got := sit(t, Switch, root+"/snapshots/abc", Plain, "A").do(); got.Asked != 1 {
@@ -172,6 +180,7 @@ func TestAHuggingFaceCacheMayLinkToItsBlobs(t *testing.T) {
 }
 
 func TestAFailedRequestCountsAsWrongAndModelTextStaysText(t *testing.T) {
+	t.Parallel()
 	const hostile = `=cmd|' /c calc'!A1 <script>alert(1)</script> key-1234`
 	s := sit(t, Switch, fullSwitch(t, 3), Plain, "")
 	s.Selection.Only, s.Secrets = []string{"vqa_state"}, []string{"key-1234"}

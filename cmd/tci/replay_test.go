@@ -1,0 +1,79 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"tci/core"
+	"tci/internal/replay"
+	"tci/internal/testkit"
+	"tci/perception"
+)
+
+func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) {
+	t.Parallel()
+	p := start(t, "demo", "light-switch", "--json", "--config", testkit.File(t, "lab.yaml", scriptedModel(t))).exit(statusFine)
+	ran, _ := p.summary()
+	dir := filepath.Join(p.Dir, ran.Record)
+	rerun := func(status int, args ...string) replay.Rerun {
+		return decode[replay.Rerun](t, start(t, append([]string{"replay", dir, "--json"}, args...)...).exit(status).stdout.String())
+	}
+	same := rerun(statusFine)
+	if !same.Reproduced || same.Verdict != core.Verified || !slices.ContainsFunc(same.Decisions, func(d replay.Decision) bool { return d.Kind == "step" && d.Recorded == "done" }) {
+		t.Errorf("got %+v", same)
+	}
+	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "lit"}`, nil })
+	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 2 {
+		t.Errorf("got %+v", other)
+	}
+
+	events := filepath.Join(dir, "events.jsonl")
+	text := strings.Replace(string(testkit.Must(os.ReadFile(events))), `\"done\",`, `\"impossible\",`, 1)
+	if err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"unlit"`, `"answer":"lit"`)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if tampered := rerun(statusFailed); tampered.Reproduced || tampered.Verdict == core.Verified {
+		t.Errorf("got %+v", tampered)
+	}
+	start(t, "replay", t.TempDir()).exit(statusBadInput)
+}
+
+// Pixels alone judge this task, so no reply is scripted but the pointing, which decides nothing.
+func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
+	t.Parallel()
+	task := testkit.File(t, "task.yaml", "{goal: Turn off the lights, steps: [{press: the light switch}, {wait: 3s}], checks: [{room: darker, within: 2s}]}")
+	config := testkit.File(t, "lab.yaml", serveModel(t, func(string, string, []byte) (string, error) { return `{"found": true, "box": [1, 1, 9, 9]}`, nil }))
+	film := func(status int, args ...string) string {
+		return filepath.Join(start(t, append([]string{"demo", "light-switch", "--task", task, "--video", "a.mp4"}, args...)...).exit(status).Dir, "a.mp4")
+	}
+	judge := func(video string, status int, args ...string) (summary, string) {
+		p := start(t, append([]string{"replay", video, "--task", task, "--config", config, "--json"}, args...)...).exit(status)
+		got, _ := p.summary()
+		return got, p.Dir
+	}
+	success := film(statusFine)
+	got, dir := judge(success, statusFine, "--annotate", "out.mp4")
+	hand := slices.IndexFunc(got.Timeline, func(e replay.Entry) bool { return e.Event == "hand" })
+	if got.Steps != 1 || hand < 1 || got.Timeline[hand-1].Event != "would do" || got.Timeline[len(got.Timeline)-1].Event != "verified" {
+		t.Fatalf("got %+v", got)
+	}
+	if annotated := testkit.Must(perception.LoadPhoto(dir + "/out.mp4")); annotated.Rect.Dy() <= 720 {
+		t.Errorf("the annotated video is %v", annotated.Rect)
+	}
+	if got, _ := judge(film(statusUnknown, "--dead", "light switch"), statusUnknown); got.Steps != 1 {
+		t.Errorf("with a dead switch: %+v", got)
+	}
+	for seconds, want := range map[float64]string{got.Timeline[hand].T - 0.5: "no hand", got.Timeline[hand].T + 0.3: "during an action"} {
+		cut := filepath.Join(t.TempDir(), "cut.mp4")
+		testkit.Must(exec.Command("ffmpeg", "-i", success, "-t", core.Seconds(seconds).Round(1e6).String(), "-preset", "ultrafast", cut).Output())
+		if got, _ := judge(cut, statusUnknown); !strings.Contains(got.Reason, want) {
+			t.Errorf("cut at %.1f s: %+v", seconds, got)
+		}
+	}
+	start(t, "replay", success, "--config", config).exit(statusBadInput)
+	start(t, "replay", success, "--task", task, "--config", config, "--annotate", success).exit(statusBadInput)
+}
