@@ -63,7 +63,9 @@ func (f *reachFinder) see(now *sight, at time.Duration, rests bool) (bool, error
 		f.root, f.current, f.anchoredAt, f.stirred = root, Reach{Start: at, End: at}, at, stirred
 		return true, nil
 	// A hand that comes slowly must not become part of the view.
-	case at-f.clearAt < refresh, size > 0 && at-f.clearAt < 4*refresh:
+	case size > 0 && at-f.clearAt < 4*refresh:
+		return size > len(seen.differs)/800, nil
+	case at-f.clearAt < refresh:
 		return false, nil
 	}
 	return false, f.rebase(now, at)
