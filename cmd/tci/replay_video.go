@@ -72,7 +72,7 @@ func (v *videoReplay) review(ctx context.Context, parts *answerers, outline perc
 			frame.Captured = start.Add(at)
 			return frame, err
 		},
-		Say: func(at time.Duration, topic, text string, box core.Box) {
+		Tell: func(at time.Duration, topic, text string, box core.Box) {
 			note(at, topic, text, box)
 			v.printer.Say(topic, fmt.Sprintf("%5.1f s  %s", at.Seconds(), text))
 		},

@@ -24,8 +24,8 @@ type Review struct {
 	Record  Record
 	// Start is the capture time of the video's first frame.
 	Start time.Time
-	// Say gets each line of the timeline, with the box that it is about, if any.
-	Say func(at time.Duration, topic, text string, box core.Box)
+	// Tell gets each line of the timeline, with the box that it is about, if any.
+	Tell func(at time.Duration, topic, text string, box core.Box)
 }
 
 // A stretch between two actions is seen in at most this many frames.
@@ -59,7 +59,7 @@ func (v Review) Run(ctx context.Context, goal string, task *planner.Task) (Resul
 	r := &review{Review: v, now: v.Start}
 	r.run = &run{result: NoResult(), Loop: Loop{
 		Planner: v.Planner, Record: v.Record, Robot: bystander{at: &r.now}, MaxSteps: len(v.Outline.Reaches) + 1,
-		Say: func(topic, text string) { v.Say(r.now.Sub(v.Start), topic, text, core.Box{}) },
+		Say: func(topic, text string) { v.Tell(r.now.Sub(v.Start), topic, text, core.Box{}) },
 	}}
 	err := r.load(0)
 	if err == nil && len(r.stretch) == 0 {
@@ -118,7 +118,7 @@ func (r *review) lookBack(ctx context.Context, watches []*watch) error {
 				return err
 			}
 			// Other words may be another part of the panel, so for text it looks further.
-			if seen = append(probe.Evidence, seen...); probe.visible() && (w.Check.Cue != core.Text || r.run.Planner.Pointing != nil) {
+			if seen = append(probe.Evidence, seen...); probe.visible() && (w.Check.Cue != core.Text || r.Planner.Pointing != nil) {
 				break
 			}
 		}
@@ -139,7 +139,7 @@ func (r *review) weigh(ctx context.Context, watches []*watch) ([]verify.Finding,
 				continue
 			}
 			// With nothing that points, words may have been absent only because their place was out of view.
-			if w.Check.Cue == core.Text && r.run.Planner.Pointing == nil {
+			if w.Check.Cue == core.Text && r.Planner.Pointing == nil {
 				w.Baseline = slices.DeleteFunc(slices.Clone(baselines[w]), func(e core.Evidence) bool {
 					return e.Viewpoint != g.viewpoint && !verify.Supports(w.Check, e)
 				})
@@ -169,7 +169,7 @@ func (r *review) propose(ctx context.Context, step planner.Step, source string) 
 	if !found.Found {
 		text = fmt.Sprintf("%s, but %s did not find it", step.Action, found.Source)
 	}
-	r.Review.Say(r.now.Sub(r.Start), "would do", text, found.Box)
+	r.Tell(r.now.Sub(r.Start), "would do", text, found.Box)
 	return r.note("ground", frame, map[string]any{"target": step.Action.Target, "grounding": found})
 }
 
@@ -178,10 +178,10 @@ func (r *review) watchAct(n int, watches []*watch) error {
 	reach := r.Outline.Reaches[n]
 	r.now = r.Start.Add(reach.Start)
 	if reach.Cut {
-		r.run.Say("hand", "it comes, and is still there at the end")
+		r.Say("hand", "it comes, and is still there at the end")
 		return end(core.Unknown, "the video ends during an action")
 	}
-	r.run.Say("hand", fmt.Sprintf("it comes, and leaves at %.1f s", reach.End.Seconds()))
+	r.Say("hand", fmt.Sprintf("it comes, and leaves at %.1f s", reach.End.Seconds()))
 	acted(watches, r.Start.Add(reach.End-time.Millisecond))
 	return r.load(n + 1)
 }

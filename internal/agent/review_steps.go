@@ -16,10 +16,10 @@ func (r *review) pursueGoal(ctx context.Context, goal string) (err error) {
 	if brief.Checks, err = r.think().FixChecks(ctx, r.turnTo(r.stretch[0]), brief); err != nil {
 		return err
 	}
-	if err := r.run.Planner.CanRead(brief.Checks); err != nil {
+	if err := r.Planner.CanRead(brief.Checks); err != nil {
 		return err
 	}
-	if err := r.fixChecks(brief.Checks, r.run.Planner.Planning.Name); err != nil {
+	if err := r.fixChecks(brief.Checks, r.Planner.Planning.Name); err != nil {
 		return err
 	}
 	for n := range r.Outline.Reaches {
@@ -49,7 +49,7 @@ func (r *review) decide(ctx context.Context, brief *planner.Brief) (err error) {
 		return err
 	}
 	brief.History = append(brief.History, fmt.Sprintf("You proposed %s. A person then operated the device, perhaps as you proposed.", step.Action))
-	return r.propose(ctx, step, r.run.Planner.Planning.Name)
+	return r.propose(ctx, step, r.Planner.Planning.Name)
 }
 
 // followTask takes each action in the video for the task's next step on a

@@ -50,7 +50,7 @@ func TestAReviewFollowsTheHandAndKeepsTheRulesOfAVerdict(t *testing.T) {
 		}
 		run := testkit.Must(record.Create(t.TempDir(), core.WallClock{}, nil))
 		result, err := agent.Review{
-			Outline: outline, Planner: &planner.Planner{Labels: screens{}}, Record: run, Start: start, Say: func(time.Duration, string, string, core.Box) {},
+			Outline: outline, Planner: &planner.Planner{Labels: screens{}}, Record: run, Start: start, Tell: func(time.Duration, string, string, core.Box) {},
 			Frame: func(at time.Duration) (core.Frame, error) {
 				picture := image.NewRGBA(image.Rect(0, 0, 4, 4))
 				copy(picture.Pix, words[at/time.Second])
