@@ -21,14 +21,23 @@ func (s *seconds) Set(text string) error {
 	text = strings.TrimSpace(text)
 	d, err := time.ParseDuration(text)
 	if err != nil {
-		units := [][]any{{}, {"s"}, {"m", "s"}, {"h", "m", "s"}}[min(strings.Count(text, ":")+1, 3)]
-		d, err = time.ParseDuration(fmt.Sprintf(strings.ReplaceAll(strings.ReplaceAll(text, "%", "%%"), ":", "%s")+"%s", units...))
+		d, err = time.ParseDuration(withUnits(text))
 	}
 	if err != nil || d < 0 {
 		return errors.New("use a time of 0 or more, such as 2.5, 500ms or 1:30")
 	}
 	*s = seconds(d)
 	return nil
+}
+
+// withUnits spells a clock's 1:30 as 1m30s. A fourth field keeps its colon, and so does not parse.
+func withUnits(clock string) string {
+	for _, unit := range []string{"m", "h"} {
+		if at := strings.LastIndex(clock, ":"); at >= 0 {
+			clock = clock[:at] + unit + clock[at+1:]
+		}
+	}
+	return clock + "s"
 }
 
 // namedBox parses NAME=X1,Y1,X2,Y2. The box may be pasted from JSON.
