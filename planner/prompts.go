@@ -107,7 +107,7 @@ func stepPrompt(s sheet) string {
 		}
 	}
 	line("%s", `
-A target must be in the picture. Describe it in words, with its printed label in double quotes if it has one. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; back up if the view is cut off. Never operate a control again only because you could not see its effect.
+A target must be in the picture. Describe it in words, with its printed label in double quotes if it has one. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; if the view is cut off and you can back up, do so. Never operate a control again only because you could not see its effect.
 
 Reply as JSON: {"why": "one short sentence", "do": "...", "target": "...", "direction": "...", "amount": 0, "unit": "...", "expect": "the change that this should cause"}
 Where the action has no use for a field, give "" for target, "none" for direction and unit, and 0 for amount.
