@@ -45,7 +45,7 @@ func (b *bench) evaluation(tci string) {
 		peaks = append(peaks, peak)
 		decoded := len(testkit.Must(os.ReadDir(filepath.Join(out, "media"))))
 		b.say(summary.Asked == questions && peak < 500 && peak < 1.05*peaks[0] && decoded == clips,
-			"%d questions in %s: peak memory %.0f MB (under 500, and no more than the first); %d clips decoded of %d", summary.Asked, time.Since(start).Round(time.Second), peak, decoded, clips)
+			"%d questions in %s: peak memory %.0f MB (under 500, and no more than the first); frames kept for %d clips of %d", summary.Asked, time.Since(start).Round(time.Second), peak, decoded, clips)
 	}
 }
 

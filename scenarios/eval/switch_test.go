@@ -50,8 +50,21 @@ func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
 	if prediction := s.file("predictions/script_a_b/final_state/img2img/3.json"); prediction != `"B"` {
 		t.Errorf("got %s", prediction)
 	}
-	if decoded := testkit.Must(os.ReadDir(filepath.Join(s.Out, "media"))); len(decoded) != 2 {
-		t.Errorf("two files were prepared %d times", len(decoded))
+}
+
+func TestAClipThatQuestionsShareIsDecodedOnce(t *testing.T) {
+	t.Parallel()
+	s := sit(t, Switch, fullSwitch(t, 2), Plain, "")
+	s.Selection.Only = []string{"video2txt", "video2video"}
+	clip := filepath.Join(s.Data, "right_one.mp4")
+	info := testkit.Must(os.Stat(clip))
+	// From the first request on, the clip looks the same from outside, and cannot be decoded.
+	s.reply = func(lmm.Request) (string, error) {
+		must(os.WriteFile(clip, make([]byte, info.Size()), 0o644))
+		return `{"answer": "A"}`, os.Chtimes(clip, info.ModTime(), info.ModTime())
+	}
+	if got := s.do(); got.Asked != 14 || got.Valid != 100 || len(got.Skipped) != 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 
