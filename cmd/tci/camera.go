@@ -7,6 +7,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
+	"tci/internal/av"
 	"tci/perception"
 )
 
@@ -27,6 +28,7 @@ func openSource(c configs.Camera, clock core.Clock, log *zap.Logger) (closingSou
 }
 
 func openCamera(c configs.Camera, clock core.Clock, log *zap.Logger) (*perception.Camera, error) {
+	av.CollectOften()
 	return perception.OpenCamera(perception.CameraOptions{
 		URL: c.URL, Username: c.Username, Password: os.Getenv(c.PasswordEnv), UDP: c.Transport == configs.UDP, Fingerprint: c.Fingerprint,
 		Size: c.Pixels(), Rotate: c.Rotate, Latency: c.Latency, Timeout: c.Timeout, Clock: clock, Log: log,

@@ -135,7 +135,8 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	if run.Model == nil && run.Labels == nil {
 		return errors.New("name the model to score with --model PROVIDER:NAME" + map[bool]string{true: ", or the label reader with --labels DIR"}[run.Settings.Benchmark == eval.Grounding && config.Labels != configs.LabelsOff])
 	}
-	av.ReleaseFramesEarly()
+	av.CollectOften()
+	av.UnmapFreedFrames()
 	summary, err := run.Do(ctx)
 	if errors.Is(err, errInterrupted) {
 		err = fmt.Errorf("%w; the same command resumes it", errInterrupted)

@@ -11,11 +11,19 @@ static void unmap_large_blocks(void) {}
 */
 import "C"
 
-import "runtime/debug"
+import (
+	"os"
+	"runtime/debug"
+)
 
-// ReleaseFramesEarly is for a process that decodes file after file. Otherwise glibc keeps
-// freed frames in each thread's arena, and Go lets them pile up to the size of its live heap.
-func ReleaseFramesEarly() {
-	C.unmap_large_blocks()
-	debug.SetGCPercent(20)
+// CollectOften keeps dropped images from piling up to the size of Go's live heap. They hold
+// no pointers, so collecting costs little. It is for a whole process, and GOGC overrules it.
+func CollectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(20)
+	}
 }
+
+// UnmapFreedFrames stops glibc from keeping them in each thread's arena. It is for a process
+// that decodes file after file; at camera rate, the page faults cost 5% of a core.
+func UnmapFreedFrames() { C.unmap_large_blocks() }

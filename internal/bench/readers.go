@@ -15,6 +15,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
+	"tci/internal/av"
 	"tci/internal/testkit"
 	"tci/perception"
 )
@@ -75,6 +76,7 @@ func (j job) openCV(*result) (next func() float64, stop func()) {
 }
 
 func (j job) tci(r *result) (next func() float64, stop func()) {
+	av.CollectOften() // As the commands do.
 	ctx, clock := context.Background(), core.WallClock{}
 	camera := testkit.Must(perception.OpenCamera(perception.CameraOptions{URL: j.URL, Timeout: 10 * time.Second, Clock: clock, Log: zap.NewNop()}))
 	frame := testkit.Must(camera.Next(ctx, time.Time{}))
