@@ -50,6 +50,9 @@ func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
 	if prediction := s.file("predictions/script_a_b/final_state/img2img/3.json"); prediction != `"B"` {
 		t.Errorf("got %s", prediction)
 	}
+	if decoded := testkit.Must(os.ReadDir(filepath.Join(s.Out, "media"))); len(decoded) != 2 {
+		t.Errorf("two files were prepared %d times", len(decoded))
+	}
 }
 
 func TestAClipThatQuestionsShareIsDecodedOnce(t *testing.T) {
