@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ func (s *seconds) String() string { return fmt.Sprint(time.Duration(*s).Seconds(
 func (s *seconds) Set(text string) error {
 	text = strings.TrimSpace(text)
 	d, err := time.ParseDuration(text)
-	if err != nil {
+	if err != nil && clockTime.MatchString(text) {
 		d, err = time.ParseDuration(withUnits(text))
 	}
 	if err != nil || d < 0 {
@@ -30,7 +31,9 @@ func (s *seconds) Set(text string) error {
 	return nil
 }
 
-// withUnits spells a clock's 1:30 as 1m30s. A fourth field keeps its colon, and so does not parse.
+var clockTime = regexp.MustCompile(`^(\d+:){0,2}[\d.]+$`)
+
+// withUnits spells a clock's 1:30 as 1m30s.
 func withUnits(clock string) string {
 	for _, unit := range []string{"m", "h"} {
 		if at := strings.LastIndex(clock, ":"); at >= 0 {

@@ -11,7 +11,7 @@ func TestTimesAreReadAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("%q is %v, want %v", text, time.Duration(*s), want)
 		}
 	}
-	for _, text := range []string{"", "-1", "1:2:3:4", "soon"} {
+	for _, text := range []string{"", "-1", "1:", "1:2:3:4", "soon"} {
 		if new(seconds).Set(text) == nil {
 			t.Errorf("%q was taken", text)
 		}
