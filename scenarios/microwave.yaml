@@ -3,6 +3,7 @@
 version: 1
 goal: Heat the soup in the microwave for 20 seconds, and wait until it has finished
 task: tasks/heat-soup.yaml
+allow: [heat]
 success: {mode: done, cooked: 20}
 state: {mode: idle, seconds: 0, cooked: 0}
 rules:

@@ -3,7 +3,11 @@
 // them. docs/simulator.md has the format.
 package scenarios
 
-import "time"
+import (
+	"time"
+
+	"tci/core"
+)
 
 // Scenario is a room, its devices and a goal.
 type Scenario struct {
@@ -11,6 +15,8 @@ type Scenario struct {
 	Goal    string `yaml:"goal"`
 	// Task is a task file for the goal, relative to the scenario's file.
 	Task string `yaml:"task"`
+	// Allow lists the hazards whose controls the gate lets through here.
+	Allow []core.Hazard `yaml:"allow"`
 	// Success is the true state in which the goal is achieved.
 	Success Values `yaml:"success"`
 	// State has every variable, with its value at the start.

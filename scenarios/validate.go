@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"tci/core"
 	"tci/internal/yamlfile"
 )
 
@@ -89,6 +90,9 @@ func (s *Scenario) validate(file *yamlfile.File) error {
 	c.Need(s.Goal != "", "goal", "is empty; say what the robot should do")
 	c.Need(len(s.Success) > 0, "success", "is empty; give the state in which the goal is achieved")
 	c.values(s.Success, "success")
+	for i, hazard := range s.Allow {
+		c.OneOf(string(hazard), yamlfile.Item("allow", i), core.Hazards())
+	}
 	c.rules(s.Rules, "rules", true)
 	for i, side := range s.Room.Size {
 		c.Need(side >= 1 && side <= maxRoomSide, "room.size", "needs a width, depth and height of 1 to %d metres", maxRoomSide)

@@ -32,6 +32,7 @@ const (
 	Query   Type = "query"
 	Release Type = "release"
 	Stop    Type = "stop"
+	Unlatch Type = "unlatch"
 )
 
 // Messages from the robot.
@@ -43,8 +44,11 @@ const (
 	Stopped Type = "stopped"
 )
 
-// Beat goes both ways.
-const Beat Type = "beat"
+// Messages that go both ways. A broker sends Bye for a peer that it has lost.
+const (
+	Beat Type = "beat"
+	Bye  Type = "bye"
+)
 
 // Millis is a time on the robot's clock. It wraps, as a microcontroller's does.
 type Millis uint32
@@ -66,6 +70,10 @@ type Message struct {
 	// The robot's beat and hello.
 	Now  Millis `json:"now,omitempty"`
 	Held bool   `json:"held,omitempty"`
+	// Stops counts the stops since the boot.
+	Stops uint32 `json:"stops,omitempty"`
+	// Latch, in a stop, bars every claim until an unlatch. From the robot, it says that this holds.
+	Latch bool `json:"latch,omitempty"`
 
 	// Hello.
 	Name      string      `json:"name,omitempty"`
@@ -93,6 +101,9 @@ type Message struct {
 	Pan       float64     `json:"pan,omitempty"`
 	Tilt      float64     `json:"tilt,omitempty"`
 	Pose      string      `json:"pose,omitempty"`
+	// Speed in metres a second, and Spin in degrees a second, are the most that a move may use.
+	Speed float64 `json:"speed,omitempty"`
+	Spin  float64 `json:"spin,omitempty"`
 
 	// Result.
 	core.Outcome
@@ -112,7 +123,7 @@ type Conn interface {
 func Encode(m Message) ([]byte, error) {
 	m.Version = Version
 	// Five decimals are 10 micrometres, and keep the numbers short.
-	numbers := []*float64{&m.Force, &m.Seconds, &m.Metres, &m.Degrees, &m.Pan, &m.Tilt, &m.Range}
+	numbers := []*float64{&m.Force, &m.Seconds, &m.Metres, &m.Degrees, &m.Pan, &m.Tilt, &m.Speed, &m.Spin, &m.Range}
 	if m.Ray != nil {
 		m.Ray = new(*m.Ray)
 		numbers = append(numbers, &m.Ray[0], &m.Ray[1], &m.Ray[2])

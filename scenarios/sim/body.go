@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -64,7 +65,8 @@ func (b body) Start(c wire.Message) {
 	}
 	if m.to != m.from {
 		turned := max(math.Abs(m.to.heading-m.from.heading), math.Abs(m.to.pan-m.from.pan), math.Abs(m.to.tilt-m.from.tilt))
-		m.end, b.finger = now.Add(core.Seconds(max(m.to.at.minus(m.from.at).length()/speed, turned/turningSpeed))), nil
+		driving, turning := min(speed, cmp.Or(c.Speed, speed)), min(turningSpeed, cmp.Or(c.Spin, turningSpeed))
+		m.end, b.finger = now.Add(core.Seconds(max(m.to.at.minus(m.from.at).length()/driving, turned/turning))), nil
 	}
 }
 
@@ -76,6 +78,8 @@ func (b body) planAimed(m *motion, c wire.Message) {
 		m.outcome.Reach = "unknown"
 	case c.Do == core.Locate:
 		m.outcome.Range, m.outcome.Reach = target.distance, map[bool]string{true: "reachable", false: "unreachable"}[near]
+	case c.Do == core.Approach && c.Metres > 0 && target.distance-standOff > c.Metres:
+		m.outcome.Status = core.Unreachable
 	case c.Do == core.Approach && found && target.surface.normal().z == 0:
 		normal := target.surface.normal()
 		m.to = pose{at: target.at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * 180 / math.Pi}
