@@ -1,8 +1,10 @@
 package actuation
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"tci/actuation/wire"
@@ -22,8 +24,10 @@ type Options struct {
 	ConnectTimeout time.Duration
 	// MotionTimeout bounds one command.
 	MotionTimeout time.Duration
-	Clock         core.Clock
-	Journal       Journal
+	// Confirm refuses every UI command that a person has not confirmed.
+	Confirm bool
+	Clock   core.Clock
+	Journal Journal
 }
 
 // Gate checks every command, and starts disarmed. Stop may be called at any
@@ -32,15 +36,25 @@ type Gate struct {
 	options Options
 	link    *link
 	robot   core.Abilities
-	armed   bool
+	armed   atomic.Bool
+	began   time.Time
 	moved   time.Time   // When the last motion ended.
 	recent  []time.Time // When the UI commands of the last minute were sent.
+	steps   int         // The UI commands that may have touched something.
+	heated  string      // The last heat source among them.
+	// located is the answer to the last locate, until the robot goes elsewhere.
+	located location
+}
+
+type location struct {
+	target string
+	core.Outcome
 }
 
 // Connect greets the robot. The connection stays the caller's, to be closed
 // after the gate.
 func Connect(ctx context.Context, conn wire.Conn, options Options) (*Gate, error) {
-	g := &Gate{options: options, link: newLink(conn, options.Clock)}
+	g := &Gate{options: options, link: newLink(conn, options.Clock), began: options.Clock.Now()}
 	var err error
 	if g.robot, err = g.link.greet(ctx, options.ConnectTimeout); err != nil {
 		return nil, err
@@ -51,7 +65,7 @@ func Connect(ctx context.Context, conn wire.Conn, options Options) (*Gate, error
 // Arm takes the robot's lease. From now on, the loop must keep calling Expect.
 func (g *Gate) Arm(ctx context.Context) error {
 	err := g.link.claim(ctx, g.options.ConnectTimeout)
-	g.armed = err == nil
+	g.armed.Store(err == nil)
 	return err
 }
 
@@ -69,7 +83,7 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	if err := context.Cause(ctx); err != nil {
 		return core.Outcome{}, err
 	}
-	if refusal := g.check(c, now); refusal != nil {
+	if refusal := g.Check(c); refusal != nil {
 		if err := journal.Write("refused", map[string]any{"command": c, "rule": refusal.Rule, "reason": refusal.Reason}); err != nil {
 			return core.Outcome{}, err
 		}
@@ -81,9 +95,10 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	if needsFrame(c.Verb) {
 		latestStart = c.Seen.Add(limits.MaxFrameAge)
 	}
-	message, err := g.link.prepare(c, lesser(limits.Force, g.robot.MaxForce), latestStart)
+	limits.Force = lesser(limits.Force, g.robot.MaxForce)
+	message, err := g.link.prepare(c, limits, latestStart)
 	if err == nil {
-		err = journal.Write("command", map[string]any{"command": c, "message": message})
+		err = journal.Write("command", map[string]any{"command": c, "heat": c.Verb.UI() && heats(c), "message": message})
 	}
 	if err != nil {
 		return core.Outcome{}, err
@@ -94,12 +109,30 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	timeout := g.options.MotionTimeout + core.Seconds(c.Seconds)
 	g.Expect(2 * timeout)
 	outcome, accepted, err := g.link.deliver(ctx, message, timeout)
-	if outcome.Started() && c.Verb != core.Locate && c.Verb != core.Mark {
-		g.moved = g.options.Clock.Now()
-	}
+	g.follow(c, outcome)
 	seconds := g.options.Clock.Now().Sub(now).Seconds()
 	return outcome, errors.Join(err, journal.Write("result", map[string]any{"seq": message.Seq, "accepted": accepted, "outcome": outcome, "seconds": seconds}))
 }
+
+// follow keeps what later checks need to know of a command.
+func (g *Gate) follow(c core.Command, outcome core.Outcome) {
+	if outcome.Started() && c.Verb != core.Locate && c.Verb != core.Mark {
+		g.moved = g.options.Clock.Now()
+	}
+	switch {
+	case c.Verb == core.Locate:
+		g.located = location{c.Target, outcome}
+	case c.Verb.ChangesView():
+		g.located = location{}
+	case c.Verb.UI() && outcome.Touched():
+		if g.steps++; heats(c) {
+			g.heated = cmp.Or(c.Target, "a control")
+		}
+	}
+}
+
+// Heated names the last control of a heat source that may have been operated, or is "".
+func (g *Gate) Heated() string { return g.heated }
 
 // Moved returns when the last motion ended.
 func (g *Gate) Moved() time.Time { return g.moved }
@@ -107,10 +140,13 @@ func (g *Gate) Moved() time.Time { return g.moved }
 // Stop halts the robot and ends the lease. A gate that was never armed sends
 // nothing, since the robot may be another runtime's.
 func (g *Gate) Stop() error {
-	if !g.armed {
+	if !g.armed.Load() {
 		return nil
 	}
-	err := g.link.stop()
+	var err error
+	if _, confirmed := g.link.stop(false, stopTimeout); !confirmed {
+		err = errors.New("the robot did not confirm the stop; it should halt by itself without our heartbeat, but check, and use its stop button")
+	}
 	return errors.Join(err, g.options.Journal.Write("stop", map[string]bool{"confirmed": err == nil}))
 }
 

@@ -16,8 +16,6 @@ import (
 const (
 	pollPeriod   = 5 * time.Millisecond
 	resendPeriod = 200 * time.Millisecond
-	stopPeriod   = 50 * time.Millisecond
-	stopTimeout  = time.Second
 	defaultLapse = time.Second
 	// The robot's clock is taken from the least delayed of this many beats.
 	clockSamples = 10
@@ -40,6 +38,7 @@ type link struct {
 	lost    error
 	alive   time.Time // Our heartbeat ends at this time.
 	stopID  uint32    // The stop that awaits its confirmation.
+	latched bool      // What that confirmation said.
 	// The command that is under way, and the robot's answers to it.
 	seq      uint32
 	accepted bool
@@ -52,7 +51,7 @@ type clockSample struct {
 }
 
 func newLink(conn wire.Conn, clock core.Clock) *link {
-	l := &link{conn: conn, clock: clock, id: newID(), stopBeats: func() {}}
+	l := &link{conn: conn, clock: clock, id: wire.Identity(conn), stopBeats: func() {}}
 	conn.Listen(l.receive)
 	return l
 }
@@ -67,8 +66,13 @@ func (l *link) receive(m wire.Message) {
 	}
 	switch {
 	case m.Type == wire.Stopped && m.ID == l.stopID:
-		l.stopID = 0
+		l.stopID, l.latched = 0, m.Latch
 	case l.hello.Type == "":
+	case m.Type == wire.Bye:
+		// A broker may take seconds to miss a connection that was before our time.
+		if m.Boot == l.hello.Boot && l.lease != 0 {
+			l.lose(errors.New("the broker lost its connection"))
+		}
 	case m.Boot != l.hello.Boot:
 		l.lose(errors.New("it restarted"))
 	case m.Type == wire.Hello || m.Type == wire.Beat:
@@ -108,6 +112,12 @@ func (l *link) robotTime(t time.Time) wire.Millis {
 		times = append(times, sample.robots+wire.Millis(t.Sub(sample.ours).Milliseconds()))
 	}
 	return slices.MaxFunc(times, func(a, b wire.Millis) int { return int(a.Sub(b)) })
+}
+
+// expiry is robotTime, less what could make it late: each clock's rounding to
+// milliseconds, and a ceramic resonator that runs 1% slow.
+func (l *link) expiry(t time.Time) wire.Millis {
+	return l.robotTime(t.Add(-2*time.Millisecond - t.Sub(l.samples[0].ours).Abs()/100))
 }
 
 func (l *link) lapse() time.Duration {
@@ -165,15 +175,23 @@ func (l *link) greet(ctx context.Context, timeout time.Duration) (core.Abilities
 // claim takes the lease, and starts our heartbeat.
 func (l *link) claim(ctx context.Context, timeout time.Duration) error {
 	l.expect(2 * timeout)
-	held := false
-	granted, err := l.repeat(ctx, resendPeriod, timeout,
+	var held, granted, stopped, latched bool
+	_, err := l.repeat(ctx, resendPeriod, timeout,
 		func() {
 			l.conn.Send(wire.Message{Type: wire.Claim, Boot: l.hello.Boot, Lease: l.latest.Lease, ID: l.id})
 		},
-		func() bool { held = l.latest.Held; return l.lease != 0 })
+		func() bool {
+			// Whoever stopped the last runtime did not mean to start the one that was waiting.
+			held, granted, stopped, latched = l.latest.Held, l.lease != 0, l.latest.Stops != l.hello.Stops, l.latest.Latch
+			return granted || stopped || latched
+		})
 	switch {
 	case err != nil:
 		return err
+	case latched:
+		return core.Unusable("robot: a stop is latched; when all is clear, end it with `tci robot release`")
+	case stopped:
+		return core.Unusable("robot: it was stopped while this run waited for it")
 	case !granted && held:
 		return core.Unusable("robot: another runtime is driving it; stop that one first")
 	case !granted:
@@ -198,23 +216,6 @@ func (l *link) expect(d time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.alive = l.clock.Now().Add(d)
-}
-
-// stop sends at once, whatever else is under way.
-func (l *link) stop() error {
-	id := newID()
-	l.mu.Lock()
-	l.stopID = id
-	l.lose(errors.New("it was stopped"))
-	l.mu.Unlock()
-	// A stop outlives the cancellation that caused it.
-	confirmed, _ := l.repeat(context.Background(), stopPeriod, stopTimeout,
-		func() { l.conn.Send(wire.Message{Type: wire.Stop, ID: id}) },
-		func() bool { return l.stopID != id })
-	if !confirmed {
-		return errors.New("the robot did not confirm the stop; it should halt by itself without our heartbeat, but check, and use its stop button")
-	}
-	return nil
 }
 
 func (l *link) close() {

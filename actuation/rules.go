@@ -23,6 +23,20 @@ type Limits struct {
 	MaxHold time.Duration
 	// MaxPerMinute is the most UI commands in any minute.
 	MaxPerMinute int
+
+	// For each of the rest, zero means no limit.
+
+	// Speed in metres a second, and Spin in degrees a second, are the most that a move may use.
+	Speed, Spin float64
+	// MaxApproach is the longest approach, in metres.
+	MaxApproach float64
+	// MaxSteps is the most UI commands that touch something, and MaxTime how long after Connect anything may start.
+	MaxSteps int
+	MaxTime  time.Duration
+
+	// Allow lets hazards through. Forbid has the names of more controls to refuse.
+	Allow  []core.Hazard
+	Forbid []string
 }
 
 // No control needs more than these.
@@ -42,9 +56,10 @@ func refuse(rule, format string, args ...any) *core.RefusedError {
 	return &core.RefusedError{Rule: rule, Reason: fmt.Sprintf(format, args...)}
 }
 
-// check tests arming last, so that a run without it shows the other refusals.
-func (g *Gate) check(c core.Command, now time.Time) *core.RefusedError {
-	limits := g.options.Limits
+// Check returns why Do would refuse a command now, or nil. It tests arming
+// late, so that a run without it shows the other refusals.
+func (g *Gate) Check(c core.Command) *core.RefusedError {
+	limits, now := g.options.Limits, g.options.Clock.Now()
 	g.recent = slices.DeleteFunc(g.recent, func(sent time.Time) bool { return now.Sub(sent) >= time.Minute })
 	age := now.Sub(c.Seen)
 	switch beyond := g.beyondLimits(c); {
@@ -54,16 +69,32 @@ func (g *Gate) check(c core.Command, now time.Time) *core.RefusedError {
 		return refuse(core.RuleRange, "%s is outside its limit of %s", c.Action, beyond)
 	case c.Verb.Aimed() && (c.Aim == nil || !(core.Box{0, 0, c.Aim.Size[0], c.Aim.Size[1]}).Contains(c.Aim.Pixel)):
 		return refuse(core.RuleRange, "%s has no aim point inside the image", c.Action)
+	case limits.forbidden(c) != nil:
+		return limits.forbidden(c)
+	case c.Verb.UI() && g.outOfReach(c):
+		return refuse(core.RuleReach, "the robot located %q out of its reach", c.Target)
+	case needsFrame(c.Verb) && limits.MaxTime > 0 && now.Sub(g.began) > limits.MaxTime:
+		return refuse(core.RuleBudget, "the run has used its limits.max_time of %s", limits.MaxTime)
+	case c.Verb.UI() && limits.MaxSteps > 0 && g.steps >= limits.MaxSteps:
+		return refuse(core.RuleBudget, "the run has operated %d controls, which is limits.max_steps", g.steps)
 	case needsFrame(c.Verb) && (age > limits.MaxFrameAge || age < 0):
 		return refuse(core.RuleFrameAge, "the newest frame is %s old, and limits.max_frame_age is %s", age.Round(time.Millisecond), limits.MaxFrameAge)
 	case needsFrame(c.Verb) && !c.Seen.After(g.moved):
 		return refuse(core.RuleFrameAge, "the frame was captured before the last motion ended")
 	case c.Verb.UI() && len(g.recent) >= limits.MaxPerMinute:
 		return refuse(core.RuleRate, "%d controls were operated in the last minute, which is the limit", len(g.recent))
-	case !g.armed:
+	case !g.armed.Load():
 		return refuse(core.RuleArmed, "not armed")
+	case c.Verb.UI() && g.options.Confirm && !c.Confirmed:
+		return refuse(core.RuleConfirm, "the person beside the robot did not say yes")
 	}
 	return nil
+}
+
+// outOfReach goes by the robot's own answer to a locate of the same target from here.
+func (g *Gate) outOfReach(c core.Command) bool {
+	located := g.located
+	return located.target == c.Target && (located.Reach == "unreachable" || (g.robot.Reach > 0 && located.Range > g.robot.Reach))
 }
 
 // beyondLimits returns the limit that the command breaks, or "".

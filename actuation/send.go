@@ -9,7 +9,7 @@ import (
 )
 
 // prepare numbers a command. It may start no later than the given time.
-func (l *link) prepare(c core.Command, force float64, latestStart time.Time) (wire.Message, error) {
+func (l *link) prepare(c core.Command, most Limits, latestStart time.Time) (wire.Message, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err := l.health(); err != nil {
@@ -17,15 +17,24 @@ func (l *link) prepare(c core.Command, force float64, latestStart time.Time) (wi
 	}
 	l.seq, l.accepted, l.outcome = l.seq+1, false, nil
 	m := wire.Message{
-		Version: wire.Version, Type: wire.Command, Boot: l.hello.Boot, Lease: l.lease, Seq: l.seq, By: l.robotTime(latestStart),
+		Version: wire.Version, Type: wire.Command, Boot: l.hello.Boot, Lease: l.lease, Seq: l.seq, By: l.expiry(latestStart),
 		Do: c.Verb, Count: c.Count, Seconds: c.Seconds, Direction: c.Direction, Metres: c.Metres,
 		Degrees: c.Degrees, Detents: c.Detents, Pan: c.Pan, Tilt: c.Tilt, Pose: c.Pose,
 	}
 	if aim := c.Aim; aim != nil {
 		m.Camera, m.Pixel, m.Size, m.Ray, m.At = aim.Camera, &aim.Pixel, &aim.Size, aim.Ray, l.robotTime(c.Seen)
 	}
-	if c.Verb.UI() {
-		m.Force = force
+	switch c.Verb {
+	case core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe:
+		m.Force = most.Force
+	case core.BackUp, core.Strafe:
+		m.Speed = most.Speed
+	case core.Turn, core.Look:
+		m.Spin = most.Spin
+	case core.Approach:
+		m.Metres, m.Speed, m.Spin = most.MaxApproach, most.Speed, most.Spin
+	case core.ReturnTo:
+		m.Speed, m.Spin = most.Speed, most.Spin
 	}
 	_, err := wire.Encode(m)
 	return m, err

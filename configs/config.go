@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"tci/core"
 	"tci/internal/secret"
 	"tci/internal/yamlfile"
 )
@@ -69,12 +70,16 @@ type Robot struct {
 		Topic       string `yaml:"topic"`
 		Username    string `yaml:"username"`
 		PasswordEnv string `yaml:"password_env"`
+		// CA, Certificate and Key are PEM files.
+		CA          string `yaml:"ca"`
+		Certificate string `yaml:"certificate"`
+		Key         string `yaml:"key"`
 	} `yaml:"mqtt"`
 	ConnectTimeout time.Duration `yaml:"connect_timeout"`
 	MotionTimeout  time.Duration `yaml:"motion_timeout"`
 }
 
-// Limits are the gate's, and the step budget.
+// Limits are the gate's.
 type Limits struct {
 	MaxFrameAge  time.Duration `yaml:"max_frame_age"`
 	Force        float64       `yaml:"force"`
@@ -83,6 +88,12 @@ type Limits struct {
 	MaxHold      time.Duration `yaml:"max_hold"`
 	MaxPerMinute int           `yaml:"max_per_minute"`
 	MaxSteps     int           `yaml:"max_steps"`
+	MaxTime      time.Duration `yaml:"max_time"`
+	MaxApproach  float64       `yaml:"max_approach"`
+	Speed        float64       `yaml:"speed"`
+	Spin         float64       `yaml:"spin"`
+	Allow        []core.Hazard `yaml:"allow"`
+	Forbid       []string      `yaml:"forbid"`
 }
 
 // Defaults returns what an empty file means.
@@ -93,7 +104,8 @@ func Defaults() Config {
 		Robot:   Robot{ConnectTimeout: 5 * time.Second, MotionTimeout: time.Minute},
 		Limits: Limits{
 			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10,
-			MaxHold: 10 * time.Second, MaxPerMinute: 30, MaxSteps: 30,
+			MaxHold: 10 * time.Second, MaxPerMinute: 30, MaxSteps: 30, MaxTime: 2 * time.Hour,
+			MaxApproach: 3, Speed: 0.3, Spin: 60,
 		},
 	}
 	c.Robot.Serial.Baud, c.Robot.MQTT.Topic, c.Record.Dir = 115200, "tci/robot", "runs"
@@ -101,7 +113,13 @@ func Defaults() Config {
 }
 
 // Load reads and checks a file. Its relative paths are from the file's folder.
-func Load(path string) (Config, error) {
+func Load(path string) (Config, error) { return load(path, (*Config).validate) }
+
+// LoadRobot checks only the robot and its limits, so that a stop does not wait
+// for a camera's password to be exported.
+func LoadRobot(path string) (Config, error) { return load(path, (*Config).validateRobot) }
+
+func load(path string, validate func(*Config, *yamlfile.File) error) (Config, error) {
 	c := Defaults()
 	data, err := yamlfile.Read(path)
 	if err != nil {
@@ -112,7 +130,7 @@ func Load(path string) (Config, error) {
 		err = file.CheckVersion(c.Version, version)
 	}
 	if err == nil {
-		err = c.validate(file)
+		err = validate(&c, file)
 	}
 	if err != nil {
 		return Defaults(), err
@@ -137,8 +155,10 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 		}
 		return filepath.Join(dir, path)
 	}
-	c.Robot.Serial.Device = resolved(c.Robot.Serial.Device)
-	c.Camera.Calibration = resolved(c.Camera.Calibration)
+	mqtt := &c.Robot.MQTT
+	for _, path := range []*string{&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration} {
+		*path = resolved(*path)
+	}
 	if !strings.Contains(c.Camera.URL, "://") {
 		c.Camera.URL = resolved(c.Camera.URL)
 	}

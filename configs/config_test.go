@@ -3,6 +3,7 @@ package configs
 import (
 	"encoding/json"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -20,36 +21,43 @@ func TestTheSamplesLoad(t *testing.T) {
 
 	local, want := testkit.Must(Load("serial-local.yaml")), Defaults()
 	want.Camera.URL, want.Camera.FOV, want.Model, want.Robot.Serial.Device = local.Camera.URL, 69, local.Model, "/dev/ttyACM0"
-	if local != want {
+	if !reflect.DeepEqual(local, want) {
 		t.Errorf("the sample differs from the defaults:\n%+v\n%+v", local, want)
 	}
 }
 
 func TestBadValuesNameTheLineAndTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"camera:\n  ulr: x":                               "c.yaml:2: unknown key camera.ulr; did you mean url?",
-		"camera:\n  url: http://admin:hunter2@cam/":       "c.yaml:2: camera.url must look like rtsp://",
-		"camera:\n  url: admin:hunter2@cam/live":          "c.yaml:2: camera.url must look like rtsp://",
-		"camera:\n  password: hunter2":                    "password_env",
-		"camera:\n  password_env: hunter2":                "not the secret itself",
-		"camera:\n  password_env: TCI_UNSET":              "not set",
-		"camera:\n  fov: 1.2":                             "in degrees",
-		"camera:\n  rotate: 45":                           "90, 180 or 270",
-		"camera:\n  transport: tpc":                       "did you mean tcp?",
-		"camera:\n  size: 720p":                           "like 1280x720",
-		"camera:\n  fingerprint: abc":                     "64 hex digits",
-		"camera: {fov: 70, calibration: c.yaml}":          "keep one",
-		"camera:\n  latency: 2s":                          "limits.max_frame_age",
-		"model:\n  name: qwen":                            "PROVIDER:NAME",
-		"model:\n  name: ollama:x\n  profile: qwen3vl":    "c.yaml:3: model.profile is \"qwen3vl\"; did you mean qwen3-vl?",
-		"read_model:\n  url: http://box":                  "c.yaml:1: read_model.name",
-		"robot:\n  motion_timeout: 0s":                    "c.yaml:2: robot.motion_timeout is 0s; use a positive duration such as 1m",
-		"robot:\n  serial: {baud: 11520}":                 "115200",
-		"robot: {serial: {device: a}, mqtt: {broker: b}}": "keep one",
-		"robot:\n  mqtt: {topic: a/#}":                    "no # or +",
-		"limits:\n  max_frame_age: 1m":                    "at most 5s",
-		"limits:\n  force: -1":                            "newtons",
-		"version: 2":                                      "update tci",
+		"camera:\n  ulr: x":                                 "c.yaml:2: unknown key camera.ulr; did you mean url?",
+		"camera:\n  url: http://admin:hunter2@cam/":         "c.yaml:2: camera.url must look like rtsp://",
+		"camera:\n  url: admin:hunter2@cam/live":            "c.yaml:2: camera.url must look like rtsp://",
+		"camera:\n  password: hunter2":                      "password_env",
+		"camera:\n  password_env: hunter2":                  "not the secret itself",
+		"camera:\n  password_env: TCI_UNSET":                "not set",
+		"camera:\n  fov: 1.2":                               "in degrees",
+		"camera:\n  rotate: 45":                             "90, 180 or 270",
+		"camera:\n  transport: tpc":                         "did you mean tcp?",
+		"camera:\n  size: 720p":                             "like 1280x720",
+		"camera:\n  fingerprint: abc":                       "64 hex digits",
+		"camera: {fov: 70, calibration: c.yaml}":            "keep one",
+		"camera:\n  latency: 2s":                            "limits.max_frame_age",
+		"model:\n  name: qwen":                              "PROVIDER:NAME",
+		"model:\n  name: ollama:x\n  profile: qwen3vl":      "c.yaml:3: model.profile is \"qwen3vl\"; did you mean qwen3-vl?",
+		"read_model:\n  url: http://box":                    "c.yaml:1: read_model.name",
+		"robot:\n  motion_timeout: 0s":                      "c.yaml:2: robot.motion_timeout is 0s; use a positive duration such as 1m",
+		"robot:\n  serial: {baud: 11520}":                   "115200",
+		"robot: {serial: {device: a}, mqtt: {broker: b}}":   "keep one",
+		"robot:\n  mqtt: {topic: a/#}":                      "no # or +",
+		"limits:\n  max_frame_age: 1m":                      "at most 5s",
+		"limits:\n  force: -1":                              "newtons",
+		"limits:\n  speed: 30":                              "metres a second",
+		"limits:\n  spin: 0.5":                              "degrees a second",
+		"limits:\n  allow: [haet]":                          "did you mean heat?",
+		"limits:\n  forbid: Reset, Delete":                  "square brackets",
+		"limits:\n  forbid: ['*']":                          "no letters",
+		"robot:\n  mqtt: {broker: 'mqtt://b', ca: ca.pem}":  "use mqtts://",
+		"robot:\n  mqtt: {broker: 'mqtts://b', key: k.pem}": "both certificate and key",
+		"version: 2":                                        "update tci",
 	} {
 		_, err := Load(testkit.File(t, "c.yaml", text))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

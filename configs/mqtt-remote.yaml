@@ -28,3 +28,6 @@ robot:
     topic: tci/stretch-1                # One prefix a robot.
     username: tci
     password_env: TCI_MQTT_PASSWORD
+    # ca: lab-ca.pem       # Only for an authority that the system does not trust.
+    # certificate: tci.pem # Where the broker asks for a client certificate.
+    # key: tci.key

@@ -37,6 +37,13 @@ limits:
   max_hold: 10s
   max_per_minute: 30 # Commands that operate a control.
   max_steps: 30      # In one run.
+  max_time: 2h       # Of one run.
+  max_approach: 3    # Metres, to a control that is out of reach.
+  speed: 0.3         # Metres a second.
+  spin: 60           # Degrees a second, of the base or the head.
+  # Alarms, emergency calls and heat sources are refused, unless allowed here.
+  # allow: [heat]
+  # forbid: [Factory reset] # More controls to refuse, by name.
 
 # One folder a run. A relative path here is from this file's folder; without
 # the key, it is runs in the working folder.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"tci/core"
 	"tci/internal/secret"
 	"tci/internal/yamlfile"
 	"tci/planner/lmm"
@@ -29,6 +30,13 @@ func (c *Config) validate(file *yamlfile.File) error {
 	check.Need(c.Camera.Latency < c.Limits.MaxFrameAge, "camera.latency",
 		"is %s, so no frame could be younger than limits.max_frame_age (%s); raise that", c.Camera.Latency, c.Limits.MaxFrameAge)
 	check.Need(c.Record.Dir != "", "record.dir", "is empty; name a folder, such as runs")
+	return check.Err
+}
+
+func (c *Config) validateRobot(file *yamlfile.File) error {
+	check := &checker{Checker: yamlfile.Checker{File: file}}
+	check.robot(c.Robot)
+	check.limits(c.Limits)
 	return check.Err
 }
 
@@ -79,12 +87,19 @@ func (c *checker) robot(robot Robot) {
 	c.url(robot.MQTT.Broker, "robot.mqtt.broker", "mqtt", "mqtts", "tcp", "ssl", "ws", "wss")
 	c.Need(robot.MQTT.Topic != "" && !strings.ContainsAny(robot.MQTT.Topic, "#+"), "robot.mqtt.topic", "must be a topic with no # or +, such as tci/robot")
 	c.variable(robot.MQTT.PasswordEnv, "robot.mqtt.password_env")
+	mqtt := robot.MQTT
+	scheme, _, _ := strings.Cut(mqtt.Broker, "://")
+	c.Need(mqtt.CA+mqtt.Certificate == "" || slices.Contains([]string{"mqtts", "ssl", "wss"}, strings.ToLower(scheme)),
+		"robot.mqtt.broker", "has no TLS, so its certificates would go unused; use mqtts://")
+	c.Need((mqtt.Certificate == "") == (mqtt.Key == ""), "robot.mqtt", "needs both certificate and key, or neither")
+	c.Need(!strings.Contains(mqtt.Key, "PRIVATE KEY"), "robot.mqtt.key", "must be the path of a file, and not the key itself")
 	c.duration(robot.ConnectTimeout, "robot.connect_timeout", "5s")
 	c.duration(robot.MotionTimeout, "robot.motion_timeout", "1m")
 }
 
 func (c *checker) limits(limits Limits) {
 	const maxAge, maxForce = 5 * time.Second, 50
+	const maxApproach, leastSpeed, maxSpeed, maxSpin = 100, 0.01, 2, 360
 	c.Need(limits.MaxFrameAge > 0 && limits.MaxFrameAge <= maxAge, "limits.max_frame_age", "is %s; use a positive duration of at most %s", limits.MaxFrameAge, maxAge)
 	c.Need(limits.Force > 0 && limits.Force <= maxForce, "limits.force", "is %g; use newtons above 0 and at most %d, such as 8", limits.Force, maxForce)
 	c.Need(limits.MaxTravel > 0, "limits.max_travel", "is %g; use metres above 0, such as 1.5", limits.MaxTravel)
@@ -92,4 +107,16 @@ func (c *checker) limits(limits Limits) {
 	c.Need(limits.MaxPresses > 0, "limits.max_presses", "is %d; use 1 or more", limits.MaxPresses)
 	c.Need(limits.MaxPerMinute > 0, "limits.max_per_minute", "is %d; use 1 or more", limits.MaxPerMinute)
 	c.Need(limits.MaxSteps > 0, "limits.max_steps", "is %d; use 1 or more", limits.MaxSteps)
+	c.duration(limits.MaxTime, "limits.max_time", "2h")
+	c.Need(limits.MaxApproach > 0 && limits.MaxApproach <= maxApproach, "limits.max_approach", "is %g; use metres above 0 and at most %d, such as 3", limits.MaxApproach, maxApproach)
+	c.Need(limits.Speed >= leastSpeed && limits.Speed <= maxSpeed, "limits.speed", "is %g; use %g to %d metres a second, such as 0.3", limits.Speed, leastSpeed, maxSpeed)
+	c.Need(limits.Spin >= 1 && limits.Spin <= maxSpin, "limits.spin", "is %g; use 1 to %d degrees a second, such as 60", limits.Spin, maxSpin)
+	for i, hazard := range limits.Allow {
+		c.OneOf(string(hazard), yamlfile.Item("limits.allow", i), core.Hazards())
+	}
+	for i, name := range limits.Forbid {
+		// A name that can never match would forbid nothing, and say nothing.
+		c.Need(len(core.Words(name)) > 0, yamlfile.Item("limits.forbid", i), "has no letters or digits; give a control's name in words")
+		c.Need(!strings.Contains(name, ","), yamlfile.Item("limits.forbid", i), "has a comma; put several names in square brackets")
+	}
 }

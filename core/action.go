@@ -121,4 +121,10 @@ type Command struct {
 	Aim *Aim `json:"aim,omitempty"`
 	// Seen is the capture time of the frame behind the command.
 	Seen time.Time `json:"seen,omitzero"`
+	// Nearby are the named things at the aim, and Goal is the run's. With the
+	// target, they tell the gate what it would be operating.
+	Nearby []Region `json:"nearby,omitempty"`
+	Goal   string   `json:"-"`
+	// Confirmed is true once a person has seen the target, and said yes.
+	Confirmed bool `json:"confirmed,omitempty"`
 }

@@ -29,4 +29,8 @@ const (
 	RuleRange      = "range"
 	RuleFrameAge   = "frame_age"
 	RuleRate       = "rate"
+	RuleReach      = "reach"
+	RuleBudget     = "budget"
+	RuleForbidden  = "forbidden"
+	RuleConfirm    = "confirm"
 )

@@ -3,7 +3,6 @@
 package robot
 
 import (
-	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -45,6 +44,8 @@ type Endpoint struct {
 	lease       uint32
 	holder      uint32 // The runtime's id, or 0 when no lease is held.
 	heard, beat time.Time
+	stops       uint32
+	latched     bool
 	// The lease that the numbers below belong to, which may have ended.
 	granted uint32
 	highest uint32        // No number up to this will start any more.
@@ -56,7 +57,7 @@ type Endpoint struct {
 // Serve starts an endpoint. The robot halts when the heartbeat has been away
 // for the lapse.
 func Serve(conn wire.Conn, body Body, clock core.Clock, lapse time.Duration) *Endpoint {
-	e := &Endpoint{conn: conn, body: body, clock: clock, lapse: lapse, boot: rand.Uint32N(1<<31) + 1, booted: clock.Now()}
+	e := &Endpoint{conn: conn, body: body, clock: clock, lapse: lapse, boot: wire.Identity(conn), booted: clock.Now()}
 	conn.Listen(e.receive)
 	e.stopTick = clock.Every(tickPeriod, e.tick)
 	return e
@@ -80,7 +81,7 @@ func (e *Endpoint) send(m wire.Message) {
 }
 
 func (e *Endpoint) status(kind wire.Type) wire.Message {
-	return wire.Message{Type: kind, Now: e.now(), Lease: e.lease, Held: e.holder != 0}
+	return wire.Message{Type: kind, Now: e.now(), Lease: e.lease, Held: e.holder != 0, Stops: e.stops, Latch: e.latched}
 }
 
 func (e *Endpoint) tick() {
@@ -124,7 +125,8 @@ func (e *Endpoint) receive(m wire.Message) {
 	switch {
 	case m.Type == wire.Stop: // Of any version, boot and lease.
 		e.revoke()
-		e.send(wire.Message{Type: wire.Stopped, ID: m.ID})
+		e.stops, e.latched = e.stops+1, e.latched || m.Latch
+		e.send(wire.Message{Type: wire.Stopped, ID: m.ID, Latch: e.latched})
 	case m.Type == wire.Hi:
 		hello, can := e.status(wire.Hello), e.body.Abilities()
 		hello.Name, hello.Actions, hello.Lapse = can.Name, can.Verbs, uint32(e.lapse.Milliseconds())
@@ -135,8 +137,10 @@ func (e *Endpoint) receive(m wire.Message) {
 		e.claim(m)
 	case m.Type == wire.Beat && e.holds(m):
 		e.heard = e.clock.Now()
-	case m.Type == wire.Release && e.holds(m):
+	case m.Type == wire.Release && e.holds(m), m.Type == wire.Bye && m.ID == e.holder && e.holder != 0:
 		e.revoke()
+	case m.Type == wire.Unlatch && m.Boot == e.boot && m.Lease == e.lease:
+		e.latched = false
 	case m.Type == wire.Command, m.Type == wire.Query:
 		e.answer(m)
 	}
@@ -146,7 +150,7 @@ func (e *Endpoint) claim(m wire.Message) {
 	if m.Boot != e.boot || m.ID == 0 {
 		return
 	}
-	if e.holder == 0 && m.Lease == e.lease {
+	if e.holder == 0 && m.Lease == e.lease && !e.latched {
 		e.lease++
 		e.holder, e.heard = m.ID, e.clock.Now()
 		e.granted, e.highest, e.forgot, e.results = e.lease, 0, 0, nil

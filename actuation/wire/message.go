@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"tci/core"
 )
@@ -118,6 +119,17 @@ type Conn interface {
 	// Close lets the last messages leave, and disconnects.
 	Close()
 }
+
+// Identity returns the number by which the end of a connection goes: a runtime's
+// id, or a robot's boot. It is the one in the connection's last will, or else new.
+func Identity(conn Conn) uint32 {
+	if c, ok := conn.(*mqttConn); ok && !c.named.Swap(true) {
+		return c.id
+	}
+	return randomID()
+}
+
+func randomID() uint32 { return rand.Uint32N(1<<31) + 1 }
 
 // Encode returns a message's JSON.
 func Encode(m Message) ([]byte, error) {

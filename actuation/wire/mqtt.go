@@ -3,8 +3,12 @@ package wire
 import (
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
+	"strings"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
@@ -21,6 +25,9 @@ type MQTTOptions struct {
 	// Broker is mqtt://host:port or mqtts://host:port.
 	Broker             string
 	Username, Password string
+	// CA is a PEM file of the authorities to trust, in place of the system's.
+	// Certificate and Key are the client's own, if the broker asks for them.
+	CA, Certificate, Key string
 	// Topic is the robot's own prefix, such as tci/stretch-1.
 	Topic string
 	// AsRobot swaps the directions, for the robot's end.
@@ -31,6 +38,8 @@ type MQTTOptions struct {
 // command late after a reconnect, and the protocol repeats what matters anyway.
 type mqttConn struct {
 	client         mqtt.Client
+	id             uint32      // In the last will.
+	named          atomic.Bool // The id has been given out, and a boot is never used twice.
 	out, stopTopic string
 	queue          chan publication
 	sending        sync.WaitGroup
@@ -55,15 +64,22 @@ func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
 		broker.Host += map[string]string{"mqtt": ":1883", "tcp": ":1883", "mqtts": ":8883", "ssl": ":8883"}[broker.Scheme]
 	}
 	c := &mqttConn{out: options.Topic + "/to_robot", stopTopic: options.Topic + "/stop", queue: make(chan publication, queueDepth)}
-	topics := map[string]byte{options.Topic + "/from_robot": 0}
+	c.id = randomID()
+	topics, will := map[string]byte{options.Topic + "/from_robot": 0}, Message{Type: Bye, ID: c.id}
 	if options.AsRobot {
-		topics, c.out = map[string]byte{c.out: 0, c.stopTopic: 0}, options.Topic+"/from_robot"
+		topics, c.out, will = map[string]byte{c.out: 0, c.stopTopic: 0}, options.Topic+"/from_robot", Message{Type: Bye, Boot: c.id}
+	}
+	bye, _ := Encode(will) // It is short.
+	security, err := options.tlsConfig()
+	if err != nil {
+		return nil, err
 	}
 	password, _ := broker.User.Password()
 	subscribed := make(chan mqtt.Token, 1)
 	c.client = mqtt.NewClient(mqtt.NewClientOptions().
-		AddBroker(broker.Scheme + "://" + broker.Host + broker.Path).
-		SetUsername(broker.User.Username()).SetPassword(password).
+		AddBroker(broker.Scheme+"://"+broker.Host+broker.Path).
+		SetUsername(broker.User.Username()).SetPassword(password).SetTLSConfig(security).
+		SetBinaryWill(c.out, seal(bye), 0, false).
 		SetClientID("tci-" + rand.Text()[:16]). // Clients that share an id evict each other.
 		SetConnectTimeout(mqttTimeout).SetWriteTimeout(time.Second).
 		SetKeepAlive(5 * time.Second).SetMaxReconnectInterval(time.Second).
@@ -105,6 +121,11 @@ func explainMQTT(ctx context.Context, broker string, err error) error {
 		return context.Cause(ctx)
 	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):
 		return core.Unusable("robot: the broker %s refused the login; check robot.mqtt.username and robot.mqtt.password_env", broker)
+	case errors.As(err, new(*tls.CertificateVerificationError)):
+		return core.Unusable("robot: the broker %s is not trusted (%w); check its name, and name its authority's file in robot.mqtt.ca", broker, err)
+	case strings.HasPrefix(broker, "mqtts:") && !errors.Is(err, syscall.ECONNREFUSED):
+		// Under TLS 1.3, a broker that wants a certificate may just hang up.
+		return core.Unusable("robot: cannot connect to the broker %s (%w); check that this port has TLS, and whether it needs robot.mqtt.certificate and robot.mqtt.key", broker, err)
 	}
 	return core.Unusable("robot: cannot connect to the broker %s (%w); check that it runs, and robot.mqtt.broker", broker, err)
 }
@@ -116,17 +137,19 @@ func (c *mqttConn) Listen(handle func(Message)) {
 }
 
 func (c *mqttConn) receive(_ mqtt.Client, received mqtt.Message) {
-	m, err := Decode(received.Payload())
+	m, whole := unseal(received.Payload())
 	c.mu.RLock()
 	handle := c.handle
 	c.mu.RUnlock()
 	// A retained message comes again with every subscription.
-	if err == nil && !received.Retained() && handle != nil {
+	if whole && !received.Retained() && handle != nil {
 		handle(m)
 	}
 }
 
-func (c *mqttConn) Send(m Message) {
+func (c *mqttConn) Send(m Message) { c.send(m, seal) }
+
+func (c *mqttConn) send(m Message, wrap func([]byte) []byte) {
 	payload, err := Encode(m)
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -139,7 +162,7 @@ func (c *mqttConn) Send(m Message) {
 		c.drop() // Nothing that waits matters any more.
 	}
 	select {
-	case c.queue <- publication{topic, payload}:
+	case c.queue <- publication{topic, wrap(payload)}:
 	default:
 	}
 }

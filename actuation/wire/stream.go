@@ -58,7 +58,9 @@ func (s *stream) Listen(handle func(Message)) {
 	})
 }
 
-func (s *stream) Send(m Message) {
+func (s *stream) Send(m Message) { s.send(m, frame) }
+
+func (s *stream) send(m Message, wrap func([]byte) []byte) {
 	payload, err := Encode(m)
 	if err != nil {
 		return
@@ -68,7 +70,7 @@ func (s *stream) Send(m Message) {
 		queue = s.stops
 	}
 	select {
-	case queue <- frame(payload):
+	case queue <- wrap(payload):
 	default:
 	}
 }
