@@ -12,7 +12,6 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"tci/actuation/wire"
-	"tci/configs"
 	"tci/core"
 	"tci/planner"
 )
@@ -102,21 +101,12 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 	if err != nil {
 		return err
 	}
-	conn, err := dialRobot(ctx, e.config.Robot)
+	conn, err := dialRobot(ctx, e.config.Robot, wire.OpenSerial)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	return e.drive(ctx, parts, camera, lens, conn)
-}
-
-func dialRobot(ctx context.Context, r configs.Robot) (wire.Conn, error) {
-	if r.Serial.Device != "" {
-		return wire.OpenSerial(r.Serial.Device, r.Serial.Baud)
-	}
-	return wire.DialMQTT(ctx, wire.MQTTOptions{
-		Broker: r.MQTT.Broker, Topic: r.MQTT.Topic, Username: r.MQTT.Username, Password: os.Getenv(r.MQTT.PasswordEnv),
-	})
 }
 
 func (a *app) logger() *zap.Logger {
