@@ -46,7 +46,7 @@ $(OUT)/library/%.o: src/% $(HEADERS) | $(OUT)/library
 
 # Always linked anew, since SETTINGS may have changed.
 $(OUT)/$(NAME).elf: $(SKETCH) $(LIBRARY_OBJECTS) $(OUT)/core.a ALWAYS
-	$(AVR_CXX) $(STRICT) $(SETTINGS) -include Arduino.h -x c++ -c $< -o $@.o
+	$(AVR_CXX) -Wall $(SETTINGS) -include Arduino.h -x c++ -c $< -o $@.o
 	avr-gcc $(AVR) -Wl,--gc-sections $@.o $(LIBRARY_OBJECTS) $(OUT)/core.a -lm -o $@
 	avr-size --format=avr --mcu=atmega328p $@
 

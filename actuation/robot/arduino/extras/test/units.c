@@ -6,8 +6,9 @@ static tci_command got;
 static char cam[LONGEST_LINE], pose[LONGEST_LINE];
 static tci_outcome outcome;
 static int starts, halts;
+static uint32_t now;
 
-static uint32_t read_clock(void) { return 0; }
+static uint32_t read_clock(void) { return now; }
 static tci_outcome poll(void) { return outcome; }
 static uint16_t halt(void) { return (uint16_t)++halts; }
 
@@ -31,6 +32,7 @@ static bool said(const char *part) {
 static void command(const char *fields) {
   char json[LONGEST_LINE];
   starts = halts = 0;
+  now = 0;
   tci_begin(&robot, &body, 7);
   send("{\"v\":1,\"t\":\"claim\",\"boot\":7,\"id\":9}");
   CHECK(said("grant"));
@@ -93,6 +95,13 @@ static void a_stop_does_not_wait_for_a_stalled_port(void) {
   CHECK(json && strstr(json, "runstopped") && said("\"id\":4294967295"));
 }
 
+static void a_late_beat_revives_nothing_between_ticks(void) {
+  command("\"do\":\"press\"");
+  now = 801;
+  send("{\"v\":1,\"t\":\"beat\",\"boot\":7,\"lease\":1}");
+  CHECK(halts == 1 && said("runstopped"));
+}
+
 static void the_button_holds_the_latch(void) {
   const char *unlatch = "{\"v\":1,\"t\":\"unlatch\",\"boot\":7,\"lease\":2}";
   const char *claim = "{\"v\":1,\"t\":\"claim\",\"boot\":7,\"lease\":2,\"id\":9}";
@@ -139,6 +148,7 @@ int main(void) {
   limits_of_values();
   a_locate_and_a_full_hello();
   a_stop_does_not_wait_for_a_stalled_port();
+  a_late_beat_revives_nothing_between_ticks();
   the_button_holds_the_latch();
   boots_rise_through_power_cuts(0xFF);
   boots_rise_through_power_cuts(0);
