@@ -1,0 +1,1 @@
+"""Lets tci drive a ROS 2 robot. Only node, rclpy_ports and image_to_rtsp import ROS."""
