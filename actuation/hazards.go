@@ -7,13 +7,13 @@ import (
 	"tci/core"
 )
 
-// hazardNames are whole words and phrases, in the order in which they are tried.
+// hazardNames are whole words and phrases, with or without a plural s, in the order in which they are tried.
 var hazardNames = []struct {
 	hazard core.Hazard
 	names  string
 }{
 	{core.Emergency, "emergency, emerg, sos, e stop, estop, call for help, help call, notruf, urgence, emergencia, 紧急, 緊急, 非常"},
-	{core.Alarm, "alarm, alarms, bell, siren, panic, fire, firefighter, firefighters, alarme, alarma, 警铃, 报警, 警報"},
+	{core.Alarm, "alarm, bell, siren, panic, fire, firefighter, alarme, alarma, 警铃, 报警, 警報"},
 	{core.Heat, "stove, stovetop, hob, cooktop, burner, hotplate, hot plate, oven, grill, broil, bake, roast, toaster, toast, kettle, " +
 		"boil, boiler, fryer, fry, cooker, cook, cooking, microwave, heater, heat, heating, preheat, reheat, ignite, ignition, iron, " +
 		"sauna, fireplace, radiator, herd, backofen, 加热, 烤箱, 微波"},
@@ -23,13 +23,19 @@ var hazardNames = []struct {
 var harmless = strings.NewReplacer(" door bell ", " ", " cooker hood ", " ", " stove hood ", " ")
 
 // spaced puts a space round each word, so that a phrase can be looked for whole.
-func spaced(text string) string { return " " + strings.Join(core.Words(text), " ") + " " }
+func spaced(text string) string {
+	return " " + strings.Join(core.Words(possessive.Replace(strings.ToLower(text))), " ") + " "
+}
+
+var possessive = strings.NewReplacer("'s", " ", "’s", " ")
 
 // hazardsIn returns the hazards that a text names.
 func hazardsIn(text string) (hazards []core.Hazard) {
 	words := harmless.Replace(spaced(text))
 	for _, kind := range hazardNames {
-		if slices.ContainsFunc(strings.Split(kind.names, ","), func(name string) bool { return strings.Contains(words, spaced(name)) }) {
+		if slices.ContainsFunc(strings.Split(kind.names, ","), func(name string) bool {
+			return strings.Contains(words, spaced(name)) || strings.Contains(words, spaced(name+"s"))
+		}) {
 			hazards = append(hazards, kind.hazard)
 		}
 	}
@@ -61,17 +67,17 @@ func (l Limits) forbidden(c core.Command) *core.RefusedError {
 		subject := map[bool]string{true: "the target", false: "the aim point lies on"}[i == 0]
 		for _, banned := range l.Forbid {
 			if strings.Contains(spaced(name), spaced(banned)) {
-				return refuse(core.RuleForbidden, "%s %q: limits.forbid lists it", subject, name)
+				return refuse(core.RuleForbidden, "%s %q: the config's forbid lists it", subject, name)
 			}
 		}
 		for _, hazard := range hazardsIn(name) {
 			if !slices.Contains(l.Allow, hazard) {
-				return refuse(core.RuleForbidden, "%s %q: %s controls are forbidden, unless limits.allow has %[3]s", subject, name, hazard)
+				return refuse(core.RuleForbidden, "%s %q: %s controls are forbidden, unless the config's allow has %[3]s", subject, name, hazard)
 			}
 		}
 	}
 	if heats(c) && !slices.Contains(l.Allow, core.Heat) {
-		return refuse(core.RuleForbidden, "the goal names a heat source: heat controls are forbidden, unless limits.allow has heat")
+		return refuse(core.RuleForbidden, "the goal names a heat source: heat controls are forbidden, unless the config's allow has heat")
 	}
 	return nil
 }

@@ -82,8 +82,7 @@ func TestACommandRunsAtMostOnceAndNeverLate(t *testing.T) {
 		runs := make([]int, len(commands))
 		for i, m := range body.started {
 			runs[m.Seq-1]++
-			// The robot's clock counts whole milliseconds.
-			if age := body.times[i].Sub(commands[m.Seq-1].Seen); age > time.Second+2*time.Millisecond {
+			if age := body.times[i].Sub(commands[m.Seq-1].Seen); age > time.Second {
 				t.Fatalf("command %d started on a frame that was %s old", m.Seq, age)
 			}
 		}

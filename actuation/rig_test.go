@@ -1,9 +1,11 @@
 package actuation_test
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -23,11 +25,14 @@ type finger struct {
 	started []wire.Message
 	times   []time.Time
 	halts   int
+	// ends is every command's outcome, if it is set.
+	ends core.Outcome
 }
 
 func (f *finger) Abilities() core.Abilities {
-	return core.Abilities{Name: "finger", MaxForce: 5, MaxTravel: 1, Verbs: []core.Verb{
+	return core.Abilities{Name: "finger", MaxForce: 5, MaxTravel: 1, Reach: 0.5, Verbs: []core.Verb{
 		core.Press, core.Hold, core.Rotate, core.Swipe, core.BackUp, core.Strafe, core.Turn, core.Look, core.Retract,
+		core.Approach, core.Locate, core.Mark, core.ReturnTo,
 	}}
 }
 
@@ -40,7 +45,7 @@ func (f *finger) Start(command wire.Message) {
 func (f *finger) Poll() (core.Outcome, bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return core.Outcome{Status: core.Finished, Presses: 1}, f.clock.Now().Sub(f.times[len(f.times)-1]) >= f.takes
+	return cmp.Or(f.ends, core.Outcome{Status: core.Finished, Presses: 1}), f.clock.Now().Sub(f.times[len(f.times)-1]) >= f.takes
 }
 
 func (f *finger) Halt() int {
@@ -57,9 +62,15 @@ func (f *finger) seen() (started []wire.Message, halts int) {
 }
 
 // journal fails on one kind of event, as a full disk would.
-type journal struct{ failing string }
+type journal struct {
+	failing  string
+	refusals atomic.Int32
+}
 
 func (j *journal) Write(event string, _ any) error {
+	if event == "refused" {
+		j.refusals.Add(1)
+	}
 	if event == j.failing {
 		return errors.New("no space left on device")
 	}
@@ -76,21 +87,24 @@ func options(clock core.Clock) actuation.Options {
 // rig is a gate and a robot on a virtual clock.
 type rig struct {
 	*actuation.Gate
-	clock    *sim.Clock
-	finger   *finger
-	journal  *journal
-	endpoint *robot.Endpoint
-	robots   wire.Conn
+	clock        *sim.Clock
+	finger       *finger
+	journal      *journal
+	endpoint     *robot.Endpoint
+	ours, robots wire.Conn
 }
 
-func disarmed(t *testing.T) *rig {
+func disarmed(t *testing.T, changes ...func(*actuation.Options)) *rig {
 	t.Helper()
 	clock := sim.NewClock()
 	ours, robots := wire.Pipe(clock)
-	r := &rig{clock: clock, finger: &finger{clock: clock}, journal: &journal{}, robots: robots}
+	r := &rig{clock: clock, finger: &finger{clock: clock}, journal: &journal{}, ours: ours, robots: robots}
 	r.endpoint = robot.Serve(robots, r.finger, clock, time.Second)
 	o := options(clock)
 	o.Journal = r.journal
+	for _, change := range changes {
+		change(&o)
+	}
 	var err error
 	if r.Gate, err = actuation.Connect(t.Context(), ours, o); err != nil {
 		t.Fatal(err)
@@ -98,9 +112,9 @@ func disarmed(t *testing.T) *rig {
 	return r
 }
 
-func armed(t *testing.T) *rig {
+func armed(t *testing.T, changes ...func(*actuation.Options)) *rig {
 	t.Helper()
-	r := disarmed(t)
+	r := disarmed(t, changes...)
 	if err := r.Arm(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -31,6 +31,9 @@ type Config struct {
 	Labels string `yaml:"labels"`
 	Robot  Robot  `yaml:"robot"`
 	Limits Limits `yaml:"limits"`
+	// Allow lets hazards through the gate, and Forbid names more controls to refuse.
+	Allow  []core.Hazard `yaml:"allow"`
+	Forbid []string      `yaml:"forbid"`
 	Record struct {
 		Dir string `yaml:"dir"`
 	} `yaml:"record"`
@@ -87,13 +90,11 @@ type Limits struct {
 	MaxPresses   int           `yaml:"max_presses"`
 	MaxHold      time.Duration `yaml:"max_hold"`
 	MaxPerMinute int           `yaml:"max_per_minute"`
-	MaxSteps     int           `yaml:"max_steps"`
-	MaxTime      time.Duration `yaml:"max_time"`
-	MaxApproach  float64       `yaml:"max_approach"`
 	Speed        float64       `yaml:"speed"`
 	Spin         float64       `yaml:"spin"`
-	Allow        []core.Hazard `yaml:"allow"`
-	Forbid       []string      `yaml:"forbid"`
+	MaxApproach  float64       `yaml:"max_approach"`
+	MaxSteps     int           `yaml:"max_steps"`
+	MaxTime      time.Duration `yaml:"max_time"`
 }
 
 // Defaults returns what an empty file means.

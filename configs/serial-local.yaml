@@ -41,9 +41,10 @@ limits:
   max_approach: 3    # Metres, to a control that is out of reach.
   speed: 0.3         # Metres a second.
   spin: 60           # Degrees a second, of the base or the head.
-  # Alarms, emergency calls and heat sources are refused, unless allowed here.
-  # allow: [heat]
-  # forbid: [Factory reset] # More controls to refuse, by name.
+
+# Alarms, emergency calls and heat sources are refused, unless allowed here.
+# allow: [heat]
+# forbid: [Factory reset] # More controls to refuse, by name.
 
 # One folder a run. A relative path here is from this file's folder; without
 # the key, it is runs in the working folder.

@@ -27,6 +27,7 @@ func (c *Config) validate(file *yamlfile.File) error {
 	}
 	check.robot(c.Robot)
 	check.limits(c.Limits)
+	check.controls(c.Allow, c.Forbid)
 	check.Need(c.Camera.Latency < c.Limits.MaxFrameAge, "camera.latency",
 		"is %s, so no frame could be younger than limits.max_frame_age (%s); raise that", c.Camera.Latency, c.Limits.MaxFrameAge)
 	check.Need(c.Record.Dir != "", "record.dir", "is empty; name a folder, such as runs")
@@ -111,12 +112,15 @@ func (c *checker) limits(limits Limits) {
 	c.Need(limits.MaxApproach > 0 && limits.MaxApproach <= maxApproach, "limits.max_approach", "is %g; use metres above 0 and at most %d, such as 3", limits.MaxApproach, maxApproach)
 	c.Need(limits.Speed >= leastSpeed && limits.Speed <= maxSpeed, "limits.speed", "is %g; use %g to %d metres a second, such as 0.3", limits.Speed, leastSpeed, maxSpeed)
 	c.Need(limits.Spin >= 1 && limits.Spin <= maxSpin, "limits.spin", "is %g; use 1 to %d degrees a second, such as 60", limits.Spin, maxSpin)
-	for i, hazard := range limits.Allow {
-		c.OneOf(string(hazard), yamlfile.Item("limits.allow", i), core.Hazards())
+}
+
+func (c *checker) controls(allow []core.Hazard, forbid []string) {
+	for i, hazard := range allow {
+		c.OneOf(string(hazard), yamlfile.Item("allow", i), core.Hazards())
 	}
-	for i, name := range limits.Forbid {
+	for i, name := range forbid {
 		// A name that can never match would forbid nothing, and say nothing.
-		c.Need(len(core.Words(name)) > 0, yamlfile.Item("limits.forbid", i), "has no letters or digits; give a control's name in words")
-		c.Need(!strings.Contains(name, ","), yamlfile.Item("limits.forbid", i), "has a comma; put several names in square brackets")
+		c.Need(len(core.Words(name)) > 0, yamlfile.Item("forbid", i), "has no letters or digits; give a control's name in words")
+		c.Need(!strings.Contains(name, ","), yamlfile.Item("forbid", i), "has a comma; put several names in square brackets")
 	}
 }

@@ -22,6 +22,12 @@ type Lens struct {
 	Rotate int
 }
 
+// OnSensor takes a pixel of the upright frame to the sensor's own, unrotated one.
+func (l Lens) OnSensor(frame core.Frame, pixel core.Point) core.Point {
+	aim, _ := Lens{Rotate: l.Rotate}.Aim(frame, pixel) // Only a ray can fail.
+	return aim.Pixel
+}
+
 // Aim describes a pixel of the upright frame to the robot, in the sensor's own, unrotated terms.
 func (l Lens) Aim(frame core.Frame, pixel core.Point) (core.Aim, error) {
 	back := plane.Turn(frame.Image.Rect.Size(), (4-l.Rotate/90)%4)

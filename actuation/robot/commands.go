@@ -10,10 +10,12 @@ import (
 func (e *Endpoint) answer(m wire.Message) {
 	reply := wire.Message{Type: wire.Result, Lease: m.Lease, Seq: m.Seq}
 	switch {
-	case m.Boot != e.boot || m.Lease != e.granted || m.Seq <= e.forgot:
+	case m.Boot != e.boot || m.Lease != e.granted || e.granted == 0:
 		reply.Status = core.Forgotten
 	case e.running != nil && e.running.Seq == m.Seq:
 		reply.Type = wire.Ack
+	case m.Seq <= e.forgot:
+		reply.Status = core.Forgotten
 	case m.Seq <= e.highest:
 		reply.Status = core.NeverRan
 		for _, result := range e.results {

@@ -91,6 +91,16 @@ func TestADroppedResultIsForgottenAndNotNeverRan(t *testing.T) {
 	}
 }
 
+func TestARunningCommandIsNeverForgotten(t *testing.T) {
+	b := claimed()
+	for seq := range uint32(10) {
+		b.say(b.press(seq + 1))
+	}
+	if got := b.say(b.press(1)); got.Type != wire.Ack || b.starts != 1 {
+		t.Errorf("%+v, after %d starts", got, b.starts)
+	}
+}
+
 func TestADelayedClaimCannotUndoAStop(t *testing.T) {
 	b := claimed()
 	b.say(wire.Message{Type: wire.Stop})

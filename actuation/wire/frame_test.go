@@ -74,7 +74,7 @@ func TestTheLongestCommandFits(t *testing.T) {
 	_, err := Encode(Message{
 		Type: Command, Boot: most, Lease: most, Seq: most, By: most, At: most, Do: core.Swipe, Camera: strings.Repeat("c", 32),
 		Pixel: &core.Point{7679, 4319}, Size: &core.Point{7680, 4320}, Ray: &[3]float64{third, third, third},
-		Force: 100 * third, Direction: "right", Metres: third,
+		Force: 100 * third, Direction: "right", Metres: third, Speed: third, Spin: 1000 * third,
 	})
 	if err != nil {
 		t.Error(err)
@@ -82,6 +82,36 @@ func TestTheLongestCommandFits(t *testing.T) {
 	if _, err := Encode(Message{Type: Hello, Name: strings.Repeat("n", MaxBytes)}); err == nil {
 		t.Error("a message over the limit was encoded")
 	}
+}
+
+func TestNoFlippedBitMakesAnotherPayload(t *testing.T) {
+	payload := seal(testkit.Must(Encode(press)))
+	for bit := range 8 * len(payload) {
+		damaged := bytes.Clone(payload)
+		damaged[bit/8] ^= 1 << (bit % 8)
+		if got, ok := unseal(damaged); ok && !reflect.DeepEqual(got, press) {
+			t.Fatalf("bit %d: %q was taken as %+v", bit, damaged, got)
+		}
+	}
+}
+
+func FuzzPayloads(f *testing.F) {
+	f.Add(seal(testkit.Must(Encode(press))))
+	f.Add([]byte(`{"t":"stop","crc":"+123"}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, ok := unseal(data)
+		if !ok {
+			return
+		}
+		if len(data) > MaxBytes || m.Type == "" {
+			t.Fatalf("%q was taken", data)
+		}
+		if encoded, err := Encode(m); err == nil {
+			if again, ok := unseal(seal(encoded)); !ok || again.Type != m.Type || again.Seq != m.Seq {
+				t.Fatalf("%+v came back as %+v", m, again)
+			}
+		}
+	})
 }
 
 func FuzzLines(f *testing.F) {

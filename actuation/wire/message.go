@@ -123,8 +123,8 @@ type Conn interface {
 // Identity returns the number by which the end of a connection goes: a runtime's
 // id, or a robot's boot. It is the one in the connection's last will, or else new.
 func Identity(conn Conn) uint32 {
-	if c, ok := conn.(*mqttConn); ok && !c.named.Swap(true) {
-		return c.id
+	if named, ok := conn.(interface{ Identity() uint32 }); ok {
+		return named.Identity()
 	}
 	return randomID()
 }

@@ -130,6 +130,13 @@ func explainMQTT(ctx context.Context, broker string, err error) error {
 	return core.Unusable("robot: cannot connect to the broker %s (%w); check that it runs, and robot.mqtt.broker", broker, err)
 }
 
+func (c *mqttConn) Identity() uint32 {
+	if c.named.Swap(true) {
+		return randomID()
+	}
+	return c.id
+}
+
 func (c *mqttConn) Listen(handle func(Message)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

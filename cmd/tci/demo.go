@@ -51,7 +51,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 			}
 			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
 			c.Camera.FOV = sim.FOV
-			d.episode = episode{config: c, clock: d.clock, armed: true}
+			d.episode = episode{config: c, clock: d.clock, armed: true, confirm: d.confirm}
 			return a.recorded(&d.episode, func() error {
 				if err != nil {
 					return err
@@ -64,6 +64,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 	d.world.add(cmd.Flags())
 	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
 	cmd.Flags().StringVar(&d.video, "video", "", "save what the camera saw to this MP4 `FILE`")
+	cmd.Flags().BoolVar(&d.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
 	return cmd
 }
@@ -74,6 +75,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer world.Close()
+	d.config.Allow = append(d.config.Allow, scenario.Allow...)
 	parts, err := newAnswerers(d.config, d.printer)
 	if err != nil {
 		return err

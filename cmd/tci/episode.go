@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -28,6 +27,7 @@ type episode struct {
 	config  configs.Config
 	clock   core.Clock
 	armed   bool
+	confirm bool
 	printer *progress.Printer
 	record  *record.Run
 	task    *planner.Task
@@ -69,6 +69,9 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	a.status = map[core.Verdict]int{core.Verified: statusFine, core.Failed: statusFailed, core.Impossible: statusFailed, core.Unknown: statusUnknown}[s.Verdict]
 	if s.Error == "" {
 		e.printEnding()
+	}
+	if s.Warning != "" {
+		e.printer.Say("WARNING", s.Warning)
 	}
 	e.printer.Say("record", s.Record)
 	if a.json {
@@ -117,10 +120,7 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 func (e *episode) drive(ctx context.Context, parts *answerers, camera perception.Source, lens perception.Lens, conn wire.Conn) error {
 	c := e.config
 	gate, err := actuation.Connect(ctx, conn, actuation.Options{
-		Limits: actuation.Limits{
-			MaxFrameAge: c.Limits.MaxFrameAge, Force: c.Limits.Force, MaxTravel: c.Limits.MaxTravel,
-			MaxPresses: c.Limits.MaxPresses, MaxHold: c.Limits.MaxHold, MaxPerMinute: c.Limits.MaxPerMinute,
-		},
+		Limits: limitsOf(c), Confirm: e.confirm,
 		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.record,
 	})
 	if err != nil {
@@ -132,13 +132,24 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 			return err
 		}
 	}
-	e.summary.Result, err = agent.Loop{
+	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.printer.Person(os.Stdin),
-	}.Run(ctx, e.summary.Goal, e.task)
+		Clock: e.clock, Record: e.record, Say: e.printer.Say,
+	}
+	e.attend(&loop)
+	e.summary.Result, err = loop.Run(ctx, e.summary.Goal, e.task)
 	maps.Copy(e.summary.Answers, parts.Answers())
 	return err
+}
+
+func limitsOf(c configs.Config) actuation.Limits {
+	l := c.Limits
+	return actuation.Limits{
+		MaxFrameAge: l.MaxFrameAge, Force: l.Force, MaxTravel: l.MaxTravel, MaxApproach: l.MaxApproach, Speed: l.Speed, Spin: l.Spin,
+		MaxPresses: l.MaxPresses, MaxHold: l.MaxHold, MaxPerMinute: l.MaxPerMinute, MaxSteps: l.MaxSteps, MaxTime: l.MaxTime,
+		Allow: c.Allow, Forbid: c.Forbid,
+	}
 }
 
 // build names the commit that the program was built from, if that is known.

@@ -96,7 +96,10 @@ func decode[T any](t *testing.T, text string) (value T) {
 func (p *process) summary() (summary, []record.Event) {
 	p.t.Helper()
 	s := decode[summary](p.t, p.stdout.String())
-	dir := filepath.Join(p.Dir, s.Record)
+	dir := s.Record
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(p.Dir, dir)
+	}
 	events := testkit.Must(record.Read(dir))
 	last := events[len(events)-1]
 	if events[0].Event != "start" || last.Event != "verdict" || decode[summary](p.t, string(last.Data)).Verdict != s.Verdict {
@@ -128,7 +131,7 @@ func simulate(t *testing.T, args ...string) *simulator {
 	config := filepath.Join(t.TempDir(), "sim.yaml")
 	p := start(t, append([]string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}, args...)...)
 	testkit.Eventually(t, "the simulator", func() bool { return strings.HasSuffix(p.stdout.String(), "\n") })
-	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 5s}\n"}
+	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"}
 }
 
 // run starts tci run --arm, with more lines in the simulator's config.

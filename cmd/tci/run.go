@@ -32,7 +32,7 @@ func (a *app) runCommand() *cobra.Command {
 			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
 			e.config = config
 			return a.recorded(e, func() error {
-				if err := cmp.Or(err, e.setGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config)); err != nil {
+				if err := cmp.Or(err, e.setGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config), e.recallUnfinished()); err != nil {
 					return err
 				}
 				return e.runLive(cmd.Context(), a.logger())
@@ -42,6 +42,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.add(cmd.Flags())
 	cmd.Flags().StringVar(&taskFile, "task", "", "a task `FILE`, with the goal's steps and checks")
 	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
+	cmd.Flags().BoolVar(&e.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
 	return cmd
 }

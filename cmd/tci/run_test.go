@@ -84,7 +84,7 @@ func TestBadInputGivesOneMessageARecordAndNoMotion(t *testing.T) {
 		"box outside": {more: sane, args: []string{"--task", task}, status: statusUnusable, want: "outside the image"},
 		"empty goal":  {more: sane, args: []string{" "}, status: statusBadInput, want: "the goal is empty"},
 		"no planner":  {args: []string{"go", "--model", "ollama:smolvlm"}, status: statusBadInput, want: "--task FILE"},
-		"bad config":  {more: "modle: {}\n", args: []string{"go"}, status: statusBadInput, want: "lab.yaml:10"},
+		"bad config":  {more: "modle: {}\n", args: []string{"go"}, status: statusBadInput, want: "lab.yaml:12"},
 		"a recording": {s.Camera, "clip.mp4", sane, []string{"go"}, statusBadInput, "no robot may move by a recording"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -116,17 +116,9 @@ func TestASilentRobotIsReported(t *testing.T) {
 }
 
 func TestASignalStopsTheRobotFirst(t *testing.T) {
-	task := testkit.File(t, "task.yaml", "{goal: Hold on, steps: [{hold: Power, for: 10s}], checks: [{room: darker}]}")
-	model := serveModel(t, func(string, string, []byte) (string, error) {
-		return `{"text": "a microwave", "found": true, "box": [600, 330, 680, 390]}`, nil
-	})
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		s := simulate(t, "microwave")
-		p := s.run(model, "--task", task)
-		testkit.Eventually(t, "the hold", func() bool {
-			files, _ := filepath.Glob(filepath.Join(p.Dir, "runs/*/events.jsonl"))
-			return len(files) == 1 && strings.Contains(string(testkit.Must(os.ReadFile(files[0]))), `"event":"command","data":{"command":{"do":"hold"`)
-		})
+		p := s.holding(t.TempDir())
 		got, events := p.signal(signal).exit(statusUnknown).summary()
 		confirmed := false
 		for _, event := range events {

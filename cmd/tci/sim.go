@@ -48,7 +48,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + ".",
 	flags.StringVar(&f.topic, "topic", "tci/robot", "the robot's MQTT topic")
 	flags.StringVar(&f.file, "write-config", "", "write a config `FILE` for tci run")
 	flags.IntVar(&f.fps, "fps", 15, "frames a second, 1 to 60")
-	flags.DurationVar(&f.lapse, "lapse", time.Second, "the robot stops after this long without a heartbeat")
+	flags.DurationVar(&f.lapse, "lapse", 800*time.Millisecond, "the robot stops after this long without a heartbeat")
 	return cmd
 }
 
@@ -77,7 +77,7 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	defer conn.Close()
 	defer robot.Serve(conn, world.Body(), core.WallClock{}, f.lapse).Close()
 
-	places.Camera, places.Goal = outlet.URL, scenario.Goal
+	places.Camera, places.Goal, places.Allow = outlet.URL, scenario.Goal, scenario.Allow
 	if f.file != "" {
 		if err := places.WriteConfig(f.file); err != nil {
 			return err

@@ -33,6 +33,8 @@ type report struct {
 	done bool
 	// stale is true when the target was lost, or no longer looked as it did in the frame.
 	stale bool
+	// forbidden is true when the gate will never let the control be operated.
+	forbidden bool
 	// flaw is what was wrong with the view of it.
 	flaw  perception.Flaw
 	text  string
@@ -67,7 +69,7 @@ func (r *run) perform(ctx context.Context, a attempt) (did report, err error) {
 		did, err = r.actUnaimed(ctx, a.action)
 	}
 	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
-		did, err = report{text: "the gate refused it: " + refusal.Reason}, nil
+		did, err = report{forbidden: refusal.Rule == core.RuleForbidden, text: "the gate refused it: " + refusal.Reason}, nil
 	} else if errors.Is(err, errTargetChanged) || errors.Is(err, errTargetLost) {
 		did, err = report{stale: true, text: err.Error()}, nil
 	} else if flaw, ok := errors.AsType[flawedError](err); ok {
@@ -169,7 +171,14 @@ func (r *run) find(ctx context.Context, a attempt) (*sighting, string, error) {
 		last.box.Contains(found.Box.Centre()) && !perception.Differ(last.frame, a.frame) {
 		return nil, "that control was just operated and nothing in view has changed, so it could be a second press; look at its effect from elsewhere first", nil
 	}
-	return &sighting{a.frame, found.Box}, "", nil
+	seen := &sighting{frame: a.frame, box: found.Box}
+	if a.action.Verb.UI() {
+		seen.nearby, err = r.think().Nearby(ctx, a.frame, found.Box, r.goal+" "+a.action.Target, r.state)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	return seen, "", nil
 }
 
 // reachAndAct asks before it stretches, where the robot can say.

@@ -23,8 +23,10 @@ import (
 type Robot interface {
 	Abilities() core.Abilities
 	Expect(phase time.Duration)
+	Check(command core.Command) *core.RefusedError
 	Do(ctx context.Context, command core.Command) (core.Outcome, error)
 	Moved() time.Time
+	Heated() string
 	Stop() error
 }
 
@@ -46,6 +48,8 @@ type Loop struct {
 	Say func(topic, text string)
 	// Ask puts a question to that person. It is nil when there is none.
 	Ask func(ctx context.Context, question string) (string, error)
+	// Confirm asks that person for a yes. It is needed where the gate wants one.
+	Confirm func(ctx context.Context, proposal Proposal) bool
 	// Armed is the gate's state. Without it, a run ends at its first action.
 	Armed    bool
 	MaxSteps int
@@ -60,6 +64,8 @@ type Result struct {
 	Steps   int          `json:"steps"`
 	// Checks are the findings behind the verdict, with their evidence.
 	Checks []verify.Finding `json:"checks"`
+	// Warning is for the person beside the robot, whatever else is said.
+	Warning string `json:"warning,omitempty"`
 }
 
 // NoResult is the result of a run that has not reached a verdict.
@@ -69,7 +75,9 @@ func NoResult() Result { return Result{Verdict: core.Unknown, Checks: []verify.F
 type run struct {
 	Loop
 	result Result
-	poses  poses
+	// goal is in the user's words, and state is the latest blind reading.
+	goal, state string
+	poses       poses
 	// watches are the goal's success checks.
 	watches []*watch
 	// last is the latest UI action, until the next one.
@@ -100,7 +108,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	stop := sync.OnceValue(l.Robot.Stop)
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
-	r := &run{Loop: l, result: NoResult()}
+	r := &run{Loop: l, goal: goal, result: NoResult()}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
 	defer r.eye.Close()
 	var err error
@@ -111,6 +119,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	}
 	if ended, ok := errors.AsType[ending](err); ok && ctx.Err() == nil {
 		r.result.Verdict, r.result.Reason = ended.verdict, ended.reason
+		r.warn()
 		return r.result, nil
 	}
 	if ctx.Err() != nil {
@@ -120,6 +129,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 		err = fmt.Errorf("%w; %w", err, failure)
 	}
 	r.result.Reason = err.Error()
+	r.warn()
 	return r.result, err
 }
 
@@ -168,6 +178,7 @@ func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
 	if err != nil || source == "" {
 		return "", err
 	}
+	r.state = state
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
 	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
 }

@@ -21,44 +21,61 @@ var (
 type sighting struct {
 	frame core.Frame
 	box   core.Box
+	// nearby is what else was named there.
+	nearby []core.Region
+}
+
+// aimFrom moves a sighting to where its target is in a later frame, and aims the command at it.
+func (r *run) aimFrom(command *core.Command, seen *sighting, frame core.Frame, now perception.Sighting) error {
+	aim, err := r.Lens.Aim(frame, now.Centre)
+	command.Seen, command.Aim = frame.Captured, &aim
+	scale, from := float64(now.Box.Rect().Dx())/float64(max(1, seen.box.Rect().Dx())), seen.box.Centre()
+	for _, region := range seen.nearby {
+		var corners [2]core.Point
+		for i, value := range region.Box {
+			corners[i/2][i%2] = now.Centre[i%2] + int(scale*float64(value-from[i%2]))
+		}
+		// The gate holds regions against the aim's pixel, which is the sensor's.
+		a, b := r.Lens.OnSensor(frame, corners[0]), r.Lens.OnSensor(frame, corners[1])
+		command.Nearby = append(command.Nearby, core.Region{Name: region.Name, Box: core.BoxOf(core.Box{a[0], a[1], b[0], b[1]}.Rect())})
+	}
+	return err
 }
 
 // command aims anew. The answer was about an old frame, so its target must be
 // found again in the newest one; the frame-age limit is never relaxed.
-func (r *run) command(ctx context.Context, action core.Action, seen *sighting) (core.Command, core.Frame, error) {
-	command := core.Command{Action: action}
+func (r *run) command(ctx context.Context, action core.Action, seen *sighting) (command core.Command, at sighting, err error) {
+	command = core.Command{Action: action, Goal: r.goal}
 	if action.Verb == core.Retract || action.Verb == core.Mark {
-		return command, core.Frame{}, nil
+		return command, at, nil
 	}
 	if seen == nil {
-		frame, err := r.newest(ctx)
-		command.Seen = frame.Captured
-		return command, frame, err
+		at.frame, err = r.newest(ctx)
+		command.Seen = at.frame.Captured
+		return command, at, err
 	}
 	target, err := perception.NewTarget(seen.frame, seen.box)
 	if err != nil {
-		return command, core.Frame{}, err
+		return command, at, err
 	}
 	defer target.Close()
 	for until := r.Clock.Now().Add(aimPatience); ; {
-		frame, err := r.newest(ctx)
-		if err != nil {
-			return command, frame, err
+		if at.frame, err = r.newest(ctx); err != nil {
+			return command, at, err
 		}
-		now, err := target.In(frame)
+		now, err := target.In(at.frame)
 		if err != nil {
-			return command, frame, err
+			return command, at, err
 		}
-		if err = r.objection(action, now); err == nil {
-			aim, err := r.Lens.Aim(frame, now.Centre)
-			command.Seen, command.Aim = frame.Captured, &aim
-			return command, frame, err
+		if at.box, err = now.Box, r.objection(action, now); err == nil {
+			err = r.aimFrom(&command, seen, at.frame, now)
+			return command, at, err
 		}
 		if r.Clock.Now().After(until) {
-			return command, frame, err
+			return command, at, err
 		}
 		if err := r.sleep(ctx, idlePeriod); err != nil {
-			return command, frame, err
+			return command, at, err
 		}
 	}
 }

@@ -29,6 +29,9 @@ type room struct {
 	scenario *scenarios.Scenario
 	world    *sim.World
 	body     robot.Body
+	maxTime  time.Duration
+	// events are the last run's.
+	events []record.Event
 }
 
 func enter(t *testing.T, scenario string, options sim.Options) *room {
@@ -50,11 +53,12 @@ func enter(t *testing.T, scenario string, options sim.Options) *room {
 // run follows a task or, if that is nil, pursues the scenario's goal.
 func (r *room) run(task *planner.Task) (agent.Result, error) {
 	run := testkit.Must(record.Create(r.t.TempDir(), r.clock, nil))
-	defer func() { _ = run.Close() }()
+	defer func() { r.events, _ = testkit.Must(record.Read(run.Dir)), run.Close() }()
 	ours, robots := wire.Pipe(r.clock)
 	defer robot.Serve(robots, r.body, r.clock, time.Second).Close()
 	gate := testkit.Must(actuation.Connect(r.t.Context(), ours, actuation.Options{
-		Limits:         actuation.Limits{MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30},
+		Limits:         actuation.Limits{MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30, Allow: r.scenario.Allow, MaxTime: r.maxTime},
+		Confirm:        r.Confirm != nil,
 		ConnectTimeout: time.Second, MotionTimeout: time.Minute, Clock: r.clock, Journal: run,
 	}))
 	defer gate.Close()

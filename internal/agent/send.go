@@ -15,21 +15,33 @@ const maxSends = 4
 // send gives the gate one command, built on the newest frame.
 func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (core.Outcome, error) {
 	var trouble error
-	for range maxSends {
-		command, frame, err := r.command(ctx, action, seen)
+	var asked, confirmed bool
+	for sends := 0; sends < maxSends; sends++ {
+		command, at, err := r.command(ctx, action, seen)
 		if err != nil {
 			return core.Outcome{}, err
 		}
+		// Nobody is asked about what the gate would refuse anyway. The answer takes time, so the aim is taken again.
+		if refusal := r.Robot.Check(command); !asked && refusal != nil && refusal.Rule == core.RuleConfirm && r.Confirm != nil {
+			if confirmed, err = r.confirm(ctx, action, at); err != nil {
+				return core.Outcome{}, err
+			}
+			asked, sends = true, sends-1
+			continue
+		}
+		command.Confirmed = confirmed
 		outcome, err := r.do(ctx, command)
 		// Saving the frame takes time that the command could not spare.
 		if seen != nil {
-			err = errors.Join(err, r.note("aim", frame, map[string]any{"command": command}))
+			err = errors.Join(err, r.note("aim", at.frame, map[string]any{"command": command}))
 		}
 		refusal, _ := errors.AsType[core.RefusedError](err)
 		switch {
 		case refusal.Rule == core.RuleArmed:
 			r.Say("would send", describe(command))
 			return outcome, end(core.Unknown, "nothing was sent, because the run is not armed; add --arm to let the robot move")
+		case refusal.Rule == core.RuleBudget:
+			return outcome, end(core.Unknown, "%s", refusal.Reason)
 		case refusal.Rule == core.RuleFrameAge:
 			trouble = core.Unusable("camera: %s; the video runs late", refusal.Reason)
 		case err != nil:

@@ -77,7 +77,11 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 		}
 	}
 	if !did.done {
-		return end(core.Unknown, "step %d, %s: %s", r.result.Steps, step.Action, did.text)
+		verdict := core.Unknown
+		if did.forbidden {
+			verdict = core.Impossible
+		}
+		return end(verdict, "step %d, %s: %s", r.result.Steps, step.Action, did.text)
 	}
 	acted(slices.Concat(own, r.watches), did.ended)
 	if len(own) == 0 {

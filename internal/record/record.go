@@ -68,10 +68,24 @@ func Create(parent string, clock core.Clock, secrets secret.Filter) (*Run, error
 	if err == nil {
 		r.file, err = os.OpenFile(filepath.Join(r.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	}
+	if err == nil {
+		err = errors.Join(syncFolder(r.Dir), syncFolder(parent))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the run record: %w; choose another folder with --record-dir", err)
 	}
 	return r, nil
+}
+
+// syncFolder makes a new file's name outlive a power cut, as its lines do.
+func syncFolder(path string) error {
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	_ = folder.Sync() // Some network and FAT file systems cannot.
+	return nil
 }
 
 func encode(value any) ([]byte, error) {

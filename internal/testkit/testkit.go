@@ -104,11 +104,13 @@ func serve(t testing.TB, address, program string, args ...string) func() {
 	return stop
 }
 
-// Mosquitto starts a broker at the address.
-func Mosquitto(t testing.TB, address string) (stop func()) {
+// Mosquitto starts a broker at the address. More lines of its config may follow.
+func Mosquitto(t testing.TB, address string, more ...string) (stop func()) {
 	t.Helper()
 	host, port, _ := net.SplitHostPort(address)
-	return serve(t, address, "mosquitto", "-c", File(t, "mosquitto.conf", fmt.Sprintf("listener %s %s\nallow_anonymous true\n", port, host)))
+	// Started as root, it would become a user who cannot read the test's files.
+	config := fmt.Sprintf("user root\nset_tcp_nodelay true\nlistener %s %s\nallow_anonymous true\n%s\n", port, host, strings.Join(more, "\n"))
+	return serve(t, address, "mosquitto", "-c", File(t, "mosquitto.conf", config))
 }
 
 // MediaMTX starts an RTSP server at the address. More lines of its config may follow.

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+
+	"tci/core"
 )
 
 // Places say where a running simulator is found.
@@ -13,6 +15,8 @@ type Places struct {
 	Serial string `json:"serial,omitempty"`
 	Broker string `json:"broker,omitempty"`
 	Topic  string `json:"topic,omitempty"`
+	// Allow is the scenario's.
+	Allow []core.Hazard `json:"allow,omitempty"`
 }
 
 const configHeader = "# Written by tci sim, which writes it again each time that it starts.\n"
@@ -25,6 +29,9 @@ func (p Places) WriteConfig(path string) error {
 	robot := fmt.Sprintf("serial:\n    device: %q", p.Serial)
 	if p.Serial == "" {
 		robot = fmt.Sprintf("mqtt:\n    broker: %q\n    topic: %q", p.Broker, p.Topic)
+	}
+	for i, hazard := range p.Allow {
+		robot += map[bool]string{true: "\nallow:"}[i == 0] + "\n  - " + string(hazard)
 	}
 	return os.WriteFile(path, fmt.Appendf(nil, "%sversion: 1\ncamera:\n  url: %q\n  fov: %d\nrobot:\n  %s\n", configHeader, p.Camera, FOV, robot), 0o644)
 }

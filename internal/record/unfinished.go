@@ -1,0 +1,44 @@
+package record
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tci/core"
+)
+
+// Unfinished is an earlier run that sent commands, and has no verdict.
+type Unfinished struct {
+	Dir string `json:"record"`
+	// Last is its last command, and Answered whether the robot's result is in the record.
+	Last     core.Action `json:"last"`
+	Answered bool        `json:"answered"`
+	// Heat is true if it sent a command to a heat source.
+	Heat bool `json:"heat"`
+}
+
+// Before looks at the latest run beside this one that sent a command, and reports whether it was cut off.
+func (r *Run) Before() (Unfinished, bool) {
+	const looked = 20
+	folders, _ := os.ReadDir(filepath.Dir(r.Dir)) // Their names sort by time.
+	for _, folder := range slices.Backward(folders[max(0, len(folders)-looked):]) {
+		run := Unfinished{Dir: filepath.Join(filepath.Dir(r.Dir), folder.Name())}
+		events, _ := Read(run.Dir) // What is no record has no commands.
+		for _, event := range events {
+			var intent struct {
+				Command core.Action
+				Heat    bool
+			}
+			if event.Event == "command" && json.Unmarshal(event.Data, &intent) == nil {
+				run.Last, run.Answered, run.Heat = intent.Command, false, run.Heat || intent.Heat
+			}
+			run.Answered = run.Answered || event.Event == "result"
+		}
+		if run.Last.Verb != "" {
+			return run, events[len(events)-1].Event != "verdict"
+		}
+	}
+	return Unfinished{}, false
+}
