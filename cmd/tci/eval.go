@@ -17,6 +17,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/av"
+	"tci/internal/ledger"
 	"tci/perception/labels"
 	"tci/scenarios/eval"
 )
@@ -84,13 +85,11 @@ func (f *evalFlags) check() error {
 		f.without[i] = strings.ToLower(strings.TrimSpace(name))
 	}
 	s.Without = strings.Join(slices.Compact(slices.Sorted(slices.Values(f.without))), ",")
-	if f.shard != "" {
-		_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &selection.Shard, &selection.Shards)
-		if err != nil || selection.Shards < 1 || selection.Shard < 0 || selection.Shard > selection.Shards {
-			return fmt.Errorf("--shard is %q; write it like 2/8", f.shard)
-		}
-		selection.Shard = cmp.Or(selection.Shard, selection.Shards) // Job arrays count from 0 or from 1.
+	shard, err := ledger.ParseShard(f.shard)
+	if err != nil {
+		return err
 	}
+	selection.Shard, selection.Shards = shard.Number, shard.Of
 	switch {
 	case f.run.Out == "":
 		return errors.New("name a folder for the results with --out DIR")

@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"slices"
+
+	"tci/internal/ledger"
 )
 
 // Comparison is B against A, on the questions that both have scored.
@@ -33,7 +35,7 @@ type Paired struct {
 func (p *Paired) add(a, b bool) {
 	p.N, p.CorrectA, p.CorrectB = p.N+1, p.CorrectA+count(a), p.CorrectB+count(b)
 	p.OnlyA, p.OnlyB = p.OnlyA+count(a && !b), p.OnlyB+count(b && !a)
-	p.Difference, p.Interval = percent(p.OnlyB-p.OnlyA, p.N), pairedInterval(p.OnlyA, p.OnlyB, p.N)
+	p.Difference, p.Interval = ledger.Percent(p.OnlyB-p.OnlyA, p.N), pairedInterval(p.OnlyA, p.OnlyB, p.N)
 }
 
 // Compare pairs the results in two folders.
@@ -77,7 +79,7 @@ func (c *Comparison) Print(w io.Writer) error {
 	t := table{Title: "A: " + c.A.name() + "; B: " + c.B.name(), Rows: [][]string{{"", "n", "A", "B", "only A", "only B", "B - A", "95% interval"}}}
 	add := func(name string, p *Paired) {
 		t.Rows = append(t.Rows, []string{
-			name, fmt.Sprint(p.N), figure(percent(p.CorrectA, p.N)), figure(percent(p.CorrectB, p.N)), fmt.Sprint(p.OnlyA), fmt.Sprint(p.OnlyB),
+			name, fmt.Sprint(p.N), figure(ledger.Percent(p.CorrectA, p.N)), figure(ledger.Percent(p.CorrectB, p.N)), fmt.Sprint(p.OnlyA), fmt.Sprint(p.OnlyB),
 			fmt.Sprintf("%+.2f", p.Difference), fmt.Sprintf("%+.1f to %+.1f", p.Interval[0], p.Interval[1]),
 		})
 	}

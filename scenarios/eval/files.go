@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -16,41 +15,18 @@ import (
 	"strconv"
 	"strings"
 
+	"tci/internal/ledger"
 	"tci/internal/textfile"
 )
 
 // maxListBytes bounds a file of questions. The real ones are under 5 MB.
 const maxListBytes = 64 << 20
 
-// writeFile makes a file appear whole or not at all.
-func writeFile(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(draft)
-	if err = errors.Join(write(buffered), buffered.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return os.Rename(draft.Name(), path)
-}
-
 func writeBytes(path string, data []byte) error {
-	return writeFile(path, func(w io.Writer) error {
+	return ledger.WriteFile(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
-}
-
-func writeJSON(path string, value any) error {
-	data, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return writeBytes(path, append(data, '\n'))
 }
 
 // checkFile says why a data set's file cannot be what it is named as.

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/ledger"
 	"tci/perception"
 	"tci/planner"
 )
@@ -130,7 +131,7 @@ func (p pointing) with(outside float64) pointing {
 }
 
 func (p pointing) row(name string) []string {
-	return []string{name, fmt.Sprint(p.N), fmt.Sprint(p.Hits), fmt.Sprint(p.Wrong), fmt.Sprint(p.N - p.Hits - p.Wrong), figure(percent(p.Hits, p.N)), span(wilson(p.Hits, p.N))}
+	return []string{name, fmt.Sprint(p.N), fmt.Sprint(p.Hits), fmt.Sprint(p.Wrong), fmt.Sprint(p.N - p.Hits - p.Wrong), figure(ledger.Percent(p.Hits, p.N)), span(ledger.Wilson(p.Hits, p.N))}
 }
 
 func (groundingMarker) summarise(results iter.Seq[result], s *Summary) {
@@ -146,16 +147,16 @@ func (groundingMarker) summarise(results iter.Seq[result], s *Summary) {
 	}
 	maps.Copy(s.figures, map[string]any{
 		"n": all.N, "hits": all.Hits, "wrong": all.Wrong, "not_found": all.N - all.Hits - all.Wrong,
-		"accuracy": percent(all.Hits, all.N), "interval": wilson(all.Hits, all.N), "sources": sources, "distance": nil,
+		"accuracy": ledger.Percent(all.Hits, all.N), "interval": ledger.Wilson(all.Hits, all.N), "sources": sources, "distance": nil,
 	})
 	t := table{"Pointing", [][]string{{"", "targets", "hits", "wrong", "not found", "hits %", "95% interval"}, all.row("This run")}}
 	for _, source := range slices.Sorted(maps.Keys(sources)) {
 		t.Rows = append(t.Rows, sources[source].row("  by "+source))
 	}
 	s.tables = append(s.tables, t)
-	s.bars = []bar{{Name: "hits", Value: percent(all.Hits, all.N), Interval: wilson(all.Hits, all.N)}, {Name: "wrong points", Value: percent(all.Wrong, all.N), Interval: wilson(all.Wrong, all.N)}}
+	s.bars = []bar{{Name: "hits", Value: ledger.Percent(all.Hits, all.N), Interval: ledger.Wilson(all.Hits, all.N)}, {Name: "wrong points", Value: ledger.Percent(all.Wrong, all.N), Interval: ledger.Wilson(all.Wrong, all.N)}}
 	if slices.Sort(distances); len(distances) > 0 {
-		median := rounded((distances[len(distances)/2] + distances[(len(distances)-1)/2]) / 2)
+		median := ledger.Rounded((distances[len(distances)/2] + distances[(len(distances)-1)/2]) / 2)
 		s.figures["distance"], s.notes = median, append(s.notes, fmt.Sprintf("The median distance from a point to its target's centre is %.1f pixels.", median))
 	}
 }

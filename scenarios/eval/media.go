@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"tci/internal/ledger"
 	"tci/internal/pix"
 	"tci/perception"
 	"tci/planner/lmm"
@@ -85,7 +86,7 @@ func (l *library) get(ctx context.Context, from folder, name string, kind medium
 		defer func() { <-l.decoding }()
 		p, err := l.prepare(ctx, path, kind, home)
 		if err == nil {
-			err = writeJSON(index, p)
+			err = ledger.WriteJSON(index, p)
 		}
 		return p, err
 	})

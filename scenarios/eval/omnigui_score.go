@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"tci/internal/ledger"
 	"tci/planner"
 )
 
@@ -77,16 +78,16 @@ func (t *omniTally) add(typed int, steps [][2]bool, whole bool) {
 
 // figures has no sr and gp without a whole episode.
 func (t *omniTally) figures(by int) map[string]any {
-	figures := map[string]any{"tm": percent(t.typed, t.steps), "em": percent(t.exact[by], t.steps), "sr": nil, "gp": nil}
+	figures := map[string]any{"tm": ledger.Percent(t.typed, t.steps), "em": ledger.Percent(t.exact[by], t.steps), "sr": nil, "gp": nil}
 	if t.episodes > 0 {
-		figures["sr"], figures["gp"] = percent(t.succeeded[by], t.episodes), rounded(100*t.progress[by]/float64(t.episodes))
+		figures["sr"], figures["gp"] = ledger.Percent(t.succeeded[by], t.episodes), ledger.Rounded(100*t.progress[by]/float64(t.episodes))
 	}
 	return figures
 }
 
 func (t *omniTally) all() map[string]any {
 	all := t.figures(byPaper)
-	all["steps"], all["episodes"], all["em_interval"], all["released_scorer"] = t.steps, t.episodes, wilson(t.exact[byPaper], t.steps), t.figures(byScorer)
+	all["steps"], all["episodes"], all["em_interval"], all["released_scorer"] = t.steps, t.episodes, ledger.Wilson(t.exact[byPaper], t.steps), t.figures(byScorer)
 	return all
 }
 
@@ -154,7 +155,7 @@ func (omniMarker) summarise(results iter.Seq[result], s *Summary) {
 		for _, name := range slices.Sorted(maps.Keys(parts[kind])) {
 			tally := parts[kind][name]
 			t.Rows, figures[name] = append(t.Rows, tally.row(name)), tally.all()
-			s.bars = append(s.bars, bar{Name: name + " (EM)", Value: percent(tally.exact[byPaper], tally.steps), Interval: wilson(tally.exact[byPaper], tally.steps)})
+			s.bars = append(s.bars, bar{Name: name + " (EM)", Value: ledger.Percent(tally.exact[byPaper], tally.steps), Interval: ledger.Wilson(tally.exact[byPaper], tally.steps)})
 		}
 		if s.figures[kind] = figures; len(figures) > 0 {
 			s.tables = append(s.tables, t)

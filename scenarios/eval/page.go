@@ -5,13 +5,15 @@ import (
 	"html/template"
 	"io"
 	"iter"
+
+	"tci/internal/ledger"
 )
 
 //go:embed page.html
 var pageText string
 
 var page = template.Must(template.New("page").Funcs(template.FuncMap{
-	"minus": func(a, b float64) float64 { return rounded(a - b) },
+	"minus": func(a, b float64) float64 { return ledger.Rounded(a - b) },
 }).Parse(pageText))
 
 // mistake is a wrong answer, as the page shows it.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"tci/internal/ledger"
 	"tci/internal/progress"
 )
 
@@ -75,10 +76,10 @@ func Report(dir string) (_ *Summary, err error) {
 		summary.sheets, err = writeSheets(s)
 	}
 	return summary, errors.Join(err,
-		writeJSON(filepath.Join(dir, "summary.json"), summary),
-		writeFile(filepath.Join(dir, "summary.csv"), func(w io.Writer) error { return writeTables(w, s, summary) }),
-		writeFile(filepath.Join(dir, "results.csv"), func(w io.Writer) error { return writeResults(w, s) }),
-		writeFile(filepath.Join(dir, "report.html"), func(w io.Writer) error { return writePage(w, s, summary) }),
+		ledger.WriteJSON(filepath.Join(dir, "summary.json"), summary),
+		ledger.WriteFile(filepath.Join(dir, "summary.csv"), func(w io.Writer) error { return writeTables(w, s, summary) }),
+		ledger.WriteFile(filepath.Join(dir, "results.csv"), func(w io.Writer) error { return writeResults(w, s) }),
+		ledger.WriteFile(filepath.Join(dir, "report.html"), func(w io.Writer) error { return writePage(w, s, summary) }),
 	)
 }
 
@@ -100,9 +101,9 @@ func (s *store) summary() *Summary {
 	}
 	maps.Copy(summary.figures, map[string]any{
 		"version": version, "benchmark": s.Benchmark, "model": s.Model, "strategy": s.Strategy, "settings": s.Settings, "out": s.dir,
-		"asked": summary.Asked, "valid": percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
+		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
 	})
-	summary.notes = append(summary.notes, fmt.Sprintf("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, percent(valid, summary.Asked)))
+	summary.notes = append(summary.notes, fmt.Sprintf("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, ledger.Percent(valid, summary.Asked)))
 	if withheld > 0 {
 		summary.notes = append(summary.notes, fmt.Sprintf("%d questions have their answers withheld. They are predicted, and not scored.", withheld))
 	}

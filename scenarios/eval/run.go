@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tci/internal/ledger"
 	"tci/internal/secret"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -94,11 +95,7 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 	if err := s.Settings.claim(r.Out); err != nil {
 		return nil, err
 	}
-	name := "results.jsonl"
-	if r.Selection.Shards > 0 {
-		name = fmt.Sprintf("results-%d-of-%d.jsonl", r.Selection.Shard, r.Selection.Shards)
-	}
-	s.journal, err = openJournal(filepath.Join(r.Out, name))
+	s.journal, err = openJournal(filepath.Join(r.Out, r.Selection.shard().Journal()))
 	return s, err
 }
 
@@ -159,7 +156,7 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 			}
 		}
 	}
-	return done, left, scan(s.Out, func(r result, _ place) {
+	return done, left, ledger.Scan(s.Out, func(r result, _ ledger.Place) {
 		if r.Call != "" && !done[r.key()] {
 			s.replies[r.Call] = r.Reply
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"tci/internal/ledger"
 )
 
 // Selection says which questions a run asks. It changes no result.
@@ -18,6 +20,8 @@ type Selection struct {
 	// Of Shards, if set, the run takes those whose number is Shard, counting from 1.
 	Shard, Shards int
 }
+
+func (s Selection) shard() ledger.Shard { return ledger.Shard{Number: s.Shard, Of: s.Shards} }
 
 func (s Selection) wants(q question) bool {
 	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, q.goesBy)
@@ -66,7 +70,7 @@ func (s Selection) plan(data dataset) (iter.Seq[question], error) {
 		before := 0
 		for i, group := range groups {
 			for unit, q := range s.units(data.questions(group)) {
-				ours := s.Shards == 0 || (before+unit+1-s.Shard)%s.Shards == 0
+				ours := s.shard().Has(before + unit)
 				if (q.ID == "" || unit < quotas[i] && ours) && !yield(q) {
 					return
 				}

@@ -1,14 +1,9 @@
 package eval
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"reflect"
 	"strings"
+
+	"tci/internal/ledger"
 )
 
 const (
@@ -17,7 +12,6 @@ const (
 	// promptRevision rises when a prompt or the choice of frames changes, since
 	// results from before and after must not be mixed.
 	promptRevision = 1
-	settingsFile   = "settings.json"
 )
 
 // Settings are what results depend on. A folder holds the results of one.
@@ -58,43 +52,7 @@ func (s Settings) name() string {
 	return name
 }
 
-func readSettings(dir string) (s Settings, err error) {
-	path := filepath.Join(dir, settingsFile)
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return s, fmt.Errorf("%s holds no evaluation: %w", dir, err)
-	}
-	if err := json.Unmarshal(data, &s); err != nil {
-		return s, fmt.Errorf("%s is damaged: %w", path, err)
-	}
-	if s.Version > version {
-		return s, fmt.Errorf("%s has version %d, but this tci reads up to %d; update tci", path, s.Version, version)
-	}
-	return s, nil
-}
+// Versions implements ledger.Line.
+func (s Settings) Versions() (own, known int) { return s.Version, version }
 
-// claim makes dir the folder of these settings, unless it holds results of others.
-func (s Settings) claim(dir string) error {
-	old, err := readSettings(dir)
-	if err == nil {
-		if differences := s.differences(old); differences != "" && hasResults(dir) {
-			return fmt.Errorf("%s holds results under other settings (%s); use those, or another --out", dir, differences)
-		}
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	} else if len(journals(dir)) > 0 {
-		return fmt.Errorf("%s has results but no %s, so nothing says what they are; use another --out", dir, settingsFile)
-	}
-	return writeJSON(filepath.Join(dir, settingsFile), s)
-}
-
-func (s Settings) differences(old Settings) string {
-	var found []string
-	now, was := reflect.ValueOf(s), reflect.ValueOf(old)
-	for i, field := range reflect.VisibleFields(now.Type()) {
-		if !now.Field(i).Equal(was.Field(i)) {
-			found = append(found, fmt.Sprintf("%s was %#v and is %#v", field.Tag.Get("json"), was.Field(i), now.Field(i)))
-		}
-	}
-	return strings.Join(found, "; ")
-}
+func (s Settings) claim(dir string) error { return ledger.Claim(dir, s, hasResults) }

@@ -1,5 +1,7 @@
 package eval
 
+import "tci/internal/ledger"
+
 // paperTable is one of the two tables of SWITCH (arXiv 2511.17649), with its
 // zero-shot results on the open split, in percent.
 type paperTable struct {
@@ -19,7 +21,7 @@ func (r paperRow) average() float64 {
 	for _, value := range r.figures {
 		sum += value
 	}
-	return rounded(sum / float64(len(r.figures)))
+	return ledger.Rounded(sum / float64(len(r.figures)))
 }
 
 var paperTables = []paperTable{{

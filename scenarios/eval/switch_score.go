@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tci/internal/ledger"
 	"tci/planner"
 )
 
@@ -32,7 +33,7 @@ func (m switchMarker) summarise(results iter.Seq[result], s *Summary) {
 	for r := range results {
 		f, judged := forms[r.Group], m.mark(r)
 		f.N, f.Correct, f.Invalid = f.N+1, f.Correct+count(judged.correct), f.Invalid+count(judged.answer == "")
-		f.Accuracy, f.Interval = percent(f.Correct, f.N), wilson(f.Correct, f.N)
+		f.Accuracy, f.Interval = ledger.Percent(f.Correct, f.N), ledger.Wilson(f.Correct, f.N)
 		forms[r.Group] = f
 	}
 	missing, others, paper := []string{}, maps.Clone(forms), map[string]any{}
@@ -75,7 +76,7 @@ func (p paperTable) tabulate(forms map[string]form, s *Summary) {
 			column(name)
 			continue
 		}
-		column(name, figure(f.Accuracy), span(f.Interval), fmt.Sprint(f.N), figure(percent(f.N-f.Invalid, f.N)))
+		column(name, figure(f.Accuracy), span(f.Interval), fmt.Sprint(f.N), figure(ledger.Percent(f.N-f.Invalid, f.N)))
 		shares, all.N, all.Invalid = append(shares, [2]int{f.Correct, f.N}), all.N+f.N, all.Invalid+f.Invalid
 		b := bar{Name: folder, Value: f.Accuracy, Interval: f.Interval}
 		for _, row := range p.rows {
@@ -88,7 +89,7 @@ func (p paperTable) tabulate(forms map[string]form, s *Summary) {
 	}
 	mean, interval := meanOfShares(shares)
 	s.figures[p.key], s.figures[p.key+"_interval"] = mean, interval
-	column("Task Avg", figure(mean), span(interval), fmt.Sprint(all.N), figure(percent(all.N-all.Invalid, all.N)))
+	column("Task Avg", figure(mean), span(interval), fmt.Sprint(all.N), figure(ledger.Percent(all.N-all.Invalid, all.N)))
 	for _, row := range p.rows {
 		cells := []string{row.model}
 		for _, value := range append(slices.Clone(row.figures), row.average()) {
