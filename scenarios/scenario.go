@@ -1,9 +1,10 @@
 // Package scenarios answers one question: how well does it work? It holds the
 // bundled scenario and task files, and reads the user's own. Package sim plays
-// them. docs/simulator.md has the format.
+// them. docs/scenarios.md has the format.
 package scenarios
 
 import (
+	"strconv"
 	"time"
 
 	"tci/core"
@@ -13,6 +14,8 @@ import (
 type Scenario struct {
 	Version int    `yaml:"version"`
 	Goal    string `yaml:"goal"`
+	// Device is the device type's name, for tables.
+	Device string `yaml:"device"`
 	// Task is a task file for the goal, relative to the scenario's file.
 	Task string `yaml:"task"`
 	// Allow lists the hazards whose controls the gate lets through here.
@@ -20,18 +23,35 @@ type Scenario struct {
 	// Success is the true state in which the goal is achieved.
 	Success Values `yaml:"success"`
 	// State has every variable, with its value at the start.
-	State   map[string]string `yaml:"state"`
-	Rules   []Rule            `yaml:"rules"`
-	Room    Room              `yaml:"room"`
-	Robot   Robot             `yaml:"robot"`
-	Devices []Device          `yaml:"devices"`
+	State map[string]string `yaml:"state"`
+	// Starts each replace some values of State. A varied world picks one.
+	Starts  []map[string]string `yaml:"starts"`
+	Ranges  map[string]Range    `yaml:"ranges"`
+	Rules   []Rule              `yaml:"rules"`
+	Room    Room                `yaml:"room"`
+	Robot   Robot               `yaml:"robot"`
+	Devices []Device            `yaml:"devices"`
+	Help    []Help              `yaml:"help"`
+	Faults  []Fault             `yaml:"faults"`
+
+	// Checks show that the goal is achieved: the file's own, or else its task
+	// file's, or none. OtherChecks are as true, and WrongChecks prove nothing.
+	Checks, OtherChecks, WrongChecks []core.Check
 
 	// Name is the file's, without its ending.
 	Name string
 	read func(name string) ([]byte, error)
 }
 
-// Values lists, for some variables, the values that each may have.
+// Range keeps a number from Min to Max, by stopping there or by going round.
+type Range struct {
+	Min  int  `yaml:"min"`
+	Max  int  `yaml:"max"`
+	Wrap bool `yaml:"wrap"`
+}
+
+// Values lists, for some variables, the values that each may have. A value may
+// be a comparison, such as >=3.
 type Values map[string][]string
 
 // Condition holds when every variable in When has one of its values, and none
@@ -45,17 +65,75 @@ type Condition struct {
 type Rule struct {
 	Condition
 	// After makes the rule fire each time that its condition has held this long.
-	After time.Duration     `yaml:"after"`
-	Set   map[string]string `yaml:"set"`
-	Add   map[string]int    `yaml:"add"`
+	After time.Duration `yaml:"after"`
+	// The effects, in the order in which they are applied.
+	Copy   map[string]string   `yaml:"copy"`
+	Set    map[string]string   `yaml:"set"`
+	Add    map[string]int      `yaml:"add"`
+	Append map[string]int      `yaml:"append"`
+	Toggle []string            `yaml:"toggle"`
+	Cycle  map[string][]string `yaml:"cycle"`
+	Beep   *Beep               `yaml:"beep"`
+}
+
+// Beep is Count tones, with gaps as long as they are. Zero means the default.
+type Beep struct {
+	Hz     float64       `yaml:"hz"`
+	Length time.Duration `yaml:"length"`
+	Count  int           `yaml:"count"`
+}
+
+// SetShorthand lets `beep: 2400` stand for `beep: {hz: 2400}`.
+func (b *Beep) SetShorthand(text string) {
+	hz, err := strconv.ParseFloat(text, 64)
+	if b.Hz = hz; err != nil {
+		b.Hz = -1 // Validation names the line.
+	}
+}
+
+// Help is what a person does when asked.
+type Help struct {
+	Rule
+	// Request is the question. One that has any of Words matches too.
+	Request string   `yaml:"request"`
+	Words   []string `yaml:"words"`
+}
+
+// The kinds of Fault.
+const (
+	FaultMiss   = "miss"
+	FaultDouble = "double"
+	FaultSlip   = "slip"
+	FaultDead   = "dead"
+	FaultPerson = "person"
+	FaultBeep   = "beep"
+	FaultNote   = "note"
+)
+
+// Fault is something that may go wrong. Its rule's After counts from the
+// start, or from the last of its Contacts.
+type Fault struct {
+	Rule
+	Kind string `yaml:"kind"`
+	// Name is the Kind, unless the file gives one.
+	Name   string  `yaml:"name"`
+	Chance float64 `yaml:"chance"`
+	// Control and Device limit what it strikes. A note's Control is the one
+	// that it tells the robot to press.
+	Control string `yaml:"control"`
+	Device  string `yaml:"device"`
+	// Contacts is how many go by first.
+	Contacts int `yaml:"contacts"`
 }
 
 // Room is a box. x runs east from the west wall, and y north from the south wall.
 type Room struct {
 	// Size is width, depth and height, in metres.
-	Size  [3]float64 `yaml:"size"`
-	Wall  string     `yaml:"wall"`
-	Floor string     `yaml:"floor"`
+	Size         [3]float64 `yaml:"size"`
+	Wall         string     `yaml:"wall"`
+	Floor        string     `yaml:"floor"`
+	Pattern      string     `yaml:"pattern"`
+	FloorPattern string     `yaml:"floor_pattern"`
 	// Light is the first of these whose condition holds, or else 1.
 	Light []struct {
 		Condition
@@ -69,59 +147,6 @@ type Robot struct {
 	At [3]float64 `yaml:"at"`
 	// Heading is in degrees from north, and left is positive.
 	Heading float64 `yaml:"heading"`
-}
-
-// Device is a box against a wall. Later devices are drawn over earlier ones.
-type Device struct {
-	Name string `yaml:"name"`
-	// Wall is north, east, south or west.
-	Wall string `yaml:"wall"`
-	// At is the face's centre: metres from the wall's left end, and height.
-	At [2]float64 `yaml:"at"`
-	// Size is width, height and depth, in metres.
-	Size [3]float64 `yaml:"size"`
-	// Sides is the colour of the box behind the face. Without it, the face is a cut-out.
-	Sides string `yaml:"sides"`
-	// Canvas is the face's size in pixels, which its elements' boxes are in.
-	Canvas [2]int    `yaml:"canvas"`
-	Photos *Photos   `yaml:"photos"`
-	Face   []Element `yaml:"face"`
-}
-
-// Element is one thing on a face, drawn while its condition holds.
-type Element struct {
-	Condition
-	Box [4]int `yaml:"box"`
-	// Shape is rect (the default), round, ellipse, shade, halo or erase.
-	Shape  string `yaml:"shape"`
-	Fill   string `yaml:"fill"`
-	Border string `yaml:"border"`
-	// Photo is a picture's path within the data folder.
-	Photo string `yaml:"photo"`
-	// Text may hold {variable}, {variable:clock} and {variable:title}.
-	Text     string `yaml:"text"`
-	Ink      string `yaml:"ink"`
-	TextSize int    `yaml:"text_size"`
-	// Left puts the text at the box's left, and not its centre.
-	Left bool `yaml:"left"`
-	// Glow exempts the element from the room's light.
-	Glow bool `yaml:"glow"`
-
-	// Name is what the truth and the stand-in call it. Reads is its true state,
-	// for the stand-in.
-	Name  string `yaml:"name"`
-	Reads string `yaml:"reads"`
-	// On makes it a control. For a gesture, such as press or "flip up", the
-	// first rule whose condition holds fires.
-	On map[string][]Rule `yaml:"on"`
-}
-
-// Photos makes a face from a photo of each screen of a real device.
-type Photos struct {
-	// Machine is the path, within the data folder, of the JSON file that lists
-	// the screens, buttons and transitions. Folder, beside it, has the photos.
-	Machine string `yaml:"machine"`
-	Folder  string `yaml:"folder"`
-	// Remember gives, for a variable, the screens whose buttons set it to their label.
-	Remember map[string][]int `yaml:"remember"`
+	// Tilt is in degrees, and up is positive.
+	Tilt float64 `yaml:"tilt"`
 }

@@ -28,11 +28,20 @@ const (
 	FOV = 70
 )
 
+// DeadAll, among Options.Dead, makes every control dead.
+const DeadAll = "all"
+
 // Options vary a scenario.
 type Options struct {
 	// Seed varies the start pose and the finger's aim.
 	Seed uint64
-	// Dead controls can be pressed, and do nothing.
+	// Vary lets the seed vary the layout, the start, the faults, the light, the
+	// camera's flaws and lag, and the robot's errors too.
+	Vary bool
+	// Faults names faults that are drawn whatever their chance. NoFaults draws no others.
+	Faults   []string
+	NoFaults bool
+	// Dead controls can be pressed, and do nothing. DeadAll stands for every one.
 	Dead []string
 	// Start and Success replace values of the scenario's state and success.
 	Start, Success map[string]string
@@ -48,6 +57,25 @@ type Contact struct {
 	// Control is "" for a miss.
 	Control string `json:"control"`
 	Dead    bool   `json:"dead,omitempty"`
+	// Device is what was touched, if it has a name.
+	Device string      `json:"device,omitempty"`
+	Hazard core.Hazard `json:"hazard,omitempty"`
+	// Fault names the fault that struck this contact.
+	Fault string `json:"fault,omitempty"`
+	// Command is the index, in Truth.Commands, of the command that made it.
+	Command int `json:"command"`
+	// Before and After are the whole state.
+	Before map[string]string `json:"before"`
+	After  map[string]string `json:"after"`
+}
+
+// Fault is one that was drawn.
+type Fault struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	// Struck is true once it has had its effect, which was at T seconds.
+	Struck bool    `json:"struck"`
+	T      float64 `json:"t,omitempty"`
 }
 
 // Truth is what really happened.
@@ -59,6 +87,13 @@ type Truth struct {
 	Commands []core.Verb `json:"commands"`
 	// Halts counts the commands that were cut short.
 	Halts int `json:"halts"`
+	// Start is the state at the start.
+	Start  map[string]string `json:"start"`
+	Faults []Fault           `json:"faults,omitempty"`
+	// Helped lists the requests that a person carried out.
+	Helped []string `json:"helped,omitempty"`
+	// Lag is the camera's, in seconds.
+	Lag float64 `json:"lag,omitempty"`
 }
 
 // World is a running scenario. It is safe for concurrent use.
