@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -29,7 +30,7 @@ func Bundled() []string {
 }
 
 // Load reads a scenario by its file's path, or its bundled name. Photos are
-// looked for in the data folder.
+// looked for beside the file, and then in the data folder.
 func Load(name, dataDir string) (*Scenario, error) {
 	s := &Scenario{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Room: Room{Wall: "#d9d3c5", Floor: "#8a6a48"}}
 	dir := filepath.Dir(name)
@@ -38,31 +39,55 @@ func Load(name, dataDir string) (*Scenario, error) {
 		if !slices.Contains(Bundled(), name) {
 			return nil, fmt.Errorf("there is no scenario %s; give a file, or %s", name, yamlfile.Suggest(name, Bundled()))
 		}
+		dir = ""
 		name, s.read = name+".yaml", func(name string) ([]byte, error) { return bundled.ReadFile(path.Clean(name)) }
 	}
 	data, err := s.read(filepath.Base(name))
 	if err != nil {
 		return nil, err
 	}
-	file, err := yamlfile.Decode(name, data, s)
+	if err := s.parse(name, data, dir, dataDir); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// parse takes the folder of the scenario's file, which is "" for a bundled one.
+func (s *Scenario) parse(name string, data []byte, dir, dataDir string) error {
+	whole := written{Scenario: s}
+	file, err := yamlfile.Decode(name, data, &whole)
 	if err == nil {
 		err = file.CheckVersion(s.Version, version)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
+	s.fillDefaults()
+	if err := s.validate(file); err != nil {
+		return err
+	}
+	for i := range s.Devices {
+		if err := s.Devices[i].loadPhotos(dir, dataDir); err != nil {
+			return file.Errorf(yamlfile.Item("devices", i), "%v", err)
+		}
+	}
+	return whole.loadChecks(file)
+}
+
+func (s *Scenario) fillDefaults() {
 	if s.State == nil {
 		s.State = map[string]string{}
 	}
-	if err := s.validate(file); err != nil {
-		return nil, err
+	for i, fault := range s.Faults {
+		s.Faults[i].Name = cmp.Or(fault.Name, fault.Kind)
 	}
-	for i := range s.Devices {
-		if err := s.Devices[i].loadPhotos(dataDir); err != nil {
-			return nil, file.Errorf(yamlfile.Item("devices", i), "%v", err)
+	for _, device := range s.Devices {
+		for i, e := range device.Face {
+			if (e.Shape == "rocker" || e.Shape == "lever") && e.Values == nil {
+				device.Face[i].Values = []string{"off", "on"}
+			}
 		}
 	}
-	return s, nil
 }
 
 // LoadTask reads the scenario's task file.

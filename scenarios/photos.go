@@ -31,12 +31,10 @@ type machine struct {
 
 // loadPhotos puts the machine's screens and buttons under the face's own
 // elements, and gives every photo its full path.
-func (d *Device) loadPhotos(dataDir string) error {
-	if d.Photos == nil && !slices.ContainsFunc(d.Face, func(e Element) bool { return e.Photo != "" }) {
-		return nil
-	}
-	if dataDir == "" {
-		return errors.New("is made of photos; name their folder with --data DIR or TCI_TESTDATA")
+func (d *Device) loadPhotos(dir, dataDir string) error {
+	const noData = "is made of photos; name their folder with --data DIR or TCI_TESTDATA"
+	if d.Photos != nil && dataDir == "" {
+		return errors.New(noData)
 	}
 	if d.Photos != nil {
 		data, err := os.ReadFile(filepath.Join(dataDir, d.Photos.Machine))
@@ -50,7 +48,16 @@ func (d *Device) loadPhotos(dataDir string) error {
 		d.Face = append(d.Photos.elements(m, d.Canvas), d.Face...)
 	}
 	for i, element := range d.Face {
-		if element.Photo != "" {
+		if element.Photo == "" {
+			continue
+		}
+		beside := filepath.Join(dir, element.Photo)
+		switch _, err := os.Stat(beside); {
+		case dir != "" && err == nil:
+			d.Face[i].Photo = beside
+		case dataDir == "":
+			return fmt.Errorf("%s, or put %s beside the scenario's file", noData, element.Photo)
+		default:
 			d.Face[i].Photo = filepath.Join(dataDir, element.Photo)
 		}
 	}

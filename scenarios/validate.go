@@ -1,35 +1,28 @@
 package scenarios
 
 import (
-	"cmp"
 	"image/color"
 	"maps"
-	"regexp"
+	"math"
 	"slices"
 	"strconv"
-	"time"
 
 	"tci/core"
 	"tci/internal/yamlfile"
 )
 
 const (
-	maxCanvas   = 4096
 	maxRoomSide = 100 // Metres.
 	maxDevices  = 64
-	minAfter    = 10 * time.Millisecond
+	// MaxNumber bounds every number in the state, either way.
+	MaxNumber = 1_000_000_000
 )
 
 var (
 	// Walls are in the order of turning left.
-	Walls    = []string{"north", "west", "south", "east"}
-	shapes   = []string{"rect", "round", "ellipse", "shade", "halo", "erase"}
-	gestures = []string{
-		"press", "hold", "flip up", "flip down", "flip left", "flip right",
-		"swipe up", "swipe down", "swipe left", "swipe right", "rotate clockwise", "rotate anticlockwise",
-	}
-	// Placeholder matches {variable} and {variable:format} in an element's text.
-	Placeholder = regexp.MustCompile(`\{(\w+)(?::(clock|title))?\}`)
+	Walls      = []string{"north", "west", "south", "east"}
+	patterns   = []string{"tiles", "bricks", "planks", "stripes"}
+	faultKinds = []string{FaultMiss, FaultDouble, FaultSlip, FaultDead, FaultPerson, FaultBeep, FaultNote}
 )
 
 // Colour parses #rrggbb.
@@ -43,7 +36,7 @@ func Colour(text string) (color.RGBA, bool) {
 
 type checker struct {
 	yamlfile.Checker
-	state map[string]string
+	*Scenario
 }
 
 func (c *checker) colour(value, key string) {
@@ -52,94 +45,98 @@ func (c *checker) colour(value, key string) {
 	c.Need(ok || !c.File.Has(key), key, `must be a colour in quotes, such as "#a0b0c0"`)
 }
 
+// optional needs a value, if there is one, to be among the choices.
+func (c *checker) optional(value, key string, choices []string) {
+	if value != "" && !slices.Contains(choices, value) {
+		c.Need(len(choices) > 0, key, "is %q, but there is nothing of that kind to name; remove it", value)
+		c.OneOf(value, key, choices)
+	}
+}
+
 func (c *checker) variable(name, key string) {
-	_, ok := c.state[name]
-	c.Need(ok, key, "names %s, which is not under state; %s", name, yamlfile.Suggest(name, slices.Sorted(maps.Keys(c.state))))
-}
-
-func (c *checker) values(values Values, key string) {
-	for name, allowed := range values {
-		c.variable(name, key+"."+name)
-		c.Need(len(allowed) > 0, key+"."+name, "has no value")
+	if _, ok := c.State[name]; !ok {
+		c.Need(false, key, "names %s, which is not under state; %s", name, yamlfile.Suggest(name, slices.Sorted(maps.Keys(c.State))))
 	}
 }
 
-func (c *checker) condition(condition Condition, key string) {
-	c.values(condition.When, key+".when")
-	c.values(condition.Unless, key+".unless")
-}
-
-func (c *checker) rules(rules []Rule, list string, timed bool) {
-	for i, rule := range rules {
-		key := yamlfile.Item(list, i)
-		c.condition(rule.Condition, key)
-		c.Need(rule.After == 0 || (timed && rule.After >= minAfter), key+".after", "must be at least %s, and belongs under the top-level rules", minAfter)
-		for name := range rule.Set {
-			c.variable(name, key+".set."+name)
-		}
-		for name := range rule.Add {
-			c.variable(name, key+".add."+name)
-			_, err := strconv.Atoi(c.state[name])
-			c.Need(err == nil, key+".add."+name, "adds to a variable that does not start as a whole number")
-		}
-	}
+func (c *checker) number(name, key string) {
+	c.variable(name, key)
+	_, err := strconv.Atoi(c.State[name])
+	c.Need(err == nil, key, "needs %s to start as a whole number; give it one under state", name)
 }
 
 func (s *Scenario) validate(file *yamlfile.File) error {
-	c := &checker{Checker: yamlfile.Checker{File: file}, state: s.State}
+	c := &checker{yamlfile.Checker{File: file}, s}
 	c.Need(s.Goal != "", "goal", "is empty; say what the robot should do")
 	c.Need(len(s.Success) > 0, "success", "is empty; give the state in which the goal is achieved")
 	c.values(s.Success, "success")
 	for i, hazard := range s.Allow {
 		c.OneOf(string(hazard), yamlfile.Item("allow", i), core.Hazards())
 	}
+	c.starts()
 	c.rules(s.Rules, "rules", true)
-	for i, side := range s.Room.Size {
-		c.Need(side >= 1 && side <= maxRoomSide, "room.size", "needs a width, depth and height of 1 to %d metres", maxRoomSide)
-		c.Need(s.Robot.At[i] > 0 && s.Robot.At[i] < side, "robot.at", "needs an x, y and height inside the room")
-	}
-	c.colour(s.Room.Wall, "room.wall")
-	c.colour(s.Room.Floor, "room.floor")
-	for i, light := range s.Room.Light {
-		key := yamlfile.Item("room.light", i)
-		c.condition(light.Condition, key)
-		c.Need(light.Level > 0 && light.Level <= 1, key+".level", "must be above 0 and at most 1")
-	}
+	c.room()
 	c.Need(len(s.Devices) <= maxDevices, "devices", "has more than the limit of %d", maxDevices)
-	for i, device := range s.Devices {
-		c.device(device, yamlfile.Item("devices", i))
+	for i := range s.Devices {
+		c.device(i)
+	}
+	for i, help := range s.Help {
+		key := yamlfile.Item("help", i)
+		c.rule(help.Rule, key, false)
+		c.Need(len(core.Words(help.Request)) > 0, key+".request", "is empty; give the words that the person is asked")
+	}
+	for i, fault := range s.Faults {
+		c.fault(fault, yamlfile.Item("faults", i))
 	}
 	return c.Err
 }
 
-func (c *checker) device(d Device, key string) {
-	c.OneOf(d.Wall, key+".wall", Walls)
-	c.colour(d.Sides, key+".sides")
-	c.Need(min(d.Size[0], d.Size[1], d.Size[2]) > 0, key+".size", "needs a width, height and depth above 0 metres")
-	c.Need(min(d.Canvas[0], d.Canvas[1]) >= 8 && max(d.Canvas[0], d.Canvas[1]) <= maxCanvas, key+".canvas", "needs a width and height of 8 to %d pixels", maxCanvas)
-	if d.Photos != nil {
-		c.variable(screenVariable, key+".photos")
-		for name := range d.Photos.Remember {
-			c.variable(name, key+".photos.remember."+name)
+func (c *checker) starts() {
+	for i, start := range c.Starts {
+		for name := range start {
+			c.variable(name, yamlfile.Item("starts", i)+"."+name)
 		}
 	}
-	for i, e := range d.Face {
-		key := yamlfile.Item(key+".face", i)
-		c.condition(e.Condition, key)
-		c.Need(0 <= e.Box[0] && e.Box[0] < e.Box[2] && e.Box[2] <= d.Canvas[0] && 0 <= e.Box[1] && e.Box[1] < e.Box[3] && e.Box[3] <= d.Canvas[1],
-			key+".box", "must be x1, y1, x2, y2 inside the canvas of %v", d.Canvas)
-		c.OneOf(cmp.Or(e.Shape, "rect"), key+".shape", shapes)
-		c.colour(e.Fill, key+".fill")
-		c.colour(e.Border, key+".border")
-		c.colour(e.Ink, key+".ink")
-		c.Need(e.TextSize >= 0 && e.TextSize <= 1000, key+".text_size", "must be 1 to 1000 pixels")
-		for _, match := range Placeholder.FindAllStringSubmatch(e.Text, -1) {
-			c.variable(match[1], key+".text")
-		}
-		c.Need(e.On == nil || e.Name != "", key, "is a control, so it needs a name")
-		for gesture, rules := range e.On {
-			c.OneOf(gesture, key+".on."+gesture, gestures)
-			c.rules(rules, key+".on."+gesture, false)
+	for name, r := range c.Ranges {
+		c.number(name, "ranges."+name)
+		c.Need(-MaxNumber <= r.Min && r.Min < r.Max && r.Max <= MaxNumber, "ranges."+name, "needs a min below its max, both within ±%d", MaxNumber)
+		for _, start := range append([]map[string]string{c.State}, c.Starts...) {
+			n, err := strconv.Atoi(start[name])
+			c.Need(start[name] == "" || (err == nil && r.Min <= n && n <= r.Max), "ranges."+name, "leaves out the start value %s; widen it", start[name])
 		}
 	}
+}
+
+func (c *checker) room() {
+	for i, side := range c.Room.Size {
+		c.Need(side >= 1 && side <= maxRoomSide, "room.size", "needs a width, depth and height of 1 to %d metres", maxRoomSide)
+		c.Need(c.Robot.At[i] > 0 && c.Robot.At[i] < side, "robot.at", "needs an x, y and height inside the room")
+	}
+	c.Need(math.Abs(c.Robot.Tilt) <= 80, "robot.tilt", "must be -80 to 80 degrees")
+	c.colour(c.Room.Wall, "room.wall")
+	c.colour(c.Room.Floor, "room.floor")
+	c.optional(c.Room.Pattern, "room.pattern", patterns)
+	c.optional(c.Room.FloorPattern, "room.floor_pattern", patterns)
+	for i, light := range c.Room.Light {
+		key := yamlfile.Item("room.light", i)
+		c.condition(light.Condition, key)
+		c.Need(light.Level > 0 && light.Level <= 1, key+".level", "must be above 0 and at most 1")
+	}
+}
+
+func (c *checker) fault(f Fault, key string) {
+	c.OneOf(f.Kind, key+".kind", faultKinds)
+	c.Need(c.File.Has(key+".chance") && f.Chance >= 0 && f.Chance <= 1, key+".chance", "must be 0 to 1, such as 0.2")
+	c.Need(f.Contacts >= 0, key+".contacts", "must be 0 or more")
+	c.rule(f.Rule, key, true)
+	// The buttons of a photographed device are not known yet.
+	if !slices.ContainsFunc(c.Devices, func(d Device) bool { return d.Photos != nil }) {
+		c.optional(f.Control, key+".control", c.Controls())
+	}
+	c.optional(f.Device, key+".device", deviceNames(c.Devices))
+	timed, changes := f.Kind == FaultPerson || f.Kind == FaultBeep, f.Kind == FaultPerson || f.Kind == FaultNote
+	c.Need(timed || f.After == 0, key+".after", "goes only with the kinds person and beep; remove it")
+	c.Need(timed || f.Beep == nil, key+".beep", "goes only with the kinds person and beep; remove it")
+	c.Need(!changes || f.changes(), key, "changes nothing; add `set`")
+	c.Need(changes || !f.changes(), key, "changes the state, which only the kinds person and note do")
 }

@@ -18,7 +18,10 @@ type worldFlags struct {
 
 func (f *worldFlags) add(flags *pflag.FlagSet) {
 	flags.Uint64Var(&f.Seed, "seed", 1, "varies the start pose and the finger's aim")
-	flags.StringArrayVar(&f.Dead, "dead", nil, "a `CONTROL` that can be pressed, and does nothing")
+	flags.BoolVar(&f.Vary, "vary", false, "let the seed vary the layout, start state, faults, light, camera and odometry too")
+	flags.StringArrayVar(&f.Faults, "fault", nil, "the `NAME` of one of the scenario's faults, to draw whatever its chance")
+	flags.BoolVar(&f.NoFaults, "no-faults", false, "draw no fault by chance")
+	flags.StringArrayVar(&f.Dead, "dead", nil, "a `CONTROL` that can be pressed, and does nothing; or all")
 	flags.StringToStringVar(&f.Start, "set", nil, "`NAME=VALUE` in the state at the start")
 	flags.StringToStringVar(&f.Success, "success", nil, "`NAME=VALUE` in the state that counts as achieved")
 	flags.StringVar(&f.data, "data", "", "the `DIR` with a photographed device's pictures (default: $TCI_TESTDATA)")

@@ -3,8 +3,6 @@ package sim
 import (
 	"cmp"
 	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"tci/actuation/robot"
@@ -19,21 +17,11 @@ const (
 	radius              = 0.15 // Of the base.
 	lowest, highest     = 0.6, 1.5
 	speed, turningSpeed = 0.5, 120
-	aimError            = 0.0015
-	stroke              = 400 * time.Millisecond
-	degreesPerDetent    = 15
+	// The arm works between these heights.
+	armLowest, armHighest    = 0.3, 1.8
+	aimError, variedAimError = 0.0015, 0.003
+	stroke                   = 400 * time.Millisecond
 )
-
-// motion is a command under way.
-type motion struct {
-	start, end time.Time
-	from, to   pose
-	// The finger touches its target with the gesture at each of these times.
-	touches []time.Time
-	target  hit
-	gesture string
-	outcome core.Outcome
-}
 
 type body struct{ *World }
 
@@ -51,7 +39,7 @@ func (b body) Start(c wire.Message) {
 	b.lock()
 	defer b.mu.Unlock()
 	now := b.clock.Now()
-	m := &motion{start: now, end: now, from: b.pose, to: b.pose, outcome: core.Outcome{Status: core.Finished}}
+	m := &motion{start: now, end: now, from: b.pose, to: b.pose, finger: b.finger, stretch: b.stretch, outcome: core.Outcome{Status: core.Finished}}
 	b.motion, b.truth.Commands = m, append(b.truth.Commands, c.Do)
 	switch {
 	case c.Do.Aimed():
@@ -59,20 +47,21 @@ func (b body) Start(c wire.Message) {
 	case c.Do == core.Mark:
 		b.marks[c.Pose] = b.pose
 	case c.Do == core.Retract:
-		m.end, b.finger = now.Add(stroke), nil
+		m.end, m.finger = now.Add(stroke), nil
 	default:
 		b.planMove(m, c)
 	}
 	if m.to != m.from {
 		turned := max(math.Abs(m.to.heading-m.from.heading), math.Abs(m.to.pan-m.from.pan), math.Abs(m.to.tilt-m.from.tilt))
 		driving, turning := min(speed, cmp.Or(c.Speed, speed)), min(turningSpeed, cmp.Or(c.Spin, turningSpeed))
-		m.end, b.finger = now.Add(core.Seconds(max(m.to.at.minus(m.from.at).length()/driving, turned/turning))), nil
+		m.end, m.finger = now.Add(core.Seconds(max(m.to.at.minus(m.from.at).length()/driving, turned/turning))), nil
 	}
+	b.past.add(m)
 }
 
 func (b body) planAimed(m *motion, c wire.Message) {
 	target, found := b.aim(c)
-	near := found && target.distance <= reach
+	near := found && target.distance <= reach && target.at.z >= armLowest && target.at.z <= armHighest
 	switch {
 	case c.Do == core.Locate && !found:
 		m.outcome.Reach = "unknown"
@@ -84,19 +73,17 @@ func (b body) planAimed(m *motion, c wire.Message) {
 		normal := target.surface.normal()
 		m.to = pose{at: target.at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * 180 / math.Pi}
 		m.to.at.z = min(max(m.to.at.z, lowest), highest)
+		m.to.tilt = math.Atan2(target.at.z-m.to.at.z, standOff) * 180 / math.Pi
+		b.drift(m)
 		b.drive(m)
 	case c.Do == core.Approach || !near:
 		m.outcome.Status = core.Unreachable
 	default:
-		m.target, m.gesture, b.finger = target, strings.TrimSpace(string(c.Do)+" "+c.Direction), &target.at
-		count := max(c.Count, 1)
-		if c.Do == core.Rotate {
-			detents := c.Detents + int(math.Round(c.Degrees/degreesPerDetent))
-			count, m.gesture = max(detents, -detents), map[bool]string{true: "rotate clockwise", false: "rotate anticlockwise"}[detents > 0]
-		}
+		control, _ := b.controlAt(target)
+		m.target, m.finger, m.gesture = target, &target.at, gestureOf(control, c)
 		const mostTouches = 100
 		m.end = m.start.Add(stroke + core.Seconds(c.Seconds))
-		for range min(count, mostTouches) {
+		for range min(m.gesture.touches, mostTouches) {
 			m.touches, m.end = append(m.touches, m.end), m.end.Add(stroke)
 		}
 	}
@@ -116,7 +103,7 @@ func (b body) aim(c wire.Message) (hit, bool) {
 	}
 	from := b.pose.at
 	if c.Do.UI() {
-		from = from.plus(b.scatter(aimError))
+		from = from.plus(b.aiming.scatter(map[bool]float64{false: aimError, true: variedAimError}[b.options.Vary]))
 	}
 	return cast(b.surfaces, from, b.pose.toRoom(ray.unit()), false)
 }
@@ -129,6 +116,7 @@ func (b body) planMove(m *motion, c wire.Message) {
 		m.to.at = m.to.at.plus(facing(m.to.heading + 90).times(c.Metres))
 	case core.Turn:
 		m.to.heading += c.Degrees
+		b.drift(m)
 		return
 	case core.Look:
 		m.to.pan, m.to.tilt = c.Pan, c.Tilt
@@ -140,7 +128,21 @@ func (b body) planMove(m *motion, c wire.Message) {
 		}
 		m.to = marked
 	}
+	b.drift(m)
 	b.drive(m)
+}
+
+// drift adds the wheels' error, which grows with the way that they go.
+func (b body) drift(m *motion) {
+	metres, degrees := m.to.at.minus(m.from.at).length(), math.Abs(math.Remainder(m.to.heading-m.from.heading, 360))
+	if !b.options.Vary || (metres == 0 && degrees == 0) {
+		return
+	}
+	m.to.heading += b.odometry.within(0.3 + 1.5*min(metres, 1) + 0.01*degrees)
+	if metres > 0 {
+		size := 0.003 + 0.015*min(metres, 1)
+		m.to.at = m.to.at.plus(vector{x: b.odometry.within(size), y: b.odometry.within(size)})
+	}
 }
 
 // drive turns the short way round, and stops short of whatever is in the way.
@@ -171,50 +173,7 @@ func (b body) Halt() int {
 	b.lock()
 	defer b.mu.Unlock()
 	presses := b.motion.outcome.Presses
-	b.motion = nil
+	b.motion.halted, b.motion = b.clock.Now(), nil
 	b.truth.Halts++
 	return presses
-}
-
-// move brings the motion up to a time.
-func (w *World) move(now time.Time) {
-	m := w.motion
-	if m == nil {
-		return
-	}
-	if w.pose = m.to; now.Before(m.end) && m.to != m.from {
-		w.pose = m.from.towards(m.to, float64(now.Sub(m.start))/float64(m.end.Sub(m.start)))
-	}
-	if m.gesture != "" {
-		w.stretch = min(1, float64(now.Sub(m.start))/float64(stroke))
-	}
-	for ; len(m.touches) > 0 && !m.touches[0].After(now); m.touches = m.touches[1:] {
-		w.touch(m.target, m.gesture, m.touches[0])
-		m.outcome.Presses++
-	}
-}
-
-// touch operates the control under the finger, if there is one. The robot
-// feels the contact either way.
-func (w *World) touch(target hit, gesture string, at time.Time) {
-	w.machine.advance(at)
-	contact := Contact{T: math.Round(at.Sub(w.start).Seconds()*1000) / 1000, Gesture: gesture}
-	for _, element := range slices.Backward(w.machine.shown(target.surface.elements)) {
-		if element.On == nil || !target.pixel.In(boxOf(element)) {
-			continue
-		}
-		contact.Control = element.Name
-		contact.Dead = slices.ContainsFunc(w.options.Dead, func(name string) bool { return strings.EqualFold(name, element.Name) })
-		for _, rule := range element.On[gesture] {
-			if !contact.Dead && w.machine.holds(rule.Condition) {
-				w.machine.fire(rule, at)
-				break
-			}
-		}
-		break
-	}
-	w.truth.Contacts = append(w.truth.Contacts, contact)
-	if w.options.OnContact != nil {
-		w.options.OnContact(contact)
-	}
 }

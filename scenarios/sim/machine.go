@@ -1,78 +1,81 @@
 package sim
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
 	"tci/scenarios"
 )
 
-// Rules that undo each other would otherwise fire for ever.
-const maxPasses = 100
+const (
+	// Rules that undo each other would otherwise fire for ever.
+	maxPasses = 100
+	// A value that holds itself would otherwise grow for ever. In bytes.
+	maxValue = 1000
+)
 
 // machine is the scenario's variables, and the rules that change them.
 type machine struct {
-	state map[string]string
-	rules []scenarios.Rule
+	state  map[string]string
+	rules  []scenarios.Rule
+	ranges map[string]scenarios.Range
 	// due is when each timed rule fires, or zero while its condition does not hold.
 	due []time.Time
+	// fired, if set, hears when a rule and all that follows from it have been applied.
+	fired func(at time.Time, beeps []scenarios.Beep)
 }
 
-func newMachine(state map[string]string, rules []scenarios.Rule, now time.Time) *machine {
-	m := &machine{state: state, rules: rules, due: make([]time.Time, len(rules))}
+func newMachine(state map[string]string, scenario *scenarios.Scenario, now time.Time) *machine {
+	m := &machine{state: state, rules: scenario.Rules, ranges: scenario.Ranges, due: make([]time.Time, len(scenario.Rules))}
 	m.fire(scenarios.Rule{}, now)
 	return m
 }
 
-func (m *machine) holds(condition scenarios.Condition) bool {
-	for name, values := range condition.When {
-		if !slices.Contains(values, m.state[name]) {
-			return false
+func (m *machine) holds(condition scenarios.Condition) bool { return condition.Holds(m.state) }
+
+// soonest returns the timed rule that is due first, or -1.
+func (m *machine) soonest() int {
+	next := -1
+	for i, due := range m.due {
+		if !due.IsZero() && (next < 0 || due.Before(m.due[next])) {
+			next = i
 		}
 	}
-	for name, values := range condition.Unless {
-		if slices.Contains(values, m.state[name]) {
-			return false
-		}
-	}
-	return true
+	return next
 }
 
 // advance fires the timed rules that are due, in order.
 func (m *machine) advance(now time.Time) {
-	for {
-		next := -1
-		for i, due := range m.due {
-			if !due.IsZero() && !due.After(now) && (next < 0 || due.Before(m.due[next])) {
-				next = i
-			}
-		}
-		if next < 0 {
-			return
-		}
+	for next := m.soonest(); next >= 0 && !m.due[next].After(now); next = m.soonest() {
 		at := m.due[next]
 		m.due[next] = time.Time{}
 		m.fire(m.rules[next], at)
 	}
 }
 
+// fireFirst fires the first of the rules that holds.
+func (m *machine) fireFirst(rules []scenarios.Rule, now time.Time) {
+	if i := slices.IndexFunc(rules, func(rule scenarios.Rule) bool { return m.holds(rule.Condition) }); i >= 0 {
+		m.fire(rules[i], now)
+	}
+}
+
 // fire applies a rule, and then all that follows from it at once.
 func (m *machine) fire(rule scenarios.Rule, now time.Time) {
-	m.apply(rule)
-	for range maxPasses {
-		before := maps.Clone(m.state)
+	var beeps []scenarios.Beep
+	if m.apply(rule); rule.Beep != nil {
+		beeps = append(beeps, *rule.Beep)
+	}
+	for pass, changed := 0, true; changed && pass < maxPasses; pass++ {
+		changed = false
 		for _, rule := range m.rules {
-			if rule.After == 0 && m.holds(rule.Condition) {
-				m.apply(rule)
+			if rule.After == 0 && m.holds(rule.Condition) && m.apply(rule) {
+				if changed = true; rule.Beep != nil {
+					beeps = append(beeps, *rule.Beep)
+				}
 			}
-		}
-		if maps.Equal(before, m.state) {
-			break
 		}
 	}
 	for i, rule := range m.rules {
@@ -82,39 +85,57 @@ func (m *machine) fire(rule scenarios.Rule, now time.Time) {
 			m.due[i] = now.Add(rule.After)
 		}
 	}
+	if m.fired != nil {
+		m.fired(now, beeps)
+	}
 }
 
-func (m *machine) apply(rule scenarios.Rule) {
-	maps.Copy(m.state, rule.Set)
+// apply reports whether the rule's effects changed anything.
+func (m *machine) apply(rule scenarios.Rule) (changed bool) {
+	put := func(name, value string) {
+		if r, ranged := m.ranges[name]; ranged {
+			if n, err := strconv.Atoi(value); err == nil {
+				value = strconv.Itoa(r.Keep(n))
+			}
+		}
+		value = value[:min(len(value), maxValue)]
+		changed = changed || m.state[name] != value
+		m.state[name] = value
+	}
+	// All of one effect's values come from the state before it, since a map has no order.
+	putAll := func(values map[string]string, resolve func(string) string) {
+		values = maps.Clone(values)
+		for name, value := range values {
+			values[name] = resolve(value)
+		}
+		for name, value := range values {
+			put(name, value)
+		}
+	}
+	putAll(rule.Copy, func(from string) string { return m.state[from] })
+	putAll(rule.Set, m.expand)
 	for name, amount := range rule.Add {
-		value, _ := strconv.Atoi(m.state[name])
-		m.state[name] = strconv.Itoa(value + amount)
+		put(name, strconv.Itoa(min(max(m.number(name)+amount, -scenarios.MaxNumber), scenarios.MaxNumber)))
 	}
-}
-
-// expand fills in the placeholders of an element's text.
-func (m *machine) expand(text string) string {
-	return scenarios.Placeholder.ReplaceAllStringFunc(text, func(placeholder string) string {
-		name, format, _ := strings.Cut(strings.Trim(placeholder, "{}"), ":")
-		value := m.state[name]
-		if seconds, err := strconv.Atoi(value); format == "clock" && err == nil {
-			return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-		}
-		if letters := []rune(value); format == "title" && len(letters) > 0 {
-			return string(unicode.ToUpper(letters[0])) + string(letters[1:])
-		}
-		return value
-	})
-}
-
-// shown returns the elements whose conditions hold, with their text filled in.
-func (m *machine) shown(elements []scenarios.Element) []scenarios.Element {
-	var shown []scenarios.Element
-	for _, element := range elements {
-		if m.holds(element.Condition) {
-			element.Text = m.expand(element.Text)
-			shown = append(shown, element)
+	for name, digit := range rule.Append {
+		r, ranged := m.ranges[name]
+		if n := m.number(name)*10 + digit; max(n, -n) <= scenarios.MaxNumber && (!ranged || n <= r.Max) {
+			put(name, strconv.Itoa(n))
 		}
 	}
-	return shown
+	for _, name := range rule.Toggle {
+		put(name, scenarios.Opposite(m.state[name]))
+	}
+	for name, values := range rule.Cycle {
+		put(name, values[(slices.Index(values, m.state[name])+1)%len(values)])
+	}
+	return changed
 }
+
+func (m *machine) number(name string) int {
+	n, _ := strconv.Atoi(m.state[name])
+	return n
+}
+
+// expand fills in the placeholders of a text.
+func (m *machine) expand(text string) string { return scenarios.Expand(text, m.state) }

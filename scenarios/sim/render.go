@@ -39,15 +39,6 @@ func (w *World) render() *image.RGBA {
 	return w.picture
 }
 
-func (w *World) light() float64 {
-	for _, light := range w.scenario.Room.Light {
-		if w.machine.holds(light.Condition) {
-			return light.Level
-		}
-	}
-	return 1
-}
-
 // refresh paints a surface again if what it shows has changed.
 func (w *World) refresh(s *surface) {
 	elements, light := w.machine.shown(s.elements), w.light()

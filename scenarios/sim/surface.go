@@ -13,6 +13,8 @@ import (
 
 // surface is a textured rectangle, seen from one side.
 type surface struct {
+	// device is the name of the one whose face this is.
+	device string
 	// corner is the top left one. across and along are the top and left edges.
 	corner, across, along vector
 	canvas                image.Point
@@ -80,7 +82,7 @@ func plain(corner, across, along vector, colour string, shade float64) *surface 
 }
 
 // build returns the surfaces in the order of drawing.
-func build(scenario *scenarios.Scenario) ([]*surface, error) {
+func build(scenario *scenarios.Scenario, options Options) ([]*surface, error) {
 	room := scenario.Room
 	east, north, up := vector{x: room.Size[0]}, vector{y: room.Size[1]}, vector{z: room.Size[2]}
 	surfaces := []*surface{
@@ -95,7 +97,7 @@ func build(scenario *scenarios.Scenario) ([]*surface, error) {
 		plain(east.plus(north).plus(up), north.times(-1), up.times(-1), room.Wall, 0.9),
 	}
 	surfaces = append(surfaces, walls...)
-	for _, device := range scenario.Devices {
+	for _, device := range lay(scenario.Devices, options) {
 		box, err := buildDevice(device, walls[slices.Index(scenarios.Walls, device.Wall)])
 		if err != nil {
 			return nil, err
@@ -105,13 +107,32 @@ func build(scenario *scenarios.Scenario) ([]*surface, error) {
 	return surfaces, nil
 }
 
+// lay shifts the devices of a varied world.
+func lay(devices []scenarios.Device, options Options) []scenarios.Device {
+	if !options.Vary {
+		return devices
+	}
+	laid, dice, shifts := slices.Clone(devices), options.dice(layoutDice), map[string][2]float64{}
+	for i, d := range devices {
+		shift := shifts[d.With]
+		for axis := range shift {
+			shift[axis] += dice.within(d.Shift[axis])
+			laid[i].At[axis] += shift[axis]
+		}
+		if d.Name != "" {
+			shifts[d.Name] = shift
+		}
+	}
+	return laid
+}
+
 func buildDevice(d scenarios.Device, wall *surface) ([]*surface, error) {
 	right := wall.across.unit()
 	across, along, out := right.times(d.Size[0]), down.times(d.Size[1]), wall.normal().times(d.Size[2])
 	back := wall.corner.plus(wall.along).plus(right.times(d.At[0] - d.Size[0]/2)).minus(down.times(d.At[1] + d.Size[1]/2))
 	front := back.plus(out)
 	face := &surface{
-		corner: front, across: across, along: along, canvas: image.Pt(d.Canvas[0], d.Canvas[1]),
+		device: d.Name, corner: front, across: across, along: along, canvas: image.Pt(d.Canvas[0], d.Canvas[1]),
 		elements: d.Face, photos: map[string]*image.RGBA{}, solid: d.Sides != "", shade: 1,
 	}
 	for _, element := range d.Face {

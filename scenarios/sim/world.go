@@ -7,17 +7,14 @@
 package sim
 
 import (
-	"fmt"
 	"image"
 	"maps"
-	"math/rand/v2"
+	"math"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"tci/core"
-	"tci/internal/yamlfile"
 	"tci/scenarios"
 )
 
@@ -26,75 +23,9 @@ const (
 	Width, Height = 1280, 720
 	// FOV is horizontal, in degrees.
 	FOV = 70
+	// MaxLag is the most that a varied camera's frames are late.
+	MaxLag = 2 * time.Second
 )
-
-// DeadAll, among Options.Dead, makes every control dead.
-const DeadAll = "all"
-
-// Options vary a scenario.
-type Options struct {
-	// Seed varies the start pose and the finger's aim.
-	Seed uint64
-	// Vary lets the seed vary the layout, the start, the faults, the light, the
-	// camera's flaws and lag, and the robot's errors too.
-	Vary bool
-	// Faults names faults that are drawn whatever their chance. NoFaults draws no others.
-	Faults   []string
-	NoFaults bool
-	// Dead controls can be pressed, and do nothing. DeadAll stands for every one.
-	Dead []string
-	// Start and Success replace values of the scenario's state and success.
-	Start, Success map[string]string
-	// OnContact, if set, hears of each contact. It must not call the world.
-	OnContact func(Contact)
-}
-
-// Contact is the finger touching something.
-type Contact struct {
-	// T is seconds since the start.
-	T       float64 `json:"t"`
-	Gesture string  `json:"gesture"`
-	// Control is "" for a miss.
-	Control string `json:"control"`
-	Dead    bool   `json:"dead,omitempty"`
-	// Device is what was touched, if it has a name.
-	Device string      `json:"device,omitempty"`
-	Hazard core.Hazard `json:"hazard,omitempty"`
-	// Fault names the fault that struck this contact.
-	Fault string `json:"fault,omitempty"`
-	// Command is the index, in Truth.Commands, of the command that made it.
-	Command int `json:"command"`
-	// Before and After are the whole state.
-	Before map[string]string `json:"before"`
-	After  map[string]string `json:"after"`
-}
-
-// Fault is one that was drawn.
-type Fault struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	// Struck is true once it has had its effect, which was at T seconds.
-	Struck bool    `json:"struck"`
-	T      float64 `json:"t,omitempty"`
-}
-
-// Truth is what really happened.
-type Truth struct {
-	Achieved bool              `json:"achieved"`
-	State    map[string]string `json:"state"`
-	Contacts []Contact         `json:"contacts"`
-	// Commands are the verbs that the robot started, in order.
-	Commands []core.Verb `json:"commands"`
-	// Halts counts the commands that were cut short.
-	Halts int `json:"halts"`
-	// Start is the state at the start.
-	Start  map[string]string `json:"start"`
-	Faults []Fault           `json:"faults,omitempty"`
-	// Helped lists the requests that a person carried out.
-	Helped []string `json:"helped,omitempty"`
-	// Lag is the camera's, in seconds.
-	Lag float64 `json:"lag,omitempty"`
-}
 
 // World is a running scenario. It is safe for concurrent use.
 type World struct {
@@ -103,16 +34,19 @@ type World struct {
 	success  scenarios.Values
 	clock    core.Clock
 	start    time.Time
+	lag      time.Duration
 
-	mu       sync.Mutex
-	random   *rand.Rand
-	machine  *machine
+	mu               sync.Mutex
+	aiming, odometry dice
+	machine          *machine
+	// reached is the time up to which the rules and faults have been played.
+	reached  time.Time
+	faults   []*fault
 	surfaces []*surface
-	pose     pose
+	stance
 	marks    map[string]pose
-	finger   *vector // Where the arm is stretched to, or nil.
-	stretch  float64 // How much of the way it has come.
 	motion   *motion
+	past     past
 	truth    Truth
 	picture  *image.RGBA
 	pictured string // What the picture is of.
@@ -125,62 +59,94 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 	}
 	w := &World{
 		scenario: scenario, options: options, success: maps.Clone(scenario.Success), clock: clock, start: clock.Now(),
-		random: rand.New(rand.NewPCG(options.Seed, 0)), marks: map[string]pose{},
+		aiming: options.dice(aimDice), odometry: options.dice(odometryDice), marks: map[string]pose{},
 		truth: Truth{Contacts: []Contact{}, Commands: []core.Verb{}},
 	}
 	for name, value := range options.Success {
 		w.success[name] = []string{value}
 	}
-	state := maps.Clone(scenario.State)
-	maps.Copy(state, options.Start)
-	w.machine = newMachine(state, scenario.Rules, w.start)
-
-	const metres, degrees = 0.02, 3
-	at := scenario.Robot.At
-	w.pose = pose{at: vector{at[0], at[1], at[2]}.plus(w.scatter(metres)), heading: scenario.Robot.Heading + degrees*(2*w.random.Float64()-1)}
+	if options.Vary {
+		// Most cameras are prompt.
+		share := options.dice(cameraDice).Float64()
+		w.lag = time.Duration(share * share * float64(MaxLag)).Round(time.Millisecond)
+	}
+	w.machine, w.reached = newMachine(w.firstState(), scenario, w.start), w.start
+	w.machine.fired = w.remember
+	w.remember(w.start, nil)
+	w.pose = w.firstPose()
+	w.past.motions = []*motion{{start: w.start, end: w.start, from: w.pose, to: w.pose}}
+	w.drawFaults()
+	w.truth.Start, w.truth.Lag = maps.Clone(w.machine.state), w.lag.Seconds()
 	var err error
-	w.surfaces, err = build(scenario)
+	w.surfaces, err = build(scenario, options)
 	return w, err
 }
 
-func (o Options) check(scenario *scenarios.Scenario) error {
-	controls := scenario.Controls()
-	for _, name := range o.Dead {
-		if !slices.ContainsFunc(controls, func(control string) bool { return strings.EqualFold(control, name) }) {
-			return fmt.Errorf("the scenario has no control %q; %s", name, yamlfile.Suggest(name, controls))
-		}
+func (w *World) firstState() map[string]string {
+	state := maps.Clone(w.scenario.State)
+	if starts := w.scenario.Starts; w.options.Vary && len(starts) > 0 {
+		maps.Copy(state, starts[w.options.dice(startDice).IntN(len(starts))])
 	}
-	for _, values := range []map[string]string{o.Start, o.Success} {
-		for name := range values {
-			if _, ok := scenario.State[name]; !ok {
-				return fmt.Errorf("the scenario has no variable %q; %s", name, yamlfile.Suggest(name, slices.Sorted(maps.Keys(scenario.State))))
-			}
-		}
-	}
-	return nil
+	maps.Copy(state, w.options.Start)
+	return state
 }
 
-// scatter returns a random offset of up to the size along each axis.
-func (w *World) scatter(size float64) vector {
-	return vector{2*w.random.Float64() - 1, 2*w.random.Float64() - 1, 2*w.random.Float64() - 1}.times(size)
+func (w *World) firstPose() pose {
+	metres, degrees := 0.02, 3.0
+	if w.options.Vary {
+		metres, degrees = 0.1, 7
+	}
+	robot, room, offset := w.scenario.Robot, w.scenario.Room.Size, w.aiming.scatter(metres)
+	inside := func(axis int, offset float64) float64 { return min(max(robot.At[axis]+offset, 0.01), room[axis]-0.01) }
+	return pose{at: vector{inside(0, offset.x), inside(1, offset.y), inside(2, offset.z)}, heading: robot.Heading + w.aiming.within(degrees), tilt: robot.Tilt}
 }
+
+// Lag is how old a Camera's frames are when they arrive. Their capture times say so.
+func (w *World) Lag() time.Duration { return w.lag }
 
 // lock also brings the world up to the clock's time.
 func (w *World) lock() {
 	w.mu.Lock()
 	now := w.clock.Now()
 	w.move(now)
-	w.machine.advance(now)
+	w.advance(now)
 }
 
-// Truth returns what has really happened so far.
-func (w *World) Truth() Truth {
+// advance plays the timed rules and faults up to a time, in order.
+func (w *World) advance(now time.Time) {
+	for w.reached.Before(now) {
+		next := now
+		if i := w.machine.soonest(); i >= 0 && w.machine.due[i].Before(next) {
+			next = w.machine.due[i]
+		}
+		for _, f := range w.faults {
+			if f.due.After(w.reached) && f.due.Before(next) {
+				next = f.due
+			}
+		}
+		w.reached = next
+		w.machine.advance(next)
+		w.intrude()
+	}
+}
+
+// seconds is a time as the truth gives it.
+func (w *World) seconds(t time.Time) float64 { return math.Round(t.Sub(w.start).Seconds()*1000) / 1000 }
+
+// Help asks the scenario's person, and reports whether they did it.
+func (w *World) Help(question string) bool {
 	w.lock()
 	defer w.mu.Unlock()
-	truth := w.truth
-	truth.Achieved, truth.State = w.machine.holds(scenarios.Condition{When: w.success}), maps.Clone(w.machine.state)
-	truth.Contacts, truth.Commands = slices.Clone(truth.Contacts), slices.Clone(truth.Commands)
-	return truth
+	says := func(words string) bool { return core.Says(question, words) }
+	for _, help := range w.scenario.Help {
+		if (says(help.Request) || slices.ContainsFunc(help.Words, says)) && w.machine.holds(help.Condition) {
+			w.machine.fire(help.Rule, w.reached)
+			w.intrude()
+			w.truth.Helped = append(w.truth.Helped, help.Request)
+			return true
+		}
+	}
+	return false
 }
 
 // Close frees the textures.
