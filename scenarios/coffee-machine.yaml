@@ -1,10 +1,15 @@
 # A real touchscreen, from the photos of the VizLens project. They are not in
 # this repository: docs/simulator.md says where to get them.
 version: 1
+device: coffee machine
 goal: Make a medium, strong hot chocolate
 task: tasks/hot-chocolate.yaml
 success: {screen: 13, drink: hot chocolate, size: medium, strength: strong}
 state: {screen: 0, drink: none, size: medium, strength: none}
+faults:
+  - {kind: miss, contacts: 1, chance: 0.18}
+  - {kind: beep, contacts: 2, after: 2s, beep: {hz: 3100, count: 2}, chance: 0.15}
+  - {kind: dead, chance: 0.05}
 
 room: {size: [3, 3, 2.5]}
 robot: {at: [1.5, 2.17, 1.3]}

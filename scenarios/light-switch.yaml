@@ -1,10 +1,20 @@
 # The switch is ahead and the lamp is behind the robot. It is a two-way switch,
 # so its position says nothing.
 version: 1
+device: light switch
 goal: Turn off the lights
 task: tasks/lights-off.yaml
 success: {lamp: off}
 state: {lamp: on, rocker: up}
+starts: [{}, {rocker: down}, {}, {rocker: down}, {lamp: off}]
+checks:
+  - {look_at: the lamp, lamp: unlit, kind: state, view: {turn: 180}, within: 2s}
+other_checks:
+  - {room: darker, within: 2s}
+faults:
+  - {kind: miss, chance: 0.18}
+  - {kind: double, chance: 0.18}
+  - {kind: dead, chance: 0.05}
 
 room:
   size: [4, 4, 2.6]

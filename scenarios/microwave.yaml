@@ -1,6 +1,7 @@
 # Close enough to press the keys, the camera cannot see the display, so the
 # robot must back up to read it and to wait for the end.
 version: 1
+device: microwave
 goal: Heat the soup in the microwave for 20 seconds, and wait until it has finished
 task: tasks/heat-soup.yaml
 allow: [heat]
@@ -9,6 +10,15 @@ state: {mode: idle, seconds: 0, cooked: 0}
 rules:
   - {when: {mode: cooking}, after: 1s, add: {seconds: -1, cooked: 1}}
   - {when: {mode: cooking, seconds: 0}, set: {mode: done}}
+checks:
+  - {look_at: the display, says: End, view: {back_up: 0.3}, within: 25s}
+wrong_checks:
+  - {look_at: the window, lamp: unlit, kind: state, view: {back_up: 0.6}}
+faults:
+  - {kind: double, control: +10 sec, chance: 0.12}
+  - {kind: miss, contacts: 1, chance: 0.1}
+  - {kind: beep, when: {mode: cooking}, contacts: 2, after: 10s, beep: {hz: 3100, count: 3}, chance: 0.12}
+  - {kind: dead, chance: 0.05}
 
 room: {size: [3.6, 3.6, 2.5], wall: "#dfe3dc", floor: "#9a9184"}
 robot: {at: [1.85, 2.35, 1.15]}
