@@ -12,6 +12,14 @@ type Source interface {
 	Next(ctx context.Context, after time.Time) (core.Frame, error)
 }
 
+// stepped is a source that makes its frames and its sound on demand, as a simulator does.
+type stepped interface {
+	// Glance lets some time pass. Its frame has no image if it would show nothing new.
+	Glance(ctx context.Context, d time.Duration) (core.Frame, error)
+	// Listen gives hear the 16 kHz sound that has arrived since the last call.
+	Listen(hear func(samples []float32, at time.Time))
+}
+
 // Next is the source's, but waits while the video is stalled, late or frozen,
 // and fails if that lasts.
 func (e *Eye) Next(ctx context.Context, after time.Time) (core.Frame, error) {
@@ -46,7 +54,7 @@ func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (
 	if e.camera == nil {
 		frame, err := e.source.Next(ctx, after)
 		if err == nil {
-			err = e.seeFrame(frame)
+			err = e.takeIn(frame)
 		}
 		return frame, err
 	}
@@ -69,6 +77,17 @@ func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (
 	return newest.frame()
 }
 
+// takeIn sees a frame that was asked for, and hears what came with it.
+func (e *Eye) takeIn(frame core.Frame) error {
+	if source, ok := e.source.(stepped); ok {
+		source.Listen(func(samples []float32, at time.Time) { e.hear(sound{samples, at}) })
+		if frame.Image == nil {
+			return nil
+		}
+	}
+	return e.seeFrame(frame)
+}
+
 func (e *Eye) undecided() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -79,6 +98,13 @@ func (e *Eye) undecided() bool {
 func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 	if e.camera != nil {
 		return e.options.Clock.Sleep(ctx, d)
+	}
+	if source, ok := e.source.(stepped); ok {
+		frame, err := source.Glance(ctx, d)
+		if err != nil {
+			return err
+		}
+		return e.takeIn(frame)
 	}
 	_, err := e.pick(ctx, e.options.Clock.Now().Add(d), 0)
 	return err

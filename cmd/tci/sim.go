@@ -21,10 +21,10 @@ import (
 )
 
 type simFlags struct {
-	world                              worldFlags
-	rtsp, publish, broker, topic, file string
-	fps                                int
-	lapse                              time.Duration
+	world                                        worldFlags
+	rtsp, publish, broker, topic, file, pictures string
+	fps                                          int
+	lapse                                        time.Duration
 }
 
 func (a *app) simCommand() *cobra.Command {
@@ -47,6 +47,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + ".",
 	flags.StringVar(&f.broker, "mqtt", "", "put the robot on the broker at this `URL`, and not on a pseudo-terminal")
 	flags.StringVar(&f.topic, "topic", "tci/robot", "the robot's MQTT topic")
 	flags.StringVar(&f.file, "write-config", "", "write a config `FILE` for tci run")
+	flags.StringVar(&f.pictures, "pictures", "", "serve nothing, and save pictures of the faces and views in this `DIR`")
 	flags.IntVar(&f.fps, "fps", 15, "frames a second, 1 to 60")
 	flags.DurationVar(&f.lapse, "lapse", time.Second, "the robot stops after this long without a heartbeat")
 	return cmd
@@ -65,6 +66,9 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 		return err
 	}
 	defer world.Close()
+	if f.pictures != "" {
+		return a.savePictures(world, f.pictures, printer)
+	}
 	outlet, err := f.outlet()
 	if err != nil {
 		return err
@@ -96,6 +100,18 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	printer.Say("truth", fmt.Sprintf("achieved: %t, in %v", truth.Achieved, truth.State))
 	if a.json {
 		return printJSON(truth)
+	}
+	return nil
+}
+
+func (a *app) savePictures(world *sim.World, dir string, printer *progress.Printer) error {
+	paths, err := world.SavePictures(dir)
+	if err != nil {
+		return fmt.Errorf("cannot save the pictures (%w); name another folder with --pictures", err)
+	}
+	printer.Say("pictures", fmt.Sprintf("%d in %s", len(paths), dir))
+	if a.json {
+		return printJSON(map[string]any{"pictures": paths})
 	}
 	return nil
 }

@@ -3,11 +3,13 @@ package sim
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"tci/actuation/robot"
 	"tci/actuation/wire"
 	"tci/core"
+	"tci/scenarios"
 )
 
 // The robot, in metres, degrees and seconds.
@@ -70,10 +72,7 @@ func (b body) planAimed(m *motion, c wire.Message) {
 	case c.Do == core.Approach && c.Metres > 0 && target.distance-standOff > c.Metres:
 		m.outcome.Status = core.Unreachable
 	case c.Do == core.Approach && found && target.surface.normal().z == 0:
-		normal := target.surface.normal()
-		m.to = pose{at: target.at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * 180 / math.Pi}
-		m.to.at.z = min(max(m.to.at.z, lowest), highest)
-		m.to.tilt = math.Atan2(target.at.z-m.to.at.z, standOff) * 180 / math.Pi
+		m.to = standingAt(target.surface, target.at)
 		b.drift(m)
 		b.drive(m)
 	case c.Do == core.Approach || !near:
@@ -87,6 +86,15 @@ func (b body) planAimed(m *motion, c wire.Message) {
 			m.touches, m.end = append(m.touches, m.end), m.end.Add(stroke)
 		}
 	}
+}
+
+// standingAt is where an approach to a point on an upright surface ends.
+func standingAt(s *surface, target vector) pose {
+	normal := s.normal()
+	p := pose{at: target.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * 180 / math.Pi}
+	p.at.z = min(max(p.at.z, lowest), highest)
+	p.tilt = math.Atan2(target.z-p.at.z, standOff) * 180 / math.Pi
+	return p
 }
 
 // aim follows the command's ray or, as a robot that knows its own camera would, its pixel.
@@ -105,7 +113,15 @@ func (b body) aim(c wire.Message) (hit, bool) {
 	if c.Do.UI() {
 		from = from.plus(b.aiming.scatter(map[bool]float64{false: aimError, true: variedAimError}[b.options.Vary]))
 	}
-	return cast(b.surfaces, from, b.pose.toRoom(ray.unit()), false)
+	// The ray goes through a cut-out wherever that has no element.
+	for surfaces := slices.Clone(b.surfaces); ; {
+		target, found := cast(surfaces, from, b.pose.toRoom(ray.unit()), false)
+		there := func(e scenarios.Element) bool { return target.pixel.In(boxOf(e)) }
+		if !found || target.surface.solid || slices.ContainsFunc(b.machine.shown(target.surface.elements), there) {
+			return target, found
+		}
+		surfaces = slices.DeleteFunc(surfaces, func(s *surface) bool { return s == target.surface })
+	}
 }
 
 func (b body) planMove(m *motion, c wire.Message) {

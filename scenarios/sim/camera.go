@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"slices"
 	"time"
 
 	"tci/core"
@@ -13,14 +14,24 @@ const (
 	framePeriod = time.Second / 30
 	// Questions are about recent frames only.
 	keptSights = 64
+	// While all that changes is motion that goes on, as steam does, an idle
+	// watcher gets every frame for attention, and then one each lull.
+	attention, lull = 1200 * time.Millisecond, 900 * time.Millisecond
 )
 
 // Camera renders on demand, for a loop in the same process.
 type Camera struct {
-	world *World
-	seq   uint64
-	// sights holds what was really in each recent frame, for the stand-in.
-	sights map[uint64][]sight
+	world      *World
+	viewer     *viewer
+	microphone microphone
+	seq        uint64
+	// drawn is the capture time of the latest picture, and roused that of the
+	// latest one which was asked for, or showed something new.
+	drawn, roused time.Time
+	// sights holds what was really in each recent frame, and moments its pose
+	// and state, for the stand-in.
+	sights  map[uint64][]sight
+	moments map[uint64]moment
 }
 
 // sight is a named or written element in a frame.
@@ -30,33 +41,115 @@ type sight struct {
 }
 
 // Camera returns a new camera.
-func (w *World) Camera() *Camera { return &Camera{world: w, sights: map[uint64][]sight{}} }
+func (w *World) Camera() *Camera {
+	return &Camera{
+		world: w, viewer: w.newViewer(), microphone: microphone{hiss: w.options.dice(soundDice)},
+		sights: map[uint64][]sight{}, moments: map[uint64]moment{},
+	}
+}
 
-// Next returns a frame captured just after the time, or after now if that is later.
+// Next returns the next frame to arrive that was captured after the time.
 func (c *Camera) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	w := c.world
-	if err := w.clock.Sleep(ctx, max(0, after.Sub(w.clock.Now()))+framePeriod); err != nil {
+	after = slices.MaxFunc([]time.Time{after, w.start.Add(-framePeriod)}, time.Time.Compare)
+	if err := w.clock.Sleep(ctx, max(0, after.Add(w.lag).Sub(w.clock.Now()))+framePeriod); err != nil {
 		return core.Frame{}, err
 	}
 	w.lock()
 	defer w.mu.Unlock()
-	c.seq++
-	c.sights[c.seq] = w.sights()
-	delete(c.sights, c.seq-keptSights)
-	return core.Frame{Seq: c.seq, Captured: w.clock.Now(), Image: w.render()}, nil
+	next := c.viewer.compare(w.past.moment(w.reached.Add(-w.lag)))
+	c.roused = next.at
+	return c.draw(next), nil
 }
 
-// sights lists the elements whose centres are in view.
-func (w *World) sights() []sight {
+// Glance lets some time pass, and returns the frame that arrives then. If that
+// would differ from the last only by noise, it has the very same image. If it
+// would show nothing new, it has none.
+func (c *Camera) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+	w := c.world
+	if err := w.clock.Sleep(ctx, max(0, d)+framePeriod); err != nil {
+		return core.Frame{}, err
+	}
+	w.lock()
+	defer w.mu.Unlock()
+	at := w.reached.Add(-w.lag)
+	if at.Before(w.start) {
+		return core.Frame{}, nil
+	}
+	next := c.viewer.compare(w.past.moment(at))
+	switch {
+	case !c.viewer.differs(next):
+		c.viewer.scene.apply(next)
+		return c.frame(next.moment, c.viewer.last), nil
+	case !next.routine:
+		c.roused = at
+	case !c.viewer.adjusting(next) && at.Sub(c.roused) > attention && at.Sub(c.drawn) < lull:
+		return core.Frame{}, nil
+	}
+	return c.draw(next), nil
+}
+
+// Listen gives hear the sound that has arrived since it was last called, as
+// 16 kHz samples. It leaves out the long silences.
+func (c *Camera) Listen(hear func(samples []float32, at time.Time)) {
+	w := c.world
+	w.lock()
+	tones, until := slices.Clone(w.past.tones), w.reached.Add(-w.lag)
+	w.mu.Unlock()
+	c.microphone.listen(tones, until, hear)
+}
+
+func (c *Camera) draw(next change) core.Frame {
+	c.drawn = next.at
+	return c.frame(next.moment, c.viewer.show(next))
+}
+
+func (c *Camera) frame(m moment, picture *image.RGBA) core.Frame {
+	last, sights := c.moments[c.seq], c.sights[c.seq]
+	if m.epoch != last.epoch || m.stance != last.stance {
+		sights = c.world.sightsAt(m)
+	}
+	c.seq++
+	c.sights[c.seq], c.moments[c.seq] = sights, m
+	delete(c.sights, c.seq-keptSights)
+	delete(c.moments, c.seq-keptSights)
+	return core.Frame{Seq: c.seq, Captured: m.at, Image: picture}
+}
+
+// sights lists what is in view now.
+func (w *World) sights() []sight { return w.sightsAt(w.past.moment(w.reached)) }
+
+// sightsAt lists the elements whose centres are in view, and not hidden.
+func (w *World) sightsAt(m moment) []sight {
 	var sights []sight
-	for _, s := range w.surfaces {
-		for _, element := range w.machine.shown(s.elements) {
-			corners := s.corners(boxOf(element))
-			centre := corners[0].plus(corners[2]).times(0.5)
-			if cmp.Or(element.Name, element.Text) != "" && s.faces(w.pose.at) && !bounds(w.pose.outline([]vector{centre})).Empty() {
-				sights = append(sights, sight{element.Name, element.Text, element.Reads, bounds(w.pose.outline(corners))})
+	for i, s := range w.surfaces {
+		if !s.faces(m.pose.at) {
+			continue
+		}
+		for _, element := range m.machine.shown(s.elements) {
+			box := boxOf(element).Intersect(image.Rectangle{Max: s.canvas})
+			if cmp.Or(element.Name, element.Text) == "" || box.Empty() {
+				continue
+			}
+			corners := s.corners(box)
+			if w.visible(m, corners[0].plus(corners[2]).times(0.5), w.surfaces[i+1:]) {
+				sights = append(sights, sight{element.Name, element.Text, element.Reads, bounds(m.pose.outline(corners))})
 			}
 		}
 	}
 	return sights
+}
+
+// visible reports whether a point is in the picture, with neither the arm nor
+// one of the solid surfaces in the way.
+func (w *World) visible(m moment, at vector, surfaces []*surface) bool {
+	// What is nearer than this to a face is part of it, in metres.
+	const flush = 0.02
+	pixel, way := bounds(m.pose.outline([]vector{at})), at.minus(m.pose.at)
+	if tip, armed := m.tip(); pixel.Empty() || (armed && w.options.Vary && behindArm(tip, pixel.Min)) {
+		return false
+	}
+	solids := slices.DeleteFunc(slices.Clone(surfaces), func(s *surface) bool { return !s.solid })
+	obstacle, found := cast(solids, m.pose.at, way.unit(), false)
+	return !found || obstacle.distance > way.length()-flush
 }

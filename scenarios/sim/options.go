@@ -75,6 +75,8 @@ const (
 	cameraDice
 	odometryDice
 	noiseDice
+	lensDice
+	soundDice
 )
 
 type dice struct{ *rand.Rand }

@@ -1,149 +1,199 @@
 package sim
 
 import (
-	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
 	"math"
 	"math/rand/v2"
-	"sync"
 
-	"golang.org/x/image/font"
-	"golang.org/x/image/font/gofont/gobold"
-	"golang.org/x/image/font/opentype"
-	"golang.org/x/image/math/fixed"
-	raster "golang.org/x/image/vector"
-
-	"tci/internal/pix"
 	"tci/scenarios"
 )
 
-// paint draws a surface's elements under the room's light.
-func (s *surface) paint(elements []scenarios.Element, light float64) *image.RGBA {
-	canvas := image.NewRGBA(image.Rectangle{Max: s.canvas})
-	for _, e := range elements {
-		lit := func(text string) color.RGBA {
-			c, _ := scenarios.Colour(text)
-			if e.Glow {
-				return c
-			}
-			return dim(c, light*s.shade)
+// part is one element, being painted.
+type part struct {
+	brush
+	look
+	e *scenarios.Element
+	// perMetre is the canvas's pixels, for the scale of a finish.
+	perMetre float64
+	// sideways turns the part's own down to the canvas's left.
+	sideways bool
+}
+
+var painters = map[string]func(part){
+	"halo": part.halo, "erase": part.erase, "button": part.button, "round_button": part.button, "key": part.key, "led": part.led,
+	"rocker": part.rocker, "lever": part.lever, "knob": part.knob, "slider": part.slider, "segments": part.segments, "lcd": part.lcd,
+	"water": part.water, "steam": part.steam, "flame": part.flame, "fan": part.fan, "ribbons": part.ribbons,
+	"cup": part.cup, "paper": part.paper, "screw": part.screw,
+}
+
+// extent holds every pixel that the element may paint, with its shadow, glow and text.
+func extent(e *scenarios.Element, l look) image.Rectangle {
+	if l.box.Empty() {
+		return image.Rectangle{}
+	}
+	side, margin := min(l.box.Dx(), l.box.Dy()), 0
+	switch {
+	case e.Shape == "led":
+		margin = side
+	case e.Shadow || painters[e.Shape] != nil:
+		margin = min(side/3, 40) + 2
+	}
+	box := l.box.Inset(-margin)
+	if l.text != "" {
+		width, middle := len(l.text)*e.TextSize, l.box.Min.Add(l.box.Max).Div(2)
+		box = box.Union(image.Rect(middle.X-width/2, middle.Y-e.TextSize, max(middle.X+width/2, l.box.Min.X+width), middle.Y+e.TextSize))
+	}
+	return box
+}
+
+// paint draws a region of the surface's canvas afresh.
+func (s *surface) paint(region image.Rectangle) {
+	canvas := s.levels[0]
+	draw.Draw(canvas, region, image.Transparent, image.Point{}, draw.Src)
+	for i, l := range s.looks {
+		e := &s.elements[i]
+		clip := extent(e, l).Intersect(region)
+		if clip.Empty() {
+			continue
 		}
-		box := boxOf(e)
-		switch {
+		p := part{brush: brush{canvas.SubImage(clip).(*image.RGBA), s.light * s.shade}, look: l, e: e, perMetre: float64(s.canvas.X) / s.across.length()}
+		p = p.glowing(e.Glow)
+		switch painter := painters[e.Shape]; {
 		case e.Photo != "":
-			draw.Draw(canvas, box, pix.Resize(s.photos[e.Photo], box.Size()), image.Point{}, draw.Src)
-		case e.Shape == "erase":
-			erase(canvas, box)
-		case e.Shape == "halo":
-			halo(canvas, box, lit(e.Fill))
-		case e.Border != "":
-			const width = 3
-			fill(canvas, e.Shape, box, lit(e.Border))
-			fill(canvas, e.Shape, box.Inset(width), lit(e.Fill))
-		case e.Fill != "":
-			fill(canvas, e.Shape, box, lit(e.Fill))
-		}
-		if e.Text != "" {
-			write(canvas, e, lit(cmp.Or(e.Ink, "#000000")))
+			draw.Draw(p.canvas, l.box, s.photo(e), image.Point{}, draw.Src)
+			p.label(l.box, black)
+		case painter != nil:
+			painter(p)
+		default:
+			p.plain()
 		}
 	}
 	if s.grain {
 		roughen(canvas)
 	}
-	return canvas
 }
 
-func dim(c color.RGBA, level float64) color.RGBA {
-	scale := func(channel uint8) uint8 { return uint8(min(255, float64(channel)*level)) }
-	return color.RGBA{R: scale(c.R), G: scale(c.G), B: scale(c.B), A: c.A}
-}
-
-func fill(canvas *image.RGBA, shape string, box image.Rectangle, c color.RGBA) {
-	if shape == "" || shape == "rect" || box.Empty() {
-		draw.Draw(canvas, box, image.NewUniform(c), image.Point{}, draw.Src)
-		return
+// glowing takes the part out of the room's light.
+func (p part) glowing(glows bool) part {
+	if glows {
+		p.level = 1
 	}
-	w, h := float32(box.Dx()), float32(box.Dy())
-	path := raster.NewRasterizer(box.Dx(), box.Dy())
-	if shape == "shade" {
-		path.MoveTo(w/4, 0)
-		path.LineTo(w*3/4, 0)
-		path.LineTo(w, h)
-		path.LineTo(0, h)
-	} else {
-		rx, ry := w/2, h/2
-		if shape == "round" {
-			rx = min(12, rx, ry)
-			ry = rx
+	return p
+}
+
+// at takes shares of the box's width and height to the canvas.
+func (p part) at(u, v float64) point {
+	if p.sideways {
+		u, v = 1-v, u
+	}
+	return point{float64(p.box.Min.X) + u*float64(p.box.Dx()), float64(p.box.Min.Y) + v*float64(p.box.Dy())}
+}
+
+// side is the box's shorter one, in pixels.
+func (p part) side() float64 { return float64(min(p.box.Dx(), p.box.Dy())) }
+
+// inner returns the box less a margin, with round corners.
+func (p part) inner(margin, corner float64) polygon {
+	r := p.box
+	return slab(point{float64(r.Min.X) + margin, float64(r.Min.Y) + margin}, point{float64(r.Max.X) - margin, float64(r.Max.Y) - margin}, max(0, corner-margin), max(0, corner-margin))
+}
+
+// downwards is a gradient over the box's height.
+func (p part) downwards(from, to colour) pigment { return gradient(p.at(0, 0), p.at(0, 1), from, to) }
+
+// shadow falls from a slab, away from a light above.
+func (p part) shadow(from, to point, corner float64) {
+	blur := min(p.side()/9, 14)
+	p.haze(point{from.x + blur/3, from.y + blur*0.8}, point{to.x + blur/3, to.y + blur*0.8}, corner, blur, black.faint(0.4))
+}
+
+func (p part) plain() {
+	const borderWidth, roundCorner = 3, 12
+	e, fill := p.e, hex(p.e.Fill)
+	if e.Shadow {
+		p.shadow(p.at(0, 0), p.at(1, 1), map[string]float64{"round": roundCorner, "ellipse": p.side()}[e.Shape])
+	}
+	outline := func(inset int) polygon {
+		q := p
+		q.box = p.box.Inset(inset)
+		switch e.Shape {
+		case "shade":
+			return polygon{q.at(0.25, 0), q.at(0.75, 0), q.at(1, 1), q.at(0, 1)}
+		case "ellipse":
+			return slab(q.at(0, 0), q.at(1, 1), maxSide, maxSide)
+		case "round":
+			return q.inner(0, min(roundCorner, q.side()/2))
 		}
-		const bend = 0.4477 // From a corner, of a quarter circle's control points.
-		path.MoveTo(w-rx, 0)
-		path.CubeTo(w-rx*bend, 0, w, ry*bend, w, ry)
-		path.LineTo(w, h-ry)
-		path.CubeTo(w, h-ry*bend, w-rx*bend, h, w-rx, h)
-		path.LineTo(rx, h)
-		path.CubeTo(rx*bend, h, 0, h-ry*bend, 0, h-ry)
-		path.LineTo(0, ry)
-		path.CubeTo(0, ry*bend, rx*bend, 0, rx, 0)
+		return q.inner(0, 0)
 	}
-	path.ClosePath()
-	path.Draw(canvas, box, image.NewUniform(c), image.Point{})
+	var with pigment = fill
+	if p.lit {
+		p, with = p.glowing(true), hex(e.Light, warmLight)
+	} else if e.Fade != "" {
+		with = p.downwards(fill, hex(e.Fade))
+	}
+	with = finished(with, e.Finish, p.at(0, 0), p.at(1, 1), p.perMetre)
+	spread := func(inset int, with pigment) {
+		if e.Shape == "" || e.Shape == "rect" {
+			p.cover(p.box.Inset(inset), nil, with)
+		} else {
+			p.fill(outline(inset), with)
+		}
+	}
+	switch filled := e.Fill != "" || e.Fade != "" || p.lit; {
+	case e.Border != "" && filled:
+		spread(0, hex(e.Border))
+		spread(borderWidth, with)
+	case e.Border != "":
+		p.fill(outline(0).less(outline(borderWidth)), hex(e.Border))
+	case filled:
+		spread(0, with)
+	}
+	p.label(p.box, black)
 }
+
+const (
+	warmLight = "#ffe9a8"
+	// No canvas has a longer side, in pixels.
+	maxSide = 4096
+)
 
 // halo is light that fades from the box's centre.
-func halo(canvas *image.RGBA, box image.Rectangle, c color.RGBA) {
-	mask := image.NewAlpha(box)
-	for y := range box.Dy() {
-		for x := range box.Dx() {
-			away := math.Hypot(2*float64(x)/float64(box.Dx())-1, 2*float64(y)/float64(box.Dy())-1)
-			mask.Pix[y*mask.Stride+x] = uint8(255 * min(1, 1.8*math.Pow(max(0, 1-away), 1.5)))
+func (p part) halo() {
+	box := p.box.Intersect(p.canvas.Rect)
+	mask, centre := image.NewAlpha(box), p.at(0.5, 0.5)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			near := max(0, 1-2*math.Hypot((float64(x)-centre.x)/float64(p.box.Dx()), (float64(y)-centre.y)/float64(p.box.Dy())))
+			mask.Pix[mask.PixOffset(x, y)] = uint8(255 * min(1, 1.8*near*math.Sqrt(near)))
 		}
 	}
-	draw.DrawMask(canvas, box, image.NewUniform(c), image.Point{}, mask, box.Min, draw.Over)
+	p.cover(box, mask, hex(p.e.Fill))
+	p.label(p.box, black)
 }
 
 // erase blends each column of the box from its top row to its bottom row,
 // which takes a line of text off a photo.
-func erase(canvas *image.RGBA, box image.Rectangle) {
+func (p part) erase() {
+	box := p.box
 	for x := box.Min.X; x < box.Max.X; x++ {
-		top, bottom := canvas.RGBAAt(x, box.Min.Y), canvas.RGBAAt(x, box.Max.Y-1)
+		top, bottom := colour(p.canvas.RGBAAt(x, box.Min.Y)), colour(p.canvas.RGBAAt(x, box.Max.Y-1))
 		for y := range box.Dy() {
 			share := float64(y) / float64(box.Dy())
-			a, b := dim(top, 1-share), dim(bottom, share)
-			canvas.SetRGBA(x, box.Min.Y+y, color.RGBA{R: a.R + b.R, G: a.G + b.G, B: a.B + b.B, A: 255})
+			a, b := top.times(1-share), bottom.times(share)
+			p.canvas.SetRGBA(x, box.Min.Y+y, color.RGBA{R: a.R + b.R, G: a.G + b.G, B: a.B + b.B, A: 255})
 		}
 	}
+	p.label(box, black)
 }
 
 func roughen(canvas *image.RGBA) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for y := range canvas.Rect.Dy() {
 		for x := range canvas.Rect.Dx() {
-			canvas.SetRGBA(x, y, dim(canvas.RGBAAt(x, y), 0.985+0.03*random.Float64()))
+			canvas.SetRGBA(x, y, color.RGBA(colour(canvas.RGBAAt(x, y)).times(0.985+0.03*random.Float64())))
 		}
 	}
-}
-
-var typeface = sync.OnceValue(func() *opentype.Font {
-	parsed, err := opentype.Parse(gobold.TTF)
-	if err != nil {
-		panic("sim: the built-in font: " + err.Error())
-	}
-	return parsed
-})
-
-func write(canvas *image.RGBA, e scenarios.Element, ink color.RGBA) {
-	box := boxOf(e)
-	face, err := opentype.NewFace(typeface(), &opentype.FaceOptions{Size: float64(cmp.Or(e.TextSize, max(1, box.Dy()/2))), DPI: 72})
-	if err != nil {
-		return
-	}
-	pen := font.Drawer{Dst: canvas, Src: image.NewUniform(ink), Face: face}
-	pen.Dot = fixed.Point26_6{X: fixed.I(box.Min.X), Y: (fixed.I(box.Min.Y+box.Max.Y) + face.Metrics().CapHeight) / 2}
-	if !e.Left {
-		pen.Dot.X += (fixed.I(box.Dx()) - pen.MeasureString(e.Text)) / 2
-	}
-	pen.DrawString(e.Text)
 }

@@ -35,6 +35,8 @@ type moment struct {
 	rested time.Time
 }
 
+func (m moment) underWay() bool { return m.rested.Equal(m.at) }
+
 func (w *World) remember(at time.Time, beeps []scenarios.Beep) {
 	p := &w.past
 	p.sound(at, beeps)

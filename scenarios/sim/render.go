@@ -1,71 +1,133 @@
 package sim
 
 import (
-	"fmt"
 	"image"
 	"image/color"
-	"math"
+	"slices"
 
 	"gocv.io/x/gocv"
 
 	"tci/internal/pix"
 )
 
-// Picture returns what the camera sees now. While nothing changes, it returns
-// the same image.
-func (w *World) Picture() *image.RGBA {
-	w.lock()
-	defer w.mu.Unlock()
-	return w.render()
+// scene is the room from one pose, with no arm and no flaws. It draws again
+// only what has changed.
+type scene struct {
+	world   *World
+	picture *image.RGBA
+	shows   moment
+	// looks has nothing for a surface that is out of view.
+	looks [][]look
 }
 
-func (w *World) render() *image.RGBA {
-	subject := fmt.Sprint(w.pose, w.finger, w.stretch, w.machine.state)
-	if subject == w.pictured {
-		return w.picture
+// change is how a moment differs from the scene's picture.
+type change struct {
+	moment
+	looks  [][]look
+	region image.Rectangle
+	// routine is true if things that were moving have only moved on.
+	routine bool
+	// overlaid is true if what lies over the scene has changed.
+	overlaid bool
+}
+
+// outlineOf returns the pixels of a box on a surface, or none if it is out of view.
+func (p pose) outlineOf(s *surface, box image.Rectangle) []image.Point {
+	if box.Empty() || !s.faces(p.at) {
+		return nil
 	}
-	var scope pix.Scope
-	defer scope.Close()
-	picture := scope.Own(gocv.NewMatWithSizeFromScalar(gocv.NewScalar(0, 0, 0, 255), Height, Width, gocv.MatTypeCV8UC4))
-	for _, s := range w.surfaces {
-		outline := w.pose.outline(s.corners(image.Rectangle{Max: s.canvas}))
-		if s.faces(w.pose.at) && !bounds(outline).Empty() {
-			w.refresh(s)
-			s.draw(picture, w.pose, outline)
+	return p.outline(s.corners(box))
+}
+
+func (v *scene) compare(m moment) change {
+	c := change{moment: m, looks: make([][]look, len(v.world.surfaces)), routine: true}
+	whole := v.picture == nil || m.pose != v.shows.pose || m.light != v.shows.light
+	if whole {
+		c.region, c.routine = screen, false
+	}
+	for i, s := range v.world.surfaces {
+		switch {
+		case whole && !bounds(m.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Empty():
+			c.looks[i] = s.looksAt(m, v.world.start)
+		case whole || v.looks[i] == nil:
+		case m.epoch == v.shows.epoch && !slices.ContainsFunc(v.looks[i], func(l look) bool { return l.moving }):
+			c.looks[i] = v.looks[i]
+		default:
+			c.looks[i] = s.looksAt(m, v.world.start)
+			c.add(s, v.looks[i], c.looks[i])
 		}
 	}
-	w.drawArm(picture)
-	w.picture, w.pictured = pix.Image(picture), subject
-	return w.picture
+	return c
 }
 
-// refresh paints a surface again if what it shows has changed.
-func (w *World) refresh(s *surface) {
-	elements, light := w.machine.shown(s.elements), w.light()
-	subject := fmt.Sprint(light, elements)
-	if subject == s.painted {
+// add takes in the elements of a surface that have changed, and are in view.
+func (c *change) add(s *surface, before, after []look) {
+	// A texel of a halved texture spreads this far, in pixels of the picture or of the canvas.
+	const spread = 4
+	for i, was := range before {
+		if was == after[i] {
+			continue
+		}
+		box := extent(&s.elements[i], was).Union(extent(&s.elements[i], after[i])).Inset(-spread)
+		if region := bounds(c.pose.outlineOf(s, box.Intersect(image.Rectangle{Max: s.canvas}))); !region.Empty() {
+			was.beat = after[i].beat
+			c.region, c.routine = c.region.Union(region.Inset(-spread).Intersect(screen)), c.routine && was == after[i]
+		}
+	}
+}
+
+func (v *scene) apply(c change) {
+	if v.shows, v.looks = c.moment, c.looks; c.region.Empty() {
 		return
 	}
-	s.textures.Close()
-	canvas := s.paint(elements, light)
-	s.painted, s.opaque, s.levels = subject, canvas.Opaque(), nil
-	for size := s.canvas; min(size.X, size.Y) >= 4; size = size.Div(2) {
-		canvas = pix.Resize(canvas, size)
-		s.levels = append(s.levels, s.textures.View(canvas))
+	if v.picture == nil {
+		v.picture = image.NewRGBA(screen)
+	}
+	// From the front backwards, until one hides all that is behind it.
+	var layers []*surface
+	hidden := false
+	for i, s := range slices.Backward(v.world.surfaces) {
+		if c.looks[i] == nil || !bounds(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Overlaps(c.region) {
+			continue
+		}
+		s.refresh(c.looks[i], c.light)
+		layers = append(layers, s)
+		if hidden = s.opaque && s.fills(c.pose, c.region); hidden {
+			break
+		}
+	}
+	if !hidden {
+		brush{v.picture, 1}.cover(c.region, nil, black)
+	}
+	for _, s := range slices.Backward(layers) {
+		s.draw(v.picture, c.pose, c.region)
 	}
 }
 
-// draw warps the texture into its outline in the picture.
-func (s *surface) draw(picture *gocv.Mat, camera pose, outline []image.Point) {
+// fills reports whether the surface covers all of a region of the picture.
+func (s *surface) fills(camera pose, region image.Rectangle) bool {
+	r := region.Inset(-2)
+	for _, corner := range []image.Point{r.Min, r.Max, {r.Min.X, r.Max.Y}, {r.Max.X, r.Min.Y}} {
+		ray := vector{float64(corner.X) - centreX, float64(corner.Y) - centreY, focal}
+		if _, found := cast([]*surface{s}, camera.at, camera.toRoom(ray.unit()), false); !found {
+			return false
+		}
+	}
+	return true
+}
+
+// draw warps the texture into its outline, within a region of the picture.
+func (s *surface) draw(picture *image.RGBA, camera pose, region image.Rectangle) {
 	var scope pix.Scope
 	defer scope.Close()
-	box := bounds(outline)
-	texture := s.level(camera)
-	warped := scope.New()
+	outline := camera.outlineOf(s, image.Rectangle{Max: s.canvas})
+	whole := bounds(outline)
+	box := whole.Intersect(region)
+	texture, warped := scope.View(s.level(camera)), scope.New()
 	gocv.WarpPerspectiveWithParams(*texture, warped, *s.homography(&scope, camera, texture, box.Min), box.Size(),
 		gocv.InterpolationLinear, gocv.BorderReplicate, color.RGBA{})
 
-	behind := scope.Own(picture.Region(box))
+	behind := scope.Own(scope.View(picture).Region(box))
 	if !s.opaque {
 		// The texture is premultiplied: add what its alpha lets through.
 		alpha, through := scope.New(), scope.New()
@@ -75,18 +137,12 @@ func (s *surface) draw(picture *gocv.Mat, camera pose, outline []image.Point) {
 		gocv.MultiplyWithParams(*behind, *through, through, 1.0/255, -1)
 		gocv.Add(*warped, *through, warped)
 	}
-	mask := scope.Own(gocv.NewMatWithSizeFromScalar(gocv.Scalar{}, box.Dy(), box.Dx(), gocv.MatTypeCV8U))
+	// The mask is of the whole outline, since clipping would move its edges.
+	mask := scope.Own(gocv.NewMatWithSizeFromScalar(gocv.Scalar{}, whole.Dy(), whole.Dx(), gocv.MatTypeCV8U))
 	polygon := gocv.NewPointsVectorFromPoints([][]image.Point{outline})
 	defer polygon.Close()
-	gocv.FillPolyWithParams(mask, polygon, color.RGBA{R: 255, G: 255, B: 255}, gocv.Line8, 0, box.Min.Mul(-1))
-	warped.CopyToWithMask(behind, *mask)
-}
-
-// level picks a texture with no more than about two texels a pixel, against aliasing.
-func (s *surface) level(camera pose) *gocv.Mat {
-	distance := camera.at.minus(s.corner).dot(s.normal())
-	texels := float64(s.canvas.X) / s.across.length() * distance / focal
-	return s.levels[min(max(0, int(math.Log2(texels*1.2))), len(s.levels)-1)]
+	gocv.FillPolyWithParams(mask, polygon, color.RGBA{R: 255, G: 255, B: 255}, gocv.Line8, 0, whole.Min.Mul(-1))
+	warped.CopyToWithMask(behind, *scope.Own(mask.Region(box.Sub(whole.Min))))
 }
 
 // homography takes the texture's pixels to the picture's, less an origin.
@@ -101,17 +157,4 @@ func (s *surface) homography(scope *pix.Scope, camera pose, texture *gocv.Mat, o
 		matrix.SetDoubleAt(2, column, h.z)
 	}
 	return matrix
-}
-
-// drawArm covers the control that was operated, until the arm retracts.
-func (w *World) drawArm(picture *gocv.Mat) {
-	if w.finger == nil {
-		return
-	}
-	for _, tip := range w.pose.outline([]vector{*w.finger}) {
-		shoulder := image.Pt(Width*2/3, Height+200)
-		tip = shoulder.Add(pix.Scaled(tip.Sub(shoulder), w.stretch))
-		gocv.Line(picture, shoulder, tip, color.RGBA{R: 70, G: 70, B: 70, A: 255}, 50)
-		gocv.Line(picture, shoulder, tip.Add(shoulder.Sub(tip).Div(5)), color.RGBA{R: 190, G: 190, B: 190, A: 255}, 130)
-	}
 }

@@ -7,7 +7,6 @@
 package sim
 
 import (
-	"image"
 	"maps"
 	"math"
 	"slices"
@@ -44,12 +43,11 @@ type World struct {
 	faults   []*fault
 	surfaces []*surface
 	stance
-	marks    map[string]pose
-	motion   *motion
-	past     past
-	truth    Truth
-	picture  *image.RGBA
-	pictured string // What the picture is of.
+	marks  map[string]pose
+	motion *motion
+	past   past
+	truth  Truth
+	viewer *viewer // For Picture.
 }
 
 // New starts a scenario.
@@ -153,7 +151,8 @@ func (w *World) Help(question string) bool {
 func (w *World) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.viewer = nil
 	for _, s := range w.surfaces {
-		s.textures.Close()
+		s.texture = texture{}
 	}
 }

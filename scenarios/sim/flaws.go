@@ -1,0 +1,177 @@
+package sim
+
+import (
+	"image"
+	"image/draw"
+	"math"
+	"sync"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+)
+
+const (
+	// Automatic exposure makes up for half of a change of brightness, in
+	// logarithms, and gets two thirds of the way there in settling.
+	wantedMean, exposureShare = 150, 0.5
+	leastGain, mostGain       = 0.7, 1.8
+	settling                  = 900 * time.Millisecond
+	// The gain goes in steps of this share, so it comes to rest.
+	gainStep = 0.015
+	// blurReach is how far any blur spreads a pixel, and smear how far a moving camera does.
+	blurReach, smear = 3, 8
+)
+
+// flaws make a clean picture look like a cheap camera's.
+type flaws struct {
+	// tint is the strength of the room's red, green and blue light.
+	tint [3]float64
+	// blur is a standard deviation, in pixels.
+	blur float64
+	// glare is a lamp's reflection: its opacity, and its bearing from straight at a wall.
+	glare, glarePan, glareTilt float64
+	// grain picks one of the noises.
+	grain int
+	noise dice
+
+	// The gain's logarithm was exposure at the time exposed, on its way to wanted.
+	exposure, wanted float64
+	exposed          time.Time
+	// optical is the picture behind the lens, and developed that under a gain of so many steps.
+	optical, developed *image.RGBA
+	steps              int
+}
+
+func newFlaws(options Options) *flaws {
+	d := options.dice(lensDice)
+	level, warmth := d.between(0.6, 1.15), d.within(0.09)
+	return &flaws{
+		tint: [3]float64{level * (1 + warmth), level * (1 + d.within(0.02)), level * (1 - warmth)},
+		blur: d.between(0.3, 1.3), glare: max(0, d.between(-0.25, 0.5)), glarePan: d.within(28), glareTilt: d.within(16),
+		grain: d.IntN(len(noises)), noise: options.dice(noiseDice),
+		optical: image.NewRGBA(screen), developed: image.NewRGBA(screen),
+	}
+}
+
+// exposureAt is the gain's logarithm, if the scene stays as it is.
+func (f *flaws) exposureAt(t time.Time) float64 {
+	return f.wanted + (f.exposure-f.wanted)*math.Exp(-t.Sub(f.exposed).Seconds()/settling.Seconds())
+}
+
+func (f *flaws) stepsAt(t time.Time) int {
+	// Rounding towards the goal spares a last step that would come seconds late.
+	return int(math.Round(f.wanted/gainStep)) + int((f.exposureAt(t)-f.wanted)/gainStep)
+}
+
+// take passes a region of the picture that has changed through the lens.
+func (f *flaws) take(picture *image.RGBA, region image.Rectangle, m moment) {
+	first := f.exposed.IsZero()
+	if !region.Empty() {
+		region = region.Inset(-blurReach).Intersect(screen)
+		f.focus(picture, region, m)
+		// Exposure began to follow when the view or the light changed, even if no frame was taken then.
+		for _, t := range []time.Time{m.rested, m.lighted} {
+			if t.After(f.exposed) {
+				f.exposure, f.exposed = f.exposureAt(t), t
+			}
+		}
+		f.wanted = math.Log(min(max(math.Pow(wantedMean/f.mean(), exposureShare), leastGain), mostGain))
+	}
+	if first {
+		f.exposure = f.wanted
+	}
+	f.exposure, f.exposed = f.exposureAt(m.at), m.at
+	if steps := f.stepsAt(m.at); steps != f.steps {
+		f.steps, region = steps, screen
+	}
+	f.develop(region)
+}
+
+func (f *flaws) focus(picture *image.RGBA, region image.Rectangle, m moment) {
+	var scope pix.Scope
+	defer scope.Close()
+	// OpenCV is quick only about a whole matrix.
+	around := region.Inset(-blurReach).Intersect(screen)
+	blurred := image.NewRGBA(image.Rectangle{Max: around.Size()})
+	side := 3 + 2*int(f.blur/0.8)
+	gocv.GaussianBlur(*scope.View(pix.Crop(picture, around)), scope.View(blurred), image.Pt(side, side), f.blur, f.blur, gocv.BorderReplicate)
+	if m.underWay() {
+		gocv.Blur(*scope.View(blurred), scope.View(blurred), image.Pt(2*smear+1, 3))
+	}
+	draw.Draw(f.optical, region, blurred, region.Min.Sub(around.Min), draw.Src)
+
+	// The reflection of a far lamp in a flat face keeps its bearing as the camera moves.
+	const radius = 260
+	wall := 90 * math.Round((m.pose.heading+m.pose.pan)/90)
+	_, _, bearing := pose{heading: wall + f.glarePan, tilt: f.glareTilt}.axes()
+	if h := homogeneous(m.pose.toCamera(bearing)); f.glare > 0 && h.z > 0.1 {
+		brush{f.optical.SubImage(region).(*image.RGBA), 1}.puff(point{h.x / h.z, h.y / h.z}, radius, white.faint(f.glare*m.light*m.light))
+	}
+}
+
+// mean is the brightness that the sensor meets, from a grid of pixels.
+func (f *flaws) mean() float64 {
+	const pitch = 20
+	sum := 1.0
+	for y := pitch / 2; y < Height; y += pitch {
+		for x := pitch / 2; x < Width; x += pitch {
+			c := f.optical.RGBAAt(x, y)
+			sum += 0.3*f.tint[0]*float64(c.R) + 0.6*f.tint[1]*float64(c.G) + 0.1*f.tint[2]*float64(c.B)
+		}
+	}
+	return sum / (Width / pitch * Height / pitch)
+}
+
+// develop applies the tint and the gain, less the mean of the noise that will be added.
+func (f *flaws) develop(region image.Rectangle) {
+	var tables [3][256]uint8
+	for channel, tint := range f.tint {
+		gain := tint * math.Exp(float64(f.steps)*gainStep)
+		for level := range 256 {
+			tables[channel][level] = uint8(min(max(float64(level)*gain-float64(noises[f.grain].size), 0), 255))
+		}
+	}
+	for y := region.Min.Y; y < region.Max.Y; y++ {
+		start, end := f.optical.PixOffset(region.Min.X, y), f.optical.PixOffset(region.Max.X, y)
+		for from, to := f.optical.Pix[start:end], f.developed.Pix[start:end]; len(from) >= 4 && len(to) >= 4; from, to = from[4:], to[4:] {
+			to[0], to[1], to[2], to[3] = tables[0][from[0]], tables[1][from[1]], tables[2][from[2]], 255
+		}
+	}
+}
+
+// frame is the developed picture with fresh noise: another stretch of the same long one.
+func (f *flaws) frame() *image.RGBA {
+	var scope pix.Scope
+	defer scope.Close()
+	frame := image.NewRGBA(screen)
+	noise := &image.RGBA{Pix: noises[f.grain].pixels()[4*f.noise.IntN(spareNoise):][:len(frame.Pix)], Stride: frame.Stride, Rect: screen}
+	gocv.Add(*scope.View(f.developed), *scope.View(noise), scope.View(frame))
+	return frame
+}
+
+// spareNoise is how many more pixels a noise has than a frame.
+const spareNoise = 1 << 17
+
+// noise goes from 0 to twice its size, in levels.
+type noise struct {
+	size   int
+	pixels func() []byte
+}
+
+var noises = []noise{newNoise(2), newNoise(4), newNoise(7)}
+
+func newNoise(size int) noise {
+	return noise{size, sync.OnceValue(func() []byte {
+		pixels, d := make([]byte, 4*(Width*Height+spareNoise)), Options{}.dice(noiseDice)
+		for i := 0; i < len(pixels); i += 4 {
+			// Half of it is the same in each channel.
+			shared := d.IntN(size + 1)
+			for channel := range 3 {
+				pixels[i+channel] = uint8(shared + d.IntN(size+1))
+			}
+		}
+		return pixels
+	})}
+}
