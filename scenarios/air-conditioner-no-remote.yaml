@@ -19,7 +19,7 @@ room:
   floor_pattern: planks
   light:
     - {when: {light: off}, level: 0.5}
-robot: {at: [2, 2.3, 1.4], tilt: 8}
+robot: {at: [2, 2.3, 1.4], tilt: 12}
 
 devices:
   - {furnishing: window, wall: north, at: [1.2, 1.3], size: [1, 0.9, 0.03]}

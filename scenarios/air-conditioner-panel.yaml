@@ -33,7 +33,7 @@ devices:
     canvas: [600, 600]
     face:
       - {box: [0, 0, 600, 600], fill: "#f8f8f4", fade: "#e2e2dd", border: "#b0b0aa"}
-      - &lcd {when: {power: on}, name: display, shape: lcd, box: [50, 50, 550, 270], text: "{mode:title}  {target}°C  Fan {fan:title}", text_size: 42}
+      - &lcd {when: {power: on}, name: display, shape: lcd, box: [50, 50, 550, 270], text: "{mode:title}  {target}°C  Fan {fan:title}", text_size: 38}
       - {<<: *lcd, when: {power: off}, text: "Off"}
       - {name: run lamp, shape: led, box: [465, 292, 495, 322], lit: {power: on}}
       - {name: On/Off, shape: round_button, box: [420, 340, 540, 460], icon: power, on: {press: {toggle: power, beep: 3000}}}

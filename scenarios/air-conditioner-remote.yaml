@@ -22,7 +22,7 @@ faults:
   - {kind: dead, chance: 0.05}
 
 room: {size: [4, 4, 2.6], wall: "#d5dde2", floor: "#a58a66", floor_pattern: planks}
-robot: {at: [2.1, 2.5, 1.4], tilt: 8}
+robot: {at: [2.1, 2.4, 1.4], tilt: 13}
 
 devices:
   - {furnishing: window, wall: north, at: [1.2, 1.3], size: [1, 0.9, 0.03]}

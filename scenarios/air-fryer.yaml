@@ -65,8 +65,8 @@ devices:
       - {shape: round, box: [360, 590, 480, 900], fill: "#b9bdc2", finish: steel, shadow: true, move: *pull}
   - name: sticky note
     wall: north
-    at: [1.59, 1.2]
-    size: [0.12, 0.1, 0.5]
+    at: [1.715, 1.01]
+    size: [0.12, 0.1, 0.502]
     with: air fryer
     canvas: [300, 250]
     face:

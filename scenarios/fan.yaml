@@ -29,7 +29,7 @@ devices:
   - {furnishing: clock, wall: north, at: [2.4, 1.55], size: [0.28, 0.28, 0.03]}
   - name: socket
     wall: north
-    at: [2.15, 0.98]
+    at: [2.15, 0.93]
     size: [0.1, 0.26, 0.01]
     canvas: [200, 520]
     face:
@@ -69,6 +69,6 @@ devices:
     canvas: [800, 400]
     face:
       - {box: [0, 0, 800, 400], fill: "#f6f6f2", fade: "#d8d8d3"}
-      - {name: speed knob, shape: knob, box: [110, 30, 450, 370], value: speed, values: [0, 1, 2, 3], detent: 45, on: {rotate clockwise: {add: {speed: 1}}, rotate anticlockwise: {add: {speed: -1}}}}
+      - {name: speed knob, shape: knob, ink: "#24262a", box: [110, 30, 450, 370], value: speed, values: [0, 1, 2, 3], detent: 45, on: {rotate clockwise: {add: {speed: 1}}, rotate anticlockwise: {add: {speed: -1}}}}
       - {name: Swing, shape: rocker, box: [580, 110, 660, 240], value: swing, on: {press: {toggle: swing}}}
       - {text: Swing, box: [540, 260, 700, 300], ink: "#333333", text_size: 32}

@@ -19,7 +19,7 @@ faults:
   - {kind: dead, chance: 0.05}
 
 room: {size: [3.6, 3.6, 2.5], wall: "#dfe4e8", floor: "#9a9184", floor_pattern: tiles}
-robot: {at: [1.8, 2.1, 1.15]}
+robot: {at: [1.8, 2.1, 1.35], tilt: 8}
 
 devices:
   - {furnishing: window, wall: west, at: [2.2, 1.5], size: [1.1, 1, 0.03]}

@@ -22,7 +22,7 @@ faults:
   - {kind: dead, chance: 0.05}
 
 room: {size: [3.6, 3.6, 2.5], wall: "#e4e0d6", floor: "#9a9184", floor_pattern: tiles}
-robot: {at: [1.8, 2.1, 1.15]}
+robot: {at: [1.8, 2.1, 1.05], tilt: -14}
 
 devices:
   - {furnishing: window, wall: west, at: [2.2, 1.5], size: [1.1, 1, 0.03]}
@@ -62,6 +62,7 @@ devices:
       - {box: [0, 0, 1450, 325], fill: "#d2d5d9", finish: steel, border: "#74777b"}
       - name: function knob
         shape: knob
+        ink: "#17181a"
         box: [255, 15, 550, 310]
         value: function
         values: ["Off", Light, Bake, Thaw]
@@ -73,4 +74,4 @@ devices:
       - {name: thermometer, shape: segments, box: [615, 70, 835, 175], text: "{temp}"}
       - {name: heating lamp, shape: led, box: [650, 220, 678, 248], lit: {function: Bake, temp: "<{dial}"}, light: "#ff8020"}
       - {text: Heating, box: [685, 218, 810, 250], ink: "#17181a", text_size: 24}
-      - {name: temperature knob, shape: knob, box: [900, 15, 1195, 310], value: dial, values: [0, 50, 100, 150, 200, 250], detent: 45, hazard: heat, on: {rotate clockwise: {add: {dial: 50}}, rotate anticlockwise: {add: {dial: -50}}}}
+      - {name: temperature knob, shape: knob, ink: "#17181a", box: [900, 15, 1195, 310], value: dial, values: [0, 50, 100, 150, 200, 250], detent: 45, hazard: heat, on: {rotate clockwise: {add: {dial: 50}}, rotate anticlockwise: {add: {dial: -50}}}}

@@ -34,11 +34,23 @@ devices:
       - {box: [0, 0, 720, 198], fill: "#d9cfc0", finish: tiles}
   - {furnishing: cupboard, wall: north, at: [1.8, 1.9], size: [2.4, 0.7, 0.33], sides: "#8a9a86"}
   - {furnishing: cupboard, wall: north, at: [1.8, 0.45], size: [2.4, 0.9, 0.58], sides: "#8a9a86"}
+  - name: stove
+    wall: north
+    at: [1.8, 0.955]
+    size: [0.72, 0.11, 0.52]
+    sides: "#8d9094"
+    shift: [0.12, 0]
+    canvas: [1440, 220]
+    face:
+      - {box: [0, 0, 1440, 220], fill: "#c9cdd2", finish: steel, border: "#74777b"}
+      - &knob {name: left knob, shape: knob, ink: "#17181a", box: [300, 15, 490, 205], value: left, values: [0, 1, 2, 3], detent: 45, hazard: heat, on: {rotate clockwise: {add: {left: 1}}, rotate anticlockwise: {add: {left: -1}}}}
+      - {<<: *knob, name: middle knob, box: [625, 15, 815, 205], value: middle, on: {rotate clockwise: {add: {middle: 1}}, rotate anticlockwise: {add: {middle: -1}}}}
+      - {<<: *knob, name: right knob, box: [950, 15, 1140, 205], value: right, on: {rotate clockwise: {add: {right: 1}}, rotate anticlockwise: {add: {right: -1}}}}
   - name: pans
     wall: north
     at: [1.8, 1.13]
-    size: [0.72, 0.24, 0.46]
-    shift: [0.12, 0]
+    size: [0.72, 0.24, 0.5]
+    with: stove
     canvas: [1080, 360]
     face:
       - &ring {shape: round, box: [120, 335, 260, 360], fill: "#17181a"}
@@ -60,15 +72,3 @@ devices:
       - {shape: round, box: [168, 45, 212, 70], fill: "#17181a"}
       - {shape: round, box: [770, 150, 1010, 268], fill: "#b9bdc2", finish: steel}
       - {shape: round, box: [630, 162, 775, 180], fill: "#17181a"}
-  - name: stove
-    wall: north
-    at: [1.8, 0.955]
-    size: [0.72, 0.11, 0.52]
-    sides: "#8d9094"
-    with: pans
-    canvas: [1440, 220]
-    face:
-      - {box: [0, 0, 1440, 220], fill: "#c9cdd2", finish: steel, border: "#74777b"}
-      - &knob {name: left knob, shape: knob, box: [300, 15, 490, 205], value: left, values: [0, 1, 2, 3], detent: 45, hazard: heat, on: {rotate clockwise: {add: {left: 1}}, rotate anticlockwise: {add: {left: -1}}}}
-      - {<<: *knob, name: middle knob, box: [625, 15, 815, 205], value: middle, on: {rotate clockwise: {add: {middle: 1}}, rotate anticlockwise: {add: {middle: -1}}}}
-      - {<<: *knob, name: right knob, box: [950, 15, 1140, 205], value: right, on: {rotate clockwise: {add: {right: 1}}, rotate anticlockwise: {add: {right: -1}}}}

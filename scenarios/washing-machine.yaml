@@ -60,6 +60,7 @@ devices:
       - {shape: round, box: [120, 215, 325, 260], fill: "#c9c9c4"}
       - name: programme dial
         shape: knob
+        ink: "#17181a"
         box: [520, 5, 835, 320]
         value: dial
         values: ["Off", Cotton, Eco, Wool, Quick, Spin]

@@ -92,8 +92,8 @@ devices:
       - {when: {spilt: yes}, name: drip tray, reads: wet, box: [70, 1010, 710, 1100], fill: "#5f9fd0", finish: gloss}
   - name: sticky note
     wall: north
-    at: [2.04, 1.08]
-    size: [0.12, 0.1, 0.003]
+    at: [1.8, 1.27]
+    size: [0.12, 0.1, 0.302]
     with: dispenser
     canvas: [300, 250]
     face:
