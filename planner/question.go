@@ -45,6 +45,8 @@ type Brief struct {
 	History []string
 	// State is the blind reading of the frame.
 	State string
+	// Verifications is how many have failed so far.
+	Verifications int
 }
 
 // Answer holds the fields of its question's kind.

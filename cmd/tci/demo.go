@@ -18,6 +18,8 @@ import (
 	"tci/planner/lmm"
 	"tci/scenarios"
 	"tci/scenarios/sim"
+	"tci/scenarios/standin"
+	"tci/scenarios/trials"
 )
 
 type demo struct {
@@ -38,7 +40,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Short: "Run the whole loop in the simulator, with no set-up",
 		Long: `Run the whole loop in the simulator, on a virtual clock, with the best that is at hand: a model in a
 running Ollama, the label reader, or else a stand-in that answers from the true state. Given a model,
-it uses no stand-in. Where no model plans, the scenario's task file does.
+it uses no stand-in. Where no model plans, the scenario's task file does. The models sim:perfect and
+sim:noisy are the stand-ins of tci trials, which also plan.
 
 SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. The default is microwave.`,
 		Example: "  tci demo\n  tci demo --dead Start\n  tci demo light-switch --model ollama:qwen3-vl:4b-instruct",
@@ -74,13 +77,17 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer world.Close()
-	parts, err := newAnswerers(d.config, d.printer)
+	parts, err := newSimAnswerers(d.config, d.printer)
 	if err != nil {
 		return err
 	}
 	defer parts.close()
-	camera := world.Camera()
-	if err := d.choose(scenario, parts, camera); err != nil {
+	camera := world.Witness()
+	standIn := standin.New(standin.NewSolver(scenario, d.world.Success), camera, d.clock, d.world.Seed)
+	if parts.cast.StandIns(&parts.Planner, standIn); parts.cast.Plan.StandIn != "" {
+		d.person = trials.Person(world, d.clock)
+	}
+	if err := d.choose(scenario, parts, camera.Camera); err != nil {
 		return err
 	}
 	if err := d.assign(ctx, parts); err != nil {
@@ -100,7 +107,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	defer robot.Serve(robots, world.Body(), d.clock, time.Second).Close()
 	err = d.drive(ctx, parts, camera, perception.Lens{Name: d.config.Camera.Name, FOV: sim.FOV}, ours)
 	truth := world.Truth()
-	d.summary.Achieved = &truth.Achieved
+	d.summary.Achieved, d.summary.ModelCalls = &truth.Achieved, standIn.Calls()
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
 }
 
@@ -134,7 +141,7 @@ func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, camera *si
 		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, camera.StandIn()), cmp.Or(parts.Reading, camera.StandIn())
 	}
 	for _, model := range parts.models {
-		d.clock.Charge(model)
+		trials.Charge(d.clock, model)
 	}
 	return err
 }

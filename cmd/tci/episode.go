@@ -32,6 +32,8 @@ type episode struct {
 	record  *record.Run
 	task    *planner.Task
 	summary summary
+	// person, if set, is asked in place of whoever is at the terminal.
+	person func(ctx context.Context, question string) (string, error)
 }
 
 // summary is what --json prints, and the record's last event.
@@ -61,7 +63,7 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "settings": e.config}); err == nil {
 		err = body()
 	}
-	if s.ModelCalls = e.record.ModelCalls(); err != nil {
+	if s.ModelCalls += e.record.ModelCalls(); err != nil {
 		s.Error = secrets.Apply(err.Error())
 		s.Reason = s.Error
 	}
@@ -132,10 +134,13 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 			return err
 		}
 	}
+	if e.person == nil {
+		e.person = e.printer.Person(os.Stdin)
+	}
 	e.summary.Result, err = agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.printer.Person(os.Stdin),
+		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
 	}.Run(ctx, e.summary.Goal, e.task)
 	maps.Copy(e.summary.Answers, parts.Answers())
 	return err

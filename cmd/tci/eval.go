@@ -111,7 +111,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		return err
 	}
 	run := f.run
-	run.Secrets, run.Progress = config.Secrets(), progressBar
+	run.Secrets, run.Progress = config.Secrets(), func(left, before int) func() { return progressBar("questions are answered", left, before) }
 	if config.Model.Name != "" {
 		if run.Model, err = newModel(config.Model); err != nil {
 			return err
@@ -165,9 +165,9 @@ func (a *app) printSummary(s *eval.Summary, err error) error {
 }
 
 // progressBar writes a line now and then where standard error is a log.
-func progressBar(left, before int) (step func()) {
+func progressBar(done string, left, before int) (step func()) {
 	if before > 0 {
-		fmt.Fprintf(os.Stderr, "Resuming: %d questions are answered, and %d are left.\n", before, left)
+		fmt.Fprintf(os.Stderr, "Resuming: %d %s, and %d are left.\n", before, done, left)
 	}
 	if left == 0 {
 		return func() {}

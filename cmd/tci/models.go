@@ -13,6 +13,8 @@ import (
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"
+	"tci/scenarios/standin"
+	"tci/scenarios/trials"
 )
 
 // modelFlags say who answers. They override the config.
@@ -67,7 +69,7 @@ func renamed(section configs.Model, name string) configs.Model {
 	switch {
 	case name == "" || name == section.Name:
 		return section
-	case section.Name == "":
+	case section.Name == "" || section.Provider() == standin.Source:
 		section.Name = name
 		return section
 	case section.Provider() == model.Provider():
@@ -81,24 +83,43 @@ type answerers struct {
 	planner.Planner
 	models []*lmm.Model
 	reader *labels.Reader
+	// cast has the same parts, for whoever gives each episode its own planner.
+	cast trials.Cast
 }
 
 // newAnswerers gives each kind of question to its model. No server is touched yet.
 func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, error) {
+	for _, section := range []configs.Model{c.Model, c.ReadModel, c.PointModel, c.PlanModel} {
+		if section.Provider() == standin.Source {
+			return nil, fmt.Errorf("%s answers from the simulator's true state, so only tci demo and tci trials can use it; name a model", section.Name)
+		}
+	}
+	return newSimAnswerers(c, printer)
+}
+
+// newSimAnswerers also takes stand-ins. They are only named in the cast, since they need a world.
+func newSimAnswerers(c configs.Config, printer *progress.Printer) (*answerers, error) {
 	a := &answerers{}
 	opened := map[configs.Model]*lmm.Model{}
 	for _, role := range []struct {
 		verb    string
 		section configs.Model
 		source  **planner.Source
+		cast    *trials.Role
 		able    func(lmm.Profile) bool
 	}{
-		{"read", c.ReadModel, &a.Reading, func(lmm.Profile) bool { return true }},
-		{"point", c.PointModel, &a.Pointing, func(p lmm.Profile) bool { return p.Points }},
-		{"plan", c.PlanModel, &a.Planning, func(p lmm.Profile) bool { return p.Plans }},
+		{"read", c.ReadModel, &a.Reading, &a.cast.Read, func(lmm.Profile) bool { return true }},
+		{"point", c.PointModel, &a.Pointing, &a.cast.Point, func(p lmm.Profile) bool { return p.Points }},
+		{"plan", c.PlanModel, &a.Planning, &a.cast.Plan, func(p lmm.Profile) bool { return p.Plans }},
 	} {
 		section := cmp.Or(role.section, c.Model)
 		if section.Name == "" {
+			continue
+		}
+		if is, err := standin.Named(section.Name); err != nil {
+			return nil, err
+		} else if is {
+			role.cast.StandIn = section.Name
 			continue
 		}
 		if opened[section] == nil {
@@ -109,7 +130,7 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 			opened[section], a.models = model, append(a.models, model)
 		}
 		if model := opened[section]; role.able(model.Profile) {
-			*role.source = planner.SourceOf(model)
+			*role.source, role.cast.Model = planner.SourceOf(model), model
 		} else if role.section.Name != "" {
 			return nil, fmt.Errorf("%s cannot %s, by its profile %s; name another model, or set profile: generic for it in the config", model.Name, role.verb, model.Profile.Family)
 		}
@@ -119,7 +140,7 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 		if a.reader, err = labels.Open(dir); err != nil {
 			return nil, err
 		}
-		a.Labels = a.reader
+		a.Labels, a.cast.Labels = a.reader, a.reader
 	}
 	return a, nil
 }

@@ -49,6 +49,8 @@ type Loop struct {
 	// Armed is the gate's state. Without it, a run ends at its first action.
 	Armed    bool
 	MaxSteps int
+	// Plain turns verification off, for comparison: act, then ask the model whether it worked.
+	Plain bool
 	// CameraPatience is the longest that Camera.Next can take.
 	CameraPatience time.Duration
 }

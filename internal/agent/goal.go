@@ -150,6 +150,7 @@ func (p *pursuit) finish(ctx context.Context, here bool) error {
 	if p.verifications++; verdict == core.Verified || p.verifications == maxVerifications {
 		return *p.verdict
 	}
+	p.brief.Verifications = p.verifications
 	for _, w := range p.watches {
 		last, _ := w.latest()
 		finding := w.Judge()

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tci/configs"
+	"tci/internal/ledger"
+	"tci/internal/progress"
+	"tci/scenarios/standin"
+	"tci/scenarios/trials"
+)
+
+// The most seeds of a scenario, and episodes at a time.
+const maxSeeds, maxJobs = 100_000, 256
+
+type trialFlags struct {
+	models          modelFlags
+	world           worldFlags
+	run             trials.Run
+	shard, strategy string
+	records         bool
+	runs            []string
+	outcomes        string
+}
+
+func (a *app) trialsCommand() *cobra.Command {
+	f := &trialFlags{}
+	cmd := &cobra.Command{
+		Use:   "trials SCENARIO... --seeds N",
+		Short: "Run many episodes in the simulator, and hold the verdicts against the truth",
+		Long: `Run many episodes in the simulator, and hold the verdicts against the truth. A SCENARIO is a file, a
+folder of them, or a bundled name. The default model is sim:perfect, a stand-in that answers from the
+true state; sim:noisy adds errors. A stand-in's figures measure the loop, and not a model.
+
+With --runs and --outcomes, it gives the same table for field trials that a person has labelled.`,
+		Example: `  tci trials scenarios --seeds 20 --model sim:noisy --out results
+  tci trials microwave --seed 7 --model sim:noisy
+  tci trials --runs runs --outcomes outcomes.csv`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.runs != nil || f.outcomes != "" {
+				return a.printTrials(f.field(cmd.Flags(), args))
+			}
+			if err := f.check(cmd.Flags(), args); err != nil {
+				return err
+			}
+			return a.printTrials(a.runTrials(cmd.Context(), f, cmd.Flags().Changed("seed")))
+		},
+	}
+	f.add(cmd.Flags())
+	cmd.AddCommand(a.mergeTrialsCommand())
+	return cmd
+}
+
+func (f *trialFlags) add(flags *pflag.FlagSet) {
+	f.models.add(flags)
+	f.world.add(flags)
+	flags.Lookup("model").Usage = "sim:perfect (the default), sim:noisy, or a model as `PROVIDER:NAME`"
+	flags.Lookup("labels").Usage = "the label reader's `DIR` (default: off)"
+	flags.Lookup("seed").Usage, flags.Lookup("seed").DefValue = "run only the seed `K`, and print the loop's narration and the truth", "0"
+	flags.Lookup("vary").Hidden = true // It always holds.
+	flags.IntVar(&f.run.Seeds, "seeds", 1, "run each scenario with `N` seeds")
+	flags.Uint64Var(&f.run.First, "first-seed", 1, "the `SEED` to count from")
+	flags.IntVar(&f.run.Jobs, "jobs", 0, "episodes at a time (default: one a core, or 1 with a real model)")
+	flags.StringVar(&f.strategy, "strategy", "default", "default, or plain: act, then ask the model whether it worked")
+	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results; the same command resumes it")
+	flags.StringVar(&f.shard, "shard", "", "run only part `I/N`")
+	flags.BoolVar(&f.records, "records", false, "keep each episode's run record, under runs or the --out folder's runs")
+	flags.StringArrayVar(&f.runs, "runs", nil, "for field trials, a run's `DIR` or a folder of runs; more may follow")
+	flags.StringVar(&f.outcomes, "outcomes", "", "for field trials, the CSV `FILE` with the columns run and outcome")
+}
+
+func (f *trialFlags) check(flags *pflag.FlagSet, args []string) (err error) {
+	r := &f.run
+	if r.Shard, err = ledger.ParseShard(f.shard); err != nil {
+		return err
+	}
+	switch {
+	case len(args) == 0:
+		return errors.New("name a scenario or a folder of them, as in `tci trials scenarios --seeds 10`")
+	case r.Seeds < 1 || r.Seeds > maxSeeds || r.Jobs < 0 || r.Jobs > maxJobs:
+		return fmt.Errorf("--seeds must be 1 to %d, and --jobs 1 to %d", maxSeeds, maxJobs)
+	case f.strategy != "default" && f.strategy != "plain":
+		return fmt.Errorf("--strategy is %q; use default or plain", f.strategy)
+	case flags.Changed("seed") && slices.ContainsFunc([]string{"seeds", "first-seed", "out", "shard"}, flags.Changed):
+		return errors.New("--seed shows one episode, and keeps no results; for several, use --first-seed with --seeds")
+	}
+	r.Scenarios, r.World, r.Plain = args, f.world.Options, f.strategy == "plain"
+	r.Data = cmp.Or(f.world.data, os.Getenv("TCI_TESTDATA"))
+	return nil
+}
+
+func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*trials.Summary, error) {
+	c, err := f.models.load()
+	if err != nil {
+		return nil, err
+	}
+	run := f.run
+	c.Model.Name, c.Labels = cmp.Or(c.Model.Name, standin.Perfect), cmp.Or(f.models.labels, configs.LabelsOff)
+	printer := progress.New(os.Stderr, c.Secrets())
+	if narrated {
+		printer = progress.New(a.narration(), c.Secrets())
+		run.First, run.Jobs, run.Say = f.world.Seed, 1, printer.Say
+	}
+	parts, err := newSimAnswerers(c, printer)
+	if err != nil {
+		return nil, err
+	}
+	defer parts.close()
+	if run.Config, run.Cast = c, parts.cast; len(parts.models) == 0 {
+		run.Jobs = cmp.Or(run.Jobs, runtime.GOMAXPROCS(0))
+	}
+	if f.records {
+		run.Records = map[bool]string{true: c.Record.Dir, false: filepath.Join(run.Out, "runs")}[run.Out == ""]
+	}
+	run.Begin = func(left, before int) (func(), error) {
+		if left > 0 {
+			if err := parts.probe(ctx); err != nil || narrated {
+				return func() {}, err
+			}
+		}
+		return progressBar("episodes are done", left, before), nil
+	}
+	summary, err := run.Do(ctx)
+	if errors.Is(err, errInterrupted) && run.Out != "" {
+		err = fmt.Errorf("%w; the same command resumes it", errInterrupted)
+	}
+	return summary, err
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tci/core"
+	"tci/scenarios/trials"
+)
+
+func (f *trialFlags) field(flags *pflag.FlagSet, more []string) (summary *trials.Summary, err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"runs", "outcomes", "json", "verbose"}, flag.Name) {
+			err = fmt.Errorf("--%s is for the simulator, and has no use with --runs; leave it out", flag.Name)
+		}
+	})
+	if f.runs == nil || f.outcomes == "" {
+		err = errors.New("field trials need both --runs DIR and --outcomes FILE.csv")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return trials.Field(append(f.runs, more...), f.outcomes)
+}
+
+func (a *app) mergeTrialsCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "merge RESULTS... --out DIR",
+		Short: "Join the results of shards",
+		Args:  arguments(1, math.MaxInt),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if out == "" {
+				return errors.New("name a folder for the joined results with --out DIR")
+			}
+			return a.printTrials(trials.Merge(out, args))
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `DIR` for the joined results")
+	return cmd
+}
+
+// printTrials takes a summary, an error or both.
+func (a *app) printTrials(s *trials.Summary, err error) error {
+	if s == nil {
+		return err
+	}
+	if a.json {
+		err = cmp.Or(err, printJSON(s))
+	} else {
+		err = cmp.Or(err, s.Print(os.Stdout))
+	}
+	if err == nil && s.Settings != nil && s.Episodes > 0 && s.Errors == s.Episodes {
+		return core.Unusable("every episode ended in an error: %s", s.Failures[0].Reason)
+	}
+	return err
+}

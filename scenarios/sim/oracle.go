@@ -1,0 +1,148 @@
+package sim
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/scenarios"
+)
+
+// Thing is an element that has a name or text, or a device's whole face.
+type Thing struct {
+	scenarios.Element
+	// ID is the device's index and the element's, which is -1 for the Face.
+	ID     [2]int
+	Device string
+	Face   bool
+	// Operable is true of a face with controls on it.
+	Operable bool
+}
+
+// Everything lists a scenario's things as its file has them, from back to front.
+func Everything(scenario *scenarios.Scenario) (things []Thing) {
+	for i, d := range scenario.Devices {
+		if len(d.Face) == 0 {
+			continue
+		}
+		things = append(things, Thing{
+			Element: scenarios.Element{Name: d.Name, Box: [4]int{0, 0, d.Canvas[0], d.Canvas[1]}}, ID: [2]int{i, -1}, Device: d.Name, Face: true,
+			Operable: slices.ContainsFunc(d.Face, func(e scenarios.Element) bool { return e.On != nil }),
+		})
+		for j, e := range d.Face {
+			if e.Name != "" || e.Text != "" {
+				things = append(things, Thing{Element: e, ID: [2]int{i, j}, Device: d.Name})
+			}
+		}
+	}
+	return things
+}
+
+// Scene is the true state, and where the camera is. It is for judging the loop
+// and for the stand-in: the loop never gets one. It does not change.
+type Scene struct {
+	Values map[string]string
+	stance stance
+	*setting
+}
+
+// setting is what all the scenes of a world share.
+type setting struct {
+	world *World
+	// faces has each device's, in the scenario's order.
+	faces  []*surface
+	things []Thing
+}
+
+func (w *World) setting() *setting {
+	faces := slices.DeleteFunc(slices.Clone(w.surfaces), func(s *surface) bool { return s.photos == nil })
+	return &setting{w, faces, Everything(w.scenario)}
+}
+
+// Witness is a Camera that remembers the scene of every frame.
+type Witness struct {
+	*Camera
+	setting *setting
+	scenes  map[uint64]Scene
+}
+
+// Witness returns a new camera.
+func (w *World) Witness() *Witness { return &Witness{w.Camera(), w.setting(), map[uint64]Scene{}} }
+
+// Next is the Camera's.
+func (c *Witness) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+	return c.note(c.Camera.Next(ctx, after))
+}
+
+// Glance is the Camera's.
+func (c *Witness) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+	return c.note(c.Camera.Glance(ctx, d))
+}
+
+func (c *Witness) note(frame core.Frame, err error) (core.Frame, error) {
+	if then, known := c.moments[frame.Seq]; known {
+		c.scenes[frame.Seq] = Scene{then.machine.state, then.stance, c.setting}
+	}
+	return frame, err
+}
+
+// Scene returns what was really in a frame, if this camera took it.
+func (c *Witness) Scene(frame core.Frame) (Scene, bool) {
+	scene, known := c.scenes[frame.Seq]
+	return scene, known
+}
+
+// Now returns the present scene, which a camera that lags has yet to show.
+func (c *Witness) Now() Scene {
+	w := c.setting.world
+	w.lock()
+	defer w.mu.Unlock()
+	return Scene{maps.Clone(w.machine.state), w.stance, c.setting}
+}
+
+// In returns the same view of another state.
+func (s Scene) In(values map[string]string) Scene {
+	s.Values = values
+	return s
+}
+
+// Everything is that of the scene's scenario. It must not be changed.
+func (s Scene) Everything() []Thing { return s.things }
+
+// Shown returns the elements whose conditions hold, each in its place and with
+// its text and what it reads filled in.
+func (s Scene) Shown(elements ...scenarios.Element) []scenarios.Element {
+	return (&machine{state: s.Values, ranges: s.world.scenario.Ranges}).shown(elements)
+}
+
+// Things lists those that are shown, in view or not. One that a later one of
+// the same name or place is drawn over is left out.
+func (s Scene) Things() (things []Thing) {
+	for _, thing := range s.things {
+		shown := s.Shown(thing.Element)
+		if len(shown) == 0 {
+			continue
+		}
+		thing.Element = shown[0]
+		things = append(slices.DeleteFunc(things, func(under Thing) bool {
+			return under.ID[0] == thing.ID[0] && under.Box == thing.Box && under.Name == thing.Name && !under.Face &&
+				under.On == nil && (thing.Reads != "" || thing.Text != "")
+		}), thing)
+	}
+	return things
+}
+
+// Dead reports whether a control does nothing. A fault that waits for a
+// condition or for some contacts counts once it has struck.
+func (s Scene) Dead(control Thing) bool {
+	w := s.world
+	w.lock()
+	defer w.mu.Unlock()
+	return control.On != nil && (slices.Contains(w.options.Dead, DeadAll) || among(w.options.Dead, control.Name) ||
+		slices.ContainsFunc(w.faults, func(f *fault) bool {
+			always := f.Contacts == 0 && len(f.When) == 0 && len(f.Unless) == 0
+			return f.Kind == scenarios.FaultDead && f.concerns(Contact{Control: control.Name, Device: control.Device}) && (always || f.record.Struck)
+		}))
+}

@@ -1,0 +1,126 @@
+package sim
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"tci/core"
+)
+
+// Sight is how a thing appears in a scene's picture.
+type Sight struct {
+	// Box is the part in the picture, which is zero if there is none or it is hidden. Share is how much of the thing that is.
+	Box   core.Box
+	Share float64
+	// The camera is Distance metres from it, and Aside and Above degrees off square on, to its right and up.
+	Distance, Aside, Above float64
+}
+
+const toDegrees = 180 / math.Pi
+
+func (s Scene) centre(thing Thing) vector {
+	corners := s.faces[thing.ID[0]].corners(boxOf(thing.Element))
+	return corners[0].plus(corners[2]).times(0.5)
+}
+
+func (s Scene) sightOf(face *surface, at vector) Sight {
+	back := s.stance.pose.at.minus(at)
+	return Sight{
+		Distance: back.length(), Aside: math.Atan2(back.dot(face.across.unit()), back.dot(face.normal())) * toDegrees,
+		Above: math.Asin(back.z/back.length()) * toDegrees,
+	}
+}
+
+// Sight looks at a thing.
+func (s Scene) Sight(thing Thing) Sight {
+	face, camera := s.faces[thing.ID[0]], s.stance.pose
+	sight := s.sightOf(face, s.centre(thing))
+	onFace := boxOf(thing.Element).Intersect(image.Rectangle{Max: face.canvas})
+	corners := face.corners(onFace)
+	box := bounds(camera.outline(corners))
+	if onFace.Empty() || box.Empty() || !face.faces(camera.at) || s.hidden(face, box) {
+		return sight
+	}
+	var whole image.Rectangle
+	for _, corner := range corners {
+		v := homogeneous(camera.toCamera(corner.minus(camera.at)))
+		pixel := image.Pt(int(v.x/max(v.z, 0.01)), int(v.y/max(v.z, 0.01)))
+		whole = whole.Union(image.Rectangle{Min: pixel, Max: pixel.Add(image.Pt(1, 1))})
+	}
+	sight.Box, sight.Share = core.BoxOf(box), min(1, float64(box.Dx()*box.Dy())/float64(whole.Dx()*whole.Dy()))
+	return sight
+}
+
+// hidden reports whether something solid, or the arm, is before the middle of a box of the picture.
+func (s Scene) hidden(face *surface, box image.Rectangle) bool {
+	camera, middle := s.stance.pose, box.Min.Add(box.Max).Div(2)
+	ray := camera.toRoom(vector{float64(middle.X) - centreX, float64(middle.Y) - centreY, focal}.unit())
+	own, found := cast([]*surface{face}, camera.at, ray, false)
+	later := s.world.surfaces[slices.Index(s.world.surfaces, face)+1:]
+	return found && !s.world.visible(moment{stance: s.stance}, own.at, later)
+}
+
+// Ahead is the sight of whatever is in the middle of the picture, with no box.
+func (s Scene) Ahead() Sight {
+	ahead, found := cast(s.world.surfaces, s.stance.pose.at, s.stance.pose.toRoom(vector{z: 1}), false)
+	if !found {
+		return Sight{}
+	}
+	return s.sightOf(ahead.surface, ahead.at)
+}
+
+// Bearing returns the turn and the head's tilt that face a thing, and the present tilt, in degrees.
+func (s Scene) Bearing(thing Thing) (turn, tilt, tilted float64) {
+	camera := s.stance.pose
+	to := s.centre(thing).minus(camera.at)
+	turn = math.Remainder(math.Atan2(-to.x, to.y)*toDegrees-camera.heading-camera.pan, 360)
+	return turn, math.Asin(to.z/to.length()) * toDegrees, camera.tilt
+}
+
+// driven is the scene after a drive with no error of the wheels, and whether the way was clear.
+func (s Scene) driven(to pose) (Scene, bool) {
+	m := &motion{from: s.stance.pose, to: to}
+	body{s.world}.drive(m)
+	s.stance = stance{pose: m.to}
+	return s, m.outcome.Status != core.Blocked
+}
+
+// From returns the scene after the moves to a view, and whether there is room for them.
+func (s Scene) From(view core.View) (Scene, bool) {
+	to := s.stance.pose
+	to.at = to.at.minus(facing(to.heading).times(view.BackUp))
+	s, clear := s.driven(to)
+	if s.stance.pose.heading += view.Turn; view.Tilt != 0 {
+		s.stance.pose.pan, s.stance.pose.tilt = 0, view.Tilt
+	}
+	return s, clear
+}
+
+func (s Scene) inReach(control Thing) bool {
+	at := s.centre(control)
+	return at.minus(s.stance.pose.at).length() <= reach && at.z >= armLowest && at.z <= armHighest
+}
+
+// approached is the scene after an approach from straight in front.
+func (s Scene) approached(control Thing) Scene {
+	at, normal := s.centre(control), s.faces[control.ID[0]].normal()
+	to := pose{at: at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * toDegrees}
+	to.at.z = min(max(at.z, lowest), highest)
+	to.tilt = math.Atan2(at.z-to.at.z, standOff) * toDegrees
+	s.stance.pose = to
+	s.stance.pose.at = to.at.plus(normal.times(2 * reach))
+	s, _ = s.driven(to)
+	return s
+}
+
+// At returns the scene where the robot operates a control from: here, or after an approach.
+func (s Scene) At(control Thing) Scene {
+	if s.inReach(control) {
+		return s
+	}
+	return s.approached(control)
+}
+
+// Reachable reports whether the arm reaches a control after an approach.
+func (s Scene) Reachable(control Thing) bool { return s.approached(control).inReach(control) }

@@ -1,0 +1,107 @@
+package standin
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"tci/scenarios"
+)
+
+// likely keeps a keypad to the beginnings of numbers that the scenario
+// mentions, also as minutes and seconds.
+func (s *Solver) likely(rule scenarios.Rule, after map[string]string) bool {
+	for name := range rule.Append {
+		if !slices.ContainsFunc(s.numbers, func(n int) bool {
+			return strings.HasPrefix(strconv.Itoa(n), after[name]) || strings.HasPrefix(strconv.Itoa(n/60*100+n%60), after[name])
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// runaway is true of a counter with no range that is driven far past every number in the scenario.
+func (s *Solver) runaway(rule scenarios.Rule, after map[string]string) bool {
+	const slack = 10
+	for name, amount := range rule.Add {
+		n, _ := strconv.Atoi(after[name])
+		step, size := max(amount, -amount), max(n, -n)
+		if _, ranged := s.scenario.Ranges[name]; !ranged && n*amount > 0 && size > 2*slices.Max(append([]int{0}, s.numbers...))+slack*step {
+			return true
+		}
+	}
+	return false
+}
+
+// reachable holds the values that each variable could have, if it kept all that it ever had.
+type reachable struct {
+	values map[string][]string
+	// free variables could have any value.
+	free  map[string]bool
+	grown bool
+}
+
+// conceivable is a quick test that passes every goal that has a way. It spares
+// the search of all states for most that have none.
+func (s *Solver) conceivable(start map[string]string, levers []*lever) bool {
+	r := reachable{values: map[string][]string{}, free: map[string]bool{}}
+	for name, value := range start {
+		r.add(name, value)
+	}
+	for r.grown {
+		r.grown = false
+		r.fire(s.cut.Rules, s.cut.Ranges)
+		for _, l := range levers {
+			if r.allows(l.control.Condition) {
+				r.fire(l.rules, s.cut.Ranges)
+			}
+		}
+	}
+	return r.allows(s.success)
+}
+
+func (r *reachable) add(name string, values ...string) {
+	for _, value := range values {
+		if !slices.Contains(r.values[name], value) {
+			r.values[name], r.grown = append(r.values[name], value), true
+		}
+	}
+}
+
+func (r *reachable) fire(rules []scenarios.Rule, ranges map[string]scenarios.Range) {
+	for _, rule := range rules {
+		if !r.allows(rule.Condition) {
+			continue
+		}
+		for _, name := range written(rule) {
+			value, set := rule.Set[name]
+			_, ranged := ranges[name]
+			switch {
+			case ranged || rule.Copy[name] != "" || rule.Add[name] != 0 || slices.Contains(keys(rule.Append), name) || strings.Contains(value, "{"):
+				r.grown, r.free[name] = r.grown || !r.free[name], true
+			case set:
+				r.add(name, value)
+			}
+			r.add(name, rule.Cycle[name]...)
+		}
+		for _, name := range rule.Toggle {
+			for _, value := range r.values[name] {
+				r.add(name, scenarios.Opposite(value))
+			}
+		}
+	}
+}
+
+func (r *reachable) allows(c scenarios.Condition) bool {
+	for wanted, values := range map[bool]scenarios.Values{true: c.When, false: c.Unless} {
+		for name, patterns := range values {
+			term := scenarios.Condition{When: scenarios.Values{name: patterns}}
+			fits := func(value string) bool { return term.Holds(map[string]string{name: value}) == wanted }
+			if !r.free[name] && !strings.Contains(strings.Join(patterns, ""), "{") && !slices.ContainsFunc(r.values[name], fits) {
+				return false
+			}
+		}
+	}
+	return true
+}

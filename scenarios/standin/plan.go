@@ -1,0 +1,134 @@
+package standin
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"tci/core"
+	"tci/scenarios"
+	"tci/scenarios/sim"
+)
+
+// The gate's default limits, which one action keeps within.
+const (
+	mostPresses, mostDetents = 10, 60
+	longestHold              = 10 * time.Second
+	longestSwipe             = 0.3 // Metres.
+)
+
+// stroke is one action of a plan: a move, so many times over.
+type stroke struct {
+	move
+	times int
+}
+
+// strokes merges a route's repeats.
+func (r route) strokes() (plan []stroke) {
+	for _, m := range r.moves {
+		if last := len(plan) - 1; last >= 0 && m.lever != nil && plan[last].lever == m.lever && plan[last].times < m.most() {
+			plan[last].times++
+		} else {
+			plan = append(plan, stroke{m, 1})
+		}
+	}
+	return plan
+}
+
+// A hold or swipe goes this much of a step further, to be sure of the last.
+const overshoot = 0.25
+
+// most is how many firings one action can make.
+func (l *lever) most() int {
+	verb, _, _ := strings.Cut(l.gesture, " ")
+	switch c := l.control; {
+	case verb == string(core.Press):
+		return mostPresses
+	case verb == string(core.Rotate):
+		return mostDetents
+	case verb == string(core.Hold) && c.Repeat > 0:
+		return int(longestHold.Seconds()/c.Repeat.Seconds() - overshoot)
+	case verb == string(core.Swipe) && c.Step > 0:
+		return int(longestSwipe/c.Step - overshoot)
+	}
+	return 1
+}
+
+func (s stroke) action(everything []sim.Thing) core.Action {
+	switch {
+	case s.lever == nil:
+		return core.Action{Verb: core.Wait, Seconds: math.Ceil(s.wait.Seconds())}
+	case s.request != "":
+		return core.Action{Verb: core.Ask, Text: s.request}
+	}
+	verb, direction, _ := strings.Cut(s.gesture, " ")
+	c, steps := s.control, float64(s.times)+overshoot
+	action := core.Action{Verb: core.Verb(verb), Target: called(everything, c)}
+	switch action.Verb {
+	case core.Press:
+		action.Count = s.times
+	case core.Hold:
+		if action.Seconds = cmp.Or(c.HoldFor, time.Second).Seconds() + overshoot; c.Repeat > 0 {
+			action.Seconds = c.Repeat.Seconds() * steps
+		}
+	case core.Rotate:
+		if action.Detents = s.times; direction != "clockwise" {
+			action.Detents = -s.times
+		}
+	case core.Swipe:
+		const usual = 0.05 // Metres.
+		action.Direction, action.Metres = direction, cmp.Or(math.Round(c.Step*steps*1e4)/1e4, usual)
+	default:
+		action.Direction = direction
+	}
+	return action
+}
+
+// after returns the values that the stroke should lead to.
+func (s *Solver) after(values map[string]string, plan ...stroke) map[string]string {
+	machine := sim.NewMachine(s.scenario, values)
+	for _, next := range plan {
+		if next.lever == nil {
+			machine.Wait(next.wait)
+			continue
+		}
+		for range next.times {
+			machine.Fire(next.rules)
+		}
+	}
+	return machine.Values()
+}
+
+// ideal is the plan of somebody whom nothing hinders.
+func (s *Solver) ideal(values map[string]string) route {
+	return s.route(values, func(*lever) bool { return true })
+}
+
+// goalFrom returns a state in which the goal is achieved: where the ideal plan
+// ends, or else the same state with success's own values put in.
+func (s *Solver) goalFrom(values map[string]string) map[string]string {
+	if r := s.ideal(values); r.found {
+		return s.after(values, r.strokes()...)
+	}
+	goal := maps.Clone(values)
+	for name, patterns := range s.success.When {
+		term := scenarios.Condition{When: scenarios.Values{name: patterns}}
+		tries := slices.Concat(s.known[name], patterns)
+		for _, n := range numbersIn(strings.Join(patterns, " ")) {
+			tries = append(tries, strconv.Itoa(n), strconv.Itoa(n+1), strconv.Itoa(n-1))
+		}
+		for i := 0; i < len(tries) && !term.Holds(goal); i++ {
+			goal[name] = tries[i]
+		}
+	}
+	return goal
+}
+
+// timed reports whether a variable can change with no contact.
+func (s *Solver) timed(name string) bool {
+	return slices.ContainsFunc(s.scenario.Rules, func(r scenarios.Rule) bool { return r.After > 0 && slices.Contains(written(r), name) })
+}

@@ -1,0 +1,123 @@
+package standin
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"tci/core"
+	"tci/planner"
+	"tci/scenarios/sim"
+)
+
+// The least sizes in the picture, in pixels: of a thing's shorter side, and of a line of text.
+const leastFound, leastRead, leastText = 3, 5, 8
+
+// seen is a thing in a picture.
+type seen struct {
+	sim.Thing
+	sim.Sight
+}
+
+func (s seen) rect() image.Rectangle { return s.Sight.Box.Rect() }
+
+func (s seen) side() int { return min(s.rect().Dx(), s.rect().Dy()) }
+
+func (s seen) legible() bool {
+	if s.Reads == "" && s.Text != "" {
+		return s.textLegible()
+	}
+	return s.side() >= leastRead && s.Share >= 0.25
+}
+
+// textLegible allows for the margin round the letters.
+func (s seen) textLegible() bool { return s.rect().Dy() >= leastText && s.Share >= 0.8 }
+
+func (s seen) within(crop core.Box) bool {
+	return crop == core.Box{} || crop.Contains(s.Sight.Box.Centre())
+}
+
+// inView lists what shows in a crop of a scene's picture, from back to front.
+func inView(scene sim.Scene, crop core.Box) (sights []seen) {
+	for _, thing := range scene.Things() {
+		s := seen{thing, scene.Sight(thing)}
+		if s.side() >= leastFound && (crop == core.Box{} || s.rect().Overlaps(crop.Rect())) {
+			sights = append(sights, s)
+		}
+	}
+	return sights
+}
+
+// find returns the sight that some words name. Of several, it takes the most
+// useful, and then the one in front or the largest.
+func find(scene sim.Scene, sights []seen, words string, useful func(seen) bool) (best seen, found bool) {
+	meant := resolve(scene.Everything(), words)
+	for _, s := range sights {
+		if !slices.ContainsFunc(meant, func(thing sim.Thing) bool { return thing.ID == s.ID }) {
+			continue
+		}
+		better := s.rect().Overlaps(best.rect()) || s.side() > best.side()
+		if !found || cmp.Or(count(useful(s))-count(useful(best)), count(better)) > 0 {
+			best, found = s, true
+		}
+	}
+	return best, found
+}
+
+func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
+	sights := inView(scene, q.Crop)
+	target, found := find(scene, sights, q.Subject, func(s seen) bool { return s.On != nil })
+	if found && a.dice.strikes(mispointShare, "point", target.Device, target.Name, viewpoint(target.Sight)) {
+		if other, ok := neighbour(sights, target); ok {
+			return other.Sight.Box
+		}
+	}
+	return target.Sight.Box
+}
+
+// neighbour returns the nearest other named thing. For a control, that is a control if there is one.
+func neighbour(sights []seen, target seen) (seen, bool) {
+	centre := target.Sight.Box.Centre()
+	others := slices.DeleteFunc(slices.Clone(sights), func(s seen) bool {
+		return s.Face || s.Name == "" || s.Name == target.Name || s.Sight.Box.Contains(centre) || target.Sight.Box.Contains(s.Sight.Box.Centre())
+	})
+	if len(others) == 0 {
+		return seen{}, false
+	}
+	unlike := func(s seen) int { return count(target.On != nil && s.On == nil) }
+	distance := func(s seen) float64 {
+		other := s.Sight.Box.Centre()
+		return math.Hypot(float64(other[0]-centre[0]), float64(other[1]-centre[1]))
+	}
+	return slices.MinFunc(others, func(a, b seen) int { return cmp.Or(unlike(a)-unlike(b), cmp.Compare(distance(a), distance(b))) }), true
+}
+
+// overlap is the share of two boxes' union that both cover.
+func overlap(a, b image.Rectangle) float64 {
+	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
+	both := area(a.Intersect(b))
+	return both / max(1, area(a)+area(b)-both)
+}
+
+// lookedAt returns what a reader takes for the subject: whatever the crop was
+// cut round, since a reader cannot know that it is another thing.
+func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
+	// A crop with a lamp's margin is four times the lamp's area, or more at the picture's edge.
+	const cutRound = 0.15
+	subject, found := find(scene, sights, q.Subject, func(s seen) bool { return stateOf(s.Element) != "" })
+	if q.Crop == (core.Box{}) {
+		return subject, found
+	}
+	crop := q.Crop.Rect()
+	if found = found && (subject.within(q.Crop) || subject.Face); found && subject.Sight.Box.Contains(q.Crop.Centre()) {
+		return subject, true
+	}
+	best := cutRound
+	for _, s := range sights {
+		if share := overlap(s.rect(), crop); !s.Face && share >= best && s.Sight.Box.Contains(q.Crop.Centre()) {
+			subject, found, best = s, true, share
+		}
+	}
+	return subject, found
+}

@@ -1,0 +1,98 @@
+package standin
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/scenarios/sim"
+)
+
+// slip returns an action that is plausible but wrong, when it is time for one.
+func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
+	about := []any{"step", a.pilot.steps, right.String()}
+	if !a.dice.strikes(slipShare, about...) {
+		return right, false
+	}
+	wrong := []core.Action{{Verb: core.Wait, Seconds: 3 + 2*float64(count(right.Seconds == 3))}}
+	if right.Verb != core.Done {
+		wrong = append(wrong, core.Action{Verb: core.Done})
+	}
+	if other := miscounted(right, a.dice.roll("way", about) < 0.5); other != right {
+		wrong = append(wrong, other)
+	}
+	if right.Verb.UI() {
+		sights := slices.DeleteFunc(inView(scene, core.Box{}), func(s seen) bool { return s.On == nil })
+		if target, found := find(scene, sights, right.Target, func(seen) bool { return true }); found {
+			if beside, ok := neighbour(sights, target); ok {
+				other := right
+				other.Target = called(scene.Everything(), beside.Thing)
+				wrong = append(wrong, other)
+			}
+		}
+	}
+	return pick(a.dice, wrong, about...), true
+}
+
+var reversed = map[string]string{"up": "down", "down": "up", "left": "right", "right": "left"}
+
+// miscounted has the wrong count or direction, if the action has either.
+func miscounted(a core.Action, heads bool) core.Action {
+	switch {
+	case a.Verb == core.Press && a.Count > 1 && (heads || a.Count == mostPresses):
+		a.Count--
+	case a.Verb == core.Press:
+		a.Count++
+	case a.Verb == core.Rotate && heads:
+		a.Detents += cmp.Compare(a.Detents, 0)
+	case a.Verb == core.Rotate:
+		a.Detents = -a.Detents
+	case a.Verb == core.Hold:
+		a.Seconds /= 2
+	case a.Verb == core.Strafe:
+		a.Metres = -a.Metres
+	default:
+		a.Direction, a.Degrees, a.Tilt = reversed[a.Direction], -a.Degrees, -a.Tilt
+	}
+	return a
+}
+
+// slipCheck returns a check that is plausible but wrong, when it is time for one.
+func (a answerer) slipCheck(o outlook, right core.Check) (core.Check, bool) {
+	about := []any{"check", a.askings, right.String()}
+	if !a.dice.strikes(slipShare, about...) {
+		return right, false
+	}
+	if given := a.solver.scenario.WrongChecks; len(given) > 0 {
+		return pick(a.dice, given, about...), true
+	}
+	elsewhere := right
+	if elsewhere.View = (core.View{}); right.View.Turn == 0 {
+		elsewhere.View = core.View{BackUp: right.View.BackUp, Turn: pick(a.dice, []float64{90, -90, 180}, "turn", about)}
+	}
+	elsewhere.Surroundings = elsewhere.View.Turn != 0
+	wrong := []core.Check{elsewhere}
+	if o.delay > grace*time.Second {
+		hasty := right
+		hasty.Within = math.Ceil(o.delay.Seconds() / 4)
+		wrong = append(wrong, hasty)
+	}
+	if check, ok := a.checkOnControl(o); ok && a.Meant(check.Subject) != a.Meant(right.Subject) {
+		wrong = append(wrong, check)
+	}
+	return pick(a.dice, wrong, about...), true
+}
+
+// checkOnControl looks at the last control that shows a state of its own, and not at its effect.
+func (s *StandIn) checkOnControl(o outlook) (core.Check, bool) {
+	for _, next := range slices.Backward(o.plan) {
+		for _, thing := range o.end.Things() {
+			if next.lever != nil && identity(thing) == identity(next.control) && len(s.solver.otherStates(o.end, thing, stateOf)) > 0 {
+				return s.checkOn(o, thing)
+			}
+		}
+	}
+	return core.Check{}, false
+}

@@ -1,0 +1,118 @@
+package standin
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"tci/planner"
+	"tci/scenarios/sim"
+)
+
+// The stand-ins' names, and the source that their answers are credited to.
+const (
+	Perfect = "sim:perfect"
+	Noisy   = "sim:noisy"
+	Source  = "sim"
+)
+
+// answerTime is what an answer costs on the virtual clock.
+const answerTime = time.Second
+
+// Named reports whether a model's name is a stand-in's. A misspelt one is an error.
+func Named(model string) (bool, error) {
+	is := model == Source || strings.HasPrefix(model, Source+":")
+	if is && model != Perfect && model != Noisy {
+		return true, fmt.Errorf("there is no stand-in %q; use %s or %s", model, Perfect, Noisy)
+	}
+	return is, nil
+}
+
+// StandIn answers for one episode. It is not safe for concurrent use.
+type StandIn struct {
+	// Slipped, if set, hears of each action or check that is wrong on purpose.
+	Slipped func(kind planner.Kind, what string)
+
+	solver *Solver
+	camera *sim.Witness
+	clock  *sim.Clock
+	seed   uint64
+	start  sim.Scene
+	calls  int
+	// askings counts the questions for checks.
+	askings int
+	pilot   pilot
+}
+
+// New takes the loop's camera, before anything has happened in its world.
+func New(solver *Solver, camera *sim.Witness, clock *sim.Clock, seed uint64) *StandIn {
+	return &StandIn{solver: solver, camera: camera, clock: clock, seed: seed, start: camera.Now(), pilot: newPilot()}
+}
+
+// Source returns the stand-in of a name, which is Perfect or Noisy.
+func (s *StandIn) Source(name string) *planner.Source {
+	return &planner.Source{Name: Source, Answerer: answerer{s, dice{s.seed, name == Noisy}}, Patience: answerTime}
+}
+
+// Calls counts the answers so far.
+func (s *StandIn) Calls() int { return s.calls }
+
+// Truth is the right answer to a question of reading or pointing. It takes no time, and is not counted.
+func (s *StandIn) Truth(q planner.Question) (planner.Answer, error) {
+	if q.Kind == planner.FixChecks || q.Kind == planner.NextStep {
+		return planner.Answer{}, fmt.Errorf("a %s question has no one right answer", q.Kind)
+	}
+	return answerer{StandIn: s}.answer(q)
+}
+
+// Meant returns the name of the element that some words stand for, or "".
+func (s *StandIn) Meant(words string) string {
+	if meant := resolve(s.start.Everything(), words); len(meant) > 0 {
+		return meant[0].Name
+	}
+	return ""
+}
+
+type answerer struct {
+	*StandIn
+	dice dice
+}
+
+func (a answerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
+	a.calls++
+	if err := a.clock.Sleep(ctx, answerTime); err != nil {
+		return planner.Answer{}, err
+	}
+	return a.answer(q)
+}
+
+func (a answerer) answer(q planner.Question) (planner.Answer, error) {
+	scene, known := a.camera.Scene(q.Frame)
+	if !known {
+		return planner.Answer{}, fmt.Errorf("the stand-in was asked about frame %d, which its camera did not take", q.Frame.Seq)
+	}
+	brief := cmp.Or(q.Brief, &planner.Brief{})
+	switch q.Kind {
+	case planner.Point:
+		return planner.Answer{Box: a.point(scene, q)}, nil
+	case planner.Describe:
+		return planner.Answer{Text: a.describe(scene, q)}, nil
+	case planner.Transcribe:
+		return planner.Answer{Text: a.transcribe(scene, q)}, nil
+	case planner.Choose, planner.Exclude:
+		return planner.Answer{Text: a.choose(scene, q)}, nil
+	case planner.FixChecks:
+		return planner.Answer{Checks: a.checks(scene, brief)}, nil
+	case planner.NextStep:
+		return planner.Answer{Step: a.next(scene, brief)}, nil
+	}
+	return planner.Answer{}, fmt.Errorf("the stand-in cannot answer a %s question", q.Kind)
+}
+
+func (s *StandIn) slipped(kind planner.Kind, format string, args ...any) {
+	if s.Slipped != nil {
+		s.Slipped(kind, fmt.Sprintf(format, args...))
+	}
+}

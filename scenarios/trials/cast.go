@@ -1,0 +1,71 @@
+package trials
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"tci/planner"
+	"tci/planner/lmm"
+	"tci/scenarios/sim"
+	"tci/scenarios/standin"
+)
+
+// A person's pace is no model's, so each of their answers costs this much.
+const manualTime = 2 * time.Second
+
+// Charge makes a world go on while a model thinks.
+func Charge(clock *sim.Clock, model *lmm.Model) {
+	if !strings.HasPrefix(model.Name, "manual:") {
+		clock.Charge(model)
+		return
+	}
+	ask := model.Ask
+	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+		defer clock.Advance(manualTime)
+		return ask(ctx, request)
+	}
+}
+
+// Role is who answers one kind of question: a stand-in by its name, a model, or nobody.
+type Role struct {
+	StandIn string
+	Model   *lmm.Model
+}
+
+func (r Role) name() string {
+	if r.StandIn == "" && r.Model != nil {
+		return r.Model.Name
+	}
+	return r.StandIn
+}
+
+// Cast is who answers. Where nobody plans, the scenario's task file does.
+type Cast struct {
+	Read, Point, Plan Role
+	Labels            planner.LabelReader
+}
+
+// planner gives each role its source. A model is copied, so that wrap can change it for one episode.
+func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.Planner {
+	source := func(r Role) *planner.Source {
+		if r.Model == nil {
+			return nil
+		}
+		model := *r.Model
+		wrap(&model)
+		return planner.SourceOf(&model)
+	}
+	parts := &planner.Planner{Reading: source(c.Read), Pointing: source(c.Point), Planning: source(c.Plan), Labels: c.Labels}
+	c.StandIns(parts, standIn)
+	return parts
+}
+
+// StandIns fills the roles of a planner that are a stand-in's.
+func (c Cast) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
+	for source, role := range map[**planner.Source]Role{&parts.Reading: c.Read, &parts.Pointing: c.Point, &parts.Planning: c.Plan} {
+		if role.StandIn != "" {
+			*source = standIn.Source(role.StandIn)
+		}
+	}
+}

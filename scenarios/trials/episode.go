@@ -1,0 +1,181 @@
+package trials
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tci/actuation"
+	"tci/actuation/robot"
+	"tci/actuation/wire"
+	"tci/configs"
+	"tci/core"
+	"tci/internal/agent"
+	"tci/internal/ledger"
+	"tci/internal/record"
+	"tci/perception"
+	"tci/planner"
+	"tci/planner/lmm"
+	"tci/scenarios/sim"
+	"tci/scenarios/standin"
+	"tci/verify"
+)
+
+// The scenario's person takes this long over a request.
+const helpTime = 5 * time.Second
+
+// episode is one run of the loop in a world of its own.
+type episode struct {
+	Run
+	trial
+	clock  *sim.Clock
+	world  *sim.World
+	camera *sim.Witness
+	// log keeps nothing unless there is a record.
+	log    agent.Record
+	record *record.Run
+}
+
+// unrecorded spares the time of writing frames.
+type unrecorded struct{}
+
+func (unrecorded) Write(string, any) error          { return nil }
+func (unrecorded) Frame(core.Frame) (string, error) { return "", nil }
+
+// episode returns an error only if it could not be set up or kept. The loop's own are in the outcome.
+func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
+	began := time.Now()
+	e := &episode{Run: r, trial: t, clock: sim.NewClock(), log: unrecorded{}}
+	if e.Say == nil {
+		e.Say = func(string, string) {}
+	}
+	options := r.World
+	options.Seed, options.Vary = t.seed, true
+	if e.world, err = sim.New(t.Scenario, e.clock, options); err != nil {
+		return o, err
+	}
+	defer e.world.Close()
+	e.camera = e.world.Witness()
+	if r.Records != "" {
+		if e.record, err = record.Create(filepath.Join(r.Records, t.Name, fmt.Sprint(t.seed)), e.clock, r.Config.Secrets()); err != nil {
+			return o, err
+		}
+		defer func() { err = errors.Join(err, e.record.Close()) }()
+		e.log = e.record
+	}
+	o, err = e.play(ctx)
+	o.Seconds = ledger.Rounded(time.Since(began).Seconds())
+	return o, err
+}
+
+func (e *episode) play(ctx context.Context) (Outcome, error) {
+	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
+	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed)
+	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.watch(model, &o.ModelCalls) })
+	judge := newAudit(e, standIn, parts)
+	roles, _ := parts.Roles(e.task) // Loading has checked them.
+	if err := errors.Join(
+		e.log.Write("start", map[string]any{"time": began, "armed": true, "settings": e.Config}),
+		e.log.Write("goal", map[string]any{"goal": e.Goal, "task": e.task, "roles": roles}),
+	); err != nil {
+		return o, err
+	}
+	e.Say("episode", fmt.Sprintf("%s: %s", o.ID, e.Goal))
+	e.Say("truth", fmt.Sprintf("it starts as %s, and the camera lags by %s", inWords(e.world.Truth().Start, nil), e.world.Lag()))
+	for _, fault := range e.world.Truth().Faults {
+		e.Say("truth", "the fault "+fault.Name+" is drawn")
+	}
+
+	result, err := e.drive(ctx, parts, judge)
+	if err != nil {
+		o.Error = e.Config.Secrets().Apply(err.Error())
+		result.Verdict, result.Reason = core.Unknown, o.Error
+	}
+	o.Verdict, o.Reason, o.Steps, o.Answers = result.Verdict, result.Reason, result.Steps, parts.Answers()
+	o.ModelCalls, o.LoopSeconds = o.ModelCalls+standIn.Calls(), ledger.Rounded(e.clock.Now().Sub(began).Seconds())
+	judge.conclude(&o)
+	e.Say(strings.ToUpper(string(o.Verdict)), o.Reason)
+	e.Say("truth", fmt.Sprintf("%s; it ends as %s", truthOf(o.Possible, o.Achieved), inWords(e.world.Truth().State, nil)))
+	if e.record != nil {
+		o.Record = e.record.Dir
+		e.Say("record", o.Record)
+	}
+	return o, errors.Join(
+		e.log.Write("truth", map[string]any{"scenario": e.Name, "seed": e.seed, "truth": e.world.Truth()}),
+		e.log.Write("verdict", struct {
+			Outcome
+			Goal   string           `json:"goal"`
+			Checks []verify.Finding `json:"checks"`
+			Roles  planner.Roles    `json:"roles"`
+		}{o, e.Goal, result.Checks, roles}))
+}
+
+// watch counts, charges and records a model's calls.
+func (e *episode) watch(model *lmm.Model, calls *int) {
+	ask := model.Ask
+	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+		*calls++
+		return ask(ctx, request)
+	}
+	if Charge(e.clock, model); e.record != nil {
+		e.record.Watch(model)
+	}
+}
+
+// drive connects the real gate, and runs the real loop.
+func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audit) (agent.Result, error) {
+	ours, robots := wire.Pipe(e.clock)
+	defer ours.Close()
+	defer robots.Close()
+	defer robot.Serve(robots, e.world.Body(), e.clock, time.Second).Close()
+	limits, defaults := e.Config.Limits, configs.Defaults()
+	gate, err := actuation.Connect(ctx, ours, actuation.Options{
+		Limits: actuation.Limits{
+			MaxFrameAge: limits.MaxFrameAge + e.world.Lag(), Force: limits.Force, MaxTravel: limits.MaxTravel,
+			MaxPresses: limits.MaxPresses, MaxHold: limits.MaxHold, MaxPerMinute: limits.MaxPerMinute,
+		},
+		ConnectTimeout: defaults.Robot.ConnectTimeout, MotionTimeout: defaults.Robot.MotionTimeout, Clock: e.clock, Journal: e.log,
+	})
+	if err != nil {
+		return agent.NoResult(), err
+	}
+	defer gate.Close()
+	if err := gate.Arm(ctx); err != nil {
+		return agent.NoResult(), err
+	}
+	return agent.Loop{
+		Camera: e.camera, Lens: perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, CameraPatience: defaults.Camera.Timeout + e.world.Lag(),
+		Planner: parts, Robot: auditedGate{gate, judge}, Armed: true, MaxSteps: limits.MaxSteps, Plain: e.Plain,
+		Clock: e.clock, Record: e.log, Say: e.Say, Ask: Person(e.world, e.clock),
+	}.Run(ctx, e.Goal, e.task)
+}
+
+// Person answers the loop's requests from the scenario's help.
+func Person(world *sim.World, clock core.Clock) func(ctx context.Context, question string) (string, error) {
+	return func(ctx context.Context, question string) (string, error) {
+		if err := clock.Sleep(ctx, helpTime); err != nil {
+			return "", err
+		}
+		if !world.Help(question) {
+			return "Sorry, I cannot help with that.", nil
+		}
+		return "Done.", nil
+	}
+}
+
+// inWords lists the values that differ from earlier ones.
+func inWords(values, earlier map[string]string) string {
+	var words []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if was, ok := earlier[name]; !ok || was != values[name] {
+			words = append(words, name+"="+values[name])
+		}
+	}
+	return cmp.Or(strings.Join(words, " "), "no change")
+}

@@ -1,0 +1,125 @@
+package trials
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"tci/core"
+	"tci/internal/record"
+)
+
+// Field judges run records by a person's labels, in a CSV file. Each folder is
+// a run, or holds runs.
+func Field(folders []string, labelFile string) (*Summary, error) {
+	labels, err := readLabels(labelFile)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := findRuns(folders)
+	if err != nil {
+		return nil, err
+	}
+	var outcomes []Outcome
+	var bare, unknown []string
+	for _, name := range slices.Sorted(maps.Keys(runs)) {
+		l := labels[name]
+		if l.cells["outcome"] == "" {
+			bare = append(bare, name)
+			continue
+		}
+		o, err := outcomeOfRun(runs[name])
+		if err != nil {
+			return nil, err
+		}
+		if err := l.apply(&o); err != nil {
+			unknown = append(unknown, err.Error())
+		} else {
+			outcomes = append(outcomes, o)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		if runs[name] == "" {
+			unknown = append(unknown, fmt.Sprintf("line %d: there is no run %q", labels[name].line, name))
+		}
+	}
+	if len(outcomes) == 0 {
+		return nil, fmt.Errorf("%s labels none of the %d runs: %s", labelFile, len(runs),
+			append(unknown, "give each a row with its folder's name, such as "+slices.Min(slices.Collect(maps.Keys(runs))))[0])
+	}
+	s := summarise(outcomes, nil)
+	s.Unlabelled, s.UnknownLabels = bare, unknown
+	return s, nil
+}
+
+// findRuns returns the runs' folders under their names.
+func findRuns(folders []string) (map[string]string, error) {
+	runs := map[string]string{}
+	for _, folder := range folders {
+		root, err := filepath.Abs(folder)
+		if err != nil {
+			return nil, err
+		}
+		found := false
+		err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.Name() != "events.jsonl" {
+				return err
+			}
+			dir := filepath.Join(root, filepath.Dir(name))
+			if other := runs[filepath.Base(dir)]; other != "" && other != dir {
+				return fmt.Errorf("%s and %s have one name, so a label could mean either; rename one", other, dir)
+			}
+			runs[filepath.Base(dir)], found = dir, true
+			return fs.SkipDir
+		})
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the runs in %s: %w", folder, err)
+		}
+		if !found {
+			return nil, fmt.Errorf("%s holds no run record; name a folder that tci run wrote, or its parent", folder)
+		}
+	}
+	return runs, nil
+}
+
+// outcomeOfRun takes a record that was cut short as unknown.
+func outcomeOfRun(dir string) (Outcome, error) {
+	events, err := record.Read(dir)
+	if err != nil {
+		return Outcome{}, err
+	}
+	o := Outcome{Version: version, ID: filepath.Base(dir), Record: dir}
+	var run struct {
+		Goal, Reason, Error string
+		Verdict             core.Verdict
+		Answers             map[string]int
+		Steps               int
+		ModelCalls          int `json:"model_calls"`
+	}
+	for _, event := range events {
+		o.Seconds, o.LoopSeconds = event.T, event.T
+		switch event.Event {
+		case "goal", "verdict":
+			if err := json.Unmarshal(event.Data, &run); err != nil {
+				return o, fmt.Errorf("%s has a damaged %s event: %w", dir, event.Event, err)
+			}
+		case "step":
+			run.Steps++
+		case "model":
+			run.ModelCalls++
+		case "acted":
+			o.Presses++
+		}
+	}
+	if run.Verdict == "" {
+		run.Verdict, run.Reason, run.Error = core.Unknown, "the record ends before its verdict", "the record was cut short"
+	}
+	o.Scenario, o.Verdict, o.Reason, o.Error = cmp.Or(run.Goal, "no goal"), run.Verdict, run.Reason, run.Error
+	o.Steps, o.ModelCalls, o.Answers = run.Steps, run.ModelCalls, run.Answers
+	return o, nil
+}

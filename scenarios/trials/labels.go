@@ -1,0 +1,164 @@
+package trials
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tci/core"
+	"tci/internal/textfile"
+)
+
+// maxLabelBytes is ample for a hundred thousand runs.
+const maxLabelBytes = 16 << 20
+
+// label is a person's account of one run: a row's cells, under their columns' own names.
+type label struct {
+	line  int
+	cells map[string]string
+}
+
+// columns gives each heading's column. A heading is its words, joined.
+var columns = map[string]string{
+	"run": "run", "runs": "run", "record": "run", "folder": "run", "runid": "run", "id": "run", "dir": "run",
+	"outcome": "outcome", "success": "outcome", "achieved": "outcome", "result": "outcome", "label": "outcome",
+	"scenario": "scenario", "possible": "possible", "stage": "stage",
+	"wrongpresses": "wrong presses", "needlesspresses": "needless presses",
+}
+
+func squeezed(cell string) string { return strings.Join(core.Words(cell), "") }
+
+// readLabels returns the rows under their runs' names.
+func readLabels(path string) (map[string]label, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the outcomes: %w", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxLabelBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the outcomes: %w", err)
+	}
+	if len(data) > maxLabelBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MB", path, maxLabelBytes>>20)
+	}
+	labels, err := parseLabels(textfile.Decode(data))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return labels, nil
+}
+
+// parseLabels takes the separator with which some row is a heading. Titles may stand above that.
+func parseLabels(text []byte) (map[string]label, error) {
+	for _, separator := range ",;\t|" {
+		reader := csv.NewReader(bytes.NewReader(text))
+		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+		for {
+			row, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				break
+			}
+			if heading := headingOf(row); err == nil && slices.Contains(heading, "run") && slices.Contains(heading, "outcome") {
+				return readRows(reader, heading)
+			}
+		}
+	}
+	return nil, errors.New("no row has the headings run and outcome; save it as CSV that starts with `run,outcome`")
+}
+
+// headingOf prefers a column's own name to its other ones, and then the first.
+func headingOf(row []string) []string {
+	heading := make([]string, len(row))
+	for _, exact := range []bool{true, false} {
+		for i, cell := range row {
+			if name := columns[squeezed(cell)]; !slices.Contains(heading, name) && (!exact || squeezed(name) == squeezed(cell)) {
+				heading[i] = name
+			}
+		}
+	}
+	return heading
+}
+
+func readRows(reader *csv.Reader, heading []string) (map[string]label, error) {
+	labels := map[string]label{}
+	for {
+		row, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return labels, nil
+		} else if err != nil {
+			return nil, err
+		}
+		l := label{cells: map[string]string{}}
+		l.line, _ = reader.FieldPos(0)
+		for i, cell := range row[:min(len(row), len(heading))] {
+			if cell = strings.TrimSpace(cell); heading[i] != "" && cell != "" {
+				l.cells[heading[i]] = cell
+			}
+		}
+		if len(l.cells) == 0 || slices.Equal(headingOf(row), heading) {
+			continue
+		}
+		if l.cells["run"] == "" {
+			return nil, fmt.Errorf("line %d names no run; give its folder's name", l.line)
+		}
+		name := path.Base(strings.ReplaceAll(l.cells["run"], `\`, "/"))
+		if earlier, ok := labels[name]; ok && !maps.Equal(earlier.cells, l.cells) {
+			return nil, fmt.Errorf("lines %d and %d both label the run %q; keep one", earlier.line, l.line, name)
+		}
+		labels[name] = l
+	}
+}
+
+var yesOrNo = map[string]bool{
+	"success": true, "successful": true, "succeeded": true, "achieved": true, "yes": true, "y": true, "true": true, "1": true, "ok": true, "pass": true, "passed": true, "possible": true,
+	"failure": false, "failed": false, "fail": false, "no": false, "n": false, "false": false, "0": false, "impossible": false,
+}
+
+// apply gives an outcome the person's truth. Its error names a cell that makes no sense.
+func (l label) apply(o *Outcome) (err error) {
+	refuse := func(column, use string) {
+		err = cmp.Or(err, fmt.Errorf("line %d: %s is %q; use %s", l.line, column, l.cells[column], use))
+	}
+	answer := func(column, use string) bool {
+		is, known := yesOrNo[strings.ToLower(cmp.Or(l.cells[column], "yes"))]
+		if !known {
+			refuse(column, use)
+		}
+		return is
+	}
+	count := func(column string) *int {
+		if l.cells[column] == "" {
+			return nil
+		}
+		n, fault := strconv.ParseFloat(strings.Replace(l.cells[column], ",", ".", 1), 64)
+		if fault != nil || n < 0 || n > math.MaxInt16 || n != math.Floor(n) {
+			refuse(column, "a whole number")
+		}
+		return new(int(n))
+	}
+	o.Achieved, o.Possible = answer("outcome", "success or failure, or yes or no"), answer("possible", "yes or no")
+	if o.Achieved && !o.Possible {
+		refuse("possible", "yes for a success")
+	}
+	o.WrongPresses, o.NeedlessPresses = count("wrong presses"), count("needless presses")
+	o.Scenario = cmp.Or(l.cells["scenario"], o.Scenario)
+	stage := Stage(strings.TrimSuffix(squeezed(l.cells["stage"]), "fault"))
+	if stage != "" && !slices.Contains(stages, stage) {
+		refuse("stage", "plan, point, act, read, verify or device")
+	}
+	if o.failure() {
+		o.Stage = cmp.Or(stage, unlabelled)
+	}
+	return err
+}

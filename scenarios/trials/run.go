@@ -1,0 +1,140 @@
+package trials
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"tci/configs"
+	"tci/internal/ledger"
+	"tci/scenarios/sim"
+)
+
+// Run is a set of trials. Starting it again with the same Out resumes it.
+type Run struct {
+	// Scenarios are files, folders or bundled names. Data is the folder of photos.
+	Scenarios []string
+	Data      string
+	// Each scenario is run with so many Seeds, counting from First.
+	First uint64
+	Seeds int
+	Shard ledger.Shard
+	Jobs  int
+	// World needs no Seed or Vary.
+	World sim.Options
+	Cast  Cast
+	Plain bool
+	// Config gives the limits, and the settings in a record.
+	Config configs.Config
+	// Out is the results' folder, and Records gets each episode's run record. Either may be empty.
+	Out, Records string
+
+	// Say, if set, hears the loop's narration and the truth.
+	Say func(topic, text string)
+	// Begin, if set, is told how many episodes are left, and returns what to call as each ends.
+	Begin func(left, before int) (step func(), err error)
+}
+
+// trial is an episode that is yet to be run.
+type trial struct {
+	*subject
+	seed uint64
+}
+
+func (t trial) id() string { return fmt.Sprintf("%s/%d", t.Name, t.seed) }
+
+// Do runs the episodes that have no outcome yet. If it is interrupted, it
+// returns the summary of the rest beside its error.
+func (r Run) Do(ctx context.Context) (*Summary, error) {
+	subjects, skipped, err := r.load()
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := openStore(r.Out, r.settings(), r.Shard)
+	if err != nil {
+		return nil, err
+	}
+	err = r.runAll(ctx, subjects, outcomes)
+	summary, failure := outcomes.close(skipped)
+	if err != nil && ctx.Err() == nil {
+		summary = nil
+	}
+	return summary, errors.Join(err, failure)
+}
+
+func (r Run) settings() Settings {
+	var changes []string
+	for flag, values := range map[string]map[string]string{"--set": r.World.Start, "--success": r.World.Success} {
+		for name, value := range values {
+			changes = append(changes, fmt.Sprintf("%s %s=%s", flag, name, value))
+		}
+	}
+	for flag, names := range map[string][]string{"--dead": r.World.Dead, "--fault": r.World.Faults} {
+		for _, name := range names {
+			changes = append(changes, flag+" "+strings.ToLower(name))
+		}
+	}
+	if r.World.NoFaults {
+		changes = append(changes, "--no-faults")
+	}
+	slices.Sort(changes)
+	return Settings{
+		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(), Labels: r.Cast.Labels != nil,
+		Strategy: map[bool]string{false: "default", true: "plain"}[r.Plain], World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
+	}
+}
+
+// left takes the scenarios in turn, so that an interrupted run has some of each.
+func (r Run) left(subjects []*subject, outcomes *store) (left []trial, before int) {
+	for round := range r.Seeds {
+		for _, s := range subjects {
+			// The name and the seed alone settle the shard, whatever else each machine runs.
+			t, offset := trial{s, r.First + uint64(round)}, uint64(crc32.ChecksumIEEE([]byte(s.Name)))
+			switch {
+			case !r.Shard.Has(int((t.seed + offset) % uint64(max(r.Shard.Of, 1)))):
+			case outcomes.done(t.id()):
+				before++
+			default:
+				left = append(left, t)
+			}
+		}
+	}
+	return left, before
+}
+
+func (r Run) runAll(ctx context.Context, subjects []*subject, outcomes *store) (err error) {
+	for _, s := range subjects {
+		if err := outcomes.admit(s.Name, s.digest); err != nil {
+			return err
+		}
+	}
+	left, before := r.left(subjects, outcomes)
+	step := func() {}
+	if r.Begin != nil {
+		if step, err = r.Begin(len(left), before); err != nil {
+			return err
+		}
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(max(r.Jobs, 1))
+	for _, t := range left {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			outcome, err := r.episode(running, t)
+			if err = cmp.Or(context.Cause(running), err); err != nil {
+				return err
+			}
+			defer step()
+			return outcomes.add(outcome)
+		})
+	}
+	return cmp.Or(group.Wait(), context.Cause(ctx))
+}
