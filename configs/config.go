@@ -10,6 +10,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"tci/actuation"
 	"tci/core"
 	"tci/internal/secret"
 	"tci/internal/yamlfile"
@@ -174,6 +175,16 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 		if folder, ok := strings.CutPrefix(model.Name, "manual:"); ok {
 			model.Name = "manual:" + resolved(folder)
 		}
+	}
+}
+
+// GateLimits joins the limits with what is allowed and forbidden.
+func (c Config) GateLimits() actuation.Limits {
+	l := c.Limits
+	return actuation.Limits{
+		MaxFrameAge: l.MaxFrameAge, Force: l.Force, MaxTravel: l.MaxTravel, MaxApproach: l.MaxApproach, Speed: l.Speed, Spin: l.Spin,
+		MaxPresses: l.MaxPresses, MaxHold: l.MaxHold, MaxPerMinute: l.MaxPerMinute, MaxSteps: l.MaxSteps, MaxTime: l.MaxTime,
+		Allow: c.Allow, Forbid: c.Forbid,
 	}
 }
 

@@ -32,6 +32,8 @@ type episode struct {
 	record  *record.Run
 	task    *planner.Task
 	summary summary
+	// person, if set, is asked in place of whoever is at the terminal.
+	person func(ctx context.Context, question string) (string, error)
 }
 
 // summary is what --json prints, and the record's last event.
@@ -61,7 +63,7 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "settings": e.config}); err == nil {
 		err = body()
 	}
-	if s.ModelCalls = e.record.ModelCalls(); err != nil {
+	if s.ModelCalls += e.record.ModelCalls(); err != nil {
 		s.Error = secrets.Apply(err.Error())
 		s.Reason = s.Error
 	}
@@ -120,7 +122,7 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 func (e *episode) drive(ctx context.Context, parts *answerers, camera perception.Source, lens perception.Lens, conn wire.Conn) error {
 	c := e.config
 	gate, err := actuation.Connect(ctx, conn, actuation.Options{
-		Limits: limitsOf(c), Confirm: e.confirm,
+		Limits: c.GateLimits(), Confirm: e.confirm,
 		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.record,
 	})
 	if err != nil {
@@ -135,21 +137,12 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: e.record, Say: e.printer.Say,
+		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
 	}
 	e.attend(&loop)
 	e.summary.Result, err = loop.Run(ctx, e.summary.Goal, e.task)
 	maps.Copy(e.summary.Answers, parts.Answers())
 	return err
-}
-
-func limitsOf(c configs.Config) actuation.Limits {
-	l := c.Limits
-	return actuation.Limits{
-		MaxFrameAge: l.MaxFrameAge, Force: l.Force, MaxTravel: l.MaxTravel, MaxApproach: l.MaxApproach, Speed: l.Speed, Spin: l.Spin,
-		MaxPresses: l.MaxPresses, MaxHold: l.MaxHold, MaxPerMinute: l.MaxPerMinute, MaxSteps: l.MaxSteps, MaxTime: l.MaxTime,
-		Allow: c.Allow, Forbid: c.Forbid,
-	}
 }
 
 // build names the commit that the program was built from, if that is known.

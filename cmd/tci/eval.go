@@ -17,6 +17,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/av"
+	"tci/internal/ledger"
 	"tci/perception/labels"
 	"tci/scenarios/eval"
 )
@@ -84,13 +85,11 @@ func (f *evalFlags) check() error {
 		f.without[i] = strings.ToLower(strings.TrimSpace(name))
 	}
 	s.Without = strings.Join(slices.Compact(slices.Sorted(slices.Values(f.without))), ",")
-	if f.shard != "" {
-		_, err := fmt.Sscanf(f.shard+"\n", "%d/%d\n", &selection.Shard, &selection.Shards)
-		if err != nil || selection.Shards < 1 || selection.Shard < 0 || selection.Shard > selection.Shards {
-			return fmt.Errorf("--shard is %q; write it like 2/8", f.shard)
-		}
-		selection.Shard = cmp.Or(selection.Shard, selection.Shards) // Job arrays count from 0 or from 1.
+	shard, err := ledger.ParseShard(f.shard)
+	if err != nil {
+		return err
 	}
+	selection.Shard, selection.Shards = shard.Number, shard.Of
 	switch {
 	case f.run.Out == "":
 		return errors.New("name a folder for the results with --out DIR")
@@ -112,7 +111,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		return err
 	}
 	run := f.run
-	run.Secrets, run.Progress = config.Secrets(), progressBar
+	run.Secrets, run.Progress = config.Secrets(), func(left, before int) func() { return progressBar("questions are answered", left, before) }
 	if config.Model.Name != "" {
 		if run.Model, err = newModel(config.Model); err != nil {
 			return err
@@ -166,9 +165,9 @@ func (a *app) printSummary(s *eval.Summary, err error) error {
 }
 
 // progressBar writes a line now and then where standard error is a log.
-func progressBar(left, before int) (step func()) {
+func progressBar(done string, left, before int) (step func()) {
 	if before > 0 {
-		fmt.Fprintf(os.Stderr, "Resuming: %d questions are answered, and %d are left.\n", before, left)
+		fmt.Fprintf(os.Stderr, "Resuming: %d %s, and %d are left.\n", before, done, left)
 	}
 	if left == 0 {
 		return func() {}

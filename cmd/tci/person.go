@@ -13,7 +13,7 @@ import (
 // attend gives the loop the person at the keyboard.
 func (e *episode) attend(loop *agent.Loop) {
 	keyboard := e.printer.Keyboard(os.Stdin)
-	if keyboard.Terminal {
+	if loop.Ask == nil && keyboard.Terminal {
 		loop.Ask = keyboard.Ask
 	}
 	if !e.confirm {
