@@ -6,7 +6,8 @@ import queue
 import secrets
 import socket
 import ssl
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, cast
 from urllib.parse import unquote, urlsplit
 
 from paho.mqtt import client as mqtt
@@ -22,6 +23,7 @@ _KEEPALIVE_SECONDS = 5
 _RETRY_SECONDS = 0.1, 1  # The first wait, and the longest.
 _LOGIN_REFUSED = 4, 5, 134, 135  # As paho 1 numbers them, and then as paho 2 does.
 _SUBSCRIPTION_REFUSED = 128
+_HUNG_UP = "closed the connection; check the scheme, and whether it needs a client certificate"
 
 
 class MqttLink:
@@ -70,6 +72,8 @@ class MqttLink:
             client.connect(self._host, self._port, _KEEPALIVE_SECONDS)
         except ssl.SSLCertVerificationError as error:
             raise LinkError(f"{self._name} is not trusted ({error.verify_message}); give its CA file") from error
+        except (ssl.SSLError, ConnectionResetError, BrokenPipeError) as error:
+            raise LinkError(f"{self._name} {_HUNG_UP} ({error})") from error
         except OSError as error:
             raise LinkError(f"{self._name} cannot be reached ({error}); check the address and scheme") from error
         client.loop_start()
@@ -114,7 +118,7 @@ class MqttLink:
     def _on_disconnect(self, *_: object) -> None:
         was_online, self._online = self._online, False
         if not self._opened:
-            self._report("closed the connection; it may need mqtts://, or a client certificate")
+            self._report(_HUNG_UP)
         elif was_online:
             self._report("has gone; trying again")
 
@@ -145,7 +149,24 @@ def _new_client() -> mqtt.Client:
     name = f"tci-robot-{secrets.token_hex(6)}"  # Clients that share an id evict each other.
     if versions := getattr(mqtt, "CallbackAPIVersion", None):
         return mqtt.Client(versions.VERSION2, client_id=name, clean_session=True)
-    return mqtt.Client(client_id=name, clean_session=True)
+    return _OldClient(client_id=name, clean_session=True)
+
+
+class _OldClient(mqtt.Client):
+    """In paho 1.6, a TLS or routing error ends the network thread for good. Here it only loses the connection."""
+
+    def loop_read(self, max_packets: int = 1) -> Any:  # noqa: ANN401 - Its type is new in paho 2.
+        return self._survive(super().loop_read, max_packets)
+
+    def loop_write(self) -> Any:  # noqa: ANN401
+        return self._survive(super().loop_write)
+
+    def _survive(self, step: Callable[..., int], *arguments: int) -> int:
+        try:
+            return step(*arguments)
+        except OSError:
+            cast("Callable[[], None]", self.on_disconnect)()
+            return mqtt.MQTT_ERR_CONN_LOST
 
 
 def _tls(ca_file: str, cert_file: str, key_file: str) -> ssl.SSLContext:
