@@ -1,5 +1,8 @@
 SHELL := /bin/bash
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
+VENV := .tools/venv/bin
+PYTHON_KIT := actuation/robot/python
+ROS_KIT := actuation/robot/ros2
 
 .PHONY: demo build test lint model fuzz bench
 
@@ -20,6 +23,8 @@ test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -race=f
 ## test: the linters, then every test. One package at a time, since they run real servers.
 test: lint
 	go test -race -vet=off -ldflags=-w -count=1 -p 1 -timeout 15m $(ARGS) ./...
+	$(VENV)/pytest -q $(PYTHON_KIT)
+	$(VENV)/pytest -q $(ROS_KIT)
 
 lint:
 	@GOFLAGS= scripts/setup test
@@ -28,17 +33,21 @@ lint:
 	go mod tidy -diff
 	go vet ./...
 	golangci-lint run
+	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT)
+	$(VENV)/ruff format --check $(PYTHON_KIT) $(ROS_KIT)
+	$(VENV)/mypy --config-file $(ROS_KIT)/setup.cfg $(PYTHON_KIT)/tci_robot $(ROS_KIT)/tci_ros2
 
 ## model: set up the local model and the label reader.
 model:
 	@scripts/setup model
 	@scripts/get-models
 
-## bench: speed beside OpenCV, the memory of a large evaluation, then that of perception
-## for SOAK. The tag counts OpenCV's matrices.
+## bench: a stop's time to the robot, speed beside OpenCV, the memory of a large evaluation,
+## then that of perception for SOAK. The tag counts OpenCV's matrices.
 SOAK ?= 20m
 bench: build
 	@scripts/setup test
+	go test ./internal/agent -v -run '^$$' -bench Stop -benchtime 1000x -timeout 30m
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
