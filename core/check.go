@@ -18,6 +18,10 @@ const (
 	Appearance Cue = "appearance"
 	// Brightness is measured in pixels, as Brighter or Darker.
 	Brightness Cue = "brightness"
+	// Motion is measured in pixels, as Moving or Still.
+	Motion Cue = "motion"
+	// Sound is a beep, which the microphone has Heard.
+	Sound Cue = "sound"
 )
 
 // Answers that the runtime itself gives.
@@ -26,6 +30,23 @@ const (
 	CannotTell = "cannot tell"
 	Brighter   = "brighter"
 	Darker     = "darker"
+	Moving     = "moving"
+	Still      = "still"
+	Heard      = "heard"
+	// Same is a comparison that found no change.
+	Same = "same"
+)
+
+// Place says how far the box that evidence is about can be trusted. It is ""
+// while one viewpoint has given it, and none has given another.
+type Place string
+
+// The standings of a place.
+const (
+	// Agreed is given from separate viewpoints.
+	Agreed Place = "agreed"
+	// Astray is given from no more viewpoints than some other place.
+	Astray Place = "astray"
 )
 
 // View is where a check is seen from, relative to where the robot works.
@@ -65,6 +86,10 @@ func (c Check) String() string {
 		return fmt.Sprintf("%s says %s", c.Subject, expect)
 	case Brightness:
 		return fmt.Sprintf("%s gets %s", c.Subject, c.Expect[0])
+	case Motion:
+		return fmt.Sprintf("%s is %s", c.Subject, c.Expect[0])
+	case Sound:
+		return c.Subject + " beeps"
 	default:
 		return fmt.Sprintf("%s → %s", c.Question, expect)
 	}
@@ -83,6 +108,10 @@ type Evidence struct {
 	Turned string `json:"turned,omitempty"`
 	// Level is the mean brightness from 0 to 255, for that cue.
 	Level float64 `json:"level,omitempty"`
+	// Compared is what pixels say became of the subject since an earlier frame
+	// from the same viewpoint: Same, "changed", "lit" or "unlit".
+	Compared string `json:"compared,omitempty"`
+	Place    Place  `json:"place,omitempty"`
 	// Viewpoint is the same for frames that were taken from the same pose.
 	Viewpoint int       `json:"viewpoint"`
 	Captured  time.Time `json:"captured"`

@@ -71,7 +71,7 @@ func (t *Target) In(frame core.Frame) (Sighting, error) {
 		return Sighting{}, err
 	}
 	defer now.close()
-	fix := t.tracker.Follow(now.view, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})
+	fix := t.find(now)
 	if !fix.Found {
 		return Sighting{}, nil
 	}
@@ -83,6 +83,10 @@ func (t *Target) In(frame core.Frame) (Sighting, error) {
 		Changed: difference.kind != "" && difference.kind != covering && difference.share > 0.01,
 		Flaws:   flawsOf(now, fix.To.Bounds(t.box), difference.kind == covering && difference.share > 0.05),
 	}, nil
+}
+
+func (t *Target) find(in *sight) plane.Fix {
+	return t.tracker.Follow(in.view, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})
 }
 
 // Close frees the target.

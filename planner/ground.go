@@ -14,6 +14,8 @@ type Grounding struct {
 	Source string   `json:"source"`
 	// Note says why nothing was found, or why the model was overruled.
 	Note string `json:"note,omitempty"`
+	// Named is true if the label reader read the target's name there.
+	Named bool `json:"named,omitempty"`
 }
 
 // Ground finds a control. A model that points leads, and the label reader
@@ -48,6 +50,7 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 		// Other words under the point prove little, unless the target's are
 		// quoted or stand elsewhere: "the light switch" may well say ON.
 		if !labelled || name.couldBe(under) || (!name.quoted && !read.Found) {
+			pointed.Named = labelled && name.is(under)
 			return pointed, nil
 		}
 		read.Note = fmt.Sprintf("%s pointed at %q", pointed.Source, under.Text)
@@ -55,5 +58,6 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 		return pointed, nil
 	}
 	p.credit(SourceLabels)
+	read.Named = read.Found
 	return read, nil
 }

@@ -101,7 +101,7 @@ var forms = map[Kind]form{
 	Exclude:    {excludePrompt, choiceSchema, parseChoice, 100},
 	Point:      {pointPrompt, boxSchema, parseBox, 100},
 	FixChecks:  {checksPrompt, checksSchema, parseChecks, 900},
-	NextStep:   {stepPrompt, stepSchema, parseStep, 400},
+	NextStep:   {stepPrompt, stepSchema, parseStep, 450},
 }
 
 func excerpt(reply string) string { return fmt.Sprintf("%.120q", reply) }

@@ -80,7 +80,7 @@ func (p *Planner) canPoint() error {
 // CanRead returns an error if some check has no source that can read it.
 func (p *Planner) CanRead(checks []core.Check) error {
 	for _, check := range checks {
-		measured := check.Cue == core.Brightness || (check.Cue == core.Text && p.Labels != nil)
+		measured := check.Cue == core.Brightness || check.Cue == core.Sound || (check.Cue == core.Text && p.Labels != nil)
 		if !measured && p.Reading == nil {
 			return fmt.Errorf("nothing here can read the check (%s); name a model with --model or --read-model", check)
 		}

@@ -53,22 +53,33 @@ const role = `You plan for a mobile robot that operates switches, buttons and ap
 func checksPrompt(s sheet) string {
 	return fmt.Sprintf(role+`
 
-Before the robot acts, fix the checks that will show whether the goal was reached. Give 1 to %d; one good check is best. They are read after the last action, by a reader who sees one picture and is not told the goal. Check the effect itself: the lamp and not the switch, the running machine and not the pressed key. Where the device carries on by itself, check that it is under way, and check for its end only if the goal asks to wait for that. A check cannot be changed later, so do not count on a message that this device may not have.
+Before the robot acts, fix the checks that will show whether the goal was reached. Give 1 to %d; one good check is best. All must hold at the end. They are read after the last action, by a reader who sees one picture and is not told the goal. Check the effect itself: the lamp and not the switch, the running machine and not the pressed key. Where the device carries on by itself, check that it is under way, and check for its end only if the goal asks to wait for that. A check cannot be changed later, so do not count on a message that this device may not have.
 
 Each check has:
 - subject: the one thing to look at, named so that it can be found in any state.
 - where: "panel", or "surroundings" if it is away from the controls.
-- evidence: "lamp" (whether something gives light), "appearance" (any other visible state, or the kind of message on a screen), or "text" (only if you know the exact words that will appear).
-- question: a neutral question that gives no hint of the goal. Empty for text.
-- answers: 2 to %d short answers that exclude each other and cover the states before, during and after. Empty for text.
-- expect: the answer that means success; for text, the words.
+- evidence: "lamp" (whether something gives light), "appearance" (any other visible state, or the kind of message on a screen), "motion" (whether something keeps moving, such as water, steam or a fan), or "text" (only if you know the exact words that will appear).
+- question: a neutral question that gives no hint of the goal. Empty for text and motion.
+- answers: 2 to %d short answers that exclude each other and cover the states before, during and after. Empty for text and motion.
+- expect: the answer that means success; for text, the words; for motion, "moving" or "still".
 - kind: "state" if the goal is reached whenever that answer holds, even with no action; "change" if it must come about during this run.
 - back_up (metres), turn (degrees, left is positive), tilt (degrees, up is positive): how to move to see the subject, from a spot close to the control where little else is in view. A display away from the keys needs about 0.3 metres. If the subject is not in the picture, it is probably behind the robot.
 - within: the most seconds that the effect can take after the last action.
 
 Reply as JSON: {"checks": [{...}]}
 
-Goal: %q`, maxChecks, maxAnswers, s.Brief.Goal)
+Goal: %q`, maxChecks, maxAnswers, s.Brief.Goal) + checksSoFar(*s.Brief)
+}
+
+// checksSoFar comes last, so that a server's cache holds the rest of the prompt.
+func checksSoFar(brief Brief) (text string) {
+	if brief.Checks != nil {
+		text += "\n\nThe robot has now acted, and these checks could not be read. Give other evidence of the very same outcome, no easier to meet. Copy any that should stay:\n" + asReply(brief.Checks)
+	}
+	if brief.Draft != nil {
+		text += "\n\nHere is a draft. Could it be met with the goal not reached, or fail with it reached? If so, mend it. If not, copy it exactly:\n" + asReply(brief.Draft)
+	}
+	return text
 }
 
 // verbHelp is in the order in which the actions are offered.
@@ -107,10 +118,11 @@ func stepPrompt(s sheet) string {
 		}
 	}
 	line("%s", `
-A target must be in the picture. Describe it in words, with its printed label in double quotes if it has one. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; if the view is cut off and you can back up, do so. Never operate a control again only because you could not see its effect.
+A target must be in the picture. Describe it in words, with its printed label in double quotes if it has one. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; if the view is cut off and you can back up, do so. Never operate a control again only because you could not see its effect. Do not take for granted what the device needs, such as a cup or a shut door: look, and ask a person if it is missing. If the device is out of reach, look round for its remote control.
 
-Reply as JSON: {"why": "one short sentence", "do": "...", "target": "...", "direction": "...", "amount": 0, "unit": "...", "expect": "the change that this should cause"}
-Where the action has no use for a field, give "" for target, "none" for direction and unit, and 0 for amount.
+Reply as JSON: {"why": "one short sentence", "do": "...", "target": "...", "direction": "...", "amount": 0, "unit": "...", "expect": "the change that this should cause", "display": "...", "shows": "...", "each": 0}
+If a display should then show words or a number that you know exactly, and keep them, name it in display and give them in shows; the robot reads it back. If it shows a number now and each press, or each detent clockwise, adds a known amount, give that in each (negative if it subtracts), and the robot does the counting.
+Where the action has no use for a field, give "" for target, display and shows, "none" for direction and unit, and 0 for amount and each.
 `)
 	line("Goal: %q\nSuccess checks:", s.Brief.Goal)
 	for _, check := range s.Brief.Checks {

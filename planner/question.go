@@ -39,6 +39,9 @@ type Question struct {
 type Brief struct {
 	Goal   string
 	Checks []core.Check
+	// Draft, in a question for checks, is an earlier answer to go over. Any
+	// Checks there could not be read, so other evidence is wanted.
+	Draft []core.Check
 	// Verbs are the actions on offer.
 	Verbs []core.Verb
 	// History has a line for each thing that happened, oldest first.
@@ -64,8 +67,11 @@ type Step struct {
 	// Why and Expected are a model's words.
 	Why      string `json:"why,omitempty"`
 	Expected string `json:"expected,omitempty"`
-	// Checks are a task file's, and must be met before the next step.
+	// Checks say what the step should bring about. A task's must be met before
+	// the next step; a planner is told if its own are not.
 	Checks []core.Check `json:"checks,omitempty"`
+	// Setting, if there is one, replaces the action's count or angle.
+	Setting *Setting `json:"setting,omitempty"`
 	// Here asks, with done, that the checks be read from the present view.
 	Here bool `json:"here,omitempty"`
 }
@@ -87,5 +93,6 @@ type Source struct {
 const (
 	SourceLabels = "labels"
 	SourcePixels = "pixels"
+	SourceSound  = "sound"
 	SourceTask   = "task"
 )

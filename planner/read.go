@@ -2,6 +2,7 @@ package planner
 
 import (
 	"context"
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -26,20 +27,38 @@ func (p *Planner) Describe(ctx context.Context, frame core.Frame) (state, source
 // FindSubject returns the crop in which to read a check, and whether its
 // subject is in view. With nothing that points, the crop is the whole frame.
 func (p *Planner) FindSubject(ctx context.Context, frame core.Frame, check core.Check) (core.Box, bool, error) {
+	box, found, err := p.PointAt(ctx, frame, check)
+	return CropOf(check, box, frame), found, err
+}
+
+// PointAt is FindSubject, but gives the subject's own box. That is zero with nothing that points.
+func (p *Planner) PointAt(ctx context.Context, frame core.Frame, check core.Check) (core.Box, bool, error) {
 	if p.Pointing == nil {
 		return core.Box{}, true, nil
 	}
 	answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: check.Subject})
-	if err != nil || answer.Box == (core.Box{}) {
-		return core.Box{}, false, err
-	}
-	// Text needs only a margin. A lamp is judged against what is round it.
-	subject := answer.Box.Rect()
+	return answer.Box, err == nil && answer.Box != core.Box{}, err
+}
+
+// CropOf adds a margin to a subject's box. Text needs little, and a lamp is judged against what is round it.
+func CropOf(check core.Check, box core.Box, frame core.Frame) core.Box {
+	subject := box.Rect()
 	margin := min(subject.Dx(), subject.Dy()) / 8
 	if check.Cue != core.Text {
 		margin *= 4
 	}
-	return core.BoxOf(subject.Inset(-margin).Intersect(frame.Image.Rect)), true, nil
+	return core.BoxOf(subject.Inset(-margin).Intersect(frame.Image.Rect))
+}
+
+// Worked is the plain strategy's whole verification: the goal, a picture, and yes or no.
+func (p *Planner) Worked(ctx context.Context, frame core.Frame, goal string) (string, error) {
+	if p.Reading == nil {
+		return core.CannotTell, nil
+	}
+	answer, err := p.ask(ctx, p.Reading, Question{
+		Kind: Choose, Frame: frame, Subject: "the result", Text: fmt.Sprintf("A robot was told: %s. Did it work?", goal), Options: []string{"no", "yes"},
+	})
+	return orCannotTell(answer.Text), err
 }
 
 // Measure has the label reader read all the text in a crop.

@@ -106,16 +106,41 @@ func parseBox(s sheet, reply string) (Answer, error) {
 	return Answer{Box: box}, nil
 }
 
-func parseChecks(_ sheet, reply string) (Answer, error) {
-	var r struct {
-		Checks []struct {
-			Subject, Where, Question, Expect, Kind string
-			Evidence                               core.Cue
-			Answers                                []string
-			Within                                 float64
-			core.View
+// checkReply is a check as a model writes it.
+type checkReply struct {
+	Subject  string   `json:"subject"`
+	Where    string   `json:"where"`
+	Evidence core.Cue `json:"evidence"`
+	Question string   `json:"question"`
+	Answers  []string `json:"answers"`
+	Expect   string   `json:"expect"`
+	Kind     string   `json:"kind"`
+	BackUp   float64  `json:"back_up"`
+	Turn     float64  `json:"turn"`
+	Tilt     float64  `json:"tilt"`
+	Within   float64  `json:"within"`
+}
+
+// asReply shows checks to a model in the form in which it gave them.
+func asReply(checks []core.Check) string {
+	var written []checkReply
+	for _, c := range checks {
+		reply := checkReply{
+			Subject: c.Subject, Where: map[bool]string{true: "surroundings", false: "panel"}[c.Surroundings], Evidence: c.Cue,
+			Answers: []string{}, Expect: strings.Join(c.Expect, " "), Kind: map[bool]string{true: "change", false: "state"}[c.Change],
+			BackUp: c.View.BackUp, Turn: c.View.Turn, Tilt: c.View.Tilt, Within: c.Within,
 		}
+		if c.Cue == core.Lamp || c.Cue == core.Appearance {
+			reply.Question, reply.Answers = c.Question, c.Answers
+		}
+		written = append(written, reply)
 	}
+	text, _ := json.Marshal(map[string]any{"checks": written}) // Its numbers came from JSON.
+	return string(text)
+}
+
+func parseChecks(_ sheet, reply string) (Answer, error) {
+	var r struct{ Checks []checkReply }
 	if err := decode(reply, &r); err != nil {
 		return Answer{}, err
 	}
@@ -127,7 +152,7 @@ func parseChecks(_ sheet, reply string) (Answer, error) {
 		check, err := tidyCheck(core.Check{
 			Cue: c.Evidence, Subject: oneLine(c.Subject), Surroundings: c.Where == "surroundings",
 			Question: oneLine(c.Question), Answers: c.Answers, Expect: []string{c.Expect},
-			Change: c.Kind != "state", View: c.View, Within: max(c.Within, 1),
+			Change: c.Kind != "state", View: core.View{BackUp: c.BackUp, Turn: c.Turn, Tilt: c.Tilt}, Within: max(c.Within, 1),
 		})
 		if err != nil {
 			return Answer{}, fmt.Errorf("check %d %w", i+1, err)

@@ -63,7 +63,7 @@ func checksSchema(sheet) *schema {
 	return object(property{"checks", list(object(
 		property{"subject", text(100)},
 		property{"where", oneOf("panel", "surroundings")},
-		property{"evidence", oneOf(core.Lamp, core.Appearance, core.Text)},
+		property{"evidence", oneOf(core.Lamp, core.Appearance, core.Text, core.Motion)},
 		property{"question", text(160)},
 		property{"answers", list(text(80), 0, maxAnswers)},
 		property{"expect", text(80)},
@@ -84,5 +84,8 @@ func stepSchema(s sheet) *schema {
 		property{"amount", number()},
 		property{"unit", oneOf("none", "times", "seconds", "metres", "degrees", "detents")},
 		property{"expect", text(200)},
+		property{"display", text(60)},
+		property{"shows", text(40)},
+		property{"each", number()},
 	)
 }

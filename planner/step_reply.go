@@ -15,8 +15,9 @@ import (
 // easier than a union.
 type stepReply struct {
 	Why, Target, Direction, Unit, Expect string
+	Display, Shows                       string
 	Do                                   core.Verb
-	Amount                               float64
+	Amount, Each                         float64
 }
 
 // units gives the units that each verb's amount may have.
@@ -43,7 +44,15 @@ func parseStep(s sheet, reply string) (Answer, error) {
 		return Answer{}, fmt.Errorf("%s %w", r.Do, err)
 	}
 	here := r.Do == core.Done && strings.EqualFold(r.Target, "here")
-	return Answer{Step: Step{Action: action, Why: r.Why, Expected: oneLine(r.Expect), Here: here}}, nil
+	step := Step{Action: action, Why: r.Why, Expected: oneLine(r.Expect), Here: here}
+	if r.Do.UI() && len(core.Words(r.Shows)) > 0 {
+		check := core.Check{Cue: core.Text, Subject: cmp.Or(oneLine(r.Display), "the display"), Expect: []string{oneLine(r.Shows)}, Within: defaultWithin.Seconds()}
+		// Where it cannot be counted, the model's own amount stands, and the display is only read back.
+		if step.Setting, _ = newSetting(r.Do, check, r.Each); step.Setting == nil {
+			step.Checks = []core.Check{check}
+		}
+	}
+	return Answer{Step: step}, nil
 }
 
 func (r stepReply) action() (action core.Action, err error) {

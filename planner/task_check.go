@@ -12,11 +12,13 @@ import (
 
 const defaultWithin = 5 * time.Second
 
-// taskCheck is a check as it is written: one of says, lamp, room and ask.
+// taskCheck is a check as it is written: one of says, lamp, room, motion, sound and ask.
 type taskCheck struct {
 	Says    []string `yaml:"says"`
 	Lamp    string   `yaml:"lamp"`
 	Room    string   `yaml:"room"`
+	Motion  string   `yaml:"motion"`
+	Sound   string   `yaml:"sound"`
 	Ask     string   `yaml:"ask"`
 	Answers []string `yaml:"answers"`
 	Answer  string   `yaml:"answer"`
@@ -63,6 +65,15 @@ func (c taskCheck) check() (core.Check, error) {
 	if c.Room != "" {
 		given = append(given, core.Check{Cue: core.Brightness, Subject: "the room", Expect: []string{strings.ToLower(c.Room)}})
 	}
+	if c.Motion != "" {
+		given = append(given, core.Check{Cue: core.Motion, Subject: c.LookAt, Expect: []string{c.Motion}})
+	}
+	if c.Sound != "" {
+		if !strings.EqualFold(c.Sound, "beep") {
+			return core.Check{}, errors.New("can only have `sound: beep`")
+		}
+		given = append(given, core.Check{Cue: core.Sound, Subject: cmp.Or(c.LookAt, "the device"), Expect: []string{core.Heard}})
+	}
 	if c.Ask != "" {
 		if c.Answers == nil {
 			c.Answers = []string{"yes", "no"}
@@ -70,7 +81,7 @@ func (c taskCheck) check() (core.Check, error) {
 		given = append(given, core.Check{Cue: core.Appearance, Subject: c.LookAt, Question: c.Ask, Answers: c.Answers, Expect: []string{c.Answer}})
 	}
 	if len(given) != 1 {
-		return core.Check{}, errors.New("needs exactly one of says, lamp, room and ask")
+		return core.Check{}, errors.New("needs exactly one of says, lamp, room, motion, sound and ask")
 	}
 	check := given[0]
 	if check.Subject == "" {

@@ -58,10 +58,19 @@ func tidyCheck(check core.Check) (core.Check, error) {
 			return check, errors.New("can only expect a change, to brighter or darker")
 		}
 		return check, nil
+	case core.Sound:
+		if !check.Change {
+			return check, errors.New("can only expect a beep as a change")
+		}
+		return check, nil
+	case core.Motion:
+		// A model is asked too, for when the pixels cannot say.
+		check.Question, check.Answers = "Is "+check.Subject+" moving or still?", []string{core.Moving, core.Still}
+		return tidyClosed(check)
 	case core.Lamp, core.Appearance:
 		return tidyClosed(check)
 	}
-	return check, errors.New("needs lamp, appearance or text as its evidence")
+	return check, errors.New("needs lamp, appearance, motion or text as its evidence")
 }
 
 func tidyClosed(check core.Check) (core.Check, error) {

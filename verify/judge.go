@@ -37,6 +37,8 @@ type Case struct {
 	Evidence []core.Evidence `json:"evidence,omitempty"`
 	// Acted is when the action ended. It is zero while there has been none.
 	Acted time.Time `json:"acted,omitzero"`
+	// Actions counts the controls that were operated since the first look.
+	Actions int `json:"actions,omitempty"`
 }
 
 // Finding is the judgement of a case, which it carries.
@@ -44,6 +46,8 @@ type Finding struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
 	Need   Need   `json:"-"`
+	// Static is true of a check that is met, and was seen to be so before anything was done.
+	Static bool `json:"static,omitempty"`
 	Case
 }
 
@@ -55,6 +59,9 @@ func (c *Case) Act(ended time.Time) {
 // Deadline is the capture time from which the effect is overdue.
 func (c Case) Deadline() time.Time { return c.Acted.Add(core.Seconds(c.Check.Within)) }
 
+// Readings must lead by this many viewpoints.
+const enoughLead = 2
+
 // Judge weighs the evidence.
 func (c Case) Judge() Finding {
 	finding := func(status Status, need Need, reason string) Finding {
@@ -62,125 +69,55 @@ func (c Case) Judge() Finding {
 	}
 	w := c.weigh()
 	switch {
-	case w.measured == supports && (w.read != opposes || c.Check.Cue == core.Text),
-		w.read == supports && w.viewpoints >= 2 && w.measured != opposes:
-		if c.Check.Change && !c.changed() {
+	// The label reader's words and a model's count alike, so they can be at odds. Pixels outrank a model.
+	case w.measured == supports, w.lead >= enoughLead && w.measured != opposes:
+		changed := c.changed(w)
+		if c.Check.Change && !changed {
+			if w.same && !w.late {
+				return finding(Open, Time, "it has not changed yet")
+			}
 			return finding(Open, Nothing, "it is as expected, but was not seen to change")
 		}
-		if w.measured == supports {
-			return finding(Met, Nothing, "measured")
-		}
-		return finding(Met, Nothing, "readings agree from separate viewpoints")
-	case w.measured == opposes && w.measuredLate && w.read != supports:
+		met := finding(Met, Nothing, map[bool]string{true: "measured", false: "readings agree from separate viewpoints"}[w.measured == supports])
+		met.Static = !changed && (w.same || (!w.differs && slices.ContainsFunc(c.Baseline, c.supporting)))
+		return met
+	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue != core.Text):
 		return finding(Unmet, Nothing, "measured otherwise after the deadline")
-	case w.read == opposes && w.lateViewpoints >= 2 && w.measured != supports:
+	case w.against >= enoughLead && w.late && w.differs && c.unmoved():
+		return finding(Open, Nothing, "it looks different, but is read as it was before")
+	case w.against >= enoughLead && w.late:
 		return finding(Unmet, Nothing, "read otherwise from separate viewpoints after the deadline")
-	case !w.late && (!w.hopeful || w.measured == opposes):
+	case !w.late && (!w.hopeful || w.measured == opposes || (w.same && c.Check.Change)):
 		return finding(Open, Time, "not seen yet")
 	case w.unturned:
 		return finding(Open, TurnRound, "the reading is no different from its baseline")
-	case w.measured != silent && w.read != silent && w.measured != w.read:
+	case w.measured != silent:
 		return finding(Open, Elsewhere, "the measurement and the reading disagree")
-	case w.read != silent:
+	case w.split:
+		return finding(Open, Elsewhere, "the viewpoints disagree")
+	case w.lead > 0 || w.against > 0:
 		return finding(Open, Elsewhere, "it was read from one viewpoint only")
 	case c.Check.Cue == core.Brightness:
 		return finding(Open, Nothing, "the brightness did not clearly change")
+	case c.Check.Cue == core.Sound:
+		return finding(Open, Nothing, "no beep was heard")
 	case w.leaning:
 		return finding(Open, Elsewhere, "the reader gives the same answer whichever way it is asked")
 	}
 	return finding(Open, Elsewhere, "it could not be seen")
 }
 
-// weight sums up the evidence since the action.
-type weight struct {
-	// The stance of the latest measurement, and of the latest run of readings
-	// that count and agree.
-	measured, read stance
-	measuredLate   bool
-	// The run's viewpoints: all, and those captured after the deadline.
-	viewpoints, lateViewpoints int
-	// Of the latest evidence: it is past the deadline; it is as expected; it
-	// could count once turned round; it was turned round and did not flip.
-	late, hopeful, unturned, leaning bool
-}
+func (c Case) supporting(e core.Evidence) bool { return Supports(c.Check, e) }
 
-func (c Case) weigh() weight {
-	var w weight
-	all, late := map[int]bool{}, map[int]bool{}
-	for _, e := range c.Evidence {
-		if !e.Captured.After(c.Acted) {
-			continue
-		}
-		stance, counts := stanceOf(c.Check, e), c.counts(e)
-		w.late, w.hopeful = !e.Captured.Before(c.Deadline()), stance == supports
-		w.unturned = stance != silent && !counts && e.Turned == ""
-		w.leaning = stance != silent && !counts && e.Turned != ""
-		switch {
-		case stance == silent:
-		case e.Measured:
-			w.measured, w.measuredLate = stance, w.late
-		default:
-			// Even a reading that does not count ends a run that it contradicts.
-			if stance != w.read {
-				w.read, all, late = silent, map[int]bool{}, map[int]bool{}
-			}
-			if counts {
-				w.read, all[e.Viewpoint] = stance, true
-			}
-			if counts && w.late {
-				late[e.Viewpoint] = true
-			}
+// unmoved reports whether a closed question's reader gave one answer throughout.
+func (c Case) unmoved() bool {
+	answers := map[string]bool{}
+	for _, e := range slices.Concat(c.Baseline, c.Evidence) {
+		if stanceOf(c.Check, e) != silent {
+			answers[e.Answer] = true
 		}
 	}
-	w.viewpoints, w.lateViewpoints = len(all), len(late)
-	return w
-}
-
-// counts reports whether an answer could have come out otherwise. Models lean
-// to one answer of a closed question, so theirs must differ from the same
-// model's baseline, or flip when the question is turned round.
-func (c Case) counts(e core.Evidence) bool {
-	if e.Measured || c.Check.Cue == core.Text {
-		return true
-	}
-	if e.Turned != "" {
-		return e.Turned != e.Answer && e.Turned != core.CannotTell
-	}
-	for _, before := range slices.Backward(c.Baseline) {
-		if before.Source == e.Source && before.Answer != core.CannotTell {
-			return before.Answer != e.Answer
-		}
-	}
-	return false
-}
-
-// changed reports whether the baseline shows that the expected answer did not
-// hold before the action.
-func (c Case) changed() bool {
-	if c.Check.Cue == core.Brightness {
-		return true // Its answers are comparisons already.
-	}
-	definite := slices.DeleteFunc(slices.Clone(c.Baseline), func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
-	if len(definite) == 0 {
-		return false
-	}
-	last := definite[len(definite)-1]
-	supporting := func(e core.Evidence) bool { return Supports(c.Check, e) }
-	if slices.ContainsFunc(definite, func(e core.Evidence) bool { return supporting(e) && e.Captured.Equal(last.Captured) }) {
-		return false
-	}
-	// Words that were there earlier may only have left the view, so their
-	// absence must be seen from a place that shows them.
-	return !slices.ContainsFunc(definite, supporting) || slices.ContainsFunc(slices.Concat(definite, c.Evidence), func(e core.Evidence) bool {
-		return supporting(e) && e.Viewpoint == last.Viewpoint
-	})
-}
-
-// Ready reports whether, if the robot acted now, the baseline could show a change.
-func (c Case) Ready() bool {
-	c.Baseline = slices.Clone(c.Baseline)
-	c.Act(c.Acted)
-	return c.changed()
+	return len(c.Check.Answers) == 2 && len(answers) == 1
 }
 
 // Decide gives the verdict on a goal's findings, and its reason.
@@ -197,6 +134,12 @@ func Decide(findings []Finding) (core.Verdict, string) {
 				return worst.verdict, f.Check.String() + ": " + f.Reason
 			}
 		}
+	}
+	if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check.Cue != core.Sound }) {
+		return core.Unknown, "there was a beep, but any appliance can beep"
+	}
+	if !slices.ContainsFunc(findings, func(f Finding) bool { return !f.Static || f.Actions == 0 }) {
+		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
 	}
 	return core.Verified, "every check was met"
 }

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -24,8 +26,8 @@ func Moves(view core.View, robot core.Abilities) []core.Action {
 	return moves
 }
 
-// SecondViews returns motions to a separate viewpoint that should keep the
-// subject in view, the best first. Close to a panel, only backing up does.
+// SecondViews returns single motions to a separate viewpoint that should keep
+// the subject in view, the best first, for a robot that cannot come back.
 func SecondViews(check core.Check, robot core.Abilities) []core.Action {
 	const step, shortStep = 0.3, 0.1
 	moves := []core.Action{
@@ -39,15 +41,50 @@ func SecondViews(check core.Check, robot core.Abilities) []core.Action {
 	return slices.DeleteFunc(moves, func(move core.Action) bool { return !robot.Can(move.Verb) })
 }
 
+// Around returns ways to further viewpoints of a subject, each from the check's
+// own view, the best first. They differ by 30 cm in range or 20° in bearing,
+// since a reader repeats its mistakes over less. The range is in metres.
+func Around(distance float64, robot core.Abilities) [][]core.Action {
+	const step, bearing, widest = 0.35, 27, 1.2
+	aside := func(distance, side float64) []core.Action {
+		metres := math.Round(min(widest, distance*math.Tan(bearing*math.Pi/180))*100) / 100
+		turn := core.View{Turn: -side * math.Round(math.Atan2(metres, distance)*180/math.Pi)}
+		return append([]core.Action{{Verb: core.Strafe, Metres: side * metres}}, Moves(turn, robot)...)
+	}
+	back := []core.Action{{Verb: core.BackUp, Metres: step}}
+	ways := [][]core.Action{back, aside(distance, 1), aside(distance, -1), slices.Concat(back, aside(distance+step, 1)), slices.Concat(back, aside(distance+step, -1))}
+	return slices.DeleteFunc(ways, func(way []core.Action) bool {
+		return slices.ContainsFunc(way, func(move core.Action) bool { return !robot.Can(move.Verb) })
+	})
+}
+
+// InOrder sorts checks as they should be read. A change may pass, so those come
+// first, the soonest due first. A state must hold at the end, so it is read
+// after everything that takes longer.
+func InOrder(a, b core.Check) int {
+	rank := func(c core.Check) float64 {
+		if c.Change {
+			return -1 / c.Within
+		}
+		return 1 / c.Within
+	}
+	return cmp.Compare(rank(a), rank(b))
+}
+
 // Search returns the views in which to look for a check's subject: the planned
-// one and, for something in the surroundings, the rest of the circle.
+// one, and then the rest of the circle or, for something on the panel, a wider view of it.
 func Search(check core.Check) []core.View {
 	views := []core.View{check.View}
+	others := []core.View{{BackUp: check.View.BackUp}, {BackUp: check.View.BackUp + 0.5}}
 	if check.Surroundings {
-		for _, turn := range []float64{180, 120, -120, 60, -60} {
-			if view := (core.View{BackUp: check.View.BackUp, Turn: turn}); view != check.View {
-				views = append(views, view)
-			}
+		others = nil
+		for _, turn := range []float64{180, 120, -120, 60, -60, 0} {
+			others = append(others, core.View{BackUp: check.View.BackUp, Turn: turn})
+		}
+	}
+	for _, view := range others {
+		if view != check.View {
+			views = append(views, view)
 		}
 	}
 	return views

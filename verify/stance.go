@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"tci/core"
 )
@@ -17,7 +18,10 @@ const (
 func stanceOf(check core.Check, e core.Evidence) stance {
 	missing := func(phrase string) bool { return !core.Says(e.Answer, phrase) }
 	switch {
-	case e.Answer == core.CannotTell:
+	case e.Answer == core.CannotTell, e.Place == core.Astray:
+		return silent
+	// Pixels cannot tell a neighbour's lamp from the subject, so they wait for a second viewpoint's box.
+	case e.Measured && e.Place != core.Agreed && (e.Compared != "" || check.Cue == core.Motion):
 		return silent
 	case check.Cue == core.Text && !slices.ContainsFunc(check.Expect, missing):
 		return supports
@@ -30,6 +34,17 @@ func stanceOf(check core.Check, e core.Evidence) stance {
 // Supports reports whether the evidence shows what the check expects, whatever
 // its weight.
 func Supports(check core.Check, e core.Evidence) bool { return stanceOf(check, e) == supports }
+
+// LampAnswer puts a comparison that found a lamp lit or unlit in the check's own
+// words. A yes or a no is not among them, since the question may be either way round.
+func LampAnswer(check core.Check, compared string) string {
+	words := map[string][]string{"lit": {"lit", "on", "glowing", "illuminated"}, "unlit": {"unlit", "off", "dark", "not lit"}}[compared]
+	i := slices.IndexFunc(check.Answers, func(answer string) bool { return slices.Contains(words, strings.ToLower(answer)) })
+	if check.Cue != core.Lamp || len(check.Answers) != 2 || i < 0 {
+		return core.CannotTell
+	}
+	return check.Answers[i]
+}
 
 // Compare words a brightness level against the latest one from the same
 // viewpoint in the baseline.

@@ -35,6 +35,11 @@ type report struct {
 	stale bool
 	// forbidden is true when the gate will never let the control be operated.
 	forbidden bool
+	// blind is true when it would have been a second press, with the first unseen.
+	blind   bool
+	presses int
+	// untouched is true of a setting that was right already.
+	untouched bool
 	// flaw is what was wrong with the view of it.
 	flaw  perception.Flaw
 	text  string
@@ -47,6 +52,8 @@ type touch struct {
 	box   core.Box
 	frame core.Frame
 	pose  int
+	// read is true once its effect has been looked at.
+	read bool
 }
 
 func (r *run) offers(verb core.Verb) bool {
@@ -68,19 +75,41 @@ func (r *run) perform(ctx context.Context, a attempt) (did report, err error) {
 	} else if err = a.prepare(); err == nil {
 		did, err = r.actUnaimed(ctx, a.action)
 	}
-	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
-		did, err = report{forbidden: refusal.Rule == core.RuleForbidden, text: "the gate refused it: " + refusal.Reason}, nil
-	} else if errors.Is(err, errTargetChanged) || errors.Is(err, errTargetLost) {
-		did, err = report{stale: true, text: err.Error()}, nil
-	} else if flaw, ok := errors.AsType[flawedError](err); ok {
-		did, err = report{stale: true, flaw: perception.Flaw(flaw), text: err.Error()}, nil
-		r.flawsMet = append(r.flawsMet, did.flaw)
+	if declined, ok := declineOf(err); ok {
+		if did, err = declined, nil; did.flaw != "" {
+			r.flawsMet = append(r.flawsMet, did.flaw)
+		}
+	}
+	if did.done && (a.action.Verb == core.Wait || a.action.Verb == core.Ask) {
+		r.epoch++
 	}
 	if err == nil && !did.done {
 		r.Say("not done", did.text)
 		err = r.Record.Write("not_done", map[string]any{"action": a.action, "reason": did.text})
 	}
 	return did, err
+}
+
+// declineOf tells a command that was only held back from a fault.
+func declineOf(err error) (report, bool) {
+	if refusal, ok := errors.AsType[core.RefusedError](err); ok {
+		return report{forbidden: refusal.Rule == core.RuleForbidden, text: "the gate refused it: " + refusal.Reason}, true
+	}
+	if flaw, ok := errors.AsType[flawedError](err); ok {
+		return report{stale: true, flaw: perception.Flaw(flaw), text: err.Error()}, true
+	}
+	if errors.Is(err, errTargetChanged) || errors.Is(err, errTargetLost) || errors.Is(err, errDisputed) {
+		return report{stale: true, text: err.Error()}, true
+	}
+	return report{}, false
+}
+
+// passOver drops such an error, for a command that the loop can do without.
+func passOver(err error) error {
+	if _, declined := declineOf(err); declined {
+		return nil
+	}
+	return err
 }
 
 func (r *run) actUnaimed(ctx context.Context, action core.Action) (report, error) {
@@ -106,7 +135,7 @@ func (r *run) actUnaimed(ctx context.Context, action core.Action) (report, error
 func (r *run) reportOf(action core.Action, outcome core.Outcome) report {
 	did := report{done: outcome.Status == core.Finished, text: "the robot reports " + string(outcome.Status), ended: r.Clock.Now()}
 	if action.Verb.UI() {
-		did.done = outcome.Touched()
+		did.done, did.presses = outcome.Touched(), outcome.Presses
 		did.text += fmt.Sprintf(", with %d contact(s)", outcome.Presses)
 	}
 	if outcome.Status == core.Forgotten {
@@ -125,9 +154,12 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 				return did, err
 			}
 		}
-		seen, why, err := r.find(ctx, a)
-		if seen == nil {
+		seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+		if seen == nil || err != nil {
 			return report{text: why}, err
+		}
+		if a.guarded && r.blindRepeat(a.action.Verb, seen) {
+			return report{blind: true, text: "that control was just operated and its effect has not been seen, so this could be a second press"}, nil
 		}
 		outcome, err := r.reachAndAct(ctx, a, seen, mayApproach)
 		if err != nil {
@@ -135,12 +167,14 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 		}
 		switch did = r.reportOf(a.action, outcome); {
 		case did.done && a.action.Verb.UI():
-			r.last, r.flawsMet = &touch{a.action.Verb, seen.box, seen.frame, r.poses.now}, nil
+			r.last, r.flawsMet = &touch{verb: a.action.Verb, box: r.aimed.box, frame: r.aimed.frame, pose: r.poses.now}, nil
+			r.epoch++
 			return did, r.withdraw(ctx)
 		case outcome.Status == core.Unreachable && mayApproach:
-			mayApproach = false
+			mayApproach, r.afar = false, glimpse{seen.frame, r.poses.now}
 			approach := core.Action{Verb: core.Approach, Target: a.action.Target}
-			if outcome, err = r.send(ctx, approach, seen); err != nil || outcome.Status != core.Finished {
+			// One that is blocked may have come near enough.
+			if outcome, err = r.send(ctx, approach, seen); err != nil || (outcome.Status != core.Finished && outcome.Status != core.Blocked) {
 				return report{text: "it is out of reach, and the approach ended " + string(outcome.Status)}, err
 			}
 		case outcome.Status == core.NoContact && mayMiss:
@@ -157,30 +191,6 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 	return did, nil
 }
 
-// find returns the target's place in the attempt's frame, or why there is none.
-func (r *run) find(ctx context.Context, a attempt) (*sighting, string, error) {
-	found, err := r.think().Ground(ctx, a.frame, a.action.Target)
-	if err == nil {
-		err = r.note("ground", a.frame, map[string]any{"target": a.action.Target, "grounding": found})
-	}
-	if err != nil || !found.Found {
-		return nil, "the target was not found (" + found.Source + ": " + found.Note + ")", err
-	}
-	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
-	if last := r.last; a.guarded && last != nil && last.verb == a.action.Verb && last.pose == r.poses.now &&
-		last.box.Contains(found.Box.Centre()) && !perception.Differ(last.frame, a.frame) {
-		return nil, "that control was just operated and nothing in view has changed, so it could be a second press; look at its effect from elsewhere first", nil
-	}
-	seen := &sighting{frame: a.frame, box: found.Box}
-	if a.action.Verb.UI() {
-		seen.nearby, err = r.think().Nearby(ctx, a.frame, found.Box, r.goal+" "+a.action.Target, r.state)
-	}
-	if err != nil {
-		return nil, "", err
-	}
-	return seen, "", nil
-}
-
 // reachAndAct asks before it stretches, where the robot can say.
 func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApproach bool) (core.Outcome, error) {
 	if mayApproach && r.Armed && r.offers(core.Locate) {
@@ -192,6 +202,12 @@ func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApp
 	flaws, err := perception.Flaws(seen.frame, seen.box)
 	if err == nil {
 		err = r.objectTo(a.action, flaws)
+	}
+	if err == nil && a.action.Verb.UI() {
+		r.keepInAlbum(seen.frame)
+		if seen, err = r.secondOpinion(ctx, a.action.Target, seen); err == nil {
+			seen.nearby, err = r.think().Nearby(ctx, seen.frame, seen.box, r.goal+" "+a.action.Target, r.state)
+		}
 	}
 	if err == nil {
 		err = a.prepare()

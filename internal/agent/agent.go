@@ -84,10 +84,19 @@ type run struct {
 	watches []*watch
 	// last is the latest UI action, until the next one.
 	last *touch
+	// aimed is the frame and box of the latest command.
+	aimed sighting
 	// flawsMet have held up the control that is to be operated next.
 	flawsMet []perception.Flaw
-	eye      *perception.Eye
-	inbox    inbox
+	// spots are the targets, by their words. afar is the view before the last approach.
+	spots map[string]*spot
+	afar  glimpse
+	// album has views from before anything was done, for checks that are chosen later.
+	album []glimpse
+	// epoch rises whenever the world may have changed: with each control, wait and request.
+	epoch int
+	eye   *perception.Eye
+	inbox inbox
 }
 
 // ending unwinds the loop with a verdict.
@@ -110,7 +119,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	stop := sync.OnceValue(l.Robot.Stop)
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
-	r := &run{Loop: l, goal: goal, result: NoResult()}
+	r := &run{Loop: l, goal: goal, result: NoResult(), spots: map[string]*spot{}}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
 	defer r.eye.Close()
 	var err error

@@ -21,6 +21,8 @@ var (
 type sighting struct {
 	frame core.Frame
 	box   core.Box
+	// place is what a model's box landed on. It is nil for one that a label bears out.
+	place *place
 	// nearby is what else was named there.
 	nearby []core.Region
 }

@@ -17,6 +17,16 @@ import (
 type inbox struct {
 	mu     sync.Mutex
 	events []perception.Event
+	beeped time.Time // When the last beep began.
+}
+
+func (b *inbox) heardSince(acted time.Time) string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !acted.IsZero() && b.beeped.After(acted) {
+		return core.Heard
+	}
+	return core.CannotTell
 }
 
 func (b *inbox) take() (events []perception.Event) {
@@ -36,6 +46,9 @@ func (r *run) notice(event perception.Event) {
 	_ = r.Record.Write("perceived", map[string]any{"began": event.Time, "event": event})
 	r.inbox.mu.Lock()
 	defer r.inbox.mu.Unlock()
+	if event.Kind == perception.Beep {
+		r.inbox.beeped = event.Time
+	}
 	r.inbox.events = append(r.inbox.events[max(0, len(r.inbox.events)+1-kept):], event)
 }
 
@@ -62,9 +75,10 @@ func (r *run) await(ctx context.Context, watches []*watch, read core.Frame) erro
 	if left <= 0 {
 		return nil
 	}
+	r.epoch++
 	r.Say("wait", fmt.Sprintf("up to %s", left.Round(time.Second)))
 	for _, w := range watches {
-		if w.Check.Cue != core.Brightness {
+		if w.hasSubject() {
 			defer r.eye.Untrack(w.Check.String())
 			if err := r.eye.Track(w.Check.String(), read, cmp.Or(w.crop, core.BoxOf(read.Image.Rect))); err != nil {
 				return err
@@ -119,6 +133,9 @@ func (r *run) sleepOnEvents(ctx context.Context, w *watch, since, patience, dead
 				wake = r.Clock.Now().Add(longLull)
 			default:
 				wake = r.Clock.Now().Add(briefLull)
+			}
+			if event.Name == w.Check.String() && event.Kind != perception.Lost && event.Kind != perception.At {
+				w.stirred = event.Time
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 // After a verification that fails, the planner may recover and call for
 // another, up to this many in all.
-const maxVerifications = 3
+const maxVerifications = 4
 
 // pursuit is an open goal under way.
 type pursuit struct {
@@ -21,12 +21,16 @@ type pursuit struct {
 	verifications int
 	// verdict is the last verification's, until something more is done.
 	verdict *ending
+	// rechosen is true once other evidence has been asked for.
+	rechosen bool
+	circles  map[string]int
+	tallies  map[string]tally
 }
 
 // pursueGoal lets the model choose one action at a time. It always returns an
 // error, which is an ending if all went well.
-func (r *run) pursueGoal(ctx context.Context, goal string) error {
-	p := &pursuit{run: r, brief: planner.Brief{Goal: goal}}
+func (r *run) pursueGoal(ctx context.Context, goal string) (err error) {
+	p := &pursuit{run: r, brief: planner.Brief{Goal: goal}, circles: map[string]int{}, tallies: map[string]tally{}}
 	for _, verb := range []core.Verb{
 		core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe, core.Approach, core.BackUp, core.Strafe,
 		core.Turn, core.Look, core.Mark, core.ReturnTo, core.Wait, core.Ask, core.Done, core.GiveUp,
@@ -35,7 +39,9 @@ func (r *run) pursueGoal(ctx context.Context, goal string) error {
 			p.brief.Verbs = append(p.brief.Verbs, verb)
 		}
 	}
-	err := p.start(ctx)
+	if !r.Plain {
+		err = p.start(ctx)
+	}
 	for err == nil {
 		err = p.step(ctx)
 	}
@@ -47,24 +53,27 @@ func (p *pursuit) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if p.brief.Checks, err = p.think().FixChecks(ctx, frame, p.brief); err != nil {
-		return err
-	}
-	if err := p.Planner.CanRead(p.brief.Checks); err != nil {
+	p.keepInAlbum(frame)
+	if p.brief.Checks, err = p.chooseChecks(ctx, frame, p.brief); err != nil {
 		return err
 	}
 	if err := p.fixChecks(p.brief.Checks, p.Planner.Planning.Name); err != nil {
 		return err
 	}
-	if err := p.survey(ctx); err != nil {
+	if err := p.survey(ctx, p.watches); err != nil {
 		return err
 	}
 	for _, w := range p.watches {
-		if last, ok := w.latest(); ok {
+		if last, ok := w.latest(); ok && w.hasSubject() {
 			p.remember("Before any action, %s was read as %q.", w.Check.Subject, last.Answer)
 		}
 	}
-	acted(p.watches, p.Clock.Now())
+	if mayHold(p.watches) {
+		p.remember("So the goal may hold already. If it does, say done, and touch nothing.")
+	}
+	for _, w := range p.watches {
+		w.Act(p.Clock.Now())
+	}
 	p.poses.work = p.poses.now
 	return nil
 }
@@ -74,11 +83,13 @@ func (p *pursuit) remember(format string, args ...any) {
 }
 
 func (p *pursuit) step(ctx context.Context) error {
-	frame, state, err := p.observe(ctx)
+	frame, err := p.look(ctx)
+	if err == nil && !p.Plain {
+		p.brief.State, err = p.describe(ctx, frame)
+	}
 	if err != nil {
 		return err
 	}
-	p.brief.State = state
 	step, err := p.think().Next(ctx, frame, p.brief)
 	if err != nil {
 		return err
@@ -86,76 +97,128 @@ func (p *pursuit) step(ctx context.Context) error {
 	if err := p.begin(step, p.Planner.Planning.Name); err != nil {
 		return err
 	}
-	switch step.Action.Verb {
-	case core.GiveUp:
-		if p.verdict != nil && p.last != nil {
-			return *p.verdict // What was seen outranks the planner's account of it.
-		}
+	switch {
+	case step.Action.Verb == core.GiveUp && p.verdict != nil && p.last != nil && p.verdict.verdict != core.Verified:
+		// What was seen outranks the planner's account of it.
+		return end(p.verdict.verdict, "%s; the planner gave up: %s", p.verdict.reason, step.Action.Text)
+	case step.Action.Verb == core.GiveUp:
 		return end(core.Impossible, "%s", step.Action.Text)
-	case core.Done:
+	case step.Action.Verb == core.Done && p.Plain:
+		return p.askIfItWorked(ctx)
+	case step.Action.Verb == core.Done:
 		return p.finish(ctx, step.Here)
 	}
-	if step.Action.Verb.ChangesView() {
+	return p.act(ctx, step, frame)
+}
+
+func (p *pursuit) act(ctx context.Context, step planner.Step, frame core.Frame) error {
+	action := step.Action
+	if !p.Plain {
+		if err := p.circling(action); err != nil {
+			return err
+		}
+	}
+	if action.Verb.ChangesView() {
 		if err := p.markWork(ctx); err != nil {
 			return err
 		}
 	}
-	did, err := p.perform(ctx, attempt{action: step.Action, frame: frame, guarded: true, prepare: func() error { return p.prepare(ctx, step) }})
+	did, err := p.carryOut(ctx, step, func(counted core.Action) (did report, err error) {
+		if action = counted; step.Setting != nil {
+			if frame, err = p.look(ctx); err != nil {
+				return did, err
+			}
+		}
+		return p.perform(ctx, attempt{action: action, frame: frame, guarded: !p.Plain, prepare: func() error {
+			if !action.Verb.UI() {
+				return nil
+			}
+			return p.baseline(ctx, p.unready(p.watches))
+		}})
+	})
 	if err != nil {
 		return err
 	}
 	if !did.done {
-		p.remember("Step %d, %s: NOT done, because %s.", p.result.Steps, step.Action, did.text)
+		if p.remember("Step %d, %s: NOT done, because %s.", p.result.Steps, action, did.text); did.blind {
+			return p.readState(ctx)
+		}
 		return nil
 	}
-	p.remember("Step %d, %s: %s. Expected: %q.", p.result.Steps, step.Action, did.text, step.Expected)
-	if p.verdict = nil; step.Action.Verb.UI() {
-		acted(p.watches, did.ended)
-		p.poses.work = p.poses.now
-	}
-	return nil
-}
-
-// prepare takes a new baseline where the old one could not show a change. One
-// that was not aimed at its subject may just have missed it, so it never lasts.
-func (p *pursuit) prepare(ctx context.Context, step planner.Step) error {
-	if !step.Action.Verb.UI() {
+	if p.verdict = nil; !action.Verb.UI() || did.untouched {
+		p.remember("Step %d, %s: %s. Expected: %q.", p.result.Steps, action, did.text, step.Expected)
+		if action.Verb == core.Ask {
+			acted(p.watches, did.ended)
+		}
 		return nil
 	}
-	return p.baseline(ctx, slices.DeleteFunc(changing(p.watches), func(w *watch) bool {
-		return w.Ready() && p.Planner.Pointing != nil
-	}))
+	p.remember("Step %d, %s: %s.%s Expected: %q.", p.result.Steps, action, did.text, p.count(action, did.presses), step.Expected)
+	acted(p.watches, did.ended)
+	if p.poses.work = p.poses.now; p.Plain {
+		return nil
+	}
+	return p.readBack(ctx, step.Checks)
 }
 
 // finish verifies the goal. If that fails, the planner hears why.
 func (p *pursuit) finish(ctx context.Context, here bool) error {
-	if p.verdict != nil && !here {
+	if p.verdict != nil && (!here || p.verdict.verdict == core.Verified) {
 		return *p.verdict // Nothing has happened since.
 	}
-	open := slices.DeleteFunc(slices.Clone(p.watches), func(w *watch) bool { return w.Judge().Status == verify.Met })
-	var err error
-	if here {
-		err = p.settle(ctx, open)
-	} else if err = p.returnToWork(ctx); err == nil {
-		err = p.fromTheirViews(ctx, open, p.settle)
+	verdict, err := p.conclude(ctx, here)
+	if err == nil && verdict.verdict == core.Unknown {
+		var other bool
+		if other, err = p.otherEvidence(ctx); other {
+			verdict, err = p.conclude(ctx, false)
+		}
 	}
 	if err != nil {
 		return err
 	}
-	if p.result.Checks, err = p.judge(p.watches); err != nil {
-		return err
+	if p.verdict = &verdict; p.last != nil {
+		p.last.read = true
 	}
-	verdict, reason := verify.Decide(p.result.Checks)
-	p.verdict = &ending{verdict, reason}
-	if p.verifications++; verdict == core.Verified || p.verifications == maxVerifications {
-		return *p.verdict
+	if verdict.verdict == core.Verified {
+		return p.accept()
 	}
-	p.brief.Verifications = p.verifications
-	for _, w := range p.watches {
+	if p.verifications++; p.verifications == maxVerifications {
+		return verdict
+	}
+	p.brief.Verifications++
+	for i, w := range p.watches {
 		last, _ := w.latest()
-		finding := w.Judge()
-		p.remember("Step %d, done: the check on %s is %s (%s); it was last read as %q.", p.result.Steps, w.Check.Subject, finding.Status, finding.Reason, last.Answer)
+		f := p.result.Checks[i]
+		p.remember("Step %d, done: the check on %s is %s (%s); it was last read as %q.%s", p.result.Steps, w.Check.Subject, f.Status, f.Reason, last.Answer, advice(f))
 	}
 	p.remember("Recover if that is safe; or say done again to end with this result.")
 	return nil
+}
+
+// accept ends a verified run, unless the verdict leans on readings that never
+// changed. A reader can be steadily wrong, so the planner must then say done once more.
+func (p *pursuit) accept() error {
+	static := slices.IndexFunc(p.result.Checks, func(f verify.Finding) bool { return f.Static || f.Actions == 0 })
+	if static < 0 {
+		return *p.verdict
+	}
+	if p.last == nil {
+		p.verdict.reason = "the goal already holds"
+	}
+	p.remember("Step %d, done: every check is met, but %s was never seen to change. If something is still to do, do it; if not, say done again.",
+		p.result.Steps, p.result.Checks[static].Check.Subject)
+	return nil
+}
+
+func (p *pursuit) conclude(ctx context.Context, here bool) (ending, error) {
+	if !here {
+		if err := p.returnToWork(ctx); err != nil {
+			return ending{}, err
+		}
+	}
+	err := p.verify(ctx, p.watches, here)
+	if err == nil {
+		p.result.Checks, err = p.judge(p.watches)
+	}
+	verdict, reason := verify.Decide(p.result.Checks)
+	return ending{verdict, reason}, err
 }

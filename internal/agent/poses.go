@@ -12,7 +12,7 @@ import (
 )
 
 // The loop's own marks. A planner's names cannot start with an underscore.
-const workMark, backMark = "_work", "_back"
+const workMark, backMark, viewMark = "_work", "_back", "_view"
 
 // poses numbers the places that the camera has been, without knowing where
 // they are: the same moves from the same pose give the same number.
@@ -25,6 +25,8 @@ type poses struct {
 	// latest is the last move, and tooFar is true once the robot has said that its target is out of reach.
 	latest core.Action
 	tooFar bool
+	// adrift is true after a move that was cut short, somewhere on its way.
+	adrift bool
 }
 
 func (p *poses) follow(action core.Action, outcome core.Outcome) {
@@ -40,15 +42,28 @@ func (p *poses) follow(action core.Action, outcome core.Outcome) {
 	case action.Verb == core.Mark && finished:
 		p.marks[action.Pose] = p.now
 	case action.Verb == core.ReturnTo && finished && known:
-		p.now = marked
+		p.now, p.adrift = marked, false
 	// A blocked move may have gone nowhere, so it makes no separate viewpoint.
+	case action.Verb.ChangesView() && outcome.Status == core.Blocked:
+		p.adrift = true
 	case action.Verb.ChangesView() && finished:
-		path := fmt.Sprint(p.now, " ", action)
+		p.now = p.after(p.now, action)
+	}
+}
+
+// after numbers the pose that moves lead to.
+func (p *poses) after(pose int, moves ...core.Action) int {
+	if p.paths == nil {
+		p.marks, p.paths = map[string]int{}, map[string]int{}
+	}
+	for _, move := range moves {
+		path := fmt.Sprint(pose, " ", move)
 		if p.paths[path] == 0 {
 			p.paths[path] = len(p.paths) + 1
 		}
-		p.now = p.paths[path]
+		pose = p.paths[path]
 	}
+	return pose
 }
 
 // surelyMoves is false for a move that could leave the view much as it is.
@@ -61,7 +76,7 @@ func (p *poses) surelyMoves(action core.Action) bool {
 		return p.latest.Verb == core.Look && math.Hypot(action.Pan-p.latest.Pan, action.Tilt-p.latest.Tilt) >= degrees
 	case core.ReturnTo:
 		// Other moves may have brought it back already. The loop's own never do.
-		return action.Pose == backMark && p.latest.Verb != core.Look
+		return (action.Pose == backMark || action.Pose == viewMark) && p.latest.Verb != core.Look && !p.adrift
 	}
 	return math.Abs(action.Metres) >= metres || math.Abs(action.Degrees) >= degrees
 }
@@ -82,7 +97,7 @@ func (r *run) move(ctx context.Context, action core.Action) (bool, error) {
 
 // mark stores the present pose, if the robot can come back to it.
 func (r *run) mark(ctx context.Context, name string) error {
-	if marked, ok := r.poses.marks[name]; (ok && marked == r.poses.now) || !r.Armed || !r.Robot.Abilities().Can(core.Mark, core.ReturnTo) {
+	if marked, ok := r.poses.marks[name]; (ok && marked == r.poses.now && !r.poses.adrift) || !r.Armed || !r.Robot.Abilities().Can(core.Mark, core.ReturnTo) {
 		return nil
 	}
 	_, err := r.move(ctx, core.Action{Verb: core.Mark, Pose: name})
@@ -91,7 +106,7 @@ func (r *run) mark(ctx context.Context, name string) error {
 
 // returnTo goes back to a pose, if that is what the mark holds.
 func (r *run) returnTo(ctx context.Context, name string, pose int) error {
-	if marked, ok := r.poses.marks[name]; !ok || marked != pose || r.poses.now == pose {
+	if marked, ok := r.poses.marks[name]; !ok || marked != pose || (r.poses.now == pose && !r.poses.adrift) {
 		return nil
 	}
 	_, err := r.move(ctx, core.Action{Verb: core.ReturnTo, Pose: name})
@@ -142,6 +157,42 @@ func (r *run) visit(ctx context.Context, view core.View, there func() error) err
 		}
 	}
 	return nil
+}
+
+// detour makes some moves, does something there if they all were made, and
+// comes back. It reports whether it got there.
+func (r *run) detour(ctx context.Context, moves []core.Action, there func() error) (reached bool, err error) {
+	home := r.poses.now
+	if err := r.mark(ctx, viewMark); err != nil {
+		return false, err
+	}
+	for _, move := range moves {
+		if reached, err = r.move(ctx, move); !reached {
+			break
+		}
+	}
+	if reached && err == nil {
+		err = there()
+	}
+	if err != nil {
+		return false, err
+	}
+	return reached, r.returnTo(ctx, viewMark, home)
+}
+
+func (r *run) canReturn() bool { return r.Armed && r.Robot.Abilities().Can(core.Mark, core.ReturnTo) }
+
+// rangeTo asks the robot how far a sighting is, or else guesses.
+func (r *run) rangeTo(ctx context.Context, seen *sighting, guess float64) (float64, error) {
+	if seen == nil || !r.Armed || !r.offers(core.Locate) {
+		return guess, nil
+	}
+	located, err := r.send(ctx, core.Action{Verb: core.Locate}, seen)
+	if _, declined := declineOf(err); declined || located.Range <= 0 {
+		return guess, passOver(err)
+	}
+	// Rounded, so that the same view gives the same moves.
+	return max(0.1, math.Round(located.Range*10)/10), err
 }
 
 // fromTheirViews visits each view once, with all the checks that share it.

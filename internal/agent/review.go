@@ -40,12 +40,6 @@ type bystander struct {
 func (bystander) Expect(time.Duration) {}
 func (b bystander) Moved() time.Time   { return *b.at }
 
-// glimpse is a moment's frame.
-type glimpse struct {
-	core.Frame
-	viewpoint int
-}
-
 type review struct {
 	Review
 	*run
@@ -113,7 +107,7 @@ func (r *review) lookBack(ctx context.Context, watches []*watch) error {
 	for _, w := range watches {
 		var seen []core.Evidence
 		for _, g := range slices.Backward(r.stretch) {
-			probe := &watch{Case: verify.Case{Check: w.Check}}
+			probe := watchesOf([]core.Check{w.Check})[0]
 			if err := r.gather(ctx, probe, r.turnTo(g), func(core.Evidence) bool { return true }); err != nil {
 				return err
 			}

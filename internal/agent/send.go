@@ -32,7 +32,7 @@ func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (cor
 		command.Confirmed = confirmed
 		outcome, err := r.do(ctx, command)
 		// Saving the frame takes time that the command could not spare.
-		if seen != nil {
+		if r.aimed = at; seen != nil {
 			err = errors.Join(err, r.note("aim", at.frame, map[string]any{"command": command}))
 		}
 		refusal, _ := errors.AsType[core.RefusedError](err)
@@ -90,5 +90,6 @@ func describe(command core.Command) string {
 func acted(watches []*watch, ended time.Time) {
 	for _, w := range watches {
 		w.Act(ended)
+		w.Actions++
 	}
 }

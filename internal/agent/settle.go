@@ -8,46 +8,177 @@ import (
 	"tci/verify"
 )
 
-// Moves to further viewpoints, in one verification.
-const maxShifts = 2
+// The further viewpoints are gone round this often in one verification: on a first hope, and again after a wait.
+const maxTours = 3
+
+// verify reads the checks in their order, each from its view. What was seen in
+// an earlier verification may no longer hold, so it is set aside.
+func (r *run) verify(ctx context.Context, watches []*watch, here bool) error {
+	watches = slices.Clone(watches)
+	for _, w := range watches {
+		// A change that was seen stays seen, though it may have passed.
+		if w.judged && !here && !(w.Check.Change && w.Judge().Status == verify.Met) {
+			w.Evidence, w.compared = nil, nil
+		}
+		w.judged = true
+	}
+	watches = slices.DeleteFunc(watches, func(w *watch) bool { return w.Judge().Status == verify.Met })
+	slices.SortStableFunc(watches, func(a, b *watch) int { return verify.InOrder(a.Check, b.Check) })
+	for len(watches) > 0 {
+		view := watches[0].Check.View
+		n := leading(watches, func(w *watch) bool { return here || w.Check.View == view })
+		if here {
+			view = core.View{}
+		}
+		err := r.visit(ctx, view, func() (err error) {
+			for rest := watches[:n]; len(rest) > 0 && err == nil; {
+				together := leading(rest, func(w *watch) bool { return verify.InOrder(w.Check, rest[0].Check) == 0 || w.due(r) && rest[0].due(r) })
+				err, rest = r.settle(ctx, rest[:together]), rest[together:]
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		watches = watches[n:]
+	}
+	return nil
+}
+
+func (w *watch) due(r *run) bool { return !r.Clock.Now().Before(w.Deadline()) }
+
+// leading counts the watches at the front that are alike.
+func leading(watches []*watch, alike func(*watch) bool) int {
+	if n := slices.IndexFunc(watches, func(w *watch) bool { return !alike(w) }); n >= 0 {
+		return n
+	}
+	return len(watches)
+}
+
+func needing(watches []*watch, needs ...verify.Need) []*watch {
+	return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool { return !slices.Contains(needs, w.Judge().Need) })
+}
 
 // settle reads, waits and shifts its viewpoint until each check is decided or
 // nothing more could decide it.
 func (r *run) settle(ctx context.Context, watches []*watch) error {
-	for shifts := 0; len(watches) > 0; {
-		frame, err := r.look(ctx)
+	for tours := 0; len(watches) > 0; {
+		frame, err := r.examineAll(ctx, watches)
 		if err != nil {
 			return err
 		}
-		var waiting, moving []*watch
+		// There is no use in waiting where the subject cannot be seen.
+		doubtful := func() []*watch {
+			return slices.DeleteFunc(needing(watches, verify.Elsewhere, verify.Time), func(w *watch) bool {
+				last, _ := w.latest()
+				return w.Judge().Need == verify.Time && (tours > 0 || !w.hasSubject() || (w.visible() && last.Place != core.Astray))
+			})
+		}
+		if len(doubtful()) > 0 && tours < maxTours {
+			if err := r.tour(ctx, doubtful); err != nil {
+				return err
+			}
+			if tours++; len(needing(watches, verify.Time)) > 0 {
+				watches = needing(watches, verify.Time)
+				continue // The wait starts from a frame of this view.
+			}
+		}
 		for _, w := range watches {
-			need, err := r.examine(ctx, w, frame)
-			switch {
-			case err != nil:
-				return err
-			case need == verify.Time && (w.visible() || shifts > 0 || w.Check.Cue == core.Brightness):
-				waiting = append(waiting, w)
-			case need != verify.Nothing:
-				moving = append(moving, w) // There is no use in waiting where the subject cannot be seen.
-			}
+			r.extend(w)
 		}
-		if len(moving) > 0 && shifts < maxShifts {
-			shifts++
-			moved, err := r.shift(ctx, moving[0].Check)
-			if err != nil {
-				return err
-			}
-			if moved {
-				watches = append(moving, waiting...)
-				continue
-			}
-		}
-		watches = slices.DeleteFunc(watches, func(w *watch) bool { return w.Judge().Need != verify.Time })
+		watches = needing(watches, verify.Time)
 		if err := r.await(ctx, watches, frame); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// extend waits as long again, once, for a subject that is still changing at its deadline.
+func (r *run) extend(w *watch) {
+	if w.Judge().Status == verify.Met || w.Judge().Need == verify.Time || w.extended || w.Deadline().Sub(w.stirred) > core.Seconds(w.Check.Within)/4 {
+		return
+	}
+	w.extended, w.Check.Within = true, r.Clock.Now().Sub(w.Acted).Seconds()+w.Check.Within
+	r.Say("recover", w.Check.Subject+" is still changing, so it gets longer")
+}
+
+// tour goes to one viewpoint after another, while any check is in doubt.
+func (r *run) tour(ctx context.Context, doubtful func() []*watch) error {
+	read := func() error { _, err := r.examineAll(ctx, doubtful()); return err }
+	first := doubtful()[0]
+	if !r.canReturn() {
+		return r.shift(ctx, first.Check, doubtful, read)
+	}
+	var seen *sighting
+	if first.place != nil {
+		seen = new(first.place.latest)
+	}
+	distance, err := r.rangeTo(ctx, seen, map[bool]float64{true: 2, false: 0.3 + first.Check.View.BackUp}[first.Check.Surroundings])
+	ways := verify.Around(distance, r.Robot.Abilities())
+	if err == nil && seen != nil && !first.visible() {
+		err = r.comeCloser(ctx, first, seen, read)
+		seen = nil
+	}
+	for _, way := range ways {
+		if err != nil || len(doubtful()) == 0 {
+			return err
+		}
+		_, err = r.detour(ctx, way, read)
+	}
+	if err == nil && seen != nil && slices.Contains(doubtful(), first) {
+		err = r.comeCloser(ctx, first, seen, read)
+	}
+	return err
+}
+
+// comeCloser reads from close to the subject, and from a step back.
+func (r *run) comeCloser(ctx context.Context, w *watch, seen *sighting, read func() error) error {
+	home := r.poses.now
+	if err := r.mark(ctx, viewMark); err != nil || !r.offers(core.Approach) {
+		return err
+	}
+	outcome, err := r.send(ctx, core.Action{Verb: core.Approach, Target: w.Check.Subject}, seen)
+	if err = passOver(err); err == nil && outcome.Status == core.Finished {
+		if err = read(); err == nil && w.Judge().Need == verify.Elsewhere {
+			if _, err = r.move(ctx, core.Action{Verb: core.BackUp, Metres: 0.35}); err == nil {
+				err = read()
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.returnTo(ctx, viewMark, home)
+}
+
+// shift is the tour of a robot that cannot come back.
+func (r *run) shift(ctx context.Context, check core.Check, doubtful func() []*watch, read func() error) error {
+	const most = 2
+	shifts := 0
+	for _, move := range verify.SecondViews(check, r.Robot.Abilities()) {
+		if shifts == most || len(doubtful()) == 0 {
+			break
+		}
+		moved, err := r.move(ctx, move)
+		if err == nil && moved {
+			shifts, err = shifts+1, read()
+		}
+		if err != nil || !r.Armed {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) examineAll(ctx context.Context, watches []*watch) (core.Frame, error) {
+	frame, err := r.look(ctx)
+	for _, w := range watches {
+		if err == nil {
+			_, err = r.examine(ctx, w, frame)
+		}
+	}
+	return frame, err
 }
 
 // examine gathers all that one frame can say of a check.
@@ -60,13 +191,4 @@ func (r *run) examine(ctx context.Context, w *watch, frame core.Frame) (verify.N
 		err = r.turnRound(ctx, w, frame)
 	}
 	return w.Judge().Need, err
-}
-
-func (r *run) shift(ctx context.Context, check core.Check) (bool, error) {
-	for _, move := range verify.SecondViews(check, r.Robot.Abilities()) {
-		if moved, err := r.move(ctx, move); moved || err != nil || !r.Armed {
-			return moved, err
-		}
-	}
-	return false, nil
 }

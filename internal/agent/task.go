@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"tci/core"
 	"tci/planner"
@@ -27,8 +28,10 @@ func (r *run) followTask(ctx context.Context, task *planner.Task) error {
 	if err := r.fixChecks(task.Checks, planner.SourceTask); err != nil {
 		return err
 	}
-	if len(changing(r.watches)) == 0 {
-		if err := r.survey(ctx); err != nil {
+	if r.Plain {
+		r.watches = nil
+	} else if len(changing(r.watches)) == 0 {
+		if err := r.endIfItHolds(ctx); err != nil {
 			return err
 		}
 	}
@@ -44,6 +47,9 @@ func (r *run) followTask(ctx context.Context, task *planner.Task) error {
 			return err
 		}
 	}
+	if r.Plain {
+		return r.askIfItWorked(ctx)
+	}
 	verdict, reason, err := r.verifyAll(ctx, r.watches)
 	if err != nil {
 		return err
@@ -51,30 +57,41 @@ func (r *run) followTask(ctx context.Context, task *planner.Task) error {
 	return ending{verdict, reason}
 }
 
+// endIfItHolds ends the run if the goal is seen to hold already.
+func (r *run) endIfItHolds(ctx context.Context) error {
+	if err := r.survey(ctx, r.watches); err != nil || !mayHold(r.watches) {
+		return err
+	}
+	verdict, _, err := r.verifyAll(ctx, r.watches)
+	if err == nil && verdict == core.Verified {
+		return end(core.Verified, "the goal already holds")
+	}
+	r.result.Checks = r.result.Checks[:0]
+	return err
+}
+
 func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) error {
 	if err := r.begin(step, planner.SourceTask); err != nil {
 		return err
 	}
-	own := watchesOf(step.Checks)
-	baselines := changing(own)
-	if decisive {
-		baselines = append(baselines, changing(r.watches)...)
+	var own []*watch
+	if !r.Plain {
+		own = watchesOf(step.Checks)
 	}
-	attempt := attempt{action: step.Action, prepare: func() error { return r.baseline(ctx, baselines) }}
-	did := report{stale: true}
-	for finds := 0; did.stale && finds < maxFinds; finds++ {
-		var err error
-		if did.flaw != "" {
-			if err = r.mend(ctx, attempt, did.flaw); err != nil {
-				return err
+	prepare := sync.OnceValue(func() error {
+		baselines := changing(own)
+		for _, w := range r.watches {
+			if (w.Check.Change && decisive) || (!w.Check.Change && step.Action.Verb.UI() && len(r.unready([]*watch{w})) > 0) {
+				baselines = append(baselines, w)
 			}
 		}
-		if attempt.frame, err = r.look(ctx); err != nil {
-			return err
-		}
-		if did, err = r.perform(ctx, attempt); err != nil {
-			return err
-		}
+		return r.baseline(ctx, baselines)
+	})
+	did, err := r.carryOut(ctx, step, func(action core.Action) (report, error) {
+		return r.insist(ctx, attempt{action: action, prepare: prepare})
+	})
+	if err != nil {
+		return err
 	}
 	if !did.done {
 		verdict := core.Unknown
@@ -83,7 +100,9 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 		}
 		return end(verdict, "step %d, %s: %s", r.result.Steps, step.Action, did.text)
 	}
-	acted(slices.Concat(own, r.watches), did.ended)
+	if !did.untouched {
+		acted(slices.Concat(own, r.watches), did.ended)
+	}
 	if len(own) == 0 {
 		return nil
 	}
@@ -94,9 +113,26 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 	return err
 }
 
+// insist looks for the target again, from a better view where one would help.
+func (r *run) insist(ctx context.Context, a attempt) (did report, err error) {
+	did.stale = true
+	for finds := 0; did.stale && finds < maxFinds && err == nil; finds++ {
+		if did.flaw != "" {
+			err = r.mend(ctx, a, did.flaw)
+		}
+		if err == nil {
+			a.frame, err = r.look(ctx)
+		}
+		if err == nil {
+			did, err = r.perform(ctx, a)
+		}
+	}
+	return did, err
+}
+
 // verifyAll reads the checks from their views, and adds the findings to the result.
 func (r *run) verifyAll(ctx context.Context, watches []*watch) (core.Verdict, string, error) {
-	if err := r.fromTheirViews(ctx, watches, r.settle); err != nil {
+	if err := r.verify(ctx, watches, false); err != nil {
 		return "", "", err
 	}
 	findings, err := r.judge(watches)

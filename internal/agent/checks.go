@@ -1,0 +1,78 @@
+package agent
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"tci/core"
+	"tci/planner"
+	"tci/verify"
+)
+
+// The planner goes over its checks at most this often.
+const maxReviews = 3
+
+// chooseChecks has the planner go over its checks until it gives the same ones
+// twice, since a verdict is only as good as they are.
+func (r *run) chooseChecks(ctx context.Context, frame core.Frame, brief planner.Brief) ([]core.Check, error) {
+	var given [][]core.Check
+	for {
+		checks, err := r.think().FixChecks(ctx, frame, brief)
+		if err != nil {
+			return nil, err
+		}
+		again := slices.ContainsFunc(given, func(earlier []core.Check) bool { return reflect.DeepEqual(earlier, checks) })
+		if given = append(given, checks); again || len(given) > maxReviews {
+			return checks, r.Planner.CanRead(checks)
+		}
+		brief.Draft = checks
+	}
+}
+
+// otherEvidence asks once for another way to see an outcome whose checks could
+// not be read. A check that was seen not to hold is never replaced.
+func (p *pursuit) otherEvidence(ctx context.Context) (bool, error) {
+	if p.rechosen || p.last == nil || slices.ContainsFunc(p.result.Checks, func(f verify.Finding) bool { return f.Status == verify.Unmet }) {
+		return false, nil
+	}
+	p.rechosen = true
+	frame, err := p.look(ctx)
+	if err != nil {
+		return false, err
+	}
+	checks, err := p.chooseChecks(ctx, frame, p.brief)
+	if err != nil || reflect.DeepEqual(checks, p.brief.Checks) {
+		return false, err
+	}
+	p.Say("recover", "the checks could not be read, so other evidence is tried")
+	old := p.watches
+	if err := p.fixChecks(checks, p.Planner.Planning.Name); err != nil {
+		return false, err
+	}
+	for i, w := range p.watches {
+		if kept := slices.IndexFunc(p.brief.Checks, func(c core.Check) bool { return reflect.DeepEqual(c, w.Check) }); kept >= 0 {
+			p.watches[i] = old[kept]
+		} else if err := p.recall(ctx, w, old[0]); err != nil {
+			return false, err
+		}
+	}
+	p.brief.Checks = checks
+	return true, nil
+}
+
+// recall gives a new check a baseline, from the pictures that were taken before anything was done.
+func (p *pursuit) recall(ctx context.Context, w, old *watch) error {
+	now := p.poses.now
+	defer func() { p.poses.now = now }()
+	for _, g := range slices.Backward(p.album) {
+		if p.poses.now, w.place = g.viewpoint, nil; w.hasSubject() && w.visible() {
+			p.snap(w, g.Frame)
+		} else if err := p.gather(ctx, w, g.Frame, func(core.Evidence) bool { return true }); err != nil {
+			return err
+		}
+	}
+	w.Act(old.Acted)
+	w.Actions, w.place = old.Actions, nil
+	return nil
+}

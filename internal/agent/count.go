@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+
+	"tci/core"
+	"tci/planner"
+)
+
+// A count that came out wrong, as after a missed press, is made up this often.
+const maxCorrections = 2
+
+// carryOut performs a step. One with a setting is counted from a reading of the
+// display, and that is read again afterwards.
+func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core.Action) (report, error)) (did report, err error) {
+	setting := step.Setting
+	if setting == nil {
+		return perform(step.Action)
+	}
+	action, presses, before := step.Action, 0, ""
+	for round := 0; ; round++ {
+		reading, err := r.readOnce(ctx, setting.Check)
+		if err != nil {
+			return did, err
+		}
+		count, trouble := setting.Count(reading.Answer)
+		switch {
+		case trouble != nil:
+		case count == 0:
+			return report{done: true, untouched: round == 0, presses: presses, ended: r.Clock.Now(), text: fmt.Sprintf("%s reads %q", setting.Check.Subject, reading.Answer)}, nil
+		case reading.Answer == before:
+			trouble = fmt.Errorf("%s still reads %q", setting.Check.Subject, before)
+		case round > maxCorrections, count < 0 && action.Verb == core.Press:
+			trouble = fmt.Errorf("%s reads %q, and this control does not take it to %q", setting.Check.Subject, reading.Answer, setting.Check.Expect[0])
+		}
+		if trouble != nil {
+			return report{done: round > 0, presses: presses, ended: r.Clock.Now(), text: trouble.Error()}, nil
+		}
+		if before, action.Degrees = reading.Answer, 0; action.Verb == core.Press {
+			action.Count = count
+		} else {
+			action.Detents = count
+		}
+		if r.last != nil {
+			r.last.read = true
+		}
+		if did, err = perform(action); err != nil || !did.done {
+			did.done = round > 0
+			return did, err
+		}
+		presses += did.presses
+	}
+}
+
+// readOnce reads a check from its view or, if its subject is not there, from a step back.
+func (r *run) readOnce(ctx context.Context, check core.Check) (core.Evidence, error) {
+	watches := watchesOf([]core.Check{check})
+	err := r.fromTheirViews(ctx, watches, r.glance)
+	if w := watches[0]; err == nil && !w.visible() && r.Armed {
+		w.Check.View.BackUp += 0.35
+		err = r.fromTheirViews(ctx, watches, r.glance)
+	}
+	reading, _ := watches[0].latest()
+	return reading, err
+}

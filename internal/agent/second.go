@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tci/core"
+	"tci/verify"
+)
+
+var errDisputed = errors.New("the target was pointed at in different places from different viewpoints; describe it better, or come at it from elsewhere")
+
+// The most viewpoints that are gone to for one target.
+const maxOpinions = 3
+
+// glimpse is a frame, with the viewpoint that it is from.
+type glimpse struct {
+	core.Frame
+	viewpoint int
+}
+
+func (r *run) spotOf(target string) *spot {
+	if r.spots[target] == nil {
+		r.spots[target] = &spot{}
+	}
+	return r.spots[target]
+}
+
+// secondOpinion has a model's box confirmed from another viewpoint before a
+// control is operated, and returns the sighting to act on. The view from before
+// the approach costs no move. Where nothing can be told, the box stands.
+func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) (*sighting, error) {
+	if seen.place == nil || !r.Armed {
+		return seen, nil
+	}
+	s := r.spotOf(target)
+	settled := func() bool {
+		best := s.agreed()
+		return seen.place.standing() == core.Agreed || (best != nil && best.epoch == r.epoch && seen.place.standing() == core.Astray)
+	}
+	point := func(frame core.Frame, viewpoint, epoch int) error {
+		_, _, err := r.ground(ctx, frame, target, viewpoint, epoch)
+		return err
+	}
+	if far := r.afar; !settled() && far.Image != nil && !s.seenFrom(far.viewpoint) {
+		if err := point(far.Frame, far.viewpoint, -1); err != nil {
+			return nil, err
+		}
+	}
+	ways := verify.Around(0.3, r.Robot.Abilities())
+	for i := 0; i < min(maxOpinions, len(ways)) && !settled() && r.canReturn() && (i == 0 || len(seen.place.rivals) > 0); i++ {
+		_, err := r.detour(ctx, ways[i], func() error {
+			frame, err := r.look(ctx)
+			if err != nil {
+				return err
+			}
+			return point(frame, r.poses.now, r.epoch)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if seen.place.standing() != core.Astray {
+		return seen, nil
+	}
+	best := s.agreed()
+	if best == nil {
+		return nil, errDisputed
+	}
+	here, err := follow(best.latest, seen.frame)
+	if err != nil || !here.Found {
+		return nil, errors.Join(err, errDisputed)
+	}
+	r.Say("recover", "other viewpoints agree on another place for it")
+	return &sighting{frame: seen.frame, box: here.Box, place: best}, nil
+}
+
+// ground returns a target's box in a frame, or why there is none.
+func (r *run) ground(ctx context.Context, frame core.Frame, target string, viewpoint, epoch int) (*sighting, string, error) {
+	found, err := r.think().Ground(ctx, frame, target)
+	if err == nil {
+		err = r.note("ground", frame, map[string]any{"target": target, "grounding": found})
+	}
+	if err != nil || !found.Found {
+		return nil, "the target was not found (" + found.Source + ": " + found.Note + ")", err
+	}
+	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
+	seen := &sighting{frame: frame, box: found.Box}
+	if !found.Named && !r.Plain {
+		seen.place, err = r.spotOf(target).add(*seen, viewpoint, epoch)
+	}
+	return seen, "", err
+}

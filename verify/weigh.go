@@ -1,0 +1,153 @@
+package verify
+
+import (
+	"slices"
+
+	"tci/core"
+)
+
+// weight sums up the evidence since the action.
+type weight struct {
+	// measured is the stance of the latest measurement.
+	measured     stance
+	measuredLate bool
+	// same and differs are what pixels say of the subject against its earlier self.
+	same, differs bool
+	// lead is the viewpoints whose readings count and are as expected, less all
+	// that are not. Against is the reverse, from the deadline on.
+	lead, against int
+	split         bool
+	// late is true once there is evidence from past the deadline, and hopeful
+	// while readings as expected are not outnumbered.
+	late, hopeful bool
+	// Of the latest reading: it could count once turned round; it was turned round and did not flip.
+	unturned, leaning bool
+}
+
+// vote is the latest reading from one viewpoint.
+type vote struct {
+	stance       stance
+	counts, late bool
+}
+
+func (c Case) weigh() weight {
+	var w weight
+	since := slices.DeleteFunc(slices.Clone(c.Evidence), func(e core.Evidence) bool { return !e.Captured.After(c.Acted) })
+	for _, e := range since {
+		if e.Compared != "" && e.Place != core.Astray {
+			w.same, w.differs = e.Compared == core.Same, e.Compared != core.Same
+		}
+	}
+	votes := map[int]vote{}
+	// What has not changed is in the state that it was read in before.
+	if w.same {
+		for _, e := range c.Baseline {
+			if stance := stanceOf(c.Check, e); stance != silent && !e.Measured {
+				votes[e.Viewpoint] = vote{stance, c.counts(e, true), true}
+			}
+		}
+	}
+	for _, e := range since {
+		stance, counts := stanceOf(c.Check, e), c.counts(e, w.same)
+		w.late = w.late || !e.Captured.Before(c.Deadline())
+		late := !e.Captured.Before(c.Deadline())
+		if !e.Measured {
+			w.unturned = stance != silent && !counts && e.Turned == ""
+			w.leaning = stance != silent && !counts && e.Turned != ""
+		}
+		switch {
+		case stance == silent:
+		case e.Measured:
+			w.measured, w.measuredLate = stance, late
+		// Before the deadline, a contrary reading may only mean "not yet".
+		case stance == opposes && !late && !w.same && balance(votes) <= 0:
+			clear(votes)
+		default:
+			votes[e.Viewpoint] = vote{stance, counts, late || w.same}
+		}
+	}
+	w.tally(votes)
+	return w
+}
+
+// balance is the votes for, less those against, whether they count or not.
+func balance(votes map[int]vote) (sum int) {
+	for _, v := range votes {
+		sum += map[stance]int{supports: 1, opposes: -1}[v.stance]
+	}
+	return sum
+}
+
+// tally lets even a reading that does not count cancel one that it contradicts.
+func (w *weight) tally(votes map[int]vote) {
+	seen := map[stance]bool{}
+	for _, v := range votes {
+		switch seen[v.stance] = true; {
+		case v.stance == supports && v.counts:
+			w.lead, w.against = w.lead+1, w.against-1
+		case v.stance == supports:
+			w.against--
+		case v.counts && v.late:
+			w.lead, w.against = w.lead-1, w.against+1
+		default:
+			w.lead--
+		}
+	}
+	w.split, w.hopeful = len(seen) == 2, seen[supports] && balance(votes) >= 0
+}
+
+// counts reports whether an answer could have come out otherwise. Models lean
+// to one answer of a closed question, so theirs must flip when the question is
+// turned round, or differ from the same model's baseline where the subject did change.
+func (c Case) counts(e core.Evidence, same bool) bool {
+	if e.Measured || c.Check.Cue == core.Text {
+		return true
+	}
+	if e.Turned != "" || same {
+		return e.Turned != "" && e.Turned != e.Answer && e.Turned != core.CannotTell
+	}
+	for _, before := range slices.Backward(c.Baseline) {
+		if before.Source == e.Source && stanceOf(c.Check, before) != silent {
+			return before.Answer != e.Answer
+		}
+	}
+	return false
+}
+
+// changed reports whether the expected answer did not hold before.
+func (c Case) changed(w weight) bool {
+	switch {
+	// Their answers are about a change already.
+	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, c.Check.Cue == core.Lamp && w.measured == supports:
+		return true
+	// The label reader can tell apart words that pixels cannot.
+	case w.same && w.measured != supports:
+		return false
+	}
+	earlier := slices.Clone(c.Baseline)
+	// What went and came back after the action, as a kettle's lamp does, has changed too.
+	if w.differs {
+		earlier = append(earlier, c.Evidence...)
+		return slices.ContainsFunc(earlier, func(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes })
+	}
+	definite := slices.DeleteFunc(earlier, func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
+	if len(definite) == 0 {
+		return false
+	}
+	last := definite[len(definite)-1]
+	if slices.ContainsFunc(definite, func(e core.Evidence) bool { return c.supporting(e) && e.Captured.Equal(last.Captured) }) {
+		return false
+	}
+	// Words that were there earlier may only have left the view, so their
+	// absence must be seen from a place that shows them.
+	return !slices.ContainsFunc(definite, c.supporting) || slices.ContainsFunc(slices.Concat(definite, c.Evidence), func(e core.Evidence) bool {
+		return c.supporting(e) && e.Viewpoint == last.Viewpoint
+	})
+}
+
+// Ready reports whether, if the robot acted now, the baseline could show a change.
+func (c Case) Ready() bool {
+	c.Baseline = slices.Clone(c.Baseline)
+	c.Act(c.Acted)
+	return c.changed(weight{})
+}
