@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -32,15 +33,17 @@ func TestThePhotographedScenarioLoads(t *testing.T) {
 
 func TestABadScenarioNamesItsLine(t *testing.T) {
 	clean := string(testkit.Must(bundled.ReadFile("light-switch.yaml")))
-	for _, c := range [][3]string{
-		{"success: {lamp: off}", "success: {lmap: off}", "mine.yaml:6"},
-		{"size: [4, 4, 2.6]", "size: [4, 0, 2.6]", "mine.yaml:10"},
-		{"at: [2, 3.1, 1.2]", "at: [2, 9, 1.2]", "mine.yaml:13"},
-		{"wall: north", "wall: up", "mine.yaml:17"},
-		{"canvas: [380, 824]", "canvas: [380000, 824000]", "mine.yaml:21"},
-		{`"#eeeae0"`, "beige", "mine.yaml:23"},
+	for _, c := range [][2]string{
+		{"success: {lamp: off}", "success: {lmap: off}"},
+		{"size: [4, 4, 2.6]", "size: [4, 0, 2.6]"},
+		{"at: [2, 3.1, 1.2]", "at: [2, 9, 1.2]"},
+		{"wall: north", "wall: up"},
+		{"canvas: [380, 824]", "canvas: [380000, 824000]"},
+		{`"#eeeae0"`, "beige"},
 	} {
-		if _, err := Load(testkit.File(t, "mine.yaml", strings.Replace(clean, c[0], c[1], 1)), ""); err == nil || !strings.Contains(err.Error(), c[2]) {
+		before, _, _ := strings.Cut(clean, c[0])
+		line := fmt.Sprintf("mine.yaml:%d:", strings.Count(before, "\n")+1)
+		if _, err := Load(testkit.File(t, "mine.yaml", strings.Replace(clean, c[0], c[1], 1)), ""); err == nil || !strings.Contains(err.Error(), line) {
 			t.Errorf("%s: %v", c[1], err)
 		}
 	}

@@ -36,7 +36,7 @@ var armPieces = []struct {
 	from, to, narrow, wide float64
 	fill                   string
 }{
-	{-35, 80, 45, 70, "#2c2d31"}, {50, 190, 190, 250, "#5b5f66"}, {190, 240, 215, 235, "#232428"}, {240, 1300, 330, 620, "#c9ccd0"},
+	{-35, 60, 45, 70, "#2c2d31"}, {30, 140, 230, 300, "#5b5f66"}, {140, 185, 270, 290, "#232428"}, {185, 1300, 430, 800, "#9da3ab"},
 }
 
 // armAxis is the angle from the tip to the shoulder, in degrees clockwise from the top.

@@ -26,7 +26,7 @@ type Camera struct {
 	microphone microphone
 	seq        uint64
 	// drawn is the capture time of the latest picture, and roused that of the
-	// latest one which was asked for, or showed something new.
+	// latest one which was asked for, or showed a new motion.
 	drawn, roused time.Time
 	// sights holds what was really in each recent frame, and moments its pose
 	// and state, for the stand-in.
@@ -81,9 +81,9 @@ func (c *Camera) Glance(ctx context.Context, d time.Duration) (core.Frame, error
 	case !c.viewer.differs(next):
 		c.viewer.scene.apply(next)
 		return c.frame(next.moment, c.viewer.last), nil
-	case !next.routine:
+	case next.stirred:
 		c.roused = at
-	case !c.viewer.adjusting(next) && at.Sub(c.roused) > attention && at.Sub(c.drawn) < lull:
+	case next.routine && !c.viewer.adjusting(next) && at.Sub(c.roused) > attention && at.Sub(c.drawn) < lull:
 		return core.Frame{}, nil
 	}
 	return c.draw(next), nil

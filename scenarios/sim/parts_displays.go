@@ -52,7 +52,7 @@ func (p part) segments() {
 			const gap, t = 0.02, thickness
 			shape := polygon{at(gap, 0), at(gap+t, t), at(1-gap-t, t), at(1-gap, 0), at(1-gap-t, -t), at(gap+t, -t)}
 			// A dark segment shows faintly, as on a real display.
-			p.fill(shape, ink.faint(map[bool]float64{true: 1, false: 0.05}[strings.ContainsRune(strokes[unicode.ToLower(r)], rune('a'+i))]))
+			p.fill(shape, ink.faint(map[bool]float64{true: 1, false: 0.03}[strings.ContainsRune(strokes[unicode.ToLower(r)], rune('a'+i))]))
 		}
 		x += advance(r)
 	}

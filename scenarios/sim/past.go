@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -84,7 +85,7 @@ func (p *past) moment(t time.Time) moment {
 			break
 		}
 		if m.stance = motion.stanceAt(t); motion.to != motion.from {
-			m.rested = slices.MinFunc([]time.Time{t, motion.end}, time.Time.Compare)
+			m.rested = slices.MinFunc([]time.Time{t, cmp.Or(motion.halted, motion.end)}, time.Time.Compare)
 		}
 	}
 	return m

@@ -27,6 +27,8 @@ type change struct {
 	region image.Rectangle
 	// routine is true if things that were moving have only moved on.
 	routine bool
+	// stirred is true if something may have begun to move, or come into view moving.
+	stirred bool
 	// overlaid is true if what lies over the scene has changed.
 	overlaid bool
 }
@@ -43,7 +45,7 @@ func (v *scene) compare(m moment) change {
 	c := change{moment: m, looks: make([][]look, len(v.world.surfaces)), routine: true}
 	whole := v.picture == nil || m.pose != v.shows.pose || m.light != v.shows.light
 	if whole {
-		c.region, c.routine = screen, false
+		c.region, c.routine, c.stirred = screen, false, true
 	}
 	for i, s := range v.world.surfaces {
 		switch {
@@ -70,7 +72,7 @@ func (c *change) add(s *surface, before, after []look) {
 		}
 		box := extent(&s.elements[i], was).Union(extent(&s.elements[i], after[i])).Inset(-spread)
 		if region := bounds(c.pose.outlineOf(s, box.Intersect(image.Rectangle{Max: s.canvas}))); !region.Empty() {
-			was.beat = after[i].beat
+			was.beat, c.stirred = after[i].beat, c.stirred || was.moving != after[i].moving
 			c.region, c.routine = c.region.Union(region.Inset(-spread).Intersect(screen)), c.routine && was == after[i]
 		}
 	}
