@@ -12,8 +12,8 @@ type Source interface {
 	Next(ctx context.Context, after time.Time) (core.Frame, error)
 }
 
-// stepped is a source that makes its frames and its sound on demand, as a simulator does.
-type stepped interface {
+// onDemand is a source that makes its frames and its sound on demand, as a simulator does.
+type onDemand interface {
 	// Glance lets some time pass. Its frame has no image if it would show nothing new.
 	Glance(ctx context.Context, d time.Duration) (core.Frame, error)
 	// Listen gives hear the 16 kHz sound that has arrived since the last call.
@@ -79,7 +79,7 @@ func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (
 
 // takeIn sees a frame that was asked for, and hears what came with it.
 func (e *Eye) takeIn(frame core.Frame) error {
-	if source, ok := e.source.(stepped); ok {
+	if source, ok := e.source.(onDemand); ok {
 		source.Listen(func(samples []float32, at time.Time) { e.hear(sound{samples, at}) })
 		if frame.Image == nil {
 			return nil
@@ -99,7 +99,7 @@ func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 	if e.camera != nil {
 		return e.options.Clock.Sleep(ctx, d)
 	}
-	if source, ok := e.source.(stepped); ok {
+	if source, ok := e.source.(onDemand); ok {
 		frame, err := source.Glance(ctx, d)
 		if err != nil {
 			return err
