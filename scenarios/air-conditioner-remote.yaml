@@ -11,7 +11,7 @@ rules:
   - {when: {power: on, air: still}, after: 4s, set: {air: blowing}}
   - {when: {power: off, air: blowing}, set: {air: still}}
 checks:
-  - {look_at: the unit display, says: "22", kind: state, view: &up {back_up: 1.3, tilt: 25}}
+  - {look_at: the unit display, says: "22", kind: state, view: &up {back_up: 1.3, turn: 15, tilt: 25}}
   - {look_at: the ribbons, ask: "Are the ribbons moving or still?", answers: [moving, still], answer: moving, kind: state, view: *up, within: 10s}
 wrong_checks:
   - {look_at: the remote display, says: "22", kind: state}
@@ -22,12 +22,12 @@ faults:
   - {kind: dead, chance: 0.05}
 
 room: {size: [4, 4, 2.6], wall: "#d5dde2", floor: "#a58a66", floor_pattern: planks}
-robot: {at: [2.1, 2.4, 1.4], tilt: 13}
+robot: {at: [2.25, 2.3, 1.4], tilt: 13}
 
 devices:
   - {furnishing: window, wall: north, at: [1.2, 1.3], size: [1, 0.9, 0.03]}
-  - {furnishing: picture, wall: north, at: [2.8, 1.45], size: [0.45, 0.35, 0.03]}
-  - {furnishing: plant, wall: north, at: [3.2, 0.45], size: [0.45, 0.9, 0.25]}
+  - {furnishing: picture, wall: north, at: [3.1, 1.45], size: [0.45, 0.35, 0.03]}
+  - {furnishing: plant, wall: north, at: [3.4, 0.45], size: [0.45, 0.9, 0.25]}
   - {furnishing: shelf, wall: east, at: [1.5, 0.9], size: [1, 1.8, 0.3]}
   - name: air conditioner
     wall: north
@@ -52,7 +52,7 @@ devices:
       - {name: ribbons, shape: ribbons, box: [0, 0, 300, 200], moving: {air: blowing}}
   - name: remote
     wall: north
-    at: [2.15, 1.3]
+    at: [2.5, 1.3]
     size: [0.07, 0.18, 0.025]
     shift: [0.08, 0.06]
     canvas: [280, 720]
@@ -78,7 +78,7 @@ devices:
       - {shape: round, box: [2, 540, 278, 718], fill: "#eeeeea", fade: "#cfcfca", border: "#9a9a95"}
   - name: sticky note
     wall: north
-    at: [2.28, 1.3]
+    at: [2.63, 1.3]
     size: [0.12, 0.1, 0.002]
     with: remote
     canvas: [300, 250]

@@ -30,7 +30,7 @@ devices:
   - name: lifts
     wall: north
     at: [2.5, 1.2]
-    size: [2.5, 2.4, 0.02]
+    size: [2.5, 2.4, 0.004]
     canvas: [1000, 960]
     face:
       - &frame {box: [0, 130, 390, 960], fill: "#6f7378", finish: steel}
@@ -69,7 +69,7 @@ devices:
   - name: sticky note
     wall: north
     at: [2.5, 1.25]
-    size: [0.12, 0.1, 0.003]
+    size: [0.12, 0.1, 0.006]
     with: call panel
     canvas: [300, 250]
     face:

@@ -7,7 +7,7 @@ state: {cup: absent, bottle: full, tap: shut, lock: on, spilt: no, note: hidden}
 starts: [{}, {}, {cup: empty}, {cup: empty, bottle: empty}]
 success: {cup: full, tap: shut, spilt: no}
 rules:
-  - {when: {tap: [cold, hot], bottle: full, cup: [absent, full, steaming], spilt: no}, after: 1s, set: {spilt: yes}}
+  - {when: {tap: [cold, hot], bottle: full, cup: [absent, full, steaming], spilt: no}, set: {spilt: yes}}
   - {when: {tap: cold, bottle: full, cup: empty}, after: 8s, set: {cup: full, tap: shut}, beep: 2500}
   - {when: {tap: hot, bottle: full, cup: empty}, after: 8s, set: {cup: steaming, tap: shut}, beep: 2500}
   - {when: {tap: [cold, hot]}, after: 9s, set: {tap: shut}}
