@@ -12,7 +12,7 @@ rules:
   - {when: {mode: cooking}, after: 1s, add: {left: -1}}
   - {when: {mode: cooking, left: "<=0"}, set: {mode: done}, beep: {hz: 2000, length: 400ms, count: 3}}
 checks:
-  - {look_at: the display, says: End, view: &back {back_up: 0.35}, within: 100s}
+  - {look_at: the display, says: End, view: &back {back_up: 0.45}, within: 100s}
   - {look_at: the time setting, says: "1:30", kind: state, view: *back}
 wrong_checks:
   - {look_at: the window, lamp: unlit, kind: state, view: {back_up: 0.6}}

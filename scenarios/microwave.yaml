@@ -11,7 +11,7 @@ rules:
   - {when: {mode: cooking}, after: 1s, add: {seconds: -1, cooked: 1}}
   - {when: {mode: cooking, seconds: 0}, set: {mode: done}}
 checks:
-  - {look_at: the display, says: End, view: {back_up: 0.3}, within: 25s}
+  - {look_at: the display, says: End, view: {back_up: 0.45}, within: 25s}
 wrong_checks:
   - {look_at: the window, lamp: unlit, kind: state, view: {back_up: 0.6}}
 faults:
