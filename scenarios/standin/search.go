@@ -1,8 +1,6 @@
 package standin
 
 import (
-	"cmp"
-	"container/heap"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,13 +8,14 @@ import (
 	"sync"
 	"time"
 
-	"tci/scenarios"
 	"tci/scenarios/sim"
 )
 
 // What a search weighs. Help is dearer than any way without it.
 const (
 	touchCost, helpCost = 10, 100_000
+	// An action takes a robot up to pace, so one that races a timer costs as much as 40 touches.
+	raceCost, pace = 400, 20 * time.Second
 	// A wait costs 1 for each stretch that it begins.
 	stretch, longestWait = 30 * time.Second, time.Hour
 	// maxFirings bounds one pass of a search to about a second.
@@ -96,134 +95,22 @@ func (s *Solver) key(values map[string]string) string {
 	return key.String()
 }
 
-// search first does without help, and types only numbers that the scenario mentions.
+// search first does without help.
 func (s *Solver) search(values map[string]string, levers []*lever) route {
 	alone := slices.DeleteFunc(slices.Clone(levers), func(l *lever) bool { return l.request != "" })
 	for _, levers := range slices.CompactFunc([][]*lever{alone, levers}, slices.Equal) {
 		if !s.conceivable(values, levers) {
 			continue
 		}
-		for _, narrow := range []bool{true, false} {
-			p := pass{Solver: s, levers: levers, narrow: narrow, seen: map[string]bool{}}
+		for _, choosy := range []bool{true, false} {
+			p := pass{Solver: s, levers: levers, choosy: choosy, seen: map[string]bool{}}
 			if r := p.run(values); r.found {
 				return r
 			}
-			if !p.narrowed {
+			if !p.narrowed && (!p.raced || p.firings < maxFirings) {
 				break
 			}
 		}
 	}
 	return route{}
-}
-
-type node struct {
-	machine *sim.Machine
-	parent  *node
-	move    move
-	// order breaks ties of cost.
-	cost, order int
-	// waited is the time since the last lever. A node that is passing can only be waited on from.
-	waited  time.Duration
-	passing bool
-}
-
-// pass is one run of Dijkstra's search.
-type pass struct {
-	*Solver
-	levers []*lever
-	// narrowed is true once narrow has left a state out.
-	narrow, narrowed bool
-	queue            queue
-	seen             map[string]bool
-	firings          int
-}
-
-func (p *pass) run(values map[string]string) route {
-	p.queue = queue{{machine: sim.NewMachine(&p.cut, values)}}
-	for len(p.queue) > 0 && p.firings < maxFirings {
-		n := heap.Pop(&p.queue).(*node)
-		if !n.passing {
-			key := p.key(n.machine.Values())
-			if p.seen[key] {
-				continue
-			}
-			if p.seen[key] = true; p.success.Holds(n.machine.Values()) {
-				return n.route()
-			}
-			p.operate(n)
-		}
-		p.wait(n)
-	}
-	return route{}
-}
-
-func (p *pass) push(n *node) {
-	if n.order = p.firings; n.passing || !p.seen[p.key(n.machine.Values())] {
-		heap.Push(&p.queue, n)
-	}
-}
-
-func (p *pass) operate(n *node) {
-	values := n.machine.Values()
-	for _, l := range p.levers {
-		i := slices.IndexFunc(l.rules, func(r scenarios.Rule) bool { return r.Holds(values) })
-		if i < 0 || !l.control.Holds(values) {
-			continue
-		}
-		next := n.machine.Copy()
-		next.Fire(l.rules)
-		if p.firings++; p.runaway(l.rules[i], next.Values()) {
-			continue
-		}
-		if p.narrow && !p.likely(l.rules[i], next.Values()) {
-			p.narrowed = true
-			continue
-		}
-		p.push(&node{machine: next, parent: n, move: move{lever: l}, cost: n.cost + l.cost()})
-	}
-}
-
-// wait goes on until some condition's term turns, or for a stretch.
-func (p *pass) wait(n *node) {
-	next, before := n.machine.Copy(), n.machine.Values()
-	var passed time.Duration
-	for {
-		step, ticked := next.Tick()
-		if passed += step; !ticked || n.waited+passed > longestWait {
-			return
-		}
-		p.firings++
-		turned := slices.ContainsFunc(p.terms, func(term scenarios.Condition) bool { return term.Holds(before) != term.Holds(next.Values()) })
-		if turned || passed >= stretch {
-			cost := n.cost + max(1, int(passed/stretch))
-			p.push(&node{machine: next, parent: n, move: move{wait: passed}, cost: cost, waited: n.waited + passed, passing: !turned})
-			return
-		}
-	}
-}
-
-func (n *node) route() route {
-	var moves []move
-	for ; n.parent != nil; n = n.parent {
-		if last := len(moves) - 1; last >= 0 && moves[last].lever == nil && n.move.lever == nil {
-			moves[last].wait += n.move.wait
-		} else {
-			moves = append(moves, n.move)
-		}
-	}
-	slices.Reverse(moves)
-	return route{true, moves}
-}
-
-type queue []*node
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return cmp.Or(q[i].cost-q[j].cost, q[i].order-q[j].order) < 0 }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(n any)        { *q = append(*q, n.(*node)) }
-
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }
