@@ -42,6 +42,9 @@ type sight struct {
 
 // Camera returns a new camera.
 func (w *World) Camera() *Camera {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.truth.Lag = w.lag.Seconds() // A stream has none.
 	return &Camera{
 		world: w, viewer: w.newViewer(), microphone: microphone{hiss: w.options.dice(soundDice)},
 		sights: map[uint64][]sight{}, moments: map[uint64]moment{},
@@ -92,11 +95,8 @@ func (c *Camera) Glance(ctx context.Context, d time.Duration) (core.Frame, error
 // Listen gives hear the sound that has arrived since it was last called, as
 // 16 kHz samples. It leaves out the long silences.
 func (c *Camera) Listen(hear func(samples []float32, at time.Time)) {
-	w := c.world
-	w.lock()
-	tones, until := slices.Clone(w.past.tones), w.reached.Add(-w.lag)
-	w.mu.Unlock()
-	c.microphone.listen(tones, until, hear)
+	tones, now := c.world.tones()
+	c.microphone.listen(tones, now.Add(-c.world.lag), hear)
 }
 
 func (c *Camera) draw(next change) core.Frame {

@@ -19,6 +19,9 @@ import (
 	"tci/internal/secret"
 )
 
+// The tracks of a stream.
+const videoTrack, soundTrack = 0, 1
+
 // A keyframe is several hundred packets.
 const writeQueue = 2048
 
@@ -28,12 +31,16 @@ type Outlet struct {
 	URL   string
 	Close func()
 	video *format.H264
-	write func(*rtp.Packet) error
+	write func(track int, packet *rtp.Packet) error
 }
 
 func newOutlet() (*Outlet, *description.Session) {
 	video := &format.H264{PayloadTyp: 96, PacketizationMode: 1}
-	return &Outlet{video: video}, &description.Session{Medias: []*description.Media{{Type: description.MediaTypeVideo, Formats: []format.Format{video}}}}
+	sound := &format.G711{PayloadTyp: soundPayload, MULaw: true, SampleRate: av.SoundRate, ChannelCount: 1}
+	return &Outlet{video: video}, &description.Session{Medias: []*description.Media{
+		videoTrack: {Type: description.MediaTypeVideo, Formats: []format.Format{video}},
+		soundTrack: {Type: description.MediaTypeAudio, Formats: []format.Format{sound}},
+	}}
 }
 
 // Listen serves the stream over TCP, at any path. Port 0 takes a free one.
@@ -58,7 +65,9 @@ func Listen(address string) (*Outlet, error) {
 		return nil, err
 	}
 	outlet.URL = fmt.Sprintf("rtsp://%s/camera", listener.Addr())
-	outlet.write = func(packet *rtp.Packet) error { return handler.stream.WritePacketRTP(session.Medias[0], packet) }
+	outlet.write = func(track int, packet *rtp.Packet) error {
+		return handler.stream.WritePacketRTP(session.Medias[track], packet)
+	}
 	outlet.Close = func() {
 		handler.stream.Close()
 		server.Close()
@@ -99,11 +108,11 @@ func Publish(address string) (*Outlet, error) {
 		return nil, core.Unusable("cannot publish the camera to %s: %w", secret.Mask(address), err)
 	}
 	outlet.URL, outlet.Close = secret.Mask(address), client.Close
-	outlet.write = func(packet *rtp.Packet) error { return client.WritePacketRTP(session.Medias[0], packet) }
+	outlet.write = func(track int, packet *rtp.Packet) error { return client.WritePacketRTP(session.Medias[track], packet) }
 	return outlet, nil
 }
 
-// Stream sends the camera's view as H.264 until ctx ends.
+// Stream sends the camera's view as H.264, and its sound as G.711, until ctx ends.
 func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 	encoder, err := av.NewH264Encoder(screen.Size(), fps)
 	if err != nil {
@@ -114,6 +123,7 @@ func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 	if err != nil {
 		return err
 	}
+	sound := soundSender{microphone: microphone{w.options.dice(soundDice), w.clock.Now()}}
 	var shown *image.RGBA
 	var picture *av.Picture
 	defer func() { picture.Close() }()
@@ -141,9 +151,12 @@ func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 		}
 		for _, packet := range packets {
 			packet.Timestamp = uint32(captured.Sub(w.start).Microseconds() * 9 / 100)
-			if err := outlet.write(packet); err != nil {
+			if err := outlet.write(videoTrack, packet); err != nil {
 				return core.Unusable("sending the camera's stream: %w", err)
 			}
+		}
+		if err := sound.send(w, outlet); err != nil {
+			return core.Unusable("sending the camera's sound: %w", err)
 		}
 		if w.clock.Sleep(ctx, period-w.clock.Now().Sub(captured)) != nil {
 			return nil // The end of ctx is how a stream is meant to end.

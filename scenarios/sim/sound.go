@@ -67,16 +67,28 @@ func (m *microphone) listen(tones []tone, until time.Time, hear func(samples []f
 		if t.start.After(until) || count <= 0 {
 			continue
 		}
-		sounding := slices.DeleteFunc(slices.Clone(tones), func(t tone) bool { return t.end.Before(from) || t.start.After(to) })
-		samples := make([]float32, count)
-		for i := range samples {
-			level := m.hiss.within(0.002)
-			for _, t := range sounding {
-				level += t.level(from.Add(time.Duration(i) * samplePeriod))
-			}
-			samples[i] = float32(min(max(level, -1), 1))
-		}
-		hear(samples, from)
+		hear(m.samples(tones, from, count), from)
 		m.heard = from.Add(time.Duration(count) * samplePeriod)
 	}
+}
+
+func (m *microphone) samples(tones []tone, from time.Time, count int) []float32 {
+	to := from.Add(time.Duration(count) * samplePeriod)
+	sounding := slices.DeleteFunc(slices.Clone(tones), func(t tone) bool { return t.end.Before(from) || t.start.After(to) })
+	samples := make([]float32, count)
+	for i := range samples {
+		level := m.hiss.within(0.002)
+		for _, t := range sounding {
+			level += t.level(from.Add(time.Duration(i) * samplePeriod))
+		}
+		samples[i] = float32(min(max(level, -1), 1))
+	}
+	return samples
+}
+
+// tones returns the recent ones, and the present time.
+func (w *World) tones() ([]tone, time.Time) {
+	w.lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.past.tones), w.reached
 }

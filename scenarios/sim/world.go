@@ -74,7 +74,7 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 	w.pose = w.firstPose()
 	w.past.motions = []*motion{{start: w.start, end: w.start, from: w.pose, to: w.pose}}
 	w.drawFaults()
-	w.truth.Start, w.truth.Lag = maps.Clone(w.machine.state), w.lag.Seconds()
+	w.truth.Start = maps.Clone(w.machine.state)
 	var err error
 	w.surfaces, err = build(scenario, options)
 	return w, err
