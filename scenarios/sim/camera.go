@@ -26,7 +26,7 @@ type Camera struct {
 	microphone microphone
 	seq        uint64
 	// drawn is the capture time of the latest picture, and roused that of the
-	// latest one which was asked for, or showed something new.
+	// latest one which was asked for, or showed a new motion.
 	drawn, roused time.Time
 	// sights holds what was really in each recent frame, and moments its pose
 	// and state, for the stand-in.
@@ -42,6 +42,9 @@ type sight struct {
 
 // Camera returns a new camera.
 func (w *World) Camera() *Camera {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.truth.Lag = w.lag.Seconds() // A stream has none.
 	return &Camera{
 		world: w, viewer: w.newViewer(), microphone: microphone{hiss: w.options.dice(soundDice)},
 		sights: map[uint64][]sight{}, moments: map[uint64]moment{},
@@ -81,9 +84,9 @@ func (c *Camera) Glance(ctx context.Context, d time.Duration) (core.Frame, error
 	case !c.viewer.differs(next):
 		c.viewer.scene.apply(next)
 		return c.frame(next.moment, c.viewer.last), nil
-	case !next.routine:
+	case next.stirred:
 		c.roused = at
-	case !c.viewer.adjusting(next) && at.Sub(c.roused) > attention && at.Sub(c.drawn) < lull:
+	case next.routine && !c.viewer.adjusting(next) && at.Sub(c.roused) > attention && at.Sub(c.drawn) < lull:
 		return core.Frame{}, nil
 	}
 	return c.draw(next), nil
@@ -92,11 +95,8 @@ func (c *Camera) Glance(ctx context.Context, d time.Duration) (core.Frame, error
 // Listen gives hear the sound that has arrived since it was last called, as
 // 16 kHz samples. It leaves out the long silences.
 func (c *Camera) Listen(hear func(samples []float32, at time.Time)) {
-	w := c.world
-	w.lock()
-	tones, until := slices.Clone(w.past.tones), w.reached.Add(-w.lag)
-	w.mu.Unlock()
-	c.microphone.listen(tones, until, hear)
+	tones, now := c.world.tones()
+	c.microphone.listen(tones, now.Add(-c.world.lag), hear)
 }
 
 func (c *Camera) draw(next change) core.Frame {
