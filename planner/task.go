@@ -20,7 +20,9 @@ type Task struct {
 func (t *Task) allChecks() []core.Check {
 	checks := slices.Clone(t.Checks)
 	for _, step := range t.Steps {
-		checks = append(checks, step.Checks...)
+		if checks = append(checks, step.Checks...); step.Setting != nil {
+			checks = append(checks, step.Setting.Check)
+		}
 	}
 	return checks
 }

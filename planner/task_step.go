@@ -38,6 +38,12 @@ type taskStep struct {
 	Metres    float64       `yaml:"metres"`
 
 	Expect []taskCheck `yaml:"expect"`
+	Until  struct {
+		LookAt string    `yaml:"look_at"`
+		Shows  string    `yaml:"shows"`
+		Each   float64   `yaml:"each"`
+		View   core.View `yaml:"view"`
+	} `yaml:"until"`
 }
 
 // details gives the verbs that each detail goes with.
@@ -80,9 +86,37 @@ func (s taskStep) step(file *yamlfile.File, key string) (Step, error) {
 			return Step{}, file.Errorf(key+"."+detail.key, "does not go with %s; remove it", action.Verb)
 		}
 	}
+	setting, err := s.setting(file, key, action.Verb)
+	if err != nil {
+		return Step{}, err
+	}
+	if setting != nil && action.Verb == core.Rotate {
+		action.Detents = 1 // Until it is counted.
+	}
 	if err := checkAction(action); err != nil {
 		return Step{}, file.Errorf(key+"."+string(action.Verb), "%v", err)
 	}
 	checks, err := checksOf(file, key+".expect", s.Expect)
-	return Step{Action: action, Checks: checks}, err
+	return Step{Action: action, Checks: checks, Setting: setting}, err
+}
+
+func (s taskStep) setting(file *yamlfile.File, step string, verb core.Verb) (*Setting, error) {
+	key := step + ".until"
+	if !file.Has(key) {
+		return nil, nil
+	}
+	if s.Count != nil || s.Degrees != 0 || s.Detents != 0 {
+		return nil, file.Errorf(key, "does the counting; remove count, degrees or detents")
+	}
+	check, err := tidyCheck(core.Check{
+		Cue: core.Text, Subject: cmp.Or(s.Until.LookAt, "the display"), Expect: []string{s.Until.Shows}, View: s.Until.View, Within: defaultWithin.Seconds(),
+	})
+	var setting *Setting
+	if err == nil {
+		setting, err = newSetting(verb, check, s.Until.Each)
+	}
+	if err != nil {
+		return nil, file.Errorf(key, "%v", err)
+	}
+	return setting, nil
 }

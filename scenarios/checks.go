@@ -23,6 +23,8 @@ type writtenCheck struct {
 	Says    []string  `yaml:"says"    json:"says,omitempty"`
 	Lamp    string    `yaml:"lamp"    json:"lamp,omitempty"`
 	Room    string    `yaml:"room"    json:"room,omitempty"`
+	Motion  string    `yaml:"motion" json:"motion,omitempty"`
+	Sound   string    `yaml:"sound" json:"sound,omitempty"`
 	Ask     string    `yaml:"ask"     json:"ask,omitempty"`
 	Answers []string  `yaml:"answers" json:"answers,omitempty"`
 	Answer  string    `yaml:"answer"  json:"answer,omitempty"`

@@ -48,6 +48,9 @@ type Finding struct {
 	Need   Need   `json:"-"`
 	// Static is true of a check that is met, and was seen to be so before anything was done.
 	Static bool `json:"static,omitempty"`
+	// Narrow is true of a check that is unmet by the fewest readings that will do. What
+	// follows a failure is another press, so one more viewpoint is worth the trip.
+	Narrow bool `json:"-"`
 	Case
 }
 
@@ -84,9 +87,11 @@ func (c Case) Judge() Finding {
 	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue != core.Text):
 		return finding(Unmet, Nothing, "measured otherwise after the deadline")
 	case w.against >= enoughLead && w.late && w.differs && c.unmoved():
-		return finding(Open, Nothing, "it looks different, but is read as it was before")
+		return finding(Open, map[bool]Need{true: Elsewhere, false: Nothing}[w.against == enoughLead], "it looks different, but is read as it was before")
 	case w.against >= enoughLead && w.late:
-		return finding(Unmet, Nothing, "read otherwise from separate viewpoints after the deadline")
+		unmet := finding(Unmet, Nothing, "read otherwise from separate viewpoints after the deadline")
+		unmet.Narrow = w.against == enoughLead && !w.same
+		return unmet
 	case !w.late && (!w.hopeful || w.measured == opposes || (w.same && c.Check.Change)):
 		return finding(Open, Time, "not seen yet")
 	case w.unturned:

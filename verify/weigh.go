@@ -124,13 +124,12 @@ func (c Case) changed(w weight) bool {
 	case w.same && w.measured != supports:
 		return false
 	}
-	earlier := slices.Clone(c.Baseline)
-	// What went and came back after the action, as a kettle's lamp does, has changed too.
+	// A blank display has no reading. What went and came back, as a kettle's lamp does, has changed too.
 	if w.differs {
-		earlier = append(earlier, c.Evidence...)
-		return slices.ContainsFunc(earlier, func(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes })
+		return !slices.ContainsFunc(c.Baseline, c.supporting) ||
+			slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), func(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes })
 	}
-	definite := slices.DeleteFunc(earlier, func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
+	definite := slices.DeleteFunc(slices.Clone(c.Baseline), func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
 	if len(definite) == 0 {
 		return false
 	}

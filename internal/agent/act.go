@@ -38,8 +38,8 @@ type report struct {
 	// blind is true when it would have been a second press, with the first unseen.
 	blind   bool
 	presses int
-	// untouched is true of a setting that was right already.
-	untouched bool
+	// untouched is true of a setting that was right already, and short of one that was not reached.
+	untouched, short bool
 	// flaw is what was wrong with the view of it.
 	flaw  perception.Flaw
 	text  string

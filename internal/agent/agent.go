@@ -88,7 +88,7 @@ type run struct {
 	aimed sighting
 	// flawsMet have held up the control that is to be operated next.
 	flawsMet []perception.Flaw
-	// spots are the targets, by their words. afar is the view before the last approach.
+	// spots are the targets and the subjects, by their words. afar is the view before the last approach.
 	spots map[string]*spot
 	afar  glimpse
 	// album has views from before anything was done, for checks that are chosen later.
@@ -119,7 +119,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	stop := sync.OnceValue(l.Robot.Stop)
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
-	r := &run{Loop: l, goal: goal, result: NoResult(), spots: map[string]*spot{}}
+	r := &run{Loop: l, goal: goal, result: NoResult()}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
 	defer r.eye.Close()
 	var err error

@@ -36,7 +36,11 @@ func (r *run) unready(watches []*watch) []*watch {
 		if r.Planner.Pointing == nil || !w.hasSubject() {
 			return !w.Check.Change || w.Check.Cue == core.Sound || (w.Check.Cue == core.Brightness && w.pictured(r.viewpointOf(w)))
 		}
-		return (w.Actions > 0 || w.pictured(r.viewpointOf(w))) && (!w.Check.Change || w.Ready())
+		if w.Check.Change && !w.Ready() {
+			last, _ := w.latest()
+			return w.pictured(r.viewpointOf(w)) && !slices.ContainsFunc(append(w.Baseline, last), func(e core.Evidence) bool { return verify.Supports(w.Check, e) })
+		}
+		return w.Actions > 0 || w.pictured(r.viewpointOf(w))
 	})
 }
 

@@ -35,7 +35,7 @@ func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core
 			trouble = fmt.Errorf("%s reads %q, and this control does not take it to %q", setting.Check.Subject, reading.Answer, setting.Check.Expect[0])
 		}
 		if trouble != nil {
-			return report{done: round > 0, presses: presses, ended: r.Clock.Now(), text: trouble.Error()}, nil
+			return report{done: round > 0, short: true, presses: presses, ended: r.Clock.Now(), text: trouble.Error()}, nil
 		}
 		if before, action.Degrees = reading.Answer, 0; action.Verb == core.Press {
 			action.Count = count
@@ -46,7 +46,7 @@ func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core
 			r.last.read = true
 		}
 		if did, err = perform(action); err != nil || !did.done {
-			did.done = round > 0
+			did.done, did.short = round > 0, true
 			return did, err
 		}
 		presses += did.presses

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"tci/core"
 	"tci/verify"
@@ -20,11 +21,15 @@ type glimpse struct {
 	viewpoint int
 }
 
-func (r *run) spotOf(target string) *spot {
-	if r.spots[target] == nil {
-		r.spots[target] = &spot{}
+func (r *run) spotOf(words string) *spot {
+	name := strings.TrimPrefix(strings.ToLower(words), "the ")
+	if r.spots == nil {
+		r.spots = map[string]*spot{}
 	}
-	return r.spots[target]
+	if r.spots[name] == nil {
+		r.spots[name] = &spot{}
+	}
+	return r.spots[name]
 }
 
 // secondOpinion has a model's box confirmed from another viewpoint before a

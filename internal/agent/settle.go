@@ -69,9 +69,11 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 		}
 		// There is no use in waiting where the subject cannot be seen.
 		doubtful := func() []*watch {
-			return slices.DeleteFunc(needing(watches, verify.Elsewhere, verify.Time), func(w *watch) bool {
+			return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool {
+				f := w.Judge()
 				last, _ := w.latest()
-				return w.Judge().Need == verify.Time && (tours > 0 || !w.hasSubject() || (w.visible() && last.Place != core.Astray))
+				unseen := f.Need == verify.Time && tours == 0 && w.hasSubject() && (!w.visible() || last.Place == core.Astray)
+				return f.Need != verify.Elsewhere && !f.Narrow && !unseen
 			})
 		}
 		if len(doubtful()) > 0 && tours < maxTours {

@@ -15,21 +15,26 @@ type spot struct{ places []*place }
 // place is one thing in the room that boxes have landed on.
 type place struct {
 	// latest is the newest sighting of it, which was in this epoch of the run.
-	latest     sighting
-	epoch      int
-	viewpoints []int
+	latest sighting
+	epoch  int
+	// boxes has the box from each viewpoint that gave this place.
+	boxes map[int]core.Box
 	// rivals were seen to be something else.
 	rivals []*place
 }
 
-// Only the newest few places are tried, since each try is a search of the frame.
+// Only the likeliest few places are tried.
 const placesTried = 3
 
 // add returns the place that a box is on.
 func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
-	var found *place
+	found := s.repeated(seen.box, viewpoint)
 	var rivals []*place
 	for _, p := range s.likeliest() {
+		// Each try is a search of the frame, so none is made that could change nothing.
+		if found != nil && (p == found || found.standing() == core.Agreed || slices.Contains(found.rivals, p) || len(found.boxes) > len(p.boxes)) {
+			continue
+		}
 		now, err := follow(p.latest, seen.frame)
 		switch {
 		case err != nil:
@@ -43,30 +48,40 @@ func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
 		}
 	}
 	if found == nil {
-		found = &place{}
+		found = &place{boxes: map[int]core.Box{}}
 		s.places = append(s.places, found)
 	}
-	if found.latest, found.epoch = seen, epoch; !slices.Contains(found.viewpoints, viewpoint) {
-		found.viewpoints = append(found.viewpoints, viewpoint)
-	}
+	found.latest, found.epoch, found.boxes[viewpoint] = seen, epoch, seen.box
 	for _, rival := range rivals {
 		found.rivals, rival.rivals = append(found.rivals, rival), append(rival.rivals, found)
 	}
 	return found, nil
 }
 
+// repeated returns the place that had much the same box from the same viewpoint, or nil.
+func (s *spot) repeated(box core.Box, viewpoint int) *place {
+	for _, p := range s.places {
+		a, b := p.boxes[viewpoint].Rect(), box.Rect()
+		both, either := a.Intersect(b).Size(), a.Union(b).Size()
+		if 2*both.X*both.Y > either.X*either.Y {
+			return p
+		}
+	}
+	return nil
+}
+
 func (s *spot) likeliest() []*place {
 	places := slices.Clone(s.places)
 	slices.Reverse(places)
-	slices.SortStableFunc(places, func(a, b *place) int { return len(b.viewpoints) - len(a.viewpoints) })
+	slices.SortStableFunc(places, func(a, b *place) int { return len(b.boxes) - len(a.boxes) })
 	return places[:min(len(places), placesTried)]
 }
 
 func (p *place) standing() core.Place {
 	switch {
-	case slices.ContainsFunc(p.rivals, func(rival *place) bool { return len(rival.viewpoints) >= len(p.viewpoints) }):
+	case slices.ContainsFunc(p.rivals, func(rival *place) bool { return len(rival.boxes) >= len(p.boxes) }):
 		return core.Astray
-	case len(p.viewpoints) > 1:
+	case len(p.boxes) > 1:
 		return core.Agreed
 	}
 	return ""
@@ -82,8 +97,22 @@ func (s *spot) agreed() *place {
 	return nil
 }
 
+// overrule returns the place that other viewpoints agree on, in the frame of a box that went astray.
+func (s *spot) overrule(pointed *place, epoch int) (*place, error) {
+	best := s.agreed()
+	if best == nil || pointed.standing() != core.Astray {
+		return pointed, nil
+	}
+	here, err := follow(best.latest, pointed.latest.frame)
+	if err != nil || !here.Found {
+		return pointed, err
+	}
+	best.latest, best.epoch = sighting{frame: pointed.latest.frame, box: here.Box}, epoch
+	return best, nil
+}
+
 func (s *spot) seenFrom(viewpoint int) bool {
-	return slices.ContainsFunc(s.places, func(p *place) bool { return slices.Contains(p.viewpoints, viewpoint) })
+	return slices.ContainsFunc(s.places, func(p *place) bool { return p.boxes[viewpoint] != core.Box{} })
 }
 
 // follow finds a sighting's box in another frame.

@@ -93,7 +93,7 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 	if err != nil {
 		return err
 	}
-	if !did.done {
+	if !did.done || did.short {
 		verdict := core.Unknown
 		if did.forbidden {
 			verdict = core.Impossible

@@ -20,7 +20,6 @@ type watch struct {
 	crop      core.Box
 	cropSince time.Time
 	place     *place
-	spot      spot
 	// about has the place that each piece of evidence is about, by its frame and crop.
 	about    map[cropped]*place
 	pictures []picture
@@ -142,11 +141,18 @@ func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, err
 		return true, nil
 	}
 	box, found, err := r.think().PointAt(ctx, frame, w.Check)
-	w.crop, w.cropSince, w.place = planner.CropOf(w.Check, box, frame), r.Robot.Moved(), nil
-	if err == nil && box != (core.Box{}) {
-		w.place, err = w.spot.add(sighting{frame: frame, box: box}, r.poses.now, r.epoch)
+	if w.place = nil; err == nil && box != (core.Box{}) {
+		spot := r.spotOf(w.Check.Subject)
+		if w.place, err = spot.add(sighting{frame: frame, box: box}, r.poses.now, r.epoch); err == nil {
+			w.place, err = spot.overrule(w.place, r.epoch)
+		}
+		if err != nil {
+			return false, err
+		}
+		box = w.place.latest.box
 		w.restate()
 	}
+	w.crop, w.cropSince = planner.CropOf(w.Check, box, frame), r.Robot.Moved()
 	return found, err
 }
 

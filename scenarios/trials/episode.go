@@ -137,7 +137,7 @@ func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audi
 	limits, defaults := e.Config.GateLimits(), configs.Defaults()
 	limits.MaxFrameAge, limits.Allow = limits.MaxFrameAge+e.world.Lag(), slices.Concat(limits.Allow, e.Allow)
 	gate, err := actuation.Connect(ctx, ours, actuation.Options{
-		Limits: limits,
+		Limits:         limits,
 		ConnectTimeout: defaults.Robot.ConnectTimeout, MotionTimeout: defaults.Robot.MotionTimeout, Clock: e.clock, Journal: e.log,
 	})
 	if err != nil {
