@@ -77,6 +77,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer world.Close()
+	d.config.Limits.MaxFrameAge += world.Lag()
 	parts, err := newSimAnswerers(d.config, d.printer)
 	if err != nil {
 		return err

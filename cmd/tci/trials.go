@@ -75,6 +75,7 @@ func (f *trialFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.strategy, "strategy", "default", "default, or plain: act, then ask the model whether it worked")
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results; the same command resumes it")
 	flags.StringVar(&f.shard, "shard", "", "run only part `I/N`")
+	flags.BoolVar(&f.run.NoStarts, "no-starts", false, "start from each scenario's state, and not from one of its starts")
 	flags.BoolVar(&f.records, "records", false, "keep each episode's run record, under runs or the --out folder's runs")
 	flags.StringArrayVar(&f.runs, "runs", nil, "for field trials, a run's `DIR` or a folder of runs; more may follow")
 	flags.StringVar(&f.outcomes, "outcomes", "", "for field trials, the CSV `FILE` with the columns run and outcome")

@@ -11,15 +11,33 @@ import (
 	"tci/scenarios/sim"
 )
 
-// derive takes the checks that rule out the most foils, until no more can be.
-// Of equals it takes a fresh one, and the effect before the control.
+// derive prefers evidence that lasts, unless what passes sooner rules out more.
 func (s *StandIn) derive(o outlook, fresh func(core.Check) bool) (checks []core.Check) {
+	left := o.foils
+	for _, lasts := range []time.Duration{time.Minute, pace, 0} {
+		if found, rest := s.cover(o, fresh, lasts); len(rest) < len(left) {
+			checks, left = found, rest
+		}
+	}
+	// Where nothing tells the end from the start, the check is one that nobody can answer.
+	if len(checks) == 0 || slices.ContainsFunc(left, func(foil map[string]string) bool { return maps.Equal(foil, s.start.Values) }) {
+		return []core.Check{{
+			Cue: core.Appearance, Subject: "some evidence", Question: "Is there evidence of it?",
+			Answers: []string{"no", "yes"}, Expect: []string{"yes"}, Within: grace,
+		}}
+	}
+	return checks
+}
+
+// cover takes the checks that rule out the most foils, until no more can be.
+// Of equals it takes a fresh one, and the effect before the control.
+func (s *StandIn) cover(o outlook, fresh func(core.Check) bool, lasts time.Duration) (checks []core.Check, foils []map[string]string) {
 	type candidate struct {
 		core.Check
 		merit int
 	}
 	var candidates []candidate
-	later := o.end.In(s.solver.lasting(o.end.Values)).Things()
+	later := o.end.In(s.solver.lasting(o.end.Values, lasts)).Things()
 	for _, thing := range o.end.Things() {
 		steady := slices.ContainsFunc(later, func(t sim.Thing) bool {
 			return identity(t) == identity(thing) && stateOf(t.Element) == stateOf(thing.Element)
@@ -28,7 +46,7 @@ func (s *StandIn) derive(o outlook, fresh func(core.Check) bool) (checks []core.
 			candidates = append(candidates, candidate{check, 4*count(fresh != nil && fresh(check)) + 2*count(thing.On == nil) + count(thing.Name != "")})
 		}
 	}
-	for foils := o.foils; len(checks) < mostChecks; {
+	for foils = o.foils; len(checks) < mostChecks; {
 		best, left := candidate{merit: -1}, foils
 		for _, c := range candidates {
 			if rest := s.passing(o, []core.Check{c.Check}, foils); len(rest) < len(foils) && cmp.Or(len(left)-len(rest), c.merit-best.merit) > 0 {
@@ -40,20 +58,13 @@ func (s *StandIn) derive(o outlook, fresh func(core.Check) bool) (checks []core.
 		}
 		checks, foils = append(checks, best.Check), left
 	}
-	if len(checks) == 0 {
-		// Nothing shows the outcome, so nobody will be able to tell.
-		return []core.Check{{
-			Cue: core.Appearance, Subject: "a sign of the outcome", Question: "Is there a sign of the outcome?",
-			Answers: []string{"no", "yes"}, Expect: []string{"yes"}, Within: grace,
-		}}
-	}
-	return checks
+	return checks, foils
 }
 
 // lasting returns the goal's state a while later, as long as it is still achieved.
-func (s *Solver) lasting(goal map[string]string) map[string]string {
+func (s *Solver) lasting(goal map[string]string, while time.Duration) map[string]string {
 	machine := sim.NewMachine(s.scenario, goal)
-	for range 60 {
+	for range while / time.Second {
 		if machine.Wait(time.Second); !s.success.Holds(machine.Values()) {
 			break
 		}
@@ -87,7 +98,8 @@ func (s *StandIn) checkOn(o outlook, thing sim.Thing) (core.Check, bool) {
 	if !ok {
 		view, ok = viewOf(thing, seen.legible, o.end)
 	}
-	check.View, check.Surroundings = view, view.Turn != 0
+	const nearby = 1 // Metres. What is nearer would leave the picture at a step to one side.
+	check.View, check.Surroundings = view, view.Turn != 0 && o.end.Sight(thing).Distance > nearby
 	return check, ok
 }
 

@@ -138,3 +138,13 @@ func TestRoutesHoldInTheWholeMachine(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutcomeThatNothingShowsCannotBeRead(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, scenarios.Values{"lock": {"off"}}, sim.Options{})
+	source := r.source(Perfect, 0)
+	checks := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
+	if got := r.ask(source, planner.Question{Kind: planner.Choose, Subject: checks[0].Subject, Text: checks[0].Question, Options: checks[0].Answers}); got.Text != core.CannotTell {
+		t.Errorf("%s was read as %q", checks[0], got.Text)
+	}
+}

@@ -14,13 +14,13 @@ import (
 // The least sizes in the picture, in pixels: of a thing's shorter side, and of a line of text.
 const leastFound, leastRead, leastText = 3, 5, 8
 
-// seen is a thing in a picture.
+// seen is a thing in a picture. Its Box is the sight's.
 type seen struct {
 	sim.Thing
 	sim.Sight
 }
 
-func (s seen) rect() image.Rectangle { return s.Sight.Box.Rect() }
+func (s seen) rect() image.Rectangle { return s.Box.Rect() }
 
 func (s seen) side() int { return min(s.rect().Dx(), s.rect().Dy()) }
 
@@ -35,7 +35,7 @@ func (s seen) legible() bool {
 func (s seen) textLegible() bool { return s.rect().Dy() >= leastText && s.Share >= 0.8 }
 
 func (s seen) within(crop core.Box) bool {
-	return crop == core.Box{} || crop.Contains(s.Sight.Box.Centre())
+	return crop == core.Box{} || crop.Contains(s.Box.Centre())
 }
 
 // inView lists what shows in a crop of a scene's picture, from back to front.
@@ -70,24 +70,24 @@ func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
 	target, found := find(scene, sights, q.Subject, func(s seen) bool { return s.On != nil })
 	if found && a.dice.strikes(mispointShare, "point", target.Device, target.Name, viewpoint(target.Sight)) {
 		if other, ok := neighbour(sights, target); ok {
-			return other.Sight.Box
+			return other.Box
 		}
 	}
-	return target.Sight.Box
+	return target.Box
 }
 
 // neighbour returns the nearest other named thing. For a control, that is a control if there is one.
 func neighbour(sights []seen, target seen) (seen, bool) {
-	centre := target.Sight.Box.Centre()
+	centre := target.Box.Centre()
 	others := slices.DeleteFunc(slices.Clone(sights), func(s seen) bool {
-		return s.Face || s.Name == "" || s.Name == target.Name || s.Sight.Box.Contains(centre) || target.Sight.Box.Contains(s.Sight.Box.Centre())
+		return s.Face || s.Name == "" || s.Name == target.Name || s.Box.Contains(centre) || target.Box.Contains(s.Box.Centre())
 	})
 	if len(others) == 0 {
 		return seen{}, false
 	}
 	unlike := func(s seen) int { return count(target.On != nil && s.On == nil) }
 	distance := func(s seen) float64 {
-		other := s.Sight.Box.Centre()
+		other := s.Box.Centre()
 		return math.Hypot(float64(other[0]-centre[0]), float64(other[1]-centre[1]))
 	}
 	return slices.MinFunc(others, func(a, b seen) int { return cmp.Or(unlike(a)-unlike(b), cmp.Compare(distance(a), distance(b))) }), true
@@ -110,12 +110,12 @@ func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
 		return subject, found
 	}
 	crop := q.Crop.Rect()
-	if found = found && (subject.within(q.Crop) || subject.Face); found && subject.Sight.Box.Contains(q.Crop.Centre()) {
+	if found = found && (subject.within(q.Crop) || subject.Face); found && subject.Box.Contains(q.Crop.Centre()) {
 		return subject, true
 	}
 	best := cutRound
 	for _, s := range sights {
-		if share := overlap(s.rect(), crop); !s.Face && share >= best && s.Sight.Box.Contains(q.Crop.Centre()) {
+		if share := overlap(s.rect(), crop); !s.Face && share >= best && s.Box.Contains(q.Crop.Centre()) {
 			subject, found, best = s, true, share
 		}
 	}

@@ -19,14 +19,14 @@ func stateOf(e scenarios.Element) string { return cmp.Or(e.Reads, e.Text) }
 
 // wordsOf is an element's transcription. Whether it is lit or moves is not written on it.
 func wordsOf(e scenarios.Element) string {
-	if e.Reads == e.Text || slices.Contains([]string{"", "lit", "unlit", "moving", "still"}, e.Reads) {
+	if e.Reads == e.Text || slices.Contains([]string{"", "lit", "unlit", "moving", "still", "yes", "no"}, e.Reads) {
 		return e.Text
 	}
 	return strings.TrimPrefix(e.Text+" | "+e.Reads, " | ")
 }
 
 // identity is the same for the elements that draw one thing in its several states.
-func identity(t sim.Thing) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Element.Box)) }
+func identity(t sim.Thing) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Box)) }
 
 func (a answerer) reveals(q planner.Question) bool {
 	return q.Brief != nil || core.Says(q.Text, a.solver.scenario.Goal)

@@ -28,8 +28,10 @@ type Run struct {
 	Jobs  int
 	// World needs no Seed or Vary.
 	World sim.Options
-	Cast  Cast
-	Plain bool
+	// NoStarts starts each scenario from its state, whatever the seed.
+	NoStarts bool
+	Cast     Cast
+	Plain    bool
 	// Config gives the limits, and the settings in a record.
 	Config configs.Config
 	// Out is the results' folder, and Records gets each episode's run record. Either may be empty.
@@ -82,6 +84,9 @@ func (r Run) settings() Settings {
 	}
 	if r.World.NoFaults {
 		changes = append(changes, "--no-faults")
+	}
+	if r.NoStarts {
+		changes = append(changes, "--no-starts")
 	}
 	slices.Sort(changes)
 	return Settings{

@@ -68,6 +68,7 @@ func TestShardsResumeAndMerge(t *testing.T) {
 		"strategy was":         func(r *Run) { r.Plain = true },
 		`is "sim:noisy"`:       func(r *Run) { r.Cast.Read.StandIn = standin.Noisy },
 		"--dead all":           func(r *Run) { r.World.Dead = []string{"all"} },
+		"--no-starts":          func(r *Run) { r.NoStarts = true },
 		"has changed since":    func(r *Run) { r.Scenarios = []string{changed} },
 		"two scenarios are":    func(r *Run) { r.Scenarios = []string{"testdata", changed} },
 		"no scenario can be":   func(r *Run) { r.Scenarios = []string{"coffee-machine"} },

@@ -95,6 +95,9 @@ func (r Run) subject(path string) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.NoStarts {
+		scenario.Starts = nil
+	}
 	s := &subject{Scenario: scenario, solver: standin.NewSolver(scenario, r.World.Success)}
 	if r.Cast.Plan == (Role{}) {
 		if s.task, err = scenario.LoadTask(); err != nil {
