@@ -12,6 +12,12 @@ import (
 // resolve returns the things that some words name best, whether in view or not.
 func resolve(things []sim.Thing, words string) []sim.Thing {
 	var best []sim.Thing
+	words = strings.ToLower(strings.TrimSpace(words))
+	// Most questions give a name as it is, which saves weighing all the others.
+	exact := slices.DeleteFunc(slices.Clone(things), func(t sim.Thing) bool { return !isNamed(words, t.Name) })
+	if len(exact) > 0 {
+		things = exact
+	}
 	top := 0
 	for _, thing := range things {
 		score := fit(thing, words)
@@ -28,15 +34,18 @@ func resolve(things []sim.Thing, words string) []sim.Thing {
 	return best
 }
 
-// fit is 0 if the words do not name the thing. It leaves the lowest bit for the device's name.
+func isNamed(words, name string) bool {
+	return name != "" && (strings.EqualFold(words, name) || strings.EqualFold(strings.TrimPrefix(words, "the "), name))
+}
+
+// fit is 0 if the words, in lower case, do not name the thing. It leaves the lowest bit for the device's name.
 func fit(thing sim.Thing, words string) int {
 	const rank = 1 << 12 // Above any length that counts.
 	length := func(name string) int { return 4 * min(len(name), rank/4-1) }
-	words, name := strings.ToLower(strings.TrimSpace(words)), strings.ToLower(thing.Name)
-	label := strings.ToLower(thing.Text)
+	name, label := strings.ToLower(thing.Name), strings.ToLower(thing.Text)
 	quoted := func(text string) bool { return text != "" && strings.Contains(words, `"`+text+`"`) }
 	switch {
-	case name != "" && (words == name || words == "the "+name):
+	case isNamed(words, name):
 		return 8*rank - 2*count(thing.Face)
 	case !thing.Face && (quoted(name) || (thing.On != nil && quoted(label))):
 		return 7 * rank

@@ -24,6 +24,7 @@ func (r *rig) step(source *planner.Source, brief *planner.Brief) core.Action {
 
 func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 	t.Parallel()
+	r := newRig(t, nil, sim.Options{})
 	for goal, want := range map[string]string{
 		"power off":  "done",
 		"speed 13":   "press Speed + 10 times, press Speed + 3 times, done",
@@ -38,7 +39,8 @@ func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 		"speed 31":   `impossible "no control, wait or help leads to the goal from here"`,
 	} {
 		name, value, _ := strings.Cut(goal, " ")
-		r := newRig(t, scenarios.Values{name: {value}}, sim.Options{})
+		r.scenario.Success = scenarios.Values{name: {value}}
+		r.solver = NewSolver(r.scenario, nil)
 		source, brief, got := r.source(Perfect, 0), &planner.Brief{}, []string{}
 		// Nothing is carried out, so a planner that peeked would never get past its first action.
 		for verb := core.Wait; verb != core.Done && verb != core.GiveUp && len(got) < 10; {

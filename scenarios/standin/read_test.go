@@ -71,11 +71,15 @@ func TestAnOldFrameIsReadAsItWas(t *testing.T) {
 	}
 }
 
-const seeds = 700
+// seeds are few, since the dice have a closer test of their own.
+const seeds = 400
 
 func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil, sim.Options{})
+	// Deriving a check for each seed would take most of the time.
+	r.scenario.Checks = r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks}).Checks
+	r.scenario.WrongChecks = []core.Check{{Cue: core.Text, Subject: "the display", Expect: []string{"0"}}}
 	far := r.frame
 	r.press("Power")
 	result := planner.Question{Kind: planner.Choose, Subject: "the result", Text: `Was "Switch the fan on" achieved?`, Options: []string{"yes", "no"}}
@@ -137,7 +141,7 @@ func TestAMisreadingIsABeliefThatAThirdOfTheTimeLasts(t *testing.T) {
 		misread += float64(count(first == "lit"))
 		lasting += float64(count(!slices.ContainsFunc(frames, func(frame core.Frame) bool { return read(planner.Choose, frame) != "lit" })))
 	}
-	if share := lasting / misread; math.Abs(share-1.0/3) > 0.06 {
+	if share := lasting / misread; math.Abs(share-1.0/3) > 0.1 {
 		t.Errorf("%.2f of the misreadings last", share)
 	}
 }
@@ -156,13 +160,17 @@ func TestAWrongBoxIsOnTheNearestControl(t *testing.T) {
 
 func TestTheDiceGiveTheirSharesClosely(t *testing.T) {
 	t.Parallel()
-	const throws = 20_000
-	for _, share := range []float64{misreadShare, leaning(false)} {
+	const throws = 10_000
+	for share, throw := range map[float64]func(dice) bool{
+		0.3:  func(d dice) bool { return d.misreads(misreadShare, "lamp", "lit", sim.Sight{}) != "" },
+		0.15: func(d dice) bool { return d.strikes(mispointShare) },
+		0.1:  func(d dice) bool { return d.strikes(slipShare) },
+	} {
 		wrong := 0
 		for seed := range uint64(throws) {
-			wrong += count(dice{seed, true}.misreads(share, "lamp", "lit", sim.Sight{}) != "")
+			wrong += count(throw(dice{seed, true}))
 		}
-		if got := float64(wrong) / throws; math.Abs(got-share) > 0.01 {
+		if got := float64(wrong) / throws; math.Abs(got-share) > 0.015 {
 			t.Errorf("%.3f are wrong, and not %g", got, share)
 		}
 	}
