@@ -109,7 +109,7 @@ type Evidence struct {
 	// Level is the mean brightness from 0 to 255, for that cue.
 	Level float64 `json:"level,omitempty"`
 	// Compared is what pixels say became of the subject since an earlier frame
-	// from the same viewpoint: Same, "changed", "lit" or "unlit".
+	// from the same viewpoint: Same, "changed", "lit", "unlit", or Moving if it keeps changing.
 	Compared string `json:"compared,omitempty"`
 	Place    Place  `json:"place,omitempty"`
 	// Viewpoint is the same for frames that were taken from the same pose.

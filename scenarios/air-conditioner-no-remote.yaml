@@ -6,7 +6,7 @@ goal: Turn on the air conditioner
 state: {power: off, light: on, note: hidden}
 success: {power: on}
 checks:
-  - {look_at: the ribbons, ask: "Are the ribbons moving or still?", answers: [moving, still], answer: moving, kind: state, view: {back_up: 1.3, tilt: 25}, within: 10s}
+  - {look_at: the ribbons, motion: moving, kind: state, view: {back_up: 1.3, tilt: 25}, within: 10s}
 wrong_checks:
   - {room: darker}
 faults:

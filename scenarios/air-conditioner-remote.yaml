@@ -12,7 +12,7 @@ rules:
   - {when: {power: off, air: blowing}, set: {air: still}}
 checks:
   - {look_at: the unit display, says: "22", kind: state, view: &up {back_up: 1.3, turn: 15, tilt: 25}}
-  - {look_at: the ribbons, ask: "Are the ribbons moving or still?", answers: [moving, still], answer: moving, kind: state, view: *up, within: 10s}
+  - {look_at: the ribbons, motion: moving, kind: state, view: *up, within: 10s}
 wrong_checks:
   - {look_at: the remote display, says: "22", kind: state}
 faults:

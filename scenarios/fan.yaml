@@ -11,7 +11,7 @@ rules:
   - {when: {speed: 0, blades: turning}, after: 4s, set: {blades: still}}
 checks:
   - {look_at: the speed knob, ask: "Which number does the speed knob point at?", answers: ["0", "1", "2", "3"], answer: "2", kind: state}
-  - {look_at: the blades, ask: "Are the blades moving or still?", answers: [moving, still], answer: moving, kind: state, view: {back_up: 0.6, tilt: 15}}
+  - {look_at: the blades, motion: moving, kind: state, view: {back_up: 0.6, tilt: 15}}
 wrong_checks:
   - {look_at: the speed knob, ask: "Which number does the speed knob point at?", answers: ["0", "1", "2", "3"], answer: "2", kind: state}
 help:

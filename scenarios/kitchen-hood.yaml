@@ -9,7 +9,7 @@ success: {speed: 2, light: on}
 ranges: {speed: {min: 0, max: 3}}
 checks:
   - {look_at: the speed slider, ask: "At which number is the speed slider?", answers: ["0", "1", "2", "3"], answer: "2", kind: state, view: {back_up: 0.2}}
-  - {look_at: the extractor, ask: "Is the extractor moving or still?", answers: [moving, still], answer: moving, kind: state, view: &back {back_up: 0.6, tilt: 8}}
+  - {look_at: the extractor, motion: moving, kind: state, view: &back {back_up: 0.6, tilt: 8}}
   - {look_at: the hood lamp, lamp: lit, kind: state, view: *back}
 wrong_checks:
   - {room: brighter}

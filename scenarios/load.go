@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path"
@@ -88,6 +89,12 @@ func (s *Scenario) fillDefaults() {
 			}
 		}
 	}
+}
+
+// Own returns a seed that is this scenario's own. Otherwise one seed would
+// bring the same lag and the same faults to every scenario of a trial.
+func (s *Scenario) Own(seed uint64) uint64 {
+	return seed ^ uint64(crc32.ChecksumIEEE([]byte(s.Goal)))<<32
 }
 
 // LoadTask reads the scenario's task file.

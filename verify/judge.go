@@ -51,6 +51,8 @@ type Finding struct {
 	// Narrow is true of a check that is unmet by the fewest readings that will do. What
 	// follows a failure is another press, so one more viewpoint is worth the trip.
 	Narrow bool `json:"-"`
+	// stirred is true if pixels saw it go from one still state to another, whatever the reader said.
+	stirred bool
 	Case
 }
 
@@ -82,7 +84,8 @@ func (c Case) Judge() Finding {
 			return finding(Open, Nothing, "it is as expected, but was not seen to change")
 		}
 		met := finding(Met, Nothing, map[bool]string{true: "measured", false: "readings agree from separate viewpoints"}[w.measured == supports])
-		met.Static = !changed && (w.same || (!w.differs && slices.ContainsFunc(c.Baseline, c.supporting)))
+		met.Static = !changed && (w.same || slices.ContainsFunc(c.Baseline, c.supporting))
+		met.stirred = w.differs && !w.moving
 		return met
 	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue != core.Text):
 		return finding(Unmet, Nothing, "measured otherwise after the deadline")
@@ -143,7 +146,7 @@ func Decide(findings []Finding) (core.Verdict, string) {
 	if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check.Cue != core.Sound }) {
 		return core.Unknown, "there was a beep, but any appliance can beep"
 	}
-	if !slices.ContainsFunc(findings, func(f Finding) bool { return !f.Static || f.Actions == 0 }) {
+	if !slices.ContainsFunc(findings, func(f Finding) bool { return !f.Static || f.stirred || f.Actions == 0 }) {
 		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
 	}
 	return core.Verified, "every check was met"

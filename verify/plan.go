@@ -43,13 +43,15 @@ func SecondViews(check core.Check, robot core.Abilities) []core.Action {
 
 // Around returns ways to further viewpoints of a subject, each from the check's
 // own view, the best first. They differ by 30 cm in range or 20° in bearing,
-// since a reader repeats its mistakes over less. The range is in metres.
-func Around(distance float64, robot core.Abilities) [][]core.Action {
-	const step, bearing, widest = 0.35, 27, 1.2
-	aside := func(distance, side float64) []core.Action {
-		metres := math.Round(min(widest, distance*math.Tan(bearing*math.Pi/180))*100) / 100
-		turn := core.View{Turn: -side * math.Round(math.Atan2(metres, distance)*180/math.Pi)}
-		return append([]core.Action{{Verb: core.Strafe, Metres: side * metres}}, Moves(turn, robot)...)
+// since a reader repeats its mistakes over less. The subject is so many
+// metres away, and degrees to the left.
+func Around(distance, bearing float64, robot core.Abilities) [][]core.Action {
+	const step, angle, widest, radians = 0.35, 27, 1.2, math.Pi / 180
+	left, distance := distance*math.Sin(bearing*radians), distance*math.Cos(bearing*radians)
+	aside := func(ahead, side float64) []core.Action {
+		metres := side * math.Round(min(widest, ahead*math.Tan(angle*radians)+max(0, side*left))*100) / 100
+		turn := core.View{Turn: math.Round(math.Atan2(left-metres, ahead) / radians)}
+		return append([]core.Action{{Verb: core.Strafe, Metres: metres}}, Moves(turn, robot)...)
 	}
 	back := []core.Action{{Verb: core.BackUp, Metres: step}}
 	ways := [][]core.Action{back, aside(distance, 1), aside(distance, -1), slices.Concat(back, aside(distance+step, 1)), slices.Concat(back, aside(distance+step, -1))}

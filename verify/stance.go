@@ -21,7 +21,7 @@ func stanceOf(check core.Check, e core.Evidence) stance {
 	case e.Answer == core.CannotTell, e.Place == core.Astray:
 		return silent
 	// Pixels cannot tell a neighbour's lamp from the subject, so they wait for a second viewpoint's box.
-	case e.Measured && e.Place != core.Agreed && (e.Compared != "" || check.Cue == core.Motion):
+	case e.Measured && e.Place != core.Agreed && e.Crop != core.Box{} && check.Cue != core.Text:
 		return silent
 	case check.Cue == core.Text && !slices.ContainsFunc(check.Expect, missing):
 		return supports

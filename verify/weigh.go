@@ -12,7 +12,8 @@ type weight struct {
 	measured     stance
 	measuredLate bool
 	// same and differs are what pixels say of the subject against its earlier self.
-	same, differs bool
+	// What keeps moving always differs.
+	same, differs, moving bool
 	// lead is the viewpoints whose readings count and are as expected, less all
 	// that are not. Against is the reverse, from the deadline on.
 	lead, against int
@@ -35,7 +36,7 @@ func (c Case) weigh() weight {
 	since := slices.DeleteFunc(slices.Clone(c.Evidence), func(e core.Evidence) bool { return !e.Captured.After(c.Acted) })
 	for _, e := range since {
 		if e.Compared != "" && e.Place != core.Astray {
-			w.same, w.differs = e.Compared == core.Same, e.Compared != core.Same
+			w.same, w.differs, w.moving = e.Compared == core.Same, e.Compared != core.Same, e.Compared == core.Moving
 		}
 	}
 	votes := map[int]vote{}
@@ -100,7 +101,7 @@ func (w *weight) tally(votes map[int]vote) {
 // to one answer of a closed question, so theirs must flip when the question is
 // turned round, or differ from the same model's baseline where the subject did change.
 func (c Case) counts(e core.Evidence, same bool) bool {
-	if e.Measured || c.Check.Cue == core.Text {
+	if e.Measured || c.Check.Cue == core.Text || (same && c.Check.Change && !c.supporting(e)) {
 		return true
 	}
 	if e.Turned != "" || same {
@@ -119,6 +120,8 @@ func (c Case) changed(w weight) bool {
 	switch {
 	// Their answers are about a change already.
 	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, c.Check.Cue == core.Lamp && w.measured == supports:
+		return true
+	case w.measured == supports && c.Check.Cue == core.Motion && w.differs && !w.moving:
 		return true
 	// The label reader can tell apart words that pixels cannot.
 	case w.same && w.measured != supports:

@@ -79,6 +79,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	}
 	defer world.Close()
 	d.config.Allow = append(d.config.Allow, scenario.Allow...)
+	d.config.Limits.MaxFrameAge += world.Lag()
 	parts, err := newSimAnswerers(d.config, d.printer)
 	if err != nil {
 		return err

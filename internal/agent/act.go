@@ -48,10 +48,11 @@ type report struct {
 
 // touch is a UI action, with the view just before it.
 type touch struct {
-	verb  core.Verb
-	box   core.Box
-	frame core.Frame
-	pose  int
+	verb   core.Verb
+	target string
+	box    core.Box
+	frame  core.Frame
+	pose   int
 	// read is true once its effect has been looked at.
 	read bool
 }
@@ -167,7 +168,7 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 		}
 		switch did = r.reportOf(a.action, outcome); {
 		case did.done && a.action.Verb.UI():
-			r.last, r.flawsMet = &touch{verb: a.action.Verb, box: r.aimed.box, frame: r.aimed.frame, pose: r.poses.now}, nil
+			r.last, r.flawsMet = &touch{verb: a.action.Verb, target: a.action.Target, box: r.aimed.box, frame: r.aimed.frame, pose: r.poses.now}, nil
 			r.epoch++
 			return did, r.withdraw(ctx)
 		case outcome.Status == core.Unreachable && mayApproach:

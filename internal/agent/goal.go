@@ -184,7 +184,7 @@ func (p *pursuit) finish(ctx context.Context, here bool) error {
 	if p.verifications++; p.verifications == maxVerifications {
 		return verdict
 	}
-	p.brief.Verifications++
+	p.setBack()
 	for i, w := range p.watches {
 		last, _ := w.latest()
 		f := p.result.Checks[i]

@@ -74,7 +74,7 @@ type comparison struct {
 
 // compare has the pixels say what became of the subject at a place. It looks
 // back from the newest picture to the last one that differs.
-func (r *run) compare(w *watch, at *place) error {
+func (r *run) compare(w *watch, at *place, moving bool) error {
 	after, before := w.pair()
 	made := comparison{after.frame.Captured, at}
 	if before == nil || w.Actions == 0 || at.standing() == core.Astray || slices.Contains(w.compared, made) {
@@ -104,40 +104,57 @@ func (r *run) compare(w *watch, at *place) error {
 	if became == "" {
 		return nil
 	}
+	if moving {
+		became = perception.Moving
+	}
 	e := core.Evidence{Source: planner.SourcePixels, Measured: true, Compared: string(became), Crop: there.Box, Viewpoint: after.viewpoint}
 	e.Answer = verify.LampAnswer(w.Check, e.Compared)
 	return r.keepAt(w, after.frame, e, at)
 }
 
-// motion has the pixels say whether the subject keeps changing, over about half a second.
-func (r *run) motion(ctx context.Context, w *watch, frame core.Frame) error {
+// measure adds what pixels say of the subject in the frame: whether it moves, and what became of it.
+func (r *run) measure(ctx context.Context, w *watch, frame core.Frame) error {
+	motion := core.CannotTell
+	// Words are not read from what moves, and a video has no next frame on demand.
+	if after, _ := w.pair(); r.eye != nil && (w.Check.Cue == core.Motion || (w.Check.Cue == core.Appearance && w.Actions > 0 && after.frame.Image == frame.Image)) {
+		var err error
+		if motion, err = r.motionOf(ctx, w.place.latest); err != nil {
+			return err
+		}
+	}
+	if w.Check.Cue == core.Motion {
+		if err := r.keep(w, frame, core.Evidence{Source: planner.SourcePixels, Measured: true, Answer: motion, Crop: w.crop}); err != nil {
+			return err
+		}
+	}
+	return r.compare(w, w.place, motion == core.Moving)
+}
+
+// motionOf watches a sighting for about half a second. What changes in only some of that is neither moving nor still.
+func (r *run) motionOf(ctx context.Context, seen sighting) (string, error) {
 	const looks, gap = 3, 130 * time.Millisecond
-	counts, last := map[perception.EventKind]int{}, w.place.latest
+	counts := map[perception.EventKind]int{}
 	for range looks {
-		next, err := r.eye.Next(ctx, slices.MaxFunc([]time.Time{r.atRest(), last.frame.Captured.Add(gap)}, time.Time.Compare))
+		next, err := r.eye.Next(ctx, r.atRest().Add(gap))
 		if err != nil {
-			return err
+			return "", err
 		}
-		now, err := follow(last, next)
-		if err != nil || !now.Found {
-			return err
-		}
-		target, err := perception.NewTarget(next, now.Box)
+		target, err := perception.NewTarget(next, seen.box)
 		if err != nil {
-			return err
+			return "", err
 		}
-		became, err := target.Since(last.frame)
+		became, err := target.Since(seen.frame)
 		if target.Close(); err != nil {
-			return err
+			return "", err
 		}
 		counts[became]++
-		last = sighting{frame: next, box: now.Box}
+		seen.frame = next
 	}
-	e := core.Evidence{Source: planner.SourcePixels, Measured: true, Answer: core.CannotTell, Crop: w.crop, Viewpoint: r.poses.now}
-	if counts[perception.Same] == looks {
-		e.Answer = core.Still
-	} else if counts[perception.Same]+counts[""] == 0 {
-		e.Answer = core.Moving
+	switch {
+	case counts[perception.Same] == looks:
+		return core.Still, nil
+	case counts[perception.Same]+counts[""] == 0:
+		return core.Moving, nil
 	}
-	return r.keepAt(w, frame, e, w.place)
+	return core.CannotTell, nil
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,6 +182,17 @@ func (r *run) detour(ctx context.Context, moves []core.Action, there func() erro
 }
 
 func (r *run) canReturn() bool { return r.Armed && r.Robot.Abilities().Can(core.Mark, core.ReturnTo) }
+
+// bearingOf is roughly how many degrees to the left a sighting is. It is rounded, so that the same view gives the same moves.
+func (r *run) bearingOf(seen *sighting) float64 {
+	const usualFOV, step = 70, 10
+	if seen == nil {
+		return 0
+	}
+	size := seen.frame.Image.Rect.Size()
+	left := float64(size.X/2-seen.box.Centre()[0]) / float64(max(size.X, size.Y))
+	return step * math.Round(left*cmp.Or(r.Lens.FOV, usualFOV)/step)
+}
 
 // rangeTo asks the robot how far a sighting is, or else guesses.
 func (r *run) rangeTo(ctx context.Context, seen *sighting, guess float64) (float64, error) {

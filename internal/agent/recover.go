@@ -62,10 +62,17 @@ func (p *pursuit) readBack(ctx context.Context, checks []core.Check) error {
 		}
 		if p.last.read = reading.Answer != core.CannotTell; !verify.Supports(check, reading) {
 			p.remember("After it, %s was read as %q, and not as expected. If that is so, put it right before you go on.", check.Subject, reading.Answer)
-			p.brief.Verifications++
+			p.setBack()
 		}
 	}
 	return nil
+}
+
+// setBack notes that the evidence has not borne the plan out. The last control gets a more careful aim next time.
+func (p *pursuit) setBack() {
+	if p.brief.Verifications++; p.last != nil {
+		p.spotOf(p.last.target).suspect = true
+	}
 }
 
 // tally is what has been done to one control. Models lose count, so code keeps it.

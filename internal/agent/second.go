@@ -12,9 +12,6 @@ import (
 
 var errDisputed = errors.New("the target was pointed at in different places from different viewpoints; describe it better, or come at it from elsewhere")
 
-// The most viewpoints that are gone to for one target.
-const maxOpinions = 3
-
 // glimpse is a frame, with the viewpoint that it is from.
 type glimpse struct {
 	core.Frame
@@ -41,8 +38,8 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 	}
 	s := r.spotOf(target)
 	settled := func() bool {
-		best := s.agreed()
-		return seen.place.standing() == core.Agreed || (best != nil && best.epoch == r.epoch && seen.place.standing() == core.Astray)
+		best, needed := s.agreed(), map[bool]int{false: 2, true: 3}[s.suspect]
+		return best != nil && best.lead() >= needed && (best == seen.place || seen.place.standing() == core.Astray)
 	}
 	point := func(frame core.Frame, viewpoint, epoch int) error {
 		_, _, err := r.ground(ctx, frame, target, viewpoint, epoch)
@@ -53,8 +50,11 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 			return nil, err
 		}
 	}
-	ways := verify.Around(0.3, r.Robot.Abilities())
-	for i := 0; i < min(maxOpinions, len(ways)) && !settled() && r.canReturn() && (i == 0 || len(seen.place.rivals) > 0); i++ {
+	ways := verify.Around(0.3, r.bearingOf(seen), r.Robot.Abilities())
+	for i := 0; i < len(ways) && !settled() && r.canReturn() && (i == 0 || s.suspect || len(seen.place.rivals) > 0); i++ {
+		if s.seenFrom(r.poses.after(r.poses.now, ways[i]...)) && s.agreed() != nil {
+			continue
+		}
 		_, err := r.detour(ctx, ways[i], func() error {
 			frame, err := r.look(ctx)
 			if err != nil {

@@ -24,7 +24,7 @@ func (r *run) verify(ctx context.Context, watches []*watch, here bool) error {
 	}
 	watches = slices.DeleteFunc(watches, func(w *watch) bool { return w.Judge().Status == verify.Met })
 	slices.SortStableFunc(watches, func(a, b *watch) int { return verify.InOrder(a.Check, b.Check) })
-	for len(watches) > 0 {
+	for failed := false; len(watches) > 0; {
 		view := watches[0].Check.View
 		n := leading(watches, func(w *watch) bool { return here || w.Check.View == view })
 		if here {
@@ -33,7 +33,14 @@ func (r *run) verify(ctx context.Context, watches []*watch, here bool) error {
 		err := r.visit(ctx, view, func() (err error) {
 			for rest := watches[:n]; len(rest) > 0 && err == nil; {
 				together := leading(rest, func(w *watch) bool { return verify.InOrder(w.Check, rest[0].Check) == 0 || w.due(r) && rest[0].due(r) })
-				err, rest = r.settle(ctx, rest[:together]), rest[together:]
+				// Once one check has failed, the others are read only for the planner's sake.
+				if failed {
+					err = r.glance(ctx, rest[:together])
+				} else {
+					err = r.settle(ctx, rest[:together])
+				}
+				failed = failed || slices.ContainsFunc(rest[:together], func(w *watch) bool { return w.Judge().Status == verify.Unmet })
+				rest = rest[together:]
 			}
 			return err
 		})
@@ -117,7 +124,7 @@ func (r *run) tour(ctx context.Context, doubtful func() []*watch) error {
 		seen = new(first.place.latest)
 	}
 	distance, err := r.rangeTo(ctx, seen, map[bool]float64{true: 2, false: 0.3 + first.Check.View.BackUp}[first.Check.Surroundings])
-	ways := verify.Around(distance, r.Robot.Abilities())
+	ways := verify.Around(distance, r.bearingOf(seen), r.Robot.Abilities())
 	if err == nil && seen != nil && !first.visible() {
 		err = r.comeCloser(ctx, first, seen, read)
 		seen = nil

@@ -10,7 +10,11 @@ import (
 // spot is where one thing has been pointed at. A model's box lands on a
 // neighbour now and then, and does so again when asked from the same viewpoint,
 // so the boxes from separate viewpoints are tracked onto each other and vote.
-type spot struct{ places []*place }
+type spot struct {
+	places []*place
+	// suspect is true once operating it has not had its effect.
+	suspect bool
+}
 
 // place is one thing in the room that boxes have landed on.
 type place struct {
@@ -40,10 +44,10 @@ func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
 		case err != nil:
 			return nil, err
 		case !now.Found:
-		case found == nil && seen.box.Contains(now.Centre) && now.Box.Contains(seen.box.Centre()):
+		case found == nil && overlap(seen.box, now.Box) > sameShare:
 			found = p
 		// After an action or a wait, the thing itself may have moved.
-		case p.epoch == epoch || !now.Changed:
+		case !seen.box.Contains(now.Centre) && !now.Box.Contains(seen.box.Centre()) && (p.epoch == epoch || !now.Changed):
 			rivals = append(rivals, p)
 		}
 	}
@@ -61,13 +65,20 @@ func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
 // repeated returns the place that had much the same box from the same viewpoint, or nil.
 func (s *spot) repeated(box core.Box, viewpoint int) *place {
 	for _, p := range s.places {
-		a, b := p.boxes[viewpoint].Rect(), box.Rect()
-		both, either := a.Intersect(b).Size(), a.Union(b).Size()
-		if 2*both.X*both.Y > either.X*either.Y {
+		if overlap(p.boxes[viewpoint], box) > 0.5 {
 			return p
 		}
 	}
 	return nil
+}
+
+// Boxes that share this much are of one thing. Its depth shifts it against its background.
+const sameShare = 0.25
+
+// overlap is the share of two boxes' bounds that both cover.
+func overlap(a, b core.Box) float64 {
+	both, either := a.Rect().Intersect(b.Rect()).Size(), a.Rect().Union(b.Rect()).Size()
+	return float64(both.X*both.Y) / float64(max(1, either.X*either.Y))
 }
 
 func (s *spot) likeliest() []*place {
@@ -77,9 +88,18 @@ func (s *spot) likeliest() []*place {
 	return places[:min(len(places), placesTried)]
 }
 
+// lead is its viewpoints less those of its best rival.
+func (p *place) lead() int {
+	best := 0
+	for _, rival := range p.rivals {
+		best = max(best, len(rival.boxes))
+	}
+	return len(p.boxes) - best
+}
+
 func (p *place) standing() core.Place {
 	switch {
-	case slices.ContainsFunc(p.rivals, func(rival *place) bool { return len(rival.boxes) >= len(p.boxes) }):
+	case p.lead() <= 0:
 		return core.Astray
 	case len(p.boxes) > 1:
 		return core.Agreed

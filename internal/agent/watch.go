@@ -110,13 +110,10 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 	if !found {
 		return r.keep(w, frame, core.Evidence{Source: r.Planner.Pointing.Name, Answer: core.CannotTell})
 	}
-	if w.place != nil && w.Check.Cue == core.Motion && r.eye != nil {
-		err = r.motion(ctx, w, frame)
-	} else if w.place != nil {
-		err = r.compare(w, w.place)
-	}
-	if err != nil {
-		return err
+	if w.place != nil {
+		if err := r.measure(ctx, w, frame); err != nil {
+			return err
+		}
 	}
 	if r.measurable(w) {
 		e, err := r.think().Measure(ctx, frame, w.crop)

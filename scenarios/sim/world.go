@@ -55,6 +55,9 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 	if err := options.check(scenario); err != nil {
 		return nil, err
 	}
+	if options.Vary {
+		options.Seed = scenario.Own(options.Seed)
+	}
 	w := &World{
 		scenario: scenario, options: options, success: maps.Clone(scenario.Success), clock: clock, start: clock.Now(),
 		aiming: options.dice(aimDice), odometry: options.dice(odometryDice), marks: map[string]pose{},

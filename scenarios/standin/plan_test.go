@@ -24,6 +24,7 @@ func (r *rig) step(source *planner.Source, brief *planner.Brief) core.Action {
 
 func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 	t.Parallel()
+	r := newRig(t, nil, sim.Options{})
 	for goal, want := range map[string]string{
 		"power off":  "done",
 		"speed 13":   "press Speed + 10 times, press Speed + 3 times, done",
@@ -38,7 +39,8 @@ func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 		"speed 31":   `impossible "no control, wait or help leads to the goal from here"`,
 	} {
 		name, value, _ := strings.Cut(goal, " ")
-		r := newRig(t, scenarios.Values{name: {value}}, sim.Options{})
+		r.scenario.Success = scenarios.Values{name: {value}}
+		r.solver = NewSolver(r.scenario, nil)
 		source, brief, got := r.source(Perfect, 0), &planner.Brief{}, []string{}
 		// Nothing is carried out, so a planner that peeked would never get past its first action.
 		for verb := core.Wait; verb != core.Done && verb != core.GiveUp && len(got) < 10; {
@@ -136,5 +138,15 @@ func TestRoutesHoldInTheWholeMachine(t *testing.T) {
 				t.Errorf("%s: %v is denied, and follows from %v", name, values, before)
 			}
 		}
+	}
+}
+
+func TestAnOutcomeThatNothingShowsCannotBeRead(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, scenarios.Values{"lock": {"off"}}, sim.Options{})
+	source := r.source(Perfect, 0)
+	checks := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
+	if got := r.ask(source, planner.Question{Kind: planner.Choose, Subject: checks[0].Subject, Text: checks[0].Question, Options: checks[0].Answers}); got.Text != core.CannotTell {
+		t.Errorf("%s was read as %q", checks[0], got.Text)
 	}
 }

@@ -48,7 +48,7 @@ type StandIn struct {
 
 // New takes the loop's camera, before anything has happened in its world.
 func New(solver *Solver, camera *sim.Witness, clock *sim.Clock, seed uint64) *StandIn {
-	return &StandIn{solver: solver, camera: camera, clock: clock, seed: seed, start: camera.Now(), pilot: newPilot()}
+	return &StandIn{solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: camera.Now(), pilot: newPilot()}
 }
 
 // Source returns the stand-in of a name, which is Perfect or Noisy.
