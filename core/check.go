@@ -38,14 +38,14 @@ const (
 )
 
 // Place says how far the box that evidence is about can be trusted. It is ""
-// while one viewpoint has given it, and none has given another.
+// where other viewpoints neither bear it out nor outvote it.
 type Place string
 
 // The standings of a place.
 const (
 	// Agreed is given from separate viewpoints.
 	Agreed Place = "agreed"
-	// Astray is given from no more viewpoints than some other place.
+	// Astray is disputed by another viewpoint, or outvoted.
 	Astray Place = "astray"
 )
 

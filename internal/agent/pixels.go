@@ -74,7 +74,7 @@ type comparison struct {
 
 // compare has the pixels say what became of the subject at a place. It looks
 // back from the newest picture to the last one that differs.
-func (r *run) compare(w *watch, at *place, moving bool) error {
+func (r *run) compare(w *watch, at *place) error {
 	after, before := w.pair()
 	made := comparison{after.frame.Captured, at}
 	if before == nil || w.Actions == 0 || at.standing() == core.Astray || slices.Contains(w.compared, made) {
@@ -104,7 +104,7 @@ func (r *run) compare(w *watch, at *place, moving bool) error {
 	if became == "" {
 		return nil
 	}
-	if moving {
+	if at.moving && !at.still && became != perception.Same {
 		became = perception.Moving
 	}
 	e := core.Evidence{Source: planner.SourcePixels, Measured: true, Compared: string(became), Crop: there.Box, Viewpoint: after.viewpoint}
@@ -116,18 +116,20 @@ func (r *run) compare(w *watch, at *place, moving bool) error {
 func (r *run) measure(ctx context.Context, w *watch, frame core.Frame) error {
 	motion := core.CannotTell
 	// Words are not read from what moves, and a video has no next frame on demand.
-	if after, _ := w.pair(); r.eye != nil && (w.Check.Cue == core.Motion || (w.Check.Cue == core.Appearance && w.Actions > 0 && after.frame.Image == frame.Image)) {
+	if r.eye != nil && (w.Check.Cue == core.Motion || w.Check.Cue == core.Appearance) && (!w.place.moving || w.Check.Cue == core.Motion) {
 		var err error
 		if motion, err = r.motionOf(ctx, w.place.latest); err != nil {
 			return err
 		}
 	}
+	w.place.moving = w.place.moving || motion == core.Moving
+	w.place.still = w.place.still || (motion == core.Still && w.Actions == 0)
 	if w.Check.Cue == core.Motion {
 		if err := r.keep(w, frame, core.Evidence{Source: planner.SourcePixels, Measured: true, Answer: motion, Crop: w.crop}); err != nil {
 			return err
 		}
 	}
-	return r.compare(w, w.place, motion == core.Moving)
+	return r.compare(w, w.place)
 }
 
 // motionOf watches a sighting for about half a second. What changes in only some of that is neither moving nor still.
@@ -147,11 +149,13 @@ func (r *run) motionOf(ctx context.Context, seen sighting) (string, error) {
 		if target.Close(); err != nil {
 			return "", err
 		}
-		counts[became]++
+		if counts[became]++; counts[perception.Same] == 2 {
+			break
+		}
 		seen.frame = next
 	}
 	switch {
-	case counts[perception.Same] == looks:
+	case counts[perception.Same] == 2 && len(counts) == 1:
 		return core.Still, nil
 	case counts[perception.Same]+counts[""] == 0:
 		return core.Moving, nil

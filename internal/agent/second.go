@@ -51,7 +51,7 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 		}
 	}
 	ways := verify.Around(0.3, r.bearingOf(seen), r.Robot.Abilities())
-	for i := 0; i < len(ways) && !settled() && r.canReturn() && (i == 0 || s.suspect || len(seen.place.rivals) > 0); i++ {
+	for i := 0; i < len(ways) && !settled() && r.canReturn() && (i < 2 || s.suspect || len(seen.place.rivals) > 0); i++ {
 		if s.seenFrom(r.poses.after(r.poses.now, ways[i]...)) && s.agreed() != nil {
 			continue
 		}
@@ -66,7 +66,7 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 			return nil, err
 		}
 	}
-	if seen.place.standing() != core.Astray {
+	if seen.place.lead() > 0 {
 		return seen, nil
 	}
 	best := s.agreed()

@@ -90,6 +90,6 @@ func describe(command core.Command) string {
 func acted(watches []*watch, ended time.Time) {
 	for _, w := range watches {
 		w.Act(ended)
-		w.Actions++
+		w.Actions, w.early = w.Actions+1, nil
 	}
 }

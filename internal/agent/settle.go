@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"slices"
+	"time"
 
 	"tci/core"
 	"tci/verify"
@@ -10,6 +11,9 @@ import (
 
 // The further viewpoints are gone round this often in one verification: on a first hope, and again after a wait.
 const maxTours = 3
+
+// A failure rests on a place that leads by this many viewpoints, if they can be had.
+const firmLead = 3
 
 // verify reads the checks in their order, each from its view. What was seen in
 // an earlier verification may no longer hold, so it is set aside.
@@ -80,7 +84,8 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 				f := w.Judge()
 				last, _ := w.latest()
 				unseen := f.Need == verify.Time && tours == 0 && w.hasSubject() && (!w.visible() || last.Place == core.Astray)
-				return f.Need != verify.Elsewhere && !f.Narrow && !unseen
+				shaky := f.Status == verify.Unmet && (f.Narrow || (w.place != nil && w.place.lead() < firmLead))
+				return f.Need != verify.Elsewhere && !shaky && !unseen
 			})
 		}
 		if len(doubtful()) > 0 && tours < maxTours {
@@ -93,7 +98,13 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 			}
 		}
 		for _, w := range watches {
+			// A change that came early may simply have passed, as a door closes again.
+			if f := w.Judge(); w.early != nil && w.Check.Change && f.Status != verify.Met && f.Need != verify.Time {
+				w.Evidence, w.early = w.early, nil
+				continue
+			}
 			r.extend(w)
+			r.doubtHaste(w)
 		}
 		watches = needing(watches, verify.Time)
 		if err := r.await(ctx, watches, frame); err != nil {
@@ -110,6 +121,21 @@ func (r *run) extend(w *watch) {
 	}
 	w.extended, w.Check.Within = true, r.Clock.Now().Sub(w.Acted).Seconds()+w.Check.Within
 	r.Say("recover", w.Check.Subject+" is still changing, so it gets longer")
+}
+
+// doubtHaste goes on watching a slow effect that was read in the first quarter
+// of its time. The reader may be taking the state on the way for the last one.
+func (r *run) doubtHaste(w *watch) {
+	const slow = time.Minute
+	within := core.Seconds(w.Check.Within)
+	hopeful := slices.IndexFunc(w.Evidence, func(e core.Evidence) bool { return verify.Supports(w.Check, e) })
+	if f := w.Judge(); f.Status != verify.Met || f.Static || within < slow || w.Actions == 0 || hopeful < 0 || w.Evidence[hopeful].Measured {
+		return
+	}
+	if w.Evidence[hopeful].Captured.Sub(w.Acted) < within/4 && r.Clock.Now().Before(w.Deadline()) {
+		r.Say("recover", w.Check.Subject+" is as expected sooner than seems likely, so it is watched on")
+		w.early, w.Evidence = w.Evidence, nil
+	}
 }
 
 // tour goes to one viewpoint after another, while any check is in doubt.

@@ -25,6 +25,8 @@ type place struct {
 	boxes map[int]core.Box
 	// rivals were seen to be something else.
 	rivals []*place
+	// still is true if it was seen not to move before anything was done, and moving once it was seen to.
+	still, moving bool
 }
 
 // Only the likeliest few places are tried.
@@ -92,16 +94,20 @@ func (s *spot) likeliest() []*place {
 func (p *place) lead() int {
 	best := 0
 	for _, rival := range p.rivals {
-		best = max(best, len(rival.boxes))
+		// Steam or a flame cannot be tracked. What was found is the wall behind it.
+		if !p.moving || !rival.moving {
+			best = max(best, len(rival.boxes))
+		}
 	}
 	return len(p.boxes) - best
 }
 
 func (p *place) standing() core.Place {
 	switch {
-	case p.lead() <= 0:
+	case p.lead() < 0, p.lead() == 0 && len(p.boxes) == 1 && len(p.rivals) == 1:
 		return core.Astray
-	case len(p.boxes) > 1:
+	// Where no place wins, tracking is as likely to be at fault as pointing.
+	case p.lead() > 0 && len(p.boxes) > 1:
 		return core.Agreed
 	}
 	return ""

@@ -26,6 +26,8 @@ type watch struct {
 	compared []comparison
 	// restless is true once events have ended a wait for it, and extended once its deadline was put off.
 	restless, extended bool
+	// early is evidence that met the check sooner than seemed likely.
+	early []core.Evidence
 	// judged is true once it has been through a verification.
 	judged bool
 	// stirred is when something last happened to it during a wait.
