@@ -22,13 +22,17 @@ static int to_packed(const AVFrame *f, enum AVPixelFormat format, void *pix, int
 	return convert(f, format, 1, planes, strides);
 }
 
-static int to_planar(const AVFrame *f, AVFrame *out) {
-	out->width = f->width;
-	out->height = f->height;
+static int make_planar(AVFrame *out, int width, int height, enum AVColorSpace space) {
+	out->width = width;
+	out->height = height;
 	out->format = AV_PIX_FMT_YUV420P;
 	out->color_range = AVCOL_RANGE_MPEG;
-	out->colorspace = f->colorspace;
-	int code = av_frame_get_buffer(out, 0);
+	out->colorspace = space;
+	return av_frame_get_buffer(out, 0);
+}
+
+static int to_planar(const AVFrame *f, AVFrame *out) {
+	int code = make_planar(out, f->width, f->height, f->colorspace);
 	return code < 0 ? code : convert(f, out->format, 0, out->data, out->linesize);
 }
 
@@ -43,6 +47,8 @@ import "C"
 import (
 	"image"
 	"unsafe"
+
+	"tci/internal/pix"
 )
 
 // Picture is a decoded frame as the decoder left it. Its colour is converted
@@ -51,6 +57,22 @@ type Picture struct{ frame *C.AVFrame }
 
 // PictureOf converts an image, which must not be empty.
 func PictureOf(img *image.RGBA) (*Picture, error) {
+	size := img.Rect.Size()
+	if size.X%2 != 0 || size.Y%2 != 0 {
+		return scaledPictureOf(img)
+	}
+	p := &Picture{C.av_frame_alloc()}
+	if code := C.make_planar(p.frame, C.int(size.X), C.int(size.Y), C.AVCOL_SPC_UNSPECIFIED); code < 0 {
+		p.Close()
+		return nil, failure("converting colour", code)
+	}
+	to := p.Planes()
+	pix.ToYUV([3][]byte{to[0].Pix, to[1].Pix, to[2].Pix}, [3]int{to[0].Stride, to[1].Stride, to[2].Stride}, img)
+	return p, nil
+}
+
+// scaledPictureOf takes any size, but is slow.
+func scaledPictureOf(img *image.RGBA) (*Picture, error) {
 	p := &Picture{C.av_frame_alloc()}
 	if code := C.from_pixels((*C.uint8_t)(&img.Pix[0]), C.int(img.Stride), C.int(img.Rect.Dx()), C.int(img.Rect.Dy()), p.frame); code < 0 {
 		p.Close()

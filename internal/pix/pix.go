@@ -65,7 +65,7 @@ func Bounds(m *gocv.Mat) image.Rectangle { return image.Rect(0, 0, m.Cols(), m.R
 
 // Data shares the values of a matrix, which must be no region of another. It
 // lasts as long as the matrix.
-func Data[T byte | int32 | float32 | float64](m *gocv.Mat) []T {
+func Data[T byte | int32 | float32 | float64 | Descriptor](m *gocv.Mat) []T {
 	if m.Empty() {
 		return nil
 	}
@@ -73,7 +73,7 @@ func Data[T byte | int32 | float32 | float64](m *gocv.Mat) []T {
 	if err != nil {
 		panic("pix: " + err.Error())
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(T(0))))
+	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(*new(T))))
 }
 
 // Image copies a four-channel matrix.

@@ -7,6 +7,8 @@ import (
 	"math"
 
 	raster "golang.org/x/image/vector"
+
+	"tci/internal/pix"
 )
 
 // brush paints within its canvas's rectangle, under a level of light.
@@ -43,6 +45,10 @@ func (b brush) cover(box image.Rectangle, mask *image.Alpha, with pigment) {
 		draw.Draw(b.canvas, box, image.NewUniform(color.RGBA(lit)), image.Point{}, draw.Src)
 		return
 	}
+	if uniform && mask != nil {
+		pix.Paint(b.canvas, box, mask, color.NRGBA(lit))
+		return
+	}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for x := box.Min.X; x < box.Max.X; x++ {
 			share := uint32(255)
@@ -58,6 +64,10 @@ func (b brush) cover(box image.Rectangle, mask *image.Alpha, with pigment) {
 			}
 			share = share * uint32(lit.A) / 255
 			pixel := b.canvas.Pix[b.canvas.PixOffset(x, y):][:4]
+			if share == 255 {
+				pixel[0], pixel[1], pixel[2], pixel[3] = lit.R, lit.G, lit.B, 255
+				continue
+			}
 			over := func(old, next uint8) uint8 { return uint8((uint32(next)*share + uint32(old)*(255-share) + 127) / 255) }
 			pixel[0], pixel[1], pixel[2], pixel[3] = over(pixel[0], lit.R), over(pixel[1], lit.G), over(pixel[2], lit.B), over(pixel[3], 255)
 		}
@@ -66,9 +76,14 @@ func (b brush) cover(box image.Rectangle, mask *image.Alpha, with pigment) {
 
 // haze paints a slab whose edge fades over blur pixels either way: a shadow, or a glow.
 func (b brush) haze(from, to point, corner, blur float64, c colour) {
+	mask := hazeMask(from, to, corner, blur, b.canvas.Rect)
+	b.cover(mask.Rect, mask, c)
+}
+
+func hazeMask(from, to point, corner, blur float64, within image.Rectangle) *image.Alpha {
 	centre, half := point{(from.x + to.x) / 2, (from.y + to.y) / 2}, point{math.Abs(to.x-from.x) / 2, math.Abs(to.y-from.y) / 2}
 	corner, blur = min(corner, half.x, half.y), max(blur, 0.5)
-	box := polygon{from, to}.bounds().Inset(-int(blur) - 1).Intersect(b.canvas.Rect)
+	box := polygon{from, to}.bounds().Inset(-int(blur) - 1).Intersect(within)
 	mask := image.NewAlpha(box)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		dy := math.Abs(float64(y)+0.5-centre.y) - half.y + corner
@@ -87,7 +102,7 @@ func (b brush) haze(from, to point, corner, blur float64, c colour) {
 			}
 		}
 	}
-	b.cover(box, mask, c)
+	return mask
 }
 
 // puff is a round haze that fades from its centre.

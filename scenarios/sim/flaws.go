@@ -39,9 +39,9 @@ type flaws struct {
 	// The gain's logarithm was exposure at the time exposed, on its way to wanted.
 	exposure, wanted float64
 	exposed          time.Time
-	// optical is the picture behind the lens, and developed that under a gain of so many steps.
-	optical, developed *image.RGBA
-	steps              int
+	// optical is the picture behind the lens, and steps the gain that it gets.
+	optical *image.RGBA
+	steps   int
 }
 
 func newFlaws(options Options) *flaws {
@@ -51,7 +51,7 @@ func newFlaws(options Options) *flaws {
 		tint: [3]float64{level * (1 + warmth), level * (1 + d.within(0.02)), level * (1 - warmth)},
 		blur: d.between(0.3, 1.3), glare: max(0, d.between(-0.25, 0.5)), glarePan: d.within(28), glareTilt: d.within(16),
 		grain: d.IntN(len(noises)), noise: options.dice(noiseDice),
-		optical: image.NewRGBA(screen), developed: image.NewRGBA(screen),
+		optical: image.NewRGBA(screen),
 	}
 }
 
@@ -83,10 +83,7 @@ func (f *flaws) take(picture *image.RGBA, region image.Rectangle, m moment) {
 		f.exposure = f.wanted
 	}
 	f.exposure, f.exposed = f.exposureAt(m.at), m.at
-	if steps := f.stepsAt(m.at); steps != f.steps {
-		f.steps, region = steps, screen
-	}
-	f.develop(region)
+	f.steps = f.stepsAt(m.at)
 }
 
 func (f *flaws) focus(picture *image.RGBA, region image.Rectangle, m moment) {
@@ -94,22 +91,34 @@ func (f *flaws) focus(picture *image.RGBA, region image.Rectangle, m moment) {
 	defer scope.Close()
 	// OpenCV is quick only about a whole matrix.
 	around := region.Inset(-blurReach).Intersect(screen)
-	blurred := image.NewRGBA(image.Rectangle{Max: around.Size()})
+	blurred := f.optical
+	if region != screen {
+		blurred = image.NewRGBA(image.Rectangle{Max: around.Size()})
+	}
 	side := 3 + 2*int(f.blur/0.8)
 	gocv.GaussianBlur(*scope.View(pix.Crop(picture, around)), scope.View(blurred), image.Pt(side, side), f.blur, f.blur, gocv.BorderReplicate)
 	if m.underWay() {
 		gocv.Blur(*scope.View(blurred), scope.View(blurred), image.Pt(2*smear+1, 3))
 	}
-	draw.Draw(f.optical, region, blurred, region.Min.Sub(around.Min), draw.Src)
+	if blurred != f.optical {
+		draw.Draw(f.optical, region, blurred, region.Min.Sub(around.Min), draw.Src)
+	}
 
 	// The reflection of a far lamp in a flat face keeps its bearing as the camera moves.
-	const radius = 260
 	wall := 90 * math.Round((m.pose.heading+m.pose.pan)/90)
 	_, _, bearing := pose{heading: wall + f.glarePan, tilt: f.glareTilt}.axes()
 	if h := homogeneous(m.pose.toCamera(bearing)); f.glare > 0 && h.z > 0.1 {
-		brush{f.optical.SubImage(region).(*image.RGBA), 1}.puff(point{h.x / h.z, h.y / h.z}, radius, white.faint(f.glare*m.light*m.light))
+		mask := *glareMask()
+		mask.Rect = mask.Rect.Add(image.Pt(int(math.Round(h.x/h.z)), int(math.Round(h.y/h.z))))
+		brush{f.optical, 1}.cover(mask.Rect.Intersect(region), &mask, white.faint(f.glare*m.light*m.light))
 	}
 }
+
+// glareMask is a puff round 0,0.
+var glareMask = sync.OnceValue(func() *image.Alpha {
+	const radius = 260
+	return hazeMask(point{-radius / 2, -radius / 2}, point{radius / 2, radius / 2}, radius, radius/2, image.Rect(-Width, -Width, Width, Width))
+})
 
 // mean is the brightness that the sensor meets, from a grid of pixels.
 func (f *flaws) mean() float64 {
@@ -124,31 +133,13 @@ func (f *flaws) mean() float64 {
 	return sum / (Width / pitch * Height / pitch)
 }
 
-// develop applies the tint and the gain, less the mean of the noise that will be added.
-func (f *flaws) develop(region image.Rectangle) {
-	var tables [3][256]uint8
-	for channel, tint := range f.tint {
-		gain := tint * math.Exp(float64(f.steps)*gainStep)
-		for level := range 256 {
-			tables[channel][level] = uint8(min(max(float64(level)*gain-float64(noises[f.grain].size), 0), 255))
-		}
-	}
-	for y := region.Min.Y; y < region.Max.Y; y++ {
-		start, end := f.optical.PixOffset(region.Min.X, y), f.optical.PixOffset(region.Max.X, y)
-		for from, to := f.optical.Pix[start:end], f.developed.Pix[start:end]; len(from) >= 4 && len(to) >= 4; from, to = from[4:], to[4:] {
-			to[0], to[1], to[2], to[3] = tables[0][from[0]], tables[1][from[1]], tables[2][from[2]], 255
-		}
-	}
-}
-
-// frame is the developed picture with fresh noise: another stretch of the same long one.
+// frame applies the tint and the gain, and fresh noise: another stretch of the same long one.
 func (f *flaws) frame() *image.RGBA {
-	var scope pix.Scope
-	defer scope.Close()
-	frame := image.NewRGBA(screen)
-	noise := &image.RGBA{Pix: noises[f.grain].pixels()[4*f.noise.IntN(spareNoise):][:len(frame.Pix)], Stride: frame.Stride, Rect: screen}
-	gocv.Add(*scope.View(f.developed), *scope.View(noise), scope.View(frame))
-	return frame
+	gains, noise := f.tint, noises[f.grain]
+	for channel := range gains {
+		gains[channel] *= math.Exp(float64(f.steps) * gainStep)
+	}
+	return pix.Amplify(f.optical, gains, noise.size, noise.pixels()[4*f.noise.IntN(spareNoise):])
 }
 
 // spareNoise is how many more pixels a noise has than a frame.

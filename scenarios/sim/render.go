@@ -2,10 +2,7 @@ package sim
 
 import (
 	"image"
-	"image/color"
 	"slices"
-
-	"gocv.io/x/gocv"
 
 	"tci/internal/pix"
 )
@@ -86,14 +83,18 @@ func (v *scene) apply(c change) {
 		v.picture = image.NewRGBA(screen)
 	}
 	// From the front backwards, until one hides all that is behind it.
-	var layers []*surface
+	var layers []layer
+	var covered cover
 	hidden := false
 	for i, s := range slices.Backward(v.world.surfaces) {
 		if c.looks[i] == nil || !bounds(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Overlaps(c.region) {
 			continue
 		}
 		s.refresh(c.looks[i], c.light)
-		layers = append(layers, s)
+		spans := covered.leaves(spansOf(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas}), c.region))
+		if layers = append(layers, layer{s, spans}); s.opaque {
+			covered.add(spans)
+		}
 		if hidden = s.opaque && s.fills(c.pose, c.region); hidden {
 			break
 		}
@@ -101,8 +102,8 @@ func (v *scene) apply(c change) {
 	if !hidden {
 		brush{v.picture, 1}.cover(c.region, nil, black)
 	}
-	for _, s := range slices.Backward(layers) {
-		s.draw(v.picture, c.pose, c.region)
+	for _, l := range slices.Backward(layers) {
+		l.draw(v.picture, c.pose)
 	}
 }
 
@@ -118,45 +119,23 @@ func (s *surface) fills(camera pose, region image.Rectangle) bool {
 	return true
 }
 
-// draw warps the texture into its outline, within a region of the picture.
-func (s *surface) draw(picture *image.RGBA, camera pose, region image.Rectangle) {
-	var scope pix.Scope
-	defer scope.Close()
-	outline := camera.outlineOf(s, image.Rectangle{Max: s.canvas})
-	whole := bounds(outline)
-	box := whole.Intersect(region)
-	texture, warped := scope.View(s.level(camera)), scope.New()
-	gocv.WarpPerspectiveWithParams(*texture, warped, *s.homography(&scope, camera, texture, box.Min), box.Size(),
-		gocv.InterpolationLinear, gocv.BorderReplicate, color.RGBA{})
-
-	behind := scope.Own(scope.View(picture).Region(box))
-	if !s.opaque {
-		// The texture is premultiplied: add what its alpha lets through.
-		alpha, through := scope.New(), scope.New()
-		gocv.ExtractChannel(*warped, alpha, 3)
-		gocv.BitwiseNot(*alpha, alpha)
-		gocv.Merge([]gocv.Mat{*alpha, *alpha, *alpha, *alpha}, through)
-		gocv.MultiplyWithParams(*behind, *through, through, 1.0/255, -1)
-		gocv.Add(*warped, *through, warped)
-	}
-	// The mask is of the whole outline, since clipping would move its edges.
-	mask := scope.Own(gocv.NewMatWithSizeFromScalar(gocv.Scalar{}, whole.Dy(), whole.Dx(), gocv.MatTypeCV8U))
-	polygon := gocv.NewPointsVectorFromPoints([][]image.Point{outline})
-	defer polygon.Close()
-	gocv.FillPolyWithParams(mask, polygon, color.RGBA{R: 255, G: 255, B: 255}, gocv.Line8, 0, whole.Min.Mul(-1))
-	warped.CopyToWithMask(behind, *scope.Own(mask.Region(box.Sub(whole.Min))))
+// layer is a surface, and the pixels in which it shows.
+type layer struct {
+	*surface
+	spans []pix.Span
 }
 
-// homography takes the texture's pixels to the picture's, less an origin.
-func (s *surface) homography(scope *pix.Scope, camera pose, texture *gocv.Mat, origin image.Point) *gocv.Mat {
-	right, lower := s.across.times(1/float64(texture.Cols())), s.along.times(1/float64(texture.Rows()))
+func (l layer) draw(picture *image.RGBA, camera pose) {
+	texture := l.level(camera)
+	pix.WarpOnto(picture, texture, l.homography(camera, texture.Rect.Size()), l.spans, l.opaque)
+}
+
+// homography takes the picture's pixels to those of a texture of the size.
+func (s *surface) homography(camera pose, size image.Point) [9]float64 {
+	right, lower := s.across.times(1/float64(size.X)), s.along.times(1/float64(size.Y))
 	first := s.corner.plus(right.plus(lower).times(0.5)).minus(camera.at)
-	matrix := scope.Own(gocv.NewMatWithSize(3, 3, gocv.MatTypeCV64F))
-	for column, v := range []vector{right, lower, first} {
-		h := homogeneous(camera.toCamera(v))
-		matrix.SetDoubleAt(0, column, h.x-float64(origin.X)*h.z)
-		matrix.SetDoubleAt(1, column, h.y-float64(origin.Y)*h.z)
-		matrix.SetDoubleAt(2, column, h.z)
-	}
-	return matrix
+	// These are the columns of the opposite one, so their cross products are the rows of this.
+	a, b, c := homogeneous(camera.toCamera(right)), homogeneous(camera.toCamera(lower)), homogeneous(camera.toCamera(first))
+	u, v, w := b.cross(c), c.cross(a), a.cross(b)
+	return [9]float64{u.x, u.y, u.z, v.x, v.y, v.z, w.x, w.y, w.z}
 }

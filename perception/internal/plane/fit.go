@@ -27,14 +27,8 @@ func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 		if !ok {
 			continue
 		}
-		support := 0.0
-		for _, p := range pairs {
-			if miss := p.miss(h) / (4 * tolerance * tolerance); miss < 1 {
-				support += p.weight * (1 - miss)
-			}
-		}
-		if support > most {
-			best, most = h, support
+		if weight := support(pairs, h, 2*tolerance); weight > most {
+			best, most = h, weight
 		}
 	}
 	for _, slack := range []float64{2, 2, 1.5, 1} {
@@ -45,6 +39,19 @@ func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 		best = refine(best, inliers)
 	}
 	return best, agreeing(pairs, best, tolerance)
+}
+
+// support is the weight of the pairs that a similarity brings within a distance, less for a near miss.
+func support(pairs []pair, h Homography, within float64) (sum float64) {
+	limit := within * within
+	for i := range pairs {
+		p := &pairs[i]
+		x, y := h[0]*p.from.X+h[1]*p.from.Y+h[2]-p.to.X, h[3]*p.from.X+h[4]*p.from.Y+h[5]-p.to.Y
+		if miss := x*x + y*y; miss < limit {
+			sum += p.weight * (1 - miss/limit)
+		}
+	}
+	return sum
 }
 
 // miss is the squared distance by which h misses.

@@ -15,18 +15,7 @@ const reach = 7
 // flatten keeps the detail of a picture at one contrast, whatever the light.
 func flatten(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
 	const noise, gain = 3, 40
-	window := image.Pt(2*reach+1, 2*reach+1)
-	mean, contrast, detail, flat := s.New(), s.New(), s.New(), s.New()
-	gocv.Blur(*grey, mean, window)
-	gocv.AbsDiff(*grey, *mean, contrast)
-	gocv.Blur(*contrast, contrast, window)
-	contrast.ConvertToWithParams(contrast, gocv.MatTypeCV32F, 1, noise)
-	grey.ConvertTo(detail, gocv.MatTypeCV32F)
-	mean.ConvertTo(mean, gocv.MatTypeCV32F)
-	gocv.Subtract(*detail, *mean, detail)
-	gocv.Divide(*detail, *contrast, detail)
-	detail.ConvertToWithParams(flat, gocv.MatTypeCV8U, gain, 128)
-	return flat
+	return s.Contrast(grey, reach, noise, gain)
 }
 
 // features returns corners, the strongest first.

@@ -2,7 +2,6 @@ package plane
 
 import (
 	"image"
-	"image/color"
 	"math"
 
 	"gocv.io/x/gocv"
@@ -121,10 +120,7 @@ func (h Homography) Bounds(r image.Rectangle) image.Rectangle {
 
 // Warp draws a picture of the size from the source, which h takes to it.
 func Warp(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
-	matrix, warped := s.Own(gocv.NewMatWithSize(3, 3, gocv.MatTypeCV64F)), s.New()
-	copy(pix.Data[float64](matrix), h[:])
-	gocv.WarpPerspectiveWithParams(*source, warped, *matrix, size, gocv.InterpolationLinear, gocv.BorderReplicate, color.RGBA{})
-	return warped
+	return s.Warp(source, h.Inverse(), size)
 }
 
 // Sample is Warp for a small part of a large source, which it first shrinks

@@ -12,12 +12,14 @@ import (
 // keypoints are in pixels of the full-size picture.
 type keypoints struct {
 	points      []Point
-	descriptors *gocv.Mat
+	descriptors []pix.Descriptor
 }
 
 // add describes the keypoints of part of a layer.
-func (k *keypoints) add(s *pix.Scope, l layer, part image.Rectangle, most int) {
+func (k *keypoints) add(l layer, part image.Rectangle, most int) {
 	const border, patch, threshold = 16, 31, 6
+	var s pix.Scope
+	defer s.Close()
 	orb := gocv.NewORBWithParams(most, 1.25, 6, border, 0, 2, gocv.ORBScoreTypeHarris, patch, threshold)
 	defer func() { _ = orb.Close() }()
 	found, descriptors := orb.DetectAndCompute(*s.Own(l.grey.Region(part)), *s.New())
@@ -28,10 +30,7 @@ func (k *keypoints) add(s *pix.Scope, l layer, part image.Rectangle, most int) {
 	for _, key := range found {
 		k.points = append(k.points, back.Of(Point{key.X, key.Y}))
 	}
-	if k.descriptors != nil {
-		gocv.Vconcat(*k.descriptors, descriptors, &descriptors)
-	}
-	k.descriptors = &descriptors
+	k.descriptors = append(k.descriptors, pix.Data[pix.Descriptor](&descriptors)...)
 }
 
 // describe covers the whole reference at the view's scale, and the target's
@@ -46,7 +45,7 @@ func (r *reference) describe(scale float64) *keypoints {
 		h := Zoom(scale*zoom, scale*zoom)
 		window := around(h.Of(r.centre), size, image.Rectangle{Max: pix.Scaled(size, zoom)})
 		h = h.Then(Into(window))
-		keys.add(&r.scope, layer{r.render(&s, h, size), h}, image.Rectangle{Max: size}, 500)
+		keys.add(layer{r.render(&s, h, size), h}, image.Rectangle{Max: size}, 500)
 	}
 	return keys
 }
@@ -58,23 +57,22 @@ func (r *reference) search(v *View) (Homography, bool) {
 	}
 	if v.keys == nil {
 		v.keys = &keypoints{}
-		v.keys.add(&v.scope, v.fine, pix.Bounds(v.fine.grey), 600)
+		v.keys.add(v.fine, pix.Bounds(v.fine.grey), 600)
 	}
 	if len(r.keys.points) < 2 || len(v.keys.points) == 0 {
 		return Identity(), false
 	}
-	matcher := gocv.NewBFMatcherWithParams(gocv.NormHamming, false)
-	defer func() { _ = matcher.Close() }()
 	var pairs []pair
-	for _, best := range matcher.KnnMatch(*v.keys.descriptors, *r.keys.descriptors, 2) {
-		from := r.keys.points[best[0].TrainIdx]
+	for i, to := range v.keys.points {
+		best := pix.Nearest(&v.keys.descriptors[i], r.keys.descriptors)
+		from := r.keys.points[best[0].Index]
 		// What has a look-alike elsewhere says little, but may be all there is.
 		weight := 1.0
-		if from.To(r.keys.points[best[1].TrainIdx]) > 8 && best[0].Distance > 0.8*best[1].Distance {
+		if from.To(r.keys.points[best[1].Index]) > 8 && 5*best[0].Distance > 4*best[1].Distance {
 			weight = 0.2
 		}
 		if best[0].Distance < 64 && (weight == 1 || best[0].Distance < 40) {
-			pairs = append(pairs, pair{from, v.fine.from.Of(v.keys.points[best[0].QueryIdx]), weight})
+			pairs = append(pairs, pair{from, v.fine.from.Of(to), weight})
 		}
 	}
 	h, inliers := fit(pairs, 3, 400)

@@ -50,10 +50,7 @@ func (r *reference) findTwins() (twins []Point) {
 func (r *reference) contest(v *View, first, second Homography) (wins [2]int) {
 	var s pix.Scope
 	defer s.Close()
-	smooth := func(m *gocv.Mat) []byte {
-		gocv.Blur(*m, m, image.Pt(5, 5))
-		return pix.Data[byte](m)
-	}
+	smooth := func(m *gocv.Mat) []byte { return pix.Data[byte](s.Mean(m, 2)) }
 	bounds := pix.Bounds(v.fine.grey)
 	seen := flatten(&s, v.fine.grey)
 	var misses [2][]byte
@@ -66,13 +63,14 @@ func (r *reference) contest(v *View, first, second Homography) (wins [2]int) {
 	gocv.ConvertScaleAbs(*seen, seen, 1, -128)
 	// Near its edge, the reference cannot say what a window holds.
 	inside := r.bounds.Inset(int(2 * reach / first.Then(v.fine.from).Scale(r.centre)))
+	width := bounds.Dx()
 	for i, detail := range smooth(seen) {
 		a, b, winner := int(misses[0][i]), int(misses[1][i]), 0
 		if b < a {
 			a, b, winner = b, a, 1
 		}
 		if 3*a < 2*int(detail) && b > 2*a+8 {
-			if p := (Point{float64(i % bounds.Dx()), float64(i / bounds.Dx())}); back[0].Of(p).In(inside) && back[1].Of(p).In(inside) {
+			if p := (Point{float64(i % width), float64(i / width)}); back[0].Of(p).In(inside) && back[1].Of(p).In(inside) {
 				wins[winner]++
 			}
 		}
