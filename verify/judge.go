@@ -46,6 +46,8 @@ type Finding struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
 	Need   Need   `json:"-"`
+	// Changed is true of a check that is met, and was seen not to be before.
+	Changed bool `json:"changed,omitempty"`
 	// Static is true of a check that is met, and was seen to be so before anything was done.
 	Static bool `json:"static,omitempty"`
 	// Narrow is true of a check that is unmet by the fewest readings that will do. What
@@ -74,7 +76,6 @@ func (c Case) Judge() Finding {
 	}
 	w := c.weigh()
 	switch {
-	// The label reader's words and a model's count alike, so they can be at odds. Pixels outrank a model.
 	case w.measured == supports, w.lead >= enoughLead && w.measured != opposes:
 		changed := c.changed(w)
 		if c.Check.Change && !changed {
@@ -85,9 +86,9 @@ func (c Case) Judge() Finding {
 		}
 		met := finding(Met, Nothing, map[bool]string{true: "measured", false: "readings agree from separate viewpoints"}[w.measured == supports])
 		met.Static = !changed && (w.same || slices.ContainsFunc(c.Baseline, c.supporting))
-		met.stirred = w.differs && !w.moving
+		met.Changed, met.stirred = changed, w.differs && !w.moving
 		return met
-	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue != core.Text):
+	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue == core.Lamp):
 		return finding(Unmet, Nothing, "measured otherwise after the deadline")
 	case w.against >= enoughLead && w.late && w.differs && c.unmoved():
 		return finding(Open, map[bool]Need{true: Elsewhere, false: Nothing}[w.against == enoughLead], "it looks different, but is read as it was before")

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"tci/core"
 )
@@ -14,8 +15,8 @@ type weight struct {
 	// same and differs are what pixels say of the subject against its earlier self.
 	// What keeps moving always differs.
 	same, differs, moving bool
-	// lead is the viewpoints whose readings count and are as expected, less all
-	// that are not. Against is the reverse, from the deadline on.
+	// lead is the viewpoints whose readings count and are as expected, less those
+	// of the commonest other answer. Against is the reverse, from the deadline on.
 	lead, against int
 	split         bool
 	// late is true once there is evidence from past the deadline, and hopeful
@@ -28,6 +29,7 @@ type weight struct {
 // vote is the latest reading from one viewpoint.
 type vote struct {
 	stance       stance
+	answer       string
 	counts, late bool
 }
 
@@ -44,7 +46,7 @@ func (c Case) weigh() weight {
 	if w.same {
 		for _, e := range c.Baseline {
 			if stance := stanceOf(c.Check, e); stance != silent && !e.Measured {
-				votes[e.Viewpoint] = vote{stance, c.counts(e, true), true}
+				votes[e.Viewpoint] = vote{stance, e.Answer, c.counts(e, true), true}
 			}
 		}
 	}
@@ -64,7 +66,7 @@ func (c Case) weigh() weight {
 		case stance == opposes && !late && !w.same && balance(votes) <= 0:
 			clear(votes)
 		default:
-			votes[e.Viewpoint] = vote{stance, counts, late || w.same}
+			votes[e.Viewpoint] = vote{stance, e.Answer, counts, late || w.same}
 		}
 	}
 	w.tally(votes)
@@ -80,21 +82,28 @@ func balance(votes map[int]vote) (sum int) {
 }
 
 // tally lets even a reading that does not count cancel one that it contradicts.
+// Misreadings scatter, and the truth repeats, so only contrary answers that agree add up.
 func (w *weight) tally(votes map[int]vote) {
-	seen := map[stance]bool{}
+	var supporting, contrary, commonest, against int
+	all, sound := map[string]int{}, map[string]int{}
 	for _, v := range votes {
-		switch seen[v.stance] = true; {
-		case v.stance == supports && v.counts:
-			w.lead, w.against = w.lead+1, w.against-1
-		case v.stance == supports:
-			w.against--
-		case v.counts && v.late:
-			w.lead, w.against = w.lead-1, w.against+1
-		default:
-			w.lead--
+		words := strings.Join(core.Words(v.answer), " ")
+		if v.stance == supports {
+			if supporting++; v.counts {
+				w.lead++
+			}
+			continue
 		}
+		if all[words]++; v.counts && v.late {
+			contrary, sound[words] = contrary+1, sound[words]+1
+		}
+		commonest, against = max(commonest, all[words]), max(against, sound[words])
 	}
-	w.split, w.hopeful = len(seen) == 2, seen[supports] && balance(votes) >= 0
+	if supporting == 0 {
+		against = contrary // A countdown is another number each time.
+	}
+	w.lead, w.against = w.lead-commonest, against-supporting
+	w.split, w.hopeful = supporting > 0 && commonest > 0, supporting > 0 && supporting >= commonest
 }
 
 // counts reports whether an answer could have come out otherwise. Models lean

@@ -32,33 +32,39 @@ func (r *run) chooseChecks(ctx context.Context, frame core.Frame, brief planner.
 
 // otherEvidence asks once for another way to see an outcome whose checks could
 // not be read. A check that was seen not to hold is never replaced.
-func (p *pursuit) otherEvidence(ctx context.Context) (bool, error) {
-	if p.rechosen || p.last == nil || slices.ContainsFunc(p.result.Checks, func(f verify.Finding) bool { return f.Status == verify.Unmet }) {
-		return false, nil
+func (p *pursuit) otherEvidence(ctx context.Context, open ending) (ending, error) {
+	if p.rechosen || p.last == nil {
+		return open, nil
 	}
 	p.rechosen = true
 	frame, err := p.look(ctx)
 	if err != nil {
-		return false, err
+		return open, err
 	}
 	checks, err := p.chooseChecks(ctx, frame, p.brief)
 	if err != nil || reflect.DeepEqual(checks, p.brief.Checks) {
-		return false, err
+		return open, err
 	}
 	p.Say("recover", "the checks could not be read, so other evidence is tried")
-	old := p.watches
+	old, findings := p.watches, p.result.Checks
 	if err := p.fixChecks(checks, p.Planner.Planning.Name); err != nil {
-		return false, err
+		return open, err
 	}
 	for i, w := range p.watches {
 		if kept := slices.IndexFunc(p.brief.Checks, func(c core.Check) bool { return reflect.DeepEqual(c, w.Check) }); kept >= 0 {
 			p.watches[i] = old[kept]
 		} else if err := p.recall(ctx, w, old[0]); err != nil {
-			return false, err
+			return open, err
 		}
 	}
-	p.brief.Checks = checks
-	return true, nil
+	verdict, err := p.conclude(ctx, false)
+	// Checks that were chosen after the fact must show a change. If they do not, the first ones stand.
+	if err == nil && verdict.verdict == core.Verified && slices.ContainsFunc(p.result.Checks, func(f verify.Finding) bool { return f.Changed }) {
+		p.brief.Checks = checks
+		return verdict, nil
+	}
+	p.watches, p.result.Checks = old, findings
+	return open, err
 }
 
 // recall gives a new check a baseline, from the pictures that were taken before anything was done.

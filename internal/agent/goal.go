@@ -167,10 +167,7 @@ func (p *pursuit) finish(ctx context.Context, here bool) error {
 	}
 	verdict, err := p.conclude(ctx, here)
 	if err == nil && verdict.verdict == core.Unknown {
-		var other bool
-		if other, err = p.otherEvidence(ctx); other {
-			verdict, err = p.conclude(ctx, false)
-		}
+		verdict, err = p.otherEvidence(ctx, verdict)
 	}
 	if err != nil {
 		return err

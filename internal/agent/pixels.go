@@ -132,11 +132,12 @@ func (r *run) measure(ctx context.Context, w *watch, frame core.Frame) error {
 	return r.compare(w, w.place)
 }
 
-// motionOf watches a sighting for about half a second. What changes in only some of that is neither moving nor still.
+// motionOf watches a sighting for about half a second. What changes only once in that is neither moving nor still.
 func (r *run) motionOf(ctx context.Context, seen sighting) (string, error) {
-	const looks, gap = 3, 130 * time.Millisecond
+	// The gaps differ, or blades that turn in step with them would seem still.
+	gaps := []time.Duration{40 * time.Millisecond, 170 * time.Millisecond, 90 * time.Millisecond}
 	counts := map[perception.EventKind]int{}
-	for range looks {
+	for _, gap := range gaps {
 		next, err := r.eye.Next(ctx, r.atRest().Add(gap))
 		if err != nil {
 			return "", err
@@ -149,15 +150,12 @@ func (r *run) motionOf(ctx context.Context, seen sighting) (string, error) {
 		if target.Close(); err != nil {
 			return "", err
 		}
-		if counts[became]++; counts[perception.Same] == 2 {
-			break
+		if counts[became]++; counts[perception.Same] == 2 && len(counts) == 1 {
+			return core.Still, nil
 		}
 		seen.frame = next
 	}
-	switch {
-	case counts[perception.Same] == 2 && len(counts) == 1:
-		return core.Still, nil
-	case counts[perception.Same]+counts[""] == 0:
+	if counts[perception.Same]+counts[""] <= 1 {
 		return core.Moving, nil
 	}
 	return core.CannotTell, nil

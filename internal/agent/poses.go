@@ -23,6 +23,8 @@ type poses struct {
 	work  int
 	marks map[string]int
 	paths map[string]int
+	// headings has the degrees that each pose is turned, from the start or the last approach.
+	headings map[int]float64
 	// latest is the last move, and tooFar is true once the robot has said that its target is out of reach.
 	latest core.Action
 	tooFar bool
@@ -32,7 +34,7 @@ type poses struct {
 
 func (p *poses) follow(action core.Action, outcome core.Outcome) {
 	if p.marks == nil {
-		p.marks, p.paths = map[string]int{}, map[string]int{}
+		p.marks, p.paths, p.headings = map[string]int{}, map[string]int{}, map[int]float64{}
 	}
 	finished := outcome.Status == core.Finished
 	marked, known := p.marks[action.Pose]
@@ -55,12 +57,14 @@ func (p *poses) follow(action core.Action, outcome core.Outcome) {
 // after numbers the pose that moves lead to.
 func (p *poses) after(pose int, moves ...core.Action) int {
 	if p.paths == nil {
-		p.marks, p.paths = map[string]int{}, map[string]int{}
+		p.marks, p.paths, p.headings = map[string]int{}, map[string]int{}, map[int]float64{}
 	}
 	for _, move := range moves {
 		path := fmt.Sprint(pose, " ", move)
 		if p.paths[path] == 0 {
-			p.paths[path] = len(p.paths) + 1
+			if p.paths[path] = len(p.paths) + 1; move.Verb != core.Approach {
+				p.headings[p.paths[path]] = p.headings[pose] + move.Degrees + move.Pan
+			}
 		}
 		pose = p.paths[path]
 	}

@@ -93,7 +93,7 @@ func (r *run) ground(ctx context.Context, frame core.Frame, target string, viewp
 	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
 	seen := &sighting{frame: frame, box: found.Box}
 	if !found.Named && !r.Plain {
-		seen.place, err = r.spotOf(target).add(*seen, viewpoint, epoch)
+		seen.place, err = r.spotOf(target).add(*seen, viewpoint, r.poses.headings[viewpoint], epoch)
 	}
 	return seen, "", err
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"math"
 	"slices"
 
 	"tci/core"
@@ -23,22 +24,32 @@ type place struct {
 	epoch  int
 	// boxes has the box from each viewpoint that gave this place.
 	boxes map[int]core.Box
+	// votes are those that were far enough apart to err separately.
+	votes []outlook
 	// rivals were seen to be something else.
 	rivals []*place
 	// still is true if it was seen not to move before anything was done, and moving once it was seen to.
 	still, moving bool
 }
 
+// outlook is how a thing was seen: from what heading, and how large.
+type outlook struct{ heading, size float64 }
+
+func (o outlook) like(other outlook) bool {
+	const degrees, ratio = 15, 1.25
+	return math.Abs(math.Remainder(o.heading-other.heading, 360)) < degrees && max(o.size, other.size) < ratio*min(o.size, other.size)
+}
+
 // Only the likeliest few places are tried.
 const placesTried = 3
 
 // add returns the place that a box is on.
-func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
+func (s *spot) add(seen sighting, viewpoint int, heading float64, epoch int) (*place, error) {
 	found := s.repeated(seen.box, viewpoint)
 	var rivals []*place
 	for _, p := range s.likeliest() {
 		// Each try is a search of the frame, so none is made that could change nothing.
-		if found != nil && (p == found || found.standing() == core.Agreed || slices.Contains(found.rivals, p) || len(found.boxes) > len(p.boxes)) {
+		if found != nil && (p == found || found.standing() == core.Agreed || slices.Contains(found.rivals, p) || len(found.votes) > len(p.votes)) {
 			continue
 		}
 		now, err := follow(p.latest, seen.frame)
@@ -58,6 +69,10 @@ func (s *spot) add(seen sighting, viewpoint, epoch int) (*place, error) {
 		s.places = append(s.places, found)
 	}
 	found.latest, found.epoch, found.boxes[viewpoint] = seen, epoch, seen.box
+	size := seen.box.Rect().Size()
+	if vote := (outlook{heading, math.Hypot(float64(size.X), float64(size.Y))}); !slices.ContainsFunc(found.votes, vote.like) {
+		found.votes = append(found.votes, vote)
+	}
 	for _, rival := range rivals {
 		found.rivals, rival.rivals = append(found.rivals, rival), append(rival.rivals, found)
 	}
@@ -86,7 +101,7 @@ func overlap(a, b core.Box) float64 {
 func (s *spot) likeliest() []*place {
 	places := slices.Clone(s.places)
 	slices.Reverse(places)
-	slices.SortStableFunc(places, func(a, b *place) int { return len(b.boxes) - len(a.boxes) })
+	slices.SortStableFunc(places, func(a, b *place) int { return len(b.votes) - len(a.votes) })
 	return places[:min(len(places), placesTried)]
 }
 
@@ -96,18 +111,18 @@ func (p *place) lead() int {
 	for _, rival := range p.rivals {
 		// Steam or a flame cannot be tracked. What was found is the wall behind it.
 		if !p.moving || !rival.moving {
-			best = max(best, len(rival.boxes))
+			best = max(best, len(rival.votes))
 		}
 	}
-	return len(p.boxes) - best
+	return len(p.votes) - best
 }
 
 func (p *place) standing() core.Place {
 	switch {
-	case p.lead() < 0, p.lead() == 0 && len(p.boxes) == 1 && len(p.rivals) == 1:
+	case p.lead() < 0, p.lead() == 0 && len(p.votes) == 1 && len(p.rivals) == 1:
 		return core.Astray
 	// Where no place wins, tracking is as likely to be at fault as pointing.
-	case p.lead() > 0 && len(p.boxes) > 1:
+	case p.lead() > 0 && len(p.votes) > 1:
 		return core.Agreed
 	}
 	return ""
