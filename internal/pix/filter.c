@@ -5,10 +5,9 @@ INLINE int mirror(int i, int n) { return i < 0 ? -i : i >= n ? 2 * n - 2 - i : i
 
 INLINE const uint8_t *row_of(raster r, int y) { return r.pix + (size_t)mirror(y, r.height) * r.stride; }
 
-// The scratch holds 2 * (width + reach) zeros.
-WIDE void pix_box(raster to, raster from, int reach, uint16_t *scratch) {
+INLINE void box(raster to, raster from, int reach, uint16_t *scratch) {
 	int width = from.width;
-	uint16_t *restrict columns = scratch + reach, *restrict sums = scratch + width + 2 * reach;
+	uint16_t *restrict columns = scratch + reach;
 	float share = 1.f / ((2 * reach + 1) * (2 * reach + 1));
 	for (int y = -reach; y < reach; y++) {
 		const uint8_t *row = row_of(from, y);
@@ -21,13 +20,25 @@ WIDE void pix_box(raster to, raster from, int reach, uint16_t *scratch) {
 			columns[-i] = columns[i];
 			columns[width - 1 + i] = columns[width - 1 - i];
 		}
-		for (int x = 0; x < width; x++) sums[x] = columns[x];
-		for (int i = 1; i <= reach; i++) {
-			for (int x = 0; x < width; x++) sums[x] += columns[x - i] + columns[x + i];
-		}
 		uint8_t *out = to.pix + (size_t)y * to.stride;
-		for (int x = 0; x < width; x++) out[x] = (int)(sums[x] * share + 0.5f);
+#pragma GCC ivdep
+		for (int x = 0; x < width; x++) {
+			uint16_t sum = 0;
+#pragma GCC unroll 15
+			for (int i = -reach; i <= reach; i++) sum += columns[x + i];
+			out[x] = (int)(sum * share + 0.5f);
+		}
 		for (int x = 0; x < width; x++) columns[x] -= leaving[x];
+	}
+}
+
+// The scratch holds width + 2 * reach zeros. Only a constant reach is
+// vectorised well, so those in use are spelt out.
+WIDE void pix_box(raster to, raster from, int reach, uint16_t *scratch) {
+	switch (reach) {
+	case 2: box(to, from, 2, scratch); break;
+	case 7: box(to, from, 7, scratch); break;
+	default: box(to, from, reach, scratch);
 	}
 }
 

@@ -87,7 +87,7 @@ func (s *Scope) Mean(grey *gocv.Mat, reach int) *gocv.Mat {
 		gocv.Blur(*s.Own(grey.Clone()), mean, image.Pt(2*reach+1, 2*reach+1))
 		return mean
 	}
-	scratch := make([]C.uint16_t, 2*(size.X+reach))
+	scratch := make([]C.uint16_t, size.X+2*reach)
 	C.pix_box(greyRaster(mean), greyRaster(grey), C.int(reach), &scratch[0])
 	return mean
 }

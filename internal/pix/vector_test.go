@@ -80,7 +80,7 @@ func TestWarpStaysInItsSourceWhateverTheHomography(t *testing.T) {
 
 func TestContrastAgreesWithOpenCV(t *testing.T) {
 	eachPicture(t, func(s *Scope, _ *rand.Rand, img *image.RGBA) {
-		for _, reach := range []int{2, 7, 9} {
+		for _, reach := range []int{2, 3, 7, 9} {
 			window, grey := image.Pt(2*reach+1, 2*reach+1), s.Own(greyRegion(s, img).Clone())
 			mean, spread := s.New(), s.New()
 			gocv.Blur(*grey, mean, window)
