@@ -66,6 +66,9 @@ func (c *Case) Act(ended time.Time) {
 // Deadline is the capture time from which the effect is overdue.
 func (c Case) Deadline() time.Time { return c.Acted.Add(core.Seconds(c.Check.Within)) }
 
+// ReadAsBefore is the reason for a check whose reader missed a change that pixels saw.
+const ReadAsBefore = "it looks different, but is read as it was before"
+
 // Readings must lead by this many viewpoints.
 const enoughLead = 2
 
@@ -78,10 +81,11 @@ func (c Case) Judge() Finding {
 	switch {
 	case w.measured == supports, w.lead >= enoughLead && w.measured != opposes:
 		changed := c.changed(w)
+		// If it was read otherwise before and looks the same, one reading is wrong, and the effect may yet come.
+		if w.same && !w.late && !changed && (c.Check.Change || slices.ContainsFunc(c.Baseline, c.opposing)) {
+			return finding(Open, Time, "it has not changed yet")
+		}
 		if c.Check.Change && !changed {
-			if w.same && !w.late {
-				return finding(Open, Time, "it has not changed yet")
-			}
 			return finding(Open, Nothing, "it is as expected, but was not seen to change")
 		}
 		met := finding(Met, Nothing, map[bool]string{true: "measured", false: "readings agree from separate viewpoints"}[w.measured == supports])
@@ -91,7 +95,7 @@ func (c Case) Judge() Finding {
 	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue == core.Lamp):
 		return finding(Unmet, Nothing, "measured otherwise after the deadline")
 	case w.against >= enoughLead && w.late && w.differs && c.unmoved():
-		return finding(Open, map[bool]Need{true: Elsewhere, false: Nothing}[w.against == enoughLead], "it looks different, but is read as it was before")
+		return finding(Open, map[bool]Need{true: Elsewhere, false: Nothing}[w.against == enoughLead], ReadAsBefore)
 	case w.against >= enoughLead && w.late:
 		unmet := finding(Unmet, Nothing, "read otherwise from separate viewpoints after the deadline")
 		unmet.Narrow = w.against == enoughLead && !w.same
@@ -117,6 +121,18 @@ func (c Case) Judge() Finding {
 }
 
 func (c Case) supporting(e core.Evidence) bool { return Supports(c.Check, e) }
+
+func (c Case) opposing(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes }
+
+// Doubted reports whether more was read against the check than for it, in whatever box and with whatever weight.
+func (c Case) Doubted() bool {
+	balance := 0
+	for _, e := range c.Evidence {
+		e.Place = core.Agreed
+		balance += map[stance]int{supports: 1, opposes: -1}[stanceOf(c.Check, e)]
+	}
+	return balance < 0
+}
 
 // unmoved reports whether a closed question's reader gave one answer throughout.
 func (c Case) unmoved() bool {

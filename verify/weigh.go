@@ -139,7 +139,11 @@ func (c Case) changed(w weight) bool {
 	// A blank display has no reading. What went and came back, as a kettle's lamp does, has changed too.
 	if w.differs {
 		return !slices.ContainsFunc(c.Baseline, c.supporting) ||
-			slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), func(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes })
+			slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), c.opposing)
+	}
+	// Even a disputed box that did not change casts doubt on readings that did.
+	if w.measured != supports && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Compared == core.Same }) {
+		return false
 	}
 	definite := slices.DeleteFunc(slices.Clone(c.Baseline), func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
 	if len(definite) == 0 {

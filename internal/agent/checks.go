@@ -33,7 +33,11 @@ func (r *run) chooseChecks(ctx context.Context, frame core.Frame, brief planner.
 // otherEvidence asks once for another way to see an outcome whose checks could
 // not be read. A check that was seen not to hold is never replaced.
 func (p *pursuit) otherEvidence(ctx context.Context, open ending) (ending, error) {
-	if p.rechosen || p.last == nil {
+	// A reader that gives one answer throughout says nothing against a check whose subject did change.
+	against := func(f verify.Finding) bool {
+		return f.Status != verify.Met && f.Doubted() && f.Reason != verify.ReadAsBefore
+	}
+	if p.rechosen || p.last == nil || slices.ContainsFunc(p.result.Checks, against) {
 		return open, nil
 	}
 	p.rechosen = true
@@ -58,8 +62,9 @@ func (p *pursuit) otherEvidence(ctx context.Context, open ending) (ending, error
 		}
 	}
 	verdict, err := p.conclude(ctx, false)
-	// Checks that were chosen after the fact must show a change. If they do not, the first ones stand.
-	if err == nil && verdict.verdict == core.Verified && slices.ContainsFunc(p.result.Checks, func(f verify.Finding) bool { return f.Changed }) {
+	// Checks that were chosen after the fact must each show a change. If they do not, the first ones stand.
+	fresh := slices.DeleteFunc(slices.Clone(p.watches), func(w *watch) bool { return slices.Contains(old, w) })
+	if err == nil && verdict.verdict == core.Verified && len(fresh) > 0 && !slices.ContainsFunc(fresh, func(w *watch) bool { return !w.Judge().Changed }) {
 		p.brief.Checks = checks
 		return verdict, nil
 	}

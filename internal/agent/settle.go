@@ -9,7 +9,7 @@ import (
 	"tci/verify"
 )
 
-// The further viewpoints are gone round this often in one verification: on a first hope, and again after a wait.
+// The further viewpoints are gone round this often before a deadline, and once more after it.
 const maxTours = 3
 
 // A failure rests on a place that leads by this many viewpoints, if they can be had.
@@ -78,30 +78,24 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 		if err != nil {
 			return err
 		}
-		// There is no use in waiting where the subject cannot be seen.
 		doubtful := func() []*watch {
-			return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool {
-				f := w.Judge()
-				last, _ := w.latest()
-				unseen := f.Need == verify.Time && tours == 0 && w.hasSubject() && (!w.visible() || last.Place == core.Astray)
-				shaky := f.Status == verify.Unmet && (f.Narrow || (w.place != nil && w.place.lead() < firmLead))
-				return f.Need != verify.Elsewhere && !shaky && !unseen
-			})
+			return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool { return !w.inDoubt(tours == 0) || (tours >= maxTours && !w.due(r)) })
 		}
-		if len(doubtful()) > 0 && tours < maxTours {
+		if len(doubtful()) > 0 {
 			if err := r.tour(ctx, doubtful); err != nil {
 				return err
 			}
-			if tours++; len(needing(watches, verify.Time)) > 0 {
-				watches = needing(watches, verify.Time)
-				continue // The wait starts from a frame of this view.
-			}
+			tours++
 		}
 		for _, w := range watches {
 			// A change that came early may simply have passed, as a door closes again.
 			if f := w.Judge(); w.early != nil && w.Check.Change && f.Status != verify.Met && f.Need != verify.Time {
 				w.Evidence, w.early = w.early, nil
 				continue
+			}
+			// What the viewpoints could not settle before the deadline, time may.
+			if w.Judge().Need == verify.Elsewhere && !w.due(r) && w.located() && r.Armed {
+				w.Evidence = nil
 			}
 			r.extend(w)
 			r.doubtHaste(w)
@@ -112,6 +106,21 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 		}
 	}
 	return nil
+}
+
+// inDoubt reports whether another viewpoint is worth the trip.
+func (w *watch) inDoubt(first bool) bool {
+	f := w.Judge()
+	last, _ := w.latest()
+	switch leaned := slices.DeleteFunc(slices.Clone(w.Evidence), func(e core.Evidence) bool { return e.Turned != e.Answer }); {
+	case len(leaned) >= 2: // The reader has one answer to everything.
+		return false
+	case f.Status == verify.Unmet:
+		return f.Narrow || (w.place != nil && w.place.lead() < firmLead)
+	case f.Need == verify.Time: // There is no use in waiting where the subject cannot be seen.
+		return first && w.hasSubject() && ((!w.visible() && w.place == nil) || last.Place == core.Astray)
+	}
+	return f.Need == verify.Elsewhere
 }
 
 // extend waits as long again, once, for a subject that is still changing at its deadline.
@@ -141,6 +150,10 @@ func (r *run) doubtHaste(w *watch) {
 // tour goes to one viewpoint after another, while any check is in doubt.
 func (r *run) tour(ctx context.Context, doubtful func() []*watch) error {
 	read := func() error { _, err := r.examineAll(ctx, doubtful()); return err }
+	// A wait watches each subject where it was in the frame from before the tour.
+	for _, w := range doubtful() {
+		defer func(crop core.Box) { w.crop = crop }(w.crop)
+	}
 	first := doubtful()[0]
 	if !r.canReturn() {
 		return r.shift(ctx, first.Check, doubtful, read)
