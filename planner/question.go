@@ -48,7 +48,7 @@ type Brief struct {
 	History []string
 	// State is the blind reading of the frame.
 	State string
-	// Verifications is how many have failed so far.
+	// Verifications counts the times that the evidence has left the plan in doubt.
 	Verifications int
 }
 

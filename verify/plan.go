@@ -53,8 +53,16 @@ func Around(distance, bearing float64, robot core.Abilities) [][]core.Action {
 		turn := core.View{Turn: math.Round(math.Atan2(left-metres, ahead) / radians)}
 		return append([]core.Action{{Verb: core.Strafe, Metres: metres}}, Moves(turn, robot)...)
 	}
-	back := []core.Action{{Verb: core.BackUp, Metres: step}}
-	ways := [][]core.Action{back, aside(distance, 1), aside(distance, -1), slices.Concat(back, aside(distance+step, 1)), slices.Concat(back, aside(distance+step, -1))}
+	var ways [][]core.Action
+	for steps := range 3 {
+		var back []core.Action
+		if steps > 0 {
+			back = []core.Action{{Verb: core.BackUp, Metres: step * float64(steps)}}
+			ways = append(ways, back)
+		}
+		ways = append(ways, slices.Concat(back, aside(distance+step*float64(steps), 1)), slices.Concat(back, aside(distance+step*float64(steps), -1)))
+	}
+	ways[0], ways[1], ways[2] = ways[2], ways[0], ways[1] // A step back is the quickest.
 	return slices.DeleteFunc(ways, func(way []core.Action) bool {
 		return slices.ContainsFunc(way, func(move core.Action) bool { return !robot.Can(move.Verb) })
 	})

@@ -15,8 +15,8 @@ type weight struct {
 	// same and differs are what pixels say of the subject against its earlier self.
 	// What keeps moving always differs.
 	same, differs, moving bool
-	// lead is the viewpoints whose readings count and are as expected, less those
-	// of the commonest other answer. Against is the reverse, from the deadline on.
+	// lead is the viewpoints that read as expected, less those of the commonest other
+	// answer, but no more than those that count. Against is the reverse, from the deadline on.
 	lead, against int
 	split         bool
 	// late is true once there is evidence from past the deadline, and hopeful
@@ -102,7 +102,7 @@ func (w *weight) tally(votes map[int]vote) {
 	if supporting == 0 {
 		against = contrary // A countdown is another number each time.
 	}
-	w.lead, w.against = w.lead-commonest, against-supporting
+	w.lead, w.against = min(w.lead, supporting-commonest), against-supporting
 	w.split, w.hopeful = supporting > 0 && commonest > 0, supporting > 0 && supporting >= commonest
 }
 

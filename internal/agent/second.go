@@ -12,6 +12,9 @@ import (
 
 var errDisputed = errors.New("the target was pointed at in different places from different viewpoints; describe it better, or come at it from elsewhere")
 
+// The most viewpoints that are gone to for one target.
+const maxOpinions = 5
+
 // glimpse is a frame, with the viewpoint that it is from.
 type glimpse struct {
 	core.Frame
@@ -51,7 +54,7 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 		}
 	}
 	ways := verify.Around(0.3, r.bearingOf(seen), r.Robot.Abilities())
-	for i := 0; i < len(ways) && !settled() && r.canReturn() && (i < 2 || s.suspect || len(seen.place.rivals) > 0); i++ {
+	for i := 0; i < min(maxOpinions, len(ways)) && !settled() && r.canReturn() && (i < 2 || s.suspect || len(seen.place.rivals) > 0); i++ {
 		if s.seenFrom(r.poses.after(r.poses.now, ways[i]...)) && s.agreed() != nil {
 			continue
 		}

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"time"
 
 	"tci/core"
 	"tci/verify"
@@ -90,7 +89,7 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 		for _, w := range watches {
 			// A change that came early may simply have passed, as a door closes again.
 			if f := w.Judge(); w.early != nil && w.Check.Change && f.Status != verify.Met && f.Need != verify.Time {
-				w.Evidence, w.early = w.early, nil
+				w.Evidence = w.early
 				continue
 			}
 			// What the viewpoints could not settle before the deadline, time may.
@@ -132,16 +131,16 @@ func (r *run) extend(w *watch) {
 	r.Say("recover", w.Check.Subject+" is still changing, so it gets longer")
 }
 
-// doubtHaste goes on watching a slow effect that was read in the first quarter
-// of its time. The reader may be taking the state on the way for the last one.
+// doubtHaste goes on watching a slow effect that was read as there at the first
+// look. The reader may be taking the state on the way for the last one.
 func (r *run) doubtHaste(w *watch) {
-	const slow = time.Minute
-	within := core.Seconds(w.Check.Within)
-	hopeful := slices.IndexFunc(w.Evidence, func(e core.Evidence) bool { return verify.Supports(w.Check, e) })
-	if f := w.Judge(); f.Status != verify.Met || f.Static || within < slow || w.Actions == 0 || hopeful < 0 || w.Evidence[hopeful].Measured {
+	const slow, longest = 60, 300 // Seconds.
+	first := slices.IndexFunc(w.Evidence, func(e core.Evidence) bool { return e.Answer != core.CannotTell && e.Place != core.Astray })
+	if f := w.Judge(); f.Status != verify.Met || f.Static || w.Check.Within < slow || w.Actions == 0 || first < 0 || w.early != nil {
 		return
 	}
-	if w.Evidence[hopeful].Captured.Sub(w.Acted) < within/4 && r.Clock.Now().Before(w.Deadline()) {
+	if e := w.Evidence[first]; !e.Measured && verify.Supports(w.Check, e) && e.Captured.Sub(w.Acted).Seconds() < min(w.Check.Within, longest)/4 {
+		w.Check.Within = min(w.Check.Within, longest)
 		r.Say("recover", w.Check.Subject+" is as expected sooner than seems likely, so it is watched on")
 		w.early, w.Evidence = w.Evidence, nil
 	}
