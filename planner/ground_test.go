@@ -45,9 +45,9 @@ func TestTheLabelReaderPointsAlone(t *testing.T) {
 func TestTheLabelReaderChecksAModelsPoint(t *testing.T) {
 	const onStop = `{"found": true, "box": [100, 60, 300, 110]}`
 	for target, want := range map[string]Grounding{
-		`"Stop"`:      {Found: true, Box: row(1), Source: "manual:m"},
+		`"Stop"`:      {Found: true, Box: row(1), Source: "manual:m", Named: true},
 		"the red one": {Found: true, Box: row(1), Source: "manual:m"},
-		`"Start"`:     {Found: true, Box: row(0), Source: SourceLabels},
+		`"Start"`:     {Found: true, Box: row(0), Source: SourceLabels, Named: true},
 		`"Defrost"`:   {Source: SourceLabels},
 	} {
 		p, _ := scripted("manual:m", onStop)

@@ -24,6 +24,8 @@ type LabelReader interface {
 type Planner struct {
 	Reading, Pointing, Planning *Source
 	Labels                      LabelReader
+	// Undescribed spares the description of each frame, for a planner that has no use for it.
+	Undescribed bool
 
 	answers map[string]int
 	// The label reader's last reading, which several questions often share.

@@ -14,6 +14,7 @@ import (
 // which is "" when nothing can read.
 func (p *Planner) Describe(ctx context.Context, frame core.Frame) (state, source string, err error) {
 	switch {
+	case p.Undescribed:
 	case p.Reading != nil:
 		answer, err := p.ask(ctx, p.Reading, Question{Kind: Describe, Frame: frame})
 		return answer.Text, p.Reading.Name, err

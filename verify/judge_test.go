@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"math"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -67,6 +69,105 @@ func TestJudge(t *testing.T) {
 		if finding.Status != c.status || finding.Need != c.need {
 			t.Errorf("%s: %s, need %d (%s)", name, finding.Status, finding.Need, finding.Reason)
 		}
+	}
+}
+
+// compared is what pixels made of a place that two viewpoints agree on.
+func compared(check core.Check, what string, seconds float64) core.Evidence {
+	e := measured(LampAnswer(check, what), 0, seconds)
+	e.Compared, e.Place, e.Crop = what, core.Agreed, core.Box{0, 0, 9, 9}
+	return e
+}
+
+func placed(e core.Evidence, place core.Place) core.Evidence {
+	e.Place = place
+	return e
+}
+
+func TestJudgeWithPixelsAndPlaces(t *testing.T) {
+	lit, clock := seen{read("lit", 0, -9)}, seen{read("12:00", 0, -9)}
+	sure := func(answer, wrong string, viewpoint int) core.Evidence {
+		return turned(read(answer, viewpoint, 6), wrong)
+	}
+	for name, c := range map[string]struct {
+		check              core.Check
+		baseline, evidence seen
+		status             Status
+	}{
+		"a lamp that went out, whatever the reader says": {lamp, lit, seen{compared(lamp, "unlit", 1), sure("lit", "unlit", 1)}, Met},
+		"a lamp that went out in an unconfirmed box":     {lamp, lit, seen{placed(compared(lamp, "unlit", 1), "")}, Open},
+		"a lamp that came on, against two readings":      {lamp, lit, seen{compared(lamp, "lit", 6), sure("unlit", "lit", 1), sure("unlit", "lit", 2)}, Unmet},
+		"readings that changed where pixels did not":     {lamp, lit, seen{compared(lamp, core.Same, 6), read("unlit", 1, 6), read("unlit", 2, 6)}, Open},
+		"words that changed where pixels did not":        {words, clock, seen{compared(words, core.Same, 6), read("End", 1, 6), read("End", 2, 6), read("End", 3, 6)}, Open},
+		"a disputed box that did not change":             {words, clock, seen{placed(compared(words, core.Same, 6), core.Astray), read("End", 1, 6), read("End", 2, 6)}, Open},
+		"words on a display that was blank":              {words, nil, seen{compared(words, "changed", 1), read("End", 1, 1), read("End", 2, 1)}, Met},
+		"a change that the reader missed":                {lamp, lit, seen{compared(lamp, "changed", 6), sure("lit", "unlit", 1), sure("lit", "unlit", 2)}, Open},
+		"a reading of a neighbour":                       {words, clock, seen{read("End", 1, 1), placed(read("End", 2, 1), core.Astray)}, Open},
+		"misreadings that scatter":                       {words, clock, seen{read("End", 1, 6), read("Fnd", 2, 6), read("Enc", 3, 6), read("End", 4, 6), read("End", 5, 6)}, Met},
+		"contrary readings that agree":                   {words, clock, seen{read("End", 1, 6), read("0:20", 2, 6), read("0:20", 3, 6), read("End", 4, 6), read("End", 5, 6)}, Open},
+		"a countdown past its deadline":                  {words, clock, seen{read("0:09", 1, 6), read("0:07", 2, 8)}, Unmet},
+	} {
+		if finding := (Case{Check: c.check, Baseline: c.baseline, Evidence: c.evidence, Acted: acted}).Judge(); finding.Status != c.status {
+			t.Errorf("%s: %s (%s)", name, finding.Status, finding.Reason)
+		}
+	}
+}
+
+func TestWhatLooksTheSameIsNeverAChange(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		c := Case{Check: words, Acted: acted, Actions: 1, Evidence: seen{compared(words, core.Same, 1)}}
+		c.Check.Change = rapid.Bool().Draw(t, "change")
+		for i := range rapid.IntRange(0, 12).Draw(t, "readings") {
+			e := read(rapid.SampledFrom([]string{"End", "End", "0:20"}).Draw(t, "answer"), rapid.IntRange(0, 5).Draw(t, "viewpoint"), float64(2*i-3))
+			if e.Captured.After(acted) {
+				c.Evidence = append(c.Evidence, e)
+			} else {
+				c.Baseline = append(c.Baseline, e)
+			}
+		}
+		if verdict, _ := Decide([]Finding{c.Judge()}); verdict == core.Verified {
+			t.Fatalf("verified on %+v", c)
+		}
+	})
+}
+
+func TestABeepAloneIsNeverEnough(t *testing.T) {
+	beep := Case{Check: core.Check{Cue: core.Sound, Expect: []string{core.Heard}, Change: true}, Acted: acted, Evidence: seen{measured(core.Heard, 0, 1)}}.Judge()
+	alone, _ := Decide([]Finding{beep})
+	beside, _ := Decide([]Finding{beep, {Status: Met, Case: Case{Check: lamp}}})
+	if beep.Status != Met || alone != core.Unknown || beside != core.Verified {
+		t.Errorf("it is %s; alone %s, and beside a lamp %s", beep.Status, alone, beside)
+	}
+}
+
+func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
+	robot := core.Abilities{Verbs: []core.Verb{core.BackUp, core.Strafe, core.Turn}}
+	rapid.Check(t, func(t *rapid.T) {
+		distance, bearing := rapid.Float64Range(0.3, 2).Draw(t, "range"), rapid.Float64Range(-25, 25).Draw(t, "bearing")
+		for _, way := range Around(distance, bearing, robot) {
+			left, ahead := math.Sincos(bearing * math.Pi / 180)
+			left, ahead, turned := left*distance, ahead*distance, 0.0
+			for _, move := range way {
+				if turned += move.Degrees; move.Verb == core.Strafe {
+					left -= move.Metres
+				} else {
+					ahead += move.Metres
+				}
+			}
+			now := math.Atan2(left, ahead) * 180 / math.Pi
+			apart := math.Abs(now-bearing) >= 10 || math.Hypot(left, ahead)-distance >= 0.3
+			if !apart || math.Abs(now-turned) > max(1, math.Abs(bearing)) {
+				t.Fatalf("%v ends with the subject at %.0f°, facing %.0f°", way, now, turned)
+			}
+		}
+	})
+}
+
+func TestChangesAreReadSoonestFirstAndStatesLast(t *testing.T) {
+	want := []core.Check{{Change: true, Within: 2}, {Change: true, Within: 60}, {Within: 300}, {Within: 5}}
+	got := slices.SortedFunc(slices.Values([]core.Check{want[3], want[1], want[2], want[0]}), InOrder)
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
 }
 

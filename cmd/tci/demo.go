@@ -54,7 +54,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 			}
 			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
 			c.Camera.FOV = sim.FOV
-			d.episode = episode{config: c, clock: d.clock, armed: true, confirm: d.confirm}
+			d.episode = episode{config: c, clock: d.clock, armed: true, confirm: d.confirm, plain: d.plain}
 			return a.recorded(&d.episode, func() error {
 				if err != nil {
 					return err
@@ -65,6 +65,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 	}
 	flags.add(cmd.Flags())
 	d.world.add(cmd.Flags())
+	d.plain.add(cmd.Flags())
 	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
 	cmd.Flags().StringVar(&d.video, "video", "", "save what the camera saw to this MP4 `FILE`")
 	cmd.Flags().BoolVar(&d.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")

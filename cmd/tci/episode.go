@@ -28,6 +28,7 @@ type episode struct {
 	clock   core.Clock
 	armed   bool
 	confirm bool
+	plain   strategy
 	printer *progress.Printer
 	record  *record.Run
 	task    *planner.Task
@@ -60,7 +61,7 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	}
 	s := &e.summary
 	s.Result, s.Answers, s.Record = agent.NoResult(), map[string]int{}, e.record.Dir
-	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "settings": e.config}); err == nil {
+	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "strategy": e.plain.String(), "settings": e.config}); err == nil {
 		err = body()
 	}
 	if s.ModelCalls += e.record.ModelCalls(); err != nil {
@@ -136,7 +137,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	}
 	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
-		Planner: &parts.Planner, Robot: gate, Armed: e.armed, MaxSteps: c.Limits.MaxSteps,
+		Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
 		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
 	}
 	e.attend(&loop)

@@ -40,6 +40,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd.Flags())
+	e.plain.add(cmd.Flags())
 	cmd.Flags().StringVar(&taskFile, "task", "", "a task `FILE`, with the goal's steps and checks")
 	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
 	cmd.Flags().BoolVar(&e.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")

@@ -24,13 +24,14 @@ import (
 const maxSeeds, maxJobs = 100_000, 256
 
 type trialFlags struct {
-	models          modelFlags
-	world           worldFlags
-	run             trials.Run
-	shard, strategy string
-	records         bool
-	runs            []string
-	outcomes        string
+	models   modelFlags
+	world    worldFlags
+	run      trials.Run
+	shard    string
+	plain    strategy
+	records  bool
+	runs     []string
+	outcomes string
 }
 
 func (a *app) trialsCommand() *cobra.Command {
@@ -72,7 +73,7 @@ func (f *trialFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.run.Seeds, "seeds", 1, "run each scenario with `N` seeds")
 	flags.Uint64Var(&f.run.First, "first-seed", 1, "the `SEED` to count from")
 	flags.IntVar(&f.run.Jobs, "jobs", 0, "episodes at a time (default: one a core, or 1 with a real model)")
-	flags.StringVar(&f.strategy, "strategy", "default", "default, or plain: act, then ask the model whether it worked")
+	f.plain.add(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results; the same command resumes it")
 	flags.StringVar(&f.shard, "shard", "", "run only part `I/N`")
 	flags.BoolVar(&f.run.NoStarts, "no-starts", false, "start from each scenario's state, and not from one of its starts")
@@ -91,12 +92,10 @@ func (f *trialFlags) check(flags *pflag.FlagSet, args []string) (err error) {
 		return errors.New("name a scenario or a folder of them, as in `tci trials scenarios --seeds 10`")
 	case r.Seeds < 1 || r.Seeds > maxSeeds || r.Jobs < 0 || r.Jobs > maxJobs:
 		return fmt.Errorf("--seeds must be 1 to %d, and --jobs 1 to %d", maxSeeds, maxJobs)
-	case f.strategy != "default" && f.strategy != "plain":
-		return fmt.Errorf("--strategy is %q; use default or plain", f.strategy)
 	case flags.Changed("seed") && slices.ContainsFunc([]string{"seeds", "first-seed", "out", "shard"}, flags.Changed):
 		return errors.New("--seed shows one episode, and keeps no results; for several, use --first-seed with --seeds")
 	}
-	r.Scenarios, r.World, r.Plain = args, f.world.Options, f.strategy == "plain"
+	r.Scenarios, r.World, r.Plain = args, f.world.Options, bool(f.plain)
 	r.Data = cmp.Or(f.world.data, os.Getenv("TCI_TESTDATA"))
 	return nil
 }

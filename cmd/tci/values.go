@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"tci/core"
 )
 
@@ -41,6 +43,23 @@ func withUnits(clock string) string {
 		}
 	}
 	return clock + "s"
+}
+
+// strategy is a flag that is true for plain.
+type strategy bool
+
+func (s *strategy) add(flags *pflag.FlagSet) {
+	flags.Var(s, "strategy", "default, or plain: act, then ask the model whether it worked")
+}
+
+func (s *strategy) Type() string   { return "NAME" }
+func (s *strategy) String() string { return map[strategy]string{false: "default", true: "plain"}[*s] }
+
+func (s *strategy) Set(text string) error {
+	if *s = text == "plain"; text != s.String() {
+		return errors.New("use default or plain")
+	}
+	return nil
 }
 
 // namedBox parses NAME=X1,Y1,X2,Y2. The box may be pasted from JSON.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"tci/core"
@@ -22,15 +24,23 @@ type glimpse struct {
 }
 
 func (r *run) spotOf(words string) *spot {
-	name := strings.TrimPrefix(strings.ToLower(words), "the ")
+	name := spotName(words)
 	if r.spots == nil {
 		r.spots = map[string]*spot{}
 	}
 	if r.spots[name] == nil {
 		r.spots[name] = &spot{}
 	}
+	// Each place holds a frame, so those of a control that is long done with are let go.
+	const keptEpochs = 8
+	r.spots[name].used = r.epoch
+	maps.DeleteFunc(r.spots, func(name string, s *spot) bool {
+		return r.epoch-s.used > keptEpochs && !slices.ContainsFunc(r.watches, func(w *watch) bool { return spotName(w.Check.Subject) == name })
+	})
 	return r.spots[name]
 }
+
+func spotName(words string) string { return strings.TrimPrefix(strings.ToLower(words), "the ") }
 
 // secondOpinion has a model's box confirmed from another viewpoint before a
 // control is operated, and returns the sighting to act on. The view from before

@@ -14,57 +14,6 @@ const maxTours = 3
 // A failure rests on a place that leads by this many viewpoints, if they can be had.
 const firmLead = 3
 
-// verify reads the checks in their order, each from its view. What was seen in
-// an earlier verification may no longer hold, so it is set aside.
-func (r *run) verify(ctx context.Context, watches []*watch, here bool) error {
-	watches = slices.Clone(watches)
-	for _, w := range watches {
-		// A change that was seen stays seen, though it may have passed.
-		if w.judged && !here && !(w.Check.Change && w.Judge().Status == verify.Met) {
-			w.Evidence, w.compared = nil, nil
-		}
-		w.judged = true
-	}
-	watches = slices.DeleteFunc(watches, func(w *watch) bool { return w.Judge().Status == verify.Met })
-	slices.SortStableFunc(watches, func(a, b *watch) int { return verify.InOrder(a.Check, b.Check) })
-	for failed := false; len(watches) > 0; {
-		view := watches[0].Check.View
-		n := leading(watches, func(w *watch) bool { return here || w.Check.View == view })
-		if here {
-			view = core.View{}
-		}
-		err := r.visit(ctx, view, func() (err error) {
-			for rest := watches[:n]; len(rest) > 0 && err == nil; {
-				together := leading(rest, func(w *watch) bool { return verify.InOrder(w.Check, rest[0].Check) == 0 || w.due(r) && rest[0].due(r) })
-				// Once one check has failed, the others are read only for the planner's sake.
-				if failed {
-					err = r.glance(ctx, rest[:together])
-				} else {
-					err = r.settle(ctx, rest[:together])
-				}
-				failed = failed || slices.ContainsFunc(rest[:together], func(w *watch) bool { return w.Judge().Status == verify.Unmet })
-				rest = rest[together:]
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		watches = watches[n:]
-	}
-	return nil
-}
-
-func (w *watch) due(r *run) bool { return !r.Clock.Now().Before(w.Deadline()) }
-
-// leading counts the watches at the front that are alike.
-func leading(watches []*watch, alike func(*watch) bool) int {
-	if n := slices.IndexFunc(watches, func(w *watch) bool { return !alike(w) }); n >= 0 {
-		return n
-	}
-	return len(watches)
-}
-
 func needing(watches []*watch, needs ...verify.Need) []*watch {
 	return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool { return !slices.Contains(needs, w.Judge().Need) })
 }
@@ -144,78 +93,6 @@ func (r *run) doubtHaste(w *watch) {
 		r.Say("recover", w.Check.Subject+" is as expected sooner than seems likely, so it is watched on")
 		w.early, w.Evidence = w.Evidence, nil
 	}
-}
-
-// tour goes to one viewpoint after another, while any check is in doubt.
-func (r *run) tour(ctx context.Context, doubtful func() []*watch) error {
-	read := func() error { _, err := r.examineAll(ctx, doubtful()); return err }
-	// A wait watches each subject where it was in the frame from before the tour.
-	for _, w := range doubtful() {
-		defer func(crop core.Box) { w.crop = crop }(w.crop)
-	}
-	first := doubtful()[0]
-	if !r.canReturn() {
-		return r.shift(ctx, first.Check, doubtful, read)
-	}
-	var seen *sighting
-	if first.place != nil {
-		seen = new(first.place.latest)
-	}
-	distance, err := r.rangeTo(ctx, seen, map[bool]float64{true: 2, false: 0.3 + first.Check.View.BackUp}[first.Check.Surroundings])
-	ways := verify.Around(distance, r.bearingOf(seen), r.Robot.Abilities())
-	if err == nil && seen != nil && !first.visible() {
-		err = r.comeCloser(ctx, first, seen, read)
-		seen = nil
-	}
-	for _, way := range ways {
-		if err != nil || len(doubtful()) == 0 {
-			return err
-		}
-		_, err = r.detour(ctx, way, read)
-	}
-	if err == nil && seen != nil && slices.Contains(doubtful(), first) {
-		err = r.comeCloser(ctx, first, seen, read)
-	}
-	return err
-}
-
-// comeCloser reads from close to the subject, and from a step back.
-func (r *run) comeCloser(ctx context.Context, w *watch, seen *sighting, read func() error) error {
-	home := r.poses.now
-	if err := r.mark(ctx, viewMark); err != nil || !r.offers(core.Approach) {
-		return err
-	}
-	outcome, err := r.send(ctx, core.Action{Verb: core.Approach, Target: w.Check.Subject}, seen)
-	if err = passOver(err); err == nil && outcome.Status == core.Finished {
-		if err = read(); err == nil && w.Judge().Need == verify.Elsewhere {
-			if _, err = r.move(ctx, core.Action{Verb: core.BackUp, Metres: 0.35}); err == nil {
-				err = read()
-			}
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return r.returnTo(ctx, viewMark, home)
-}
-
-// shift is the tour of a robot that cannot come back.
-func (r *run) shift(ctx context.Context, check core.Check, doubtful func() []*watch, read func() error) error {
-	const most = 2
-	shifts := 0
-	for _, move := range verify.SecondViews(check, r.Robot.Abilities()) {
-		if shifts == most || len(doubtful()) == 0 {
-			break
-		}
-		moved, err := r.move(ctx, move)
-		if err == nil && moved {
-			shifts, err = shifts+1, read()
-		}
-		if err != nil || !r.Armed {
-			return err
-		}
-	}
-	return nil
 }
 
 func (r *run) examineAll(ctx context.Context, watches []*watch) (core.Frame, error) {

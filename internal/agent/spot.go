@@ -15,6 +15,7 @@ type spot struct {
 	places []*place
 	// suspect is true once operating it has not had its effect.
 	suspect bool
+	used    int // The epoch in which it was last asked for.
 }
 
 // place is one thing in the room that boxes have landed on.
@@ -75,6 +76,9 @@ func (s *spot) add(seen sighting, viewpoint int, heading float64, epoch int) (*p
 	}
 	for _, rival := range rivals {
 		found.rivals, rival.rivals = append(found.rivals, rival), append(rival.rivals, found)
+	}
+	if len(s.places) > 2*placesTried {
+		s.places = slices.DeleteFunc(slices.Clone(s.places), func(p *place) bool { return p != found && !slices.Contains(s.likeliest(), p) })
 	}
 	return found, nil
 }

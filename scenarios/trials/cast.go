@@ -63,6 +63,8 @@ func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.
 
 // StandIns fills the roles of a planner that are a stand-in's.
 func (c Cast) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
+	// A stand-in ignores descriptions, and they are a third of a real reader's time.
+	parts.Undescribed = c.Plan.StandIn != "" && c.Read.StandIn == ""
 	for source, role := range map[**planner.Source]Role{&parts.Reading: c.Read, &parts.Pointing: c.Point, &parts.Planning: c.Plan} {
 		if role.StandIn != "" {
 			*source = standIn.Source(role.StandIn)

@@ -1,0 +1,111 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"tci/core"
+	"tci/perception"
+	"tci/planner"
+	"tci/verify"
+)
+
+// measurable reports whether the label reader can watch the check.
+func (r *run) measurable(w *watch) bool { return w.Check.Cue == core.Text && r.Planner.Labels != nil }
+
+// gather adds what one frame says of a check. The model is not asked when the
+// label reader has answered and enough says that this will do.
+func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough func(measured core.Evidence) bool) error {
+	r.snap(w, frame)
+	switch w.Check.Cue {
+	case core.Brightness:
+		e := core.Evidence{Source: planner.SourcePixels, Measured: true, Level: perception.Brightness(frame), Viewpoint: r.poses.now}
+		e.Answer = verify.Compare(e, w.Baseline)
+		return r.keep(w, frame, e)
+	case core.Sound:
+		return r.keep(w, frame, core.Evidence{Source: planner.SourceSound, Measured: true, Answer: r.inbox.heardSince(w.Acted)})
+	}
+	found, err := r.locate(ctx, w, frame)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return r.keep(w, frame, core.Evidence{Source: r.Planner.Pointing.Name, Answer: core.CannotTell})
+	}
+	if w.place != nil {
+		if err := r.measure(ctx, w, frame); err != nil {
+			return err
+		}
+	}
+	if r.measurable(w) {
+		e, err := r.think().Measure(ctx, frame, w.crop)
+		if err == nil {
+			err = r.keep(w, frame, e)
+		}
+		if err != nil || r.Planner.Reading == nil || (e.Answer != core.CannotTell && enough(e)) {
+			return err
+		}
+	}
+	e, err := r.think().Read(ctx, frame, w.Check, w.crop)
+	if err != nil {
+		return err
+	}
+	return r.keep(w, frame, e)
+}
+
+// locate finds the subject, unless the robot is where it was when it last did.
+func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, error) {
+	if w.place != nil && w.cropSince.Equal(r.Robot.Moved()) {
+		w.place.latest.frame = frame
+		return true, nil
+	}
+	box, found, err := r.think().PointAt(ctx, frame, w.Check)
+	if w.place = nil; err == nil && box != (core.Box{}) {
+		spot := r.spotOf(w.Check.Subject)
+		if w.place, err = spot.add(sighting{frame: frame, box: box}, r.poses.now, r.poses.headings[r.poses.now], r.epoch); err == nil {
+			w.place, err = spot.overrule(w.place, r.epoch)
+		}
+		if err != nil {
+			return false, err
+		}
+		box = w.place.latest.box
+		w.restate()
+	}
+	w.crop, w.cropSince = planner.CropOf(w.Check, box, frame), r.Robot.Moved()
+	return found, err
+}
+
+func (r *run) keep(w *watch, frame core.Frame, e core.Evidence) error {
+	e.Viewpoint = r.poses.now
+	return r.keepAt(w, frame, e, w.place)
+}
+
+func (r *run) keepAt(w *watch, frame core.Frame, e core.Evidence, at *place) (err error) {
+	if e.Frame, err = r.Record.Frame(frame); err != nil {
+		return err
+	}
+	if e.Captured = frame.Captured; at != nil {
+		w.about[cropped{e.Captured, e.Crop}], e.Place = at, at.standing()
+	}
+	w.Evidence = append(w.Evidence, e)
+	text := fmt.Sprintf("%s: %q", e.Source, cmp.Or(e.Compared, e.Answer))
+	if e.Place == core.Astray {
+		text += ", of a box that another viewpoint disputes"
+	}
+	r.Say("read", text)
+	return r.Record.Write("evidence", map[string]any{"check": w.Check.String(), "evidence": e})
+}
+
+// turnRound asks the last reading's question the other way round, about the same frame.
+func (r *run) turnRound(ctx context.Context, w *watch, frame core.Frame) (err error) {
+	e := &w.Evidence[len(w.Evidence)-1]
+	if e.Measured {
+		return nil
+	}
+	if e.Turned, err = r.think().TurnRound(ctx, frame, w.Check, *e); err != nil {
+		return err
+	}
+	r.Say("read", fmt.Sprintf("%s: the wrong answer is %q", e.Source, e.Turned))
+	return r.Record.Write("evidence", map[string]any{"check": w.Check.String(), "evidence": e})
+}
