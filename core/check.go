@@ -65,6 +65,8 @@ type Check struct {
 	Subject string `json:"subject"`
 	// Surroundings is true when the subject is away from the panel.
 	Surroundings bool `json:"surroundings,omitempty"`
+	// Everywhere is true when it must hold of each such thing round the robot, such as every lamp.
+	Everywhere bool `json:"everywhere,omitempty"`
 	// Question is neutral, and Answers closed. Text and Brightness need neither.
 	Question string   `json:"question,omitempty"`
 	Answers  []string `json:"answers,omitempty"`

@@ -57,7 +57,7 @@ Before the robot acts, fix the checks that will show whether the goal was reache
 
 Each check has:
 - subject: the one thing to look at, named so that it can be found in any state.
-- where: "panel", or "surroundings" if it is away from the controls.
+- where: "panel", "surroundings" if it is away from the controls, or "everywhere" if the goal is about all of several things in the room: the robot then turns full circle, and the check must hold in each direction that shows one.
 - evidence: "lamp" (whether something gives light), "appearance" (any other visible state, or the kind of message on a screen), "motion" (whether something keeps moving, such as water, steam or a fan), or "text" (only if you know the exact words that will appear).
 - question: a neutral question that gives no hint of the goal. Empty for text and motion.
 - answers: 2 to %d short answers that exclude each other and cover the states before, during and after. Empty for text and motion.

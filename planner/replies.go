@@ -130,6 +130,9 @@ func asReply(checks []core.Check) string {
 			Answers: []string{}, Expect: strings.Join(c.Expect, " "), Kind: map[bool]string{true: "change", false: "state"}[c.Change],
 			BackUp: c.View.BackUp, Turn: c.View.Turn, Tilt: c.View.Tilt, Within: c.Within,
 		}
+		if c.Everywhere {
+			reply.Where = "everywhere"
+		}
 		if c.Cue == core.Lamp || c.Cue == core.Appearance {
 			reply.Question, reply.Answers = c.Question, c.Answers
 		}
@@ -150,7 +153,7 @@ func parseChecks(_ sheet, reply string) (Answer, error) {
 	var checks []core.Check
 	for i, c := range r.Checks {
 		check, err := tidyCheck(core.Check{
-			Cue: c.Evidence, Subject: oneLine(c.Subject), Surroundings: c.Where == "surroundings",
+			Cue: c.Evidence, Subject: oneLine(c.Subject), Surroundings: c.Where == "surroundings" || c.Where == "everywhere", Everywhere: c.Where == "everywhere",
 			Question: oneLine(c.Question), Answers: c.Answers, Expect: []string{c.Expect},
 			Change: c.Kind != "state", View: core.View{BackUp: c.BackUp, Turn: c.Turn, Tilt: c.Tilt}, Within: max(c.Within, 1),
 		})

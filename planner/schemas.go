@@ -62,7 +62,7 @@ func boxSchema(s sheet) *schema {
 func checksSchema(sheet) *schema {
 	return object(property{"checks", list(object(
 		property{"subject", text(100)},
-		property{"where", oneOf("panel", "surroundings")},
+		property{"where", oneOf("panel", "surroundings", "everywhere")},
 		property{"evidence", oneOf(core.Lamp, core.Appearance, core.Text, core.Motion)},
 		property{"question", text(160)},
 		property{"answers", list(text(80), 0, maxAnswers)},

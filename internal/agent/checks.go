@@ -54,12 +54,21 @@ func (p *pursuit) otherEvidence(ctx context.Context, open ending) (ending, error
 	if err := p.fixChecks(checks, p.Planner.Planning.Name); err != nil {
 		return open, err
 	}
-	for i, w := range p.watches {
-		if kept := slices.IndexFunc(p.brief.Checks, func(c core.Check) bool { return reflect.DeepEqual(c, w.Check) }); kept >= 0 {
-			p.watches[i] = old[kept]
-		} else if err := p.recall(ctx, w, old[0]); err != nil {
+	given := p.watches
+	p.watches = nil
+	for _, w := range given {
+		kept := slices.DeleteFunc(slices.Clone(old), func(o *watch) bool { return !reflect.DeepEqual(o.origin, w.origin) })
+		if p.watches = append(p.watches, kept...); len(kept) > 0 {
+			continue
+		}
+		if w.Check.Everywhere { // It has no baseline all round.
+			p.watches = old
+			return open, nil
+		}
+		if err := p.recall(ctx, w, old[0]); err != nil {
 			return open, err
 		}
+		p.watches = append(p.watches, w)
 	}
 	verdict, err := p.conclude(ctx, false)
 	// Checks that were chosen after the fact must each show a change. If they do not, the first ones stand.

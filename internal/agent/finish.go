@@ -30,10 +30,10 @@ func (p *pursuit) finish(ctx context.Context, here bool) error {
 		return verdict
 	}
 	p.setBack()
-	for i, w := range p.watches {
+	for i, w := range occupied(p.watches) {
 		last, _ := w.latest()
 		f := p.result.Checks[i]
-		p.remember("Step %d, done: the check on %s is %s (%s); it was last read as %q.%s", p.result.Steps, w.Check.Subject, f.Status, f.Reason, last.Answer, advice(f))
+		p.remember("Step %d, done: the check on %s is %s (%s); it was last read as %q.%s", p.result.Steps, w.name(), f.Status, f.Reason, last.Answer, advice(f))
 	}
 	p.remember("Recover if that is safe; or say done again to end with this result.")
 	return nil
@@ -63,7 +63,7 @@ func (p *pursuit) conclude(ctx context.Context, here bool) (ending, error) {
 	}
 	err := p.verify(ctx, p.watches, here)
 	if err == nil {
-		p.result.Checks, err = p.judge(p.watches)
+		p.result.Checks, err = p.judge(occupied(p.watches))
 	}
 	verdict, reason := verify.Decide(p.result.Checks)
 	return ending{verdict, reason}, err

@@ -62,7 +62,7 @@ func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, err
 	}
 	box, found, err := r.think().PointAt(ctx, frame, w.Check)
 	if w.place = nil; err == nil && box != (core.Box{}) {
-		spot := r.spotOf(w.Check.Subject)
+		spot := r.spotOf(w.name())
 		if w.place, err = spot.add(sighting{frame: frame, box: box}, r.poses.now, r.poses.headings[r.poses.now], r.epoch); err == nil {
 			w.place, err = spot.overrule(w.place, r.epoch)
 		}

@@ -58,15 +58,16 @@ func (p *pursuit) start(ctx context.Context) error {
 	if err := p.fixChecks(p.brief.Checks, p.Planner.Planning.Name); err != nil {
 		return err
 	}
+	p.watches = allRound(p.watches, p.Robot.Abilities())
 	if err := p.survey(ctx, p.watches); err != nil {
 		return err
 	}
-	for _, w := range p.watches {
+	for _, w := range occupied(p.watches) {
 		if last, ok := w.latest(); ok && w.hasSubject() {
-			p.remember("Before any action, %s was read as %q.", w.Check.Subject, last.Answer)
+			p.remember("Before any action, %s was read as %q.", w.name(), last.Answer)
 		}
 	}
-	if mayHold(p.watches) {
+	if mayHold(occupied(p.watches)) {
 		p.remember("So the goal may hold already. If it does, say done, and touch nothing.")
 	}
 	for _, w := range p.watches {
@@ -131,7 +132,7 @@ func (p *pursuit) act(ctx context.Context, step planner.Step, frame core.Frame) 
 			if !action.Verb.UI() {
 				return nil
 			}
-			return p.baseline(ctx, p.unready(p.watches))
+			return p.baseline(ctx, p.unready(occupied(p.watches)))
 		}})
 	})
 	if err != nil {

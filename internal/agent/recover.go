@@ -41,12 +41,12 @@ func (r *run) blindRepeat(verb core.Verb, seen *sighting) bool {
 
 // readState reads the checks once, and tells the planner.
 func (p *pursuit) readState(ctx context.Context) error {
-	if err := p.fromTheirViews(ctx, p.watches, p.glance); err != nil {
+	if err := p.fromTheirViews(ctx, occupied(p.watches), p.glance); err != nil {
 		return err
 	}
-	for _, w := range p.watches {
+	for _, w := range occupied(p.watches) {
 		last, _ := w.latest()
-		p.remember("%s is now read as %q.", w.Check.Subject, last.Answer)
+		p.remember("%s is now read as %q.", w.name(), last.Answer)
 	}
 	p.last.read = true
 	return nil

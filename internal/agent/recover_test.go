@@ -171,6 +171,36 @@ func TestAGoalThatIsOnlyReadAsHoldingNeedsThePlannersWordToo(t *testing.T) {
 	}
 }
 
+func TestACheckOfEveryLampLooksAllRound(t *testing.T) {
+	t.Parallel()
+	for verdict, rockers := range map[core.Verdict][]string{core.Failed: {"left rocker"}, core.Verified: {"left rocker", "right rocker"}} {
+		r := enter(t, "light-multi-gang", sim.Options{})
+		var presses []core.Action
+		for _, rocker := range rockers {
+			presses = append(presses, press(rocker))
+		}
+		r.planWith([]core.Check{{
+			Cue: core.Lamp, Subject: "any light", Surroundings: true, Everywhere: true, Question: "Lit?", Answers: []string{"lit", "unlit"},
+			Expect: []string{"unlit"}, View: core.View{BackUp: 0.3}, Within: 2,
+		}}, presses...)
+		// The stand-in knows each lamp only by its own name.
+		for _, source := range []*planner.Source{r.Planner.Pointing, r.Planner.Reading} {
+			inner := source.Answerer
+			source.Answerer = answerFunc(func(q planner.Question) (a planner.Answer, err error) {
+				for _, lamp := range []string{"wall lamp", "floor lamp"} {
+					named := q
+					named.Subject = strings.Replace(q.Subject, "any light", lamp, 1)
+					if a, err = inner.Answer(t.Context(), named); a.Box != (core.Box{}) || (a.Text != "" && a.Text != core.CannotTell) {
+						break
+					}
+				}
+				return a, err
+			})
+		}
+		r.expect(nil, verdict, rockers...)
+	}
+}
+
 func TestThePlainStrategyTakesTheModelsWord(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})

@@ -105,9 +105,11 @@ func meddle(source *planner.Source, change func(planner.Question, *planner.Answe
 }
 
 // plan scripts a planner: the task file's checks, these actions, and then done.
-func (r *room) plan(actions ...core.Action) {
+func (r *room) plan(actions ...core.Action) { r.planWith(r.task().Checks, actions...) }
+
+func (r *room) planWith(checks []core.Check, actions ...core.Action) {
 	r.Planner.Planning = &planner.Source{Name: "script", Answerer: answerFunc(func(q planner.Question) (planner.Answer, error) {
-		answer := planner.Answer{Checks: r.task().Checks, Step: planner.Step{Action: core.Action{Verb: core.Done}}}
+		answer := planner.Answer{Checks: checks, Step: planner.Step{Action: core.Action{Verb: core.Done}}}
 		if q.Kind == planner.NextStep && len(actions) > 0 {
 			answer.Step.Action, actions = actions[0], actions[1:]
 		}

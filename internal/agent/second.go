@@ -35,7 +35,7 @@ func (r *run) spotOf(words string) *spot {
 	const keptEpochs = 8
 	r.spots[name].used = r.epoch
 	maps.DeleteFunc(r.spots, func(name string, s *spot) bool {
-		return r.epoch-s.used > keptEpochs && !slices.ContainsFunc(r.watches, func(w *watch) bool { return spotName(w.Check.Subject) == name })
+		return r.epoch-s.used > keptEpochs && !slices.ContainsFunc(r.watches, func(w *watch) bool { return spotName(w.name()) == name })
 	})
 	return r.spots[name]
 }

@@ -26,6 +26,7 @@ func (r *run) settle(ctx context.Context, watches []*watch) error {
 		if err != nil {
 			return err
 		}
+		watches = slices.DeleteFunc(slices.Clone(watches), (*watch).vacant)
 		doubtful := func() []*watch {
 			return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool { return !w.inDoubt(tours == 0) || (tours >= maxTours && !w.due(r)) })
 		}

@@ -12,6 +12,9 @@ import (
 // watch is a check that is being gathered evidence for.
 type watch struct {
 	verify.Case
+	// origin is the check as it was given. A sector is one heading of one that must hold everywhere.
+	origin *core.Check
+	sector bool
 	// crop is where its subject was found, on this place. It holds until the robot next moves.
 	crop      core.Box
 	cropSince time.Time
@@ -38,7 +41,7 @@ type cropped struct {
 func watchesOf(checks []core.Check) []*watch {
 	var watches []*watch
 	for _, check := range checks {
-		watches = append(watches, &watch{Case: verify.Case{Check: check}, about: map[cropped]*place{}})
+		watches = append(watches, &watch{Case: verify.Case{Check: check}, origin: &check, about: map[cropped]*place{}})
 	}
 	return watches
 }
