@@ -63,6 +63,8 @@ func (p *pursuit) readBack(ctx context.Context, checks []core.Check) error {
 		if p.last.read = reading.Answer != core.CannotTell; !verify.Supports(check, reading) {
 			p.remember("After it, %s was read as %q, and not as expected. If that is so, put it right before you go on.", check.Subject, reading.Answer)
 			p.setBack()
+		} else {
+			p.remember("After it, %s was read as %q, as expected.", check.Subject, reading.Answer)
 		}
 	}
 	return nil
