@@ -38,7 +38,7 @@ func (a *app) evalCommand() *cobra.Command {
 		a.benchmarkCommand(eval.Switch, "DIR", "Score a model on the SWITCH benchmark"),
 		a.benchmarkCommand(eval.OmniGUI, "DIR", "Score a model on the OmniGUI benchmark"),
 		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
-		a.rescoreCommand(), a.mergeCommand(), a.compareCommand(),
+		a.rescoreCommand(), mergeCommand(func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
 	)
 	return cmd
 }

@@ -22,7 +22,7 @@ func (a *app) rescoreCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) mergeCommand() *cobra.Command {
+func mergeCommand(merge func(out string, parts []string) error) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
 		Use:   "merge RESULTS... --out DIR",
@@ -32,7 +32,7 @@ func (a *app) mergeCommand() *cobra.Command {
 			if out == "" {
 				return errors.New("name a folder for the joined results with --out DIR")
 			}
-			return a.printSummary(eval.Merge(out, args))
+			return merge(out, args)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the `DIR` for the joined results")

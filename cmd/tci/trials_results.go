@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"tci/core"
@@ -28,23 +26,6 @@ func (f *trialFlags) field(flags *pflag.FlagSet, more []string) (summary *trials
 		return nil, err
 	}
 	return trials.Field(append(f.runs, more...), f.outcomes)
-}
-
-func (a *app) mergeTrialsCommand() *cobra.Command {
-	var out string
-	cmd := &cobra.Command{
-		Use:   "merge RESULTS... --out DIR",
-		Short: "Join the results of shards",
-		Args:  arguments(1, math.MaxInt),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if out == "" {
-				return errors.New("name a folder for the joined results with --out DIR")
-			}
-			return a.printTrials(trials.Merge(out, args))
-		},
-	}
-	cmd.Flags().StringVar(&out, "out", "", "the `DIR` for the joined results")
-	return cmd
 }
 
 // printTrials takes a summary, an error or both.

@@ -132,6 +132,12 @@ func (p *pursuit) act(ctx context.Context, step planner.Step, frame core.Frame) 
 			if !action.Verb.UI() {
 				return nil
 			}
+			for _, w := range p.watches {
+				// A person has helped, and no control was operated yet: the baseline starts again from what they left.
+				if p.last == nil && w.Actions > 0 && !w.sector {
+					w.Baseline, w.Evidence, w.pictures, w.Actions = nil, nil, nil, 0
+				}
+			}
 			return p.baseline(ctx, p.unready(occupied(p.watches)))
 		}})
 	})
