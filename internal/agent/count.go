@@ -24,18 +24,20 @@ func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core
 		if err != nil {
 			return did, err
 		}
-		count, trouble := setting.Count(reading.Answer)
+		count, uncounted := setting.Count(reading.Answer)
+		trouble := ""
 		switch {
-		case trouble != nil:
+		case uncounted != nil:
+			trouble = uncounted.Error()
 		case count == 0:
 			return report{done: true, untouched: round == 0, presses: presses, ended: r.Clock.Now(), text: fmt.Sprintf("%s reads %q", setting.Check.Subject, reading.Answer)}, nil
 		case reading.Answer == before:
-			trouble = fmt.Errorf("%s still reads %q", setting.Check.Subject, before)
+			trouble = fmt.Sprintf("%s still reads %q", setting.Check.Subject, before)
 		case round > maxCorrections, count < 0 && action.Verb == core.Press:
-			trouble = fmt.Errorf("%s reads %q, and this control does not take it to %q", setting.Check.Subject, reading.Answer, setting.Check.Expect[0])
+			trouble = fmt.Sprintf("%s reads %q, and this control does not take it to %q", setting.Check.Subject, reading.Answer, setting.Check.Expect[0])
 		}
-		if trouble != nil {
-			return report{done: round > 0, short: true, presses: presses, ended: r.Clock.Now(), text: trouble.Error()}, nil
+		if trouble != "" {
+			return report{done: round > 0, short: true, presses: presses, ended: r.Clock.Now(), text: trouble}, nil
 		}
 		if before, action.Degrees = reading.Answer, 0; action.Verb == core.Press {
 			action.Count = count
