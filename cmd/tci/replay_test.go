@@ -26,14 +26,14 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 	if !same.Reproduced || same.Verdict != core.Verified || !slices.ContainsFunc(same.Decisions, func(d replay.Decision) bool { return d.Kind == "step" && d.Recorded == "done" }) {
 		t.Errorf("got %+v", same)
 	}
-	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "lit"}`, nil })
+	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "at least one is lit"}`, nil })
 	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 2 {
 		t.Errorf("got %+v", other)
 	}
 
 	events := filepath.Join(dir, "events.jsonl")
 	text := strings.Replace(string(testkit.Must(os.ReadFile(events))), `\"done\",`, `\"impossible\",`, 1)
-	if err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"unlit"`, `"answer":"lit"`)), 0o600); err != nil {
+	if err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"none is lit"`, `"answer":"at least one is lit"`)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if tampered := rerun(statusFailed); tampered.Reproduced || tampered.Verdict == core.Verified {
