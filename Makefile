@@ -17,8 +17,9 @@ build:
 	@go build -o bin/tci ./cmd/tci
 
 # The linters and the tests share one build, since a second takes minutes. The model
-# makers' client is most of it, and compiles in half the time when it is left plain.
-test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -race=false -dwarf=false'
+# makers' client is most of it, and compiles sooner when it is left plain. It must keep -race:
+# the linker may take its copy of sync.Map's generic code, and then reports races that are none.
+test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -dwarf=false'
 
 ## test: the linters, then every test. One package at a time, since they run real servers.
 test: lint

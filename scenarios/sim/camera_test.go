@@ -16,7 +16,7 @@ import (
 )
 
 // The camera of this seed lags by over a second.
-var laggard = Options{Seed: 1, Vary: true, NoFaults: true, Start: map[string]string{"mode": "cool"}}
+var laggard = Options{Seed: 2, Vary: true, NoFaults: true, Start: map[string]string{"mode": "cool"}}
 
 // differing is the share of values that are further apart than so many levels.
 func differing(a, b *image.RGBA, levels int) float64 {

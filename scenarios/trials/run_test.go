@@ -107,6 +107,7 @@ func TestAFailureIsLaidAtTheStageWhereItBegan(t *testing.T) {
 	for stage, change := range map[Stage]func(*Run){
 		Device: func(r *Run) { r.World.Faults, r.Config.Limits.MaxSteps = []string{"miss"}, 1 },
 		Read: func(r *Run) {
+			r.World.Start = map[string]string{"power": "on"} // Pixels would see a lamp that came on.
 			r.Cast.Read = scripted(map[string]string{"choose": `{"answer": "unlit"}`, "exclude": `{"answer": "lit"}`})
 		},
 		Point: func(r *Run) {
