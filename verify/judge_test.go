@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -161,6 +162,13 @@ func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWaysTowardsASubjectKeepClearOfIt(t *testing.T) {
+	robot := core.Abilities{Verbs: []core.Verb{core.Strafe, core.Turn}}
+	if got := fmt.Sprint(Towards(1.6, -10, robot)); got != "[[turn 80° strafe -0.35 m turn -90°] [turn 80° strafe -0.7 m turn -90°]]" || Towards(1, 0, robot) != nil {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestChangesAreReadSoonestFirstAndStatesLast(t *testing.T) {

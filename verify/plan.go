@@ -68,6 +68,16 @@ func Around(distance, bearing float64, robot core.Abilities) [][]core.Action {
 	})
 }
 
+// Towards returns ways to nearer viewpoints, for a robot with its back to a wall.
+// No action drives forwards, so it turns side on and strafes.
+func Towards(distance, bearing float64, robot core.Abilities) (ways [][]core.Action) {
+	const step, nearest, farthest = 0.35, 0.8, 1.4
+	for steps := 1.0; steps*step <= min(farthest, distance-nearest) && robot.Can(core.Turn, core.Strafe); steps++ {
+		ways = append(ways, []core.Action{{Verb: core.Turn, Degrees: bearing + 90}, {Verb: core.Strafe, Metres: -math.Round(steps*step*100) / 100}, {Verb: core.Turn, Degrees: -90}})
+	}
+	return ways
+}
+
 // InOrder sorts checks as they should be read. A change may pass, so those come
 // first, the soonest due first. A state must hold at the end, so it is read
 // after everything that takes longer.

@@ -45,5 +45,6 @@ func (w *watch) name() string {
 	if !w.sector {
 		return w.Check.Subject
 	}
-	return fmt.Sprintf("%s (at %g° to the left)", w.Check.Subject, w.Check.View.Turn)
+	turn := w.Check.View.Turn
+	return fmt.Sprintf("%s (%g° to the %s)", w.Check.Subject, max(turn, -turn), map[bool]string{true: "right", false: "left"}[turn < 0])
 }

@@ -30,16 +30,51 @@ func (r *run) tour(ctx context.Context, doubtful func() []*watch) error {
 		err = r.comeCloser(ctx, first, seen, read)
 		seen = nil
 	}
+	walled := false
 	for _, way := range ways {
 		if err != nil || len(doubtful()) == 0 {
 			return err
 		}
-		_, err = r.detour(ctx, way, read)
+		if backwards := way[0].Verb == core.BackUp; !backwards || !walled {
+			var reached bool
+			reached, err = r.detour(ctx, way, read)
+			walled = walled || (backwards && len(way) == 1 && !reached)
+		}
+	}
+	if walled && err == nil {
+		err = r.goTowards(ctx, doubtful, read)
 	}
 	if err == nil && seen != nil && slices.Contains(doubtful(), first) {
 		err = r.comeCloser(ctx, first, seen, read)
 	}
 	return err
+}
+
+// goTowards takes steps towards each subject that is still in doubt, facing it.
+func (r *run) goTowards(ctx context.Context, doubtful func() []*watch, read func() error) error {
+	for _, w := range doubtful() {
+		frame, err := r.look(ctx)
+		if err == nil {
+			_, err = r.locate(ctx, w, frame)
+		}
+		if err != nil {
+			return err
+		}
+		if w.place == nil {
+			continue
+		}
+		seen := new(w.place.latest)
+		distance, err := r.rangeTo(ctx, seen, 0)
+		for _, way := range verify.Towards(distance, r.bearingOf(seen), r.Robot.Abilities()) {
+			if err == nil && slices.Contains(doubtful(), w) {
+				_, err = r.detour(ctx, way, read)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // comeCloser reads from close to the subject, and from a step back.
