@@ -63,6 +63,11 @@ func (l Limits) forbidden(c core.Command) *core.RefusedError {
 	if !c.Verb.UI() && c.Verb != core.Locate {
 		return nil
 	}
+	for _, region := range c.Nearby {
+		if region.Forbidden && region.Box.Contains(c.Aim.Pixel) {
+			return refuse(core.RuleForbidden, "the aim point lies on %q: its stored panel forbids it", region.Name)
+		}
+	}
 	for i, name := range namesOf(c) {
 		subject := map[bool]string{true: "the target", false: "the aim point lies on"}[i == 0]
 		for _, banned := range l.Forbid {

@@ -17,4 +17,6 @@ func Hazards() []string { return []string{string(Alarm), string(Emergency), stri
 type Region struct {
 	Name string `json:"name"`
 	Box  Box    `json:"box"`
+	// Forbidden is true of a control that its stored panel forbids.
+	Forbidden bool `json:"forbidden,omitempty"`
 }

@@ -25,6 +25,9 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 	if err := p.canPoint(); err != nil {
 		return Grounding{}, err
 	}
+	if p.Pointing == nil && p.Labels == nil {
+		return Grounding{Source: SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
+	}
 	var pointed Grounding
 	if p.Pointing != nil {
 		answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: target})

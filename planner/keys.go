@@ -34,6 +34,17 @@ func nameIn(target string) name {
 	return name{spellings: []string{spelling(target), spelling(strings.Join(words, " "))}}
 }
 
+// SameName reports whether two sets of words name one thing, as `the "Start" button` and `start` do.
+func SameName(a, b string) bool {
+	bare := func(text string) string {
+		words := strings.Fields(strings.NewReplacer(`"`, " ", "“", " ", "”", " ").Replace(text))
+		return spelling(strings.Join(slices.DeleteFunc(words, func(word string) bool {
+			return slices.Contains([]string{"the", "button", "key"}, strings.ToLower(word))
+		}), " "))
+	}
+	return strings.EqualFold(a, b) || (bare(a) != "" && bare(a) == bare(b))
+}
+
 // sign is a plus or minus that tells one key from another, as in -1 or Temp +.
 var sign = regexp.MustCompile(`^\s*[-+]|[-+]\s*$`)
 

@@ -38,14 +38,24 @@ type sheet struct {
 	size    image.Point // Of the picture that is sent.
 }
 
-func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, error) {
-	picture := pix.Crop(question.Frame.Image, question.Crop.Rect())
+// pictures also sets the size.
+func (s *sheet) pictures() ([][]byte, error) {
+	if s.Kind == Restate {
+		return nil, nil
+	}
+	picture := pix.Crop(s.Frame.Image, s.Crop.Rect())
 	size := picture.Rect.Size()
-	if picture != question.Frame.Image {
+	if picture != s.Frame.Image {
 		size = pix.Scaled(size, max(1, min(maxEnlargement, enlargedSide/float64(max(size.X, size.Y)))))
 	}
-	s := sheet{Question: question, profile: m.model.Profile, size: m.model.Profile.Fit(size)}
+	s.size = s.profile.Fit(size)
 	jpeg, err := pix.JPEG(pix.Resize(picture, s.size))
+	return [][]byte{jpeg}, err
+}
+
+func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, error) {
+	s := sheet{Question: question, profile: m.model.Profile}
+	pictures, err := s.pictures()
 	if err != nil {
 		return Answer{}, err
 	}
@@ -54,7 +64,7 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	request := lmm.Request{Kind: string(question.Kind), Prompt: form.prompt(s), Schema: schema, Pictures: [][]byte{jpeg}, MaxTokens: form.maxTokens}
+	request := lmm.Request{Kind: string(question.Kind), Prompt: form.prompt(s), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
 	var answer Answer
 	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
 		answer, fault = form.parse(s, reply)
@@ -95,6 +105,7 @@ type form struct {
 }
 
 var forms = map[Kind]form{
+	Restate:    {restatePrompt, restateSchema, parseRestated, 400},
 	Describe:   {describePrompt, textSchema, parseText, 400},
 	Transcribe: {transcribePrompt, textSchema, parseText, 400},
 	Choose:     {choosePrompt, choiceSchema, parseChoice, 100},

@@ -26,6 +26,8 @@ type Planner struct {
 	Labels                      LabelReader
 	// Undescribed spares the description of each frame, for a planner that has no use for it.
 	Undescribed bool
+	// Remembers is true if panel memory may point and read, and KnowsGoal if it may plan too.
+	Remembers, KnowsGoal bool
 
 	answers map[string]int
 	// The label reader's last reading, which several questions often share.
@@ -47,6 +49,10 @@ type Roles struct {
 // If some question would go unanswered, the error gives the ways out.
 func (p *Planner) Roles(task *Task) (Roles, error) {
 	roles := Roles{Plan: SourceTask, Point: p.leader(p.Pointing), Read: p.leader(p.Reading)}
+	if task == nil && p.Planning == nil && p.KnowsGoal {
+		roles.Plan = SourceMemory
+		return roles, nil
+	}
 	if task == nil {
 		if p.Planning == nil {
 			return roles, errors.New("nothing here can plan an open goal; give the steps with --task FILE, or name a model that plans with --model or --plan-model")
@@ -68,6 +74,8 @@ func (p *Planner) leader(source *Source) string {
 		return source.Name
 	case p.Labels != nil:
 		return SourceLabels
+	case p.Remembers:
+		return SourceMemory
 	}
 	return ""
 }
@@ -83,7 +91,7 @@ func (p *Planner) canPoint() error {
 func (p *Planner) CanRead(checks []core.Check) error {
 	for _, check := range checks {
 		measured := check.Cue == core.Brightness || check.Cue == core.Sound || (check.Cue == core.Text && p.Labels != nil)
-		if !measured && p.Reading == nil {
+		if !measured && p.Reading == nil && !p.Remembers {
 			return fmt.Errorf("nothing here can read the check (%s); name a model with --model or --read-model", check)
 		}
 	}
@@ -103,6 +111,9 @@ func (p *Planner) Patience() time.Duration {
 
 // Answers counts the answers so far by their source.
 func (p *Planner) Answers() map[string]int { return p.answers }
+
+// Credit counts an answer that was had without the planner.
+func (p *Planner) Credit(source string) { p.credit(source) }
 
 func (p *Planner) credit(source string) {
 	if p.answers == nil {

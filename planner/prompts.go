@@ -68,7 +68,14 @@ Each check has:
 
 Reply as JSON: {"checks": [{...}]}
 
-Goal: %q`, maxChecks, maxAnswers, s.Brief.Goal) + checksSoFar(*s.Brief)
+Goal: %q`, maxChecks, maxAnswers, s.Brief.Goal) + notesOf(*s.Brief) + checksSoFar(*s.Brief)
+}
+
+func notesOf(brief Brief) string {
+	if brief.Notes == "" {
+		return ""
+	}
+	return fmt.Sprintf("\nKnown of this device: %q", oneLine(brief.Notes))
 }
 
 // checksSoFar comes last, so that a server's cache holds the rest of the prompt.
@@ -124,7 +131,7 @@ Reply as JSON: {"why": "one short sentence", "do": "...", "target": "...", "dire
 If a display should then show words or a number that you know exactly, and keep them, name it in display and give them in shows; the robot reads it back. If it shows a number now and each press, or each detent clockwise, adds a known amount, give that in each (negative if it subtracts), and the robot does the counting.
 Where the action has no use for a field, give "" for target, display and shows, "none" for direction and unit, and 0 for amount and each.
 `)
-	line("Goal: %q\nSuccess checks:", s.Brief.Goal)
+	line("Goal: %q%s\nSuccess checks:", s.Brief.Goal, notesOf(*s.Brief))
 	for _, check := range s.Brief.Checks {
 		line("- %s", oneLine(check.String()))
 	}

@@ -46,6 +46,8 @@ type Brief struct {
 	Verbs []core.Verb
 	// History has a line for each thing that happened, oldest first.
 	History []string
+	// Notes are what is known of the device: its manual's words, and its controls.
+	Notes string
 	// State is the blind reading of the frame.
 	State string
 	// Verifications counts the times that the evidence has left the plan in doubt.
@@ -92,6 +94,7 @@ type Source struct {
 // The sources that are no model.
 const (
 	SourceLabels = "labels"
+	SourceMemory = "memory"
 	SourcePixels = "pixels"
 	SourceSound  = "sound"
 	SourceTask   = "task"

@@ -12,6 +12,8 @@ type weight struct {
 	// measured is the stance of the latest measurement.
 	measured     stance
 	measuredLate bool
+	// compared is true if it is of a change, and not of a state.
+	compared bool
 	// same and differs are what pixels say of the subject against its earlier self.
 	// What keeps moving always differs.
 	same, differs, moving bool
@@ -61,7 +63,7 @@ func (c Case) weigh() weight {
 		switch {
 		case stance == silent:
 		case e.Measured:
-			w.measured, w.measuredLate = stance, late
+			w.measured, w.measuredLate, w.compared = stance, late, e.Compared != ""
 		// Before the deadline, a contrary reading may only mean "not yet".
 		case stance == opposes && !late && !w.same && balance(votes) <= 0:
 			clear(votes)
@@ -128,7 +130,7 @@ func (c Case) counts(e core.Evidence, same bool) bool {
 func (c Case) changed(w weight) bool {
 	switch {
 	// Their answers are about a change already.
-	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, c.Check.Cue == core.Lamp && w.measured == supports:
+	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, c.Check.Cue == core.Lamp && w.measured == supports && w.compared:
 		return true
 	case w.measured == supports && c.Check.Cue == core.Motion && w.differs && !w.moving:
 		return true

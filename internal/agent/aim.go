@@ -23,6 +23,8 @@ type sighting struct {
 	box   core.Box
 	// place is what a model's box landed on. It is nil for one that a label bears out.
 	place *place
+	// rough is true of a box from memory that is good enough to approach, but not to operate.
+	rough bool
 	// nearby is what else was named there.
 	nearby []core.Region
 }
@@ -39,7 +41,8 @@ func (r *run) aimFrom(command *core.Command, seen *sighting, frame core.Frame, n
 		}
 		// The gate holds regions against the aim's pixel, which is the sensor's.
 		a, b := r.Lens.OnSensor(frame, corners[0]), r.Lens.OnSensor(frame, corners[1])
-		command.Nearby = append(command.Nearby, core.Region{Name: region.Name, Box: core.BoxOf(core.Box{a[0], a[1], b[0], b[1]}.Rect())})
+		region.Box = core.BoxOf(core.Box{a[0], a[1], b[0], b[1]}.Rect())
+		command.Nearby = append(command.Nearby, region)
 	}
 	return err
 }

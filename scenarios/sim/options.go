@@ -21,6 +21,8 @@ type Options struct {
 	// Vary lets the seed vary the layout, the start, the faults, the light, the
 	// camera's flaws and lag, and the robot's errors too.
 	Vary bool
+	// Visit, above 0, is a later one to the same room in the same state. All else varies anew.
+	Visit int
 	// Faults names faults that are drawn whatever their chance. NoFaults draws no others.
 	Faults   []string
 	NoFaults bool
@@ -81,7 +83,12 @@ const (
 
 type dice struct{ *rand.Rand }
 
-func (o Options) dice(kind uint64) dice { return dice{rand.New(rand.NewPCG(o.Seed, kind))} }
+func (o Options) dice(kind uint64) dice {
+	if kind != layoutDice && kind != startDice {
+		kind += uint64(o.Visit) << 8
+	}
+	return dice{rand.New(rand.NewPCG(o.Seed, kind))}
+}
 
 func (d dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
 

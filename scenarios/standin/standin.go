@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -103,12 +104,22 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 		return planner.Answer{Text: a.transcribe(scene, q)}, nil
 	case planner.Choose, planner.Exclude:
 		return planner.Answer{Text: a.choose(scene, q)}, nil
+	case planner.Restate:
+		return planner.Answer{Text: a.restate(q)}, nil
 	case planner.FixChecks:
 		return planner.Answer{Checks: a.checks(scene, brief)}, nil
 	case planner.NextStep:
 		return planner.Answer{Step: a.next(scene, brief)}, nil
 	}
 	return planner.Answer{}, fmt.Errorf("the stand-in cannot answer a %s question", q.Kind)
+}
+
+// restate knows only that any goal stands for the scenario's own.
+func (s *StandIn) restate(q planner.Question) string {
+	if goal := s.solver.scenario.Goal; !s.solver.otherGoal && slices.Contains(q.Options, goal) {
+		return goal
+	}
+	return ""
 }
 
 func (s *StandIn) slipped(kind planner.Kind, format string, args ...any) {

@@ -1,0 +1,168 @@
+package memory
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception/looks"
+	"tci/planner/panel"
+)
+
+// Visit is one run's use of the memory. It is not safe for concurrent use.
+type Visit struct {
+	memory *Memory
+	place  string
+	// Panel is the device that the robot is at, once that is known.
+	Panel *panel.Panel
+	// Strangers look like it, and are in other surroundings.
+	Strangers []string
+
+	things map[*panel.Thing]*looks.Thing
+	// The last frame's views, which several questions often share.
+	frame *image.RGBA
+	seen  []View
+}
+
+// Visit starts a run at a place, which may be "". It returns nil for a nil memory.
+func (m *Memory) Visit(place string) *Visit {
+	if m == nil {
+		return nil
+	}
+	return &Visit{memory: m, place: place, things: map[*panel.Thing]*looks.Thing{}}
+}
+
+// Candidates are the panels that could be here.
+func (v *Visit) Candidates() []*panel.Panel {
+	if v == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(v.memory.Panels()), func(p *panel.Panel) bool {
+		return slices.Contains(v.Strangers, p.Name) || (v.place != "" && p.Place != "" && !v.IsAt(p))
+	})
+}
+
+// IsAt reports whether a panel's place was named.
+func (v *Visit) IsAt(p *panel.Panel) bool { return v.place != "" && strings.EqualFold(v.place, p.Place) }
+
+// Knows reports whether some panel has a goal in these words.
+func (v *Visit) Knows(goal string) bool {
+	return slices.ContainsFunc(v.Candidates(), func(p *panel.Panel) bool { _, i := p.Find(goal); return i >= 0 })
+}
+
+func (v *Visit) recognise(frame *image.RGBA) (views []View, err error) {
+	if v.frame != frame {
+		if v.seen, err = v.memory.Recognise(frame, v.place); err != nil {
+			return nil, err
+		}
+		v.frame = frame
+	}
+	return slices.DeleteFunc(slices.Clone(v.seen), func(view View) bool { return slices.Contains(v.Strangers, view.Panel.Name) }), nil
+}
+
+// views are the device's own. If that is not known yet, it is the one panel that the frame shows.
+func (v *Visit) views(frame *image.RGBA) ([]View, error) {
+	views, err := v.recognise(frame)
+	other := func(view View) bool { return view.Panel.Name != cmp.Or(v.Panel, views[0].Panel).Name }
+	if v.Panel == nil && len(views) > 0 && !slices.ContainsFunc(views, other) {
+		v.Panel = views[0].Panel
+	}
+	if v.Panel == nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(views, other), err
+}
+
+// InView returns the panels that a frame shows, by a screen or by a control that is known from afar.
+func (v *Visit) InView(frame *image.RGBA, among []*panel.Panel) (shown []*panel.Panel, err error) {
+	views, err := v.recognise(frame)
+	for _, p := range among {
+		found := slices.ContainsFunc(views, func(view View) bool { return view.Panel.Name == p.Name })
+		for _, name := range firstControls(p) {
+			if !found && err == nil {
+				var seen looks.Sighting
+				seen, err = v.find(p, p.ThingNamed(name), frame)
+				found = seen.Found
+			}
+		}
+		if found {
+			shown = append(shown, p)
+		}
+	}
+	return shown, err
+}
+
+// firstControls names a few that routes begin with.
+func firstControls(p *panel.Panel) (names []string) {
+	const most = 2
+	for _, goal := range p.Goals {
+		for _, route := range goal.Routes {
+			if i := slices.IndexFunc(route.Steps, operates); i >= 0 && len(names) < most && !slices.Contains(names, route.Steps[i].Action.Target) {
+				names = append(names, route.Steps[i].Action.Target)
+			}
+		}
+	}
+	return names
+}
+
+func operates(step panel.Transition) bool { return step.Action.Verb.UI() }
+
+// Screens names those that a frame shows just as they are stored, the likeliest first.
+func (v *Visit) Screens(frame *image.RGBA) (names []string, err error) {
+	views, err := v.views(frame)
+	for _, view := range views {
+		if view.Same {
+			names = append(names, view.Screen.Name)
+		}
+	}
+	return names, err
+}
+
+// Notes is what a planning model should know of the device.
+func (v *Visit) Notes() string {
+	if v == nil || v.Panel == nil {
+		return ""
+	}
+	notes := v.Panel.Notes
+	for _, list := range []struct {
+		opening string
+		names   []string
+	}{{" Its controls include: ", v.Panel.Controls()}, {" Never operate: ", v.Panel.Forbidden}} {
+		const most = 60
+		if len(list.names) > 0 {
+			notes += list.opening + strings.Join(list.names[:min(most, len(list.names))], "; ") + "."
+		}
+	}
+	return strings.TrimSpace(notes)
+}
+
+// find takes a thing that may be nil.
+func (v *Visit) find(p *panel.Panel, thing *panel.Thing, frame *image.RGBA) (seen looks.Sighting, err error) {
+	if thing == nil {
+		return seen, nil
+	}
+	if v.things[thing] == nil {
+		if v.things[thing], err = thingOf(thing, func(file string) (*image.RGBA, error) { return v.memory.Picture(p, file) }); err != nil {
+			return seen, err
+		}
+	}
+	return v.things[thing].In(frame), nil
+}
+
+func thingOf(thing *panel.Thing, load func(file string) (*image.RGBA, error)) (*looks.Thing, error) {
+	var all []looks.Look
+	for _, look := range thing.Looks {
+		picture, err := load(look.Picture)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, looks.Look{Picture: picture, Box: look.Box, State: look.Reads})
+	}
+	return looks.New(all)
+}
+
+func overlaps(box core.Box) func(core.Box) bool {
+	return func(other core.Box) bool { return box.Rect().Overlaps(other.Rect()) }
+}

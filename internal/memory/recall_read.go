@@ -1,0 +1,142 @@
+package memory
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception/digits"
+	"tci/planner/panel"
+	"tci/verify"
+)
+
+// Otherwise is the answer for a look that is only known not to be the expected one.
+const Otherwise = "something else"
+
+// separator stands between the readings of one look, and the phrases of one screen.
+const separator = " | "
+
+// Reading is what the memory says of a check's subject in a frame.
+type Reading struct {
+	// Box is zero if it was not found.
+	Box core.Box
+	// Answer is "" if it cannot be told.
+	Answer string
+	// Like has the pictures that it looks like.
+	Like []string
+	// Awaited is true if the expected state would have been known.
+	Awaited bool
+}
+
+// Read measures a check's subject: as a taught lamp or display, by its looks, or as a screen.
+func (v *Visit) Read(frame *image.RGBA, subject string, check core.Check) (Reading, error) {
+	if v == nil {
+		return Reading{}, nil
+	}
+	views, err := v.views(frame)
+	if v.Panel == nil || err != nil {
+		return Reading{}, err
+	}
+	gauge, err := readGauge(views, subject, check)
+	if err != nil || gauge.Answer != "" {
+		return gauge, err
+	}
+	thing, err := v.readThing(frame, subject, check)
+	switch {
+	case err != nil, thing.Box != core.Box{}:
+		return thing, err
+	case gauge.Box == core.Box{} && check.Cue == core.Text && len(views) > 0 && v.Panel.ThingNamed(subject) == nil:
+		return readScreen(frame, views[0], check), nil
+	}
+	return gauge, nil
+}
+
+// readGauge reads a taught lamp or seven-segment display.
+func readGauge(views []View, subject string, check core.Check) (Reading, error) {
+	for _, view := range views {
+		screen := view.Screen
+		part := panel.Part(slices.Concat(screen.Lamps, screen.Displays), subject)
+		if part == nil || (!view.Same && len(view.Panel.Screens) > 1 && views[0].Same) {
+			continue
+		}
+		box, whole := view.Place(part.Box)
+		if !whole {
+			continue
+		}
+		values, err := view.Values()
+		reading := Reading{Box: box}
+		if value := values[part.Name]; value != "" && panel.Part(screen.Lamps, part.Name) != nil {
+			reading.Answer = strings.TrimSuffix(verify.LampAnswer(check, value), core.CannotTell)
+		} else if check.Cue == core.Text {
+			reading.Answer = spelled(value, check)
+		}
+		return reading, err
+	}
+	return Reading{}, nil
+}
+
+// spelled gives the expected word for segments that show it, since they have one shape for O and 0, and S and 5.
+func spelled(shown string, check core.Check) string {
+	shapes := strings.NewReplacer("o", "0", "s", "5")
+	if len(check.Expect) == 1 && shapes.Replace(strings.ToLower(shown)) == shapes.Replace(strings.ToLower(check.Expect[0])) {
+		return check.Expect[0]
+	}
+	return shown
+}
+
+func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (Reading, error) {
+	thing := v.Panel.ThingNamed(subject)
+	seen, err := v.find(v.Panel, thing, frame)
+	if !seen.Found {
+		return Reading{}, err
+	}
+	reading := Reading{Box: seen.Box, Awaited: slices.ContainsFunc(thing.Looks, func(look panel.Look) bool { return shows(look, check) })}
+	for _, i := range seen.Like {
+		look := thing.Looks[i]
+		if reading.Like = append(reading.Like, look.Picture); reading.Answer == "" {
+			reading.Answer = answerOf(look, check, reading.Awaited)
+		}
+	}
+	if (reading.Answer == "" || reading.Answer == Otherwise) && check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == "" {
+		if shown, ok := digits.Read(frame, seen.Box); ok {
+			reading.Answer = shown
+		}
+	}
+	return reading, nil
+}
+
+func shows(look panel.Look, check core.Check) bool {
+	if check.Cue == core.Text {
+		return panel.Screen{Says: []string{look.Reads}}.Meets(check)
+	}
+	return slices.Contains(strings.Split(look.Reads, separator), check.Expect[0])
+}
+
+// answerOf is silent on words that a look is not known to have or to lack.
+func answerOf(look panel.Look, check core.Check, awaited bool) string {
+	readings := strings.Split(look.Reads, separator)
+	closed := slices.IndexFunc(readings, func(reading string) bool { return slices.Contains(check.Answers, reading) })
+	switch {
+	case closed >= 0:
+		return readings[closed]
+	case check.Cue == core.Text && look.Reads != "" && awaited:
+		return look.Reads
+	case look.Not == strings.Join(check.Expect, separator):
+		return Otherwise
+	}
+	return ""
+}
+
+// readScreen answers with what the screen is known to say, where some screen says what is expected.
+func readScreen(frame *image.RGBA, view View, check core.Check) (reading Reading) {
+	reading.Awaited = slices.ContainsFunc(view.Panel.Screens, func(screen panel.Screen) bool { return screen.Meets(check) })
+	if !reading.Awaited || !view.Same {
+		return Reading{}
+	}
+	reading.Box = core.BoxOf(frame.Rect)
+	if reading.Answer = strings.Join(view.Screen.Says, separator); reading.Answer == "" {
+		reading.Answer = Otherwise
+	}
+	return reading
+}

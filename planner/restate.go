@@ -1,0 +1,58 @@
+package planner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"tci/core"
+)
+
+// Restate is the one question with no picture: which known goal means the same as the brief's.
+// Its options are their wordings, and its text names the controls that can fill a blank.
+const Restate Kind = "restate"
+
+// Restate returns a goal in the words of a known one, or "" if none means the same.
+func (p *Planner) Restate(ctx context.Context, frame core.Frame, goal string, wordings, controls []string) (string, error) {
+	question := Question{Kind: Restate, Frame: frame, Brief: &Brief{Goal: goal}, Options: wordings}
+	if slices.ContainsFunc(wordings, func(wording string) bool { return strings.Contains(wording, "{") }) {
+		question.Text = quoteAll(controls)
+	}
+	answer, err := p.ask(ctx, p.Planning, question)
+	// 30 seconds are not 20, however alike the rest is.
+	if slices.ContainsFunc(core.Words(goal), func(word string) bool {
+		return unicode.IsDigit([]rune(word)[0]) && !slices.Contains(core.Words(answer.Text), word)
+	}) {
+		return "", err
+	}
+	return answer.Text, err
+}
+
+func restatePrompt(s sheet) string {
+	blanks := ""
+	if s.Text != "" {
+		blanks = "\nPut one of these names in place of each word in braces, and only where the request gives that choice: " + s.Text
+	}
+	return fmt.Sprintf(`A robot knows how to do these things with the device in front of it: %s%s
+It is now asked: %q
+If one of them would bring about exactly what is asked, no more and no less, copy its words. If it differs in any setting, amount or direction, or you are unsure, leave same_as empty.
+Reply as JSON: {"same_as": "..."}`, quoteAll(s.Options), blanks, s.Brief.Goal)
+}
+
+func restateSchema(sheet) *schema { return object(property{"same_as", text(maxGoalLength)}) }
+
+func parseRestated(_ sheet, reply string) (Answer, error) {
+	var r struct {
+		SameAs *string `json:"same_as"`
+	}
+	if err := decode(reply, &r); err != nil {
+		return Answer{}, err
+	}
+	if r.SameAs == nil {
+		return Answer{}, errors.New(`it has no "same_as"`)
+	}
+	return Answer{Text: oneLine(*r.SameAs)}, nil
+}
