@@ -30,6 +30,10 @@ type Config struct {
 	PlanModel  Model `yaml:"plan_model"`
 	// Labels is the label reader's folder, or "off".
 	Labels string `yaml:"labels"`
+	// Panels is the folder of the panel memory, or "off". Place says where the
+	// robot is, to tell panels apart that look the same.
+	Panels string `yaml:"panels"`
+	Place  string `yaml:"place"`
 	Robot  Robot  `yaml:"robot"`
 	Limits Limits `yaml:"limits"`
 	// Allow lets hazards through the gate, and Forbid names more controls to refuse.
@@ -166,6 +170,9 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 	}
 	if c.Labels != LabelsOff {
 		c.Labels = resolved(c.Labels)
+	}
+	if c.Panels != PanelsOff {
+		c.Panels = resolved(c.Panels)
 	}
 	if file.Has("record.dir") {
 		c.Record.Dir = resolved(c.Record.Dir)

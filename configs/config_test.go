@@ -74,6 +74,16 @@ func TestPathsAreFromTheFile(t *testing.T) {
 	}
 }
 
+func TestThePanelsFolderIsTheConfigsThenTheEnvironments(t *testing.T) {
+	for _, c := range [][3]string{{"", "", ""}, {"", "/env", "/env"}, {"", "off", ""}, {"panels: off", "/env", ""}, {"panels: known", "/env", "DIR/known"}} {
+		t.Setenv("TCI_PANELS", c[1])
+		path := testkit.File(t, "c.yaml", c[0])
+		if got := testkit.Must(Load(path)).PanelsDir(); got != strings.Replace(c[2], "DIR", filepath.Dir(path), 1) {
+			t.Errorf("%q: got %q", c, got)
+		}
+	}
+}
+
 func TestRecordedSettingsHoldNoPassword(t *testing.T) {
 	c := Defaults()
 	c.Camera.URL, c.Robot.MQTT.Broker, c.ReadModel.URL = "rtsp://a:p1@cam/", "mqtt://a:p1@hub", "http://a:p1@box"

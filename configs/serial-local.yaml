@@ -21,6 +21,11 @@ model:
 # where `make model` puts it.
 # labels: ~/.local/share/tci/labels
 
+# The folder of taught and learned panels, or off. Without this key: TCI_PANELS,
+# or else none.
+# panels: panels
+# place: kitchen # Tells apart panels that look the same.
+
 robot:
   serial:
     device: /dev/ttyACM0 # A name in /dev/serial/by-id survives replugging.
