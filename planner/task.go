@@ -39,10 +39,10 @@ func LoadTask(path string) (*Task, error) {
 // ParseTask reads a task file's text. The name is for errors.
 func ParseTask(name string, data []byte) (*Task, error) {
 	var written struct {
-		Version int         `yaml:"version"`
-		Goal    string      `yaml:"goal"`
-		Steps   []taskStep  `yaml:"steps"`
-		Checks  []taskCheck `yaml:"checks"`
+		Version int            `yaml:"version"`
+		Goal    string         `yaml:"goal"`
+		Steps   []WrittenStep  `yaml:"steps"`
+		Checks  []WrittenCheck `yaml:"checks"`
 	}
 	file, err := yamlfile.Decode(name, data, &written)
 	if err == nil {
@@ -59,13 +59,13 @@ func ParseTask(name string, data []byte) (*Task, error) {
 		return nil, file.Errorf("steps", "is empty; list the actions, such as `- press: Start`")
 	}
 	for i, s := range written.Steps {
-		step, err := s.step(file, yamlfile.Item("steps", i))
+		step, err := s.Read(file, yamlfile.Item("steps", i))
 		if err != nil {
 			return nil, err
 		}
 		task.Steps = append(task.Steps, step)
 	}
-	if task.Checks, err = checksOf(file, "checks", written.Checks); err != nil {
+	if task.Checks, err = ReadChecks(file, "checks", written.Checks); err != nil {
 		return nil, err
 	}
 	if last := &task.Steps[len(task.Steps)-1]; len(task.Checks) == 0 {

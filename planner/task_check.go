@@ -12,8 +12,21 @@ import (
 
 const defaultWithin = 5 * time.Second
 
-// taskCheck is a check as it is written: one of says, lamp, room, motion, sound and ask.
-type taskCheck struct {
+var lampAnswers = []string{"lit", "unlit"}
+
+func lampQuestion(subject string) string { return "Is " + subject + " lit or unlit?" }
+
+// awayFromPanel is the default of `surroundings`.
+func awayFromPanel(view core.View, everywhere bool) bool { return view.Turn != 0 || everywhere }
+
+func within(written *time.Duration) float64 { return seconds(*cmp.Or(written, new(defaultWithin))) }
+
+// seconds rounds once, where Duration.Seconds rounds twice, so that 1.118s is 1.118.
+func seconds(d time.Duration) float64 { return float64(d) / float64(time.Second) }
+
+// WrittenCheck is a check as it is written: one of says, lamp, room, motion, sound and ask.
+type WrittenCheck struct {
+	LookAt  string   `yaml:"look_at"`
 	Says    []string `yaml:"says"`
 	Lamp    string   `yaml:"lamp"`
 	Room    string   `yaml:"room"`
@@ -23,16 +36,18 @@ type taskCheck struct {
 	Answers []string `yaml:"answers"`
 	Answer  string   `yaml:"answer"`
 
-	LookAt string         `yaml:"look_at"`
-	Kind   string         `yaml:"kind"`
-	View   core.View      `yaml:"view"`
-	Within *time.Duration `yaml:"within"`
+	Kind         string         `yaml:"kind"`
+	View         core.View      `yaml:"view"`
+	Within       *time.Duration `yaml:"within"`
+	Surroundings *bool          `yaml:"surroundings"`
+	Everywhere   bool           `yaml:"everywhere"`
 }
 
 // SetShorthand lets `expect: Select size` stand for `expect: {says: Select size}`.
-func (c *taskCheck) SetShorthand(text string) { c.Says = []string{text} }
+func (c *WrittenCheck) SetShorthand(text string) { c.Says = []string{text} }
 
-func checksOf(file *yamlfile.File, key string, written []taskCheck) ([]core.Check, error) {
+// ReadChecks returns the checks that stand at a key of a file.
+func ReadChecks(file *yamlfile.File, key string, written []WrittenCheck) ([]core.Check, error) {
 	var checks []core.Check
 	for i, c := range written {
 		check, err := c.check()
@@ -44,12 +59,12 @@ func checksOf(file *yamlfile.File, key string, written []taskCheck) ([]core.Chec
 	return checks, nil
 }
 
-func (c taskCheck) check() (core.Check, error) {
+func (c WrittenCheck) check() (core.Check, error) {
 	kind := strings.ToLower(cmp.Or(c.Kind, "change"))
 	if kind != "state" && kind != "change" {
 		return core.Check{}, errors.New("has an unknown kind; use state or change")
 	}
-	if c.Ask == "" && (c.Answers != nil || c.Answer != "") {
+	if c.Ask == "" && (c.Answers != nil && c.Lamp == "" || c.Answer != "") {
 		return core.Check{}, errors.New("has answers but no question; add `ask`")
 	}
 	var given []core.Check
@@ -57,13 +72,13 @@ func (c taskCheck) check() (core.Check, error) {
 		given = append(given, core.Check{Cue: core.Text, Subject: cmp.Or(c.LookAt, "the screen"), Expect: c.Says})
 	}
 	if c.Lamp != "" {
-		given = append(given, core.Check{
-			Cue: core.Lamp, Subject: c.LookAt, Question: "Is " + c.LookAt + " lit or unlit?",
-			Answers: []string{"lit", "unlit"}, Expect: []string{c.Lamp},
-		})
+		if c.Answers == nil {
+			c.Answers = lampAnswers
+		}
+		given = append(given, core.Check{Cue: core.Lamp, Subject: c.LookAt, Question: cmp.Or(c.Ask, lampQuestion(c.LookAt)), Answers: c.Answers, Expect: []string{c.Lamp}})
 	}
 	if c.Room != "" {
-		given = append(given, core.Check{Cue: core.Brightness, Subject: "the room", Expect: []string{strings.ToLower(c.Room)}})
+		given = append(given, core.Check{Cue: core.Brightness, Subject: cmp.Or(c.LookAt, "the room"), Expect: []string{strings.ToLower(c.Room)}})
 	}
 	if c.Motion != "" {
 		given = append(given, core.Check{Cue: core.Motion, Subject: c.LookAt, Expect: []string{c.Motion}})
@@ -74,7 +89,7 @@ func (c taskCheck) check() (core.Check, error) {
 		}
 		given = append(given, core.Check{Cue: core.Sound, Subject: cmp.Or(c.LookAt, "the device"), Expect: []string{core.Heard}})
 	}
-	if c.Ask != "" {
+	if c.Ask != "" && (c.Lamp == "" || c.Answer != "") {
 		if c.Answers == nil {
 			c.Answers = []string{"yes", "no"}
 		}
@@ -87,7 +102,7 @@ func (c taskCheck) check() (core.Check, error) {
 	if check.Subject == "" {
 		return core.Check{}, errors.New("needs `look_at`, the thing to look at")
 	}
-	check.Change, check.View, check.Within = kind == "change", c.View, cmp.Or(c.Within, new(defaultWithin)).Seconds()
-	check.Surroundings = c.View.Turn != 0
+	check.Change, check.View, check.Within = kind == "change", c.View, within(c.Within)
+	check.Surroundings, check.Everywhere = *cmp.Or(c.Surroundings, new(awayFromPanel(c.View, c.Everywhere))), c.Everywhere
 	return tidyCheck(check)
 }

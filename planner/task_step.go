@@ -10,8 +10,8 @@ import (
 	"tci/internal/yamlfile"
 )
 
-// taskStep is a step as it is written: one verb's key, and its details.
-type taskStep struct {
+// WrittenStep is a step as it is written: one verb's key, and its details.
+type WrittenStep struct {
 	Press    string        `yaml:"press"`
 	Hold     string        `yaml:"hold"`
 	Flip     string        `yaml:"flip"`
@@ -25,10 +25,7 @@ type taskStep struct {
 	ReturnTo string        `yaml:"return_to"`
 	Wait     time.Duration `yaml:"wait"`
 	Ask      string        `yaml:"ask"`
-	Look     struct {
-		Pan  float64 `yaml:"pan"`
-		Tilt float64 `yaml:"tilt"`
-	} `yaml:"look"`
+	Look     *writtenLook  `yaml:"look"`
 
 	Count     *int          `yaml:"count"`
 	For       time.Duration `yaml:"for"`
@@ -37,13 +34,21 @@ type taskStep struct {
 	Detents   int           `yaml:"detents"`
 	Metres    float64       `yaml:"metres"`
 
-	Expect []taskCheck `yaml:"expect"`
-	Until  struct {
-		LookAt string    `yaml:"look_at"`
-		Shows  string    `yaml:"shows"`
-		Each   float64   `yaml:"each"`
-		View   core.View `yaml:"view"`
-	} `yaml:"until"`
+	Until  writtenSetting `yaml:"until"`
+	Expect []WrittenCheck `yaml:"expect"`
+}
+
+type writtenLook struct {
+	Pan  float64 `yaml:"pan"`
+	Tilt float64 `yaml:"tilt"`
+}
+
+type writtenSetting struct {
+	LookAt string         `yaml:"look_at"`
+	Shows  string         `yaml:"shows"`
+	Each   float64        `yaml:"each"`
+	View   core.View      `yaml:"view"`
+	Within *time.Duration `yaml:"within"`
 }
 
 // details gives the verbs that each detail goes with.
@@ -59,11 +64,12 @@ var details = []struct {
 	{"metres", []core.Verb{core.Swipe}},
 }
 
-func (s taskStep) step(file *yamlfile.File, key string) (Step, error) {
-	direction := strings.ToLower(s.Direction)
+// Read returns the step that stands at a key of a file.
+func (s WrittenStep) Read(file *yamlfile.File, key string) (Step, error) {
+	direction, look := strings.ToLower(s.Direction), cmp.Or(s.Look, &writtenLook{})
 	actions := slices.DeleteFunc([]core.Action{
 		{Verb: core.Press, Target: s.Press, Count: *cmp.Or(s.Count, new(1))},
-		{Verb: core.Hold, Target: s.Hold, Seconds: s.For.Seconds()},
+		{Verb: core.Hold, Target: s.Hold, Seconds: seconds(s.For)},
 		{Verb: core.Flip, Target: s.Flip, Direction: direction},
 		{Verb: core.Rotate, Target: s.Rotate, Degrees: s.Degrees, Detents: s.Detents},
 		{Verb: core.Swipe, Target: s.Swipe, Direction: direction, Metres: s.Metres},
@@ -71,10 +77,10 @@ func (s taskStep) step(file *yamlfile.File, key string) (Step, error) {
 		{Verb: core.BackUp, Metres: s.BackUp},
 		{Verb: core.Strafe, Metres: s.Strafe},
 		{Verb: core.Turn, Degrees: s.Turn},
-		{Verb: core.Look, Pan: s.Look.Pan, Tilt: s.Look.Tilt},
+		{Verb: core.Look, Pan: look.Pan, Tilt: look.Tilt},
 		{Verb: core.Mark, Pose: s.Mark},
 		{Verb: core.ReturnTo, Pose: s.ReturnTo},
-		{Verb: core.Wait, Seconds: s.Wait.Seconds()},
+		{Verb: core.Wait, Seconds: seconds(s.Wait)},
 		{Verb: core.Ask, Text: s.Ask},
 	}, func(action core.Action) bool { return !file.Has(key + "." + string(action.Verb)) })
 	if len(actions) != 1 {
@@ -96,11 +102,11 @@ func (s taskStep) step(file *yamlfile.File, key string) (Step, error) {
 	if err := checkAction(action); err != nil {
 		return Step{}, file.Errorf(key+"."+string(action.Verb), "%v", err)
 	}
-	checks, err := checksOf(file, key+".expect", s.Expect)
+	checks, err := ReadChecks(file, key+".expect", s.Expect)
 	return Step{Action: action, Checks: checks, Setting: setting}, err
 }
 
-func (s taskStep) setting(file *yamlfile.File, step string, verb core.Verb) (*Setting, error) {
+func (s WrittenStep) setting(file *yamlfile.File, step string, verb core.Verb) (*Setting, error) {
 	key := step + ".until"
 	if !file.Has(key) {
 		return nil, nil
@@ -109,7 +115,7 @@ func (s taskStep) setting(file *yamlfile.File, step string, verb core.Verb) (*Se
 		return nil, file.Errorf(key, "does the counting; remove count, degrees or detents")
 	}
 	check, err := tidyCheck(core.Check{
-		Cue: core.Text, Subject: cmp.Or(s.Until.LookAt, "the display"), Expect: []string{s.Until.Shows}, View: s.Until.View, Within: defaultWithin.Seconds(),
+		Cue: core.Text, Subject: cmp.Or(s.Until.LookAt, "the display"), Expect: []string{s.Until.Shows}, View: s.Until.View, Within: within(s.Until.Within),
 	})
 	var setting *Setting
 	if err == nil {

@@ -32,6 +32,9 @@ func (f *File) bind(node ast.Node, into reflect.Value, key string, depth int) er
 		}
 		return f.at(lineOf(node), "%s refers to an anchor that is not defined above; put quotes round text that starts with *", key)
 	}
+	if _, ok := into.Addr().Interface().(growing); ok {
+		return f.bindMapping(node, into, key, depth)
+	}
 	switch into.Kind() {
 	case reflect.Pointer:
 		if into.IsNil() {
@@ -102,6 +105,9 @@ func (f *File) bindEntry(nameNode, value ast.Node, into reflect.Value, parent st
 	name, _ := scalarText(nameNode)
 	key := strings.TrimPrefix(parent+"."+name, ".")
 	f.lines[key] = lineOf(nameNode)
+	if pairs, ok := into.Addr().Interface().(growing); ok {
+		return f.bind(value, pairs.add(name), key, depth)
+	}
 	if into.Kind() == reflect.Map {
 		item := reflect.New(into.Type().Elem()).Elem()
 		err := f.bind(value, item, key, depth)

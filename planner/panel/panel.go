@@ -25,6 +25,7 @@ type Panel struct {
 
 // Screen is one way that the panel looks. A panel of plain keys has one.
 type Screen struct {
+	// Picture is empty for a screen that is only known to be there, until it is taught.
 	Name, Picture string
 	// Says are phrases that are on it.
 	Says                      []string

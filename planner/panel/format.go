@@ -1,0 +1,112 @@
+package panel
+
+import (
+	"maps"
+	"slices"
+
+	"tci/core"
+	"tci/internal/yamlfile"
+	"tci/planner"
+)
+
+const version = 1
+
+// These types are panel.yaml as it is written.
+
+type writtenPanel struct {
+	Version     int                 `yaml:"version"`
+	Place       string              `yaml:"place"`
+	Notes       string              `yaml:"notes"`
+	Forbidden   []string            `yaml:"forbidden"`
+	Screens     []writtenScreen     `yaml:"screens"`
+	Things      []writtenThing      `yaml:"things"`
+	Transitions []writtenTransition `yaml:"transitions"`
+	Goals       []writtenGoal       `yaml:"goals"`
+}
+
+type writtenScreen struct {
+	Name     string                   `yaml:"name"`
+	Picture  string                   `yaml:"picture"`
+	Says     []string                 `yaml:"says"`
+	Controls yamlfile.Pairs[core.Box] `yaml:"controls"`
+	Lamps    yamlfile.Pairs[core.Box] `yaml:"lamps"`
+	Displays yamlfile.Pairs[core.Box] `yaml:"displays"`
+	Varies   []core.Box               `yaml:"varies"`
+}
+
+type writtenThing struct {
+	Name  string        `yaml:"name"`
+	Looks []writtenLook `yaml:"looks"`
+}
+
+type writtenLook struct {
+	Picture string   `yaml:"picture"`
+	Box     core.Box `yaml:"box"`
+	Reads   string   `yaml:"reads"`
+	Not     string   `yaml:"not"`
+}
+
+type writtenTransition struct {
+	On string `yaml:"on"`
+	planner.WrittenStep
+	To string `yaml:"to"`
+}
+
+type writtenGoal struct {
+	Say    []string               `yaml:"say"`
+	Checks []planner.WrittenCheck `yaml:"checks"`
+	// Steps stand for one route with no `when`.
+	Steps  []writtenTransition `yaml:"steps"`
+	Routes []writtenRoute      `yaml:"routes"`
+}
+
+type writtenRoute struct {
+	When  yamlfile.Pairs[string] `yaml:"when"`
+	Steps []writtenTransition    `yaml:"steps"`
+}
+
+// encode keeps the comments of the previous text.
+func encode(p *Panel, previous []byte) []byte {
+	return yamlfile.Encode(writtenPanel{
+		Version: version, Place: p.Place, Notes: p.Notes, Forbidden: p.Forbidden,
+		Screens: each(p.Screens, writeScreen), Things: each(p.Things, writeThing),
+		Transitions: each(p.Transitions, writeTransition), Goals: each(p.Goals, writeGoal),
+	}, previous)
+}
+
+func writeScreen(s Screen) writtenScreen {
+	pair := func(r core.Region) yamlfile.Pair[core.Box] {
+		return yamlfile.Pair[core.Box]{Name: r.Name, Value: r.Box}
+	}
+	return writtenScreen{s.Name, s.Picture, s.Says, each(s.Controls, pair), each(s.Lamps, pair), each(s.Displays, pair), s.Varies}
+}
+
+func writeThing(t Thing) writtenThing {
+	return writtenThing{t.Name, each(t.Looks, func(l Look) writtenLook { return writtenLook(l) })}
+}
+
+func writeTransition(t Transition) writtenTransition {
+	return writtenTransition{t.On, planner.WriteStep(t.Step), t.To}
+}
+
+func writeGoal(g Goal) writtenGoal {
+	written := writtenGoal{Say: g.Say, Checks: planner.WriteChecks(g.Checks), Routes: each(g.Routes, writeRoute)}
+	if len(g.Routes) == 1 && len(g.Routes[0].When) == 0 && len(g.Routes[0].Steps) > 0 {
+		written.Steps, written.Routes = written.Routes[0].Steps, nil
+	}
+	return written
+}
+
+func writeRoute(r Route) writtenRoute {
+	pair := func(subject string) yamlfile.Pair[string] {
+		return yamlfile.Pair[string]{Name: subject, Value: r.When[subject]}
+	}
+	return writtenRoute{each(slices.Sorted(maps.Keys(r.When)), pair), each(r.Steps, writeTransition)}
+}
+
+func each[A, B any](items []A, convert func(A) B) (converted []B) {
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}
