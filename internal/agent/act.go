@@ -23,6 +23,8 @@ type attempt struct {
 	frame  core.Frame
 	// prepare runs once, at the last moment before the action.
 	prepare func() error
+	// fits, if set, can object to the frame in which a control is about to be aimed at.
+	fits func(core.Frame) error
 	// guarded refuses a blind repeat of the last UI action.
 	guarded bool
 }
@@ -84,6 +86,9 @@ func (r *run) perform(ctx context.Context, a attempt) (did report, err error) {
 	if did.done && (a.action.Verb == core.Wait || a.action.Verb == core.Ask) {
 		r.epoch++
 	}
+	if err == nil && did.done {
+		err = r.didDo(ctx, a.action)
+	}
 	if err == nil && !did.done {
 		r.Say("not done", did.text)
 		err = r.Record.Write("not_done", map[string]any{"action": a.action, "reason": did.text})
@@ -101,6 +106,9 @@ func declineOf(err error) (report, bool) {
 	}
 	if errors.Is(err, errTargetChanged) || errors.Is(err, errTargetLost) || errors.Is(err, errDisputed) {
 		return report{stale: true, text: err.Error()}, true
+	}
+	if errors.Is(err, errOtherScreen) {
+		return report{text: err.Error()}, true
 	}
 	return report{}, false
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/internal/memory"
 	"tci/perception"
 	"tci/planner"
 	"tci/verify"
@@ -41,6 +42,8 @@ type Loop struct {
 	Camera  perception.Source
 	Lens    perception.Lens
 	Planner *planner.Planner
+	// Memory is nil where no panels are kept.
+	Memory *memory.Visit
 	Robot   Robot
 	Clock   core.Clock
 	Record  Record
@@ -66,6 +69,8 @@ type Result struct {
 	Steps   int          `json:"steps"`
 	// Checks are the findings behind the verdict, with their evidence.
 	Checks []verify.Finding `json:"checks"`
+	// Learned says what a verified run left in the memory.
+	Learned *memory.Learned `json:"learned,omitempty"`
 	// Warning is for the person beside the robot, whatever else is said.
 	Warning string `json:"warning,omitempty"`
 }
@@ -95,6 +100,9 @@ type run struct {
 	album []glimpse
 	// epoch rises whenever the world may have changed: with each control, wait and request.
 	epoch int
+	// lesson is what the memory gets if the run is verified. approached is the control before the last approach.
+	lesson memory.Lesson
+	approached memory.Shot
 	eye   *perception.Eye
 	inbox inbox
 }
@@ -119,7 +127,10 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	stop := sync.OnceValue(l.Robot.Stop)
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
-	r := &run{Loop: l, goal: goal, result: NoResult()}
+	r := &run{Loop: l, goal: goal, result: NoResult(), lesson: memory.Lesson{Goal: goal, Known: goal}}
+	if l.Plain {
+		r.Memory = nil
+	}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
 	defer r.eye.Close()
 	var err error
@@ -130,6 +141,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	}
 	if ended, ok := errors.AsType[ending](err); ok && ctx.Err() == nil {
 		r.result.Verdict, r.result.Reason = ended.verdict, ended.reason
+		r.learn()
 		r.warn()
 		return r.result, nil
 	}

@@ -23,8 +23,8 @@ type sighting struct {
 	box   core.Box
 	// place is what a model's box landed on. It is nil for one that a label bears out.
 	place *place
-	// rough is true of a box from memory that is good enough to approach, but not to operate.
-	rough bool
+	// recalled is true of a box from the memory, and rough if that will do to approach, but not to operate.
+	recalled, rough bool
 	// nearby is what else was named there.
 	nearby []core.Region
 }

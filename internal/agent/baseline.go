@@ -33,7 +33,7 @@ func (r *run) baseline(ctx context.Context, watches []*watch) error {
 // may just have missed it, so it never lasts.
 func (r *run) unready(watches []*watch) []*watch {
 	return slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool {
-		if r.Planner.Pointing == nil || !w.hasSubject() {
+		if !r.points(w) || !w.hasSubject() {
 			return !w.Check.Change || w.Check.Cue == core.Sound || (w.Check.Cue == core.Brightness && w.pictured(r.viewpointOf(w)))
 		}
 		if w.Check.Change && !w.Ready() {
@@ -54,7 +54,7 @@ func (r *run) viewpointOf(w *watch) int {
 func (r *run) survey(ctx context.Context, watches []*watch) error {
 	near := slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool {
 		view := w.Check.View
-		return r.Planner.Pointing == nil || !w.hasSubject() || w.sector || view.BackUp == 0 || view.Turn != 0 || view.Tilt != 0
+		return !r.points(w) || !w.hasSubject() || w.sector || view.BackUp == 0 || view.Turn != 0 || view.Tilt != 0
 	})
 	if len(near) > 0 {
 		if err := r.glance(ctx, near); err != nil {
@@ -82,7 +82,7 @@ func mayHold(watches []*watch) bool {
 
 // search goes no further for something on the panel, which may only come into view at the controls.
 func (r *run) search(ctx context.Context, w *watch) error {
-	if w.sector || (!w.Check.Surroundings && w.Actions == 0) {
+	if w.sector || (r.Planner.Pointing == nil && r.Planner.Reading == nil && r.Memory != nil) || (!w.Check.Surroundings && w.Actions == 0) {
 		return nil
 	}
 	for _, view := range verify.Search(w.Check)[1:] {

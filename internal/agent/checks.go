@@ -37,7 +37,7 @@ func (p *pursuit) otherEvidence(ctx context.Context, open ending) (ending, error
 	against := func(f verify.Finding) bool {
 		return f.Status != verify.Met && f.Doubted() && f.Reason != verify.ReadAsBefore
 	}
-	if p.rechosen || p.last == nil || slices.ContainsFunc(p.result.Checks, against) {
+	if p.rechosen || p.Planner.Planning == nil || p.last == nil || slices.ContainsFunc(p.result.Checks, against) {
 		return open, nil
 	}
 	p.rechosen = true

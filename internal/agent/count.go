@@ -20,9 +20,13 @@ func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core
 	}
 	action, presses, before := step.Action, 0, ""
 	for round := 0; ; round++ {
-		reading, err := r.readOnce(ctx, setting.Check)
+		seen, err := r.readOnce(ctx, setting.Check, true)
 		if err != nil {
 			return did, err
+		}
+		reading, _ := seen.latest()
+		if round > 0 {
+			r.effect(seen, seen.holds())
 		}
 		count, uncounted := setting.Count(reading.Answer)
 		trouble := ""
@@ -56,13 +60,13 @@ func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core
 }
 
 // readOnce reads a check from its view or, if its subject is not there, from a step back.
-func (r *run) readOnce(ctx context.Context, check core.Check) (core.Evidence, error) {
+func (r *run) readOnce(ctx context.Context, check core.Check, literal bool) (*watch, error) {
 	watches := watchesOf([]core.Check{check})
+	watches[0].literal = literal
 	err := r.fromTheirViews(ctx, watches, r.glance)
 	if w := watches[0]; err == nil && !w.visible() && r.Armed {
 		w.Check.View.BackUp += 0.35
 		err = r.fromTheirViews(ctx, watches, r.glance)
 	}
-	reading, _ := watches[0].latest()
-	return reading, err
+	return watches[0], err
 }

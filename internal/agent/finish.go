@@ -26,6 +26,7 @@ func (p *pursuit) finish(ctx context.Context, here bool) error {
 	if verdict.verdict == core.Verified {
 		return p.accept()
 	}
+	p.fellShort(p.result.Checks)
 	if p.verifications++; p.verifications == maxVerifications {
 		return verdict
 	}

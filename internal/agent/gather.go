@@ -26,17 +26,20 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 	case core.Sound:
 		return r.keep(w, frame, core.Evidence{Source: planner.SourceSound, Measured: true, Answer: r.inbox.heardSince(w.Acted)})
 	}
-	found, err := r.locate(ctx, w, frame)
-	if err != nil {
-		return err
-	}
-	if !found {
-		return r.keep(w, frame, core.Evidence{Source: r.Planner.Pointing.Name, Answer: core.CannotTell})
-	}
-	if w.place != nil {
-		if err := r.measure(ctx, w, frame); err != nil {
-			return err
+	found, settled, err := r.recallSubject(ctx, w, frame)
+	if err == nil && !found {
+		found, err = r.locate(ctx, w, frame)
+		if r.glimpsed(w, frame); err == nil && w.place != nil {
+			err = r.measure(ctx, w, frame)
 		}
+	}
+	switch {
+	case err != nil, settled:
+		return err
+	case !found:
+		return r.keep(w, frame, core.Evidence{Source: r.Planner.Pointing.Name, Answer: core.CannotTell})
+	case r.Planner.Reading == nil && !r.measurable(w):
+		return r.keep(w, frame, core.Evidence{Source: planner.SourceMemory, Answer: core.CannotTell})
 	}
 	if r.measurable(w) {
 		e, err := r.think().Measure(ctx, frame, w.crop)
@@ -56,7 +59,7 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 
 // locate finds the subject, unless the robot is where it was when it last did.
 func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, error) {
-	if w.place != nil && w.cropSince.Equal(r.Robot.Moved()) {
+	if w.place != nil && !w.place.sure && w.cropSince.Equal(r.Robot.Moved()) {
 		w.place.latest.frame = frame
 		return true, nil
 	}
@@ -100,7 +103,7 @@ func (r *run) keepAt(w *watch, frame core.Frame, e core.Evidence, at *place) (er
 // turnRound asks the last reading's question the other way round, about the same frame.
 func (r *run) turnRound(ctx context.Context, w *watch, frame core.Frame) (err error) {
 	e := &w.Evidence[len(w.Evidence)-1]
-	if e.Measured {
+	if e.Measured || r.Planner.Reading == nil {
 		return nil
 	}
 	if e.Turned, err = r.think().TurnRound(ctx, frame, w.Check, *e); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"tci/core"
 	"tci/planner"
+	"tci/planner/panel"
 )
 
 // After a verification that fails, the planner may recover and call for
@@ -21,6 +22,10 @@ type pursuit struct {
 	verdict *ending
 	// rechosen is true once other evidence has been asked for.
 	rechosen bool
+	// unseen is true if the panel that knows the goal was not in view at the start.
+	unseen bool
+	// holding is true if every check was read as met at the start.
+	holding bool
 	circles  map[string]int
 	tallies  map[string]tally
 }
@@ -52,6 +57,41 @@ func (p *pursuit) start(ctx context.Context) error {
 		return err
 	}
 	p.keepInAlbum(frame)
+	known, err := p.recollect(ctx, frame)
+	if err == nil && known == nil {
+		err = p.openChecks(ctx, frame)
+	}
+	if err != nil {
+		return err
+	}
+	p.tellBaseline(occupied(p.watches))
+	if p.holding = mayHold(occupied(p.watches)); p.holding {
+		p.remember("So the goal may hold already. If it does, say done, and touch nothing.")
+	}
+	var routes []panel.Route
+	if known != nil {
+		routes = p.fitting(known.Routes)
+	}
+	for _, w := range p.watches {
+		w.Act(p.Clock.Now())
+	}
+	if p.poses.work = p.poses.now; known == nil {
+		return nil
+	}
+	return p.recite(ctx, *known, routes)
+}
+
+// openChecks has the model fix the checks, and reads them before anything is done.
+func (p *pursuit) openChecks(ctx context.Context, frame core.Frame) (err error) {
+	if p.Planner.Planning == nil {
+		return end(core.Unknown, "no stored panel that knows this goal was recognised here, and there is no model to plan it")
+	}
+	if p.Memory != nil {
+		if _, err := p.Memory.Screens(frame.Image); err != nil {
+			return err
+		}
+	}
+	p.brief.Notes = p.Memory.Notes()
 	if p.brief.Checks, err = p.chooseChecks(ctx, frame, p.brief); err != nil {
 		return err
 	}
@@ -59,22 +99,15 @@ func (p *pursuit) start(ctx context.Context) error {
 		return err
 	}
 	p.watches = allRound(p.watches, p.Robot.Abilities())
-	if err := p.survey(ctx, p.watches); err != nil {
-		return err
-	}
-	for _, w := range occupied(p.watches) {
-		if last, ok := w.latest(); ok && w.hasSubject() {
+	return p.survey(ctx, p.watches)
+}
+
+func (p *pursuit) tellBaseline(watches []*watch) {
+	for _, w := range watches {
+		if last, ok := w.latest(); ok && w.hasSubject() && (last.Source != planner.SourceMemory || w.visible()) {
 			p.remember("Before any action, %s was read as %q.", w.name(), last.Answer)
 		}
 	}
-	if mayHold(occupied(p.watches)) {
-		p.remember("So the goal may hold already. If it does, say done, and touch nothing.")
-	}
-	for _, w := range p.watches {
-		w.Act(p.Clock.Now())
-	}
-	p.poses.work = p.poses.now
-	return nil
 }
 
 func (p *pursuit) remember(format string, args ...any) {
@@ -89,6 +122,7 @@ func (p *pursuit) step(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.brief.Notes = p.Memory.Notes()
 	step, err := p.think().Next(ctx, frame, p.brief)
 	if err != nil {
 		return err
@@ -108,59 +142,4 @@ func (p *pursuit) step(ctx context.Context) error {
 		return p.finish(ctx, step.Here)
 	}
 	return p.act(ctx, step, frame)
-}
-
-func (p *pursuit) act(ctx context.Context, step planner.Step, frame core.Frame) error {
-	action := step.Action
-	if !p.Plain {
-		if err := p.circling(action); err != nil {
-			return err
-		}
-	}
-	if action.Verb.ChangesView() {
-		if err := p.markWork(ctx); err != nil {
-			return err
-		}
-	}
-	did, err := p.carryOut(ctx, step, func(counted core.Action) (did report, err error) {
-		if action = counted; step.Setting != nil {
-			if frame, err = p.look(ctx); err != nil {
-				return did, err
-			}
-		}
-		return p.perform(ctx, attempt{action: action, frame: frame, guarded: !p.Plain, prepare: func() error {
-			if !action.Verb.UI() {
-				return nil
-			}
-			for _, w := range p.watches {
-				// A person has helped, and no control was operated yet: the baseline starts again from what they left.
-				if p.last == nil && w.Actions > 0 && !w.sector {
-					w.Baseline, w.Evidence, w.pictures, w.Actions = nil, nil, nil, 0
-				}
-			}
-			return p.baseline(ctx, p.unready(occupied(p.watches)))
-		}})
-	})
-	if err != nil {
-		return err
-	}
-	if !did.done {
-		if p.remember("Step %d, %s: NOT done, because %s.", p.result.Steps, action, did.text); did.blind {
-			return p.readState(ctx)
-		}
-		return nil
-	}
-	if p.verdict = nil; !action.Verb.UI() || did.untouched {
-		p.remember("Step %d, %s: %s. Expected: %q.", p.result.Steps, action, did.text, step.Expected)
-		if action.Verb == core.Ask {
-			acted(p.watches, did.ended)
-		}
-		return nil
-	}
-	p.remember("Step %d, %s: %s.%s Expected: %q.", p.result.Steps, action, did.text, p.count(action, did.presses), step.Expected)
-	acted(p.watches, did.ended)
-	if p.poses.work = p.poses.now; p.Plain {
-		return nil
-	}
-	return p.readBack(ctx, step.Checks)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tci/core"
+	"tci/internal/memory"
 	"tci/perception"
 )
 
@@ -17,7 +18,7 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 				return did, err
 			}
 		}
-		seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+		seen, why, err := r.find(ctx, a, mayApproach)
 		if seen == nil || err != nil {
 			return report{text: why}, err
 		}
@@ -35,6 +36,9 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 			return did, r.withdraw(ctx)
 		case outcome.Status == core.Unreachable && mayApproach:
 			mayApproach, r.afar = false, glimpse{seen.frame, r.poses.now}
+			if r.approached = (memory.Shot{Picture: seen.frame.Image}); seen.recalled {
+				r.approached.Box = seen.box
+			}
 			approach := core.Action{Verb: core.Approach, Target: a.action.Target}
 			// One that is blocked may have come near enough.
 			if outcome, err = r.send(ctx, approach, seen); err != nil || (outcome.Status != core.Finished && outcome.Status != core.Blocked) {
@@ -54,8 +58,31 @@ func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) 
 	return did, nil
 }
 
+// find asks the memory first. Its rough box serves only for a control that is out of reach.
+func (r *run) find(ctx context.Context, a attempt, mayApproach bool) (*sighting, string, error) {
+	seen, err := r.recallControl(a.frame, a.action.Target)
+	if err != nil || (seen != nil && (!seen.rough || !a.action.Verb.UI())) {
+		return seen, "", err
+	}
+	if seen != nil && mayApproach && r.Armed && r.offers(core.Locate) {
+		located, err := r.send(ctx, core.Action{Verb: core.Locate, Target: a.action.Target}, seen)
+		if err != nil || located.Reach == "unreachable" {
+			return seen, "", err
+		}
+	}
+	if a.fits != nil && (seen != nil || !mayApproach) {
+		if err := a.fits(a.frame); err != nil {
+			return nil, "", err
+		}
+	}
+	return r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+}
+
 // reachAndAct asks before it stretches, where the robot can say.
 func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApproach bool) (core.Outcome, error) {
+	if seen.rough && a.action.Verb.UI() {
+		return core.Outcome{Status: core.Unreachable}, nil
+	}
 	if mayApproach && r.Armed && r.offers(core.Locate) {
 		located, err := r.send(ctx, core.Action{Verb: core.Locate, Target: a.action.Target}, seen)
 		if err != nil || located.Reach == "unreachable" {
@@ -66,10 +93,13 @@ func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApp
 	if err == nil {
 		err = r.objectTo(a.action, flaws)
 	}
+	if err == nil && a.action.Verb.UI() && a.fits != nil {
+		err = a.fits(seen.frame)
+	}
 	if err == nil && a.action.Verb.UI() {
 		r.keepInAlbum(seen.frame)
 		if seen, err = r.secondOpinion(ctx, a.action.Target, seen); err == nil {
-			seen.nearby, err = r.think().Nearby(ctx, seen.frame, seen.box, r.goal+" "+a.action.Target, r.state)
+			err = r.nameNearby(ctx, a.action.Target, seen)
 		}
 	}
 	if err == nil {

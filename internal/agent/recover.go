@@ -56,18 +56,31 @@ func (p *pursuit) readState(ctx context.Context) error {
 // if it did not. It is advice and no verdict, so one reading will do.
 func (p *pursuit) readBack(ctx context.Context, checks []core.Check) error {
 	for _, check := range checks {
-		reading, err := p.readOnce(ctx, check)
+		w, err := p.readOnce(ctx, check, false)
+		// The memory keeps no step that was not seen to work, so a model's contrary reading is worth two more views.
+		for views := 0; err == nil && p.Memory != nil && p.Armed && views < 2 && !w.holds(); views++ {
+			if last, _ := w.latest(); last.Measured {
+				break
+			}
+			_, err = p.detour(ctx, []core.Action{{Verb: core.BackUp, Metres: w.Check.View.BackUp + 0.35*float64(views+1)}}, func() error { return p.glance(ctx, []*watch{w}) })
+		}
 		if err != nil {
 			return err
 		}
-		if p.last.read = reading.Answer != core.CannotTell; !verify.Supports(check, reading) {
-			p.remember("After it, %s was read as %q, and not as expected. If that is so, put it right before you go on.", check.Subject, reading.Answer)
-			p.setBack()
-		} else {
-			p.remember("After it, %s was read as %q, as expected.", check.Subject, reading.Answer)
-		}
+		p.tellReading(w)
 	}
 	return nil
+}
+
+func (p *pursuit) tellReading(w *watch) {
+	reading, _ := w.latest()
+	if p.last.read = reading.Answer != core.CannotTell; !w.holds() {
+		p.remember("After it, %s was read as %q, and not as expected. If that is so, put it right before you go on.", w.Check.Subject, reading.Answer)
+		p.setBack()
+	} else {
+		p.remember("After it, %s was read as %q, as expected.", w.Check.Subject, reading.Answer)
+	}
+	p.effect(w, w.holds())
 }
 
 // setBack notes that the evidence has not borne the plan out. The last control gets a more careful aim next time.

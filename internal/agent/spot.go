@@ -31,6 +31,8 @@ type place struct {
 	rivals []*place
 	// still is true if it was seen not to move before anything was done, and moving once it was seen to.
 	still, moving bool
+	// sure is true of one that the memory has found, which needs no votes.
+	sure bool
 }
 
 // outlook is how a thing was seen: from what heading, and how large.
@@ -111,6 +113,9 @@ func (s *spot) likeliest() []*place {
 
 // lead is its viewpoints less those of its best rival.
 func (p *place) lead() int {
+	if p.sure {
+		return firmLead
+	}
 	best := 0
 	for _, rival := range p.rivals {
 		// Steam or a flame cannot be tracked. What was found is the wall behind it.
@@ -126,7 +131,7 @@ func (p *place) standing() core.Place {
 	case p.lead() < 0, p.lead() == 0 && len(p.votes) == 1 && len(p.rivals) == 1:
 		return core.Astray
 	// Where no place wins, tracking is as likely to be at fault as pointing.
-	case p.lead() > 0 && len(p.votes) > 1:
+	case p.sure, p.lead() > 0 && len(p.votes) > 1:
 		return core.Agreed
 	}
 	return ""

@@ -107,6 +107,9 @@ func (r *run) takeStep(ctx context.Context, step planner.Step, decisive bool) er
 		return nil
 	}
 	verdict, reason, err := r.verifyAll(ctx, own)
+	for _, w := range own {
+		r.effect(w, verdict == core.Verified)
+	}
 	if err == nil && verdict != core.Verified {
 		return end(verdict, "after step %d, %s", r.result.Steps, reason)
 	}

@@ -56,7 +56,7 @@ func (r *run) verify(ctx context.Context, watches []*watch, here bool) error {
 
 // lookElsewhere searches for a subject that no viewpoint showed, and reads it from where it is found.
 func (r *run) lookElsewhere(ctx context.Context, w *watch) error {
-	if w.located() || w.sector || w.Actions == 0 || r.Planner.Pointing == nil || slices.ContainsFunc(w.Evidence, func(e core.Evidence) bool { return e.Crop != core.Box{} }) {
+	if w.located() || w.sector || w.Actions == 0 || !r.points(w) || slices.ContainsFunc(w.Evidence, func(e core.Evidence) bool { return e.Crop != core.Box{} }) {
 		return nil
 	}
 	r.Say("recover", w.Check.Subject+" is not in view, so it is looked for")

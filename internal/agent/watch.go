@@ -19,6 +19,13 @@ type watch struct {
 	crop      core.Box
 	cropSince time.Time
 	place     *place
+	// known is its place by the memory. like has the pictures and readings that it was like in an epoch.
+	known     *place
+	like      []string
+	likeEpoch int
+	views     []view
+	// literal is true where the very words are needed, and not only whether they are as expected.
+	literal bool
 	// about has the place that each piece of evidence is about, by its frame and crop.
 	about    map[cropped]*place
 	pictures []picture

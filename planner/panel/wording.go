@@ -101,3 +101,6 @@ func (g Goal) with(names *strings.Replacer) Goal {
 	}
 	return g
 }
+
+// HasBlanks reports whether the goal stands for several choices.
+func (g Goal) HasBlanks() bool { return slices.ContainsFunc(g.Say, blank.MatchString) }

@@ -1,0 +1,93 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tci/core"
+	"tci/internal/memory"
+	"tci/planner"
+)
+
+// points reports whether anything can say where a check's subject is.
+func (r *run) points(w *watch) bool { return r.Planner.Pointing != nil || w.known != nil }
+
+// recallSubject gathers what the memory says of a check. It reports whether that leaves nothing to ask of others.
+func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (found, settled bool, err error) {
+	r.Robot.Expect(r.Planner.Patience())
+	reading, err := r.Memory.Read(frame.Image, w.name(), w.Check)
+	if err != nil || reading.Box == (core.Box{}) {
+		return false, false, err
+	}
+	r.Planner.Credit(planner.SourceMemory)
+	if w.known == nil {
+		w.known = &place{sure: true}
+	}
+	w.place, w.known.latest = w.known, sighting{frame: frame, box: reading.Box}
+	w.crop, w.cropSince = planner.CropOf(w.Check, reading.Box, frame), r.Robot.Moved()
+	if w.likeEpoch != r.epoch {
+		w.like, w.likeEpoch = nil, r.epoch
+	}
+	w.like = append(w.like, reading.Like...)
+	r.glimpsed(w, frame)
+	// A whole screen is no subject to compare or to watch for motion.
+	if reading.Box != core.BoxOf(frame.Image.Rect) {
+		if err := r.measure(ctx, w, frame); err != nil {
+			return true, false, err
+		}
+	}
+	if last, _ := w.latest(); w.Check.Cue == core.Motion && last.Captured.Equal(frame.Captured) && last.Answer != core.CannotTell {
+		w.like = append(w.like, last.Answer)
+		return true, true, nil
+	}
+	e := core.Evidence{Source: planner.SourceMemory, Measured: true, Answer: reading.Answer, Crop: w.crop}
+	if reading.Answer == "" || (reading.Answer == memory.Otherwise && w.literal) {
+		// On its way to a state that would be known, it is not worth a question.
+		if !reading.Awaited || w.Actions == 0 || w.due(r) {
+			return true, false, nil
+		}
+		e.Answer = core.CannotTell
+	}
+	w.like = append(w.like, e.Answer)
+	return true, true, r.keep(w, frame, e)
+}
+
+// recallControl returns nil for a control that the memory does not find.
+func (r *run) recallControl(frame core.Frame, target string) (*sighting, error) {
+	if r.Memory == nil {
+		return nil, nil
+	}
+	r.Robot.Expect(r.Planner.Patience())
+	box, sure, err := r.Memory.Control(frame.Image, target)
+	if err != nil || box == (core.Box{}) {
+		return nil, err
+	}
+	r.Planner.Credit(planner.SourceMemory)
+	r.Say("point", fmt.Sprintf("%s: %v", planner.SourceMemory, box.Centre()))
+	found := planner.Grounding{Found: true, Box: box, Source: planner.SourceMemory}
+	return &sighting{frame: frame, box: box, recalled: true, rough: !sure}, r.note("ground", frame, map[string]any{"target": target, "grounding": found})
+}
+
+// nameNearby says what lies at a sighting, for the gate. Where the memory has placed a control, no model is asked.
+func (r *run) nameNearby(ctx context.Context, target string, seen *sighting) error {
+	stored, err := r.Memory.Nearby(seen.frame.Image, target, seen.box)
+	if err != nil {
+		return err
+	}
+	request, state := r.goal+" "+target, r.state
+	if seen.recalled {
+		request, state = "", ""
+	}
+	named, err := r.think().Nearby(ctx, seen.frame, seen.box, request, state)
+	seen.nearby = slices.Concat(stored, named)
+	return err
+}
+
+// unaided does something with no model to point or read.
+func (r *run) unaided(do func() error) error {
+	pointing, reading := r.Planner.Pointing, r.Planner.Reading
+	defer func() { r.Planner.Pointing, r.Planner.Reading = pointing, reading }()
+	r.Planner.Pointing, r.Planner.Reading = nil, nil
+	return do()
+}

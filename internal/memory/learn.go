@@ -1,0 +1,169 @@
+package memory
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/planner/panel"
+)
+
+// Lesson is a verified run.
+type Lesson struct {
+	// Goal is in the user's words, and Known in those of a stored goal that means the same, or the same again.
+	Goal, Known string
+	Deeds       []Deed
+	// Outcomes are the goal's checks, all met.
+	Outcomes []Seen
+	// Followed is the stored route that the run set out on, if any. It is Strayed if a model had to take over.
+	Followed *panel.Route
+	Strayed  bool
+}
+
+// Deed is one action that was carried out. Only those on a control have pictures.
+type Deed struct {
+	Action core.Action
+	// Aimed has the control just before, and Afar from before the approach, where its box may be zero.
+	Aimed, Afar Shot
+	After       *image.RGBA
+	// Pose is the same for deeds from one place.
+	Pose int
+	// Effects are its own checks that were seen to hold. It is Doubted if one was not.
+	Effects []Seen
+	Doubted bool
+	// Failed is true if a verification failed after it, and Idle if that found all as it was at the start.
+	Failed, Idle bool
+}
+
+// Seen is a check that was met, with its subject before anything was done, and when it was met.
+type Seen struct {
+	Check         core.Check
+	Before, After []Shot
+	// Changed is true if it was seen not to hold before.
+	Changed bool
+}
+
+// Shot is something's box in a picture.
+type Shot struct {
+	Picture *image.RGBA
+	Box     core.Box
+}
+
+// Learned says what was stored.
+type Learned struct {
+	Panel string `json:"panel"`
+	// Route is true if the goal can now be reached from this start with no model.
+	Route bool `json:"route"`
+	// Corrected is true if a route that the device disagreed with was dropped.
+	Corrected bool `json:"corrected"`
+}
+
+// Learn stores what a verified run showed, in its panel or in a new one.
+func (v *Visit) Learn(lesson Lesson) (learned Learned, err error) {
+	for _, deed := range lesson.Deeds {
+		if deed.Action.Verb.UI() && v.Panel == nil && err == nil {
+			_, err = v.views(deed.Aimed.Picture)
+		}
+	}
+	if err != nil {
+		return learned, err
+	}
+	fresh := v.Panel == nil
+	for n := 1; ; n++ {
+		if learned.Panel = nameFor(lesson.Goal, n); !fresh {
+			learned.Panel = v.Panel.Name
+		}
+		taken := false
+		err = v.memory.Update(learned.Panel, func(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
+			if taken = fresh && len(p.Screens)+len(p.Things)+len(p.Goals) > 0; taken {
+				return nil
+			}
+			if fresh {
+				p.Place = v.place
+			}
+			return (&student{Visit: v, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}).study(lesson)
+		})
+		damaged := fresh && err != nil && n <= len(v.memory.Skipped())+len(v.memory.Panels()) && strings.Contains(err.Error(), "is damaged")
+		if !taken && !damaged {
+			return learned, err
+		}
+	}
+}
+
+// nameFor makes the nth name for a new panel out of its first goal.
+func nameFor(goal string, n int) string {
+	const most = 5
+	words := slices.DeleteFunc(core.Words(goal), func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":.") })
+	name := fmt.Sprintf("%.48s", strings.Join(words[:min(most, len(words))], "-"))
+	if name == "" {
+		name = "panel"
+	}
+	if n > 1 {
+		name += fmt.Sprintf("-%d", n)
+	}
+	return name
+}
+
+// student changes one panel.
+type student struct {
+	*Visit
+	panel   *panel.Panel
+	encode  func(*image.RGBA) (string, error)
+	files   map[*image.RGBA]string
+	learned *Learned
+	drafts  drafts
+	// stepped are the steps that this run has seen work.
+	stepped []panel.Transition
+	// err is the first fault. What follows it is never saved.
+	err error
+}
+
+func (s *student) fail(err error) bool {
+	if s.err == nil {
+		s.err = err
+	}
+	return err != nil
+}
+
+func (s *student) file(picture *image.RGBA) string {
+	if s.files[picture] == "" {
+		file, err := s.encode(picture)
+		s.fail(err)
+		s.files[picture] = file
+	}
+	return s.files[picture]
+}
+
+// picture loads a file, which may not be on disk yet.
+func (s *student) picture(file string) (*image.RGBA, error) {
+	for picture, name := range s.files {
+		if name == file {
+			return picture, nil
+		}
+	}
+	return s.memory.Picture(s.panel, file)
+}
+
+func (s *student) study(lesson Lesson) error {
+	known := len(s.panel.Screens)
+	steps := s.placeDeeds(lesson)
+	route, whole := straighten(steps)
+	var checks []core.Check
+	when := map[string]string{}
+	for _, outcome := range lesson.Outcomes {
+		checks = append(checks, outcome.Check)
+		if start := s.learnOutcome(outcome); start != "" {
+			when[outcome.Check.Subject] = start
+		}
+	}
+	for i, step := range route {
+		if step.sound() {
+			s.stepped = append(s.stepped, s.learnStep(step, lesson.Outcomes, i == len(route)-1))
+		}
+	}
+	s.learnGoal(lesson, checks, panel.Route{When: when, Steps: s.stepped}, whole)
+	s.dropUnused(known)
+	return s.err
+}

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception/looks"
+	"tci/planner/panel"
+)
+
+// Each look costs time in every frame. A thing that has this many learns no more.
+const maxLooks = 16
+
+// learnOutcome stores how a check's subject looks when it is met, and how it looked at
+// the start. It returns what a route from that start must find, or "".
+func (s *student) learnOutcome(seen Seen) (start string) {
+	if len(seen.After) == 0 {
+		return ""
+	}
+	expected := strings.Join(seen.Check.Expect, separator)
+	met := panel.Look{Reads: expected}
+	if seen.Check.Cue == core.Motion {
+		met.Reads = "" // One picture cannot show that.
+	}
+	for _, shot := range seen.After {
+		s.learnLook(seen.Check.Subject, shot, met)
+	}
+	// A model's reading of the start may be wrong, and nothing has borne it out. So it is only known as not the end.
+	var before panel.Look
+	if seen.Changed && seen.Check.Cue != core.Motion {
+		before.Not = expected
+	}
+	for _, shot := range seen.Before {
+		if shot = carry(seen.After, shot); shot.Box == (core.Box{}) {
+			continue
+		}
+		if look := s.learnLook(seen.Check.Subject, shot, before); look != nil && start == "" {
+			start = look.Picture
+		}
+	}
+	if seen.Check.Cue == core.Motion {
+		return map[bool]string{true: core.Moving, false: core.Still}[(expected == core.Moving) != seen.Changed]
+	}
+	return start
+}
+
+// carry gives a shot that has no box one from others of the same thing.
+func carry(from []Shot, to Shot) Shot {
+	for _, other := range from {
+		if to.Box != (core.Box{}) {
+			break
+		}
+		if box, found := looks.Carry(looks.Look{Picture: other.Picture, Box: other.Box}, to.Picture); found {
+			to.Box = box
+		}
+	}
+	return to
+}
+
+// learnControl keeps how a control looks from afar, for the approach.
+func (s *student) learnControl(at step) {
+	if at.Afar.Picture == nil {
+		return
+	}
+	if afar := carry([]Shot{at.Aimed}, at.Afar); afar.Box != (core.Box{}) {
+		s.learnLook(at.Action.Target, afar, panel.Look{})
+	}
+}
+
+// learnLook adds a look, or adds what is known of it to a stored one that it is like. It returns nil if there is no room.
+func (s *student) learnLook(name string, shot Shot, known panel.Look) *panel.Look {
+	thing := s.panel.ThingNamed(name)
+	if thing == nil {
+		s.panel.Things = append(s.panel.Things, panel.Thing{Name: name})
+		thing = &s.panel.Things[len(s.panel.Things)-1]
+	}
+	if len(thing.Looks) > 0 {
+		stored, err := thingOf(thing, s.picture)
+		if s.fail(err) {
+			return nil
+		}
+		if seen := stored.In(shot.Picture); seen.Found && seen.Box.Contains(shot.Box.Centre()) && len(seen.Like) > 0 {
+			look := &thing.Looks[seen.Like[0]]
+			merge(look, known)
+			return look
+		}
+	}
+	if len(thing.Looks) >= maxLooks {
+		return nil
+	}
+	known.Picture, known.Box = s.file(shot.Picture), core.BoxOf(shot.Box.Rect().Intersect(shot.Picture.Rect))
+	thing.Looks = append(thing.Looks, known)
+	return &thing.Looks[len(thing.Looks)-1]
+}
+
+// merge lets a verified reading outrank a state that a look was only thought not to be in.
+func merge(look *panel.Look, known panel.Look) {
+	has := func(readings string) bool { return strings.Contains(separator+look.Reads+separator, separator+readings+separator) }
+	switch {
+	case known.Reads == "" || has(known.Reads):
+	case look.Reads == "":
+		look.Reads = known.Reads
+	default:
+		look.Reads += separator + known.Reads
+	}
+	if look.Not == "" {
+		look.Not = known.Not
+	}
+	if look.Not != "" && has(look.Not) {
+		look.Not = ""
+	}
+}

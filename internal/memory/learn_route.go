@@ -1,0 +1,159 @@
+package memory
+
+import (
+	"maps"
+	"slices"
+
+	"tci/core"
+	"tci/planner"
+	"tci/planner/panel"
+)
+
+// A goal keeps this many routes, and as many wordings.
+const maxRoutes = 24
+
+// sound is false of a step whose effect was not seen.
+func (s step) sound() bool { return !s.Doubted && !s.Failed }
+
+// straighten takes out of a run what came to nothing. The rest is whole if each of its steps is sound.
+func straighten(steps []step) (route []step, whole bool) {
+	for _, next := range steps {
+		if next.Action.Verb.UI() {
+			route = beforeDetour(route, next)
+		}
+		route = append(route, next)
+	}
+	// Waits and moves after the last control are verification's to make.
+	for len(route) > 0 && !route[len(route)-1].Action.Verb.UI() {
+		route = route[:len(route)-1]
+	}
+	if len(route) == 0 {
+		return nil, false
+	}
+	route[len(route)-1].Failed = false // A later verification has outranked that one.
+	return route, !slices.ContainsFunc(route, func(s step) bool { return !s.sound() || (s.Action.Verb.UI() && s.on == "") })
+}
+
+// beforeDetour returns a route up to where it was last in the state that the next step starts from, if it went wrong since.
+func beforeDetour(route []step, next step) []step {
+	last := len(route) - 1
+	for last >= 0 && !route[last].Action.Verb.UI() {
+		last--
+	}
+	if last < 0 {
+		return route
+	}
+	first := slices.IndexFunc(route, func(s step) bool { return s.Action.Verb.UI() })
+	switch previous := route[last]; {
+	// Nothing has come of it all.
+	case previous.Idle && (first == last || route[first].on == next.on) && previous.on == route[first].on:
+		return slices.Concat(route[:first], route[last+1:])
+	// A press that missed, and is made again.
+	case !previous.sound() && previous.Action == next.Action && previous.on == next.on && next.Action.Count <= 1:
+		return slices.Concat(route[:last], route[last+1:])
+	}
+	// A wrong turn through other screens, and back.
+	for i, s := range route[:last+1] {
+		wentWrong := slices.ContainsFunc(route[i:], func(s step) bool { return !s.sound() })
+		if s.Action.Verb.UI() && s.on == next.on && s.to != s.on && wentWrong {
+			return route[:i]
+		}
+	}
+	return route
+}
+
+// learnStep stores a step's control and what it did, and returns it as a route has it.
+func (s *student) learnStep(at step, outcomes []Seen, last bool) panel.Transition {
+	t := panel.Transition{On: at.on, To: at.to, Step: planner.Step{Action: at.Action}}
+	if !at.Action.Verb.UI() {
+		return t
+	}
+	for _, effect := range at.Effects {
+		s.learnOutcome(effect)
+		t.Checks = append(t.Checks, effect.Check)
+	}
+	s.learnControl(at)
+	screen := s.panel.ScreenNamed(at.on)
+	if screen == nil {
+		return t
+	}
+	if panel.Part(screen.Controls, at.Action.Target) == nil {
+		screen.Controls = append(screen.Controls, core.Region{Name: at.Action.Target, Box: at.control})
+	}
+	did := t
+	for _, outcome := range outcomes {
+		if last && outcome.Changed {
+			did.Checks = append(slices.Clone(did.Checks), outcome.Check)
+		}
+	}
+	if i := slices.IndexFunc(s.panel.Transitions, t.Repeats); i < 0 {
+		s.panel.Transitions = append(s.panel.Transitions, did)
+	} else if old := &s.panel.Transitions[i]; old.To != did.To && !last {
+		*old = did
+	}
+	return t
+}
+
+// learnGoal adds the wording and the route, and drops a route that the device disagreed with.
+func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Route, whole bool) {
+	_, i := s.panel.Find(lesson.Known)
+	_, worded := s.panel.Find(lesson.Goal)
+	if i >= 0 && lesson.Followed != nil && !lesson.Strayed && worded >= 0 {
+		s.learned.Route = true
+		return
+	}
+	// What a goal with blanks did for one choice is no truth about the others.
+	if i < 0 || s.panel.Goals[i].HasBlanks() {
+		s.panel.Goals = append(s.panel.Goals, panel.Goal{Say: []string{lesson.Goal}})
+		i = len(s.panel.Goals) - 1
+	} else if goal := &s.panel.Goals[i]; worded < 0 && len(goal.Say) < maxRoutes {
+		goal.Say = append(goal.Say, lesson.Goal)
+	}
+	goal := &s.panel.Goals[i]
+	if goal.Checks == nil {
+		goal.Checks = checks
+	}
+	if old := lesson.Followed; old != nil && len(goal.Routes) > 0 {
+		if !lesson.Strayed || bearsOut(lesson.Deeds, *old) {
+			s.learned.Route = true
+			return
+		}
+		s.forget(goal, *old)
+	}
+	if s.learned.Route = whole; whole && !slices.ContainsFunc(goal.Routes, same(route)) {
+		goal.Routes = append(goal.Routes[max(0, len(goal.Routes)+1-maxRoutes):], route)
+	}
+}
+
+// bearsOut reports whether a run's trouble was only a slip: it needed no other action than a route's, or ended with all of those.
+func bearsOut(deeds []Deed, route panel.Route) bool {
+	var done, planned []panel.Transition
+	for _, deed := range deeds {
+		done = append(done, panel.Transition{Step: planner.Step{Action: deed.Action}})
+	}
+	for _, step := range route.Steps {
+		planned = append(planned, panel.Transition{Step: step.Step})
+	}
+	done = slices.DeleteFunc(done, func(t panel.Transition) bool { return !operates(t) })
+	planned = slices.DeleteFunc(planned, func(t panel.Transition) bool { return !operates(t) })
+	return slices.EqualFunc(done[max(0, len(done)-len(planned)):], planned, panel.Transition.Repeats) ||
+		(len(done) > len(planned) && !slices.ContainsFunc(done, func(t panel.Transition) bool {
+			return !slices.ContainsFunc(planned, func(p panel.Transition) bool { return planner.SameName(p.Action.Target, t.Action.Target) })
+		}))
+}
+
+// forget drops a route, and the effects of its last step unless this run has seen that step work.
+func (s *student) forget(goal *panel.Goal, route panel.Route) {
+	goal.Routes, s.learned.Corrected = slices.DeleteFunc(goal.Routes, same(route)), true
+	if len(route.Steps) > 0 {
+		if last := route.Steps[len(route.Steps)-1]; !slices.ContainsFunc(s.stepped, last.Repeats) {
+			s.panel.Transitions = slices.DeleteFunc(s.panel.Transitions, last.Repeats)
+		}
+	}
+}
+
+func same(route panel.Route) func(panel.Route) bool {
+	return func(other panel.Route) bool {
+		return maps.Equal(route.When, other.When) && slices.EqualFunc(route.Steps, other.Steps, panel.Transition.Repeats)
+	}
+}

@@ -1,0 +1,153 @@
+package memory
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"tci/core"
+	"tci/perception/recognise"
+	"tci/planner/panel"
+)
+
+// A frame is of a stored screen only if it shows this much of it.
+const mostOfIt = 0.6
+
+// drafts are the screens that this lesson adds.
+type drafts struct {
+	index recognise.Index
+	names []string
+}
+
+// fit is how a frame lies on a screen. Match is nil if it is that screen's own picture.
+type fit struct {
+	screen string
+	match  *recognise.Match
+}
+
+// step is a deed, with the screens before and after it.
+type step struct {
+	Deed
+	on, to string
+	// control is its box in the picture of the screen that it is on.
+	control core.Box
+}
+
+func (s *student) placeDeeds(lesson Lesson) (steps []step) {
+	elsewhere := slices.ContainsFunc(lesson.Outcomes, func(o Seen) bool { return o.Check.Surroundings })
+	for _, deed := range lesson.Deeds {
+		at := step{Deed: deed}
+		if deed.Action.Verb.UI() {
+			on := s.screenOf(deed.Aimed)
+			if at.on, at.control = on.screen, on.back(deed.Aimed.Box); elsewhere && deed.Action.Verb == core.Press && s.onlyTipped(at) {
+				at.to = at.on
+			}
+		}
+		steps = append(steps, at)
+	}
+	for i, at := range steps {
+		switch {
+		case !at.Action.Verb.UI(), at.to != "":
+		// A screen may take a while to come, so the next deed has the better picture of it.
+		case i+1 < len(steps) && steps[i+1].Action.Verb.UI() && steps[i+1].Pose == at.Pose && !at.Failed:
+			steps[i].to = steps[i+1].on
+		default:
+			steps[i].to = s.screenOf(Shot{Picture: at.After}).screen
+		}
+	}
+	return steps
+}
+
+// fits returns how a frame lies on each of the panel's screens that it shows.
+func (s *student) fits(frame *image.RGBA) (fits []fit) {
+	stored, err := s.recognise(frame)
+	s.fail(err)
+	for _, view := range stored {
+		if view.Panel.Name == s.panel.Name && s.panel.ScreenNamed(view.Screen.Name) != nil {
+			fits = append(fits, fit{view.Screen.Name, &view.Match})
+		}
+	}
+	added, err := s.drafts.index.Find(frame)
+	s.fail(err)
+	for _, match := range added {
+		fits = append(fits, fit{s.drafts.names[match.Entry], &match})
+	}
+	return slices.DeleteFunc(fits, func(f fit) bool { return f.match.Seen < mostOfIt })
+}
+
+// screenOf returns the screen that a shot shows, and adds one if none will do. Its name is "" if the picture is too bare.
+func (s *student) screenOf(shot Shot) fit {
+	for _, f := range s.fits(shot.Picture) {
+		if f.match.Same || s.allVaries(f) {
+			picture, err := s.picture(s.panel.ScreenNamed(f.screen).Picture)
+			if !s.fail(err) && (shot.Box == core.Box{} || f.back(shot.Box).Rect().In(picture.Rect)) {
+				return f
+			}
+		}
+	}
+	entry := recognise.Entry{Picture: func() (*image.RGBA, error) { return shot.Picture, nil }}
+	if shot.Box != (core.Box{}) {
+		entry.Parts = []core.Box{shot.Box}
+	}
+	var bare error
+	if entry.Features, bare = recognise.Describe(shot.Picture); bare != nil {
+		return fit{}
+	}
+	_, err := s.drafts.index.Add(entry)
+	s.fail(err)
+	name := ""
+	for n := 1; name == "" || s.panel.ScreenNamed(name) != nil; n++ {
+		name = fmt.Sprint("screen-", n)
+	}
+	s.drafts.names = append(s.drafts.names, name)
+	s.panel.Screens = append(s.panel.Screens, panel.Screen{Name: name, Picture: s.file(shot.Picture)})
+	return fit{screen: name}
+}
+
+// allVaries allows for boxes that this lesson has added, which the index does not know of yet.
+func (s *student) allVaries(f fit) bool {
+	varies := s.panel.ScreenNamed(f.screen).Varies
+	return len(f.match.Differences) > 0 && !slices.ContainsFunc(f.match.Differences, func(d core.Box) bool {
+		return !slices.ContainsFunc(varies, func(box core.Box) bool { return d.Rect().In(box.Rect()) })
+	})
+}
+
+// onlyTipped reports whether nothing but the control itself looks different after a step, and then lets
+// it vary. A rocker's position says nothing of a lamp elsewhere, which another switch may work too.
+func (s *student) onlyTipped(at step) bool {
+	size := at.control.Rect().Size()
+	around := at.control.Rect().Inset(-min(size.X, size.Y) / 5)
+	for _, f := range s.fits(at.After) {
+		if f.screen != at.on || f.match.Same {
+			continue
+		}
+		screen := s.panel.ScreenNamed(at.on)
+		screen.Varies = append(screen.Varies, core.BoxOf(around.Intersect(image.Rectangle{Max: around.Max})))
+		if s.allVaries(f) {
+			return true
+		}
+		screen.Varies = screen.Varies[:len(screen.Varies)-1]
+	}
+	return false
+}
+
+// back carries a box of the frame to the screen's picture.
+func (f fit) back(box core.Box) core.Box {
+	if f.match == nil || box == (core.Box{}) {
+		return box
+	}
+	return f.match.Back(box)
+}
+
+// dropUnused removes the new screens that nothing which was kept names.
+func (s *student) dropUnused(known int) {
+	steps := slices.Clone(s.panel.Transitions)
+	for _, goal := range s.panel.Goals {
+		for _, route := range goal.Routes {
+			steps = append(steps, route.Steps...)
+		}
+	}
+	s.panel.Screens = append(s.panel.Screens[:known], slices.DeleteFunc(s.panel.Screens[known:], func(screen panel.Screen) bool {
+		return !slices.ContainsFunc(steps, func(t panel.Transition) bool { return t.On == screen.Name || t.To == screen.Name })
+	})...)
+}
