@@ -1,0 +1,64 @@
+package memory
+
+import (
+	"image"
+
+	"tci/core"
+	"tci/perception/digits"
+	"tci/perception/lamps"
+	"tci/perception/recognise"
+	"tci/planner/panel"
+)
+
+// With fewer of the frame's pixels than these across it, a lamp or a display
+// is not read: flattening enlarges it, but cannot give back what was never seen.
+const leastLamp, leastDisplay = 3, 10
+
+// View is a stored screen that was found in a frame.
+type View struct {
+	Panel  *panel.Panel
+	Screen *panel.Screen
+	recognise.Match
+
+	memory *Memory
+	frame  *image.RGBA
+}
+
+// Values reads each lamp and display: "lit", "unlit", the text, or "" if it cannot be read.
+func (v View) Values() (map[string]string, error) {
+	values := map[string]string{}
+	if len(v.Screen.Lamps)+len(v.Screen.Displays) == 0 {
+		return values, nil
+	}
+	flat := v.Flatten(v.frame)
+	if len(v.Screen.Lamps) > 0 {
+		taught, err := v.memory.Picture(v.Panel, v.Screen.Picture)
+		if err != nil {
+			return nil, err
+		}
+		for i, state := range lamps.Read(taught, flat, boxesOf(v.Screen.Lamps)) {
+			if lamp := v.Screen.Lamps[i]; v.legible(lamp.Box, leastLamp) {
+				values[lamp.Name] = state
+			} else {
+				values[lamp.Name] = ""
+			}
+		}
+	}
+	for _, display := range v.Screen.Displays {
+		if values[display.Name] = ""; v.legible(display.Box, leastDisplay) {
+			if text, ok := digits.Read(flat, display.Box); ok {
+				values[display.Name] = text
+			}
+		}
+	}
+	return values, nil
+}
+
+// legible needs all of a box in view, since half of 18 is 8. A box that was
+// drawn out to the picture's edge may lose a sliver.
+func (v View) legible(box core.Box, least float64) bool {
+	r := box.Rect()
+	side := min(r.Dx(), r.Dy())
+	_, whole := v.Place(core.BoxOf(r.Inset(side / 20)))
+	return whole && v.Scale(box)*float64(side) >= least
+}
