@@ -18,7 +18,7 @@ import (
 
 const version = 1
 
-//go:embed *.yaml tasks/*.yaml
+//go:embed *.yaml tasks/*.yaml panels
 var bundled embed.FS
 
 // Bundled lists the scenarios that are built in.
@@ -40,7 +40,7 @@ func Load(name, dataDir string) (*Scenario, error) {
 		if !slices.Contains(Bundled(), name) {
 			return nil, fmt.Errorf("there is no scenario %s; give a file, or %s", name, yamlfile.Suggest(name, Bundled()))
 		}
-		dir = ""
+		dir, s.bundled = "", true
 		name, s.read = name+".yaml", func(name string) ([]byte, error) { return bundled.ReadFile(path.Clean(name)) }
 	}
 	data, err := s.read(filepath.Base(name))
@@ -95,6 +95,16 @@ func (s *Scenario) fillDefaults() {
 // bring the same lag and the same faults to every scenario of a trial.
 func (s *Scenario) Own(seed uint64) uint64 {
 	return seed ^ uint64(crc32.ChecksumIEEE([]byte(s.Goal)))<<32
+}
+
+// Panels returns the folder of a bundled scenario's taught panel, or nil if it has none.
+func (s *Scenario) Panels() fs.FS {
+	folder := path.Join("panels", s.Name)
+	if _, err := fs.Stat(bundled, folder); err != nil || !s.bundled {
+		return nil
+	}
+	taught, _ := fs.Sub(bundled, folder) // The path is valid.
+	return taught
 }
 
 // LoadTask reads the scenario's task file.

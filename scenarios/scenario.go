@@ -41,6 +41,7 @@ type Scenario struct {
 	// Name is the file's, without its ending.
 	Name string
 	read func(name string) ([]byte, error)
+	bundled bool
 }
 
 // Range keeps a number from Min to Max, by stopping there or by going round.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -39,9 +41,9 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo [SCENARIO]",
 		Short: "Run the whole loop in the simulator, with no set-up",
 		Long: `Run the whole loop in the simulator, on a virtual clock, with the best that is at hand: a model in a
-running Ollama, the label reader, or else a stand-in that answers from the true state. Given a model,
-it uses no stand-in. Where no model plans, the scenario's task file does. The models sim:perfect and
-sim:noisy are the stand-ins of tci trials, which also plan.
+running Ollama, or else the scenario's taught panel and the label reader. Only a scenario that has neither
+gets a stand-in that answers from the true state. Where no model plans, a stored goal or the scenario's
+task file does. The models sim:perfect and sim:noisy are the stand-ins of tci trials, which also plan.
 
 SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. The default is microwave.`,
 		Example: "  tci demo\n  tci demo --dead Start\n  tci demo light-switch --model ollama:qwen3-vl:4b-instruct",
@@ -54,7 +56,8 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 			}
 			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
 			c.Camera.FOV = sim.FOV
-			d.episode = episode{config: c, clock: d.clock, armed: true, confirm: d.confirm, plain: d.plain}
+			d.panels.simulate(&c)
+			d.episode = episode{config: c, panels: d.panels, clock: d.clock, armed: true, confirm: d.confirm, plain: d.plain}
 			return a.recorded(&d.episode, func() error {
 				if err != nil {
 					return err
@@ -65,6 +68,7 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 	}
 	flags.add(cmd.Flags())
 	d.world.add(cmd.Flags())
+	d.panels.add(cmd.Flags(), "with no model, the scenario's own")
 	d.plain.add(cmd.Flags())
 	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
 	cmd.Flags().StringVar(&d.video, "video", "", "save what the camera saw to this MP4 `FILE`")
@@ -91,6 +95,11 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	if parts.cast.StandIns(&parts.Planner, standIn); parts.cast.Plan.StandIn != "" {
 		d.person = trials.Person(world, d.clock)
 	}
+	forget, err := d.teach(scenario, parts)
+	if err != nil {
+		return err
+	}
+	defer forget()
 	if err := d.choose(scenario, parts, camera.Camera); err != nil {
 		return err
 	}
@@ -115,6 +124,26 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
 }
 
+// teach sets out the scenario's own panel, where no model is at hand.
+func (d *demo) teach(scenario *scenarios.Scenario, parts *answerers) (forget func(), err error) {
+	taught := scenario.Panels()
+	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || d.plain {
+		return func() {}, nil
+	}
+	dir, err := os.MkdirTemp("", "tci-demo-")
+	if err != nil {
+		return nil, err
+	}
+	forget = func() { _ = os.RemoveAll(dir) } // It holds only a copy.
+	if err := os.CopyFS(filepath.Join(dir, scenario.Name), taught); err != nil {
+		forget()
+		return nil, err
+	}
+	d.config.Panels, d.panels.noLearning = dir, true
+	d.printer.Say("note", "no model is at hand, so this runs on a taught panel, through the real vision code and with no stand-in")
+	return forget, nil
+}
+
 // film saves the camera's view as the virtual time goes by.
 func (d *demo) film(world *sim.World) (stop func() error, err error) {
 	video, err := pix.NewVideo(d.video, replay.FPS)
@@ -131,10 +160,14 @@ func (d *demo) film(world *sim.World) (stop func() error, err error) {
 
 // choose falls back on the task file and the stand-in for what nothing else can answer.
 func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, camera *sim.Camera) (err error) {
+	d.summary.Goal = scenario.Goal
+	if err := d.remember(parts); err != nil {
+		return err
+	}
 	switch {
 	case d.taskFile != "":
 		err = d.setGoal("", d.taskFile)
-	case parts.Planning != nil:
+	case parts.Planning != nil, parts.KnowsGoal:
 		err = d.setGoal(scenario.Goal, "")
 	default:
 		if d.task, err = scenario.LoadTask(); err == nil {

@@ -15,6 +15,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/agent"
+	"tci/internal/memory"
 	"tci/internal/progress"
 	"tci/internal/record"
 	"tci/internal/replay"
@@ -32,6 +33,8 @@ type episode struct {
 	printer *progress.Printer
 	record  *record.Run
 	task    *planner.Task
+	panels  memoryFlags
+	visit   *memory.Visit
 	summary summary
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
@@ -103,11 +106,14 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 		return err
 	}
 	e.printer.Say("goal", s.Goal)
-	names := map[string]string{planner.SourceTask: "the task file", planner.SourceLabels: "the label reader", "": "nothing", "sim": "a stand-in that knows the true state"}
+	names := map[string]string{planner.SourceTask: "the task file", planner.SourceLabels: "the label reader", planner.SourceMemory: "the stored panels", "": "nothing", "sim": "a stand-in that knows the true state"}
 	for _, role := range [][2]string{{"plans", s.Roles.Plan}, {"points", s.Roles.Point}, {"reads", s.Roles.Read}} {
 		e.printer.Say(role[0], cmp.Or(names[role[1]], role[1]))
 	}
-	if parts.Labels == nil && e.config.Labels != configs.LabelsOff {
+	if parts.Remembers && s.Roles.Point != planner.SourceMemory {
+		e.printer.Say("note", "the stored panels are asked first")
+	}
+	if parts.Labels == nil && !parts.Remembers && e.config.Labels != configs.LabelsOff {
 		e.printer.Say("note", "there is no label reader to find and check printed names; `make model` sets it up")
 	}
 	for _, model := range parts.models {
@@ -137,7 +143,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	}
 	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
-		Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
+		Memory: e.visit, Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
 		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
 	}
 	e.attend(&loop)

@@ -30,6 +30,7 @@ func (a *app) runCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config, err := flags.load()
 			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
+			e.panels.apply(&config)
 			e.config = config
 			return a.recorded(e, func() error {
 				if err := cmp.Or(err, e.setGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config), e.recallUnfinished()); err != nil {
@@ -40,6 +41,7 @@ func (a *app) runCommand() *cobra.Command {
 		},
 	}
 	flags.add(cmd.Flags())
+	e.panels.add(cmd.Flags(), "the config's, or $TCI_PANELS")
 	e.plain.add(cmd.Flags())
 	cmd.Flags().StringVar(&taskFile, "task", "", "a task `FILE`, with the goal's steps and checks")
 	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
@@ -87,6 +89,9 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 		return err
 	}
 	defer parts.close()
+	if err := e.remember(parts); err != nil {
+		return err
+	}
 	if err := e.assign(ctx, parts); err != nil {
 		return err
 	}

@@ -16,16 +16,21 @@ import (
 	"tci/configs"
 	"tci/internal/ledger"
 	"tci/internal/progress"
+	"tci/planner"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"
 )
 
-// The most seeds of a scenario, and episodes at a time.
-const maxSeeds, maxJobs = 100_000, 256
+// The most seeds of a scenario, episodes at a time, and visits.
+const maxSeeds, maxJobs, maxVisits = 100_000, 256, 100
+
+// noModel leaves the panels, the label reader and the task file to themselves.
+const noModel = "none"
 
 type trialFlags struct {
 	models   modelFlags
 	world    worldFlags
+	panels   memoryFlags
 	run      trials.Run
 	shard    string
 	plain    strategy
@@ -66,7 +71,10 @@ With --runs and --outcomes, it gives the same table for field trials that a pers
 func (f *trialFlags) add(flags *pflag.FlagSet) {
 	f.models.add(flags)
 	f.world.add(flags)
-	flags.Lookup("model").Usage = "sim:perfect (the default), sim:noisy, or a model as `PROVIDER:NAME`"
+	f.panels.add(flags, "off")
+	flags.IntVar(&f.run.Visits, "visits", 1, "come `N` times to each episode's room, and remember the earlier visits")
+	flags.StringVar(&f.run.Goal, "goal", "", "give the goal in these `WORDS`, and not in the scenario's")
+	flags.Lookup("model").Usage = "sim:perfect (the default), sim:noisy, none, or a model as `PROVIDER:NAME`"
 	flags.Lookup("labels").Usage = "the label reader's `DIR` (default: off)"
 	flags.Lookup("seed").Usage, flags.Lookup("seed").DefValue = "run only the seed `K`, and print the loop's narration and the truth", "0"
 	flags.Lookup("vary").Hidden = true // It always holds.
@@ -92,9 +100,17 @@ func (f *trialFlags) check(flags *pflag.FlagSet, args []string) (err error) {
 		return errors.New("name a scenario or a folder of them, as in `tci trials scenarios --seeds 10`")
 	case r.Seeds < 1 || r.Seeds > maxSeeds || r.Jobs < 0 || r.Jobs > maxJobs:
 		return fmt.Errorf("--seeds must be 1 to %d, and --jobs 1 to %d", maxSeeds, maxJobs)
+	case r.Visits < 1 || r.Visits > maxVisits:
+		return fmt.Errorf("--visits must be 1 to %d", maxVisits)
 	case flags.Changed("seed") && slices.ContainsFunc([]string{"seeds", "first-seed", "out", "shard"}, flags.Changed):
 		return errors.New("--seed shows one episode, and keeps no results; for several, use --first-seed with --seeds")
 	}
+	if flags.Changed("goal") {
+		if r.Goal, err = planner.CheckGoal(r.Goal); err != nil {
+			return err
+		}
+	}
+	r.NoLearning = f.panels.noLearning
 	r.Scenarios, r.World, r.Plain = args, f.world.Options, bool(f.plain)
 	r.Data = cmp.Or(f.world.data, os.Getenv("TCI_TESTDATA"))
 	return nil
@@ -107,6 +123,9 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 	}
 	run := f.run
 	c.Model.Name, c.Labels = cmp.Or(c.Model.Name, standin.Perfect), cmp.Or(f.models.labels, configs.LabelsOff)
+	if f.panels.simulate(&c); c.Model.Name == noModel {
+		c.Model = configs.Model{}
+	}
 	printer := progress.New(os.Stderr, c.Secrets())
 	if narrated {
 		printer = progress.New(a.narration(), c.Secrets())
@@ -117,6 +136,9 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 		return nil, err
 	}
 	defer parts.close()
+	if run.Memory, err = openMemory(c, printer); err != nil {
+		return nil, err
+	}
 	if run.Config, run.Cast = c, parts.cast; len(parts.models) == 0 {
 		run.Jobs = cmp.Or(run.Jobs, runtime.GOMAXPROCS(0))
 	}

@@ -122,7 +122,7 @@ func (r *run) fellShort(findings []verify.Finding) {
 
 // learn stores a verified run in which a control was operated. The verdict stands whether or not that works.
 func (r *run) learn() {
-	if r.Memory == nil || r.result.Verdict != core.Verified || r.last == nil {
+	if r.Memory == nil || r.Memory.ReadOnly || r.result.Verdict != core.Verified || r.last == nil {
 		return
 	}
 	for _, w := range occupied(r.watches) {

@@ -11,7 +11,7 @@ import (
 )
 
 // points reports whether anything can say where a check's subject is.
-func (r *run) points(w *watch) bool { return r.Planner.Pointing != nil || w.known != nil }
+func (r *run) points(w *watch) bool { return r.Planner.Pointing != nil || r.Memory.Has(w.name()) }
 
 // recallSubject gathers what the memory says of a check. It reports whether that leaves nothing to ask of others.
 func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (found, settled bool, err error) {

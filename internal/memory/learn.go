@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"slices"
@@ -62,20 +63,22 @@ type Learned struct {
 
 // Learn stores what a verified run showed, in its panel or in a new one.
 func (v *Visit) Learn(lesson Lesson) (learned Learned, err error) {
+	// Nothing can be recognised while the folder is locked.
+	stored := map[*image.RGBA][]View{}
 	for _, deed := range lesson.Deeds {
-		if deed.Action.Verb.UI() && v.Panel == nil && err == nil {
-			_, err = v.views(deed.Aimed.Picture)
+		for _, frame := range []*image.RGBA{deed.Aimed.Picture, deed.After} {
+			if frame != nil && err == nil {
+				stored[frame], err = v.views(frame)
+			}
 		}
-	}
-	if err != nil {
-		return learned, err
 	}
 	fresh := v.Panel == nil
-	for n := 1; ; n++ {
+	for n, taken := 1, true; taken && err == nil; n++ {
 		if learned.Panel = nameFor(lesson.Goal, n); !fresh {
 			learned.Panel = v.Panel.Name
+		} else if v.memory.damaged(learned.Panel) {
+			continue
 		}
-		taken := false
 		err = v.memory.Update(learned.Panel, func(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
 			if taken = fresh && len(p.Screens)+len(p.Things)+len(p.Goals) > 0; taken {
 				return nil
@@ -83,13 +86,17 @@ func (v *Visit) Learn(lesson Lesson) (learned Learned, err error) {
 			if fresh {
 				p.Place = v.place
 			}
-			return (&student{Visit: v, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}).study(lesson)
+			return (&student{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}).study(lesson)
 		})
-		damaged := fresh && err != nil && n <= len(v.memory.Skipped())+len(v.memory.Panels()) && strings.Contains(err.Error(), "is damaged")
-		if !taken && !damaged {
-			return learned, err
-		}
 	}
+	return learned, err
+}
+
+func (m *Memory) damaged(name string) bool {
+	return slices.ContainsFunc(m.Skipped(), func(err error) bool {
+		skipped, _ := errors.AsType[Damaged](err)
+		return strings.EqualFold(skipped.Name, name)
+	})
 }
 
 // nameFor makes the nth name for a new panel out of its first goal.
@@ -108,7 +115,9 @@ func nameFor(goal string, n int) string {
 
 // student changes one panel.
 type student struct {
-	*Visit
+	memory *Memory
+	// stored has what each of the lesson's frames shows of the panel as it was.
+	stored map[*image.RGBA][]View
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
 	files   map[*image.RGBA]string

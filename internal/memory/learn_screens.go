@@ -3,6 +3,7 @@ package memory
 import (
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"tci/core"
@@ -60,10 +61,8 @@ func (s *student) placeDeeds(lesson Lesson) (steps []step) {
 
 // fits returns how a frame lies on each of the panel's screens that it shows.
 func (s *student) fits(frame *image.RGBA) (fits []fit) {
-	stored, err := s.recognise(frame)
-	s.fail(err)
-	for _, view := range stored {
-		if view.Panel.Name == s.panel.Name && s.panel.ScreenNamed(view.Screen.Name) != nil {
+	for _, view := range s.stored[frame] {
+		if s.panel.ScreenNamed(view.Screen.Name) != nil {
 			fits = append(fits, fit{view.Screen.Name, &view.Match})
 		}
 	}
@@ -136,7 +135,18 @@ func (f fit) back(box core.Box) core.Box {
 	if f.match == nil || box == (core.Box{}) {
 		return box
 	}
-	return f.match.Back(box)
+	// The view is nearly a shift and a zoom, so correcting a guess by its error soon settles.
+	const rounds = 8
+	guess := box
+	for range rounds {
+		placed, _ := f.match.Place(guess)
+		scale := f.match.Scale(guess)
+		for i := range guess {
+			guess[i] += int(math.Round(float64(box[i]-placed[i]) / scale))
+		}
+		guess[2], guess[3] = max(guess[2], guess[0]+1), max(guess[3], guess[1]+1)
+	}
+	return guess
 }
 
 // dropUnused removes the new screens that nothing which was kept names.

@@ -8,6 +8,7 @@ import (
 
 	"tci/core"
 	"tci/perception/looks"
+	"tci/planner"
 	"tci/planner/panel"
 )
 
@@ -15,6 +16,8 @@ import (
 type Visit struct {
 	memory *Memory
 	place  string
+	// ReadOnly is for the loop, which then stores nothing.
+	ReadOnly bool
 	// Panel is the device that the robot is at, once that is known.
 	Panel *panel.Panel
 	// Strangers look like it, and are in other surroundings.
@@ -50,6 +53,18 @@ func (v *Visit) IsAt(p *panel.Panel) bool { return v.place != "" && strings.Equa
 // Knows reports whether some panel has a goal in these words.
 func (v *Visit) Knows(goal string) bool {
 	return slices.ContainsFunc(v.Candidates(), func(p *panel.Panel) bool { _, i := p.Find(goal); return i >= 0 })
+}
+
+// Offer tells a planner what the memory may answer, so that a goal is not refused for want of a model.
+func (v *Visit) Offer(parts *planner.Planner, goal string) {
+	parts.Remembers, parts.KnowsGoal = len(v.Candidates()) > 0, v.Knows(goal)
+}
+
+// Has reports whether the device has a subject stored.
+func (v *Visit) Has(subject string) bool {
+	return v != nil && v.Panel != nil && (v.Panel.ThingNamed(subject) != nil || slices.ContainsFunc(v.Panel.Screens, func(screen panel.Screen) bool {
+		return panel.Part(slices.Concat(screen.Lamps, screen.Displays), subject) != nil
+	}))
 }
 
 func (v *Visit) recognise(frame *image.RGBA) (views []View, err error) {

@@ -56,14 +56,14 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 		e.Say = func(string, string) {}
 	}
 	options := r.World
-	options.Seed, options.Vary = t.seed, true
+	options.Seed, options.Vary, options.Visit = t.seed, true, t.visit
 	if e.world, err = sim.New(t.Scenario, e.clock, options); err != nil {
 		return o, err
 	}
 	defer e.world.Close()
 	e.camera = e.world.Witness()
 	if r.Records != "" {
-		if e.record, err = record.Create(filepath.Join(r.Records, t.Name, fmt.Sprint(t.seed)), e.clock, r.Config.Secrets()); err != nil {
+		if e.record, err = record.Create(filepath.Join(r.Records, t.id()), e.clock, r.Config.Secrets()); err != nil {
 			return o, err
 		}
 		defer func() { err = errors.Join(err, e.record.Close()) }()
@@ -76,17 +76,18 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 
 func (e *episode) play(ctx context.Context) (Outcome, error) {
 	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
-	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed)
+	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed+uint64(e.visit)<<24)
 	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.watch(model, &o.ModelCalls) })
+	e.remembering(parts, e.subject)
 	judge := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.
 	if err := errors.Join(
 		e.log.Write("start", map[string]any{"time": began, "armed": true, "settings": e.Config}),
-		e.log.Write("goal", map[string]any{"goal": e.Goal, "task": e.task, "roles": roles}),
+		e.log.Write("goal", map[string]any{"goal": e.words, "task": e.task, "roles": roles}),
 	); err != nil {
 		return o, err
 	}
-	e.Say("episode", fmt.Sprintf("%s: %s", o.ID, e.Goal))
+	e.Say("episode", fmt.Sprintf("%s: %s", o.ID, e.words))
 	e.Say("truth", fmt.Sprintf("it starts as %s, and the camera lags by %s", inWords(e.world.Truth().Start, nil), e.world.Lag()))
 	for _, fault := range e.world.Truth().Faults {
 		e.Say("truth", "the fault "+fault.Name+" is drawn")
@@ -98,6 +99,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 		result.Verdict, result.Reason = core.Unknown, o.Error
 	}
 	o.Verdict, o.Reason, o.Steps, o.Answers = result.Verdict, result.Reason, result.Steps, parts.Answers()
+	o.Learned = result.Learned
 	o.ModelCalls, o.LoopSeconds = o.ModelCalls+standIn.Calls(), ledger.Rounded(e.clock.Now().Sub(began).Seconds())
 	judge.conclude(&o)
 	e.Say(strings.ToUpper(string(o.Verdict)), o.Reason)
@@ -113,7 +115,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 			Goal   string           `json:"goal"`
 			Checks []verify.Finding `json:"checks"`
 			Roles  planner.Roles    `json:"roles"`
-		}{o, e.Goal, result.Checks, roles}))
+		}{o, e.words, result.Checks, roles}))
 }
 
 // watch counts, charges and records a model's calls.
@@ -147,11 +149,16 @@ func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audi
 	if err := gate.Arm(ctx); err != nil {
 		return agent.NoResult(), err
 	}
+	visit := e.Memory.Visit(e.Config.Place)
+	if visit != nil {
+		visit.ReadOnly = e.NoLearning
+	}
 	return agent.Loop{
+		Memory: visit,
 		Camera: e.camera, Lens: perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, CameraPatience: defaults.Camera.Timeout + e.world.Lag(),
 		Planner: parts, Robot: auditedGate{gate, judge}, Armed: true, MaxSteps: limits.MaxSteps, Plain: e.Plain,
 		Clock: e.clock, Record: e.log, Say: e.Say, Ask: Person(e.world, e.clock),
-	}.Run(ctx, e.Goal, e.task)
+	}.Run(ctx, e.words, e.task)
 }
 
 // Person answers the loop's requests from the scenario's help.

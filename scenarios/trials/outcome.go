@@ -3,7 +3,10 @@
 // where a person's labels are the truth. docs/trials.md is its manual.
 package trials
 
-import "tci/core"
+import (
+	"tci/core"
+	"tci/internal/memory"
+)
 
 // version is the stored format's.
 const version = 1
@@ -32,6 +35,11 @@ type Outcome struct {
 	ID       string `json:"id"`
 	Scenario string `json:"scenario"`
 	Seed     uint64 `json:"seed,omitempty"`
+	// Visit counts from 1, where there are several. Known is true if an earlier one stored the device.
+	Visit int  `json:"visit,omitempty"`
+	Known bool `json:"known,omitempty"`
+	// Learned is what this episode stored.
+	Learned *memory.Learned `json:"learned,omitempty"`
 	// Digest changes with the scenario.
 	Digest string `json:"digest,omitempty"`
 

@@ -13,6 +13,7 @@ import (
 
 	"tci/configs"
 	"tci/internal/ledger"
+	"tci/internal/memory"
 	"tci/scenarios/sim"
 )
 
@@ -32,6 +33,13 @@ type Run struct {
 	NoStarts bool
 	Cast     Cast
 	Plain    bool
+	// Goal, if set, replaces the scenarios' own words.
+	Goal string
+	// Memory, if set, is shared by all episodes, and changed by them unless NoLearning is set.
+	Memory     *memory.Memory
+	NoLearning bool
+	// Visits, above 1, runs each episode so often. Without Memory, each gets an empty one of its own.
+	Visits int
 	// Config gives the limits, and the settings in a record.
 	Config configs.Config
 	// Out is the results' folder, and Records gets each episode's run record. Either may be empty.
@@ -47,9 +55,16 @@ type Run struct {
 type trial struct {
 	*subject
 	seed uint64
+	// visit counts from 0.
+	visit int
 }
 
-func (t trial) id() string { return fmt.Sprintf("%s/%d", t.Name, t.seed) }
+func (t trial) id() string {
+	if t.visit > 0 {
+		return fmt.Sprintf("%s/%d/%d", t.Name, t.seed, t.visit+1)
+	}
+	return fmt.Sprintf("%s/%d", t.Name, t.seed)
+}
 
 // Do runs the episodes that have no outcome yet. If it is interrupted, it
 // returns the summary of the rest beside its error.
@@ -88,9 +103,12 @@ func (r Run) settings() Settings {
 	if r.NoStarts {
 		changes = append(changes, "--no-starts")
 	}
+	if r.Goal != "" {
+		changes = append(changes, fmt.Sprintf("--goal %q", r.Goal))
+	}
 	slices.Sort(changes)
 	return Settings{
-		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(), Labels: r.Cast.Labels != nil,
+		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(), Labels: r.Cast.Labels != nil, Panels: r.panels(),
 		Strategy: map[bool]string{false: "default", true: "plain"}[r.Plain], World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
 	}
 }
@@ -100,10 +118,10 @@ func (r Run) left(subjects []*subject, outcomes *store) (left []trial, before in
 	for round := range r.Seeds {
 		for _, s := range subjects {
 			// The name and the seed alone settle the shard, whatever else each machine runs.
-			t, offset := trial{s, r.First + uint64(round)}, uint64(crc32.ChecksumIEEE([]byte(s.Name)))
+			t, offset := trial{subject: s, seed: r.First + uint64(round)}, uint64(crc32.ChecksumIEEE([]byte(s.Name)))
 			switch {
 			case !r.Shard.Has(int((t.seed + offset) % uint64(max(r.Shard.Of, 1)))):
-			case outcomes.done(t.id()):
+			case r.visited(t, outcomes):
 				before++
 			default:
 				left = append(left, t)
@@ -133,12 +151,8 @@ func (r Run) runAll(ctx context.Context, subjects []*subject, outcomes *store) (
 			break
 		}
 		group.Go(func() error {
-			outcome, err := r.episode(running, t)
-			if err = cmp.Or(context.Cause(running), err); err != nil {
-				return err
-			}
 			defer step()
-			return outcomes.add(outcome)
+			return r.visitAll(running, t, outcomes)
 		})
 	}
 	return cmp.Or(group.Wait(), context.Cause(ctx))

@@ -21,6 +21,8 @@ type Settings struct {
 	Point  string `json:"point"`
 	Read   string `json:"read"`
 	Labels bool   `json:"labels"`
+	// Panels says how panel memory is used, if it is.
+	Panels string `json:"panels,omitempty"`
 	// Strategy is default or plain.
 	Strategy string `json:"strategy"`
 	// World and Limits have the changes to the scenarios, and the gate's limits, in words.
@@ -34,7 +36,10 @@ func (s Settings) Versions() (own, known int) { return s.Version, version }
 func (s Settings) String() string {
 	who := func(name string) string { return cmp.Or(name, "no model") }
 	text := fmt.Sprintf("Plans: %s. Points: %s. Reads: %s. Label reader: %s. Strategy: %s",
-		cmp.Or(s.Plan, "the task file"), who(s.Point), who(s.Read), map[bool]string{true: "on", false: "off"}[s.Labels], s.Strategy)
+		cmp.Or(s.Plan, map[bool]string{true: "the task file", false: "the panels, or the task file"}[s.Panels == ""]), who(s.Point), who(s.Read), map[bool]string{true: "on", false: "off"}[s.Labels], s.Strategy)
+	if s.Panels != "" {
+		text += ". Panel memory: " + s.Panels
+	}
 	if s.World != "" {
 		text += ". With " + s.World
 	}

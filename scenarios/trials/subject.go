@@ -21,6 +21,8 @@ import (
 // subject is a scenario with what its episodes share.
 type subject struct {
 	*scenarios.Scenario
+	// words are the goal as the loop is given it.
+	words  string
 	digest string
 	solver *standin.Solver
 	// task is set if nobody plans.
@@ -98,8 +100,8 @@ func (r Run) subject(path string) (*subject, error) {
 	if r.NoStarts {
 		scenario.Starts = nil
 	}
-	s := &subject{Scenario: scenario, solver: standin.NewSolver(scenario, r.World.Success)}
-	if r.Cast.Plan == (Role{}) {
+	s := &subject{Scenario: scenario, words: cmp.Or(r.Goal, scenario.Goal), solver: standin.NewSolver(scenario, r.World.Success)}
+	if r.Cast.Plan == (Role{}) && r.Goal == "" && (r.Plain || !r.Memory.Visit(r.Config.Place).Knows(s.words)) {
 		if s.task, err = scenario.LoadTask(); err != nil {
 			return nil, err
 		}
@@ -117,11 +119,19 @@ func (r Run) subject(path string) (*subject, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	defer world.Close()
-	if _, err := r.Cast.planner(standin.New(s.solver, world.Witness(), clock, 0), func(*lmm.Model) {}).Roles(s.task); err != nil {
+	parts := r.Cast.planner(standin.New(s.solver, world.Witness(), clock, 0), func(*lmm.Model) {})
+	r.remembering(parts, s)
+	if _, err := parts.Roles(s.task); err != nil {
 		return nil, err
 	}
 	s.digest, err = digest(s)
 	return s, err
+}
+
+func (r Run) remembering(parts *planner.Planner, s *subject) {
+	if !r.Plain {
+		r.Memory.Visit(r.Config.Place).Offer(parts, s.words)
+	}
 }
 
 // digest leaves out the photos' folders, which differ between machines.

@@ -46,6 +46,8 @@ type Tally struct {
 type Summary struct {
 	Tally
 	Scenarios map[string]Tally `json:"scenarios"`
+	// Visits has the first visits, the second and so on, where there are several.
+	Visits []Visit `json:"visits,omitempty"`
 	// Settings is nil for field trials.
 	Settings *Settings `json:"settings,omitempty"`
 	// StandIn is true if a stand-in gave any answer.
@@ -85,6 +87,7 @@ func summarise(outcomes []Outcome, settings *Settings) *Summary {
 	for name, group := range groups {
 		s.Scenarios[name] = tally(group)
 	}
+	s.Visits = visitsOf(outcomes)
 	s.StandIn = s.Answers[standin.Source] > 0
 	return s
 }

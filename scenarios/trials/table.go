@@ -53,6 +53,11 @@ func (s *Summary) table(text *strings.Builder, heading string, row func(Tally) [
 		line(name, strings.Join(row(s.Scenarios[name]), "\t"))
 	}
 	line("total", strings.Join(row(s.Tally), "\t"))
+	for i, visit := range s.Visits {
+		if line(fmt.Sprint("visit ", i+1), strings.Join(row(visit.Tally), "\t")); i > 0 {
+			line("  of those, learned before", strings.Join(row(visit.Learned), "\t"))
+		}
+	}
 	_ = table.Flush()
 }
 

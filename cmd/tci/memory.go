@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/pflag"
+
+	"tci/configs"
+	"tci/internal/memory"
+	"tci/internal/progress"
+)
+
+// memoryFlags say which panels a run uses. They override the config.
+type memoryFlags struct {
+	dir, place string
+	noLearning bool
+}
+
+func (f *memoryFlags) add(flags *pflag.FlagSet, byDefault string) {
+	flags.StringVar(&f.dir, "panels", "", "the `DIR` of stored panels, which also gets what verified runs show; or off (default: "+byDefault+")")
+	flags.StringVar(&f.place, "place", "", "the `NAME` of where the robot is, which tells apart panels that look alike")
+	flags.BoolVar(&f.noLearning, "no-learning", false, "use the panels, and store nothing in them")
+}
+
+func (f *memoryFlags) apply(c *configs.Config) {
+	c.Panels, c.Place = cmp.Or(f.dir, c.Panels), cmp.Or(f.place, c.Place)
+}
+
+// simulate heeds only the flag, so that no simulated device gets among a robot's own panels.
+func (f *memoryFlags) simulate(c *configs.Config) {
+	c.Panels, c.Place = cmp.Or(f.dir, configs.PanelsOff), f.place
+}
+
+// openMemory returns nil where no panels are kept. It names those that are damaged.
+func openMemory(c configs.Config, printer *progress.Printer) (*memory.Memory, error) {
+	if c.PanelsDir() == "" {
+		return nil, nil
+	}
+	m, err := memory.Open(c.PanelsDir())
+	if err != nil {
+		return nil, err
+	}
+	for _, skipped := range m.Skipped() {
+		printer.Say("note", skipped.Error())
+	}
+	return m, nil
+}
+
+// remember opens the episode's panels. The plain strategy has none.
+func (e *episode) remember(parts *answerers) error {
+	if e.plain {
+		return nil
+	}
+	m, err := openMemory(e.config, e.printer)
+	if e.visit = m.Visit(e.config.Place); e.visit != nil {
+		e.visit.ReadOnly = e.panels.noLearning
+	}
+	e.visit.Offer(&parts.Planner, e.summary.Goal)
+	return err
+}
