@@ -100,6 +100,7 @@ var forms = map[Kind]form{
 	Choose:     {choosePrompt, choiceSchema, parseChoice, 100},
 	Exclude:    {excludePrompt, choiceSchema, parseChoice, 100},
 	Point:      {pointPrompt, boxSchema, parseBox, 100},
+	ListParts:  {partsPrompt, partsSchema, parseParts, 2400},
 	FixChecks:  {checksPrompt, checksSchema, parseChecks, 900},
 	NextStep:   {stepPrompt, stepSchema, parseStep, 450},
 }

@@ -35,14 +35,20 @@ They answered %s. Which of these answers is WRONG? Say %q if the picture does no
 Reply as JSON, with the wrong answer: {"answer": "..."}`, s.Subject, s.Text, quoteAll(s.Options), core.CannotTell)
 }
 
-func pointPrompt(s sheet) string {
-	order, unit := "[x1, y1, x2, y2]", "from 0 to 1000 across the picture's width and height"
+// convention is how the model gives a box.
+func (s sheet) convention() (order, unit string) {
+	order, unit = "[x1, y1, x2, y2]", "from 0 to 1000 across the picture's width and height"
 	if s.profile.YFirst {
 		order = "[y1, x1, y2, x2]"
 	}
 	if s.profile.Pixels {
 		unit = fmt.Sprintf("in pixels of this %d x %d picture", s.size.X, s.size.Y)
 	}
+	return order, unit
+}
+
+func pointPrompt(s sheet) string {
+	order, unit := s.convention()
 	return fmt.Sprintf(`Find this in the picture: %q
 Give a tight box round it as %s, %s, measured from the top left corner. For a control, box the part that a finger operates, not a label beside it or the same words in a heading. Of something cut off, box the part that shows. If it is not in the picture, do not guess: found is false and the box is [0, 0, 0, 0].
 Reply as JSON: {"found": true, "box": %s}`, s.Subject, order, unit, order)

@@ -17,6 +17,7 @@ const (
 	Choose     Kind = "choose"     // One of the options.
 	Exclude    Kind = "exclude"    // The option that is wrong: Choose, turned round.
 	Point      Kind = "point"      // Where the subject is.
+	ListParts  Kind = "parts"      // Where a panel's controls, lamps and displays are.
 	FixChecks  Kind = "checks"     // What would show that the goal was reached.
 	NextStep   Kind = "step"       // The next action.
 )
@@ -57,6 +58,7 @@ type Answer struct {
 	Text string
 	// Box is in pixels of the frame. Zero means not found.
 	Box    core.Box
+	Parts  []Part
 	Checks []core.Check
 	Step   Step
 }

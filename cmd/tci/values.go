@@ -66,20 +66,33 @@ func (s *strategy) Set(text string) error {
 func namedBox(text string) (name string, box core.Box, err error) {
 	at := strings.LastIndex(text, "=")
 	name = strings.TrimSpace(text[:max(at, 0)])
-	numbers := strings.FieldsFunc(text[at+1:], func(r rune) bool { return strings.ContainsRune(", \t[]()", r) })
 	wrong := fmt.Errorf("is %q; write it like power=350,215,400,255, with the corners in pixels", text)
-	if name == "" || len(numbers) != len(box) {
+	if name == "" {
 		return "", box, wrong
+	}
+	box, err = boxFrom(text, at+1, wrong)
+	return name, box, err
+}
+
+// bareBox parses X1,Y1,X2,Y2.
+func bareBox(text string) (core.Box, error) {
+	return boxFrom(text, 0, fmt.Errorf("is %q; write it like 350,215,400,255, with the corners in pixels", text))
+}
+
+func boxFrom(text string, start int, wrong error) (box core.Box, err error) {
+	numbers := strings.FieldsFunc(text[start:], func(r rune) bool { return strings.ContainsRune(", \t[]()", r) })
+	if len(numbers) != len(box) {
+		return box, wrong
 	}
 	for i, number := range numbers {
 		value, err := strconv.ParseFloat(number, 64)
 		if err != nil || !(math.Abs(value) < 1e6) {
-			return "", box, wrong
+			return box, wrong
 		}
 		box[i] = int(math.Round(value))
 	}
 	if box[2] <= box[0] || box[3] <= box[1] {
-		return "", box, fmt.Errorf("is %q; give the top left corner and then the bottom right, not a width and height", text)
+		return box, fmt.Errorf("is %q; give the top left corner and then the bottom right, not a width and height", text)
 	}
-	return name, box, nil
+	return box, nil
 }

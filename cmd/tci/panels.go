@@ -1,0 +1,153 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"tci/configs"
+	"tci/internal/memory"
+	"tci/internal/progress"
+	"tci/planner/panel"
+)
+
+// folderFlags say where the panels are. They override the config.
+type folderFlags struct{ config, panels string }
+
+const panelsUsage = "the `DIR` of stored panels (default: the config's, then $TCI_PANELS)"
+
+func (f *folderFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&f.panels, "panels", "", panelsUsage)
+	flags.StringVar(&f.config, "config", "", "take panels and place from this `FILE`")
+}
+
+// load returns the folder, and the config's place.
+func (f *folderFlags) load() (dir, place string, err error) {
+	config, err := (&modelFlags{config: f.config}).load()
+	if err == nil {
+		dir, err = panelsFolder(config, f.panels)
+	}
+	return dir, config.Place, err
+}
+
+func panelsFolder(config configs.Config, flag string) (string, error) {
+	if config.Panels = cmp.Or(flag, config.Panels); config.PanelsDir() == "" {
+		return "", errors.New("no folder of panels is named; give --panels DIR, or set panels in the config, or TCI_PANELS")
+	}
+	return config.PanelsDir(), nil
+}
+
+// skippedPanel is a damaged panel in JSON.
+type skippedPanel struct {
+	Panel string `json:"panel"`
+	Error string `json:"error"`
+}
+
+// nameSkipped warns of each damaged panel.
+func nameSkipped(m *memory.Memory) []skippedPanel {
+	skipped := []skippedPanel{}
+	for _, err := range m.Skipped() {
+		if damaged, ok := errors.AsType[memory.Damaged](err); ok {
+			skipped = append(skipped, skippedPanel{damaged.Name, damaged.Err.Error()})
+		}
+		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
+	}
+	return skipped
+}
+
+// table is a result for a person, with a topic before each line.
+type table struct{ strings.Builder }
+
+func (t *table) add(topic, format string, args ...any) {
+	t.WriteString(fmt.Sprintf("%10s  %s\n", topic, progress.Plain(fmt.Sprintf(format, args...))))
+}
+
+// printEither prints the value as JSON, or else the text.
+func (a *app) printEither(value any, text string) error {
+	if a.json {
+		return printJSON(value)
+	}
+	_, err := fmt.Print(text)
+	return err
+}
+
+func (a *app) panelsCommand() *cobra.Command {
+	var f folderFlags
+	in := func(run func(dir, name string) error) func(*cobra.Command, []string) error {
+		return func(_ *cobra.Command, args []string) error {
+			dir, _, err := f.load()
+			if err != nil {
+				return err
+			}
+			return run(dir, strings.Join(args, ""))
+		}
+	}
+	list := in(func(dir, _ string) error { return a.listPanels(dir) })
+	cmd := &cobra.Command{
+		Use: "panels", Short: "List, show and forget stored panels", Args: cobra.NoArgs, RunE: list,
+		Example: "  tci panels --panels panels\n  tci panels show microwave --config lab.yaml",
+	}
+	f.add(cmd.PersistentFlags())
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List the panels, and name the damaged ones", Args: arguments(0, 0), RunE: list},
+		&cobra.Command{Use: "show NAME", Short: "Print all that is known of a panel", Args: arguments(1, 1), RunE: in(a.showPanel)},
+		&cobra.Command{Use: "forget NAME", Short: "Delete a panel's folder", Args: arguments(1, 1), RunE: in(a.forgetPanel)},
+	)
+	return cmd
+}
+
+func (a *app) listPanels(dir string) error {
+	m, err := memory.Open(dir)
+	if err != nil {
+		return err
+	}
+	type listed struct {
+		Name        string `json:"name"`
+		Place       string `json:"place"`
+		Screens     int    `json:"screens"`
+		Controls    int    `json:"controls"`
+		Transitions int    `json:"transitions"`
+		Goals       int    `json:"goals"`
+	}
+	all, text := []listed{}, ""
+	for _, p := range m.Panels() {
+		l := listed{Name: p.Name, Place: p.Place, Screens: len(p.Screens), Transitions: len(p.Transitions), Goals: len(p.Goals)}
+		for _, screen := range p.Screens {
+			l.Controls += len(screen.Controls)
+		}
+		all = append(all, l)
+		text += fmt.Sprintf("%s: %s, %s, %s, %s\n", progress.Plain(panelTitle(p)),
+			counted(l.Screens, "screen"), counted(l.Controls, "control"), counted(l.Transitions, "transition"), counted(l.Goals, "goal"))
+	}
+	return a.printEither(map[string]any{"panels": all, "skipped": nameSkipped(m)}, cmp.Or(text, progress.Plain(noPanels(dir))+"\n"))
+}
+
+func noPanels(dir string) string { return dir + " has no panels to use; `tci teach` stores one" }
+
+func panelTitle(p *panel.Panel) string {
+	if p.Place == "" {
+		return p.Name
+	}
+	return p.Name + " (" + p.Place + ")"
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func (a *app) forgetPanel(dir, name string) error {
+	name, err := panel.Forget(dir, name)
+	if err != nil {
+		return err
+	}
+	return a.printEither(map[string]string{"forgotten": name}, "removed "+progress.Plain(filepath.Join(dir, name))+"\n")
+}

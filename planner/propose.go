@@ -1,0 +1,90 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tci/core"
+)
+
+// ProposeParts returns a panel's parts, for a person to check: those that are
+// given, then what a model that points and the label reader find elsewhere.
+func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Part) ([]Part, error) {
+	if err := p.canPoint(); err != nil {
+		return nil, err
+	}
+	var keys []core.Label
+	if p.Labels != nil {
+		labels, err := p.labels(ctx, frame, core.Box{})
+		if err != nil {
+			return nil, err
+		}
+		keys = slices.DeleteFunc(keysOf(labels), func(key core.Label) bool { return key.Confidence < confident || len(core.Words(key.Text)) == 0 })
+	}
+	parts := slices.Clone(given)
+	if p.Pointing != nil {
+		answer, err := p.ask(ctx, p.Pointing, Question{Kind: ListParts, Frame: frame})
+		if err != nil {
+			return nil, err
+		}
+		for _, part := range answer.Parts {
+			// What is printed on a key is surer than a model's word for it.
+			if key, ok := keyAt(keys, part.Box.Centre()); ok && outlined(key) && part.Kind == ControlPart {
+				part.Name = oneLine(key.Text)
+			}
+			part.Source = p.Pointing.Name
+			parts = withPart(parts, part)
+		}
+	}
+	for _, part := range printedParts(keys, len(parts) == len(given)) {
+		parts = withPart(parts, part)
+	}
+	return parts, nil
+}
+
+var clockFace = regexp.MustCompile(`^\d{1,2}(:\d\d)+$`)
+
+// printedParts takes the keys with an outline. Bare names are headings on a
+// screen, but keys on a membrane panel, where they far outnumber the outlines.
+func printedParts(keys []core.Label, alone bool) (parts []Part) {
+	const mostWords = 3
+	var framed, bare []Part
+	for _, key := range keys {
+		part := Part{ControlPart, core.Region{Name: oneLine(key.Text), Box: key.Box}, SourceLabels}
+		switch {
+		case clockFace.MatchString(part.Name):
+			part.Kind, part.Name = DisplayPart, "display"
+			parts = append(parts, part)
+		case outlined(key):
+			framed = append(framed, part)
+		case len(strings.Fields(part.Name)) <= mostWords:
+			bare = append(bare, part)
+		}
+	}
+	if parts = append(parts, framed...); alone && len(bare) > 4*len(framed) {
+		parts = append(parts, bare...)
+	}
+	return parts
+}
+
+// withPart adds a part under a name of its own, unless its place is taken. A lamp may lie in a key.
+func withPart(parts []Part, part Part) []Part {
+	if slices.ContainsFunc(parts, func(other Part) bool {
+		return (other.Kind == LampPart) == (part.Kind == LampPart) && (other.Box.Contains(part.Box.Centre()) || part.Box.Contains(other.Box.Centre()))
+	}) {
+		return parts
+	}
+	for name, n := part.Name, 2; slices.ContainsFunc(parts, part.Clashes); n++ {
+		part.Name = fmt.Sprintf("%s (%d)", name, n)
+	}
+	return append(parts, part)
+}
+
+// Clashes reports whether two parts of a screen cannot both keep their names.
+// A control may share its name with a lamp or a display.
+func (p Part) Clashes(other Part) bool {
+	return (p.Kind == ControlPart) == (other.Kind == ControlPart) && strings.EqualFold(p.Name, other.Name)
+}
