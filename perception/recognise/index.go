@@ -1,0 +1,91 @@
+package recognise
+
+import (
+	"cmp"
+	"errors"
+	"image"
+	"slices"
+	"sync"
+)
+
+// Index is a set of entries. It is safe for concurrent use, and holds no C memory.
+type Index struct {
+	mu      sync.Mutex
+	entries []*entry
+	cache   cache
+}
+
+// Add returns the entry's number, counted from 0. Features that are damaged, or of another version, are an error.
+func (x *Index) Add(entry Entry) (int, error) {
+	e, err := newEntry(entry)
+	if err != nil {
+		return 0, err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	e.number, x.entries = len(x.entries), append(x.entries, e)
+	return e.number, nil
+}
+
+// Find returns the entries that a frame shows, the best first. If a stored
+// picture cannot be loaded, it returns the error beside the other matches.
+func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
+	// So many weak candidates may fail before the rest are given up.
+	const patience, strong = 6, 25
+	if frame == nil {
+		return nil, errors.New("there is no frame to recognise")
+	}
+	x.mu.Lock()
+	entries := x.entries
+	x.mu.Unlock()
+	if len(entries) == 0 || min(frame.Rect.Dx(), frame.Rect.Dy()) < leastSide {
+		return nil, nil
+	}
+	v, failures := newView(packed(frame)), 0
+	for _, c := range v.shortlist(entries) {
+		m, trouble := x.cache.get(c.entry)
+		if err = errors.Join(err, trouble); trouble != nil {
+			continue
+		}
+		if match, ok := v.verify(m, c.guesses); ok {
+			matches = append(matches, match)
+		} else if c.guesses[0].support < strong {
+			if failures++; failures == patience {
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.rank(), a.rank()) })
+	return matches, err
+}
+
+// candidate is an entry that the frame may show.
+type candidate struct {
+	*entry
+	pairs   []pair
+	seeds   []seed
+	guesses []guess
+}
+
+// shortlist returns the entries that are worth their pixels, the likeliest first.
+func (v *view) shortlist(entries []*entry) (list []candidate) {
+	const guessed, verified, many = 48, 24, 64
+	tablesUsed := tables
+	if len(entries) > many {
+		tablesUsed /= 2
+	}
+	for _, e := range entries {
+		c := candidate{entry: e, pairs: v.pairs(e, tablesUsed)}
+		if c.seeds = seeds(c.pairs); len(c.seeds) > 0 {
+			list = append(list, c)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.seeds[0].votes, a.seeds[0].votes) })
+	list = list[:min(len(list), guessed)]
+	for i, c := range list {
+		list[i].guesses = guesses(c.pairs, c.seeds)
+	}
+	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.guesses) == 0 })
+	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.guesses[0].support, a.guesses[0].support) })
+	return list[:min(len(list), verified)]
+}
