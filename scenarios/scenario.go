@@ -39,8 +39,8 @@ type Scenario struct {
 	Checks, OtherChecks, WrongChecks []core.Check
 
 	// Name is the file's, without its ending.
-	Name string
-	read func(name string) ([]byte, error)
+	Name    string
+	read    func(name string) ([]byte, error)
 	bundled bool
 }
 

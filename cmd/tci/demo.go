@@ -127,7 +127,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 // teach sets out the scenario's own panel, where no model is at hand.
 func (d *demo) teach(scenario *scenarios.Scenario, parts *answerers) (forget func(), err error) {
 	taught := scenario.Panels()
-	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || d.plain {
+	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || bool(d.plain) {
 		return func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "tci-demo-")

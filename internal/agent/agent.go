@@ -44,9 +44,9 @@ type Loop struct {
 	Planner *planner.Planner
 	// Memory is nil where no panels are kept.
 	Memory *memory.Visit
-	Robot   Robot
-	Clock   core.Clock
-	Record  Record
+	Robot  Robot
+	Clock  core.Clock
+	Record Record
 	// Say tells the person beside the robot what is happening.
 	Say func(topic, text string)
 	// Ask puts a question to that person. It is nil when there is none.
@@ -101,10 +101,10 @@ type run struct {
 	// epoch rises whenever the world may have changed: with each control, wait and request.
 	epoch int
 	// lesson is what the memory gets if the run is verified. approached is the control before the last approach.
-	lesson memory.Lesson
+	lesson     memory.Lesson
 	approached memory.Shot
-	eye   *perception.Eye
-	inbox inbox
+	eye        *perception.Eye
+	inbox      inbox
 }
 
 // ending unwinds the loop with a verdict.

@@ -26,8 +26,8 @@ type pursuit struct {
 	unseen bool
 	// holding is true if every check was read as met at the start.
 	holding bool
-	circles  map[string]int
-	tallies  map[string]tally
+	circles map[string]int
+	tallies map[string]tally
 }
 
 // pursueGoal lets the model choose one action at a time. It always returns an

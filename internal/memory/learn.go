@@ -117,7 +117,7 @@ func nameFor(goal string, n int) string {
 type student struct {
 	memory *Memory
 	// stored has what each of the lesson's frames shows of the panel as it was.
-	stored map[*image.RGBA][]View
+	stored  map[*image.RGBA][]View
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
 	files   map[*image.RGBA]string

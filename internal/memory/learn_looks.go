@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"slices"
 	"strings"
 
 	"tci/core"
@@ -96,7 +95,9 @@ func (s *student) learnLook(name string, shot Shot, known panel.Look) *panel.Loo
 
 // merge lets a verified reading outrank a state that a look was only thought not to be in.
 func merge(look *panel.Look, known panel.Look) {
-	has := func(readings string) bool { return strings.Contains(separator+look.Reads+separator, separator+readings+separator) }
+	has := func(readings string) bool {
+		return strings.Contains(separator+look.Reads+separator, separator+readings+separator)
+	}
 	switch {
 	case known.Reads == "" || has(known.Reads):
 	case look.Reads == "":

@@ -48,7 +48,9 @@ func (v *Visit) Candidates() []*panel.Panel {
 }
 
 // IsAt reports whether a panel's place was named.
-func (v *Visit) IsAt(p *panel.Panel) bool { return v.place != "" && strings.EqualFold(v.place, p.Place) }
+func (v *Visit) IsAt(p *panel.Panel) bool {
+	return v.place != "" && strings.EqualFold(v.place, p.Place)
+}
 
 // Knows reports whether some panel has a goal in these words.
 func (v *Visit) Knows(goal string) bool {

@@ -78,7 +78,9 @@ func (p *Panel) Controls() (names []string) {
 }
 
 // Forbids reports whether a control is never to be operated.
-func (p *Panel) Forbids(control string) bool { return slices.ContainsFunc(p.Forbidden, sameAs(control)) }
+func (p *Panel) Forbids(control string) bool {
+	return slices.ContainsFunc(p.Forbidden, sameAs(control))
+}
 
 func (g Goal) with(names *strings.Replacer) Goal {
 	checks := func(old []core.Check) (filled []core.Check) {

@@ -78,7 +78,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
 	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed+uint64(e.visit)<<24)
 	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.watch(model, &o.ModelCalls) })
-	e.remembering(parts, e.subject)
+	e.remembering(parts, e.trial.subject)
 	judge := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.
 	if err := errors.Join(
