@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"tci/core"
 	"tci/internal/memory"
@@ -69,18 +68,14 @@ func (r *run) recallControl(frame core.Frame, target string) (*sighting, error) 
 	return &sighting{frame: frame, box: box, recalled: true, rough: !sure}, r.note("ground", frame, map[string]any{"target": target, "grounding": found})
 }
 
-// nameNearby says what lies at a sighting, for the gate. Where the memory has placed a control, no model is asked.
+// nameNearby says what lies at a sighting, for the gate. Where the memory has placed a control, its names are enough.
 func (r *run) nameNearby(ctx context.Context, target string, seen *sighting) error {
 	stored, err := r.Memory.Nearby(seen.frame.Image, target, seen.box)
-	if err != nil {
+	if seen.nearby = stored; err != nil || seen.recalled {
 		return err
 	}
-	request, state := r.goal+" "+target, r.state
-	if seen.recalled {
-		request, state = "", ""
-	}
-	named, err := r.think().Nearby(ctx, seen.frame, seen.box, request, state)
-	seen.nearby = slices.Concat(stored, named)
+	named, err := r.think().Nearby(ctx, seen.frame, seen.box, r.goal+" "+target, r.state)
+	seen.nearby = append(stored, named...)
 	return err
 }
 

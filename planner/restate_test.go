@@ -1,0 +1,31 @@
+package planner
+
+import (
+	"strings"
+	"testing"
+
+	"tci/internal/testkit"
+)
+
+func TestANewWordingIsOneRequestWithNoPicture(t *testing.T) {
+	known := []string{"Heat for 20 seconds"}
+	p, requests := scripted("openai:any", `{"same_as": "Heat for 20 seconds"}`, `{"same_as": "Heat for 20 seconds"}`)
+	got := testkit.Must(p.Restate(t.Context(), blank, "Warm it up, 20 s", known, []string{"Start"}))
+	if sent := (*requests)[0]; got != known[0] || len(*requests) != 1 || len(sent.Pictures) != 0 || !strings.Contains(sent.Prompt, `"Warm it up, 20 s"`) {
+		t.Errorf("got %q for %+v", got, sent)
+	}
+	if got := testkit.Must(p.Restate(t.Context(), blank, "Heat for 30 seconds", known, nil)); got != "" {
+		t.Errorf("30 seconds passed for %q", got)
+	}
+}
+
+func TestSameName(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{`the "Start" button`, "start"}: true, {"the display", "Display"}: true, {"Temp +", "the Temp + key"}: true, {"▲", "▲"}: true,
+		{"Temp +", "Temp -"}: false, {"the floor lamp", "the lamp"}: false, {"▲", "▼"}: false, {"the button", "the key"}: false,
+	} {
+		if SameName(pair[0], pair[1]) != want {
+			t.Errorf("%q: not %v", pair, want)
+		}
+	}
+}
