@@ -1,0 +1,66 @@
+package lamps
+
+import (
+"image"
+"math"
+)
+
+// look is what one picture shows of a lamp. Levels are of the brightest channel.
+type look struct {
+	glow
+	fringe
+	// panel is the colour round the lamp, and white the level of the picture's palest things.
+	panel colour
+	white float32
+	// peak is the level of the lamp's brightest part, and face the level that a tenth of the box reaches.
+	peak, face float32
+	// burnt is the share of the box that is overexposed to white, and bloom how much that lightens the panel beside it.
+	burnt, bloom float32
+	// spot is true if the burnt part is one round blob near the middle, as a white LED is.
+	spot bool
+	// pool is true if the brightest thing in sight also lights what lies round it.
+	pool bool
+	// rival is the level of pale things nearby that are no taught lamp.
+	rival float32
+}
+
+// lookCells across a box keep the stroke of a numeral.
+const lookCells = 36
+
+func (v view) look(box image.Rectangle) look {
+	p := gridOver(box, lookCells).cut(v.picture)
+	inside, rim := p.within(p.box), p.rim()
+	l := look{panel: p.median(rim), white: v.white}
+	own := p.own(inside, rim)
+	// Fewer cells are a glint, or noise.
+	few := max(2, len(inside)/80)
+	l.peak, l.face = p.highest(own, few, colour.top), p.highest(own, max(few, len(inside)/10), colour.top)
+	if burnt := only(own, func(i int) bool { return p.cells[i].bottom() >= clipped-10 }); len(burnt) >= few {
+		l.burnt = float32(len(burnt)) / float32(len(inside))
+		l.spot = p.isSpot(burnt)
+		l.bloom = p.ring(p.spread(burnt, 4, anywhere), 3, 4, 0.5, colour.mean) - l.panel.mean()
+	}
+	l.glow, l.fringe = p.glow(own, rim, l.panel, few), p.fringe(own, l.panel, l.peak, few)
+	if l.peak > dim {
+		l.rival = v.rival(box)
+	}
+	if l.brightest() {
+		l.pool = p.inPool(only(own, func(i int) bool { return p.cells[i].top() >= 0.95*l.face }), l.face, l.panel.top())
+	}
+	return l
+}
+
+func (p *patch) isSpot(cells []int) bool {
+	middle := p.middle(cells)
+	radius := p.radius(cells, middle)
+	central := image.Pt(int(middle.x+0.5), int(middle.y+0.5)).In(p.box.Inset(min(p.box.Dx(), p.box.Dy()) / 4))
+	return central && float32(len(cells)) >= 0.5*2*math.Pi*radius*radius
+}
+
+// inPool is true if a sharp face has an even light round it, which fades gently outwards.
+func (p *patch) inPool(face []int, level, panel float32) bool {
+	rings := p.spread(face, 10, anywhere)
+	near, middle, far := p.ring(rings, 3, 4, 0.5, colour.top), p.ring(rings, 6, 7, 0.5, colour.top), p.ring(rings, 9, 10, 0.5, colour.top)
+	gentle := near-middle >= 2 && middle-far >= 2 && near-middle < 3*(middle-far)
+	return gentle && far >= panel && level-near > near-far && p.even(rings, 3, 7)
+}
