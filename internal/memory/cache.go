@@ -39,7 +39,8 @@ func (f *features) fetch() bool {
 	if err != nil || len(data) <= cacheHeader || order.Uint32(data) != crc32.ChecksumIEEE(data[4:]) {
 		return false
 	}
-	if _, err := new(recognise.Index).Add(recognise.Entry{Features: data[cacheHeader:]}); err != nil {
+	unused := func() (*image.RGBA, error) { return nil, fs.ErrInvalid }
+	if _, err := new(recognise.Index).Add(recognise.Entry{Features: data[cacheHeader:], Picture: unused}); err != nil {
 		return false
 	}
 	f.size, f.data = image.Pt(int(order.Uint32(data[4:])), int(order.Uint32(data[8:]))), data[cacheHeader:]
