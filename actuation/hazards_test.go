@@ -50,6 +50,15 @@ func TestAnAimInsideAForbiddenRegionIsRefusedWhateverTheTarget(t *testing.T) {
 	}
 }
 
+func TestAStoredPanelCanForbidAnyControl(t *testing.T) {
+	nearby := []core.Region{{Name: "3", Box: core.Box{0, 0, 200, 200}}, {Name: "Rinse", Box: core.Box{100, 100, 150, 150}, Forbidden: true}}
+	for pixel, want := range map[core.Point]string{{100, 100}: core.RuleForbidden, {149, 149}: core.RuleForbidden, {99, 100}: "", {150, 149}: ""} {
+		if got := armed(t).do(t, pressOf("3"), func(c *core.Command) { c.Nearby, c.Aim.Pixel = nearby, pixel }); got != want {
+			t.Errorf("%v: %q", pixel, got)
+		}
+	}
+}
+
 func TestTheGoalTellsOfAHeatSource(t *testing.T) {
 	onStove := func(c *core.Command) { c.Goal = "Turn on the stove" }
 	if got := armed(t).do(t, pressOf("the left knob"), onStove); got != core.RuleForbidden {

@@ -91,7 +91,10 @@ func (r *run) keepAt(w *watch, frame core.Frame, e core.Evidence, at *place) (er
 	if e.Captured = frame.Captured; at != nil {
 		w.about[cropped{e.Captured, e.Crop}], e.Place = at, at.standing()
 	}
-	w.Evidence = append(w.Evidence, e)
+	// A model's word may choose a route, but never a second press.
+	if w.Evidence = append(w.Evidence, e); e.Place != core.Astray && (e.Measured || r.last == nil) {
+		r.liken(w, e.Answer)
+	}
 	text := fmt.Sprintf("%s: %q", e.Source, cmp.Or(e.Compared, e.Answer))
 	if e.Place == core.Astray {
 		text += ", of a box that another viewpoint disputes"

@@ -35,14 +35,27 @@ func (p *pursuit) recollect(ctx context.Context, frame core.Frame) (*panel.Goal,
 			p.brief.Checks = goal.Checks
 			watches := p.watches
 			err := p.fixChecks(goal.Checks, planner.SourceMemory)
-			p.watches = watches
-			return &goal, err
+			if p.watches = watches; err != nil {
+				return nil, err
+			}
+			return &goal, p.readTheRest(ctx)
 		}
 		p.Say("memory", "it looks like the panel "+device.Name+", but neither its place nor its surroundings bear that out")
 		p.Memory.Strangers = append(p.Memory.Strangers, device.Name)
 	}
 	p.Memory.Panel, p.watches, p.lesson.Known = nil, nil, p.goal
 	return nil, nil
+}
+
+// readTheRest has the models read the subjects that the memory could not.
+func (p *pursuit) readTheRest(ctx context.Context) error {
+	unread := slices.DeleteFunc(occupied(p.watches), func(w *watch) bool {
+		return !w.hasSubject() || slices.ContainsFunc(w.like, func(like string) bool { return like != "" && like != core.CannotTell })
+	})
+	if p.Planner.Reading == nil {
+		return nil
+	}
+	return p.survey(ctx, unread)
 }
 
 // panelsFor returns the panels here that know the goal, in its own words or, after one question with no picture, in others.

@@ -48,7 +48,7 @@ func (w *watch) supportedIn(v view) bool {
 // that showed it so, and from others of that moment where the effect is a prompt one.
 func (w *watch) seen(changed bool) memory.Seen {
 	const prompt, most = 10, 2 // Seconds, and pictures.
-	seen := memory.Seen{Check: w.Check, Changed: changed}
+	seen := memory.Seen{Check: w.Check, Changed: changed, Seemed: w.seemed()}
 	seen.Check.Subject, seen.Check.Everywhere = w.name(), w.Check.Everywhere && !w.sector
 	met := slices.DeleteFunc(slices.Clone(w.views), func(v view) bool { return v.place == nil || v.place.lead() <= 0 || !w.supportedIn(v) })
 	if len(met) == 0 {
@@ -71,6 +71,20 @@ func (w *watch) seen(changed bool) memory.Seen {
 		}
 	}
 	return seen
+}
+
+// seemed is the first answer that was not the expected one, or the only other that there is.
+func (w *watch) seemed() string {
+	if i := slices.Index(w.Check.Answers, w.Check.Expect[0]); i >= 0 && len(w.Check.Answers) == 2 {
+		return w.Check.Answers[1-i]
+	}
+	for _, e := range w.Baseline {
+		if slices.ContainsFunc(w.views, func(v view) bool { return v.untouched && v.frame.Captured.Equal(e.Captured) }) &&
+			e.Answer != core.CannotTell && e.Answer != memory.Otherwise && e.Place != core.Astray && !verify.Supports(w.Check, e) {
+			return e.Answer
+		}
+	}
+	return ""
 }
 
 // didDo adds an action to the lesson.

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tci/core"
 	"tci/internal/memory"
@@ -25,10 +26,7 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 	}
 	w.place, w.known.latest = w.known, sighting{frame: frame, box: reading.Box}
 	w.crop, w.cropSince = planner.CropOf(w.Check, reading.Box, frame), r.Robot.Moved()
-	if w.likeEpoch != r.epoch {
-		w.like, w.likeEpoch = nil, r.epoch
-	}
-	w.like = append(w.like, reading.Like...)
+	r.liken(w, reading.Like...)
 	r.glimpsed(w, frame)
 	// A whole screen is no subject to compare or to watch for motion.
 	if reading.Box != core.BoxOf(frame.Image.Rect) {
@@ -37,19 +35,36 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 		}
 	}
 	if last, _ := w.latest(); w.Check.Cue == core.Motion && last.Captured.Equal(frame.Captured) && last.Answer != core.CannotTell {
-		w.like = append(w.like, last.Answer)
 		return true, true, nil
 	}
 	e := core.Evidence{Source: planner.SourceMemory, Measured: true, Answer: reading.Answer, Crop: w.crop}
 	if reading.Answer == "" || (reading.Answer == memory.Otherwise && w.literal) {
-		// On its way to a state that would be known, it is not worth a question.
-		if !reading.Awaited || w.Actions == 0 || w.due(r) {
+		if !reading.Awaited || r.measurable(w) || r.worthAsking(w, reading) {
 			return true, false, nil
 		}
 		e.Answer = core.CannotTell
 	}
-	w.like = append(w.like, e.Answer)
 	return true, true, r.keep(w, frame, e)
+}
+
+// worthAsking is false where a model's reading would change nothing: of a start that is
+// known, or of a state on the way to one that the memory will know.
+func (r *run) worthAsking(w *watch, reading memory.Reading) bool {
+	switch {
+	case w.Actions > 0:
+		return w.due(r)
+	case slices.Contains(r.watches, w):
+		return reading.Like == nil && r.lesson.Followed == nil
+	}
+	return true
+}
+
+// liken notes what a subject is like, until the world may have changed.
+func (r *run) liken(w *watch, likenesses ...string) {
+	if w.likeEpoch != r.epoch {
+		w.like, w.likeEpoch = nil, r.epoch
+	}
+	w.like = append(w.like, likenesses...)
 }
 
 // recallControl returns nil for a control that the memory does not find.

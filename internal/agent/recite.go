@@ -99,18 +99,6 @@ func (p *pursuit) handOver(ctx context.Context, why string, err error) error {
 	p.lesson.Strayed, p.rechosen, p.verifications = p.verdict == nil || p.verdict.verdict != core.Verified, false, 0
 	if p.last != nil {
 		p.remember("Those steps were from memory of this device, but %s.", why)
-		return p.Record.Write("memory", map[string]string{"left": why})
-	}
-	// The survey asked no model, and the planner needs every reading.
-	unread := slices.DeleteFunc(occupied(p.watches), func(w *watch) bool {
-		return slices.ContainsFunc(slices.Concat(w.Baseline, w.Evidence), func(e core.Evidence) bool { return e.Answer != core.CannotTell })
-	})
-	if err := p.survey(ctx, unread); err != nil {
-		return err
-	}
-	p.tellBaseline(unread)
-	for _, w := range unread {
-		w.Act(p.Clock.Now())
 	}
 	return p.Record.Write("memory", map[string]string{"left": why})
 }

@@ -44,6 +44,8 @@ type Seen struct {
 	Before, After []Shot
 	// Changed is true if it was seen not to hold before.
 	Changed bool
+	// Seemed is how it was read before, if that was otherwise.
+	Seemed string
 }
 
 // Shot is something's box in a picture.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"strings"
 
 	"tci/core"
@@ -26,20 +27,20 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 		s.learnLook(seen.Check.Subject, shot, met)
 	}
 	// A model's reading of the start may be wrong, and nothing has borne it out. So it is only known as not the end.
-	var before panel.Look
-	if seen.Changed && seen.Check.Cue != core.Motion {
-		before.Not = expected
+	before := panel.Look{Seems: expected}
+	if seen.Changed {
+		before.Not, before.Seems = met.Reads, seen.Seemed
 	}
 	for _, shot := range seen.Before {
 		if shot = carry(seen.After, shot); shot.Box == (core.Box{}) {
 			continue
 		}
 		if look := s.learnLook(seen.Check.Subject, shot, before); look != nil && start == "" {
-			start = look.Picture
+			start = cmp.Or(strings.Split(look.Reads, separator)[0], look.Seems, look.Picture)
 		}
 	}
 	if seen.Check.Cue == core.Motion {
-		return map[bool]string{true: core.Moving, false: core.Still}[(expected == core.Moving) != seen.Changed]
+		return before.Seems
 	}
 	return start
 }
@@ -105,9 +106,7 @@ func merge(look *panel.Look, known panel.Look) {
 	default:
 		look.Reads += separator + known.Reads
 	}
-	if look.Not == "" {
-		look.Not = known.Not
-	}
+	look.Not, look.Seems = cmp.Or(look.Not, known.Not), cmp.Or(look.Seems, known.Seems)
 	if look.Not != "" && has(look.Not) {
 		look.Not = ""
 	}

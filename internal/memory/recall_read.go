@@ -23,7 +23,7 @@ type Reading struct {
 	Box core.Box
 	// Answer is "" if it cannot be told.
 	Answer string
-	// Like has the pictures that it looks like.
+	// Like has the pictures that it looks like, and what those read or seemed to.
 	Like []string
 	// Awaited is true if the expected state would have been known.
 	Awaited bool
@@ -94,7 +94,7 @@ func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (
 	reading := Reading{Box: seen.Box, Awaited: slices.ContainsFunc(thing.Looks, func(look panel.Look) bool { return shows(look, check) })}
 	for _, i := range seen.Like {
 		look := thing.Looks[i]
-		if reading.Like = append(reading.Like, look.Picture); reading.Answer == "" {
+		if reading.Like = append(append(reading.Like, look.Picture, look.Seems), strings.Split(look.Reads, separator)...); reading.Answer == "" {
 			reading.Answer = answerOf(look, check, reading.Awaited)
 		}
 	}
@@ -123,6 +123,9 @@ func answerOf(look panel.Look, check core.Check, awaited bool) string {
 	case check.Cue == core.Text && look.Reads != "" && awaited:
 		return look.Reads
 	case look.Not == strings.Join(check.Expect, separator):
+		if i := slices.Index(check.Answers, look.Not); i >= 0 && len(check.Answers) == 2 {
+			return check.Answers[1-i]
+		}
 		return Otherwise
 	}
 	return ""

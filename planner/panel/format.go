@@ -44,6 +44,7 @@ type writtenLook struct {
 	Box     core.Box `yaml:"box"`
 	Reads   string   `yaml:"reads"`
 	Not     string   `yaml:"not"`
+	Seems   string   `yaml:"seems"`
 }
 
 type writtenTransition struct {

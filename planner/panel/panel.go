@@ -46,6 +46,8 @@ type Look struct {
 	Box     core.Box
 	// Reads is the state that it is in. Where that is not known, Not may name one that it is not in.
 	Reads, Not string
+	// Seems is what a model took it for. That tells one start from another, and is no evidence.
+	Seems string
 }
 
 // Transition is a step and what it did. Its checks are its effects, each with its delay and view.
