@@ -1,0 +1,82 @@
+package digits
+
+import (
+	"image"
+
+	"tci/core"
+)
+
+// Read returns what a seven-segment display shows. It reports false where it is off or cannot be read for sure.
+func Read(picture *image.RGBA, box core.Box) (string, bool) {
+	if picture == nil {
+		return "", false
+	}
+	p, ok := cutOut(picture, box.Rect())
+	if !ok {
+		return "", false
+	}
+	return agree(p.attempts())
+}
+
+// attempt is a reading's text, or why it has none.
+type attempt struct {
+	reading
+	text string
+	err  error
+}
+
+// style is a way of telling ink from ground.
+type style struct {
+	// Strokes are sought, and digits are taken for lit, down to these shares of the boldest.
+	stroke, digit float64
+	// What is wider than broad, in rows of a strip, is ground.
+	broad int
+}
+
+// The first style keeps dim digits and drops bloom. The second drops ghosts, and keeps a stroke beside a shadow.
+var styles = []style{{0.22, 0.45, 13}, {0.5, 0.8, 21}}
+
+func (p patch) attempts() (all []attempt) {
+	for c, f := range p.split() {
+		relief := newRelief(f, p.box)
+		for _, style := range styles {
+			a := attempt{reading: reading{patch: p, channel: channel(c)}}
+			strokes, thickness := relief.strokes(style.stroke)
+			a.text, a.err = a.read(f, strokes, thickness, style)
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+func (r *reading) read(f field, strokes []blob, thickness float64, style style) (string, error) {
+	if len(strokes) == 0 {
+		return "", errNoRow
+	}
+	s := findSkew(strokes)
+	q, ok := findRow(extents(strokes, s), s, thickness)
+	if !ok {
+		return "", errNoRow
+	}
+	if err := r.fit(f, q, style); err != nil {
+		return "", err
+	}
+	if err := r.check(); err != nil {
+		return "", err
+	}
+	return r.spell()
+}
+
+// agree returns the text of the attempts that succeeded, unless they differ.
+func agree(attempts []attempt) (text string, ok bool) {
+	for _, a := range attempts {
+		if a.err != nil {
+			continue
+		}
+		if ok && a.text != text {
+			return "", false
+		}
+		text, ok = a.text, true
+	}
+	return text, ok
+}

@@ -1,0 +1,132 @@
+package digits
+
+import (
+	"errors"
+	"fmt"
+	"image"
+)
+
+// rest returns the ink that the glyphs and dots do not explain.
+func (r *reading) rest() []blob {
+	mask := newField(r.ink.w, rows)
+	for x, level := range r.level {
+		for y := 2; y < rows-2; y++ {
+			if float64(r.ink.v[y*mask.w+x]) > 0.55*level {
+				mask.v[y*mask.w+x] = 1
+			}
+		}
+	}
+	erase := func(a, b point, reach float64) {
+		area := image.Rect(int(a.x-reach+0.5), int(a.y-reach+0.5), int(b.x+reach+1.5), int(b.y+reach+1.5)).Intersect(image.Rect(0, 0, mask.w, rows))
+		for y := area.Min.Y; y < area.Max.Y; y++ {
+			clear(mask.v[y*mask.w+area.Min.X : y*mask.w+area.Max.X])
+		}
+	}
+	for _, g := range r.glyphs {
+		for seg := range segments {
+			if g.has(seg) {
+				erase(g.along(seg, 0), g.along(seg, 1), 0.55*r.thickness+1)
+			}
+		}
+	}
+	for _, dot := range r.dots {
+		erase(dot, dot, 0.7*r.thickness+2)
+	}
+	return mask.blobs()
+}
+
+// checkRest allows icons and units beside the digits, but nothing among them, and nothing as tall.
+func (r *reading) checkRest() error {
+	t, first, last := r.thickness, r.glyphs[0], r.glyphs[len(r.glyphs)-1]
+	among := image.Rect(int(first.start()-t/2-2), top-1, int(last.right+t/2+3), bottom+2)
+	for _, b := range r.rest() {
+		inside := 0
+		for _, p := range b.pixels {
+			if p.In(among) {
+				inside++
+			}
+		}
+		wall, gap := b.Min.Y <= 4 || b.Max.Y >= rows-4, max(first.left-float64(b.Max.X), float64(b.Min.X)-last.right)
+		inRow := float64(min(b.Max.Y, bottom) - max(b.Min.Y, top))
+		switch {
+		case float64(inside) > 0.3*t*t+3 && !(wall && (b.Min.X >= among.Max.X-3 || b.Max.X <= among.Min.X+3)):
+			return fmt.Errorf("something else is among the digits, at %v", b.Rectangle)
+		case wall || gap > 1.2*height || !r.boxed(float64(b.Min.X+b.Max.X)/2, middle):
+		case len(r.glyphs) == 1 && (first.pattern == one || gap < t) && float64(len(b.pixels)) > t*t:
+			return errors.New("a lone character may be part of something else")
+		case inRow > 0.78*height && b.thickness() > 0.6*t:
+			return errors.New("something as tall is beside the digits")
+		case last.mark == "." && float64(b.Min.X) > last.right && gap < 0.6*height && inRow > 0.35*height:
+			return errors.New("a small digit may follow the point")
+		case b.Max.Y > bottom && b.Min.Y > bottom-int(t)-3 && b.Min.Y < bottom && float64(b.Max.X) < first.start() && gap < 0.25*height &&
+			float64(b.Dx()) < 2*t && float64(len(b.pixels)) > 0.4*t*t:
+			return errors.New("a point may come before the digits")
+		}
+	}
+	return r.checkStrays()
+}
+
+// checkStrays looks for single segments, however faint, that are in no glyph:
+// they are what is left of a digit that is dim or partly hidden.
+func (r *reading) checkStrays() error {
+	width := r.width()
+	for i := 0; i <= len(r.glyphs); i++ {
+		from, to, level := 0.0, 0.0, r.glyphs[min(i, len(r.glyphs)-1)].level
+		if i > 0 {
+			from = r.glyphs[i-1].right + r.thickness + 1
+		} else {
+			from = r.edge(r.glyphs[0].start(), -1, level)
+		}
+		if i < len(r.glyphs) {
+			to = r.glyphs[i].start() - r.thickness - 1
+		} else {
+			to = r.edge(r.glyphs[i-1].right, 1, level)
+		}
+		faint := max(0.17, 1.5*r.ghost+0.08) * level
+		for x := from; x <= to; x++ {
+			for _, seg := range []segment{segB, segC, segA, segG, segD} {
+				g := glyph{left: x - width, right: x}
+				if !seg.upright() {
+					g = glyph{left: x - width/2, right: x + width/2}
+				}
+				if (seg.upright() || g.left > from-r.thickness-2 && g.right < to+r.thickness+2) && r.stray(g, seg, faint) {
+					return fmt.Errorf("a stray segment %c is at %.0f", 'a'+seg, x)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// edge is where the window ends, going from a column in a direction.
+func (r *reading) edge(from, direction, level float64) float64 {
+	x := from + direction*(r.thickness+1)
+	for ; abs(x-from) < 2*height && x > 1 && x < float64(r.ink.w-2); x += direction {
+		if ink := min(r.ink.at(x, top+8), r.ink.at(x, middle), r.ink.at(x, bottom-8)); ink > 0.15*level && r.runsOn(x, ink) {
+			return x - 2*direction
+		}
+	}
+	return x
+}
+
+func (r *reading) stray(g glyph, seg segment, faint float64) bool {
+	for _, t := range []float64{0.5, 0.25, 0.75} {
+		if p := g.along(seg, t); r.ink.at(p.x, p.y) < faint {
+			return false
+		}
+	}
+	for _, t := range []float64{0.5, 0.28, 0.72} {
+		cut := r.across(g.along(seg, t), seg.upright())
+		if abs(cut.offset) > 1.2 || cut.width < 0.7*r.thickness || cut.width > 1.4*r.thickness+0.5 {
+			return false
+		}
+	}
+	// A segment ends. The edge of a window goes on.
+	p := g.along(seg, 0.5)
+	ink := r.ink.at(p.x, p.y)
+	if seg.upright() {
+		return !r.runsOn(p.x, ink)
+	}
+	before, after := g.along(seg, -0.3), g.along(seg, 1.3)
+	return min(r.ink.at(before.x, p.y), r.ink.at(after.x, p.y)) < 0.5*ink
+}

@@ -1,0 +1,78 @@
+package digits
+
+import "math"
+
+// skew is the slope of a row, and the lean of its uprights in x for each y.
+type skew struct{ tilt, lean float64 }
+
+func (s skew) level(p point) point { return point{p.x - s.lean*p.y, p.y - s.tilt*p.x} }
+
+func (s skew) back(p point) point {
+	k := 1 / (1 - s.lean*s.tilt)
+	return point{(p.x + s.lean*p.y) * k, (p.y + s.tilt*p.x) * k}
+}
+
+// findSkew looks for the directions along which the strokes line up best.
+func findSkew(strokes []blob) skew {
+	total := 0
+	for _, b := range strokes {
+		total += len(b.pixels)
+	}
+	var along, across []point
+	for _, b := range strokes {
+		for i := 0; i < len(b.pixels); i += 1 + total/900 {
+			// The pixel grid would favour a slope of 0, unless points are scattered within their pixels.
+			n := float64(len(along))
+			_, dx := math.Modf(n * 0.7548777)
+			_, dy := math.Modf(n * 0.5698403)
+			p := point{float64(b.pixels[i].X) + dx, float64(b.pixels[i].Y) + dy}
+			along, across = append(along, p), append(across, point{p.y, p.x})
+		}
+	}
+	tilt := sharpest(along, 0, 0.48)
+	if tall(along) {
+		lean := sharpest(across, -0.08, 0.4)
+		return skew{clamp(tilt, -lean-0.25, -lean+0.05), lean}
+	}
+	// Digits lean forwards by up to 15°, and perspective adds to that either way.
+	return skew{tilt, sharpest(across, -tilt-0.1, 0.36)}
+}
+
+// tall is true of a single digit, whose uprights say more than its bars do.
+func tall(points []point) bool {
+	low, high := points[0], points[0]
+	for _, p := range points {
+		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
+	}
+	return high.y-low.y > 1.5*(high.x-low.x)
+}
+
+// sharpest returns the slope, within a reach of the middle one, along which the points pile up most.
+func sharpest(points []point, middle, reach float64) float64 {
+	for _, step := range []float64{0.04, 0.01} {
+		best, around := 0, middle
+		for slope := around - reach; slope <= around+reach; slope += step {
+			if score := piling(points, slope); score > best {
+				best, middle = score, slope
+			}
+		}
+		reach = 0.03
+	}
+	return middle
+}
+
+func piling(points []point, slope float64) (score int) {
+	const size = 1024
+	var counts [size]int16
+	low, high := size, 0
+	for _, p := range points {
+		i := int(p.y-points[0].y-slope*(p.x-points[0].x)+size*4.5) % size
+		counts[i]++
+		low, high = min(low, i), max(high, i)
+	}
+	for i := low; i <= high; i++ {
+		pair := int(counts[i]) + int(counts[(i+1)%size])
+		score += pair * pair
+	}
+	return score + int(counts[low])*int(counts[low])
+}
