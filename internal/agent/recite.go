@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"tci/core"
@@ -101,8 +100,4 @@ func (p *pursuit) handOver(ctx context.Context, why string, err error) error {
 		p.remember("Those steps were from memory of this device, but %s.", why)
 	}
 	return p.Record.Write("memory", map[string]string{"left": why})
-}
-
-func unexpected(step panel.Transition, format string, args ...any) string {
-	return fmt.Sprintf("after %s, ", step.Action) + fmt.Sprintf(format, args...)
 }

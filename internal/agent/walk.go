@@ -4,19 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"tci/core"
 	"tci/planner"
 	"tci/planner/panel"
-	"tci/verify"
-)
-
-const (
-	// A screen gets this long to come, and is looked for this often.
-	screenPatience, screenPeriod = 5 * time.Second, 500 * time.Millisecond
-	// A walk is given up after this many presses that missed or led elsewhere.
-	maxSlips = 2
 )
 
 var errOtherScreen = errors.New("the panel does not look as it did when this step worked")
@@ -79,7 +70,8 @@ func (w *walker) advance(ctx context.Context) (arrived bool, trouble string, err
 	switch {
 	case !found && !w.near && w.last == nil:
 		w.near = true
-		return false, "", w.comeNear(ctx, frame)
+		_, err := w.comeNear(ctx, frame)
+		return false, "", err
 	case !found:
 		return false, "no stored way leads on from what the panel shows", nil
 	case len(way) == 0:
@@ -92,23 +84,32 @@ func (w *walker) advance(ctx context.Context) (arrived bool, trouble string, err
 		w.at++
 		return false, "", err
 	}
+	if way[0].Action.Verb.UI() && !w.near && w.last == nil {
+		box, _, err := w.Memory.Control(frame.Image, way[0].Action.Target)
+		if err == nil && box == (core.Box{}) {
+			w.near, err = w.comeNear(ctx, frame)
+		}
+		if w.near || err != nil {
+			return false, "", err
+		}
+	}
 	trouble, err = w.take(ctx, frame, way)
 	return false, trouble, err
 }
 
-// comeNear approaches a control of the panel, whose screen cannot be told from here.
-func (w *walker) comeNear(ctx context.Context, frame core.Frame) error {
+// comeNear approaches any control of the panel that can be made out from here, and reports whether there is one.
+func (w *walker) comeNear(ctx context.Context, frame core.Frame) (bool, error) {
 	for _, name := range w.Memory.Panel.Controls() {
 		box, _, err := w.Memory.Control(frame.Image, name)
 		if err != nil || !w.Armed || !w.offers(core.Approach) {
-			return err
+			return false, err
 		}
 		if box != (core.Box{}) {
 			_, err = w.send(ctx, core.Action{Verb: core.Approach, Target: name}, &sighting{frame: frame, box: box})
-			return passOver(err)
+			return true, passOver(err)
 		}
 	}
-	return nil
+	return false, nil
 }
 
 // needless is true of a move that was made to find a control which is in view already.
@@ -153,82 +154,4 @@ func (w *walker) take(ctx context.Context, frame core.Frame, way []panel.Leg) (t
 	}
 	w.near, w.last.read = false, true
 	return w.follow(ctx, way, did.ended)
-}
-
-// follow measures a step by the screen that comes, and then by its checks.
-func (w *walker) follow(ctx context.Context, way []panel.Leg, ended time.Time) (trouble string, err error) {
-	leg := way[0]
-	screens, err := w.awaitScreen(ctx, way, ended)
-	if err != nil {
-		return "", err
-	}
-	if changes := leg.To != "" && leg.To != leg.On; changes && len(screens) > 0 && !slices.Contains(screens, leg.To) && (len(way) > 1 || slices.Contains(screens, leg.On)) {
-		return w.slipped(leg, screens), nil
-	}
-	for _, check := range leg.Checks {
-		if met, err := w.bearOut(ctx, check, ended); !met || err != nil {
-			return unexpected(leg.Transition, "%s was not as expected", check.Subject), err
-		}
-	}
-	if w.missed = nil; leg.Own {
-		w.at++
-	}
-	return "", nil
-}
-
-// slipped lets a step that was seen to do nothing be taken once more, and starts over from another known screen.
-func (w *walker) slipped(leg panel.Leg, screens []string) (trouble string) {
-	w.lastDeed().Doubted = true
-	idle := slices.Contains(screens, leg.On)
-	if w.slips++; w.slips > maxSlips || (idle && w.missed != nil) || (!idle && len(w.routes[0].When) > 0) {
-		return unexpected(leg.Transition, "the panel showed %s, and not %s", screens[0], leg.To)
-	}
-	if w.missed = &leg; !idle {
-		w.at, w.missed = 0, nil
-	}
-	w.Say("recover", "the panel shows "+screens[0]+", and not "+leg.To)
-	return ""
-}
-
-// awaitScreen returns the screens that are shown once a step has had its effect, or its time.
-func (w *walker) awaitScreen(ctx context.Context, way []panel.Leg, ended time.Time) ([]string, error) {
-	leg := way[0]
-	for leg.To != "" && leg.To != leg.On {
-		frame, screens, err := w.screens(ctx)
-		needed := len(way) > 1 && way[1].On == leg.To
-		if err != nil || slices.Contains(screens, leg.To) || (!needed && !slices.Contains(screens, leg.On)) || frame.Captured.After(ended.Add(screenPatience)) {
-			if len(screens) > 0 {
-				w.Say("see", planner.SourceMemory+": the screen "+screens[0])
-			}
-			return screens, err
-		}
-		if err := w.sleep(ctx, screenPeriod); err != nil {
-			return nil, err
-		}
-	}
-	return nil, nil
-}
-
-// bearOut measures a step's check. Only when it is overdue is a model asked.
-func (w *walker) bearOut(ctx context.Context, check core.Check, ended time.Time) (met bool, err error) {
-	var seen *watch
-	read := func() (err error) {
-		seen, err = w.readOnce(ctx, check, false)
-		return err
-	}
-	if err = w.unaided(read); err == nil && !seen.holds() {
-		if err = w.sleep(ctx, max(0, ended.Add(core.Seconds(check.Within)).Sub(w.Clock.Now()))); err == nil {
-			err = read()
-		}
-	}
-	if err != nil {
-		return false, err
-	}
-	w.tellReading(seen)
-	return seen.holds(), nil
-}
-
-func (w *watch) holds() bool {
-	last, _ := w.latest()
-	return verify.Supports(w.Check, last)
 }

@@ -18,6 +18,9 @@ func (s step) sound() bool { return !s.Doubted && !s.Failed }
 // straighten takes out of a run what came to nothing. The rest is whole if each of its steps is sound.
 func straighten(steps []step) (route []step, whole bool) {
 	for _, next := range steps {
+		if next.Void {
+			continue
+		}
 		if next.Action.Verb.UI() {
 			route = beforeDetour(route, next)
 		}
