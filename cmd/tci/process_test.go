@@ -27,8 +27,13 @@ func TestMain(m *testing.M) {
 	if os.Getenv("TCI_TEST_AS_COMMAND") != "" {
 		main()
 	}
-	os.Exit(m.Run())
+	cacheHome = testkit.Must(os.MkdirTemp("", "tci-cache"))
+	defer os.RemoveAll(cacheHome)
+	m.Run()
 }
+
+// cacheHome is shared by the commands, as a user's is.
+var cacheHome string
 
 // output can be read while it is written.
 type output struct {
@@ -60,7 +65,7 @@ func start(t *testing.T, args ...string) *process {
 	p := &process{Cmd: exec.CommandContext(t.Context(), testkit.Must(os.Executable()), args...), t: t}
 	p.Dir, p.Stdout, p.Stderr = t.TempDir(), &p.stdout, &p.stderr
 	p.Env = append(os.Environ(), "TCI_TEST_AS_COMMAND=1", "TCI_LABELS=", "OPENAI_API_KEY=", "XDG_DATA_HOME="+p.Dir,
-		"OLLAMA_HOST="+testkit.FreeAddress(t), "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+		"TCI_PANELS=", "XDG_CACHE_HOME="+cacheHome, "OLLAMA_HOST="+testkit.FreeAddress(t), "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
