@@ -124,10 +124,10 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
 }
 
-// teach sets out the scenario's own panel, where no model is at hand.
+// teach sets out the scenario's own panel, where no model is at hand. It knows only what the scenario's own task needs.
 func (d *demo) teach(scenario *scenarios.Scenario, parts *answerers) (forget func(), err error) {
 	taught := scenario.Panels()
-	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || bool(d.plain) {
+	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || d.taskFile != "" || bool(d.plain) {
 		return func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "tci-demo-")
