@@ -22,7 +22,9 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		if err != nil {
 			return nil, err
 		}
-		keys = slices.DeleteFunc(keysOf(labels), func(key core.Label) bool { return key.Confidence < confident || len(core.Words(key.Text)) == 0 })
+		keys = nameRings(slices.DeleteFunc(keysOf(labels), func(key core.Label) bool {
+			return key.Confidence < confident || spelling(key.Text) == "" || len(core.Words(key.Text)) == 0 && !outlined(key)
+		}))
 	}
 	parts := slices.Clone(given)
 	if p.Pointing != nil {
@@ -43,6 +45,23 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		parts = withPart(parts, part)
 	}
 	return parts, nil
+}
+
+// nameRings deals with plain round keys, which are read as the letter O. Each
+// takes the name that is printed just above or below it, or is left out.
+func nameRings(keys []core.Label) []core.Label {
+	ring := func(key core.Label) bool { return strings.EqualFold(key.Text, "o") }
+	for i, key := range keys {
+		box := key.Box.Rect()
+		for _, reach := range []core.Box{{box.Min.X, box.Min.Y - box.Dy()/2, box.Max.X, box.Min.Y}, {box.Min.X, box.Max.Y, box.Max.X, box.Max.Y + box.Dy()/2}} {
+			j := slices.IndexFunc(keys, func(name core.Label) bool { return !outlined(name) && !ring(name) && reach.Contains(name.Box.Centre()) })
+			if ring(keys[i]) && j >= 0 {
+				keys[i].Text, keys[i].Outline, keys[j].Text = keys[j].Text, key.Box, key.Text
+				keys[j].Box = core.Box{}
+			}
+		}
+	}
+	return slices.DeleteFunc(keys, ring)
 }
 
 var clockFace = regexp.MustCompile(`^\d{1,2}(:\d\d)+$`)

@@ -27,6 +27,10 @@ func TestTheLabelReaderProposesKeysAndNotHeadings(t *testing.T) {
 	if got := proposed(t, p, Part{ControlPart, core.Region{Name: "Halt", Box: row(0)}, "flag"}); got != "control Halt 0 flag; display display 100 labels; control Up 60 labels; control UP (2) 120 labels" {
 		t.Error(got)
 	}
+	above := core.Label{Text: "Grill", Confidence: 0.99, Box: core.Box{150, 40, 250, 58}}
+	if got := proposed(t, &Planner{Labels: fixedLabels{above, key(1, "O"), key(3, "O"), key(5, "+")}}); got != "control Grill 60 labels; control + 300 labels" {
+		t.Errorf("round keys: %s", got)
+	}
 	if got := proposed(t, &Planner{Labels: fixedLabels{heading}}); got != "control Select size 5 labels" {
 		t.Errorf("a panel with no outlines: %s", got)
 	}

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"image"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +16,8 @@ import (
 	"tci/internal/testkit/footage"
 	"tci/perception"
 )
+
+var everyPhoto = flag.Bool("every-photo", false, "teach and read every real panel, which takes minutes")
 
 // truth is a lamp's or a display's box, and what it shows: "null" for a display that is off.
 type truth struct {
@@ -73,11 +77,14 @@ func TestRealLampsAndDisplaysAreReadOrNull(t *testing.T) {
 	data, s := testkit.Need(t, "TCI_TESTDATA"), newShelf(t)
 	t.Parallel()
 	photos, areas := realValues(t, data), map[string]image.Rectangle{}
+	maps.DeleteFunc(photos, func(file string, _ []truth) bool {
+		return !*everyPhoto && !slices.Contains([]string{"tm1638_01234567.jpg", "test3.png", "3.jpg"}, filepath.Base(file))
+	})
 	for file, truths := range photos {
 		var flags []string
 		for i, part := range truths {
-			flag := map[bool]string{true: "lamp", false: "display"}[strings.HasSuffix(part.value, "lit")]
-			flags, areas[file] = append(flags, fmt.Sprintf("--%s=%d=%s", flag, i, boxText(part.box))), areas[file].Union(part.box.Rect())
+			kind := map[bool]string{true: "lamp", false: "display"}[strings.HasSuffix(part.value, "lit")]
+			flags, areas[file] = append(flags, fmt.Sprintf("--%s=%d=%s", kind, i, boxText(part.box))), areas[file].Union(part.box.Rect())
 		}
 		// The four are of one multimeter.
 		if strings.Contains(file, "jiweibo") {
@@ -110,6 +117,9 @@ func TestRealLampsAndDisplaysAreReadOrNull(t *testing.T) {
 		t.Fail()
 	}
 	others := slices.Concat(testkit.Must(filepath.Glob(data+"/appliance-photos/elems/*.jpg")), testkit.Must(filepath.Glob(data+"/coffee-machine/screens/0[04]*.jpg")))
+	if !*everyPhoto {
+		others = others[2:3]
+	}
 	for _, path := range others {
 		if r := s.read(path); r.Panel != nil || len(r.Candidates) > 0 {
 			t.Errorf("%s is taken for %s %v", path, r, r.Candidates)
@@ -127,7 +137,12 @@ func TestTheCoffeeMachinesScreensAreToldApart(t *testing.T) {
 			X1, Y1, X2, Y2 float64
 		}
 	}](t, string(testkit.Must(os.ReadFile(filepath.Join(data, "machine.json")))))
+	// These differ only in their title, or in one word.
+	leftOut := func(state int) bool { return !*everyPhoto && !slices.Contains([]int{3, 6, 7}, state) }
 	for i, state := range machine.States {
+		if leftOut(i) {
+			continue
+		}
 		flags := []string{"--screen", state.Image, "--propose=false"}
 		for _, b := range machine.Buttons {
 			if b.StateID == i {
@@ -136,7 +151,10 @@ func TestTheCoffeeMachinesScreensAreToldApart(t *testing.T) {
 		}
 		s.teach("coffee", filepath.Join(data, "screens", state.Image), flags...)
 	}
-	for _, state := range machine.States {
+	for i, state := range machine.States {
+		if leftOut(i) {
+			continue
+		}
 		if r := s.read(refilmed(t, filepath.Join(data, "screens", state.Image), image.Rect(150, 120, 850, 620))); orNull(r.Screen) != state.Image || r.Note != "" {
 			t.Errorf("%s is read as %s (%s)", state.Image, r, r.Note)
 		}

@@ -42,7 +42,11 @@ var (
 )
 
 func seenAslant(seed uint64) *image.RGBA {
-	return footage.Film(drawn.New(seed, asSeen).Picture, drawn.Size, aslant)
+	frame := footage.Film(drawn.New(seed, asSeen).Picture, drawn.Size, aslant)
+	for i := 3; i < len(frame.Pix); i += 4 {
+		frame.Pix[i] = 255 // The gain dims this too, and what is transparent is out of view.
+	}
+	return frame
 }
 
 func recognised(m *Memory, frame *image.RGBA, place string) (names string) {

@@ -2,6 +2,7 @@ package panel
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -226,4 +227,12 @@ func FuzzPanel(f *testing.F) {
 			t.Fatalf("%v\n%s", err, encode(p, data))
 		}
 	})
+}
+
+func TestTheManualsExampleIsAsTciWritesIt(t *testing.T) {
+	_, example, _ := strings.Cut(string(testkit.Must(os.ReadFile("../../docs/panels.md"))), "```yaml\nversion: 1\nplace:")
+	example, _, _ = strings.Cut("version: 1\nplace:"+example, "```")
+	if got := string(encode(testkit.Must(parse(File, []byte(example), anyPicture)), []byte(example))); got != example {
+		t.Error(got)
+	}
 }
