@@ -23,16 +23,22 @@ func (s *strip) across(p point, upright bool) section {
 			best = i
 		}
 	}
-	cut := 0.6 * profile[best]
-	edge := func(step int) float64 {
+	edge := func(step int, cut float64, valleys bool) float64 {
 		for i := best; i+step >= 0 && i+step < len(profile); i += step {
 			if profile[i+step] < cut {
 				return float64(i) + float64(step)*(profile[i]-cut)/(profile[i]-profile[i+step])
 			}
+			if valleys && profile[i] < 0.9*profile[best] && profile[i+step] > profile[i] {
+				return float64(i) - 0.5*float64(step) // Something else begins.
+			}
 		}
 		return float64(reach + step*reach)
 	}
-	from, to := edge(-1), edge(1)
+	from, to := edge(-1, 0.6*profile[best], false), edge(1, 0.6*profile[best], false)
+	if to-from > 1.45*s.thickness {
+		// A stroke may stand on a shadow.
+		from, to = edge(-1, 0.72*profile[best], true), edge(1, 0.72*profile[best], true)
+	}
 	return section{profile[best], (from+to)/2 - reach, to - from}
 }
 
@@ -43,7 +49,12 @@ func (s *strip) align(glyphs []glyph) (quad, bool) {
 	left, right := float64(s.ink.w), 0.0
 	for _, g := range glyphs {
 		if g.right < s.left-2 || g.start() > s.right+2 {
-			continue
+			if _, err := s.judge(g); err != nil || g.pattern == minus {
+				continue
+			}
+		}
+		if depth, y := s.waist(g); depth > 0.25 && !g.has(segG) {
+			bars[1] = append(bars[1], point{g.right, y - middle})
 		}
 		left, right = min(left, g.left), max(right, g.right)
 		for i, seg := range []segment{segA, segG, segD} {

@@ -7,7 +7,7 @@ type look struct {
 	glyph
 	// ghosts are the levels of its unlit segments.
 	ghosts []float64
-	// joints is the deepest narrowing where two of its segments meet, from 0 to 1.
+	// joints is how far its sides narrow where two segments meet.
 	joints float64
 }
 
@@ -53,7 +53,7 @@ func (s *strip) judge(g glyph) (look, error) {
 	if s.runsOn(g.right, l.level) && g.pattern != minus || g.pattern != one && s.runsOn(g.left, l.level) {
 		return l, fmt.Errorf("%c runs on beyond the row", characters[g.pattern])
 	}
-	l.joints = s.joints(g)
+	l.joints, _ = s.waist(g)
 	return l, nil
 }
 
@@ -64,14 +64,18 @@ func (s *strip) stroke(g glyph, seg segment) (float64, error) {
 		cuts[i] = s.across(g.along(seg, t), seg.upright())
 	}
 	a, b, c := cuts[0], cuts[1], cuts[2]
+	boldest, faintest := max(a.peak, b.peak, c.peak), 0.35
+	if g.pattern == one {
+		faintest = 0.48 // A colon has ink in the same places.
+	}
 	width := min(b.width, max(a.width, c.width))
 	thickest, slack := 1.45*s.thickness+0.7, 1+0.16*s.thickness
 	if !seg.upright() {
 		thickest, slack = 1.7*s.thickness+0.7, 1.4+0.16*s.thickness
 	}
 	switch {
-	case min(a.peak, b.peak, c.peak) < 0.55*max(a.peak, b.peak, c.peak):
-		return 0, fmt.Errorf("is broken")
+	case b.peak < 0.65*min(a.peak, c.peak) || b.peak < 0.5*boldest || min(a.peak, c.peak) < faintest*boldest || a.peak+c.peak < 1.1*boldest:
+		return 0, fmt.Errorf("is broken: %.0f, %.0f, %.0f", a.peak, b.peak, c.peak)
 	case width < 0.55*s.thickness-0.3 || width > thickest:
 		return 0, fmt.Errorf("is %.1f thick, not %.1f", width, s.thickness)
 	case abs(b.offset) > slack:
@@ -118,9 +122,9 @@ func (s *strip) runsOn(x, level float64) bool {
 	return false
 }
 
-// joints is how far a glyph's side narrows at the waist, or -1 if it has no whole side.
-func (s *strip) joints(g glyph) float64 {
-	deepest := -1.0
+// waist is how far a glyph's whole sides narrow at the least, or -1 if it has none, and at which row.
+func (s *strip) waist(g glyph) (depth, row float64) {
+	depth = -1
 	for _, side := range []struct {
 		upper, lower segment
 		x, out       float64
@@ -135,9 +139,20 @@ func (s *strip) joints(g glyph) float64 {
 			}
 			return sum
 		}
-		for y := middle - 3.0; y <= middle+3; y += 0.5 {
-			deepest = max(deepest, 0, 1-2*outer(y)/max(outer(y-6)+outer(y+6), 1))
+		var sums [19]float64
+		for i := range sums {
+			sums[i] = outer(float64(middle - 9 + i))
+		}
+		deepest := 0.0
+		for i := 6; i <= 12; i++ {
+			if d := 1 - 2*sums[i]/max(sums[i-6]+sums[i+6], 1); d > deepest {
+				// The least of a parabola lies between rows.
+				deepest, row = d, float64(middle-9+i)+clamp((sums[i-2]-sums[i+2])/(sums[i-2]+sums[i+2]-2*sums[i]+1), -1.5, 1.5)
+			}
+		}
+		if depth < 0 || deepest < depth {
+			depth = deepest
 		}
 	}
-	return deepest
+	return depth, row
 }

@@ -69,7 +69,7 @@ func (r *reading) checkLit() error {
 	lit, ground := r.colours()
 	for _, g := range r.glyphs {
 		for seg := range segments {
-			if c := r.colour(g.along(seg, 0.5)); g.has(seg) && r.channel != dark && (c.high() < 0.6*lit.high() || c.tint(lit) > 70) {
+			if c := r.colour(g.along(seg, 0.5)); g.has(seg) && r.channel != dark && (c.high() < 0.6*lit.high() || c.tint(lit) > 38) {
 				return errors.New("some of the eights' segments are ghosts")
 			}
 		}

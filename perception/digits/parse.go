@@ -1,7 +1,6 @@
 package digits
 
 import (
-	"math"
 	"slices"
 )
 
@@ -60,10 +59,16 @@ func (e evidence) cell(left, right int) candidate {
 		return sums[max(right-e.half, centre+1)] - sums[min(left+e.half+1, centre)]
 	}
 	c := candidate{width: right - left}
+	weakest, least := 0, 1.5
 	for s, score := range [segments]float64{bar(0), e.upper[right], e.lower[right], bar(2), e.lower[left], e.upper[left], bar(1)} {
 		if score > 0 {
-			c.pattern, c.score = c.pattern|1<<s, c.score+score
+			if c.pattern, c.score = c.pattern|1<<s, c.score+score; score < least {
+				weakest, least = s, score
+			}
 		}
+	}
+	if characters[c.pattern] == 0 && least < 1.5 {
+		c.pattern, c.score = c.pattern&^(1<<weakest), c.score-least
 	}
 	if characters[c.pattern] == 0 || c.pattern == one {
 		c = candidate{}
@@ -77,8 +82,8 @@ func (e evidence) cell(left, right int) candidate {
 // parse finds the characters of about one width that explain most of the ink.
 func (s *strip) parse() (glyphs []glyph) {
 	e := s.evidence()
-	var cells [widest + 2][]candidate
-	for width := narrowest - 1; width <= widest+1; width++ {
+	var cells [widest + 3][]candidate
+	for width := narrowest - 2; width <= widest+2; width++ {
 		cells[width] = make([]candidate, s.ink.w)
 		for right := range s.ink.w {
 			if right >= width {
@@ -89,8 +94,8 @@ func (s *strip) parse() (glyphs []glyph) {
 		}
 	}
 	best := 0.0
-	for width := max(narrowest, int(1.7*s.thickness)); width <= widest; width++ {
-		found, score := chain(cells[width-1:width+2], width, int(s.thickness+1.5))
+	for width := max(narrowest, int(1.7*s.thickness)); width <= widest; width += 1 + width/19 {
+		found, score := chain(cells[width-2:width+3], width, int(s.thickness+1.5))
 		// Where only ones are lit, the usual width wins.
 		if score -= 0.02 * abs(float64(width)-0.47*height); score > best {
 			glyphs, best = found, score
@@ -101,7 +106,7 @@ func (s *strip) parse() (glyphs []glyph) {
 
 // chain picks cells that keep a gap between them, by dynamic programming.
 func chain(cells [][]candidate, width, gap int) (glyphs []glyph, score float64) {
-	const cost, oddWidth = 1, 0.3
+	const cost, oddWidth = 1.5, 0.25
 	n := len(cells[0])
 	totals, picks := make([]float64, n+1), make([]*candidate, n)
 	for x := range n {
@@ -111,7 +116,7 @@ func chain(cells [][]candidate, width, gap int) (glyphs []glyph, score float64) 
 			if c.score <= cost {
 				continue
 			}
-			if total := totals[max(0, x-c.width-gap+1)] + c.score - cost - oddWidth*math.Abs(float64(i-1)); total > totals[x+1] {
+			if total := totals[max(0, x-c.width-gap+1)] + c.score - cost - oddWidth*float64((i-2)*(i-2)); total > totals[x+1] {
 				totals[x+1], picks[x] = total, c
 			}
 		}

@@ -14,22 +14,24 @@ type reading struct {
 	dots    []point
 	// ghost is the usual level of an unlit segment, as a share of a lit one's.
 	ghost float64
+	// sound is true once the glyphs have been judged, and the unsound ones dropped.
+	sound bool
 }
 
 // errNoRow is the end of an attempt that found nothing like digits.
 var errNoRow = errors.New("there is no row of digits")
 
 // fit parses the row, and then again where the segments that it found say that the row is.
-func (r *reading) fit(f field, q quad, style style) error {
+func (r *reading) fit(f field, q quad, style style, bar float64) error {
 	for pass := 0; ; pass++ {
 		var ok bool
-		if r.strip, ok = newStrip(f, q, style); !ok {
+		if r.strip, ok = newStrip(f, q, style, bar); !ok {
 			return errNoRow
 		}
 		if r.glyphs = r.parse(); len(r.glyphs) == 0 || !r.standsOut() {
 			return errNoRow
 		}
-		if pass == 2 {
+		if pass == 2 || bar > 0 {
 			return nil
 		}
 		if q, ok = r.align(r.glyphs); !ok {
@@ -94,7 +96,10 @@ func (r *reading) checkGlyphs() error {
 			ghosts = append(ghosts, ghost/l.level)
 		}
 	}
-	r.ghost = median(ghosts)
+	r.ghost, r.sound = median(ghosts), true
+	if r.width() > 0.68*height && !slices.ContainsFunc(r.glyphs, func(g glyph) bool { return g.has(segG) }) {
+		return errors.New("these may be small letters, half as high as the row")
+	}
 	return r.checkJoints(looks)
 }
 
@@ -125,7 +130,7 @@ func (r *reading) boxed(x, y float64) bool { return r.place(x, y).in(r.patch.box
 // checkBounds wants every lit segment in the box, and the whole of every cell in view.
 func (r *reading) checkBounds() error {
 	pixel := r.place(r.left, top).from(r.place(r.left, bottom)) / height
-	if pixel*height < 8*r.patch.zoom {
+	if pixel*height < 9.5*r.patch.zoom {
 		return errors.New("the digits are too small")
 	}
 	for _, g := range r.glyphs {

@@ -70,9 +70,10 @@ func piling(points []point, slope float64) (score int) {
 		counts[i]++
 		low, high = min(low, i), max(high, i)
 	}
-	for i := low; i <= high; i++ {
-		pair := int(counts[i]) + int(counts[(i+1)%size])
-		score += pair * pair
+	for i := max(low-3, 0); i <= min(high, size-4); i++ {
+		// Steps count for more than heights, which favour whichever way the whole row is shortest.
+		pair, next := int(counts[i]+counts[i+1]), int(counts[i+2]+counts[i+3])
+		score += next*next + 3*(next-pair)*(next-pair)
 	}
-	return score + int(counts[low])*int(counts[low])
+	return score
 }

@@ -14,9 +14,9 @@ func (r *reading) pitch() float64 {
 		}
 	}
 	if len(steps) == 0 {
-		return 1.35*r.width() + r.thickness
+		return 1.25*r.width() + 1.5*r.thickness
 	}
-	return min(quantile(steps, 0.3), max(1.9*r.width(), 0.85*height))
+	return min(quantile(steps, 0.3), max(1.9*r.width(), r.width()+2.5*r.thickness, 0.85*height))
 }
 
 // spell writes the glyphs out, with a space for each wide gap.
@@ -38,13 +38,15 @@ func (r *reading) spell() (string, error) {
 			case before.mark == ":" && step < 2.4*pitch:
 			case step > 4.5*pitch || step > near*pitch && step < far*pitch:
 				return "", errors.New("a gap may or may not be a space")
+			case step > far*pitch && step < 1.7*pitch && len(r.glyphs) < 5:
+				return "", errors.New("a narrow gap may be a colon's")
 			case step > far*pitch:
 				text.WriteByte(' ')
 			}
 		}
 		text.WriteString(string(characters[g.pattern]) + g.mark)
 	}
-	if !strings.ContainsFunc(text.String(), func(c rune) bool { return !strings.ContainsRune("-°.: ", c) }) {
+	if strings.Trim(text.String(), "-°.: ") == "" && !(onlyDashes(r.glyphs) && strings.HasPrefix(text.String(), "--")) {
 		return "", errors.New("there are only signs")
 	}
 	return text.String(), nil

@@ -28,7 +28,8 @@ func (s *strip) place(x, y float64) point {
 	return s.at((x-s.left)/(s.right-s.left), (y-top)/height)
 }
 
-func newStrip(f field, q quad, style style) (*strip, bool) {
+// newStrip takes the thickness of a bar in the patch for a row of dashes, and 0 for any other.
+func newStrip(f field, q quad, style style, bar float64) (*strip, bool) {
 	width := height * q.width() / q.height()
 	s := &strip{projection: q.projection(), right: width}
 	if !(width > 4 && width < 30*height && s.g > -0.4 && s.g < 0.7 && abs(s.h) < 0.35) {
@@ -38,8 +39,10 @@ func newStrip(f field, q quad, style style) (*strip, bool) {
 	s.left, s.right = before, before+width
 	s.sample(f, int(s.right+after)+2)
 	s.ink = s.raw.thinnerThan(style.broad, style.broad)
-	s.measureLevels(style.digit)
-	s.measureThickness()
+	s.measureLevels(style.digit, bar > 0)
+	if s.thickness = bar * height / q.height(); bar == 0 {
+		s.measureThickness()
+	}
 	return s, s.peak >= minContrast && s.thickness >= 1 && s.thickness <= 0.3*height
 }
 
@@ -71,7 +74,7 @@ func (s *strip) sample(f field, columns int) {
 	}
 }
 
-func (s *strip) measureLevels(dimmest float64) {
+func (s *strip) measureLevels(dimmest float64, dashes bool) {
 	noise := byte(s.ink.quantile(image.Rect(int(s.left)-4, top-4, int(s.right)+4, bottom+4), 0.3))
 	for i, v := range s.ink.v {
 		s.ink.v[i] = max(v, noise) - noise
@@ -84,6 +87,9 @@ func (s *strip) measureLevels(dimmest float64) {
 				sum += int(s.ink.v[y*s.ink.w+x])
 			}
 			boldest[x] = max(boldest[x], float64(sum)/9)
+		}
+		if dashes {
+			boldest[x] = float64(s.ink.v[middle*s.ink.w+x])
 		}
 	}
 	s.peak = quantile(append([]float64(nil), boldest[int(s.left):int(s.right)+1]...), 0.95)
