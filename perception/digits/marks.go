@@ -21,7 +21,9 @@ func (r *reading) findSpot(from, to, high, low, level float64, fits func(point) 
 				continue
 			}
 			ink = (ink + r.ink.at(x-0.7, y) + r.ink.at(x+0.7, y) + r.ink.at(x, y-0.7) + r.ink.at(x, y+0.7)) / 5
-			around := max(min(r.ink.at(x, y-reach), r.ink.at(x, y-reach-2)), min(r.ink.at(x, y+reach), r.ink.at(x, y+reach+2)))
+			// The edge of the window may be close below.
+			below := min(r.ink.at(x, y+reach-2.5), r.ink.at(x, y+reach), r.ink.at(x, y+reach+2))
+			around := max(min(r.ink.at(x, y-reach), r.ink.at(x, y-reach-2)), below)
 			if v := (ink - around) / level; v > best.level && fits(point{x, y}) {
 				best = spot{point{x, y}, v}
 			}
@@ -63,17 +65,37 @@ func (r *reading) markBetween(g *glyph, next glyph) error {
 		return r.clearOf(p, p.x-g.right, -1, g.has(segC), g.has(segD)) && r.clearOf(p, next.left-p.x, 1, next.has(segE), next.has(segD)) && p.x < next.start()+0.5
 	})
 	if abs(upper.x-lower.x) < 3.5 && min(upper.level, lower.level) > 0.4*max(upper.level, lower.level) {
+		if upper.level > 0.3 && upper.x-g.right > max(next.left-upper.x, 0)+0.4*height {
+			return errors.New("a digit is missing before the colon")
+		}
 		if err := r.mark(g, ":", (upper.level+lower.level)/2, 0.16, 0.36, upper.point, lower.point); err != nil {
 			return err
 		}
 	}
 	if g.mark == "" {
-		return r.mark(g, ".", dot.level, 0.22, 0.4, dot.point)
+		if upper.level > 0.35+r.ghost || r.bridged(g.right, next.left, top+9.5, level) && r.bridged(g.right, next.left, bottom-9.5, level) {
+			return errors.New("a colon may have run into the digits")
+		}
+		err := r.mark(g, ".", dot.level, 0.22, 0.4, dot.point)
+		if g.mark == "" && next.pattern != one && r.bridged(g.right, next.left, bottom+0.5, level) {
+			return errors.New("a point may have run into the digits")
+		}
+		return err
 	}
 	if dot.level > 0.4+r.ghost && dot.y-lower.y > 0.7*r.thickness+3 {
 		return errors.New("a point and a colon are in one place")
 	}
 	return nil
+}
+
+// bridged reports whether ink fills a row between two columns.
+func (r *reading) bridged(from, to, y, level float64) bool {
+	for x := from; x < to; x++ {
+		if r.ink.at(x, y) < 0.55*level {
+			return false
+		}
+	}
+	return to > from+2
 }
 
 // clearOf reports whether a point is no part of the foot of a cell, which is at a distance in a direction.

@@ -53,11 +53,11 @@ func (r *reading) read(f field, strokes []blob, thickness float64, style style) 
 	if len(strokes) == 0 {
 		return "", errNoRow
 	}
-	s := findSkew(strokes)
+	s := findSkew(strokes, false)
 	parts, bar := extents(strokes, s), 0.0
 	q, ok := findRow(parts, s, thickness)
 	if !ok {
-		s.lean, bar = -s.tilt, thickness
+		s, bar = findSkew(strokes, true), thickness
 		if q, ok = findDashes(extents(strokes, s), s, thickness); !ok {
 			return "", errNoRow
 		}
@@ -69,34 +69,4 @@ func (r *reading) read(f field, strokes []blob, thickness float64, style style) 
 		return "", err
 	}
 	return r.spell()
-}
-
-// agree returns the text of the attempts that succeeded, unless they differ.
-// One that failed still stands in the way if it saw more characters.
-func agree(attempts []attempt) (text string, ok bool) {
-	read, seen := 0, 0
-	for _, a := range attempts {
-		if a.err != nil {
-			seen = max(seen, a.count())
-			continue
-		}
-		if ok && a.text != text {
-			return "", false
-		}
-		text, ok, read = a.text, true, len(a.glyphs)
-	}
-	if seen > read {
-		return "", false
-	}
-	return text, ok
-}
-
-// count is how many sound glyphs there are, but for those that a ghost or a line could pass for.
-func (r *reading) count() (n int) {
-	for _, g := range r.glyphs {
-		if r.sound && g.pattern != eight && g.pattern != minus && (g.pattern != one || g.right > r.left && g.right < r.right+2) {
-			n++
-		}
-	}
-	return n
 }

@@ -96,11 +96,13 @@ func (r *reading) checkGlyphs() error {
 			ghosts = append(ghosts, ghost/l.level)
 		}
 	}
-	r.ghost, r.sound = median(ghosts), true
+	r.ghost = median(ghosts)
 	if r.width() > 0.68*height && !slices.ContainsFunc(r.glyphs, func(g glyph) bool { return g.has(segG) }) {
 		return errors.New("these may be small letters, half as high as the row")
 	}
-	return r.checkJoints(looks)
+	err := r.checkJoints(looks)
+	r.sound = err == nil
+	return err
 }
 
 // checkJoints tells segments from print, and a one from any other line.
@@ -129,8 +131,8 @@ func (r *reading) boxed(x, y float64) bool { return r.place(x, y).in(r.patch.box
 
 // checkBounds wants every lit segment in the box, and the whole of every cell in view.
 func (r *reading) checkBounds() error {
-	pixel := r.place(r.left, top).from(r.place(r.left, bottom)) / height
-	if pixel*height < 9.5*r.patch.zoom {
+	pixel := r.size() * r.patch.zoom / height
+	if r.size() < 9.5 {
 		return errors.New("the digits are too small")
 	}
 	for _, g := range r.glyphs {
@@ -148,6 +150,12 @@ func (r *reading) checkBounds() error {
 		}
 	}
 	return nil
+}
+
+// size is the digits' height in the picture's pixels.
+func (r *reading) size() float64 {
+	x := (r.left + r.right) / 2
+	return r.place(x, top).from(r.place(x, bottom)) / r.patch.zoom
 }
 
 // width is that of the cells.

@@ -2,10 +2,14 @@ package digits
 
 import (
 	"image"
+	"image/color"
 	"path/filepath"
 	"testing"
 
+	"gocv.io/x/gocv"
+
 	"tci/core"
+	"tci/internal/pix"
 	"tci/internal/testkit"
 	"tci/perception"
 )
@@ -39,4 +43,60 @@ var photos = []photo{
 
 func (p photo) load(t testing.TB) *image.RGBA {
 	return testkit.Must(perception.LoadPhoto(filepath.Join(testkit.Need(t, "TCI_TESTDATA"), p.file)))
+}
+
+func TestRealDisplays(t *testing.T) {
+	for _, p := range photos {
+		if got, ok := Read(p.load(t), p.box); got != p.text || ok != (p.text != "") {
+			t.Errorf("%s reads %q, %v; want %q", p.file, got, ok, p.text)
+		}
+	}
+}
+
+// revisit is a box of the photo as a later frame shows it: seen from elsewhere in other light, and warped back.
+func revisit(d dice, picture *image.RGBA, box image.Rectangle) (*image.RGBA, image.Rectangle) {
+	around := box.Inset(-box.Dy() / 2).Intersect(picture.Rect)
+	var s pix.Scope
+	defer s.Close()
+	size, scale := around.Size(), max(d.in(0.4, 1), 60/float64(box.Dy()))
+	turn := s.Own(gocv.GetRotationMatrix2D(size.Div(2), d.in(-12, 12), min(scale, 0.8)))
+	away, back := s.New(), s.New()
+	gocv.WarpAffineWithParams(*s.View(pix.Crop(picture, around)), away, *turn, size, gocv.InterpolationLinear, gocv.BorderReplicate, color.RGBA{})
+	frame, gain, tint := pix.Image(away), d.in(0.55, 1.2), colour{d.in(0.9, 1.1), 1, d.in(0.9, 1.1)}
+	c := canvas{w: size.X, h: size.Y, pixels: make([]colour, size.X*size.Y)}
+	for i := range c.pixels {
+		for k := range tint {
+			c.pixels[i][k] = float64(frame.Pix[4*i+k]) * gain * tint[k]
+		}
+	}
+	const inverse = 16 // OpenCV's WARP_INVERSE_MAP.
+	gocv.WarpAffineWithParams(*s.View(c.photograph(d, d.in(0.4, 0.9), 0.4)), back, *turn, size, gocv.InterpolationLinear+inverse, gocv.BorderReplicate, color.RGBA{})
+	return pix.Image(back), box.Sub(around.Min)
+}
+
+func TestRealDisplaysRevisited(t *testing.T) {
+	for _, warped := range []bool{false, true} {
+		var all tally
+		for i, p := range photos {
+			picture, own := p.load(t), tally{}
+			for seed := range max(1, *sweep/20) {
+				d, frame, r := newDice(1000*i+seed), picture, p.box.Rect()
+				slip := func() int { return int(float64(p.box.Rect().Dy()) * d.in(-0.04, 0.25)) }
+				if r = image.Rect(r.Min.X-slip(), r.Min.Y-slip(), r.Max.X+slip(), r.Max.Y+slip()).Intersect(picture.Rect); warped {
+					frame, r = revisit(d, picture, r)
+				}
+				got, ok := Read(frame, core.BoxOf(r))
+				if ok && got != p.text {
+					t.Errorf("%s reads %q with seed %d; want %q", p.file, got, seed, p.text)
+				}
+				if own.add(got, ok, p.text); p.text != "" {
+					all.add(got, ok, p.text)
+				}
+			}
+			t.Logf("%s %q: %+v", p.file, p.text, own)
+		}
+		if t.Logf("lit displays, warped %v: %+v", warped, all); all.share() < 0.7 {
+			t.Error("too few were read")
+		}
+	}
 }

@@ -65,6 +65,8 @@ func (r *reading) checkRest() error {
 			return errors.New("something as tall is beside the digits")
 		case inRow > max(1.6*t, 0.2*height) && b.thickness() > 0.65*t && (float64(b.Dx()) < 1.4*t+1.5 || b.Dy() > height*6/10):
 			return errors.New("part of a digit may be beside the others")
+		case gap < r.pitch() && b.thickness() > 0.7*t && (inRow > 0.48*height || b.Dx() > 2*b.Dy() && float64(b.Dx()) < 1.5*r.width() && inRow > 0):
+			return errors.New("part of a digit may be in the next cell")
 		case b.Max.Y > bottom && b.Min.Y > bottom-int(t)-3 && b.Min.Y < bottom && float64(b.Max.X) < first.start() && gap < 0.25*height &&
 			float64(b.Dx()) < 2*t && float64(len(b.pixels)) > 0.4*t*t:
 			return errors.New("a point may come before the digits")

@@ -109,7 +109,7 @@ func alike(digits []extent, d extent) (mates []extent, score float64) {
 	for _, o := range digits {
 		slack := 0.14*d.height() + min(0.08*abs(o.left-d.left), 0.14*d.height())
 		if off := max(abs(o.top-d.top), abs(o.bottom-d.bottom)); off < slack {
-			mates, score = append(mates, o), score+float64(o.area)*o.height()*(1-0.3*off/slack)
+			mates, score = append(mates, o), score+float64(o.area)*o.height()*o.height()*(1-0.3*off/slack)
 		}
 	}
 	return mates, score

@@ -9,6 +9,9 @@ import (
 func (r *reading) findSign() error {
 	first := r.glyphs[0]
 	if first.pattern == minus {
+		if !r.alone(first, first.level) {
+			return errors.New("a minus is part of something else")
+		}
 		return nil
 	}
 	lit := func(x float64) bool {

@@ -13,7 +13,7 @@ func (s skew) back(p point) point {
 }
 
 // findSkew looks for the directions along which the strokes line up best.
-func findSkew(strokes []blob) skew {
+func findSkew(strokes []blob, dashes bool) skew {
 	total := 0
 	for _, b := range strokes {
 		total += len(b.pixels)
@@ -29,22 +29,13 @@ func findSkew(strokes []blob) skew {
 			along, across = append(along, p), append(across, point{p.y, p.x})
 		}
 	}
-	tilt := sharpest(along, 0, 0.48)
-	if tall(along) {
-		lean := sharpest(across, -0.08, 0.4)
-		return skew{clamp(tilt, -lean-0.25, -lean+0.05), lean}
+	if dashes {
+		tilt := sharpest(along, 0, 0.32)
+		return skew{tilt, -tilt}
 	}
-	// Digits lean forwards by up to 15°, and perspective adds to that either way.
-	return skew{tilt, sharpest(across, -tilt-0.1, 0.36)}
-}
-
-// tall is true of a single digit, whose uprights say more than its bars do.
-func tall(points []point) bool {
-	low, high := points[0], points[0]
-	for _, p := range points {
-		low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
-	}
-	return high.y-low.y > 1.5*(high.x-low.x)
+	// Digits lean forwards by up to 12°, and perspective adds to that either way.
+	lean := sharpest(across, -0.12, 0.56)
+	return skew{sharpest(along, -lean-0.1, 0.24), lean}
 }
 
 // sharpest returns the slope, within a reach of the middle one, along which the points pile up most.
@@ -73,7 +64,7 @@ func piling(points []point, slope float64) (score int) {
 	for i := max(low-3, 0); i <= min(high, size-4); i++ {
 		// Steps count for more than heights, which favour whichever way the whole row is shortest.
 		pair, next := int(counts[i]+counts[i+1]), int(counts[i+2]+counts[i+3])
-		score += next*next + 3*(next-pair)*(next-pair)
+		score += next*next + 2*(next-pair)*(next-pair)
 	}
 	return score
 }

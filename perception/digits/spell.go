@@ -33,6 +33,8 @@ func (r *reading) spell() (string, error) {
 				near, far = 1.7, 1.85
 			}
 			switch {
+			case before.mark == ":" && (g.mark != "" || i == len(r.glyphs)-1):
+				return "", errors.New("a colon is followed by fewer than two digits")
 			case before.pattern != minus && (step < 0.78*pitch || step < g.right-g.left+0.7*r.thickness):
 				return "", errors.New("the cells are unevenly spaced")
 			case before.mark == ":" && step < 2.4*pitch:

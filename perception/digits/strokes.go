@@ -54,7 +54,7 @@ func frames(b blob, others []blob) bool {
 			inside += len(o.pixels)
 		}
 	}
-	return inside > len(b.pixels)/3
+	return inside > len(b.pixels)/8
 }
 
 // usualThickness is a median that favours what is long, and near the middle of the box.
