@@ -53,30 +53,20 @@ func (r *reading) read(f field, strokes []blob, thickness float64, style style) 
 	if len(strokes) == 0 {
 		return "", errNoRow
 	}
-	s := findSkew(strokes)
-	q, ok := findRow(extents(strokes, s), s, thickness)
+	s := findSkew(strokes, false)
+	parts, bar := extents(strokes, s), 0.0
+	q, ok := findRow(parts, s, thickness)
 	if !ok {
-		return "", errNoRow
+		s, bar = findSkew(strokes, true), thickness
+		if q, ok = findDashes(extents(strokes, s), s, thickness); !ok {
+			return "", errNoRow
+		}
 	}
-	if err := r.fit(f, q, style); err != nil {
+	if err := r.fit(f, q, style, bar); err != nil {
 		return "", err
 	}
 	if err := r.check(); err != nil {
 		return "", err
 	}
 	return r.spell()
-}
-
-// agree returns the text of the attempts that succeeded, unless they differ.
-func agree(attempts []attempt) (text string, ok bool) {
-	for _, a := range attempts {
-		if a.err != nil {
-			continue
-		}
-		if ok && a.text != text {
-			return "", false
-		}
-		text, ok = a.text, true
-	}
-	return text, ok
 }
