@@ -1,8 +1,10 @@
 package looks
 
 import (
-	"image"
-	"math"
+	"cmp"
+"image"
+"math"
+"slices"
 
 	"gocv.io/x/gocv"
 
@@ -22,10 +24,10 @@ type pair struct {
 func (f *face) distance(v *view, at *place) float64 {
 	const smoothing = 0.8
 	unsure := math.Inf(1)
-	back := f.from.Then(at.to)
-	gains, ok := f.gains(v, at.broad)
+	back := f.from.Then(at.exact(v))
+	gains := at.gains
 	p := pair{face: f, shown: shownOf(f.patch.Rect, back, v.colour.Rect)}
-	if !ok || f.inner.Empty() || !f.inner.Inset(2).In(p.shown) {
+	if p.shown.Inset(1).Intersect(f.inner).Empty() || !f.inner.Inset(2).In(p.shown) {
 		if Debug != nil {
 			Debug("  cut off")
 		}
@@ -46,11 +48,22 @@ func (f *face) distance(v *view, at *place) float64 {
 		p.old, p.now = blurred(old, math.Sqrt(smoothing*smoothing+max(spread, 0))), blurred(now, math.Sqrt(smoothing*smoothing+max(-spread, 0)))
 		l = p.lighting(l)
 	}
-	d := p.worst(l)
+	l.values[softness] = clamp(l.values[softness], -0.15, 0.15)
+	d := p.worst(l) * doubt(at, spread)
 	if Debug != nil {
 		Debug("  distance %.2f gains %.2f spread %.2f %.2f", d, gains, spread, l.values[:firstNode])
 	}
 	return d
+}
+
+// doubt is how much smaller a difference must be, for a thing that is small, blurred or dark in either picture.
+func doubt(at *place, spread float64) float64 {
+	const usualSpread, usualGain = 1.5, 2.5
+	size := slices.MinFunc([]image.Rectangle{at.shape.box, at.box()}, func(a, b image.Rectangle) int { return cmp.Compare(area(a), area(b)) }).Size()
+	side := float64(min(size.X, size.Y))
+	// A square box may be all one lamp, but a long one holds print.
+	ample := clamp(8+10*float64(size.X)/float64(size.Y), 18, 28)
+	return max(1, ample/side, 1+(math.Abs(spread)-usualSpread)/6) * max(1, max(at.gains[1], 1/at.gains[1])/usualGain)
 }
 
 // shownOf trims a patch until it lies in a picture.
@@ -100,36 +113,3 @@ func blurred(patch *image.RGBA, sigma float64) *image.RGBA {
 	return out
 }
 
-// contrasts is the range of levels within two pixels of each.
-func contrasts(patch *image.RGBA) []byte {
-	var s pix.Scope
-	defer s.Close()
-	out := image.NewRGBA(patch.Rect)
-	gocv.MorphologyEx(*s.View(patch), s.View(out), gocv.MorphGradient, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(5, 5))))
-	return out.Pix
-}
-
-// worst is the greatest difference in the box that the lighting leaves, in tolerances.
-func (p *pair) worst(l *lighting) (worst float64) {
-	const noise, ofContrast, ofLevel = 7, 0.12, 0.04
-	old, now := contrasts(p.old), contrasts(p.now)
-	part := p.inner.Intersect(p.shown.Inset(1))
-	var where image.Point
-	var terms []term
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		for x := part.Min.X; x < part.Max.X; x++ {
-			for c := range 3 {
-				i := p.old.PixOffset(x, y) + c
-				terms = l.terms(terms[:0], p, x, y, c)
-				miss := math.Abs(float64(p.now.Pix[i]) - float64(p.old.Pix[i]) - l.of(terms))
-				if miss /= noise + ofContrast*float64(min(old[i], now[i])) + ofLevel*float64(p.old.Pix[i]); miss > worst {
-					worst, where = miss, image.Pt(x, y)
-				}
-			}
-		}
-	}
-	if Debug != nil {
-		Debug("  at %v of %v: %v %v", where, p.inner, p.old.At(where.X, where.Y), p.now.At(where.X, where.Y))
-	}
-	return worst
-}

@@ -25,6 +25,9 @@ const ways = 8
 // own edges are the thing's, and may go or turn from dark to bright with its state.
 func (e *edge) own() bool { return e.gap < 3 }
 
+// lie is 0 for an edge that is more upright than level, or else 1.
+func (e *edge) lie() int { return (e.way + ways/4) % ways / (ways / 2) }
+
 // edgesOf returns the strongest edge in each cell of a grid, within a reach of the box.
 func edgesOf(v *view, level int, box image.Rectangle, reach float64) (edges []edge) {
 	const rim, mostCells = 4, 4000

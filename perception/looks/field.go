@@ -4,11 +4,17 @@ package looks
 #cgo CFLAGS: -O3
 #include <stdint.h>
 
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define wide __attribute__((target_clones("avx2", "default")))
+#else
+#define wide
+#endif
+
 typedef struct { int32_t x, y, way, weight; } voter;
 
 // tally adds to each cell of the sums, which have a rim round the field, what
 // each voter would meet with the thing in that cell.
-static void tally(int16_t *restrict sums, int rim, const int8_t *restrict field, int width, int height, const voter *voters, int count) {
+wide static void tally(int16_t *restrict sums, int rim, const int8_t *restrict field, int width, int height, const voter *voters, int count) {
 	int stride = width + 2 * rim, rows = height + 2 * rim;
 	for (const voter *v = voters; v < voters + count; v++) {
 		int dx = rim - v->x, dy = rim - v->y;
@@ -21,11 +27,22 @@ static void tally(int16_t *restrict sums, int rim, const int8_t *restrict field,
 		}
 	}
 }
+
+// join adds two sums in the first, but for the weaker's being too weak: stripes are no shape.
+wide static int16_t join(int16_t *restrict a, const int16_t *restrict b, int count) {
+	int16_t most = 0;
+	for (int i = 0; i < count; i++) {
+		a[i] = a[i] < b[i] ? a[i] + a[i] / 2 + b[i] / 2 : b[i] + b[i] / 2 + a[i] / 2;
+		most = a[i] > most ? a[i] : most;
+	}
+	return most;
+}
 */
 import "C"
 
 import (
 	"math"
+"slices"
 
 	"tci/perception/internal/plane"
 )
@@ -43,7 +60,8 @@ type field struct {
 	width, height int
 	cell          float64
 	values        []int8
-	sums          []int16
+	// sums has the votes of upright edges, and of level ones.
+	sums [2][]int16
 }
 
 func (v *view) field(level int) *field {
@@ -56,7 +74,10 @@ func (v *view) field(level int) *field {
 func fieldOf(g *grey, level int) *field {
 	const floor = 0.4
 	f := &field{width: (g.width + 1) / 2, height: (g.height + 1) / 2, cell: float64(int(2) << level)}
-	f.values, f.sums = make([]int8, ways*f.width*f.height), make([]int16, (f.width+2*rim)*(f.height+2*rim))
+	f.values = make([]int8, ways*f.width*f.height)
+	for i := range f.sums {
+		f.sums[i] = make([]int16, (f.width+2*rim)*(f.height+2*rim))
+	}
 	var cos, sin [ways]float32
 	for way := range ways {
 		s, c := math.Sincos(2 * math.Pi * float64(way) / ways)
@@ -95,15 +116,44 @@ func (g *grey) directions(width, height int) [][3]float32 {
 	return cells
 }
 
-// poll fills the sums, for an outline about a centre at some size. It must have edges.
-func (f *field) poll(o *outline, centre plane.Point, scale float64) {
-	voters := make([]C.voter, len(o.edges))
-	for i, e := range o.edges {
-		voters[i] = C.voter{
+// poll returns the votes for each cell, and the most, for an outline about a centre at some size.
+func (f *field) poll(o *outline, centre plane.Point, scale float64) (sums []int16, most int16) {
+	var voters [2][]C.voter
+	for _, e := range o.voters {
+		voters[e.lie()] = append(voters[e.lie()], C.voter{
 			x: C.int32_t(math.Round((e.at.X - centre.X) * scale / f.cell)), y: C.int32_t(math.Round((e.at.Y - centre.Y) * scale / f.cell)),
 			way: C.int32_t(e.way), weight: C.int32_t(math.Round(e.weight * votes)),
+		})
+	}
+	for i, sums := range f.sums {
+		if clear(sums); len(voters[i]) > 0 {
+			C.tally((*C.int16_t)(&sums[0]), rim, (*C.int8_t)(&f.values[0]), C.int(f.width), C.int(f.height), &voters[i][0], C.int(len(voters[i])))
 		}
 	}
-	clear(f.sums)
-	C.tally((*C.int16_t)(&f.sums[0]), rim, (*C.int8_t)(&f.values[0]), C.int(f.width), C.int(f.height), &voters[0], C.int(len(voters)))
+	return f.sums[0], int16(C.join((*C.int16_t)(&f.sums[0][0]), (*C.int16_t)(&f.sums[1][0]), C.int(len(f.sums[0]))))
+}
+
+// votersAmong prefers the edges that the look's own field shows clearly. Upright and level ones get equal weight.
+func (f *field) votersAmong(edges []edge) (voters []edge) {
+	const most = 50
+	var totals [2]float64
+	edges = slices.Clone(edges)
+	for i := range edges {
+		e := &edges[i]
+		x, y := clamp(int(e.at.X/f.cell+0.25), 0, f.width-1), clamp(int(e.at.Y/f.cell+0.25), 0, f.height-1)
+		e.weight *= max(float64(f.values[(e.way*f.height+y)*f.width+x]), 1)
+		totals[e.lie()] += e.weight
+	}
+	for lie, total := range totals {
+		owed := 0.5
+		for _, e := range edges {
+			if e.lie() == lie {
+				if owed += most * e.weight / total; owed >= 1 {
+					e.weight, owed = math.Floor(owed)/(2*most), owed-math.Floor(owed)
+					voters = append(voters, e)
+				}
+			}
+		}
+	}
+	return voters
 }

@@ -12,6 +12,8 @@ type probe struct {
 	// to takes the look to the grey, where a step of the look is about a pixel.
 	to   plane.Homography
 	step float64
+// faintest is the least share of an edge's rise that is taken for it.
+faintest float32
 }
 
 // outcome is what became of an edge.
@@ -31,12 +33,12 @@ func (s *shape) probe(v *view, to plane.Homography, level int) probe {
 		there = levelFor(level, scale, 0)
 	}
 	unit := 1 / float64(int(1)<<there)
-	return probe{&v.greys[there], to.Then(plane.Homography{0: unit, 4: unit, 8: 1}), float64(int(1) << level)}
+	return probe{&v.greys[there], to.Then(plane.Homography{0: unit, 4: unit, 8: 1}), float64(int(1) << level), 0.12}
 }
 
 // meet returns how many steps across an edge there is one like it, within a reach.
 func (p *probe) meet(e *edge, reach int) (offset float64, _ outcome) {
-	const leastRise, faintest, mostTurn = 3.5, 0.12, 0.55
+	const leastRise, mostTurn = 3.5, 0.55
 	dx, dy := e.across.X*p.step, e.across.Y*p.step
 	at, ahead, aside := p.to.Of(e.at), p.to.Of(plane.Point{X: e.at.X + dx, Y: e.at.Y + dy}), p.to.Of(plane.Point{X: e.at.X - dy, Y: e.at.Y + dx})
 	x, y := float32(at.X), float32(at.Y)
@@ -55,7 +57,7 @@ func (p *probe) meet(e *edge, reach int) (offset float64, _ outcome) {
 		if rise < 0 && e.own() {
 			before, rise, after, worth = -before, -rise, -after, 0.4
 		}
-		if rise < max(leastRise, faintest*e.rise) || rise < before || rise <= after {
+		if rise < max(leastRise, p.faintest*e.rise) || rise < before || rise <= after {
 			continue
 		}
 		t := float32(i) - far
@@ -112,8 +114,8 @@ func (s *shape) fit(v *view, to plane.Homography, o *outline, level int, reaches
 }
 
 // outcomes says what became of each edge of an outline.
-func (s *shape) outcomes(v *view, to plane.Homography, o *outline, level int) []outcome {
-	p, outcomes := s.probe(v, to, level), make([]outcome, len(o.edges))
+func (p probe) outcomes(o *outline) []outcome {
+	outcomes := make([]outcome, len(o.edges))
 	for i := range o.edges {
 		_, outcomes[i] = p.meet(&o.edges[i], 1)
 	}

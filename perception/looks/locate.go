@@ -6,22 +6,22 @@ import (
 )
 
 var Debug func(string, ...any)
+var Places []*place
+var Dist []float64
 
 // locate returns the thing's place, or nil, and where each shape lies on that, if it does.
 func locate(shapes []*shape, v *view) (best *place, places []*place) {
-	const clearly = 0.1
+	const beyondDoubt = 0.88
 	all := make([][]*place, len(shapes))
-	var firsts []*place
-	for i, s := range shapes {
-		if all[i] = s.places(v); len(all[i]) > 0 && all[i][0].convincing() {
-			firsts = append(firsts, all[i][0])
-			if all[i][0].alone(v, all[i][1:]) && (best == nil || all[i][0].worth() > best.worth()) {
-				best = all[i][0]
-			}
+	for _, sweeps := range [][]sweep{usual, others} {
+		for i, s := range shapes {
+			all[i] = s.places(v, sweeps, all[i])
+		}
+		if best = choose(all, v); best != nil && best.worth() > beyondDoubt {
+			break
 		}
 	}
-	if best == nil || area(best.box().Intersect(v.colour.Rect)) < 0.4*area(best.box()) ||
-		slices.ContainsFunc(firsts, func(p *place) bool { return !p.agrees(best) && p.worth() > best.worth()-clearly }) {
+	if best == nil || area(best.box().Intersect(v.colour.Rect)) < 0.4*area(best.box()) {
 		return nil, nil
 	}
 	places = make([]*place, len(shapes))
@@ -33,27 +33,52 @@ func locate(shapes []*shape, v *view) (best *place, places []*place) {
 	return best, places
 }
 
-// places returns where the shape may be, best first.
-func (s *shape) places(v *view) (places []*place) {
+// choose takes the best of each shape's best place, unless another shape is about as sure of somewhere else.
+func choose(all [][]*place, v *view) (best *place) {
+	const clearly = 0.1
+	var firsts []*place
+	for _, places := range all {
+		if len(places) > 0 && places[0].convincing() {
+			firsts = append(firsts, places[0])
+			if (best == nil || places[0].worth() > best.worth()) && places[0].alone(v, places[1:]) {
+				best = places[0]
+			}
+		}
+	}
+	if best == nil || slices.ContainsFunc(firsts, func(p *place) bool { return !p.agrees(best) && p.worth() > best.worth()-clearly }) {
+		return nil
+	}
+	return best
+}
+
+// places adds where the shape may be to where it was thought to be, best first.
+func (s *shape) places(v *view, sweeps []sweep, places []*place) []*place {
 	const least, behind = 0.35, 0.3
-	top := 0.0
-	for _, g := range s.guesses(v) {
-		p := s.placeOf(v, g)
-		if Debug != nil && p != nil {
-			Debug("  guess %.2f: %v %.2f", g, p.box(), p.around)
-		}
-		if p != nil && p.around.met > least {
-			places, top = append(places, p), max(top, p.around.worth())
+	var fresh []*place
+	for _, w := range sweeps {
+		for _, g := range s.guesses(v, w) {
+			p := s.placeOf(v, g)
+			if Debug != nil && p != nil {
+				Debug("  guess %.0f %.2f %.2f %d %v: %v %.2f", g.at, g.scale, g.score, g.level, g.near, p.box(), p.around)
+			}
+			if p != nil && (g.near || p.around.met > least) {
+				fresh = append(fresh, p)
+			}
 		}
 	}
-	places = slices.DeleteFunc(places, func(p *place) bool { return p.around.worth() < top-behind })
-	for _, p := range places {
-		p.settle(v)
+	slices.SortStableFunc(fresh, func(a, b *place) int { return cmp.Compare(b.around.worth(), a.around.worth()) })
+	for _, p := range fresh {
+		if slices.ContainsFunc(places, func(q *place) bool { return q.convincing() && q.around.worth() > p.around.worth()+behind }) {
+			break
+		}
+		if p.settle(v); p.plain > leastPlain {
+			places = append(places, p)
+		}
 		if Debug != nil {
-			Debug("  place %v %.2f %.2f L%d", p.box(), p.around, p.close, p.level)
+			Debug("  place %v %.2f %.2f L%d plain %.2f back %.2f", p.box(), p.around, p.close, p.level, p.plain, p.back)
+			Places = append(Places, p)
 		}
 	}
-	places = slices.DeleteFunc(places, func(p *place) bool { return !p.plausible() })
 	slices.SortStableFunc(places, func(a, b *place) int { return cmp.Compare(b.worth(), a.worth()) })
 	return places
 }
@@ -61,7 +86,7 @@ func (s *shape) places(v *view) (places []*place) {
 func (p *place) convincing() bool {
 	const fewest = 20
 	return len(p.wide[p.level].edges) >= fewest && p.around.seen > 0.35 && p.close.seen > 0.3 &&
-		p.around.met > 0.5 && p.close.met > 0.55 && p.around.met+p.close.met > 1.35
+		p.around.met > 0.45 && p.close.met > 0.45 && p.evidence() > 2
 }
 
 // alone reports whether the surroundings tell a place from each rival. Only the
@@ -69,17 +94,19 @@ func (p *place) convincing() bool {
 func (p *place) alone(v *view, rivals []*place) bool {
 	const odds, least = 2, 0.03
 	o := &p.wide[p.level]
-	ours := p.outcomes(v, p.broad, o, p.level)
+	ours := p.probe(v, p.broad, p.level).outcomes(o)
 	for _, rival := range rivals {
-		if rival.agrees(p) || rival.worth() < p.worth()-0.25 {
+		if rival.agrees(p) || rival.worth() < p.worth()-0.25 || rival.evidence() < min(1.8, p.evidence()-0.4) {
 			continue
 		}
 		var ahead, behind float64
-		for i, theirs := range p.outcomes(v, rival.broad, o, p.level) {
+		for i, theirs := range p.probe(v, rival.broad, p.level).outcomes(o) {
 			switch e := &o.edges[i]; {
 			case e.own():
 			case ours[i] == met && theirs == missed:
 				ahead += e.weight
+			case ours[i] == met && theirs == unseen && p.around.met > max(0.9, rival.around.met):
+				ahead += e.weight / 4
 			case ours[i] == missed && theirs == met:
 				behind += e.weight
 			}

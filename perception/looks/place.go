@@ -16,17 +16,29 @@ type place struct {
 	level int
 	// around and close are how the wide and the near outline fare.
 	around, close tally
+	// gains is how much brighter each channel has become, and plain the share of the swatches that bear it out.
+gains [3]float64
+plain float64
+// back is the share of the view's edges round the thing that the look has too.
+back, tone float64
 }
 
 // tally is the weight of an outline's edges that are in view, and the share of that which is met.
-type tally struct{ seen, met float64 }
+type tally struct{ seen, met, own, others, share float64 }
 
 // tallyOf forgives most of the thing's own edges that are missed, since its state may be another.
 func tallyOf(o *outline, outcomes []outcome) (t tally) {
 	const forgiven = 0.7
 	var hits, misses float64
+	var oh, ot, xh, xt float64
+	defer func() { t.own, t.others, t.share = oh/(ot+1e-9), xh/(xt+1e-9), ot }()
 	for i, result := range outcomes {
 		e := &o.edges[i]
+		if result != unseen && e.own() {
+			oh, ot = oh+e.weight*float64(max(result, 0)), ot+e.weight
+		} else if result != unseen {
+			xh, xt = xh+e.weight*float64(max(result, 0)), xt+e.weight
+		}
 		switch {
 		case result == unseen:
 			continue
@@ -50,13 +62,16 @@ func (t tally) worth() float64 { return t.seen*t.met + (1-t.seen)/2 }
 func (s *shape) placeOf(v *view, g guess) *place {
 	to := plane.Homography{g.scale, 0, g.at.X - g.scale*s.centre.X, 0, g.scale, g.at.Y - g.scale*s.centre.Y, 0, 0, 1}
 	first := levelFor(g.level, 1/g.scale, 1)
-	to = s.fit(v, to, &s.wide[first], first, 4, 3, 2)
-	p := &place{shape: s, level: max(first-1, 1)}
-	p.broad = s.fit(v, to, &s.wide[p.level], p.level, 3, 2)
+	p, outlines := &place{shape: s, level: max(first-1, 1)}, &s.wide
+	if g.near {
+		outlines = &s.near
+	}
+	to = s.fit(v, to, &outlines[first], first, 4, 3, 2)
+	p.broad = s.fit(v, to, &outlines[p.level], p.level, 3, 2)
 	if p.to = p.broad; !p.plausible() {
 		return nil
 	}
-	p.around = tallyOf(&s.wide[p.level], s.outcomes(v, p.broad, &s.wide[p.level], p.level))
+	p.around = tallyOf(&s.wide[p.level], s.probe(v, p.broad, p.level).outcomes(&s.wide[p.level]))
 	return p
 }
 
@@ -71,8 +86,53 @@ func (p *place) settle(v *view) {
 	}
 	p.to = p.fit(v, p.to, &p.near[finest], finest, 1, 1)
 	if p.plausible() {
-		p.close = tallyOf(&p.near[finest], p.outcomes(v, p.to, &p.near[finest], finest))
+		p.gains, p.plain = lightOf(p.swatches, v, p.broad)
+		p.tone = Tone
+		strict := p.probe(v, p.to, finest)
+		strict.faintest = float32(0.25 * p.gains[1])
+		p.close = tallyOf(&p.near[finest], strict.outcomes(&p.near[finest]))
+		if p.close.met > 0.45 {
+			p.back = p.expected(v)
+		}
 	}
+}
+
+// expected is the share of the view's edges near the thing that the look has too.
+func (p *place) expected(v *view) float64 {
+	const most, firm = 150, 25
+	scale, inverse := p.to.Scale(p.centre), p.to.Inverse()
+	level := levelFor(1, scale, 0)
+	back := probe{&p.halved, inverse.Then(p.toHalved), float64(int(1) << level), float32(0.25 / p.gains[1])}
+	edges, hits, total := edgesOf(v, level, p.box(), p.reach*scale), 1.0, 1.0
+	for i := 0; i < len(edges); i += 1 + len(edges)/most {
+		if e := &edges[i]; !e.own() {
+			if _, result := back.meet(e, 1); result != unseen {
+				weight := float64(e.rise * e.rise / (e.rise*e.rise + firm*firm))
+				hits, total = hits+weight*float64(max(result, 0)), total+weight
+			}
+		}
+	}
+	return hits / total
+}
+
+// exact fits the thing's own edges alone, since its surroundings may be nearer
+// or farther. A greater change than parallax makes would be one of state.
+func (p *place) exact(v *view) plane.Homography {
+	finest, box := p.finest(), p.shape.box
+	to := p.fit(v, p.to, &p.itself[finest], finest, 3, 2, 1, 1)
+	back := to.Then(p.to.Inverse())
+	for _, corner := range []image.Point{box.Min, box.Max, {box.Min.X, box.Max.Y}, {box.Max.X, box.Min.Y}} {
+		if at := (plane.Point{X: float64(corner.X), Y: float64(corner.Y)}); !(back.Of(at).To(at) < 1+0.04*math.Sqrt(area(box))) {
+			return p.to
+		}
+	}
+	return to
+}
+
+// evidence is about 3 for a perfect fit. It is less far from where the look had the thing, and at another size.
+func (p *place) evidence() float64 {
+	moved := p.to.Of(p.centre).To(p.centre) / 500
+	return p.around.met + p.close.met + (p.back+p.around.own)/2 - 0.25*min(moved*moved, 1.5) - 0.2*math.Abs(math.Log(p.to.Scale(p.centre)))
 }
 
 func (p *place) worth() float64 { return (p.around.worth() + p.close.worth()) / 2 }

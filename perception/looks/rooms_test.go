@@ -94,10 +94,14 @@ func (s subject) stateIn(scene sim.Scene) (thing sim.Thing, state string, moving
 		return thing, "", false
 	}
 	for _, e := range scene.Shown(s.scenario.Devices[thing.ID[0]].Face...) {
-		if core.Box(e.Box).Rect().Overlaps(core.Box(thing.Box).Rect()) {
+		if box := core.Box(thing.Box).Rect(); core.Box(e.Box).Rect().Overlaps(box) {
 			lit := e.Lit != nil && (scenarios.Condition{When: e.Lit}).Holds(scene.Values)
-			state += fmt.Sprint(e.Box, e.Shape, e.Text, e.Fill, e.Ink, e.Light, e.Icon, e.Photo, lit, scene.Values[e.Value], ";")
-			moving = moving || (e.Moving != nil && (scenarios.Condition{When: e.Moving}).Holds(scene.Values)) || slices.Contains([]string{"water", "steam", "flame"}, e.Shape)
+			state += fmt.Sprint(core.Box(e.Box).Rect().Intersect(box).Sub(box.Min), e.Shape, e.Text, e.Fill, e.Ink, e.Light, e.Icon, e.Photo, lit, scene.Values[e.Value], ";")
+			turning := e.Moving != nil && (scenarios.Condition{When: e.Moving}).Holds(scene.Values)
+			if turning {
+				state += "moving;"
+			}
+			moving = moving || turning || slices.Contains([]string{"water", "steam", "flame"}, e.Shape)
 		}
 	}
 	return thing, state, moving

@@ -14,33 +14,51 @@ type guess struct {
 	scale, score float64
 	// level is that of the view's grey which it came from.
 	level int
+near bool
 }
 
-// guesses returns the likeliest, from 0.4 of the look's size to twice it.
-func (s *shape) guesses(v *view) (best []guess) {
-	const step, smallest, largest, mostRadius, most = 1.125, -8, 6, 11, 10
+// sweep is a search through some sizes, in steps from the look's own.
+type sweep struct {
+	from, to int
+	// near leaves out the wider surroundings, which may have moved.
+	near bool
+	most int
+}
+
+const sizeStep = 1.125
+
+// Most frames need only the usual sweep. The others go from 0.4 of the look's size to twice it.
+var (
+	usual  = []sweep{{from: -2, to: 2, most: 7}}
+	others = []sweep{{from: -8, to: -3, most: 5}, {from: 3, to: 6, most: 3}, {from: -3, to: 2, near: true, most: 4}}
+)
+
+// guesses returns the likeliest of a sweep.
+func (s *shape) guesses(v *view, w sweep) (best []guess) {
+	const mostRadius = 12
+	outlines, finest := &s.wide, 2
+	if w.near {
+		outlines, finest = &s.near, 1
+	}
 	var all []guess
-	for i := smallest; i <= largest; i++ {
-		scale, level := math.Pow(step, float64(i)), 2
+	for i := w.from; i <= w.to; i++ {
+		scale, level := math.Pow(sizeStep, float64(i)), finest
 		// The farther the edges are from the centre, the more a slant or a wrong size moves them.
-		for level < levels-1 && scale*s.wide[2].radius > mostRadius*float64(int(2)<<level) {
+		for level < levels-1 && scale*outlines[finest].radius > mostRadius*float64(int(2)<<level) {
 			level++
 		}
-		if o := &s.wide[levelFor(level, 1/scale, 1)]; len(o.edges) > 0 {
-			f := v.field(level)
-			f.poll(o, s.centre, scale)
-			for _, g := range f.peaks() {
-				g.scale, g.level, g.score = scale, level, g.score*(1-0.15*math.Abs(math.Log(scale)))
-				all = append(all, g)
-			}
+		f := v.field(level)
+		for _, g := range f.peaks(f.poll(&outlines[levelFor(level, 1/scale, 1)], s.centre, scale)) {
+			g.scale, g.level, g.near, g.score = scale, level, w.near, g.score*math.Pow(min(scale, 1), 0.4)
+			all = append(all, g)
 		}
 	}
 	slices.SortStableFunc(all, func(a, b guess) int { return cmp.Compare(b.score, a.score) })
 	for _, g := range all {
 		same := func(b guess) bool {
-			return b.at.To(g.at) < 1.5*float64(int(2)<<g.level) && math.Abs(math.Log(b.scale/g.scale)) < 1.5*math.Log(step)
+			return b.at.To(g.at) < 1.5*float64(int(2)<<g.level) && math.Abs(math.Log(b.scale/g.scale)) < 1.5*math.Log(sizeStep)
 		}
-		if len(best) < most && g.score > 0.5*all[0].score && !slices.ContainsFunc(best, same) {
+		if len(best) < w.most && g.score > 0.5*all[0].score && !slices.ContainsFunc(best, same) {
 			best = append(best, g)
 		}
 	}
@@ -53,10 +71,9 @@ func levelFor(level int, scale float64, least int) int {
 }
 
 // peaks returns the highest few of the sums.
-func (f *field) peaks() (peaks []guess) {
-	const least, most = 0.15 * agreement * votes, 5
-	stride, sums := f.width+2*rim, f.sums
-	floor := max(least, slices.Max(sums)/5*3)
+func (f *field) peaks(sums []int16, highest int16) (peaks []guess) {
+	const least, most = 0.1 * agreement * votes, 5
+	stride, floor := f.width+2*rim, max(least, highest/5*3)
 	for i := stride + 1; i < len(sums)-stride-1; i++ {
 		sum := sums[i]
 		if sum < floor || sum <= max(sums[i-1], sums[i-stride-1], sums[i-stride], sums[i-stride+1]) || sum < max(sums[i+1], sums[i+stride-1], sums[i+stride], sums[i+stride+1]) {

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	sweep    = flag.String("sweep", "", "measure on the simulator's subjects whose scenario/kind/name matches")
+	subjects    = flag.String("sweep", "", "measure on the simulator's subjects whose scenario/kind/name matches")
 	seed     = flag.Uint64("seed", 1, "of the sweeps")
 	pictures = flag.String("pictures", "", "a folder for pictures of the sweeps' misses")
 )
@@ -79,6 +79,20 @@ func (all scores) String() (table string) {
 	return table
 }
 
+func (all scores) try(t *testing.T, row, name string, thing *Thing, looks []Look, truth shot) {
+	var log string
+	Debug = func(f string, a ...any) { log += fmt.Sprintf(f+"\n", a...) }
+	got := thing.In(truth.Picture)
+	Debug = nil
+	amiss := all.judge(row, looks, truth, got)
+	dump(row, name, thing, looks, truth, got, all[row])
+	if amiss != "" {
+		name = fmt.Sprintf("%s %s %s %d", amiss, row, name, all[row].frames)
+		t.Logf("%s: %v, not %v", name, got, truth.Box)
+		keep(t, name, looks, truth, got, log)
+	}
+}
+
 // visit stores a subject in one or two states, and looks for it in those and others.
 func (all scores) visit(t *testing.T, s subject, dice *rand.Rand, elsewhere *image.RGBA) *image.RGBA {
 	groups := s.sorted()
@@ -101,17 +115,7 @@ func (all scores) visit(t *testing.T, s subject, dice *rand.Rand, elsewhere *ima
 		return elsewhere
 	}
 	thing := testkit.Must(New(looks))
-	try := func(row string, truth shot) {
-		var log string
-		Debug = func(f string, a ...any) { log += fmt.Sprintf(f+"\n", a...) }
-		got := thing.In(truth.Picture)
-		Debug = nil
-		if amiss := all.judge(row, looks, truth, got); amiss != "" {
-			name := fmt.Sprintf("%s %s %s %d", amiss, row, s, all[row].frames)
-			t.Logf("%s: %v, not %v", name, got, truth.Box)
-			keep(t, name, looks, truth, got, log)
-		}
-	}
+	try := func(row string, truth shot) { all.try(t, row, s.String(), thing, looks, truth) }
 	for _, group := range []int{0, 0, 1, 2} {
 		try("same "+s.kind, shoot(group, aLittleOff(dice)))
 	}
@@ -152,10 +156,10 @@ func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting, log
 }
 
 func TestSweepOfTheSimulator(t *testing.T) {
-	if *sweep == "" {
+	if *subjects == "" {
 		t.Skip("it takes a minute; ask for it with -sweep .")
 	}
-	all, wanted := scores{}, regexp.MustCompile(*sweep)
+	all, wanted := scores{}, regexp.MustCompile(*subjects)
 	var elsewhere, last *image.RGBA
 	for i, name := range scenarios.Bundled() {
 		scenario, err := scenarios.Load(name, os.Getenv("TCI_TESTDATA"))

@@ -76,6 +76,14 @@ func (v *view) outward(box image.Rectangle) core.Box {
 	return core.BoxOf(image.Rectangle{pix.Scaled(box.Min, 1/v.zoom()), pix.Scaled(box.Max, 1/v.zoom())}.Add(v.whole.Min).Intersect(v.whole))
 }
 
+func (g *grey) crop(part image.Rectangle) grey {
+	crop := grey{width: part.Dx(), height: part.Dy()}
+	for y := part.Min.Y; y < part.Max.Y; y++ {
+		crop.pix = append(crop.pix, g.pix[y*g.width:][part.Min.X:part.Max.X]...)
+	}
+	return crop
+}
+
 // holds is false for NaN too.
 func (g *grey) holds(x, y float32) bool {
 	return x >= 0 && y >= 0 && x < float32(g.width-1) && y < float32(g.height-1)
