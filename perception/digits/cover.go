@@ -16,7 +16,7 @@ func (r *reading) foreign() foreign {
 	// Light and shade change an LCD's ground a good deal, but not its hue. Glare is brighter than any ground that still shows a segment.
 	glare := max(r.brightestGround()+35, 235)
 	return func(c colour) bool {
-		return c.tint(ground) > 22 || c.grey() < lit.grey()+0.2*(ground.grey()-lit.grey()) || c.grey() > glare
+		return c.tint(ground) > 22 || c.grey() < min(lit.grey()+0.2*(ground.grey()-lit.grey()), 0.4*ground.grey()) || c.grey() > glare
 	}
 }
 
@@ -49,8 +49,9 @@ func (r *reading) checkCover() error {
 	foreign, pitch := r.foreign(), r.pitch()
 	first, last := r.glyphs[0], r.glyphs[len(r.glyphs)-1]
 	for i, g := range r.glyphs {
-		// A first one or minus may have no cell of its own.
-		if (g.pattern != one && g.pattern != minus || i > 0) && r.hidden(g, foreign) > 0 {
+		// A first one or minus may have no cell of its own, but stand next to the bezel.
+		narrow := i == 0 && (g.pattern == one || g.pattern == minus)
+		if r.hidden(g, foreign) > 0 && !(narrow && r.framed(g, last, foreign)) {
 			return errors.New("part of a digit is covered")
 		}
 		if i > 0 && g.right-r.glyphs[i-1].right > 1.7*pitch && r.hidden(g.blank(-pitch), foreign) > 1 {

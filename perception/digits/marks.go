@@ -5,44 +5,6 @@ import (
 	"fmt"
 )
 
-// spot is the boldest dot in part of a strip. Its level is a share of the nearest glyph's.
-type spot struct {
-	point
-	level float64
-}
-
-// findSpot looks for ink with less ink above and below it, so that the flank of an upright is none.
-func (r *reading) findSpot(from, to, high, low, level float64, fits func(point) bool) (best spot) {
-	reach := 0.5*r.thickness + 3.5
-	for x := from; x <= to; x++ {
-		for y := high; y <= low; y++ {
-			ink := r.ink.at(x, y)
-			if ink <= best.level*level {
-				continue
-			}
-			ink = (ink + r.ink.at(x-0.7, y) + r.ink.at(x+0.7, y) + r.ink.at(x, y-0.7) + r.ink.at(x, y+0.7)) / 5
-			// The edge of the window may be close below.
-			below := min(r.ink.at(x, y+reach-2.5), r.ink.at(x, y+reach), r.ink.at(x, y+reach+2))
-			around := max(min(r.ink.at(x, y-reach), r.ink.at(x, y-reach-2)), below)
-			if v := (ink - around) / level; v > best.level && fits(point{x, y}) {
-				best = spot{point{x, y}, v}
-			}
-		}
-	}
-	return best
-}
-
-// dips reports whether the ink falls to a share of a point's, close by in a direction.
-func (r *reading) dips(p point, direction, share float64) bool {
-	ink := r.ink.at(p.x, p.y)
-	for d := 1.0; d < r.thickness+1; d++ {
-		if v := r.ink.at(p.x+direction*d, p.y); v < share*ink || v > 1.12*ink {
-			return v < ink
-		}
-	}
-	return false
-}
-
 // findMarks reads the point or colon after each glyph.
 func (r *reading) findMarks() error {
 	for i := 1; i < len(r.glyphs); i++ {
@@ -68,7 +30,11 @@ func (r *reading) markBetween(g *glyph, next glyph) error {
 		if upper.level > 0.3 && upper.x-g.right > max(next.left-upper.x, 0)+0.4*height {
 			return errors.New("a digit is missing before the colon")
 		}
-		if err := r.mark(g, ":", (upper.level+lower.level)/2, 0.16, 0.36, upper.point, lower.point); err != nil {
+		doubt := 0.25
+		if r.channel == vivid {
+			doubt = 0.16 // Codecs smear the colour of small things.
+		}
+		if err := r.mark(g, ":", (upper.level+lower.level)/2, doubt, 0.36, upper.point, lower.point); err != nil {
 			return err
 		}
 	}
@@ -88,34 +54,22 @@ func (r *reading) markBetween(g *glyph, next glyph) error {
 	return nil
 }
 
-// bridged reports whether ink fills a row between two columns.
-func (r *reading) bridged(from, to, y, level float64) bool {
-	for x := from; x < to; x++ {
-		if r.ink.at(x, y) < 0.55*level {
-			return false
-		}
-	}
-	return to > from+2
-}
-
-// clearOf reports whether a point is no part of the foot of a cell, which is at a distance in a direction.
-func (r *reading) clearOf(p point, distance, direction float64, upright, bar bool) bool {
-	switch {
-	case !upright && !bar || distance > 0.5*r.thickness+3:
-		return true
-	case upright:
-		return distance > 0.5*r.thickness+0.7 && r.dips(p, direction, 1) || distance > 0.5*r.thickness+2
-	}
-	return r.dips(p, direction, 0.7+0.07*max(distance, 0))
-}
-
 // markLast looks only where a point would be between two cells, since what is further off is an icon or a unit.
 func (r *reading) markLast(g *glyph) error {
 	from, to := g.right+0.5*r.thickness+1.2, g.right+max(0.6*(r.pitch()-r.width()), r.thickness+2)
-	dot := r.findSpot(from, to, bottom-2, bottom+5, g.level, func(p point) bool { return r.dips(p, 1, 0.85) && r.dips(p, -1, 0.97) })
+	dot := r.findSpot(from, to, bottom-2, bottom+5, g.level, func(p point) bool {
+		// It may touch the window's shadow, so it need only end as a bump.
+		bump := r.bump(p.x, p.y)
+		return r.dips(p, -1, 0.9) && r.bump(p.x+1.5, p.y) < bump && r.bump(p.x+r.thickness, p.y) < 0.6*bump
+	})
+	round := func(p point) bool { return r.dips(p, 1, 0.5) && r.dips(p, -1, 0.9) }
+	upper, lower := r.findSpot(from, to+3, top+5, middle-4, g.level, round), r.findSpot(from, to+3, middle+4, bottom-5, g.level, round)
+	if min(upper.level, lower.level) > 0.45+r.ghost && abs(upper.x-lower.x) < 2 {
+		return errors.New("nothing follows a colon")
+	}
 	if r.channel == dark && r.ghost < 0.06 {
 		// A calculator's point is tiny, and with no ghosts nothing else is there.
-		return r.mark(g, ".", dot.level, 0.13, 0.17, dot.point)
+		return r.mark(g, ".", dot.level, 0.12, 0.2, dot.point)
 	}
 	return r.mark(g, ".", dot.level, 0.24, 0.4, dot.point)
 }

@@ -37,12 +37,21 @@ type style struct {
 var styles = []style{{0.22, 0.45, 13}, {0.5, 0.8, 21}}
 
 func (p patch) attempts() (all []attempt) {
-	for c, f := range p.split() {
-		relief := newRelief(f, p.box)
+	var reliefs [channels]relief
+	fields, boldest := p.split(), 0.0
+	for c, f := range fields {
+		reliefs[c] = newRelief(f, p.box)
+		boldest = max(boldest, reliefs[c].contrast())
+	}
+	for c, relief := range reliefs {
+		// Such a channel holds only ghosts and noise. The dark one has a scale of its own.
+		if relief.contrast() < minContrast || channel(c) != dark && relief.contrast() < 0.2*boldest {
+			continue
+		}
 		for _, style := range styles {
 			a := attempt{reading: reading{patch: p, channel: channel(c)}}
 			strokes, thickness := relief.strokes(style.stroke)
-			a.text, a.err = a.read(f, strokes, thickness, style)
+			a.text, a.err = a.read(fields[c], strokes, thickness, style)
 			all = append(all, a)
 		}
 	}

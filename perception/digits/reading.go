@@ -119,7 +119,9 @@ func (r *reading) checkJoints(looks []look) error {
 	}
 	least := 0.05
 	if !slices.ContainsFunc(looks, func(l look) bool { return l.pattern != one && l.pattern != minus }) {
-		least = 0.12
+		if least = 0.12; r.thickness > 0.24*height || len(looks) == 1 && r.size()*r.patch.zoom < 0.25*float64(r.patch.box.Dy()) {
+			return errors.New("these ones may be any lines")
+		}
 	}
 	if len(joints) > 0 && usual < least {
 		return errors.New("the strokes are not made of segments")

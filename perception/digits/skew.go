@@ -20,7 +20,7 @@ func findSkew(strokes []blob, dashes bool) skew {
 	}
 	var along, across []point
 	for _, b := range strokes {
-		for i := 0; i < len(b.pixels); i += 1 + total/900 {
+		for i := 0; i < len(b.pixels); i += 1 + total/650 {
 			// The pixel grid would favour a slope of 0, unless points are scattered within their pixels.
 			n := float64(len(along))
 			_, dx := math.Modf(n * 0.7548777)
@@ -55,9 +55,10 @@ func sharpest(points []point, middle, reach float64) float64 {
 func piling(points []point, slope float64) (score int) {
 	const size = 1024
 	var counts [size]int16
+	start := size*4.5 - points[0].y + slope*points[0].x
 	low, high := size, 0
 	for _, p := range points {
-		i := int(p.y-points[0].y-slope*(p.x-points[0].x)+size*4.5) % size
+		i := int(p.y-slope*p.x+start) & (size - 1)
 		counts[i]++
 		low, high = min(low, i), max(high, i)
 	}

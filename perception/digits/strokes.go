@@ -24,13 +24,12 @@ func newRelief(f field, box image.Rectangle) relief {
 	return relief{box, ink, ink.brightestWithin(h / 5), ink.quantile(middle, 0.3), ink.quantile(middle, 0.985)}
 }
 
+func (r relief) contrast() float64 { return r.peak - r.floor }
+
 // strokes returns the blobs that could be parts of digits, down to a share of
 // the peak, and their thickness.
 func (r relief) strokes(share float64) ([]blob, float64) {
-	if r.peak-r.floor < minContrast {
-		return nil, 0
-	}
-	mask, least, floor := newField(r.ink.w, r.ink.h), byte(r.floor+share*(r.peak-r.floor)), int(r.floor)
+	mask, least, floor := newField(r.ink.w, r.ink.h), byte(r.floor+share*r.contrast()), int(r.floor)
 	for i, v := range r.ink.v {
 		if v > least && 20*(int(v)-floor) > 11*(int(r.nearby.v[i])-floor) {
 			mask.v[i] = 1
