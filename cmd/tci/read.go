@@ -87,7 +87,7 @@ func (a *app) read(f readFlags, path string) error {
 func readPanel(m *memory.Memory, photo *image.RGBA, place string) (reading, error) {
 	r := reading{Values: map[string]*string{}, Controls: map[string]*core.Box{}, Differences: []core.Box{}, Candidates: []string{}}
 	views, err := m.Recognise(photo, place)
-	if views = bestViews(views, place); err != nil || len(views) == 0 {
+	if views = bestViews(slices.DeleteFunc(views, anotherDevice), place); err != nil || len(views) == 0 {
 		r.Note = "no stored panel is in the picture"
 		return r, err
 	}
@@ -113,6 +113,9 @@ func readPanel(m *memory.Memory, photo *image.RGBA, place string) (reading, erro
 	}
 	return r, r.take(best)
 }
+
+// anotherDevice is true of a panel that has only one look, where other keys stand in its keys' places.
+func anotherDevice(v memory.View) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
 
 // bestViews keeps those that match equally well: the ones that look the same
 // as their pictures if there are any, and of those the ones that name the place.

@@ -55,7 +55,7 @@ func (l *lesson) review(m *memory.Memory, dir, drawing string) (taught, error) {
 
 func (l *lesson) warnOfTwins(own memory.View, views []memory.View) {
 	named := map[*panel.Panel]bool{own.Panel: true}
-	for _, v := range views {
+	for _, v := range slices.DeleteFunc(views, anotherDevice) {
 		if v.Panel == own.Panel && v.Screen != own.Screen && v.Same {
 			l.warn("the photo also looks the same as screen %q, so the two may be confused", v.Screen.Name)
 		}

@@ -107,7 +107,8 @@ func TestAPanelIsTaughtReadShownAndForgotten(t *testing.T) {
 	if seen := testkit.Must(perception.LoadPhoto(drawing)); seen.RGBAAt(r.Controls[odd].Centre()[0], r.Controls[odd][3]) != partInks["control"] {
 		t.Error("the key is not drawn")
 	}
-	if r := s.read(sideView(t, 2, drawn.State{})); r.Panel != nil {
+	// This one has the same grid of keys, with other words on them.
+	if r := s.read(sideView(t, 9, drawn.State{})); r.Panel != nil {
 		t.Errorf("another panel is read as %s", r)
 	}
 

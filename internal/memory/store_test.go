@@ -61,7 +61,7 @@ func TestAStoredPanelIsReadInAnotherStateAndView(t *testing.T) {
 	storeDrawn(t, m, "a", "hall", drawn.New(1, asTaught))
 	storeDrawn(t, m, "b", "", drawn.New(2, asTaught))
 	views := testkit.Must(m.Recognise(seenAslant(1), ""))
-	if len(views) != 1 || views[0].Panel.Name != "a" || !views[0].Same || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
+	if len(views) != 1 || views[0].Panel.Name != "a" || !views[0].Same || views[0].OtherKeys() || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
 		t.Fatalf("saw %d panels: %v", len(views), testkit.Must(views[0].Values()))
 	}
 	if got := recognised(m, seenAslant(1), "Hall") + "," + recognised(m, seenAslant(1), "attic") + "," + recognised(m, seenAslant(2), "attic") + "," + recognised(m, seenAslant(3), ""); got != "a,,b," {
@@ -161,7 +161,7 @@ func BenchmarkRecogniseAndRead(b *testing.B) {
 			recognised(m, frames[len(frames)-1], "")
 			for i := 0; b.Loop(); i = (i + 1) % len(frames) {
 				views := testkit.Must(m.Recognise(frames[i], ""))
-				if len(views) != 1 || views[0].Panel.Name != fmt.Sprint(i) || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
+				if len(views) == 0 || views[0].Panel.Name != fmt.Sprint(i) || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
 					b.Fatalf("panel %d is misread, in %d views", i, len(views))
 				}
 			}

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"image"
+	"slices"
 
 	"tci/core"
 	"tci/perception/digits"
@@ -61,4 +62,20 @@ func (v View) legible(box core.Box, least float64) bool {
 	side := min(r.Dx(), r.Dy())
 	_, whole := v.Place(core.BoxOf(r.Inset(side / 20)))
 	return whole && v.Scale(box)*float64(side) >= least
+}
+
+// OtherKeys reports whether most of the controls in view differ from the
+// picture's: it is another screen, or another device of the same make.
+func (v View) OtherKeys() bool {
+	const least = 3 // Fewer may be lit, or under a finger.
+	var inView, differing int
+	for _, control := range v.Screen.Controls {
+		if _, whole := v.Place(control.Box); whole {
+			inView++
+			if slices.ContainsFunc(v.Differences, func(box core.Box) bool { return box.Rect().Overlaps(control.Box.Rect()) }) {
+				differing++
+			}
+		}
+	}
+	return differing >= least && 2*differing > inView
 }

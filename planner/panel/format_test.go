@@ -144,10 +144,10 @@ func TestEveryValueComesBack(t *testing.T) {
 const tidy = `# The one by the window.
 version: 1
 place: kitchen # Second floor.
-notes: |
+notes: | # From the manual.
   Shut the door first.
-
   # of watts: 800
+# Ask first.
 forbidden: [Reset]
 screens:
   # Seen at night.
