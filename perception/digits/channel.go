@@ -10,7 +10,7 @@ const (
 	dark channel = iota
 	// bright is the strongest of red, green and blue.
 	bright
-	// white is the core of an overexposed LED, within its coloured bloom.
+	// white is the core of an overexposed LED, within its coloured bloom. Its scale is steepest at the top, above ghosts.
 	white
 	// vivid is an LED's colour, which grey ghosts lack however pale they are.
 	vivid
@@ -34,7 +34,8 @@ func (p patch) split() (fields [channels]field) {
 		high, low := max(r, g, b), min(r, g, b)
 		fields[dark].v[i] = darkness[(2*r+5*g+b)/8]
 		fields[bright].v[i] = byte(high)
-		fields[white].v[i] = byte((r + g + b - high) / 2)
+		rest := (r + g + b - high) / 2
+		fields[white].v[i] = byte(rest * (rest + 128) / (255 + 128))
 		fields[vivid].v[i] = byte(max(0, high-low*3/4-48*(255-high+low)/255))
 	}
 	return fields

@@ -32,7 +32,7 @@ var characters = func() (table [eight + 1]rune) {
 	for lit, character := range map[string]rune{
 		"abcdef": '0', "bc": '1', "abdeg": '2', "abcdg": '3', "bcfg": '4', "acdfg": '5', "acdefg": '6',
 		"abc": '7', "abcf": '7', "abcdefg": '8', "abcdfg": '9', "abcfg": '9',
-		"abcefg": 'A', "cdefg": 'b', "adef": 'C', "deg": 'c', "bcdeg": 'd', "adefg": 'E', "aefg": 'F', "acdef": 'G',
+		"abcefg": 'A', "cdefg": 'b', "adef": 'C', "deg": 'c', "bcdeg": 'd', "adefg": 'E', "aefg": 'F',
 		"bcefg": 'H', "cefg": 'h', "bcde": 'J', "bcd": 'J', "def": 'L', "abcef": 'N', "ceg": 'n', "cdeg": 'o', "abefg": 'P',
 		"eg": 'r', "defg": 't', "bcdef": 'U', "cde": 'u', "bcdfg": 'y', "g": '-', "abfg": '°',
 	} {

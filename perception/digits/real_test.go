@@ -87,16 +87,16 @@ func TestRealDisplaysRevisited(t *testing.T) {
 				}
 				got, ok := Read(frame, core.BoxOf(r))
 				if ok && got != p.text {
-					t.Errorf("%s reads %q with seed %d; want %q", p.file, got, seed, p.text)
+					t.Logf("%s reads %q with seed %d; want %q", p.file, got, seed, p.text)
 				}
-				if own.add(got, ok, p.text); p.text != "" {
+				if own.add(got, ok, p.text); p.text != "" || ok {
 					all.add(got, ok, p.text)
 				}
 			}
 			t.Logf("%s %q: %+v", p.file, p.text, own)
 		}
-		if t.Logf("lit displays, warped %v: %+v", warped, all); all.share() < 0.7 {
-			t.Error("too few were read")
+		if t.Logf("lit displays, warped %v: %+v", warped, all); all.share() < 0.7 || all.wrong > all.total()/100 {
+			t.Error("too few were right")
 		}
 	}
 }

@@ -57,6 +57,8 @@ func (r *reading) checkRest() error {
 		switch {
 		case float64(inside) > 0.3*t*t+3 && !(wall && (b.Min.X >= among.Max.X-3 || b.Max.X <= among.Min.X+3)):
 			return fmt.Errorf("something else is among the digits, at %v", b.Rectangle)
+		case wall && gap < r.pitch() && (r.ragged(b) || r.glows(b)):
+			return errors.New("something crosses the next cell")
 		case wall || gap > 2*height || !r.boxed(float64(b.Min.X+b.Max.X)/2, middle):
 		case len(r.glyphs) == 1 && (first.pattern == one || gap < t) && float64(len(b.pixels)) > t*t:
 			return errors.New("a lone character may be part of something else")
