@@ -40,7 +40,7 @@ func (p *patch) softened() *patch {
 			for i := y*p.size.X + 1; i < (y+1)*p.size.X-1; i++ {
 				if p.seen[i-stride] && p.seen[i+stride] {
 					a, b, c, to := &from[i-stride], &from[i], &from[i+stride], &soft.cells[i]
-					to[0], to[1], to[2] = (a[0]+c[0])/4+b[0]/2, (a[1]+c[1])/4+b[1]/2, (a[2]+c[2])/4+b[2]/2
+					to.r, to.g, to.b = (a.r+c.r)/4+b.r/2, (a.g+c.g)/4+b.g/2, (a.b+c.b)/4+b.b/2
 				}
 			}
 		}

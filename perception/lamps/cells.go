@@ -1,9 +1,6 @@
 package lamps
 
-import (
-"image"
-"slices"
-)
+import "image"
 
 // within lists the cells of a rectangle that are in view.
 func (p *patch) within(r image.Rectangle) []int {
@@ -19,14 +16,15 @@ func (p *patch) within(r image.Rectangle) []int {
 	return cells
 }
 
-// rim lists the outer half of the margin, which is the panel and not the lamp.
-func (p *patch) rim() (cells []int) {
-	x, y := p.box.Min.X/2, p.box.Min.Y/2
-	for _, side := range []image.Rectangle{
-		image.Rect(0, 0, p.size.X, y), image.Rect(0, p.size.Y-y, p.size.X, p.size.Y),
-		image.Rect(0, y, x, p.size.Y-y), image.Rect(p.size.X-x, y, p.size.X, p.size.Y-y),
-	} {
-		cells = append(cells, p.within(side)...)
+// rim lists every other cell of the margin's outer half, which is the panel and not the lamp.
+func (p *patch) rim() []int {
+	cells, inner := make([]int, 0, len(p.cells)/3), image.Rectangle{Min: p.box.Min.Div(2), Max: p.size.Sub(p.box.Min.Div(2))}
+	for y := range p.size.Y {
+		for x := y % 2; x < p.size.X; x += 2 {
+			if i := y*p.size.X + x; p.seen[i] && !image.Pt(x, y).In(inner) {
+				cells = append(cells, i)
+			}
+		}
 	}
 	return cells
 }
@@ -37,53 +35,15 @@ func (p *patch) at(i int) image.Point { return image.Pt(i%p.size.X, i/p.size.X) 
 func (p *patch) median(cells []int) colour {
 	var channels [3]tally
 	for _, i := range cells {
-		for c := range channels {
-			channels[c].add(p.cells[i][c])
-		}
+		channels[0].add(p.cells[i].r)
+		channels[1].add(p.cells[i].g)
+		channels[2].add(p.cells[i].b)
 	}
 	return colour{channels[0].median(), channels[1].median(), channels[2].median()}
 }
 
-// spread goes outwards from some cells, through those that may be entered, for
-// at most so many steps. It returns the cells reached at each step; the first are the seeds.
-func (p *patch) spread(seeds []int, steps int, enter func(i int) bool) [][]int {
-	reached, rings := make([]bool, len(p.cells)), [][]int{seeds}
-	for _, i := range seeds {
-		reached[i] = true
-	}
-	for ; steps > 0 && len(seeds) > 0; steps-- {
-		var ring []int
-		for _, from := range seeds {
-			x := from % p.size.X
-			for way, i := range [4]int{from - 1, from + 1, from - p.size.X, from + p.size.X} {
-				outside := i < 0 || i >= len(reached) || way == 0 && x == 0 || way == 1 && x == p.size.X-1
-				if !outside && !reached[i] && p.seen[i] && enter(i) {
-					reached[i], ring = true, append(ring, i)
-				}
-			}
-		}
-		rings, seeds = append(rings, ring), ring
-	}
-	return rings
-}
-
-// ring is a quantile of a measure over some of the steps of a spread.
-func (p *patch) ring(rings [][]int, near, far int, share float32, measure func(colour) float32) float32 {
-	var values []float32
-	for _, i := range slices.Concat(rings[min(near, len(rings)):min(far+1, len(rings))]...) {
-		values = append(values, measure(p.cells[i]))
-	}
-	return quantile(values, share)
-}
-
-// even is true of rings with much the same brightness all round, which a bezel or print would not have.
-func (p *patch) even(rings [][]int, near, far int) bool {
-	return p.ring(rings, near, far, 0.8, colour.mean)-p.ring(rings, near, far, 0.2, colour.mean) < 35
-}
-
-func anywhere(int) bool { return true }
-
-func only(cells []int, keep func(i int) bool) (kept []int) {
+func only(cells []int, keep func(i int) bool) []int {
+	kept := make([]int, 0, len(cells))
 	for _, i := range cells {
 		if keep(i) {
 			kept = append(kept, i)
@@ -100,4 +60,3 @@ func (p *patch) highest(cells []int, n int, measure func(colour) float32) float3
 	}
 	return levels.highest(n)
 }
-

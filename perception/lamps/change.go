@@ -15,8 +15,10 @@ type change struct {
 	rise, fall, tinted, faded float32
 	// before and after are the colours of the part that changed most.
 	before, after colour
-	// shaped is the share of the change's edges that lie on the lamp's own.
+	// shaped is the share of the frame's edges, or of the change's if that is less, that lie on the taught ones.
 	shaped float32
+	// vanished is true if nothing is left of the lamp's edges, and altered if the panel round it has changed too.
+	vanished, altered bool
 }
 
 // noticed is the least change that is not noise, in levels.
@@ -40,7 +42,8 @@ func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
 		falls.add(-excess[i].bottom())
 	}
 	c.rise, c.fall = rises.highest(few), falls.highest(few)
-	c.covered = light.foreign
+	c.covered, c.altered = light.foreign, light.altered
+	c.shaped, c.vanished = shape(was, is, c.gain)
 	if max(c.rise, c.fall) < noticed {
 		return c
 	}
@@ -53,16 +56,15 @@ func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
 	c.before, c.after = was.median(most), is.median(most)
 	var tinted, faded tally
 	for _, i := range inside {
-		more := is.cells[i].chroma() - light.expected(was.cells[i]).chroma()
 		// The change must be coloured too, or it may be the light's cast on grey.
 		if excess[i].chroma() >= noticed {
-			tinted.add(more)
-			faded.add(-more)
+			least, most := light.chromas(was, i)
+			tinted.add(is.cells[i].chroma() - most)
+			faded.add(least - is.cells[i].chroma())
 		}
 	}
 	c.tinted, c.faded = tinted.highest(few), faded.highest(few)
 	c.covered = c.covered || is.reachesOut(most, excess)
-	c.shaped = shaped(was, is, light)
 	return c
 }
 
@@ -82,15 +84,17 @@ func (p *patch) reachesOut(from []int, excess []colour) bool {
 	return out >= 4
 }
 
-// shaped tells a face that lights up from a spot of glare, whose edges fall where the lamp has none.
-func shaped(was, is *patch, light lighting) float32 {
-	before, after := was.edges(), is.edges()
-	var on, all float32
-	for _, i := range is.within(is.box.Inset(-2)) {
-		t, gain := before[i], light.local.mean()
-		d := vector{after[i].x - gain*t.x, after[i].y - gain*t.y}
-		const faint = 6 // Levels.
-		on, all = on+d.dot(t)*d.dot(t)/(t.dot(t)+faint*faint), all+d.dot(d)
+// shape tells a face that lights up from a spot of glare or a finger, whose edges fall where the lamp has none.
+func shape(was, is *patch, gain float32) (shaped float32, vanished bool) {
+	const faint = 6 // Levels.
+	before, after, cells := was.edges(), is.edges(), is.within(is.box.Inset(-2))
+	var on, all, changeOn, changeAll, kept, had float32
+	for _, i := range cells {
+		t, n := before[i], after[i]
+		d, edge := vector{n.x - gain*t.x, n.y - gain*t.y}, t.dot(t)+faint*faint
+		on, all = on+n.dot(t)*n.dot(t)/edge, all+n.dot(n)
+		changeOn, changeAll = changeOn+d.dot(t)*d.dot(t)/edge, changeAll+d.dot(d)
+		kept, had = kept+abs(n.dot(t)), had+t.dot(t)
 	}
-	return on / (all + 1)
+	return min(on/(all+1), changeOn/(changeAll+1)), had > faint*faint*float32(len(cells)) && kept < 0.15*gain*had
 }

@@ -1,26 +1,41 @@
 package lamps
 
-import "slices"
-
 // colour is red, green and blue, in a picture's levels of 0 to 255.
-type colour [3]float32
+// It is no array, which the compiler would keep out of registers.
+type colour struct{ r, g, b float32 }
+
+func colourOf(c [3]float32) colour    { return colour{c[0], c[1], c[2]} }
+func (c colour) channels() [3]float32 { return [3]float32{c.r, c.g, c.b} }
 
 // clipped is the level from which a channel may have been brighter than it shows.
 const clipped = 245
 
-func (c colour) top() float32    { return max(c[0], c[1], c[2]) }
-func (c colour) bottom() float32 { return min(c[0], c[1], c[2]) }
-func (c colour) mean() float32   { return (c[0] + c[1] + c[2]) / 3 }
+func (c colour) top() float32    { return larger(larger(c.r, c.g), c.b) }
+func (c colour) bottom() float32 { return smaller(smaller(c.r, c.g), c.b) }
+func (c colour) mean() float32   { return (c.r + c.g + c.b) * (1.0 / 3) }
 func (c colour) chroma() float32 { return c.top() - c.bottom() }
 
-func (c colour) plus(d colour) colour   { return colour{c[0] + d[0], c[1] + d[1], c[2] + d[2]} }
-func (c colour) minus(d colour) colour  { return colour{c[0] - d[0], c[1] - d[1], c[2] - d[2]} }
-func (c colour) times(k float32) colour { return colour{c[0] * k, c[1] * k, c[2] * k} }
-func (c colour) dot(d colour) float32   { return c[0]*d[0] + c[1]*d[1] + c[2]*d[2] }
+func (c colour) plus(d colour) colour   { return colour{c.r + d.r, c.g + d.g, c.b + d.b} }
+func (c colour) minus(d colour) colour  { return colour{c.r - d.r, c.g - d.g, c.b - d.b} }
+func (c colour) times(k float32) colour { return colour{c.r * k, c.g * k, c.b * k} }
+func (c colour) dot(d colour) float32   { return c.r*d.r + c.g*d.g + c.b*d.b }
+
+func (c colour) least(d colour) colour {
+	return colour{smaller(c.r, d.r), smaller(c.g, d.g), smaller(c.b, d.b)}
+}
+
+func (c colour) most(d colour) colour {
+	return colour{larger(c.r, d.r), larger(c.g, d.g), larger(c.b, d.b)}
+}
+
+// exposed is the colour after a gain in each channel.
+func (c colour) exposed(gain colour) colour {
+	return colour{c.r * gain.r, c.g * gain.g, c.b * gain.b}.least(colour{255, 255, 255})
+}
 
 // apart is the largest difference in any channel.
 func (c colour) apart(d colour) float32 {
-	return max(abs(c[0]-d[0]), abs(c[1]-d[1]), abs(c[2]-d[2]))
+	return larger(larger(abs(c.r-d.r), abs(c.g-d.g)), abs(c.b-d.b))
 }
 
 // tint is what is left without the grey.
@@ -35,36 +50,19 @@ func (c colour) hue() colour {
 	return tint.times(c.chroma() / (tint.dot(tint) + 1))
 }
 
-func abs(v float32) float32 { return max(v, -v) }
+func abs(v float32) float32 { return larger(v, -v) }
 
-// quantile reorders the values, and is 0 if there are none.
-func quantile(values []float32, share float32) float32 {
-	if len(values) == 0 {
-		return 0
+// larger and smaller are several times quicker than max and min, which allow for NaN.
+func larger(a, b float32) float32 {
+	if a > b {
+		return a
 	}
-	slices.Sort(values)
-	return values[int(share*float32(len(values)-1))]
+	return b
 }
 
-// tally counts levels, for quantiles without sorting.
-type tally struct {
-	counts [256]int32
-	n      int
-}
-
-func (t *tally) add(level float32) {
-	t.counts[min(max(int(level+0.5), 0), 255)]++
-	t.n++
-}
-
-// highest is the level that n values reach, or 0.
-func (t *tally) highest(n int) float32 {
-	for level := 255; level > 0; level-- {
-		if n -= int(t.counts[level]); n <= 0 {
-			return float32(level)
-		}
+func smaller(a, b float32) float32 {
+	if a < b {
+		return a
 	}
-	return 0
+	return b
 }
-
-func (t *tally) median() float32 { return t.highest(t.n/2 + 1) }

@@ -12,21 +12,26 @@ type fringe struct {
 	plenty, reach float32
 	// deeper is how much more saturated it is than the strokes, and stain how much of its hue they have.
 	deeper, stain float32
+	// dimmer is its level against theirs.
+	dimmer float32
 }
 
-func (p *patch) fringe(own []int, panel colour, peak float32, few int) (f fringe) {
+func (p *patch) fringe(own, lens []int, peak float32, few int) (f fringe) {
 	palest := p.highest(own, few, colour.mean)
 	strokes := only(own, func(i int) bool { return p.cells[i].mean() >= 0.85*palest && p.cells[i].top() >= 0.8*peak })
-	isEdge := func(i int) bool {
+	isEdge := make([]bool, len(p.cells))
+	edge := only(lens, func(i int) bool {
 		c := p.cells[i]
-		return c.top() >= 0.5*peak && c.mean() < 0.85*palest && c.chroma() >= 0.28*c.top() && coloured(c, panel)
-	}
-	edge := only(own, isEdge)
+		isEdge[i] = c.top() >= 0.5*peak && c.mean() < 0.85*palest && c.chroma() >= 0.28*c.top()
+		return isEdge[i]
+	})
 	if len(edge) < few/2+1 || len(strokes) < few {
 		return f
 	}
 	w := p.size.X
-	solid := only(edge, func(i int) bool { return isEdge(i-2) && isEdge(i+2) && isEdge(i-2*w) && isEdge(i+2*w) && isEdge(i+1) && isEdge(i+w) })
+	solid := only(edge, func(i int) bool {
+		return isEdge[i-2] && isEdge[i+2] && isEdge[i-2*w] && isEdge[i+2*w] && isEdge[i+1] && isEdge[i+w]
+	})
 	inner, outer := p.average(strokes), p.median(edge)
 	flat := only(edge, func(i int) bool { return p.cells[i].apart(outer) < 12 })
 	middle := p.middle(strokes)
@@ -34,6 +39,7 @@ func (p *patch) fringe(own []int, panel colour, peak float32, few int) (f fringe
 		solid: ratio(solid, edge), flat: ratio(flat, edge), plenty: ratio(edge, strokes),
 		reach:  p.radius(edge, middle) / p.radius(strokes, middle),
 		deeper: outer.chroma()/outer.top() - inner.chroma()/inner.top(), stain: inner.dot(outer.hue()),
+		dimmer: outer.top() / inner.top(),
 	}
 }
 
@@ -70,3 +76,6 @@ func (p *patch) radius(cells []int, from vector) float32 {
 func (f fringe) edged() bool {
 	return f.solid+2*f.flat < 0.8 && f.plenty <= 8 && f.reach >= 0.8 && f.deeper >= 0.1
 }
+
+// stroked is true if the strokes are thin, and have some of the hue themselves.
+func (f fringe) stroked() bool { return f.edged() && f.plenty >= 0.25 && f.stain >= 20 }

@@ -11,67 +11,71 @@ type lighting struct {
 	veil float32
 	// foreign is true if what lies round the lamp cannot be the panel.
 	foreign bool
+	// altered is true if the exposure alone does not explain it.
+	altered bool
 }
 
 func relighting(was, is, gain colour) lighting {
-	l := lighting{global: gain}
-	var ratio, expected colour
-	for c := range gain {
-		// A dark or clipped panel says little, and leaves the picture's gain standing.
-		const dark = 12
-		expected[c] = min(was[c]*gain[c], 255)
-		l.local[c] = (is[c] + dark*gain[c]) / (was[c] + dark)
-		if is[c] >= clipped {
-			l.local[c] = max(l.local[c], gain[c])
+	// A dark or clipped panel says little, and leaves the picture's gain standing.
+	const dark = 12
+	local := func(was, is, gain float32) float32 {
+		ratio := (is + dark*gain) / (was + dark)
+		if is >= clipped {
+			return max(ratio, gain)
 		}
-		ratio[c] = (is[c] + 2*dark) / (expected[c] + 2*dark)
+		return ratio
 	}
+	l := lighting{global: gain, local: colour{local(was.r, is.r, gain.r), local(was.g, is.g, gain.g), local(was.b, is.b, gain.b)}}
+	expected := was.exposed(gain)
+	ratio := colour{(is.r + 2*dark) / (expected.r + 2*dark), (is.g + 2*dark) / (expected.g + 2*dark), (is.b + 2*dark) / (expected.b + 2*dark)}
 	l.veil = min(max(is.mean()-expected.mean(), 0)/max(255-expected.mean(), 40), 0.7)
 	veiled := expected.plus(colour{255, 255, 255}.minus(expected).times(l.veil))
-	l.foreign = ratio.top() < 0.55 || l.veil > 0.55 || ratio.top() > 1.3*ratio.bottom() && is.apart(veiled) > 20 && was.top() < clipped
+	l.foreign = ratio.top() < 0.55 || l.veil > 0.55 || (ratio.top() > 1.3*ratio.bottom() || ratio.bottom() > 1.5) && is.apart(veiled) > 20 && was.top() < clipped
+	l.altered = is.apart(expected) > 8+0.1*expected.top()
 	return l
 }
 
-func (l lighting) expected(was colour) colour {
-	return colour{min(was[0]*l.local[0], 255), min(was[1]*l.local[1], 255), min(was[2]*l.local[2], 255)}
-}
-
-// bounds are the least and the most that a level may have become in a channel.
-func (l lighting) bounds(was float32, c int) (least, most float32) {
-	global, local := min(was*l.global[c], 255), min(was*l.local[c], 255)
-	least, most = 0.92*min(global, local), 1.06*max(local, global+l.veil*(255-global))
-	if was >= clipped {
-		most = 255
+// chromas are the least and the most that a cell in the box, or one beside it, may have now.
+func (l lighting) chromas(was *patch, i int) (least, most float32) {
+	least = 255
+	for _, step := range [5]int{0, -1, 1, -was.size.X, was.size.X} {
+		chroma := was.cells[i].plus(was.cells[i+step]).times(0.5).exposed(l.local).chroma()
+		least, most = smaller(least, chroma), larger(most, chroma)
 	}
 	return least, most
+}
+
+// beyond is how far a level, both sharp and softened, lies outside what those from low to high may have become in its channel.
+func (l lighting) beyond(sharp, soft, low, high, global, local float32) float32 {
+	least := 0.92 * smaller(low*smaller(global, local), 255)
+	exposed := smaller(high*global, 255)
+	most := 1.06 * larger(high*local, exposed+l.veil*(255-exposed))
+	if above := smaller(sharp, soft) - most; above > 0 && high < clipped {
+		return above
+	}
+	return smaller(larger(sharp, soft)-least, 0)
 }
 
 // excess is how far each cell lies above or below what it may have become, by the light, by blur or by a shift of half a cell.
 func (l lighting) excess(was, is *patch) []colour {
 	excess, w := make([]colour, len(is.cells)), was.size.X
+	// Either picture may be the more blurred.
 	softWas, softIs := was.softened().softened(), is.softened()
 	for _, i := range is.within(image.Rectangle{Max: is.size}.Inset(1)) {
 		if !was.seen[i] {
 			continue
 		}
-		for c := range 3 {
-			here := was.cells[i][c]
-			low, high := here, here
-			for _, level := range [5]float32{softWas.cells[i][c], (here + was.cells[i-1][c]) / 2, (here + was.cells[i+1][c]) / 2, (here + was.cells[i-w][c]) / 2, (here + was.cells[i+w][c]) / 2} {
-				if level < low {
-					low = level
-				} else if level > high {
-					high = level
-				}
-			}
-			least, _ := l.bounds(low, c)
-			_, most := l.bounds(high, c)
-			// The taught photo may be the more blurred of the two.
-			if sharp, soft := is.cells[i][c], softIs.cells[i][c]; sharp > most && soft > most {
-				excess[i][c] = min(sharp, soft) - most
-			} else if sharp < least && soft < least {
-				excess[i][c] = max(sharp, soft) - least
-			}
+		here := was.cells[i]
+		low, high := here.least(softWas.cells[i]), here.most(softWas.cells[i])
+		for _, step := range [4]int{-1, 1, -w, w} {
+			between := here.plus(was.cells[i+step]).times(0.5)
+			low, high = low.least(between), high.most(between)
+		}
+		sharp, soft := is.cells[i], softIs.cells[i]
+		excess[i] = colour{
+			l.beyond(sharp.r, soft.r, low.r, high.r, l.global.r, l.local.r),
+			l.beyond(sharp.g, soft.g, low.g, high.g, l.global.g, l.local.g),
+			l.beyond(sharp.b, soft.b, low.b, high.b, l.global.b, l.local.b),
 		}
 	}
 	return excess

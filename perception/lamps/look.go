@@ -1,8 +1,8 @@
 package lamps
 
 import (
-"image"
-"math"
+	"image"
+	"math"
 )
 
 // look is what one picture shows of a lamp. Levels are of the brightest channel.
@@ -40,11 +40,15 @@ func (v view) look(box image.Rectangle) look {
 		l.spot = p.isSpot(burnt)
 		l.bloom = p.ring(p.spread(burnt, 4, anywhere), 3, 4, 0.5, colour.mean) - l.panel.mean()
 	}
-	l.glow, l.fringe = p.glow(own, rim, l.panel, few), p.fringe(own, l.panel, l.peak, few)
-	if l.peak > dim {
+	lens := only(own, func(i int) bool { return coloured(p.cells[i], l.panel) })
+	if len(lens) > few/2 {
+		l.glow, l.fringe = p.glow(own, lens, rim, l.panel, few), p.fringe(own, lens, l.peak, few)
+	}
+	// Rivals matter only to a lamp that its colour does not settle.
+	if l.peak > dim && !l.glowing() {
 		l.rival = v.rival(box)
 	}
-	if l.brightest() {
+	if l.face > max(dim, l.white, l.rival) {
 		l.pool = p.inPool(only(own, func(i int) bool { return p.cells[i].top() >= 0.95*l.face }), l.face, l.panel.top())
 	}
 	return l
@@ -59,8 +63,11 @@ func (p *patch) isSpot(cells []int) bool {
 
 // inPool is true if a sharp face has an even light round it, which fades gently outwards.
 func (p *patch) inPool(face []int, level, panel float32) bool {
+	if len(face) < 100 {
+		return false // Too small for its edge to be sharp.
+	}
 	rings := p.spread(face, 10, anywhere)
 	near, middle, far := p.ring(rings, 3, 4, 0.5, colour.top), p.ring(rings, 6, 7, 0.5, colour.top), p.ring(rings, 9, 10, 0.5, colour.top)
 	gentle := near-middle >= 2 && middle-far >= 2 && near-middle < 3*(middle-far)
-	return gentle && far >= panel && level-near > near-far && p.even(rings, 3, 7)
+	return gentle && far >= panel && level-p.ring(rings, 2, 2, 0.5, colour.top) > near-far && p.even(rings, 3, 7)
 }

@@ -24,4 +24,4 @@ func (p *patch) own(cells, rim []int) []int {
 // A bin is 16 levels wide in each channel, and there is an empty one at each end.
 const bins = 256/16 + 2
 
-func bin(c colour) int { return ((int(c[0])/16+1)*bins+int(c[1])/16+1)*bins + int(c[2])/16 + 1 }
+func bin(c colour) int { return ((int(c.r)/16+1)*bins+int(c.g)/16+1)*bins + int(c.b)/16 + 1 }

@@ -1,6 +1,9 @@
 package lamps
 
-import "image"
+import (
+	"encoding/binary"
+	"image"
+)
 
 // patch is a lamp's box and its surroundings, averaged into cells.
 type patch struct {
@@ -20,12 +23,12 @@ type grid struct {
 
 // gridOver has about so many cells across the box, and a margin of cells round it.
 func gridOver(box image.Rectangle, across int) grid {
-	const leastMargin = 8
+	const leastMargin, mostMargin = 8, 13
 	size := box.Size()
 	step := size.Add(image.Pt(across, across).Mul(2).Div(3)).Div(across)
-step = image.Pt(max(1, step.X), max(1, step.Y))
+	step = image.Pt(max(1, step.X), max(1, step.Y))
 	inner := image.Pt((size.X+step.X/2)/step.X, (size.Y+step.Y/2)/step.Y)
-	margin := image.Pt(max(leastMargin, 2*inner.X/5), max(leastMargin, 2*inner.Y/5))
+	margin := image.Pt(min(max(leastMargin, 2*inner.X/5), mostMargin), min(max(leastMargin, 2*inner.Y/5), mostMargin))
 	return grid{
 		corner: box.Min.Sub(image.Pt(margin.X*step.X, margin.Y*step.Y)), step: step,
 		size: inner.Add(margin.Mul(2)), box: image.Rectangle{Min: margin, Max: margin.Add(inner)},
@@ -52,11 +55,12 @@ func (g grid) cut(img *image.RGBA) *patch {
 }
 
 func average(pixels []byte, offsets []int) (c colour, seen bool) {
-	var r, g, b, a int
+	// Each sum holds two channels, in 16 bits each.
+	var redBlue, greenAlpha uint32
 	for _, at := range offsets {
-		pixel := pixels[at : at+4]
-		r, g, b, a = r+int(pixel[0]), g+int(pixel[1]), b+int(pixel[2]), a+int(pixel[3])
+		pixel := binary.LittleEndian.Uint32(pixels[at:])
+		redBlue, greenAlpha = redBlue+pixel&0xff00ff, greenAlpha+pixel>>8&0xff00ff
 	}
-	return colour{float32(r), float32(g), float32(b)}.times(1 / float32(len(offsets))), a == 255*len(offsets)
+	sum := colour{float32(redBlue & 0xffff), float32(greenAlpha & 0xffff), float32(redBlue >> 16)}
+	return sum.times(1 / float32(len(offsets))), int(greenAlpha>>16) == 255*len(offsets)
 }
-

@@ -6,7 +6,7 @@ const dim = 165
 // state is what the look alone says. Between the signs of light and the signs of none lies a wide gap.
 func (l look) state() string {
 	switch {
-	case l.overexposed(), l.fringed(), l.burning(), l.haloed(), l.dazzling(), l.shining():
+	case l.glowing(), l.dazzling(), l.shining():
 		return lit
 	case l.dull() && l.matt():
 		return unlit
@@ -14,14 +14,17 @@ func (l look) state() string {
 	return ""
 }
 
+// glowing is any sign of coloured light.
+func (l look) glowing() bool { return l.overexposed() || l.fringed() || l.burning() || l.haloed() }
+
 // overexposed is a coloured light whose heart has spilt into the other channels.
 func (l look) overexposed() bool {
-	return l.level >= min(l.white, clipped-10) && l.level > dim && l.core >= 45 && l.level >= 0.93*l.peak
+	return l.level >= min(l.white, clipped-10) && l.level > dim && l.core >= 45 && l.level >= 0.93*l.peak && (l.flat < 0.45 || l.core >= 100)
 }
 
 // fringed is a numeral or a ring, so bright that only its edge keeps the colour.
 func (l look) fringed() bool {
-	return l.peak >= min(max(1.25*l.white, 200), clipped-5) && l.edged() && l.plenty >= 0.25 && l.stain >= 20
+	return l.peak >= min(max(1.25*l.white, 200), clipped-5) && l.stroked() && l.dimmer < 0.87
 }
 
 // burning is a clear lens overexposed to white, with a coloured edge.
@@ -46,10 +49,13 @@ func (l look) brightest() bool { return l.face > dim && l.face >= 1.1*l.white &&
 
 // dull has no colour that is too bright for a lens in the room's light. A speck of weak colour is the sky's reflection.
 func (l look) dull() bool {
-	if l.peak > 220 && l.edged() && l.plenty >= 0.25 && l.stain >= 20 {
+	if l.peak > 220 && l.stroked() {
 		return false
 	}
-	return l.level < 100 || l.level < 0.75*min(l.white, clipped) || l.area < 0.05 && l.colour.chroma() < strong*l.level
+	white := min(l.white, clipped)
+	// Where a lens blurs into a white ring round it, it looks brighter than it is.
+	ringed := l.plenty > 0 && l.reach < 0.9 && l.level < 0.9*white && l.body < 0.75*white
+	return l.level < 100 || l.level < 0.75*white || ringed || l.area < 0.05 && l.colour.chroma() < strong*l.level
 }
 
 // matt has no white that is brighter than the panel's other pale things.
@@ -57,5 +63,9 @@ func (l look) matt() bool {
 	if l.peak <= dim {
 		return l.face <= 1.5*l.white || l.face < 100
 	}
-	return !l.spot && l.face < clipped && l.face <= max(1.06*l.white, l.rival) && l.peak <= max(1.15*l.white, l.rival+5)
+	// Strokes far above white may be lit even if others nearby are as bright. A whole face is a pale key among its like.
+	if l.spot || l.pool || l.face >= clipped || l.peak > 1.25*l.white && l.face < 1.15*l.white {
+		return false
+	}
+	return l.face <= max(1.06*l.white, l.rival) && l.peak <= max(1.15*l.white, l.rival+5)
 }

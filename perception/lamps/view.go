@@ -54,7 +54,7 @@ func newView(picture *image.RGBA, lamps []image.Rectangle) view {
 func (v view) rival(box image.Rectangle) float32 {
 	var levels tally
 	reach, all := box.Size().Mul(3), 0
-	v.survey(image.Rectangle{Min: box.Min.Sub(reach), Max: box.Max.Add(reach)}, 56, func(at image.Point, c colour) {
+	v.survey(image.Rectangle{Min: box.Min.Sub(reach), Max: box.Max.Add(reach)}, 48, func(at image.Point, c colour) {
 		if all++; c.top() > dim && c.chroma() < strong*c.top() && !at.In(box.Inset(-box.Dx()/6)) && !v.onLamp(at) {
 			levels.add(c.top())
 		}
@@ -66,19 +66,20 @@ func (v view) rival(box image.Rectangle) float32 {
 func (v view) gainTo(other view) colour {
 	const unit = 64 // A ratio of 1, as a level.
 	var ratios [3]tally
-	v.survey(v.picture.Rect, 40, func(at image.Point, was colour) {
-		is, seen := other.pixel(at)
+	v.survey(v.picture.Rect, 40, func(at image.Point, before colour) {
+		after, seen := other.pixel(at)
+		was, is := before.channels(), after.channels()
 		for c := range ratios {
 			if seen && min(was[c], is[c]) > 20 && max(was[c], is[c]) < clipped {
 				ratios[c].add(unit * is[c] / was[c])
 			}
 		}
 	})
-	gain := colour{1, 1, 1}
+	gain := [3]float32{1, 1, 1}
 	for c := range ratios {
 		if ratios[c].n > 0 {
 			gain[c] = max(1, ratios[c].median()) / unit
 		}
 	}
-	return gain
+	return colourOf(gain)
 }
