@@ -2,9 +2,9 @@ package looks
 
 import (
 	"cmp"
-"image"
-"math"
-"slices"
+	"image"
+	"math"
+	"slices"
 
 	"gocv.io/x/gocv"
 
@@ -24,13 +24,10 @@ type pair struct {
 func (f *face) distance(v *view, at *place) float64 {
 	const smoothing = 0.8
 	unsure := math.Inf(1)
-	back := f.from.Then(at.exact(v))
+	back := f.from.Then(at.snug(v))
 	gains := at.gains
 	p := pair{face: f, shown: shownOf(f.patch.Rect, back, v.colour.Rect)}
 	if p.shown.Inset(1).Intersect(f.inner).Empty() || !f.inner.Inset(2).In(p.shown) {
-		if Debug != nil {
-			Debug("  cut off")
-		}
 		return unsure
 	}
 	var s pix.Scope
@@ -48,12 +45,9 @@ func (f *face) distance(v *view, at *place) float64 {
 		p.old, p.now = blurred(old, math.Sqrt(smoothing*smoothing+max(spread, 0))), blurred(now, math.Sqrt(smoothing*smoothing+max(-spread, 0)))
 		l = p.lighting(l)
 	}
+	// What is left of the blur is too little to hide a stroke.
 	l.values[softness] = clamp(l.values[softness], -0.15, 0.15)
-	d := p.worst(l) * doubt(at, spread)
-	if Debug != nil {
-		Debug("  distance %.2f gains %.2f spread %.2f %.2f", d, gains, spread, l.values[:firstNode])
-	}
-	return d
+	return p.worst(l) * doubt(at, spread)
 }
 
 // doubt is how much smaller a difference must be, for a thing that is small, blurred or dark in either picture.
@@ -112,4 +106,3 @@ func blurred(patch *image.RGBA, sigma float64) *image.RGBA {
 	gocv.GaussianBlur(*s.View(patch), s.View(out), image.Pt(side, side), sigma, sigma, gocv.BorderReplicate)
 	return out
 }
-

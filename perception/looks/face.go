@@ -29,4 +29,3 @@ func faceOf(v *view, box image.Rectangle) *face {
 	f.inner, f.from = to.Bounds(box).Intersect(f.patch.Rect), to.Inverse()
 	return f
 }
-

@@ -42,7 +42,7 @@ import "C"
 
 import (
 	"math"
-"slices"
+	"slices"
 
 	"tci/perception/internal/plane"
 )
@@ -51,7 +51,7 @@ const (
 	// A field's values reach agreement, and an outline's weights add up to about votes. Their product fits 16 bits.
 	agreement, votes = 24, 1000
 	// rim is how many cells beyond the picture a thing is looked for, lest its twin in the picture be taken for it.
-	rim = 8
+	rim = 12
 )
 
 // field says how well the edges near each cell agree with each direction. Bare

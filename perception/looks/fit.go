@@ -12,8 +12,8 @@ type probe struct {
 	// to takes the look to the grey, where a step of the look is about a pixel.
 	to   plane.Homography
 	step float64
-// faintest is the least share of an edge's rise that is taken for it.
-faintest float32
+	// faintest is the least share of an edge's rise that is taken for it.
+	faintest float32
 }
 
 // outcome is what became of an edge.

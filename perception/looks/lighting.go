@@ -138,7 +138,7 @@ func (l *lighting) of(terms []term) (change float64) {
 // apply returns the look's patch as it should be in the view, and the share of
 // each pixel's contrast that glare has left. It is the sum of the terms, made quick.
 func (l *lighting) apply(p *pair) (out *image.RGBA, kept []float32) {
-kept = make([]float32, len(p.old.Pix)/4)
+	kept = make([]float32, len(p.old.Pix)/4)
 	out = &image.RGBA{Pix: slices.Clone(p.old.Pix), Stride: p.old.Stride, Rect: p.old.Rect}
 	values, part, old, now, row := l.values, p.shown.Inset(1), p.old.Pix, p.now.Pix, p.old.Stride
 	byX, byY, soft := float32(values[shiftRight]/4), float32(values[shiftDown]/4), float32(values[softness]/2)

@@ -91,9 +91,6 @@ func (t *Thing) In(frame *image.RGBA) Sighting {
 // any of an unknown one, and two known states that both fit leave it unsure.
 func (t *Thing) like(v *view, places []*place) (like []int) {
 	state, distances := "", make([]float64, len(places))
-	if Debug != nil {
-Dist = distances
-}
 	for i, p := range places {
 		if p == nil {
 			continue

@@ -16,49 +16,12 @@ type place struct {
 	level int
 	// around and close are how the wide and the near outline fare.
 	around, close tally
-	// gains is how much brighter each channel has become, and plain the share of the swatches that bear it out.
-gains [3]float64
-plain float64
-// back is the share of the view's edges round the thing that the look has too.
-back, tone float64
+	light
+	// back is the share of the view's edges round the thing that the look has too.
+	back float64
 }
 
-// tally is the weight of an outline's edges that are in view, and the share of that which is met.
-type tally struct{ seen, met, own, others, share float64 }
-
-// tallyOf forgives most of the thing's own edges that are missed, since its state may be another.
-func tallyOf(o *outline, outcomes []outcome) (t tally) {
-	const forgiven = 0.7
-	var hits, misses float64
-	var oh, ot, xh, xt float64
-	defer func() { t.own, t.others, t.share = oh/(ot+1e-9), xh/(xt+1e-9), ot }()
-	for i, result := range outcomes {
-		e := &o.edges[i]
-		if result != unseen && e.own() {
-			oh, ot = oh+e.weight*float64(max(result, 0)), ot+e.weight
-		} else if result != unseen {
-			xh, xt = xh+e.weight*float64(max(result, 0)), xt+e.weight
-		}
-		switch {
-		case result == unseen:
-			continue
-		case result == met:
-			hits += e.weight
-		case e.own():
-			misses += (1 - forgiven) * e.weight
-		default:
-			misses += e.weight
-		}
-		t.seen += e.weight
-	}
-	t.met = hits / max(hits+misses, 1e-9)
-	return t
-}
-
-// worth counts what is out of view as half met.
-func (t tally) worth() float64 { return t.seen*t.met + (1-t.seen)/2 }
-
-// placeOf fits the surroundings. It returns nil if no camera near the look's could see them so.
+// placeOf fits the surroundings. It returns nil if they are not there, or if no camera near the look's could see them so.
 func (s *shape) placeOf(v *view, g guess) *place {
 	to := plane.Homography{g.scale, 0, g.at.X - g.scale*s.centre.X, 0, g.scale, g.at.Y - g.scale*s.centre.Y, 0, 0, 1}
 	first := levelFor(g.level, 1/g.scale, 1)
@@ -66,7 +29,10 @@ func (s *shape) placeOf(v *view, g guess) *place {
 	if g.near {
 		outlines = &s.near
 	}
-	to = s.fit(v, to, &outlines[first], first, 4, 3, 2)
+	to = s.fit(v, to, &outlines[first], first, 4, 3)
+	if tallyOf(&outlines[first], s.probe(v, to, first).outcomes(&outlines[first])).met < leastMet {
+		return nil
+	}
 	p.broad = s.fit(v, to, &outlines[p.level], p.level, 3, 2)
 	if p.to = p.broad; !p.plausible() {
 		return nil
@@ -86,38 +52,19 @@ func (p *place) settle(v *view) {
 	}
 	p.to = p.fit(v, p.to, &p.near[finest], finest, 1, 1)
 	if p.plausible() {
-		p.gains, p.plain = lightOf(p.swatches, v, p.broad)
-		p.tone = Tone
+		p.light = lightOf(p.swatches, v, p.broad)
 		strict := p.probe(v, p.to, finest)
 		strict.faintest = float32(0.25 * p.gains[1])
 		p.close = tallyOf(&p.near[finest], strict.outcomes(&p.near[finest]))
-		if p.close.met > 0.45 {
+		if p.close.met > leastMet {
 			p.back = p.expected(v)
 		}
 	}
 }
 
-// expected is the share of the view's edges near the thing that the look has too.
-func (p *place) expected(v *view) float64 {
-	const most, firm = 150, 25
-	scale, inverse := p.to.Scale(p.centre), p.to.Inverse()
-	level := levelFor(1, scale, 0)
-	back := probe{&p.halved, inverse.Then(p.toHalved), float64(int(1) << level), float32(0.25 / p.gains[1])}
-	edges, hits, total := edgesOf(v, level, p.box(), p.reach*scale), 1.0, 1.0
-	for i := 0; i < len(edges); i += 1 + len(edges)/most {
-		if e := &edges[i]; !e.own() {
-			if _, result := back.meet(e, 1); result != unseen {
-				weight := float64(e.rise * e.rise / (e.rise*e.rise + firm*firm))
-				hits, total = hits+weight*float64(max(result, 0)), total+weight
-			}
-		}
-	}
-	return hits / total
-}
-
-// exact fits the thing's own edges alone, since its surroundings may be nearer
+// snug fits the thing's own edges alone, since its surroundings may be nearer
 // or farther. A greater change than parallax makes would be one of state.
-func (p *place) exact(v *view) plane.Homography {
+func (p *place) snug(v *view) plane.Homography {
 	finest, box := p.finest(), p.shape.box
 	to := p.fit(v, p.to, &p.itself[finest], finest, 3, 2, 1, 1)
 	back := to.Then(p.to.Inverse())
@@ -128,14 +75,6 @@ func (p *place) exact(v *view) plane.Homography {
 	}
 	return to
 }
-
-// evidence is about 3 for a perfect fit. It is less far from where the look had the thing, and at another size.
-func (p *place) evidence() float64 {
-	moved := p.to.Of(p.centre).To(p.centre) / 500
-	return p.around.met + p.close.met + (p.back+p.around.own)/2 - 0.25*min(moved*moved, 1.5) - 0.2*math.Abs(math.Log(p.to.Scale(p.centre)))
-}
-
-func (p *place) worth() float64 { return (p.around.worth() + p.close.worth()) / 2 }
 
 func (p *place) plausible() bool {
 	const mostSkew, mostRoll = 0.27, 0.45

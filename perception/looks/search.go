@@ -14,7 +14,7 @@ type guess struct {
 	scale, score float64
 	// level is that of the view's grey which it came from.
 	level int
-near bool
+	near  bool
 }
 
 // sweep is a search through some sizes, in steps from the look's own.

@@ -2,7 +2,7 @@ package looks
 
 import (
 	"cmp"
-"image"
+	"image"
 	"math"
 	"slices"
 
@@ -15,13 +15,13 @@ type shape struct {
 	centre plane.Point
 	// wide has the surroundings at each level, and near has what is probably on the thing's own surface.
 	wide, near [levels]outline
-swatches []swatch
-// itself is the thing's own edges, at the finest levels.
-itself [2]outline
-// reach is the near outline's. Halved is the grey of level 1 that far round the box, and toHalved takes the look to it.
-reach float64
-halved grey
-toHalved plane.Homography
+	swatches   []swatch
+	// itself is the thing's own edges, at the finest levels.
+	itself [2]outline
+	// reach is the near outline's. Halved is the grey of level 1 that far round the box, and toHalved takes the look to it.
+	reach    float64
+	halved   grey
+	toHalved plane.Homography
 }
 
 type outline struct {

@@ -14,7 +14,9 @@ type term struct {
 	factor  float64
 }
 
-func newSystem(size int) system { return system{size, make([]float64, size*size), make([]float64, size)} }
+func newSystem(size int) system {
+	return system{size, make([]float64, size*size), make([]float64, size)}
+}
 
 // add takes an equation whose terms are in the order of their unknowns.
 func (s system) add(terms []term, value, weight float64) {

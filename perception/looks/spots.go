@@ -40,7 +40,7 @@ func (p *pair) worst(l *lighting) float64 {
 
 // each visits the pixels of the box.
 func (p *pair) each(visit func(pixel int)) {
-part := p.inner.Intersect(p.shown.Inset(1))
+	part := p.inner.Intersect(p.shown.Inset(1))
 	for y, width := part.Min.Y, p.old.Rect.Dx(); y < part.Max.Y; y++ {
 		for pixel := y*width + part.Min.X; pixel < y*width+part.Max.X; pixel++ {
 			visit(pixel)

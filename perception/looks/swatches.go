@@ -1,10 +1,8 @@
 package looks
 
 import (
-	"cmp"
 	"image"
 	"math"
-	"slices"
 
 	"tci/perception/internal/plane"
 )
@@ -14,11 +12,8 @@ type swatch struct {
 	at     plane.Point
 	colour [3]float64
 	// weight favours near ones. Ground is the area that it stands for, since glare covers little of the whole.
-weight, ground float64
+	weight, ground float64
 }
-
-// leastPlain is the share of the swatches that must keep their colour at a thing's place.
-const leastPlain = 0.25
 
 // swatchesOf goes round the box in a spiral, so that those within a reach of it are the densest.
 func swatchesOf(v *view, box image.Rectangle, reach float64) (swatches []swatch) {
@@ -52,77 +47,4 @@ func (v *view) colourAt(at plane.Point, reach int) (colour [3]float64, spread fl
 		}
 	}
 	return colour, float64(most - least), true
-}
-
-// lightOf returns how much brighter each channel of the swatches has become, and the share of
-// them that bears this out. What is bright counts most, since glare changes it least.
-func lightOf(swatches []swatch, v *view, to plane.Homography) (gains [3]float64, plain float64) {
-	const clipped, dark, rough, mostCast = 250, 8, 30, 2
-	Tone = 0
-	var before, after []swatch
-	total := 0.0
-	for _, s := range swatches {
-		if colour, spread, seen := v.colourAt(to.Of(s.at), 2); seen {
-			if total += s.weight; spread < rough {
-				before, after = append(before, s), append(after, swatch{colour: colour})
-			}
-		}
-	}
-	for c := range gains {
-		var ratios []weighted
-		for i, s := range before {
-			if old, now := s.colour, after[i].colour; min(old[c], now[c]) > dark {
-				ratio := weighted{now[c] / old[c], s.ground * old[1] * now[1]}
-				if max(old[c], now[c]) > clipped {
-					ratio.weight /= 100
-				}
-				ratios = append(ratios, ratio)
-			}
-		}
-		gains[c] = medianOf(ratios, 1)
-	}
-	switch {
-	case total < 5:
-		return gains, 1 // A thing may fill the picture.
-	case slices.Max(gains[:]) > mostCast*slices.Min(gains[:]):
-		return gains, 0
-	}
-	for i, s := range before {
-		if s.explains(after[i].colour, gains) {
-			plain += s.weight / total
-			if math.Abs(after[i].colour[1]-min(255, s.colour[1]*gains[1])) < 6+0.08*after[i].colour[1] {
-				Tone += s.weight / total
-			}
-		}
-	}
-	return gains, plain
-}
-
-// explains allows for glare or a lamp's halo, which add about as much to each channel.
-func (s swatch) explains(colour, gains [3]float64) bool {
-	var changes [3]float64
-	for c := range changes {
-		changes[c] = colour[c] - min(s.colour[c]*gains[c], 255)
-	}
-	least, most := slices.Min(changes[:]), slices.Max(changes[:])
-	veil := math.Abs(least+most) / 2
-	return veil < 70 && most-least < 14+0.3*veil
-}
-
-var Tone float64
-
-type weighted struct{ value, weight float64 }
-
-func medianOf(values []weighted, otherwise float64) float64 {
-	slices.SortFunc(values, func(a, b weighted) int { return cmp.Compare(a.value, b.value) })
-	above := 0.0
-	for _, v := range values {
-		above += v.weight / 2
-	}
-	for _, v := range values {
-		if above -= v.weight; above <= 0 {
-			return v.value
-		}
-	}
-	return otherwise
 }

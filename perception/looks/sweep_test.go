@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	subjects    = flag.String("sweep", "", "measure on the simulator's subjects whose scenario/kind/name matches")
+	subjects = flag.String("sweep", "", "measure on the simulator's subjects whose scenario/kind/name matches")
 	seed     = flag.Uint64("seed", 1, "of the sweeps")
 	pictures = flag.String("pictures", "", "a folder for pictures of the sweeps' misses")
 )
@@ -53,7 +53,7 @@ func (all scores) judge(row string, looks []Look, truth shot, got Sighting) (ami
 		return "lost"
 	case !got.Found:
 		return ""
-	case want.Empty() || area(box.Inset(-2).Intersect(want.Inset(-2))) < 0.6*min(area(box.Inset(-2)), area(want.Inset(-2))) || (truth.whole && !image.Point(image.Pt(got.Box.Centre()[0], got.Box.Centre()[1])).In(want)):
+	case want.Empty() || area(box.Inset(-2).Intersect(want.Inset(-2))) < 0.6*min(area(box.Inset(-2)), area(want.Inset(-2))) || (truth.whole && !box.Min.Add(box.Max).Div(2).In(want)):
 		s.misplaced++
 		amiss = "MISPLACED"
 	case truth.whole:
@@ -80,16 +80,12 @@ func (all scores) String() (table string) {
 }
 
 func (all scores) try(t *testing.T, row, name string, thing *Thing, looks []Look, truth shot) {
-	var log string
-	Debug = func(f string, a ...any) { log += fmt.Sprintf(f+"\n", a...) }
 	got := thing.In(truth.Picture)
-	Debug = nil
 	amiss := all.judge(row, looks, truth, got)
-	dump(row, name, thing, looks, truth, got, all[row])
 	if amiss != "" {
 		name = fmt.Sprintf("%s %s %s %d", amiss, row, name, all[row].frames)
 		t.Logf("%s: %v, not %v", name, got, truth.Box)
-		keep(t, name, looks, truth, got, log)
+		keep(t, name, looks, truth, got)
 	}
 }
 
@@ -129,7 +125,7 @@ func (all scores) visit(t *testing.T, s subject, dice *rand.Rand, elsewhere *ima
 }
 
 // keep saves the first look and the frame, each whole and close up.
-func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting, log string) {
+func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting) {
 	if *pictures == "" {
 		return
 	}
@@ -152,7 +148,6 @@ func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting, log
 	if err := os.WriteFile(path+".jpg", testkit.Must(pix.JPEG(sheet)), 0o644); err != nil {
 		t.Error(err)
 	}
-	os.WriteFile(path+".txt", []byte(fmt.Sprint(truth.Box, "\n", log, look.State, "\n", truth.State, "\n")), 0o644)
 }
 
 func TestSweepOfTheSimulator(t *testing.T) {
