@@ -15,7 +15,7 @@ type edge struct{ x, y, value, gx, gy, weight float32 }
 
 // findEdges takes the steepest pixel of each small cell. Those that vary, or lie off the face, weigh little.
 func (s *sheet) findEdges() []edge {
-	const cell, steep, most, mostDoubtful, doubt = 3, 5, 1500, 400, 0.08
+	const cell, steep, most, mostDoubtful, doubt = 3, 5, 900, 250, 0.08
 	smooth := s.blurred(0.9)
 	flat, inner := smooth.levelled(), s.face.Inset(-longer(s.face)/8).Intersect(s.bounds().Inset(2))
 	var sure, unsure []edge
@@ -34,6 +34,7 @@ func (s *sheet) findEdges() []edge {
 			gx, gy := flat.slope(best)
 			at := image.Pt(best%s.w, best/s.w)
 			e := edge{float32(at.X), float32(at.Y), float32(flat.pix[best]), float32(gx) / 2, float32(gy) / 2, float32(min(1, float64(steepest)/200))}
+			e.weight *= s.trust(at)
 			if at.In(s.face) && !slices.ContainsFunc(s.varies, at.In) {
 				sure = append(sure, e)
 			} else {
@@ -45,16 +46,24 @@ func (s *sheet) findEdges() []edge {
 	return slices.Concat(thinned(sure, most), thinned(unsure, mostDoubtful))
 }
 
+// trust is less on the face's rim, where the side of a box or the background may show.
+func (s *sheet) trust(at image.Point) float32 {
+	if at.In(s.core) {
+		return 1
+	}
+	return 0.25
+}
+
 // seen draws the frame as a sheet shows its picture. The homography that it returns takes the sheet to the frame.
-func (v *view) seen(s *sheet, g guess) (raster, plane.Homography) {
+func (p pyramid) seen(s *sheet, g guess) (raster, plane.Homography) {
 	back := s.from.Inverse().Then(g.h)
-	return v.levels.draw(back, s.size(), g.h.Scale(g.middle)/s.scale()), back
+	return p.draw(back, s.size(), g.h.Scale(g.middle)/s.scale()), back
 }
 
 // align corrects a guess that is within a few of a sheet's pixels, by Gauss and Newton's method on its edges.
 func (v *view) align(s *sheet, g guess, steps int) guess {
-	const settled = 0.04 // Pixels.
-	seen, back := v.seen(s, g)
+	const settled = 0.08 // Pixels.
+	seen, back := v.levels.seen(s, g)
 	seen = seen.blurred(0.9).levelled()
 	inside := v.picture.Rect.Inset(2)
 	edges := slices.DeleteFunc(slices.Clone(s.edges()), func(e edge) bool {

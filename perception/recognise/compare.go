@@ -24,24 +24,30 @@ type comparison struct {
 // window holds the mean products of the detail in the sheet, a, and in the frame, b, brought to one contrast.
 type window struct {
 	aa, bb, ab     float32
-	inView, varies bool
+	// blown is the share that is overexposed in either.
+	blown float32
+	inView, varies, recoloured bool
 }
 
 func (w window) correlation() float32 { return w.ab / float32(math.Sqrt(float64(w.aa*w.bb)+0.01)) }
 
 func windowAt(x, y int) image.Rectangle { return image.Rect(x*cell, y*cell, (x+2)*cell, (y+2)*cell) }
 
-func (c *comparison) box(i int) image.Rectangle { return windowAt(i%c.grid.X, i/c.grid.X) }
+func (c *comparison) centre(i int) image.Point { return image.Pt(i%c.grid.X+1, i/c.grid.X+1).Mul(cell) }
 
 func (v *view) compare(s *sheet, g guess) *comparison {
-	seen, back := v.seen(s, g)
+	seen, back := v.levels.seen(s, g)
 	c := &comparison{sheet: s, grid: image.Pt(max(s.w/cell-1, 0), max(s.h/cell-1, 0))}
 	c.windows = make([]window, c.grid.X*c.grid.Y)
 	c.mask(back, v.picture.Rect, g)
-	c.stored, c.seen = c.focus(s.raster, seen)
+	c.measure(s.raster, seen)
+	return c
+}
+
+func (c *comparison) measure(stored, seen raster) {
+	c.stored, c.seen = c.focus(stored, seen)
 	c.multiply()
 	c.balance()
-	return c
 }
 
 // mask marks the windows that are in view, and those that blur or a glow could carry a variation into.

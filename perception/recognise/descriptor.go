@@ -34,15 +34,21 @@ var flips = func() (signs [2]histogram) {
 func (p *projection) describe(r raster, at image.Point) {
 	h := gradients(r, at)
 	var mean float32
+	var ways [8]float32
 	for i, v := range h {
 		// The root keeps one strong edge from drowning the rest.
 		h[i] = float32(math.Sqrt(float64(v)))
 		mean += h[i] / float32(len(h))
+		ways[i%8] += h[i] / 16
+	}
+	// Much is common to all spots on upright edges. Without it their keys spread better.
+	for i := range h {
+		h[i] -= (mean + ways[i%8]) / 2
 	}
 	for half := range flips {
 		out := (*histogram)(p[128*half:])
 		for i, v := range h {
-			out[i] = (v - mean) * flips[half][i]
+			out[i] = v * flips[half][i]
 		}
 		out.hadamard()
 	}

@@ -9,53 +9,85 @@ import (
 	"tci/internal/pix"
 )
 
-// differs is true if one has clear detail that the other lacks, or has in another shape.
-func (w window) differs() bool {
+// differs is true if one has clear detail in a window that the other lacks, or has in another shape.
+func (c *comparison) differs(i int) bool {
 	// Energies are in square levels. Glare or a shadow may take two thirds of the contrast.
-	const clear, bold, unlike, outshone = 22, 100, 0.5, 12
+	const clear, bold, unlike, outshone, fringe = 24, 100, 0.5, 12, 0.05
+	w := c.windows[i]
 	most, least := max(w.aa, w.bb), min(w.aa, w.bb)
-	return w.inView && !w.varies && most > clear && (w.correlation() < unlike || (most > bold && most > outshone*least))
+	if !w.inView || w.varies || most < clear*(1+8*w.blown) || (w.correlation() > unlike && (most < bold*(1+2*w.blown) || most < outshone*least)) {
+		return false
+	}
+	// The fringe of a strong edge that both have depends on the blur.
+	for _, step := range []int{-1, 1, -c.grid.X, c.grid.X} {
+		if k := i + step; k >= 0 && k < len(c.windows) && most < fringe*c.windows[k].ab {
+			return false
+		}
+	}
+	return true
 }
 
 // differences returns boxes in pixels of the picture.
 func (c *comparison) differences() (boxes []image.Rectangle) {
-	marked := make([]bool, len(c.windows))
-	for i, w := range c.windows {
-		marked[i] = w.differs()
+	shapes := c.blobs(c.differs)
+	found := c.blobs(func(i int) bool {
+		w := c.windows[i]
+		return w.recoloured && w.inView && !w.varies && c.centre(i).In(c.core)
+	})
+	for _, box := range shapes {
+		if c.counts(box) {
+			found = append(found, c.trimmed(box))
+		}
 	}
-	back := c.from.Inverse()
+	for _, box := range found {
+		boxes = append(boxes, c.from.Inverse().Bounds(box.Inset(cell/2)))
+	}
+	return boxes
+}
+
+// trimmed leaves out the halo that a bold difference has.
+func (c *comparison) trimmed(box image.Rectangle) (tight image.Rectangle) {
+	const halo = 0.06
+	var boldest float32
+	for pass := range 2 {
+		for y := box.Min.Y / cell; y < box.Max.Y/cell-1; y++ {
+			for x := box.Min.X / cell; x < box.Max.X/cell-1; x++ {
+				w := c.windows[y*c.grid.X+x]
+				miss := w.aa + w.bb - 2*w.ab
+				if boldest = max(boldest, miss); pass == 1 && miss >= halo*boldest {
+					tight = tight.Union(windowAt(x, y))
+				}
+			}
+		}
+	}
+	return tight
+}
+
+// blobs returns the bounds of each group of windows that pass a test. One alone is chance.
+func (c *comparison) blobs(test func(window int) bool) (boxes []image.Rectangle) {
+	marked := make([]bool, len(c.windows))
+	for i := range marked {
+		marked[i] = test(i)
+	}
 	for i := range marked {
 		if !marked[i] {
 			continue
 		}
-		blob := flood(marked, c.grid, image.Pt(i%c.grid.X, i/c.grid.X))
-		box := windowAt(blob.Min.X, blob.Min.Y).Union(windowAt(blob.Max.X-1, blob.Max.Y-1))
-		if area(blob) > 1 && c.counts(box) {
-			boxes = append(boxes, back.Bounds(box.Inset(cell/2)))
+		if blob := flood(marked, c.grid, image.Pt(i%c.grid.X, i/c.grid.X)); area(blob) > 1 {
+			boxes = append(boxes, windowAt(blob.Min.X, blob.Min.Y).Union(windowAt(blob.Max.X-1, blob.Max.Y-1)))
 		}
 	}
 	return boxes
 }
 
-// counts is false for what merely stands off the plane. Beyond the face, where
+// counts is false for what merely stands off the plane. Beyond the core, where
 // that is most things, only print counts.
 func (c *comparison) counts(box image.Rectangle) bool {
 	const relief, depth = 2, 32 // Pixels.
-	if c.clipped(box) {
-		return false
-	}
-	if 2*area(box.Intersect(c.face)) > area(box) {
+	if 2*area(box.Intersect(c.core)) > area(box) {
 		return !c.shifted(box, relief)
 	}
 	return (printed(c.stored, box) || printed(c.seen, box)) && !c.shifted(box, depth)
-}
-
-// clipped is true if one is overexposed in the box, and the other bright throughout.
-func (c *comparison) clipped(box image.Rectangle) bool {
-	const white, mild = 240, 0.7
-	lowA, highA := c.stored.span(box)
-	lowB, highB := c.seen.span(box)
-	return (lowA > white && float64(lowB) > mild*float64(highB)) || (lowB > white && float64(lowA) > mild*float64(highA))
 }
 
 func (r raster) span(box image.Rectangle) (low, high byte) {

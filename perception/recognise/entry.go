@@ -83,7 +83,7 @@ func (e *entry) around(r image.Rectangle, margin int) image.Rectangle {
 
 // choose keeps the spots by the parts, and fewer of the others within reach.
 func (e *entry) choose(spots []spot) {
-	const most, mostAfar = 2400, 800
+	const most, mostAfar = 1600, 500
 	nearby := e.around(e.hull, max(e.unit, longer(e.hull)/4))
 	near, far := make([]spot, 0, len(spots)), []spot(nil)
 	for _, s := range spots {

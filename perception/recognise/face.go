@@ -9,20 +9,22 @@ import (
 
 // outline finds the panel in its picture. The face is the surface that the
 // parts are set in. The surround may hold more of the panel, or background.
-func (e *entry) outline(levels pyramid) (face, surround image.Rectangle) {
+// So may the face's rim, which the core leaves out.
+func (e *entry) outline(rgb [3]pyramid) (core, face, surround image.Rectangle) {
 	if len(e.parts) == 0 {
-		return e.bounds, e.bounds
+		return e.bounds, e.bounds, e.bounds
 	}
-	const pixels, partSide = 250_000, 64
-	for levels = levels.within(pixels); len(levels) > 1 && levels[0].scale()*float64(e.unit) > partSide; {
-		levels = levels[1:]
+	const pixels, partSide, rim = 250_000, 64, 9
+	i := len(rgb[0]) - len(rgb[0].within(pixels))
+	for i < len(rgb[0])-1 && rgb[0][i].scale()*float64(e.unit) > partSide {
+		i++
 	}
-	l := levels[0]
-	open, back := smoothParts(l.raster), l.from.Inverse()
+	l := rgb[0][i]
+	open, back := smoothParts(coloursAt(rgb, i)), l.from.Inverse()
 	face = e.around(e.hull, e.unit/8)
 	for _, start := range e.rims(l) {
 		region := flood(open, l.size(), start)
-		switch own := back.Bounds(region.Inset(-4)).Intersect(e.reach); {
+		switch own := back.Bounds(region.Inset(-5)).Intersect(e.reach); {
 		case region.Empty():
 		case touches(region, l.bounds().Inset(1)) >= 3:
 			// A wall, or a panel that fills the picture.
@@ -31,8 +33,8 @@ func (e *entry) outline(levels pyramid) (face, surround image.Rectangle) {
 			face = face.Union(own)
 		}
 	}
-	face = e.widened(face)
-	return face, surround.Union(e.around(face, max(2*e.unit, longer(face)/4))).Intersect(e.reach)
+	core, face = face.Inset(int(rim/l.scale())).Union(e.hull), e.widened(face)
+	return core, face, surround.Union(e.around(face, max(3*e.unit, longer(face)/3))).Intersect(e.reach)
 }
 
 // widened grows a face until it has enough on it that does not vary.
@@ -56,22 +58,31 @@ func (e *entry) widened(face image.Rectangle) image.Rectangle {
 // rims returns pixels of a level just outside the middle of each part's sides.
 func (e *entry) rims(l level) (points []image.Point) {
 	for _, part := range e.parts {
-		r := l.from.Bounds(part).Inset(-4)
+		r := l.from.Bounds(part).Inset(-5)
 		c := r.Min.Add(r.Max).Div(2)
 		points = append(points, image.Pt(r.Min.X, c.Y), image.Pt(r.Max.X, c.Y), image.Pt(c.X, r.Min.Y), image.Pt(c.X, r.Max.Y))
 	}
 	return points
 }
 
-// smoothParts marks the pixels that lie on no edge.
-func smoothParts(r raster) []bool {
+// smoothParts marks the pixels that lie by no edge. Thickening the edges closes small gaps in them.
+func smoothParts(c colours) []bool {
 	const edge = 5 // Levels over two pixels.
-	r = r.blurred(1)
-	open := make([]bool, len(r.pix))
-	for y := 1; y < r.h-1; y++ {
-		for i := y*r.w + 1; i < (y+1)*r.w-1; i++ {
-			gx, gy := r.slope(i)
-			open[i] = gx*gx+gy*gy < edge*edge
+	w, h := c[0].w, c[0].h
+	open := make([]bool, w*h)
+	for y := 1; y < h-1; y++ {
+		for i := y*w + 1; i < (y+1)*w-1; i++ {
+			open[i] = true
+		}
+	}
+	for _, r := range c {
+		r = r.blurred(1.2)
+		for y := 1; y < h-1; y++ {
+			for i := y*w + 1; i < (y+1)*w-1; i++ {
+				if gx, gy := r.slope(i); gx*gx+gy*gy >= edge*edge {
+					open[i], open[i+1], open[i+w] = false, false, false
+				}
+			}
 		}
 	}
 	return open

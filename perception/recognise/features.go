@@ -36,7 +36,7 @@ func Describe(picture *image.RGBA) ([]byte, error) {
 	if picture = packed(picture); max(picture.Rect.Dx(), picture.Rect.Dy()) > longestSide {
 		return nil, errors.New("the picture is too large")
 	}
-	const square, slanted = 2400, 700 // Spots.
+	const square, slanted = 1800, 600 // Spots.
 	levels := newPyramid(level{brightness(picture, picture.Rect), plane.Identity()}).searched()
 	var spots []spot
 	keep := func(s spot, _ *projection) {

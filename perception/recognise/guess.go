@@ -21,11 +21,11 @@ type guess struct {
 // guesses returns a few different poses, the best first. Repeated keys give
 // several, and so does a background at another depth.
 func guesses(pairs []pair, seeds []seed) (found []guess) {
-	const tries, most, leastSupport, share = 8, 3, 1.6, 0.35
+	const tries, most, leastSupport, sure, share = 6, 3, 1.6, 20, 0.35
 	tried := 0
 	for _, s := range seeds {
-		explains := func(g guess) bool { return s.miss(g.h) < s.tolerance() }
-		if s.votes == 0 || tried == tries || (tried > 1 && slices.ContainsFunc(found, explains)) {
+		explains := func(g guess) bool { return s.miss(g.h) < s.tolerance() && (tried > 1 || g.support > sure) }
+		if s.votes <= share*seeds[0].votes || tried == tries || slices.ContainsFunc(found, explains) {
 			continue
 		}
 		tried++
@@ -37,12 +37,15 @@ func guesses(pairs []pair, seeds []seed) (found []guess) {
 	var kept []guess
 	for _, g := range found {
 		repeats := func(k guess) bool { return k.h.Of(g.middle).To(g.h.Of(g.middle)) < 5 }
-		if len(kept) < most && g.support >= share*found[0].support && !slices.ContainsFunc(kept, repeats) {
+		if len(kept) < most && g.support >= rival(found[0].support) && !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, g)
 		}
 	}
 	return kept
 }
+
+// rival is the least support with which another pose could be the true one. Large counts are less a matter of chance.
+func rival(support float64) float64 { return max(0.35*support, 0.8*support-8) }
 
 // miss is in pixels of the frame.
 func (p *pair) miss(h plane.Homography) float64 { return math.Sqrt(squared(between(h.Of(p.from), p.to))) }
@@ -71,7 +74,7 @@ func grow(s seed, pairs []pair) guess {
 			return guess{}
 		}
 		// A sample of a great many does as well.
-		step := 1 + len(inliers)/100
+		step := 1 + len(inliers)/64
 		h = h.Correct(len(inliers)/step, func(i int) (plane.Point, plane.Point, float64) {
 			p := &inliers[i*step]
 			return p.from, p.to, p.weight / (p.size + slack*math.Sqrt(squared(between(s.to, p.to)))/8)

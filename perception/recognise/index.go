@@ -47,7 +47,13 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 		if err = errors.Join(err, trouble); trouble != nil {
 			continue
 		}
-		if match, ok := v.verify(m, c.guesses); ok {
+		// Once one is the same, most others are its kin, and plainly different.
+		brief := slices.ContainsFunc(matches, func(m Match) bool { return m.Same })
+		match, ok := v.verify(m, c.guesses, brief)
+		if brief && match.Same {
+			match, ok = v.verify(m, c.guesses, false)
+		}
+		if ok {
 			matches = append(matches, match)
 		} else if c.guesses[0].support < strong {
 			if failures++; failures == patience {

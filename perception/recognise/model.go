@@ -13,7 +13,7 @@ import (
 // model is an entry's pixels, ready to be compared.
 type model struct {
 	*entry
-	face image.Rectangle
+	core, face image.Rectangle
 	// sheets show the face and its surround, from the finest to the coarsest.
 	sheets []*sheet
 }
@@ -21,8 +21,9 @@ type model struct {
 // sheet is a model at one size.
 type sheet struct {
 	level
-	// face, parts and varies are in its own pixels.
-	face          image.Rectangle
+	colours colours
+	// These are in its own pixels.
+	core, face          image.Rectangle
 	parts, varies []image.Rectangle
 	edges         func() []edge
 }
@@ -37,23 +38,20 @@ func newModel(e *entry) (*model, error) {
 		return nil, fmt.Errorf("cannot use a stored picture: %w", err)
 	}
 	picture = packed(picture)
-	levelsOf := func(part image.Rectangle) pyramid {
-		return newPyramid(level{brightness(picture, part), plane.Into(part)})
-	}
-	levels := levelsOf(e.reach)
-	face, surround := e.outline(levels)
+	rgb := channels(picture, e.reach)
+	core, face, surround := e.outline(rgb)
 	if surround != e.reach {
-		levels = levelsOf(surround)
+		rgb = channels(picture, surround)
 	}
-	m := &model{entry: e, face: face}
-	for _, l := range levels.within(finest) {
-		m.sheets = append(m.sheets, m.newSheet(l))
+	m, levels := &model{entry: e, core: core, face: face}, newPyramid(level{brightness(picture, surround), plane.Into(surround)})
+	for i := len(levels) - len(levels.within(finest)); i < len(levels); i++ {
+		m.sheets = append(m.sheets, m.newSheet(levels[i], coloursAt(rgb, i)))
 	}
 	return m, nil
 }
 
-func (m *model) newSheet(l level) *sheet {
-	s := &sheet{level: l, face: l.from.Bounds(m.face)}
+func (m *model) newSheet(l level, c colours) *sheet {
+	s := &sheet{level: l, colours: c, core: l.from.Bounds(m.core), face: l.from.Bounds(m.face)}
 	for _, r := range m.parts {
 		s.parts = append(s.parts, l.from.Bounds(r))
 	}
@@ -64,13 +62,13 @@ func (m *model) newSheet(l level) *sheet {
 	return s
 }
 
-// cache keeps the models that were used last. Each takes at most about 2 MB.
+// cache keeps the models that were used last. Each takes at most about 4 MB.
 type cache struct {
 	mu     sync.Mutex
 	models []*model // The newest is last.
 }
 
-const keptModels = 32
+const keptModels = 24
 
 func (c *cache) get(e *entry) (*model, error) {
 	c.mu.Lock()

@@ -21,7 +21,7 @@ type pair struct {
 
 // pairs returns an entry's, the weightiest first.
 func (v *view) pairs(e *entry, tablesUsed int) []pair {
-	const most, rival, afar = 500, 10, 0.35
+	const most, rival, afar = 300, 10, 0.35
 	type link struct {
 		from, to int32
 		weight   float32

@@ -6,7 +6,8 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
-	"testing"
+	"regexp"
+"testing"
 	"time"
 
 	"tci/actuation/wire"
@@ -19,10 +20,13 @@ import (
 var (
 	sweep    = flag.Int("sweep", 0, "try this many seeds of every case, and log the counts")
 	pictures = flag.String("pictures", "", "a folder for the frames of the cases that fail")
+	only = flag.String("only", "", "sweep only the scenarios or photos whose names match this")
 )
 
 // seedsToTry is one, unless a sweep was asked for.
 func seedsToTry() uint64 { return uint64(max(1, *sweep)) }
+
+func chosen(name string) bool { return regexp.MustCompile(*only).MatchString(name) }
 
 func keep(name string, picture *image.RGBA) {
 	if *pictures == "" {
@@ -60,7 +64,7 @@ func newStage(scenario *scenarios.Scenario, seed uint64, start map[string]string
 func (s stage) boxes(wanted func(sim.Thing) bool) map[[2]int]core.Box {
 	scene, boxes := s.Witness().Now(), map[[2]int]core.Box{}
 	for _, thing := range scene.Things() {
-		if sight := scene.Sight(thing); wanted(thing) && sight.Share > 0.999 {
+		if sight := scene.Sight(thing); wanted(thing) && sight.Share > 0 && sight.Box.Rect().In(image.Rect(1, 1, sim.Width-1, sim.Height-1)) {
 			boxes[thing.ID] = sight.Box
 		}
 	}

@@ -17,12 +17,14 @@ type fit struct {
 }
 
 var trace func(string, ...any)
+var dump func(*comparison, int)
 
 // verify returns the match, if the frame shows a model at one of the poses.
-func (v *view) verify(m *model, guesses []guess) (Match, bool) {
+// If it is to be brief, it leaves out the finest sheet, which is most of the work.
+func (v *view) verify(m *model, guesses []guess, brief bool) (Match, bool) {
 	var fits []fit
 	for _, g := range guesses {
-		if f, ok := v.try(m, g, fits); ok {
+		if f, ok := v.try(m, g, m.ladder(g, brief), fits); ok {
 			fits = append(fits, f)
 		}
 	}
@@ -41,6 +43,10 @@ func (v *view) verify(m *model, guesses []guess) (Match, bool) {
 	for _, c := range slices.Backward(best.compared) {
 		// A coarse comparison adds what is too large for a fine one, but its boxes are looser.
 		finer := boxes
+		v.inColour(c, best.guess)
+		if dump != nil {
+			dump(c, m.number)
+		}
 		for _, box := range c.differences() {
 			if !slices.ContainsFunc(finer, box.Overlaps) {
 				boxes = append(boxes, box)
@@ -58,12 +64,11 @@ func (v *view) verify(m *model, guesses []guess) (Match, bool) {
 func (f fit) merit() float64 { return f.closeness() + 0.05*f.seen }
 
 // try aligns a guess from coarse to fine. It gives up as soon as it is hopeless, or has become one that is known.
-func (v *view) try(m *model, g guess, known []fit) (fit, bool) {
+func (v *view) try(m *model, g guess, sheets []*sheet, known []fit) (fit, bool) {
 	const leastSeen = 0.08
 	f := fit{guess: g}
-	sheets := m.ladder(g)
 	for i, s := range sheets {
-		f.guess = v.align(s, f.guess, map[bool]int{true: 14, false: 6}[i == 0])
+		f.guess = v.align(s, f.guess, map[bool]int{true: 10, false: 5}[i == 0])
 		repeats := func(k fit) bool { return k.h.Of(g.middle).To(f.h.Of(g.middle)) < 2+2*f.h.Scale(g.middle)/s.scale() }
 		if f.seen = share(f.h, m.face, v.picture.Rect); f.seen < leastSeen || !plausible(f.h, g.middle) || slices.ContainsFunc(known, repeats) {
 			return f, false
@@ -73,6 +78,9 @@ func (v *view) try(m *model, g guess, known []fit) (fit, bool) {
 		if trace != nil {
 			trace("entry %d support %.1f face %v sheet %v scale %.2f seen %.2f steady %.2f/%.0f whole %.2f parts %.2f/%.0f", m.number, g.support, m.face, s.size(), f.h.Scale(g.middle), f.seen, f.steady.share(), f.steady.detail, f.whole.share(), f.parts.share(), f.parts.detail)
 		}
+		if dump != nil && i == len(sheets)-1 && f.hopeful() && !f.fits() {
+ dump(c, m.number)
+}
 		if !f.hopeful() && f.whole.detail > 10 {
 			return f, false
 		}
@@ -84,7 +92,7 @@ func (v *view) try(m *model, g guess, known []fit) (fit, bool) {
 }
 
 // ladder returns sheets that double in size, up to the finest for which the frame has the detail.
-func (m *model) ladder(g guess) (sheets []*sheet) {
+func (m *model) ladder(g guess, brief bool) (sheets []*sheet) {
 	const leastFace = 56 // Pixels.
 	scale, finest := g.h.Scale(g.middle), 0
 	for finest < len(m.sheets)-1 && m.sheets[finest].scale() > 1.3*scale {
@@ -92,6 +100,9 @@ func (m *model) ladder(g guess) (sheets []*sheet) {
 	}
 	for i := finest; i < len(m.sheets) && len(sheets) < 3 && (i == finest || area(m.sheets[i].face) >= leastFace*leastFace); i += 2 {
 		sheets = append(sheets, m.sheets[i])
+	}
+	if brief && len(sheets) == 3 {
+		sheets = sheets[1:]
 	}
 	slices.Reverse(sheets)
 	return sheets

@@ -3,6 +3,7 @@ package recognise
 import (
 	"image"
 	"math"
+"sync"
 
 	"tci/perception/internal/plane"
 )
@@ -10,9 +11,9 @@ import (
 // Each 16 bits of a spot are a key to one table. A frame's spot is filed under
 // every key that its most doubtful bits could have made.
 const (
-	tables, doubtful = 16, 3
+	tables, doubtful = 8, 3
 	probes           = 1 << doubtful
-	frameSpots       = 2400
+	frameSpots       = 2000
 )
 
 // view is a frame, made ready for entries to be looked for in it. Hashing the
@@ -20,6 +21,7 @@ const (
 type view struct {
 	picture *image.RGBA
 	levels  pyramid
+	channels func() [3]pyramid
 	spots   []spot
 	// first and next chain the probes under each key. They count from 1.
 	first *[tables][1 << 16]uint16
@@ -29,6 +31,7 @@ type view struct {
 func newView(frame *image.RGBA) *view {
 	v := &view{picture: frame, first: new([tables][1 << 16]uint16)}
 	v.levels = newPyramid(level{brightness(frame, frame.Rect), plane.Identity()})
+	v.channels = sync.OnceValue(func() [3]pyramid { return channels(frame, frame.Rect) })
 	for t := range v.next {
 		v.next[t] = make([]uint16, 0, frameSpots*probes)
 	}
@@ -71,10 +74,12 @@ func weakest(values []float32) [doubtful]uint32 {
 type neighbour struct{ spot, distance int }
 
 // farthest is the most bits by which two views of one spot differ.
-const farthest = 62
+const farthest = 66
 
 // nearest returns the frame's few spots that are most like one, the nearest first. It looks in the first few tables.
 func (v *view) nearest(b *bits, few int) (best [4]neighbour, n int) {
+	// A key that many spots share says little. The last to be filed are the large ones, which are surest.
+	const longest = 6
 	var heads [tables]uint16
 	for t := range heads[:few] {
 		heads[t] = v.first[t][b.key(t)]
@@ -82,7 +87,7 @@ func (v *view) nearest(b *bits, few int) (best [4]neighbour, n int) {
 	limit := farthest
 	for t, probe := range heads[:few] {
 	chain:
-		for ; probe != 0; probe = v.next[t][probe-1] {
+		for left := longest; probe != 0 && left > 0; probe, left = v.next[t][probe-1], left-1 {
 			i := int(probe-1) / probes
 			distance := b.distance(&v.spots[i].bits)
 			if distance >= limit {

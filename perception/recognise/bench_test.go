@@ -1,0 +1,80 @@
+package recognise
+
+import (
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"syscall"
+	"testing"
+	"time"
+
+	"tci/internal/pix"
+	"tci/internal/testkit"
+)
+
+// strangers are real photos, and then drawn panels.
+func strangers(b *testing.B, n int) (entries []Entry) {
+	_, all := photos(b)
+	for _, photo := range all[:min(n, len(all)-1)] {
+		entries = append(entries, entryOf(photo, nil, nil))
+	}
+	for seed := uint64(0); len(entries) < n; seed++ {
+		entries = append(entries, drawn(seed).entry())
+	}
+	return entries
+}
+
+func BenchmarkFind(b *testing.B) {
+	scenario, coffee := coffeeEntries(b)
+	entries := append(coffee, strangers(b, 200-len(coffee))...)
+	s := newStage(scenario, 1, map[string]string{"screen": "8"})
+	defer s.Close()
+	photo, _ := pose{0.8, 20, 5, 3, 0.9, 0.8}.film(testkit.Must(entries[len(coffee)].Picture()), rand.New(rand.NewPCG(1, 1)))
+	clutter := pix.Resize(pix.Turn(testkit.Must(entries[len(coffee)+12].Picture()), 2), image.Pt(1280, 720))
+	for _, n := range []int{20, 200} {
+		x := indexOf(entries[:n]...)
+		for _, c := range []struct {
+			name  string
+			frame *image.RGBA
+			found bool
+		}{{"screen", s.Picture(), true}, {"photo", photo, true}, {"nothing", clutter, false}} {
+			b.Run(fmt.Sprintf("%d/%s", n, c.name), func(b *testing.B) { benchmarkFind(b, x, c.frame, c.found) })
+		}
+	}
+	b.Run("200/add", func(b *testing.B) {
+		for b.Loop() {
+			indexOf(entries...)
+		}
+	})
+	b.Run("describe", func(b *testing.B) {
+		for b.Loop() {
+			testkit.Must(Describe(photo))
+		}
+	})
+}
+
+func BenchmarkFindAmongFew(b *testing.B) {
+	for _, name := range []string{"light-switch", "microwave"} {
+		stored := shots(name, 100, nil)
+		x, frame := indexOf(stored[0].entry(), stored[1].entry()), shots(name, 1, nil)[1].frame
+		b.Run(name, func(b *testing.B) { benchmarkFind(b, x, frame, true) })
+	}
+}
+
+// benchmarkFind also gives the processor's time, which other work on the machine changes less.
+func benchmarkFind(b *testing.B, x *Index, frame *image.RGBA, found bool) {
+	if matches := testkit.Must(x.Find(frame)); (len(matches) > 0) != found {
+		b.Fatalf("found %s", summary(matches))
+	}
+	start := processorTime()
+	for b.Loop() {
+		testkit.Must(x.Find(frame))
+	}
+	b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
+}
+
+func processorTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
