@@ -19,9 +19,6 @@ type score struct{ right, null, wrong int }
 func (s *score) read(t *testing.T, taught *image.RGBA, p panel) {
 	t.Helper()
 	for i, state := range lamps.Read(taught, p.picture, p.boxes) {
-		if state != p.truth[i] {
-			dbg(t, taught, p, i, state)
-		} // DEBUG
 		switch {
 		case p.boxes[i].Rect().Empty():
 		case state == "":

@@ -57,7 +57,7 @@ func TestTellsTheCoffeeScreensApart(t *testing.T) {
 		}
 		if counts[outcome]++; outcome == "null" || outcome == "wrong" {
 			keep(name, frame)
-			t.Errorf("%s is %s: %v", name, outcome, summary(matches))
+			report(t, outcome)("%s is %s: %v", name, outcome, summary(matches))
 		}
 	}
 	for seed := range seedsToTry() {

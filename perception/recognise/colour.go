@@ -29,7 +29,9 @@ func channels(img *image.RGBA, part image.Rectangle) (each [3]pyramid) {
 	return each
 }
 
-func coloursAt(rgb [3]pyramid, i int) colours { return colours{rgb[0][i].raster, rgb[1][i].raster, rgb[2][i].raster} }
+func coloursAt(rgb [3]pyramid, i int) colours {
+	return colours{rgb[0][i].raster, rgb[1][i].raster, rgb[2][i].raster}
+}
 
 // tone brings one channel of one picture to the exposure of the other.
 type tone [256]uint8

@@ -23,9 +23,9 @@ type comparison struct {
 
 // window holds the mean products of the detail in the sheet, a, and in the frame, b, brought to one contrast.
 type window struct {
-	aa, bb, ab     float32
+	aa, bb, ab float32
 	// blown is the share that is overexposed in either.
-	blown float32
+	blown                      float32
 	inView, varies, recoloured bool
 }
 

@@ -64,6 +64,7 @@ func (c *comparison) trimmed(box image.Rectangle) (tight image.Rectangle) {
 }
 
 // blobs returns the bounds of each group of windows that pass a test. One alone is chance.
+// So is a single row: windows overlap, so a true line marks two, and a hairline that blur hides marks one.
 func (c *comparison) blobs(test func(window int) bool) (boxes []image.Rectangle) {
 	marked := make([]bool, len(c.windows))
 	for i := range marked {
@@ -73,7 +74,8 @@ func (c *comparison) blobs(test func(window int) bool) (boxes []image.Rectangle)
 		if !marked[i] {
 			continue
 		}
-		if blob := flood(marked, c.grid, image.Pt(i%c.grid.X, i/c.grid.X)); area(blob) > 1 {
+		blob := flood(marked, c.grid, image.Pt(i%c.grid.X, i/c.grid.X))
+		if hairline := min(blob.Dx(), blob.Dy()) == 1 && area(blob) > 2; area(blob) > 1 && !hairline {
 			boxes = append(boxes, windowAt(blob.Min.X, blob.Min.Y).Union(windowAt(blob.Max.X-1, blob.Max.Y-1)))
 		}
 	}

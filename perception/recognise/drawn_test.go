@@ -59,7 +59,9 @@ func (b board) picture() *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, 640, 480))
 	var s pix.Scope
 	defer s.Close()
-	fill := func(box core.Box, c color.RGBA) { draw.Draw(picture, box.Rect(), image.NewUniform(c), image.Point{}, draw.Src) }
+	fill := func(box core.Box, c color.RGBA) {
+		draw.Draw(picture, box.Rect(), image.NewUniform(c), image.Point{}, draw.Src)
+	}
 	write := func(box core.Box, text string, size float64, grey uint8) {
 		at := image.Pt(box[0]+8, box.Centre()[1]+int(10*size))
 		gocv.PutTextWithParams(s.View(picture), text, at, gocv.FontHersheySimplex, size, color.RGBA{grey, grey, grey, 255}, 2, gocv.LineAA, false)

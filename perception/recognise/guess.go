@@ -48,7 +48,9 @@ func guesses(pairs []pair, seeds []seed) (found []guess) {
 func rival(support float64) float64 { return max(0.35*support, 0.8*support-8) }
 
 // miss is in pixels of the frame.
-func (p *pair) miss(h plane.Homography) float64 { return math.Sqrt(squared(between(h.Of(p.from), p.to))) }
+func (p *pair) miss(h plane.Homography) float64 {
+	return math.Sqrt(squared(between(h.Of(p.from), p.to)))
+}
 
 func (p *pair) tolerance() float64 { return 1.5 + 1.5*p.size }
 

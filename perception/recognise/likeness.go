@@ -20,7 +20,9 @@ func tallyOf(w window, weight float32) (t tally) {
 	return t
 }
 
-func (t *tally) add(u tally) { *t = tally{t.detail + u.detail, t.alike + u.alike, t.correlation + u.correlation} }
+func (t *tally) add(u tally) {
+	*t = tally{t.detail + u.detail, t.alike + u.alike, t.correlation + u.correlation}
+}
 
 func (t tally) share() float64 { return t.alike / max(t.detail, 1) }
 

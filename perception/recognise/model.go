@@ -23,7 +23,7 @@ type sheet struct {
 	level
 	colours colours
 	// These are in its own pixels.
-	core, face          image.Rectangle
+	core, face    image.Rectangle
 	parts, varies []image.Rectangle
 	edges         func() []edge
 }

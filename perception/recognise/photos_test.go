@@ -130,7 +130,7 @@ func TestFindsEachPhotoAndNoOther(t *testing.T) {
 			}
 			if counts[outcome]++; outcome != "same" {
 				keep(fmt.Sprintf("%s-%d", names[i], seed), frame)
-				t.Errorf("%s (%d) seed %d at %.2f is %s: %s", names[i], i, seed, p, outcome, summary(matches))
+				report(t, outcome)("%s (%d) seed %d at %.2f is %s: %s", names[i], i, seed, p, outcome, summary(matches))
 			}
 		}
 	}

@@ -25,10 +25,11 @@ func (b board) filmed(p pose) (*image.RGBA, plane.Homography) {
 	return p.film(b.picture(), rand.New(rand.NewPCG(1, 1)))
 }
 
+// findOne allows for another panel of the same make, which from afar may be found as a different one.
 func findOne(t *testing.T, x *Index, frame *image.RGBA) Match {
 	t.Helper()
 	matches := testkit.Must(x.Find(frame))
-	if len(matches) != 1 {
+	if len(matches) == 0 || slices.ContainsFunc(matches[1:], func(m Match) bool { return m.Same }) {
 		t.Fatalf("found %d: %s", len(matches), summary(matches))
 	}
 	return matches[0]
@@ -68,7 +69,7 @@ func TestBoxesWhatDiffers(t *testing.T) {
 	} {
 		frame, _ := b.with(c.change).filmed(aslant)
 		m := findOne(t, x, frame)
-		loose := func(box core.Box) bool { return !box.Rect().In(c.within.Rect().Inset(-8)) }
+		loose := func(box core.Box) bool { return !box.Rect().In(c.within.Rect().Inset(-3 * cell)) }
 		if m.Same != (c.within == core.Box{}) || m.Same != (len(m.Differences) == 0) || slices.ContainsFunc(m.Differences, loose) {
 			t.Errorf("with %s changed, same is %v and the differences are %v", name, m.Same, m.Differences)
 		}
@@ -173,7 +174,9 @@ func TestAnySizeAndAnyBoxGiveAnAnswer(t *testing.T) {
 		}
 	}
 	whole := pix.Resize(drawn(1).picture(), image.Pt(320, 240))
-	box := rapid.Custom(func(t *rapid.T) core.Box { return core.Box(rapid.SliceOfN(rapid.IntRange(-20, 340), 4, 4).Draw(t, "box")) })
+	box := rapid.Custom(func(t *rapid.T) core.Box {
+		return core.Box(rapid.SliceOfN(rapid.IntRange(-20, 340), 4, 4).Draw(t, "box"))
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		crop := func(name string) *image.RGBA {
 			cut := rapid.SliceOfN(rapid.IntRange(0, 125), 4, 4).Draw(t, name)

@@ -81,9 +81,6 @@ func TestFindsDevicesInTheirRoomsAndNoOthers(t *testing.T) {
 	for _, name := range devices() {
 		for seed := range seedsToTry() {
 			for _, seen := range shots(name, seed, nil) {
-				if trace != nil {
- trace("%s", seen.name)
-}
 				matches := testkit.Must(x.Find(seen.frame))
 				for i, s := range stored {
 					at, outcome := slices.IndexFunc(matches, func(m Match) bool { return m.Entry == i }), "same"
@@ -107,7 +104,7 @@ func TestFindsDevicesInTheirRoomsAndNoOthers(t *testing.T) {
 					}
 					if outcome != "same" {
 						keep(seen.name, seen.frame)
-						t.Errorf("%s (%d) in %s is %s: %s", s.name, i, seen.name, outcome, summary(matches[max(at, 0):at+1]))
+						report(t, outcome)("%s (%d) in %s is %s: %s", s.name, i, seen.name, outcome, summary(matches[max(at, 0):at+1]))
 					}
 				}
 			}

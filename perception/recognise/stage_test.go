@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-"testing"
+	"testing"
 	"time"
 
 	"tci/actuation/wire"
@@ -20,7 +20,7 @@ import (
 var (
 	sweep    = flag.Int("sweep", 0, "try this many seeds of every case, and log the counts")
 	pictures = flag.String("pictures", "", "a folder for the frames of the cases that fail")
-	only = flag.String("only", "", "sweep only the scenarios or photos whose names match this")
+	only     = flag.String("only", "", "sweep only the scenarios or photos whose names match this")
 )
 
 // seedsToTry is one, unless a sweep was asked for.
@@ -92,4 +92,12 @@ func outcomes(t *testing.T) map[string]int {
 	counts := map[string]int{}
 	t.Cleanup(func() { t.Log(counts) })
 	return counts
+}
+
+// report lets a sweep, which is for the counts, fail only on a wrong match.
+func report(t *testing.T, outcome string) func(string, ...any) {
+	if *sweep > 0 && outcome != "wrong" {
+		return t.Logf
+	}
+	return t.Errorf
 }

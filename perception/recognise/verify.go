@@ -16,9 +16,6 @@ type fit struct {
 	seen     float64
 }
 
-var trace func(string, ...any)
-var dump func(*comparison, int)
-
 // verify returns the match, if the frame shows a model at one of the poses.
 // If it is to be brief, it leaves out the finest sheet, which is most of the work.
 func (v *view) verify(m *model, guesses []guess, brief bool) (Match, bool) {
@@ -44,9 +41,6 @@ func (v *view) verify(m *model, guesses []guess, brief bool) (Match, bool) {
 		// A coarse comparison adds what is too large for a fine one, but its boxes are looser.
 		finer := boxes
 		v.inColour(c, best.guess)
-		if dump != nil {
-			dump(c, m.number)
-		}
 		for _, box := range c.differences() {
 			if !slices.ContainsFunc(finer, box.Overlaps) {
 				boxes = append(boxes, box)
@@ -75,12 +69,6 @@ func (v *view) try(m *model, g guess, sheets []*sheet, known []fit) (fit, bool) 
 		}
 		c := v.compare(s, f.guess)
 		f.likeness = c.likeness()
-		if trace != nil {
-			trace("entry %d support %.1f face %v sheet %v scale %.2f seen %.2f steady %.2f/%.0f whole %.2f parts %.2f/%.0f", m.number, g.support, m.face, s.size(), f.h.Scale(g.middle), f.seen, f.steady.share(), f.steady.detail, f.whole.share(), f.parts.share(), f.parts.detail)
-		}
-		if dump != nil && i == len(sheets)-1 && f.hopeful() && !f.fits() {
- dump(c, m.number)
-}
 		if !f.hopeful() && f.whole.detail > 10 {
 			return f, false
 		}

@@ -3,7 +3,7 @@ package recognise
 import (
 	"image"
 	"math"
-"sync"
+	"sync"
 
 	"tci/perception/internal/plane"
 )
@@ -19,10 +19,10 @@ const (
 // view is a frame, made ready for entries to be looked for in it. Hashing the
 // frame, and not the entries, leaves nothing to build when those are loaded.
 type view struct {
-	picture *image.RGBA
-	levels  pyramid
+	picture  *image.RGBA
+	levels   pyramid
 	channels func() [3]pyramid
-	spots   []spot
+	spots    []spot
 	// first and next chain the probes under each key. They count from 1.
 	first *[tables][1 << 16]uint16
 	next  [tables][]uint16
