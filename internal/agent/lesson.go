@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -78,13 +79,17 @@ func (w *watch) seemed() string {
 	if i := slices.Index(w.Check.Answers, w.Check.Expect[0]); i >= 0 && len(w.Check.Answers) == 2 {
 		return w.Check.Answers[1-i]
 	}
+	moved := "" // A subject that the action moves, as a desk's display, leaves its first place astray.
 	for _, e := range w.Baseline {
 		if slices.ContainsFunc(w.views, func(v view) bool { return v.untouched && v.frame.Captured.Equal(e.Captured) }) &&
-			e.Answer != core.CannotTell && e.Answer != memory.Otherwise && e.Place != core.Astray && !verify.Supports(w.Check, e) {
-			return e.Answer
+			e.Answer != core.CannotTell && e.Answer != memory.Otherwise && !verify.Supports(w.Check, e) {
+			if e.Place != core.Astray {
+				return e.Answer
+			}
+			moved = cmp.Or(moved, e.Answer)
 		}
 	}
-	return ""
+	return moved
 }
 
 // didDo adds an action to the lesson.

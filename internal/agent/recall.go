@@ -8,6 +8,7 @@ import (
 	"tci/core"
 	"tci/internal/memory"
 	"tci/planner"
+	"tci/verify"
 )
 
 // points reports whether anything can say where a check's subject is.
@@ -38,13 +39,25 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 		return true, true, nil
 	}
 	e := core.Evidence{Source: planner.SourceMemory, Measured: true, Answer: reading.Answer, Crop: w.crop}
-	if reading.Answer == "" || (reading.Answer == memory.Otherwise && w.literal) {
+	// A subject that has changed is not as it was at the start, whatever some faint look says.
+	doubted := reading.Like != nil && !verify.Supports(w.Check, e) && w.hasChanged()
+	if reading.Answer == "" || doubted || (reading.Answer == memory.Otherwise && w.literal) {
 		if !reading.Awaited || r.measurable(w) || r.worthAsking(w, reading) {
 			return true, false, nil
 		}
 		e.Answer = core.CannotTell
 	}
 	return true, true, r.keep(w, frame, e)
+}
+
+// hasChanged reports whether pixels last found the subject unlike it was before the action.
+func (w *watch) hasChanged() bool {
+	for _, e := range slices.Backward(w.Evidence) {
+		if e.Compared != "" {
+			return e.Compared != core.Same
+		}
+	}
+	return false
 }
 
 // worthAsking is false where a model's reading would change nothing: of a start that is

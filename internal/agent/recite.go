@@ -62,7 +62,7 @@ func (p *pursuit) sayDone(ctx context.Context) error {
 // Each needs the state before that step to be measured anew, so nothing is repeated blindly.
 func (p *pursuit) again(goal panel.Goal) (routes []panel.Route, from int) {
 	followed := p.lesson.Followed
-	if followed == nil {
+	if followed == nil || p.verdict.verdict != core.Failed {
 		return nil, 0
 	}
 	steps := slices.DeleteFunc(slices.Clone(followed.Steps), func(t panel.Transition) bool { return !t.Action.Verb.UI() })

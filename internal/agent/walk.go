@@ -28,8 +28,8 @@ type walker struct {
 // walk returns what the device did otherwise, or "" once a route is behind it.
 func (p *pursuit) walk(ctx context.Context, goal panel.Goal, routes []panel.Route, from int) (trouble string, err error) {
 	w := &walker{pursuit: p, goal: goal, routes: routes, at: from}
-	for arrived := false; !arrived && trouble == "" && err == nil; {
-		arrived, trouble, err = w.advance(ctx)
+	for there := false; !there && trouble == "" && err == nil; {
+		there, trouble, err = w.advance(ctx)
 	}
 	return trouble, err
 }
@@ -61,7 +61,7 @@ func (w *walker) choose(screens []string) ([]panel.Leg, bool) {
 	return nil, false
 }
 
-func (w *walker) advance(ctx context.Context) (arrived bool, trouble string, err error) {
+func (w *walker) advance(ctx context.Context) (there bool, trouble string, err error) {
 	frame, screens, err := w.screens(ctx)
 	if err != nil {
 		return false, "", err

@@ -26,7 +26,7 @@ func (w *walker) follow(ctx context.Context, way []panel.Leg, ended time.Time) (
 	if err != nil {
 		return "", err
 	}
-	if changes := leg.To != "" && leg.To != leg.On; changes && len(screens) > 0 && !slices.Contains(screens, leg.To) && (len(way) > 1 || slices.Contains(screens, leg.On)) {
+	if changes := leg.To != "" && leg.To != leg.On; changes && len(screens) > 0 && !arrived(way, screens) && (len(way) > 1 || slices.Contains(screens, leg.On)) {
 		return w.slipped(leg, screens), nil
 	}
 	for _, check := range leg.Checks {
@@ -38,6 +38,13 @@ func (w *walker) follow(ctx context.Context, way []panel.Leg, ended time.Time) (
 		w.at++
 	}
 	return "", nil
+}
+
+// arrived reports whether a way's first step has led to its screen, or to the one that the next control
+// is on. Where only moves lie between them, those are two views of one state.
+func arrived(way []panel.Leg, screens []string) bool {
+	next := slices.IndexFunc(way[1:], func(leg panel.Leg) bool { return !leg.Action.Verb.ChangesView() })
+	return slices.Contains(screens, way[0].To) || (next >= 0 && slices.Contains(screens, way[1+next].On) && !slices.Contains(screens, way[0].On))
 }
 
 // slipped lets a step that was seen to do nothing be taken once more, and starts over from another known screen.
@@ -60,7 +67,7 @@ func (w *walker) awaitScreen(ctx context.Context, way []panel.Leg, ended time.Ti
 	for leg.To != "" && leg.To != leg.On {
 		frame, screens, err := w.screens(ctx)
 		needed := len(way) > 1 && way[1].On == leg.To
-		if err != nil || slices.Contains(screens, leg.To) || (!needed && !slices.Contains(screens, leg.On)) || frame.Captured.After(ended.Add(screenPatience)) {
+		if err != nil || arrived(way, screens) || (!needed && !slices.Contains(screens, leg.On)) || frame.Captured.After(ended.Add(screenPatience)) {
 			if len(screens) > 0 {
 				w.Say("see", planner.SourceMemory+": the screen "+screens[0])
 			}

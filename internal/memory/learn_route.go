@@ -117,13 +117,13 @@ func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Rout
 		goal.Checks = checks
 	}
 	if old := lesson.Followed; old != nil && len(goal.Routes) > 0 {
-		if !lesson.Strayed || bearsOut(lesson.Deeds, *old) {
-			s.learned.Route = true
-			return
+		if s.learned.Route = !lesson.Strayed || bearsOut(lesson.Deeds, *old); !s.learned.Route {
+			s.forget(goal, *old)
 		}
-		s.forget(goal, *old)
+		// One that was borne out may still have looked otherwise, and is then kept both ways.
+		whole = whole && lesson.Strayed
 	}
-	if s.learned.Route = whole; whole && !slices.ContainsFunc(goal.Routes, same(route)) {
+	if s.learned.Route = s.learned.Route || whole; whole && !slices.ContainsFunc(goal.Routes, same(route)) {
 		goal.Routes = append(goal.Routes[max(0, len(goal.Routes)+1-maxRoutes):], route)
 	}
 }

@@ -22,9 +22,6 @@ func TestRealPhotos(t *testing.T) {
 	panels := photos(t)
 	each := func(name string, percent, rounds int, try func(*testing.T, *score, panel, *rand.Rand)) {
 		t.Run(name, func(t *testing.T) {
-			if rounds == 0 {
-				t.Skip("needs -rounds 2 or more")
-			}
 			var s score
 			for round := range rounds {
 				for i, p := range panels {
@@ -50,7 +47,7 @@ func TestRealPhotos(t *testing.T) {
 		p.picture = revisited(dice, taught)
 		s.read(t, taught, p)
 	})
-	each("taught from afar", 70, *rounds-1, func(t *testing.T, s *score, p panel, dice *rand.Rand) { s.read(t, revisited(dice, p.picture), p) })
+	each("taught from afar", 70, *rounds, func(t *testing.T, s *score, p panel, dice *rand.Rand) { s.read(t, revisited(dice, p.picture), p) })
 }
 
 // follow finds a box of one frame in another, and shifts that frame back.

@@ -47,7 +47,10 @@ func (f *face) distance(v *view, at *place) float64 {
 	}
 	// What is left of the blur is too little to hide a stroke.
 	l.values[softness] = clamp(l.values[softness], -0.15, 0.15)
-	return p.worst(l) * doubt(at, spread)
+	// Parallax and glare leave a little more, which only a clear view can tell from a change of state.
+	const leeway = 1.4
+	d := doubt(at, spread)
+	return p.worst(l) * d * min(1, d/leeway)
 }
 
 // doubt is how much smaller a difference must be, for a thing that is small, blurred or dark in either picture.

@@ -16,7 +16,7 @@ import (
 )
 
 // lifts shows one in every so many of the lifts' buttons on other days, and another lift's panel.
-func lifts(t *testing.T, every int) scores {
+func lifts(t testing.TB, every int) scores {
 	folder := filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "elevators")
 	all, dice := scores{}, rand.New(rand.NewPCG(*seed, 0))
 	var name string
@@ -48,11 +48,8 @@ func lifts(t *testing.T, every int) scores {
 	return all
 }
 
-func TestSweepOfRealLifts(t *testing.T) {
-	if *subjects == "" {
-		t.Skip("it takes half a minute; ask for it with -sweep .")
-	}
-	t.Log(lifts(t, 1))
+func BenchmarkSweepOfRealLifts(t *testing.B) {
+	fmt.Println(lifts(t, 1))
 }
 
 func TestRealLiftButtonsAreNotTakenForTheirNeighbours(t *testing.T) {

@@ -9,11 +9,8 @@ import (
 	"tci/internal/testkit"
 )
 
-// TestSweepOfSmallPrint stores one state, and shows it and its nearest neighbours ever smaller.
-func TestSweepOfSmallPrint(t *testing.T) {
-	if *subjects == "" {
-		t.Skip("it takes half a minute; ask for it with -sweep .")
-	}
+// BenchmarkSweepOfSmallPrint stores one state, and shows it and its nearest neighbours ever smaller.
+func BenchmarkSweepOfSmallPrint(t *testing.B) {
 	all, dice := scores{}, rand.New(rand.NewPCG(*seed, 0))
 	for _, c := range []struct {
 		name   string
@@ -39,5 +36,5 @@ func TestSweepOfSmallPrint(t *testing.T) {
 			}
 		}
 	}
-	t.Log(all)
+	fmt.Println(all)
 }

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	subjects = flag.String("sweep", "", "measure on the simulator's subjects whose scenario/kind/name matches")
+	subjects = flag.String("only", "", "sweep only the simulator's subjects whose scenario/kind/name matches")
 	seed     = flag.Uint64("seed", 1, "of the sweeps")
 	pictures = flag.String("pictures", "", "a folder for pictures of the sweeps' misses")
 )
@@ -79,7 +79,7 @@ func (all scores) String() (table string) {
 	return table
 }
 
-func (all scores) try(t *testing.T, row, name string, thing *Thing, looks []Look, truth shot) {
+func (all scores) try(t testing.TB, row, name string, thing *Thing, looks []Look, truth shot) {
 	got := thing.In(truth.Picture)
 	amiss := all.judge(row, looks, truth, got)
 	if amiss != "" {
@@ -90,7 +90,7 @@ func (all scores) try(t *testing.T, row, name string, thing *Thing, looks []Look
 }
 
 // visit stores a subject in one or two states, and looks for it in those and others.
-func (all scores) visit(t *testing.T, s subject, dice *rand.Rand, elsewhere *image.RGBA) *image.RGBA {
+func (all scores) visit(t testing.TB, s subject, dice *rand.Rand, elsewhere *image.RGBA) *image.RGBA {
 	groups := s.sorted()
 	if len(groups) == 0 {
 		return elsewhere
@@ -125,7 +125,7 @@ func (all scores) visit(t *testing.T, s subject, dice *rand.Rand, elsewhere *ima
 }
 
 // keep saves the first look and the frame, each whole and close up.
-func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting) {
+func keep(t testing.TB, name string, looks []Look, truth shot, got Sighting) {
 	if *pictures == "" {
 		return
 	}
@@ -150,10 +150,7 @@ func keep(t *testing.T, name string, looks []Look, truth shot, got Sighting) {
 	}
 }
 
-func TestSweepOfTheSimulator(t *testing.T) {
-	if *subjects == "" {
-		t.Skip("it takes a minute; ask for it with -sweep .")
-	}
+func BenchmarkSweepOfTheSimulator(t *testing.B) {
 	all, wanted := scores{}, regexp.MustCompile(*subjects)
 	var elsewhere, last *image.RGBA
 	for i, name := range scenarios.Bundled() {
@@ -169,5 +166,5 @@ func TestSweepOfTheSimulator(t *testing.T) {
 		}
 		elsewhere = last
 	}
-	t.Log(all)
+	fmt.Println(all) // A benchmark's log is cut short.
 }

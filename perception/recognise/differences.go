@@ -86,10 +86,25 @@ func (c *comparison) blobs(test func(window int) bool) (boxes []image.Rectangle)
 // that is most things, only print counts.
 func (c *comparison) counts(box image.Rectangle) bool {
 	const relief, depth = 2, 32 // Pixels.
-	if 2*area(box.Intersect(c.core)) > area(box) {
+	if 2*area(box.Intersect(c.core)) > area(box) && !c.background(box) {
 		return !c.shifted(box, relief)
 	}
 	return (printed(c.stored, box) || printed(c.seen, box)) && !c.shifted(box, depth)
+}
+
+// background is true of a large difference that keeps clear of the parts and runs out of view, as a wall behind the panel does.
+func (c *comparison) background(box image.Rectangle) bool {
+	if len(c.parts) == 0 || slices.ContainsFunc(c.parts, box.Overlaps) || longer(box) < 8*cell {
+		return false
+	}
+	for y := box.Min.Y/cell - 1; y < box.Max.Y/cell; y++ {
+		for x := box.Min.X/cell - 1; x < box.Max.X/cell; x++ {
+			if !image.Pt(x, y).In(image.Rectangle{Max: c.grid}) || !c.windows[y*c.grid.X+x].inView {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r raster) span(box image.Rectangle) (low, high byte) {
