@@ -118,7 +118,8 @@ func (p *pursuit) fitting(routes []panel.Route) []panel.Route {
 	return slices.DeleteFunc(slices.Clone(routes), func(route panel.Route) bool {
 		for subject, wanted := range route.When {
 			if !slices.ContainsFunc(p.watches, func(w *watch) bool {
-				return planner.SameName(w.name(), subject) && w.likeEpoch == p.epoch && slices.Contains(w.like, wanted)
+				unread := p.last == nil && w.Check.Change && !w.Check.Surroundings && !w.visible()
+				return planner.SameName(w.name(), subject) && ((w.likeEpoch == p.epoch && slices.Contains(w.like, wanted)) || (unread && throughMenus(route)))
 			}) {
 				return true
 			}
@@ -129,4 +130,10 @@ func (p *pursuit) fitting(routes []panel.Route) []panel.Route {
 			return w.Check.Change || (last.Answer != core.CannotTell && !verify.Supports(w.Check, last))
 		})
 	})
+}
+
+// throughMenus is true of a route on which each of several controls leads to another screen. Those screens show its start.
+func throughMenus(route panel.Route) bool {
+	steps := slices.DeleteFunc(slices.Clone(route.Steps), func(t panel.Transition) bool { return !t.Action.Verb.UI() })
+	return len(steps) > 1 && !slices.ContainsFunc(steps, func(t panel.Transition) bool { return t.On == "" || t.To == "" || t.On == t.To })
 }

@@ -42,6 +42,10 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 	// A subject that has changed is not as it was at the start, whatever some faint look says.
 	doubted := reading.Like != nil && !verify.Supports(w.Check, e) && w.hasChanged()
 	if reading.Answer == "" || doubted || (reading.Answer == memory.Otherwise && w.literal) {
+		if w.hasChanged() {
+			// What it was measured as on the way says nothing of it now.
+			w.Evidence = slices.DeleteFunc(w.Evidence, func(old core.Evidence) bool { return old.Source == planner.SourceMemory && !verify.Supports(w.Check, old) })
+		}
 		if !reading.Awaited || r.measurable(w) || r.worthAsking(w, reading) {
 			return true, false, nil
 		}
