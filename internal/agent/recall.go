@@ -40,7 +40,7 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 	}
 	e := core.Evidence{Source: planner.SourceMemory, Measured: true, Answer: reading.Answer, Crop: w.crop}
 	// A subject that has changed is not as it was at the start, whatever some faint look says.
-	doubted := reading.Like != nil && !verify.Supports(w.Check, e) && w.hasChanged()
+	doubted := reading.AsAtStart && w.hasChanged()
 	if reading.Answer == "" || doubted || (reading.Answer == memory.Otherwise && w.literal) {
 		if w.hasChanged() {
 			// What it was measured as on the way says nothing of it now.

@@ -25,6 +25,8 @@ type Reading struct {
 	Answer string
 	// Like has the pictures that it looks like, and what those read or seemed to.
 	Like []string
+	// AsAtStart is true if the answer is only that of a look from before an action, which nothing has read for sure.
+	AsAtStart bool
 	// Awaited is true if the expected state would have been known.
 	Awaited bool
 }
@@ -95,12 +97,12 @@ func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (
 	for _, i := range seen.Like {
 		look := thing.Looks[i]
 		if reading.Like = append(append(reading.Like, look.Picture, look.Seems), strings.Split(look.Reads, separator)...); reading.Answer == "" {
-			reading.Answer = answerOf(look, check, reading.Awaited)
+			reading.Answer, reading.AsAtStart = answerOf(look, check, reading.Awaited), look.Reads == ""
 		}
 	}
 	if (reading.Answer == "" || reading.Answer == Otherwise) && check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == "" {
 		if shown, ok := digits.Read(frame, seen.Box); ok {
-			reading.Answer = shown
+			reading.Answer, reading.AsAtStart = shown, false
 		}
 	}
 	return reading, nil

@@ -89,7 +89,8 @@ func (c *comparison) counts(box image.Rectangle) bool {
 	if 2*area(box.Intersect(c.core)) > area(box) && !c.background(box) {
 		return !c.shifted(box, relief)
 	}
-	return (printed(c.stored, box) || printed(c.seen, box)) && !c.shifted(box, depth)
+	// A speck where two lines cross has strokes every way too.
+	return min(box.Dx(), box.Dy()) >= 4*cell && (printed(c.stored, box) || printed(c.seen, box)) && !c.shifted(box, depth)
 }
 
 // background is true of a large difference that keeps clear of the parts and runs out of view, as a wall behind the panel does.
