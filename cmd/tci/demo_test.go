@@ -8,14 +8,29 @@ import (
 	"tci/internal/testkit"
 )
 
-func TestTheDemoNeedsNothingAndOwnsUpToItsStandIn(t *testing.T) {
+func TestTheDemoNeedsNothingAndRunsOnATaughtPanel(t *testing.T) {
 	t.Parallel()
 	p := start(t, "demo", "--json").exit(statusFine)
-	if got, _ := p.summary(); !*got.Achieved || got.Answers["sim"] == 0 || got.ModelCalls != 0 || !strings.Contains(p.stderr.String(), "points  a stand-in") {
+	if got, _ := p.summary(); !*got.Achieved || got.Answers["sim"] != 0 || got.Answers["memory"] == 0 || got.ModelCalls != 0 || !strings.Contains(p.stderr.String(), "runs on a taught panel") {
 		t.Errorf("%+v, and it said:\n%s", got, &p.stderr)
 	}
 	if got, _ := start(t, "demo", "--json", "--dead", "start").exit(statusFailed).summary(); *got.Achieved || got.Verdict != core.Failed {
 		t.Errorf("with Start dead: %+v", got)
+	}
+}
+
+func TestATaughtLampThatIsOffAlreadyIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	if got, _ := start(t, "demo", "light-switch", "--json", "--set", "lamp=off").exit(statusFine).summary(); !*got.Achieved || got.Steps != 0 || got.Answers["sim"] != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheDemoOwnsUpToAStandIn(t *testing.T) {
+	t.Parallel()
+	p := start(t, "demo", "light-switch", "--json", "--panels", "off").exit(statusFine)
+	if got, _ := p.summary(); !*got.Achieved || got.Answers["sim"] == 0 || !strings.Contains(p.stderr.String(), "points  a stand-in") {
+		t.Errorf("%+v, and it said:\n%s", got, &p.stderr)
 	}
 }
 

@@ -40,8 +40,11 @@ func (p *pursuit) recollect(ctx context.Context, frame core.Frame) (*panel.Goal,
 			}
 			return &goal, p.readTheRest(ctx)
 		}
-		p.Say("memory", "it looks like the panel "+device.Name+", but neither its place nor its surroundings bear that out")
-		p.Memory.Strangers = append(p.Memory.Strangers, device.Name)
+		// One that works nothing elsewhere may only have been out of view.
+		if !p.unseen || slices.ContainsFunc(goal.Checks, func(c core.Check) bool { return c.Surroundings }) {
+			p.Say("memory", "it may be the panel "+device.Name+", but neither its place nor its surroundings bear that out")
+			p.Memory.Strangers = append(p.Memory.Strangers, device.Name)
+		}
 	}
 	p.Memory.Panel, p.watches, p.lesson.Known = nil, nil, p.goal
 	return nil, nil

@@ -22,7 +22,12 @@ func (r *run) followTask(ctx context.Context, task *planner.Task) error {
 		}
 	}
 	// The first reading also proves the model, before anything moves.
-	if _, _, err := r.observe(ctx); err != nil {
+	frame, _, err := r.observe(ctx)
+	if err == nil && r.Memory != nil {
+		// This tells which panel it is, before the robot turns away to its checks.
+		_, err = r.Memory.Screens(frame.Image)
+	}
+	if err != nil {
 		return err
 	}
 	if err := r.fixChecks(task.Checks, planner.SourceTask); err != nil {
