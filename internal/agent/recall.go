@@ -7,6 +7,7 @@ import (
 
 	"tci/core"
 	"tci/internal/memory"
+	"tci/perception"
 	"tci/planner"
 	"tci/verify"
 )
@@ -91,6 +92,12 @@ func (r *run) recallControl(frame core.Frame, target string) (*sighting, error) 
 	}
 	r.Robot.Expect(r.Planner.Patience())
 	box, sure, err := r.Memory.Control(frame.Image, target)
+	if err == nil && box == (core.Box{}) && r.Armed {
+		var cut bool
+		if cut, err = r.Memory.CutOff(frame.Image, target); cut && err == nil {
+			err = flawedError(perception.CutOff)
+		}
+	}
 	if err != nil || box == (core.Box{}) {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func (w *walker) advance(ctx context.Context) (there bool, trouble string, err e
 	}
 	if way[0].Action.Verb.UI() && !w.near && w.last == nil {
 		box, _, err := w.Memory.Control(frame.Image, way[0].Action.Target)
-		if err == nil && box == (core.Box{}) {
+		if err == nil && box == (core.Box{}) && len(screens) == 0 {
 			w.near, err = w.comeNear(ctx, frame)
 		}
 		if w.near || err != nil {

@@ -37,6 +37,19 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 	return box, false, err
 }
 
+// CutOff reports whether the frame shows a screen that has a control, but not all of that control.
+func (v *Visit) CutOff(frame *image.RGBA, target string) (bool, error) {
+	views, err := v.views(frame)
+	return slices.ContainsFunc(views, func(view View) bool {
+		part := panel.Part(view.Screen.Controls, target)
+		if part == nil || !view.Same {
+			return false
+		}
+		_, whole := view.Place(part.Box)
+		return !whole
+	}), err
+}
+
 // Nearby returns the stored controls that a box touches, with those that are forbidden marked. A target
 // that names a forbidden control is so wherever it was put. Any panel that fits the frame is heeded.
 func (v *Visit) Nearby(frame *image.RGBA, target string, box core.Box) (regions []core.Region, err error) {
