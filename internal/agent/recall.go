@@ -45,7 +45,9 @@ func (r *run) recallSubject(ctx context.Context, w *watch, frame core.Frame) (fo
 	if reading.Answer == "" || doubted || (reading.Answer == memory.Otherwise && w.literal) {
 		if w.hasChanged() {
 			// What it was measured as on the way says nothing of it now.
-			w.Evidence = slices.DeleteFunc(w.Evidence, func(old core.Evidence) bool { return old.Source == planner.SourceMemory && !verify.Supports(w.Check, old) })
+			w.Evidence = slices.DeleteFunc(w.Evidence, func(old core.Evidence) bool {
+				return old.Source == planner.SourceMemory && !verify.Supports(w.Check, old)
+			})
 		}
 		if !reading.Awaited || r.measurable(w) || r.worthAsking(w, reading) {
 			return true, false, nil

@@ -61,7 +61,7 @@ func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 	x := &index{screens: screens}
 	for _, d := range screens {
 		picture := func() (*image.RGBA, error) { return m.pictures.load(d.path) }
-		if _, err := x.finder.Add(recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: varying(d.screen)}); err != nil {
+		if _, err := x.finder.Add(recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: varying(d.screen), Panel: d.panel.Name}); err != nil {
 			return nil, err
 		}
 	}

@@ -3,6 +3,7 @@ package looks
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"image"
 	"math/rand/v2"
 	"os"

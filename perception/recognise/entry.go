@@ -18,11 +18,14 @@ type Entry struct {
 	Parts []core.Box
 	// Varies may look different in a frame that is still of this picture.
 	Varies []core.Box
+	// Panel is the same for the screens of one device, which never hide each other.
+	Panel string
 }
 
 // entry is what an index keeps of one. It does not change.
 type entry struct {
 	number        int
+	panel         string
 	picture       func() (*image.RGBA, error)
 	bounds        image.Rectangle
 	parts, varies []image.Rectangle
@@ -44,7 +47,7 @@ func newEntry(given Entry) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &entry{picture: given.Picture, bounds: bounds, parts: clipped(given.Parts, bounds), varies: clipped(given.Varies, bounds)}
+	e := &entry{panel: given.Panel, picture: given.Picture, bounds: bounds, parts: clipped(given.Parts, bounds), varies: clipped(given.Varies, bounds)}
 	e.measure()
 	e.choose(spots)
 	return e, nil

@@ -3,9 +3,11 @@ package recognise
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
+	"image/draw"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -82,6 +84,20 @@ func TestPutsTheSameScreenBeforeItsKin(t *testing.T) {
 	frame, _ := other.filmed(aslant)
 	matches := testkit.Must(indexOf(b.entry(), other.entry()).Find(frame))
 	if len(matches) != 2 || matches[0].Entry != 1 || !matches[0].Same || matches[1].Same {
+		t.Errorf("found %s", summary(matches))
+	}
+}
+
+func TestATwinAndAPanelBesideAreNotHiddenByOneThatIsTheSame(t *testing.T) {
+	entries := []Entry{drawn(1).entry(), drawn(1).entry(), drawn(2).entry()}
+	for i := range entries {
+		entries[i].Panel = fmt.Sprint(i)
+	}
+	frame := image.NewRGBA(image.Rect(0, 0, 1280, 720))
+	draw.Draw(frame, frame.Rect, drawn(1).picture(), image.Point{}, draw.Src)
+	draw.Draw(frame, frame.Rect.Add(image.Pt(760, 100)), pix.Resize(drawn(2).picture(), image.Pt(448, 336)), image.Point{}, draw.Src)
+	matches := testkit.Must(indexOf(entries...).Find(frame))
+	if len(slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.Same })) != 3 {
 		t.Errorf("found %s", summary(matches))
 	}
 }
@@ -187,7 +203,7 @@ func TestAnySizeAndAnyBoxGiveAnAnswer(t *testing.T) {
 		if err != nil {
 			return
 		}
-		x := indexOf(Entry{features, func() (*image.RGBA, error) { return picture, nil }, rapid.SliceOfN(box, 0, 3).Draw(t, "parts"), rapid.SliceOfN(box, 0, 2).Draw(t, "varies")})
+		x := indexOf(Entry{features, func() (*image.RGBA, error) { return picture, nil }, rapid.SliceOfN(box, 0, 3).Draw(t, "parts"), rapid.SliceOfN(box, 0, 2).Draw(t, "varies"), ""})
 		for _, m := range testkit.Must(x.Find(frame)) {
 			if m.Seen <= 0 || m.Seen > 1 || m.Flatten(frame).Rect.Size() != picture.Rect.Size() {
 				t.Fatalf("found %+v", m)

@@ -38,7 +38,7 @@ func keep(name string, picture *image.RGBA) {
 }
 
 func entryOf(picture *image.RGBA, parts, varies []core.Box) Entry {
-	return Entry{testkit.Must(Describe(picture)), func() (*image.RGBA, error) { return picture, nil }, parts, varies}
+	return Entry{testkit.Must(Describe(picture)), func() (*image.RGBA, error) { return picture, nil }, parts, varies, ""}
 }
 
 func indexOf(entries ...Entry) *Index {

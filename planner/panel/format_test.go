@@ -117,7 +117,9 @@ func anyPanel(t *rapid.T) *Panel {
 	screens := append(each(p.Screens, func(s Screen) string { return s.Name }), "")
 	transition := func(t *rapid.T) Transition { return Transition{pick(t, screens...), pick(t, screens...), anyStep(t)} }
 	p.Things = some(t, func(t *rapid.T) Thing {
-		return Thing{name(t), some(t, func(t *rapid.T) Look { return Look{text(t), anyBox(t), pick(t, "", text(t)), pick(t, "", text(t)), pick(t, "", text(t))} })}
+		return Thing{name(t), some(t, func(t *rapid.T) Look {
+			return Look{text(t), anyBox(t), pick(t, "", text(t)), pick(t, "", text(t)), pick(t, "", text(t))}
+		})}
 	})
 	p.Transitions = some(t, transition)
 	p.Goals = some(t, func(t *rapid.T) Goal {
