@@ -28,8 +28,8 @@ func TestMain(m *testing.M) {
 		main()
 	}
 	cacheHome = testkit.Must(os.MkdirTemp("", "tci-cache"))
-	defer os.RemoveAll(cacheHome)
 	m.Run()
+	_ = os.RemoveAll(cacheHome)
 }
 
 // cacheHome is shared by the commands, as a user's is.

@@ -51,7 +51,7 @@ func (r *reading) checkCover() error {
 	for i, g := range r.glyphs {
 		// A first one or minus may have no cell of its own, but stand next to the bezel.
 		narrow := i == 0 && (g.pattern == one || g.pattern == minus)
-		if r.hidden(g, foreign) > 0 && !(narrow && r.framed(g, last, foreign)) {
+		if r.hidden(g, foreign) > 0 && (!narrow || !r.framed(g, last, foreign)) {
 			return errors.New("part of a digit is covered")
 		}
 		if i > 0 && g.right-r.glyphs[i-1].right > 1.7*pitch && r.hidden(g.blank(-pitch), foreign) > 1 {

@@ -55,7 +55,7 @@ func (r *reading) checkRest() error {
 		gap := max(first.left-float64(b.Max.X), float64(b.Min.X)-last.right)
 		inRow := float64(min(b.Max.Y, bottom) - max(b.Min.Y, top))
 		switch {
-		case float64(inside) > 0.3*t*t+3 && !(wall && (b.Min.X >= among.Max.X-3 || b.Max.X <= among.Min.X+3)):
+		case float64(inside) > 0.3*t*t+3 && (!wall || (b.Min.X < among.Max.X-3 && b.Max.X > among.Min.X+3)):
 			return fmt.Errorf("something else is among the digits, at %v", b.Rectangle)
 		case wall && gap < r.pitch() && (r.ragged(b) || r.glows(b)):
 			return errors.New("something crosses the next cell")

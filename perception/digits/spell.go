@@ -48,7 +48,7 @@ func (r *reading) spell() (string, error) {
 		}
 		text.WriteString(string(characters[g.pattern]) + g.mark)
 	}
-	if strings.Trim(text.String(), "-°.: ") == "" && !(onlyDashes(r.glyphs) && strings.HasPrefix(text.String(), "--")) {
+	if strings.Trim(text.String(), "-°.: ") == "" && (!onlyDashes(r.glyphs) || !strings.HasPrefix(text.String(), "--")) {
 		return "", errors.New("there are only signs")
 	}
 	return text.String(), nil

@@ -104,8 +104,6 @@ func (s *strip) measureLevels(dimmest float64, dashes bool) {
 	}
 }
 
-func (s *strip) levelAt(x float64) float64 { return s.level[int(clamp(x, 0, float64(len(s.level)-1)))] }
-
 func (s *strip) measureThickness() {
 	var runs []float64
 	for _, y := range []int{top + 7, top + 9, bottom - 9, bottom - 7} {
