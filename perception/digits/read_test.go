@@ -82,7 +82,7 @@ func plain(text string, size float64, ink, ground colour) (*image.RGBA, core.Box
 var red, black, pale = colour{255, 30, 20}, colour{20, 20, 20}, colour{170, 180, 160}
 
 func TestCharacters(t *testing.T) {
-	for _, text := range []string{"01234", "56789", "AbCcdE", "FHhJLn", "oPrtUuy", "-1.5", "88:88", "12 34", "47.", "---", "1"} {
+	for _, text := range []string{"01234", "56789", "AbCcdE", "FHhJLn", "oPrtUuy", "-1.5", "88:88", "12 34", "23.", "0.7", "---", "1"} {
 		for _, inks := range [][2]colour{{red, black}, {black, pale}} {
 			if got, ok := Read(plain(text, 30, inks[0], inks[1])); got != text || !ok {
 				t.Errorf("%q in %v reads %q, %v", text, inks[0], got, ok)
