@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,6 +43,7 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		}
 	}
 	for _, part := range printedParts(keys, len(parts) == len(given)) {
+		part.Box = core.BoxOf(part.Box.Rect().Intersect(frame.Image.Rect))
 		parts = withPart(parts, part)
 	}
 	return parts, nil
@@ -83,10 +85,30 @@ func printedParts(keys []core.Label, alone bool) (parts []Part) {
 			bare = append(bare, part)
 		}
 	}
-	if parts = append(parts, framed...); alone && len(bare) > 4*len(framed) {
-		parts = append(parts, bare...)
+	if alone && len(bare) > 4*len(framed) {
+		return slices.Concat(parts, framed, bare)
 	}
-	return parts
+	return append(parts, withNeighbours(framed, bare)...)
+}
+
+// withNeighbours adds the bare names that stand where a key's neighbour would, and fit in one of its size.
+// A faint outline is easily missed.
+func withNeighbours(keys, bare []Part) []Part {
+	for i := 0; i < len(keys); i++ {
+		key := keys[i].Box.Rect()
+		bare = slices.DeleteFunc(bare, func(name Part) bool {
+			from, to := keys[i].Box.Centre(), name.Box.Centre()
+			box := key.Add(image.Pt(to[0]-from[0], to[1]-from[1]))
+			gap := min(key.Dx(), key.Dy()) / 4
+			if !name.Box.Rect().In(box) || !box.Inset(-gap).Overlaps(key) || slices.ContainsFunc(keys, func(other Part) bool { return box.Inset(gap).Overlaps(other.Box.Rect()) }) {
+				return false
+			}
+			name.Box = core.BoxOf(box)
+			keys = append(keys, name)
+			return true
+		})
+	}
+	return keys
 }
 
 // withPart adds a part under a name of its own, unless its place is taken. A lamp may lie in a key.

@@ -2,6 +2,7 @@ package planner
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,4 +60,17 @@ func FuzzParts(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAKeyWhoseOutlineWasMissedTakesItsNeighboursSize(t *testing.T) {
+	part := func(name string, box core.Box) Part {
+		return Part{ControlPart, core.Region{Name: name, Box: box}, SourceLabels}
+	}
+	got := withNeighbours([]Part{part("Tea", core.Box{100, 100, 200, 150})}, []Part{
+		part("Soup", core.Box{350, 115, 390, 135}), part("Milk", core.Box{240, 115, 280, 135}),
+		part("Choose your drink", core.Box{60, 60, 240, 80}), part("Ready", core.Box{130, 300, 170, 320}),
+	})
+	if want := []Part{got[0], part("Milk", core.Box{210, 100, 310, 150}), part("Soup", core.Box{320, 100, 420, 150})}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
 }
