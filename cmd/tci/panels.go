@@ -65,7 +65,7 @@ func nameSkipped(m *memory.Memory) []skippedPanel {
 type table struct{ strings.Builder }
 
 func (t *table) add(topic, format string, args ...any) {
-	fmt.Fprintf(t, "%10s  %s\n", topic, progress.Plain(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(&t.Builder, "%10s  %s\n", topic, progress.Plain(fmt.Sprintf(format, args...)))
 }
 
 // printEither prints the value as JSON, or else the text.
