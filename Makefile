@@ -19,11 +19,19 @@ build:
 # The linters and the tests share one build, since a second takes minutes. The model
 # makers' client is most of it, and compiles sooner when it is left plain. It must keep -race:
 # the linker may take its copy of sync.Map's generic code, and then reports races that are none.
-test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -dwarf=false'
+# UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
+UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/internal/plane \
+	compress/flate image/jpeg golang.org/x/image/vector
+test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -dwarf=false' $(UNWATCHED:%=-gcflags=%=-race=false)
 
-## test: the linters, then every test. One package at a time, since they run real servers.
+# These packages' tests never wait on the real clock, so they can have the time that the others leave idle.
+PATIENT := internal/memory|perception/(digits|lamps|looks|recognise)|scenarios/(standin|trials)|verify
+GO_TEST := go test -race -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
+
+## test: the linters, then every test. Packages that run real servers go one at a time.
 test: lint
-	go test -race -vet=off -ldflags=-w -count=1 -p 1 -timeout 15m $(ARGS) ./...
+	nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '/($(PATIENT))$$') & \
+		$(GO_TEST) $$(go list ./... | grep -vE '/($(PATIENT))$$'); status=$$?; wait $$! && exit $$status
 	$(VENV)/pytest -q $(PYTHON_KIT)
 	$(VENV)/pytest -q $(ROS_KIT)
 

@@ -73,6 +73,8 @@ func (c *comparison) tones(a, b raster) (tone, tone) {
 type hue [3]int32
 
 // develop returns the brightness after the tones, and each cell's hue.
+//
+//go:norace
 func (p colours) develop(tones *[3]tone) (raster, []hue) {
 	w, h := p[0].w, p[0].h
 	out, columns := raster{make([]byte, w*h), w, h}, w/cell+1

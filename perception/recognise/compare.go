@@ -109,6 +109,8 @@ func (c *comparison) width(r raster) float64 {
 }
 
 // multiply fills the windows. Detail is what is left when the local mean, and with it shading and glare, is taken away.
+//
+//go:norace
 func (c *comparison) multiply() {
 	const reach = 7
 	meanA, meanB := c.stored.mean(reach), c.seen.mean(reach)
@@ -131,6 +133,7 @@ func (c *comparison) multiply() {
 	}
 }
 
+//go:norace
 func accumulate(cells [][5]int32, a, meanA, b, meanB []byte) {
 	for x := range cells {
 		p, mp, q, mq := (*[cell]byte)(a[x*cell:]), (*[cell]byte)(meanA[x*cell:]), (*[cell]byte)(b[x*cell:]), (*[cell]byte)(meanB[x*cell:])

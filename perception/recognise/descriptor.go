@@ -31,6 +31,7 @@ var flips = func() (signs [2]histogram) {
 	return signs
 }()
 
+//go:norace
 func (p *projection) describe(r raster, at image.Point) {
 	h := gradients(r, at)
 	var mean float32
@@ -54,6 +55,7 @@ func (p *projection) describe(r raster, at image.Point) {
 	}
 }
 
+//go:norace
 func (h *histogram) hadamard() {
 	for step := 1; step < len(h); step *= 2 {
 		for k := range len(h) / 2 {
@@ -72,6 +74,8 @@ func (p *projection) bits() (b bits) {
 }
 
 // gradients samples every other pixel of a window 29 wide, and shares each sample between the cells round it.
+//
+//go:norace
 func gradients(r raster, at image.Point) (h histogram) {
 	const samples, noise = 15, 1.5
 	var cells [6][6][8]float32 // The outer ones are thrown away.

@@ -8,4 +8,7 @@
 //
 // An entry is found if most of the detail on its panel's face is alike. It is
 // the same if no window differs, on the face or in print near it.
+//
+// The innermost loops over pixels are marked go:norace, since the race detector
+// slows them tenfold. What they write belongs to their own goroutine.
 package recognise

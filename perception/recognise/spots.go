@@ -46,6 +46,8 @@ type peak struct {
 
 // peaks finds where brightness curves both ways at once. Shrinking has taken
 // noise out of a level whose pixels are large, so fainter ones count there.
+//
+//go:norace
 func peaks(r raster, size float32) (found []peak) {
 	const border = 3
 	if min(r.w, r.h) <= 2*border {
@@ -67,6 +69,8 @@ func peaks(r raster, size float32) (found []peak) {
 
 // curvature fills a row with 16 times the Hessian's determinant, less a share
 // of its squared trace, which keeps straight edges below zero.
+//
+//go:norace
 func curvature(out []int32, r raster, y int) {
 	n := r.w - 4
 	at := func(dx, dy int) []byte { return r.pix[(y+dy)*r.w+2+dx:][:n] }

@@ -61,6 +61,8 @@ func (v *view) file(s spot, values *projection) {
 }
 
 // weakest returns the values nearest to zero, each with its place in its lowest four bits.
+//
+//go:norace
 func weakest(values []float32) [doubtful]uint32 {
 	a, b, c := uint32(math.MaxUint32), uint32(math.MaxUint32), uint32(math.MaxUint32)
 	for i, value := range values {
