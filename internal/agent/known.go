@@ -38,7 +38,10 @@ func (p *pursuit) recollect(ctx context.Context, frame core.Frame) (*panel.Goal,
 			if p.watches = watches; err != nil {
 				return nil, err
 			}
-			return &goal, p.readTheRest(ctx)
+			if err := p.readTheRest(ctx); err != nil {
+				return nil, err
+			}
+			return &goal, p.readCloser(ctx, &goal)
 		}
 		// One that works nothing elsewhere may only have been out of view.
 		if !p.unseen || slices.ContainsFunc(goal.Checks, func(c core.Check) bool { return c.Surroundings }) {
@@ -59,6 +62,40 @@ func (p *pursuit) readTheRest(ctx context.Context) error {
 		return nil
 	}
 	return p.survey(ctx, unread)
+}
+
+// readCloser tries again at the controls where the start is unclear, since a look stored from there may not be told from afar.
+func (p *pursuit) readCloser(ctx context.Context, goal *panel.Goal) error {
+	unread := slices.DeleteFunc(slices.Clone(p.watches), func(w *watch) bool {
+		last, _ := w.latest()
+		return w.known == nil || w.Check.Surroundings || last.Answer != core.CannotTell
+	})
+	if len(unread) == 0 || len(p.fitting(goal.Routes)) > 0 {
+		return nil
+	}
+	frame, err := p.look(ctx)
+	if err != nil {
+		return err
+	}
+	if near, err := p.comeNear(ctx, frame); !near || err != nil {
+		return err
+	}
+	return p.unaided(func() error { return p.glance(ctx, unread) })
+}
+
+// comeNear approaches any control of the panel that can be made out from here, and reports whether there is one.
+func (p *pursuit) comeNear(ctx context.Context, frame core.Frame) (bool, error) {
+	for _, name := range p.Memory.Panel.Controls() {
+		box, _, err := p.Memory.Control(frame.Image, name)
+		if err != nil || !p.Armed || !p.offers(core.Approach) {
+			return false, err
+		}
+		if box != (core.Box{}) {
+			_, err = p.send(ctx, core.Action{Verb: core.Approach, Target: name}, &sighting{frame: frame, box: box})
+			return true, passOver(err)
+		}
+	}
+	return false, nil
 }
 
 // panelsFor returns the panels here that know the goal, in its own words or, after one question with no picture, in others.

@@ -97,21 +97,6 @@ func (w *walker) advance(ctx context.Context) (there bool, trouble string, err e
 	return false, trouble, err
 }
 
-// comeNear approaches any control of the panel that can be made out from here, and reports whether there is one.
-func (w *walker) comeNear(ctx context.Context, frame core.Frame) (bool, error) {
-	for _, name := range w.Memory.Panel.Controls() {
-		box, _, err := w.Memory.Control(frame.Image, name)
-		if err != nil || !w.Armed || !w.offers(core.Approach) {
-			return false, err
-		}
-		if box != (core.Box{}) {
-			_, err = w.send(ctx, core.Action{Verb: core.Approach, Target: name}, &sighting{frame: frame, box: box})
-			return true, passOver(err)
-		}
-	}
-	return false, nil
-}
-
 // needless is true of a move that was made to find a control which is in view already.
 func (w *walker) needless(frame core.Frame, way []panel.Leg) (bool, error) {
 	next := slices.IndexFunc(way, func(leg panel.Leg) bool { return leg.Action.Verb.UI() })
