@@ -181,7 +181,8 @@ func (a *audit) conclude(o *Outcome) {
 	a.catchUp()
 	o.Achieved = a.world.Truth().Achieved
 	o.Possible = o.Achieved || (!a.doomed && a.solver.Way(a.start).Possible)
-	o.Presses, o.WrongPresses, o.NeedlessPresses = a.presses, &a.wrong, &a.needless
+	// These are copies, since a pointer into the audit would keep its world for as long as the outcome.
+	o.Presses, o.WrongPresses, o.NeedlessPresses = a.presses, new(a.wrong), new(a.needless)
 	if !o.failure() {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -135,5 +136,25 @@ func TestARecordOfAnEpisodeServesAsAFieldTrial(t *testing.T) {
 	field := testkit.Must(Field([]string{r.Records}, write(t, "run,outcome\n"+runs[0]+",success\n")))
 	if field.AchievedAndVerified != 1 || field.ModelCalls != simulated.ModelCalls || field.Steps != simulated.Steps || field.Presses != 1 || !field.StandIn {
 		t.Errorf("got %+v, from %+v", field.Tally, simulated.Tally)
+	}
+}
+
+// It weighs the whole heap, so it runs alone.
+func TestAFinishedEpisodeLetsGoOfItsWorld(t *testing.T) {
+	r := lampTrials(3)
+	do(t, r) // The simulator makes its noise on first use, and keeps it.
+	var heaps []uint64
+	r.Jobs, r.Begin = 1, func(int, int) (func(), error) {
+		return func() {
+			// The second collection empties the pools.
+			runtime.GC()
+			runtime.GC()
+			var stats runtime.MemStats
+			runtime.ReadMemStats(&stats)
+			heaps = append(heaps, stats.HeapAlloc)
+		}, nil
+	}
+	if do(t, r); heaps[2] > heaps[0]+2<<20 {
+		t.Errorf("the heap grew by each episode: %d bytes", heaps)
 	}
 }
