@@ -5,15 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
 
 	"tci/core"
-	"tci/internal/pix"
 	"tci/planner/lmm"
 )
-
-// A small crop is enlarged towards this side, but by no more than this factor.
-const enlargedSide, maxEnlargement = 768, 4
 
 // SourceOf makes a model answer questions, with one repair attempt for an
 // unusable reply.
@@ -29,28 +24,6 @@ func PlainSourceOf(model *lmm.Model) *Source {
 type modelAnswerer struct {
 	model  *lmm.Model
 	repair bool
-}
-
-// sheet is a question as one model gets it.
-type sheet struct {
-	Question
-	profile lmm.Profile
-	size    image.Point // Of the picture that is sent.
-}
-
-// pictures also sets the size.
-func (s *sheet) pictures() ([][]byte, error) {
-	if s.Kind == Restate {
-		return nil, nil
-	}
-	picture := pix.Crop(s.Frame.Image, s.Crop.Rect())
-	size := picture.Rect.Size()
-	if picture != s.Frame.Image {
-		size = pix.Scaled(size, max(1, min(maxEnlargement, enlargedSide/float64(max(size.X, size.Y)))))
-	}
-	s.size = s.profile.Fit(size)
-	jpeg, err := pix.JPEG(pix.Resize(picture, s.size))
-	return [][]byte{jpeg}, err
 }
 
 func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, error) {

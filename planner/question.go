@@ -58,6 +58,10 @@ type Brief struct {
 // Answer holds the fields of its question's kind.
 type Answer struct {
 	Text string
+	// Chances has the probability of each answer to a closed question, where the server gives them.
+	Chances map[string]float64
+	// By names the model that answered, if that was not the source's own.
+	By string
 	// Box is in pixels of the frame. Zero means not found.
 	Box    core.Box
 	Parts  []Part
