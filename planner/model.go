@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"tci/core"
 	"tci/planner/lmm"
@@ -38,6 +39,7 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 		return Answer{}, err
 	}
 	request := lmm.Request{Kind: string(question.Kind), Prompt: form.prompt(s), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
+	request.Weigh, request.Receipt = question.Kind == Choose || question.Kind == Exclude, &lmm.Receipt{}
 	var answer Answer
 	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
 		answer, fault = form.parse(s, reply)
@@ -46,6 +48,9 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if fault != nil {
 		err = core.Unusable("model %s gave an %w%s to a %s question: %w. Try another model, or check model.profile",
 			m.model.Name, ErrUnusableReply, map[bool]string{true: " twice"}[m.repair], question.Kind, fault)
+	}
+	if err == nil && request.Weigh {
+		answer.Chances = request.Receipt.Chances("answer", append(slices.Clone(question.Options), core.CannotTell))
 	}
 	return answer, err
 }

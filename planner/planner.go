@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -125,7 +126,7 @@ func (p *Planner) credit(source string) {
 func (p *Planner) ask(ctx context.Context, source *Source, question Question) (Answer, error) {
 	answer, err := source.Answer(ctx, question)
 	if err == nil {
-		p.credit(source.Name)
+		p.credit(cmp.Or(answer.By, source.Name))
 	}
 	return answer, err
 }

@@ -35,6 +35,10 @@ type Request struct {
 	MaxTokens int
 	// Room is the most pictures that any request of this run has, if that is over one.
 	Room int
+	// Weigh asks for the probabilities that Receipt.Chances needs.
+	Weigh bool
+	// Receipt, if set, is filled in by the call.
+	Receipt *Receipt `json:"-"`
 }
 
 // AskFunc returns a model's reply as it came.
@@ -118,6 +122,8 @@ func (m *Model) Probe(ctx context.Context) error {
 func (m *Model) ask(ctx context.Context, request Request) (string, error) {
 	call, cancel := context.WithTimeout(ctx, m.Timeout)
 	defer cancel()
+	request.Receipt = cmp.Or(request.Receipt, &Receipt{})
+	*request.Receipt = Receipt{}
 	reply, err := m.provider.ask(call, request)
 	if len(reply) > maxReplyBytes {
 		reply, err = "", fmt.Errorf("its reply is over the limit of %d kB", maxReplyBytes>>10)

@@ -78,15 +78,28 @@ func (o *ollama) ask(ctx context.Context, request Request) (string, error) {
 	if o.thinks {
 		chat.Think = &api.ThinkValue{Value: false}
 	}
+	if request.Weigh {
+		chat.Logprobs, chat.TopLogprobs = true, maxRivals
+	}
 	var content, thinking strings.Builder
 	done := false
 	err := o.client.Chat(ctx, chat, func(part api.ChatResponse) error {
 		content.WriteString(part.Message.Content)
 		thinking.WriteString(part.Message.Thinking)
 		done = part.Done
+		for _, logprob := range part.Logprobs {
+			p := piece{token: token{logprob.Token, logprob.Logprob}}
+			for _, rival := range logprob.TopLogprobs {
+				p.rivals = append(p.rivals, token{rival.Token, rival.Logprob})
+			}
+			request.Receipt.pieces = append(request.Receipt.pieces, p)
+		}
 		return nil
 	})
 	switch {
+	case err != nil && request.Weigh && strings.Contains(err.Error(), "logprobs"):
+		request.Weigh = false
+		return o.ask(ctx, request)
 	case err != nil:
 		return "", o.explain(err)
 	case content.Len() == 0 && thinking.Len() > 0:

@@ -74,6 +74,9 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 			}},
 		},
 	}
+	if request.Weigh {
+		params.Logprobs, params.TopLogprobs = openai.Bool(true), openai.Int(maxRivals)
+	}
 	completion, err := o.client.Chat.Completions.New(ctx, params)
 	if status, ok := errors.AsType[*openai.Error](err); ok && (status.Param == "max_tokens" || status.Param == "temperature") {
 		// Reasoning models refuse both, which most local servers need.
@@ -82,12 +85,22 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 			option.WithJSONSet("max_completion_tokens", request.MaxTokens+thinkingTokens))
 	}
 	switch {
+	case err != nil && request.Weigh && strings.Contains(err.Error(), "logprobs"):
+		request.Weigh = false
+		return o.ask(ctx, request)
 	case err != nil:
 		return "", explainOpenAI(err)
 	case len(completion.Choices) == 0:
 		return "", errors.New("the server's answer holds no reply; check that --model-url is an OpenAI-compatible server")
 	case completion.Choices[0].Message.Refusal != "":
 		return "", fmt.Errorf("it declined: %s", completion.Choices[0].Message.Refusal)
+	}
+	for _, logprob := range completion.Choices[0].Logprobs.Content {
+		p := piece{token: token{logprob.Token, logprob.Logprob}}
+		for _, rival := range logprob.TopLogprobs {
+			p.rivals = append(p.rivals, token{rival.Token, rival.Logprob})
+		}
+		request.Receipt.pieces = append(request.Receipt.pieces, p)
 	}
 	return completion.Choices[0].Message.Content, nil
 }
