@@ -17,12 +17,13 @@ build:
 	@go build -o bin/tci ./cmd/tci
 
 # The linters and the tests share one build, since a second takes minutes. The model
-# makers' client is most of it, and compiles sooner when it is left plain. It must keep -race:
-# the linker may take its copy of sync.Map's generic code, and then reports races that are none.
+# makers' clients are most of it, and compile sooner when they are left PLAIN. They must keep -race:
+# the linker may take their copy of sync.Map's generic code, and then reports races that are none.
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
+PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
 UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/internal/plane \
 	compress/flate image/jpeg golang.org/x/image/vector
-test lint: export GOFLAGS += -race '-gcflags=github.com/openai/...=-N -l -dwarf=false' $(UNWATCHED:%=-gcflags=%=-race=false)
+test lint: export GOFLAGS += -race $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
 # These packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 PATIENT := internal/memory|perception/(digits|lamps|looks|recognise)|scenarios/(standin|trials)|verify

@@ -1,51 +1,30 @@
 // Package lmm talks to large multimodal models: Ollama, any OpenAI-compatible
-// server, and a folder that a person answers. It knows nothing of robots.
+// server, Gemini, Anthropic, and a folder that a person answers. It knows
+// nothing of robots.
 package lmm
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
-	"regexp"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"tci/core"
 	"tci/internal/secret"
 )
 
-// maxReplyBytes is far above any reply that a schema allows.
-const maxReplyBytes = 64 << 10
-
-// Request is one question to a model.
-type Request struct {
-	// Kind names the question in records and folder names.
-	Kind string
-	// Prompt describes the reply too, since most servers never show the
-	// schema to the model.
-	Prompt string
-	Schema json.RawMessage
-	// Pictures are JPEG files.
-	Pictures [][]byte
-	// Sound is a WAV file, for a model that hears.
-	Sound     []byte
-	MaxTokens int
-	// Room is the most pictures that any request of this run has, if that is over one.
-	Room int
-	// Weigh asks for the probabilities that Receipt.Chances needs.
-	Weigh bool
-	// Receipt, if set, is filled in by the call.
-	Receipt *Receipt `json:"-"`
-}
-
-// AskFunc returns a model's reply as it came.
-type AskFunc func(context.Context, Request) (string, error)
+const (
+	// maxReplyBytes is far above any reply that a schema allows.
+	maxReplyBytes = 64 << 10
+	// Every server counts thinking as part of the reply, so a model that thinks gets this many more tokens.
+	thinkingTokens = 4096
+)
 
 type provider interface {
 	probe(ctx context.Context) error
+	// ask adds to the request's Receipt, which is never nil.
 	ask(ctx context.Context, request Request) (string, error)
 }
 
@@ -60,6 +39,10 @@ type Options struct {
 	Timeout time.Duration
 	// Profile names the model's family, when its name does not.
 	Profile string
+	// LocalOnly refuses whatever would take a request off this machine.
+	LocalOnly bool
+	// Hasty gives up early on a silent network or a rate limit, for a model that another can stand in for.
+	Hasty bool
 }
 
 // Model is a client with a deadline on every call.
@@ -73,12 +56,14 @@ type Model struct {
 	provider provider
 	where    string // For messages: " at URL".
 	secrets  secret.Filter
+	thinks   *atomic.Bool // A pointer, since a Model may be copied.
 }
 
 // New prepares a client. It does not touch the server.
 func New(options Options) (*Model, error) {
 	kind, name, _ := strings.Cut(options.Name, ":")
-	m := &Model{Name: options.Name, secrets: append(secret.InURL(options.URL), options.APIKey)}
+	m := &Model{Name: options.Name, Timeout: 2 * time.Minute, thinks: &atomic.Bool{}}
+	family := "generic"
 	var err error
 	switch {
 	case name == "":
@@ -86,19 +71,27 @@ func New(options Options) (*Model, error) {
 	case kind == "ollama":
 		// The first call also loads the model, perhaps on a small CPU.
 		m.Timeout = 3 * time.Minute
-		m.provider, options.URL, err = newOllama(name, options.URL)
+		m.provider, err = newOllama(name, &options)
 	case kind == "openai":
-		m.Timeout = 2 * time.Minute
-		m.provider, err = newOpenAI(name, options.URL, options.APIKey)
+		m.provider, err = newOpenAI(name, &options)
+	case kind == "gemini":
+		m.provider, err = newGemini(name, options)
+		family = "gemini"
+	case kind == "anthropic":
+		m.provider, err = newAnthropic(name, options)
+		family = "claude"
 	case kind == "manual":
 		m.Timeout = 10 * time.Minute
 		m.provider, options.URL = &manual{dir: name}, ""
 		options.Profile = cmp.Or(options.Profile, "pixels")
 	default:
-		err = fmt.Errorf("there is no provider %q; use ollama, openai (for any compatible server) or manual", kind)
+		err = fmt.Errorf("there is no provider %q; use ollama, openai (for any compatible server), gemini, anthropic or manual", kind)
 	}
 	if err == nil {
 		m.Profile, err = profileFor(name, options.Profile)
+	}
+	if err == nil && options.Profile == "" && m.Profile.Family == "generic" {
+		m.Profile, err = profileFor(name, family)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("model %q: %w", options.Name, err)
@@ -106,7 +99,10 @@ func New(options Options) (*Model, error) {
 	if options.URL != "" {
 		m.where = " at " + secret.Mask(options.URL)
 	}
-	m.Timeout, m.Ask = cmp.Or(options.Timeout, m.Timeout), m.ask
+	// Whether these two makers' models think varies by release, and unused room costs nothing.
+	m.thinks.Store(kind == "gemini" || kind == "anthropic")
+	m.Profile.Video = kind == "gemini" && !strings.Contains(name, "gemma")
+	m.Timeout, m.Ask, m.secrets = cmp.Or(options.Timeout, m.Timeout), m.ask, append(secret.InURL(options.URL), options.APIKey)
 	return m, nil
 }
 
@@ -124,47 +120,25 @@ func (m *Model) ask(ctx context.Context, request Request) (string, error) {
 	defer cancel()
 	request.Receipt = cmp.Or(request.Receipt, &Receipt{})
 	*request.Receipt = Receipt{}
-	reply, err := m.provider.ask(call, request)
+	reply, err := m.askWithRoom(call, request)
 	if len(reply) > maxReplyBytes {
-		reply, err = "", fmt.Errorf("its reply is over the limit of %d kB", maxReplyBytes>>10)
+		reply, err = "", declined("its reply is over the limit of %d kB", maxReplyBytes>>10)
 	}
 	return reply, m.explain(ctx, err, m.Timeout)
 }
 
-var (
-	errNoVision = errors.New("it has no vision; choose a model that takes pictures, such as ollama:qwen3-vl:4b-instruct")
-	// Servers word this in many ways, and give it no code of its own.
-	noVision = regexp.MustCompile(`(?i)(image|vision|multimodal).*(not supported|unsupported|only supported)|(not|missing data required for|n't) .*(support )?.*(image|vision|multimodal)|mmproj`)
-)
-
-func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) error {
-	if err == nil {
-		return nil
+// askWithRoom finds out, once, that a model thinks although it was not asked to.
+func (m *Model) askWithRoom(ctx context.Context, request Request) (string, error) {
+	if len(request.Clips) > 0 && !m.Profile.Video {
+		return "", declined("it takes no video; name a gemini: model")
 	}
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	if !m.thinks.Load() {
+		reply, err := m.provider.ask(ctx, request)
+		if !errors.Is(err, errThinking) {
+			return reply, err
+		}
+		m.thinks.Store(true)
 	}
-	cause := err.Error()
-	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
-		cause = fmt.Sprintf("cannot connect (%v); start the server, or correct --model-url", dial.Err)
-	} else if errors.Is(err, context.DeadlineExceeded) {
-		cause = fmt.Sprintf("no answer within %s; raise model.timeout if it is only slow", timeout)
-	}
-	return core.Unusable("model %s%s: %s", m.Name, m.where, m.secrets.Apply(cause))
-}
-
-// serverError words a server's refusal for the person beside the robot.
-func serverError(status int, message string) error {
-	const most = 300
-	if message = strings.Join(strings.Fields(message), " "); len(message) > most {
-		message = strings.ToValidUTF8(message[:most], "") + "…"
-	}
-	switch {
-	case status == 401 || status == 403:
-		return fmt.Errorf("the server refused the key (%d); check the variable that model.api_key_env names", status)
-	case noVision.MatchString(message):
-		return fmt.Errorf("%w (the server said: %s)", errNoVision, message)
-	default:
-		return fmt.Errorf("the server answered %d: %s", status, message)
-	}
+	request.MaxTokens += thinkingTokens
+	return m.provider.ask(ctx, request)
 }

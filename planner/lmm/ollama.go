@@ -1,12 +1,14 @@
 package lmm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -27,127 +29,115 @@ const (
 )
 
 type ollama struct {
-	client *api.Client
-	name   string
-	thinks bool // Set by probe.
+	client    *api.Client
+	name      string
+	localOnly bool
+	// abilities is nil until the server has shown the model.
+	abilities atomic.Pointer[[]model.Capability]
+	extras
 }
 
-// newOllama also returns the address, which OLLAMA_HOST gives when it is empty.
-func newOllama(name, address string) (*ollama, string, error) {
-	if address == "" {
-		address = envconfig.Host().String()
+// newOllama fills in the options' URL, which OLLAMA_HOST gives when it is empty.
+func newOllama(name string, options *Options) (*ollama, error) {
+	options.URL = cmp.Or(options.URL, envconfig.Host().String())
+	base, err := secret.ParseURL(options.URL, "", "")
+	if err == nil && options.LocalOnly {
+		err = checkLocal(base, name)
 	}
-	base, err := secret.ParseURL(address, "", "")
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	// People paste the address of Ollama's OpenAI-compatible door.
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), "/v1")
-	return &ollama{client: api.NewClient(base, http.DefaultClient), name: name}, address, nil
+	return &ollama{client: api.NewClient(base, newHTTPClient(*options)), name: name, localOnly: options.LocalOnly}, nil
 }
 
 func (o *ollama) probe(ctx context.Context) error {
-	shown, err := o.client.Show(ctx, &api.ShowRequest{Model: o.name})
-	if err != nil {
+	if err := o.show(ctx); err != nil {
 		return o.explain(err)
 	}
-	if len(shown.Capabilities) > 0 && !slices.Contains(shown.Capabilities, model.CapabilityVision) {
+	if o.lacks(model.CapabilityVision) {
 		return errNoVision
 	}
-	o.thinks = slices.Contains(shown.Capabilities, model.CapabilityThinking)
 	return nil
 }
 
 func (o *ollama) ask(ctx context.Context, request Request) (string, error) {
-	message := api.Message{Role: "user", Content: request.Prompt}
-	for _, picture := range request.Pictures {
-		message.Images = append(message.Images, picture)
+	// The server may have been down when the run began.
+	if o.abilities.Load() == nil {
+		if err := o.show(ctx); err != nil {
+			return "", o.explain(err)
+		}
 	}
-	if request.Sound != nil {
-		message.Images = append(message.Images, request.Sound) // The server tells them apart.
+	if request.Sound != nil && o.lacks(model.CapabilityAudio) {
+		return "", ErrDeaf
 	}
-	chat := &api.ChatRequest{
-		Model:     o.name,
-		Messages:  []api.Message{message},
-		Format:    request.Schema,
-		Stream:    new(false),
-		Truncate:  new(false), // Or pictures vanish silently when the context is full.
-		KeepAlive: &api.Duration{Duration: ollamaKeepAlive},
-		Options:   map[string]any{"temperature": 0, "num_ctx": max(ollamaContext, 4096+ollamaPicture*request.Room), "num_predict": request.MaxTokens},
-	}
-	if o.thinks {
-		chat.Think = &api.ThinkValue{Value: false}
-	}
-	if request.Weigh {
-		chat.Logprobs, chat.TopLogprobs = true, maxRivals
-	}
+	chat := o.chat(request)
 	var content, thinking strings.Builder
-	done := false
+	var last api.ChatResponse
+	receipt := request.Receipt
+	receipt.CutOff, receipt.pieces = false, nil
 	err := o.client.Chat(ctx, chat, func(part api.ChatResponse) error {
 		content.WriteString(part.Message.Content)
 		thinking.WriteString(part.Message.Thinking)
-		done = part.Done
-		for _, logprob := range part.Logprobs {
-			p := piece{token: token{logprob.Token, logprob.Logprob}}
-			for _, rival := range logprob.TopLogprobs {
-				p.rivals = append(p.rivals, token{rival.Token, rival.Logprob})
-			}
-			request.Receipt.pieces = append(request.Receipt.pieces, p)
-		}
+		last, receipt.pieces = part, append(receipt.pieces, ollamaPieces(part.Logprobs)...)
 		return nil
 	})
+	receipt.Tokens.Add(Tokens{last.PromptEvalCount, *cmp.Or(last.PromptEvalCachedCount, new(0)), last.EvalCount})
 	switch {
-	case err != nil && request.Weigh && strings.Contains(err.Error(), "logprobs"):
-		request.Weigh = false
+	case chat.Logprobs && o.drop(err, "logprobs"), chat.Think != nil && o.drop(err, "think"):
 		return o.ask(ctx, request)
 	case err != nil:
 		return "", o.explain(err)
-	case content.Len() == 0 && thinking.Len() > 0:
-		return "", errors.New("it spent its whole reply on thinking; use the model's -instruct tag")
-	case !done && content.Len() == 0:
+	case last.DoneReason == "length" || (content.Len() == 0 && thinking.Len() > 0):
+		return receipt.cutOff(content.String())
+	case !last.Done && content.Len() == 0:
 		return "", errors.New("the connection ended before the reply")
 	}
 	// An unfinished reply goes to the parser, which asks for it again.
 	return content.String(), nil
 }
 
-func (o *ollama) explain(err error) error {
-	if refusal, ok := errors.AsType[api.AuthorizationError](err); ok {
-		return serverError(refusal.StatusCode, "")
+func (o *ollama) chat(request Request) *api.ChatRequest {
+	message := api.Message{Role: "user", Content: request.Prompt}
+	for medium := range request.media() {
+		message.Images = append(message.Images, medium.Data) // The server tells a sound from a picture.
 	}
-	status, ok := errors.AsType[api.StatusError](err)
-	switch {
-	case !ok:
-		return err
-	case status.StatusCode == http.StatusNotFound:
-		return fmt.Errorf("the server does not have it; run `ollama pull %s`", o.name)
-	default:
-		return serverError(status.StatusCode, status.ErrorMessage)
+	// Another size of context reloads the model, so it goes by the run's most pictures.
+	size := max(ollamaContext, 4096+ollamaPicture*max(request.Room, len(request.Pictures)))
+	chat := &api.ChatRequest{
+		Model:     o.name,
+		Messages:  []api.Message{message},
+		Format:    request.Schema,
+		Stream:    new(false),
+		Truncate:  new(false), // Or pictures vanish silently when the context is full.
+		Shift:     new(false), // Or they do as the reply fills it.
+		KeepAlive: &api.Duration{Duration: ollamaKeepAlive},
+		Options:   map[string]any{"temperature": 0, "num_ctx": size, "num_predict": request.MaxTokens},
 	}
+	if slices.Contains(*o.abilities.Load(), model.CapabilityThinking) && o.takes("think") {
+		chat.Think = &api.ThinkValue{Value: false}
+	}
+	if request.Weigh && o.takes("logprobs") {
+		chat.Logprobs, chat.TopLogprobs = true, maxRivals
+	}
+	return chat
 }
 
-// BestInOllama names the most able vision model in the Ollama at an address
-// (empty for the usual one), or returns "" when there is no server or no such
-// model.
-func BestInOllama(ctx context.Context, address string) string {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	server, _, err := newOllama("", address)
-	if err != nil {
-		return ""
-	}
-	list, err := server.client.List(ctx)
-	if err != nil {
-		return ""
-	}
-	best, bestRank := "", -1
-	for _, candidate := range list.Models {
-		server.name = candidate.Name
-		profile, _ := profileFor(candidate.Name, "")
-		// A cloud model would send the pictures away unasked.
-		if rank := profile.rank(); rank > bestRank && candidate.RemoteHost == "" && server.probe(ctx) == nil {
-			best, bestRank = "ollama:"+candidate.Name, rank
+func ollamaPieces(logprobs []api.Logprob) (pieces []piece) {
+	for _, logprob := range logprobs {
+		p := piece{token: token{logprob.Token, logprob.Logprob}}
+		for _, rival := range logprob.TopLogprobs {
+			p.rivals = append(p.rivals, token{rival.Token, rival.Logprob})
 		}
+		pieces = append(pieces, p)
 	}
-	return best
+	return pieces
+}
+
+func (o *ollama) explain(err error) error {
+	if statusOf(err) == http.StatusNotFound {
+		return fmt.Errorf("the server does not have it; run `ollama pull %s`", o.name)
+	}
+	return err
 }

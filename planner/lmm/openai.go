@@ -5,9 +5,8 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
@@ -17,41 +16,73 @@ import (
 	"tci/internal/secret"
 )
 
-// Reasoning models count their thinking as part of the reply.
-const thinkingTokens = 4096
-
 type openAI struct {
 	client openai.Client
 	name   string
+	// behind, under local_only, is the same server taken for an Ollama, which may pass a model on to its cloud.
+	behind *ollama
+	extras
 }
 
-func newOpenAI(name, address, key string) (*openAI, error) {
-	options := []option.RequestOption{option.WithAPIKey(key), option.WithMaxRetries(1)}
-	if address != "" {
-		base, err := secret.ParseURL(address, "", "")
-		if err != nil {
-			return nil, err
-		}
-		if strings.Trim(base.Path, "/") == "" {
-			base.Path = "/v1"
-		}
-		options = append(options, option.WithBaseURL(base.String()))
+// newOpenAI fills in the options' URL where the environment gives one.
+func newOpenAI(name string, options *Options) (*openAI, error) {
+	options.URL = cmp.Or(options.URL, os.Getenv("OPENAI_BASE_URL"))
+	base, err := secret.ParseURL(cmp.Or(options.URL, "https://api.openai.com"), "", "")
+	if err != nil {
+		return nil, err
 	}
-	return &openAI{client: openai.NewClient(options...), name: name}, nil
+	if strings.Trim(base.Path, "/") == "" {
+		base.Path = "/v1"
+	}
+	o := &openAI{name: name, client: openai.NewClient(
+		option.WithBaseURL(base.String()), option.WithAPIKey(options.APIKey), option.WithHTTPClient(newHTTPClient(*options)), option.WithMaxRetries(0),
+	)}
+	if options.LocalOnly {
+		same := *options
+		same.URL = base.String()
+		o.behind, err = newOllama(name, &same)
+	}
+	return o, err
 }
 
 // probe cannot learn about vision here; a run's first question finds that out,
 // before any motion.
 func (o *openAI) probe(ctx context.Context) error {
 	var ignored []byte
-	err := o.client.Get(ctx, "models", nil, &ignored, option.WithMaxRetries(0))
-	if status, ok := errors.AsType[*openai.Error](err); ok && status.StatusCode != http.StatusUnauthorized {
-		return nil // It is there, and need not list its models.
+	err := o.client.Get(ctx, "models", nil, &ignored)
+	if status := statusOf(err); status != 0 && status != http.StatusUnauthorized {
+		err = nil // It is there, and need not list its models.
 	}
-	return explainOpenAI(err)
+	if err == nil && o.behind != nil {
+		err = o.behind.ruleOutCloud(ctx)
+	}
+	return err
 }
 
 func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
+	if o.behind != nil {
+		if err := o.behind.ruleOutCloud(ctx); err != nil {
+			return "", err
+		}
+	}
+	params := o.params(request)
+	completion, err := o.client.Chat.Completions.New(ctx, params)
+	switch {
+	case params.Logprobs.Valid() && o.drop(err, "logprobs", "log probabilit"), params.MaxTokens.Valid() && o.drop(err, "temperature", "max_completion_tokens", "max_tokens unsupported"):
+		return o.ask(ctx, request)
+	case request.Sound != nil && params.ResponseFormat.OfJSONSchema != nil && o.drop(err, "response_format"):
+		return o.ask(ctx, request) // OpenAI's models that hear take no schema.
+	case err != nil:
+		return "", err
+	case completion == nil || len(completion.Choices) == 0:
+		return "", errors.New("the server's answer holds no reply; check that --model-url is an OpenAI-compatible server")
+	}
+	u := completion.Usage
+	request.Receipt.Tokens.Add(Tokens{int(u.PromptTokens), int(u.PromptTokensDetails.CachedTokens), int(u.CompletionTokens)})
+	return openAIReply(completion.Choices[0], request.Receipt)
+}
+
+func (o *openAI) params(request Request) openai.ChatCompletionNewParams {
 	var parts []openai.ChatCompletionContentPartUnionParam
 	for _, picture := range request.Pictures {
 		parts = append(parts, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{
@@ -64,52 +95,40 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 		}))
 	}
 	params := openai.ChatCompletionNewParams{
-		Model:       o.name,
-		Messages:    []openai.ChatCompletionMessageParamUnion{openai.UserMessage(append(parts, openai.TextContentPart(request.Prompt)))},
-		Temperature: openai.Float(0),
-		MaxTokens:   openai.Int(int64(request.MaxTokens)),
-		ResponseFormat: openai.ChatCompletionNewParamsResponseFormatUnion{
-			OfJSONSchema: &shared.ResponseFormatJSONSchemaParam{JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
-				Name: request.Kind, Schema: request.Schema, Strict: openai.Bool(true),
-			}},
-		},
+		Model:    o.name,
+		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(append(parts, openai.TextContentPart(request.Prompt)))},
 	}
-	if request.Weigh {
+	if request.Schema != nil && (request.Sound == nil || o.takes("response_format")) {
+		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
+			Name: request.Kind, Schema: request.Schema, Strict: openai.Bool(true),
+		}}
+	}
+	// Reasoning models refuse these two, which most local servers need.
+	if o.takes("temperature") {
+		params.Temperature, params.MaxTokens = openai.Float(0), openai.Int(int64(request.MaxTokens))
+	} else {
+		params.MaxCompletionTokens = openai.Int(int64(request.MaxTokens + thinkingTokens))
+	}
+	if request.Weigh && o.takes("logprobs") {
 		params.Logprobs, params.TopLogprobs = openai.Bool(true), openai.Int(maxRivals)
 	}
-	completion, err := o.client.Chat.Completions.New(ctx, params)
-	if status, ok := errors.AsType[*openai.Error](err); ok && (status.Param == "max_tokens" || status.Param == "temperature") {
-		// Reasoning models refuse both, which most local servers need.
-		completion, err = o.client.Chat.Completions.New(ctx, params,
-			option.WithJSONDel("max_tokens"), option.WithJSONDel("temperature"),
-			option.WithJSONSet("max_completion_tokens", request.MaxTokens+thinkingTokens))
-	}
-	switch {
-	case err != nil && request.Weigh && strings.Contains(err.Error(), "logprobs"):
-		request.Weigh = false
-		return o.ask(ctx, request)
-	case err != nil:
-		return "", explainOpenAI(err)
-	case len(completion.Choices) == 0:
-		return "", errors.New("the server's answer holds no reply; check that --model-url is an OpenAI-compatible server")
-	case completion.Choices[0].Message.Refusal != "":
-		return "", fmt.Errorf("it declined: %s", completion.Choices[0].Message.Refusal)
-	}
-	for _, logprob := range completion.Choices[0].Logprobs.Content {
+	return params
+}
+
+func openAIReply(choice openai.ChatCompletionChoice, receipt *Receipt) (string, error) {
+	receipt.CutOff, receipt.pieces = false, nil
+	for _, logprob := range choice.Logprobs.Content {
 		p := piece{token: token{logprob.Token, logprob.Logprob}}
 		for _, rival := range logprob.TopLogprobs {
 			p.rivals = append(p.rivals, token{rival.Token, rival.Logprob})
 		}
-		request.Receipt.pieces = append(request.Receipt.pieces, p)
+		receipt.pieces = append(receipt.pieces, p)
 	}
-	return completion.Choices[0].Message.Content, nil
-}
-
-func explainOpenAI(err error) error {
-	status, ok := errors.AsType[*openai.Error](err)
-	if !ok {
-		return err
+	switch {
+	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
+		return "", declined("it declined: %s", cmp.Or(choice.Message.Refusal, "the server's content filter stopped it"))
+	case choice.FinishReason == "length":
+		return receipt.cutOff(choice.Message.Content)
 	}
-	body, _ := io.ReadAll(io.LimitReader(status.Response.Body, maxReplyBytes))
-	return serverError(status.StatusCode, cmp.Or(status.Message, string(body)))
+	return choice.Message.Content, nil
 }

@@ -18,6 +18,8 @@ type Profile struct {
 	Pixels bool
 	// YFirst is true when boxes are y1, x1, y2, x2.
 	YFirst bool
+	// Video is true when the model, by its provider, takes a Clip.
+	Video bool
 
 	pattern *regexp.Regexp
 	// The picture is sent at a size that the server has no reason to change,

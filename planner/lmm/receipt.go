@@ -1,5 +1,7 @@
 package lmm
 
+import "strings"
+
 // Receipt is what is known of a call besides its reply.
 type Receipt struct {
 	Tokens Tokens
@@ -21,4 +23,14 @@ type Tokens struct {
 // Add counts a further call.
 func (t *Tokens) Add(other Tokens) {
 	t.Input, t.Cached, t.Output = t.Input+other.Input, t.Cached+other.Cached, t.Output+other.Output
+}
+
+// cutOff takes a reply that ended at its limit. Any start of an answer goes to
+// the parser, which may find it whole, or ask for it again.
+func (r *Receipt) cutOff(text string) (string, error) {
+	r.CutOff = true
+	if strings.TrimSpace(text) == "" || (strings.Contains(text, "<think>") && !strings.Contains(text, "</think>")) {
+		return "", errThinking
+	}
+	return text, nil
 }

@@ -1,0 +1,77 @@
+package lmm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/ollama/ollama/api"
+	"github.com/ollama/ollama/types/model"
+)
+
+// show learns what the model can do. A cloud model may have any name, so only the server can tell one.
+func (o *ollama) show(ctx context.Context) error {
+	shown, err := o.client.Show(ctx, &api.ShowRequest{Model: o.name})
+	if err != nil {
+		return err
+	}
+	if o.localOnly && shown.RemoteHost+shown.RemoteModel != "" {
+		return errCloud
+	}
+	o.abilities.Store(&shown.Capabilities)
+	return nil
+}
+
+// lacks is false for an old server, which lists no abilities.
+func (o *ollama) lacks(ability model.Capability) bool {
+	abilities := *o.abilities.Load()
+	return len(abilities) > 0 && !slices.Contains(abilities, ability)
+}
+
+// ruleOutCloud is for a server that may be no Ollama at all. One that fails to answer is not trusted.
+func (o *ollama) ruleOutCloud(ctx context.Context) error {
+	if o.abilities.Load() != nil {
+		return nil
+	}
+	err := o.show(ctx)
+	_, notJSON := errors.AsType[*json.SyntaxError](err)
+	_, otherJSON := errors.AsType[*json.UnmarshalTypeError](err)
+	if refusal, ok := errors.AsType[*statusError](err); notJSON || otherJSON || (ok && !refusal.passing && refusal.status != http.StatusNotFound) {
+		o.abilities.Store(new([]model.Capability))
+		return nil
+	}
+	// A 404 may be an Ollama's that has yet to pull the model, so it is asked again next time.
+	if statusOf(err) == http.StatusNotFound {
+		return nil
+	}
+	return err
+}
+
+// BestInOllama names the most able vision model in the Ollama at an address
+// (empty for the usual one), or returns "" when there is no server or no such
+// model.
+func BestInOllama(ctx context.Context, address string) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	server, err := newOllama("", &Options{URL: address})
+	if err != nil {
+		return ""
+	}
+	list, err := server.client.List(ctx)
+	if err != nil {
+		return ""
+	}
+	best, bestRank := "", -1
+	for _, candidate := range list.Models {
+		server.name = candidate.Name
+		profile, _ := profileFor(candidate.Name, "")
+		// A cloud model would send the pictures away unasked.
+		if rank := profile.rank(); rank > bestRank && candidate.RemoteHost == "" && server.probe(ctx) == nil {
+			best, bestRank = "ollama:"+candidate.Name, rank
+		}
+	}
+	return best
+}
