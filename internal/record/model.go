@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
 
 	"tci/planner/lmm"
 )
@@ -19,22 +20,36 @@ type Call struct {
 	Reply    string          `json:"reply"`
 	Error    string          `json:"error,omitempty"`
 	Seconds  float64         `json:"seconds"`
+	// Sound is the file of what it was given to hear.
+	Sound  string     `json:"sound,omitempty"`
+	Tokens lmm.Tokens `json:"tokens,omitzero"`
+	CutOff bool       `json:"cut_off,omitempty"`
+}
+
+// Usage is what one model's calls have cost, repairs and failures included.
+type Usage struct {
+	Calls   int        `json:"calls"`
+	Tokens  lmm.Tokens `json:"tokens"`
+	Seconds float64    `json:"seconds"`
 }
 
 // Watch records every call of the model, with the very pictures that it got.
 func (r *Run) Watch(model *lmm.Model) {
 	ask := model.Ask
 	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
-		pictures, err := r.beginCall(request)
+		pictures, sound, err := r.beginCall(request)
 		if err != nil {
 			return "", err
 		}
+		request.Receipt = cmp.Or(request.Receipt, &lmm.Receipt{})
 		start := r.clock.Now()
 		reply, err := ask(ctx, request)
 		call := Call{
 			Model: model.Name, Profile: model.Profile.Family, Kind: request.Kind, Prompt: request.Prompt, Schema: request.Schema,
 			Pictures: pictures, Reply: reply, Seconds: r.clock.Now().Sub(start).Seconds(),
+			Sound: sound, Tokens: request.Receipt.Tokens, CutOff: request.Receipt.CutOff,
 		}
+		r.endCall(call)
 		if err != nil {
 			call.Error = err.Error()
 		}
@@ -42,18 +57,37 @@ func (r *Run) Watch(model *lmm.Model) {
 	}
 }
 
-func (r *Run) beginCall(request lmm.Request) (pictures []string, err error) {
+func (r *Run) beginCall(request lmm.Request) (pictures []string, sound string, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.modelCalls++
 	for _, picture := range request.Pictures {
-		name, err := r.save(request.Kind, picture)
+		name, err := r.save(request.Kind+".jpg", picture)
 		if err != nil {
-			return nil, err
+			return nil, "", err
 		}
 		pictures = append(pictures, name)
 	}
-	return pictures, nil
+	if request.Sound != nil {
+		sound, err = r.save(request.Kind+".wav", request.Sound)
+	}
+	return pictures, sound, err
+}
+
+func (r *Run) endCall(call Call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	usage := r.usage[call.Model]
+	usage.Tokens.Add(call.Tokens)
+	usage.Calls, usage.Seconds = usage.Calls+1, usage.Seconds+call.Seconds
+	r.usage[call.Model] = usage
+}
+
+// Usage sums the calls so far, by model.
+func (r *Run) Usage() map[string]Usage {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return maps.Clone(r.usage)
 }
 
 // ModelCalls counts the calls so far, repairs and failures included.

@@ -46,6 +46,7 @@ type Run struct {
 	file       *os.File
 	pictures   int
 	modelCalls int
+	usage      map[string]Usage
 	// The frame that was saved last, which is often referred to again.
 	frame     *image.RGBA
 	frameFile string
@@ -53,7 +54,7 @@ type Run struct {
 
 // Create makes a new run's folder under parent. No line will hold the secrets.
 func Create(parent string, clock core.Clock, secrets secret.Filter) (*Run, error) {
-	r := &Run{clock: clock, start: clock.Now()}
+	r := &Run{clock: clock, start: clock.Now(), usage: map[string]Usage{}}
 	for _, s := range secrets {
 		quoted, _ := encode(s) // As it would stand in a line.
 		r.secrets = append(r.secrets, string(quoted[1:len(quoted)-1]))
@@ -125,7 +126,7 @@ func (r *Run) Frame(frame core.Frame) (string, error) {
 	if frame.Image != r.frame {
 		jpeg, err := pix.JPEG(frame.Image)
 		if err == nil {
-			r.frameFile, err = r.save("frame", jpeg)
+			r.frameFile, err = r.save("frame.jpg", jpeg)
 		}
 		if err != nil {
 			return "", err
@@ -135,10 +136,10 @@ func (r *Run) Frame(frame core.Frame) (string, error) {
 	return r.frameFile, nil
 }
 
-func (r *Run) save(kind string, jpeg []byte) (string, error) {
+func (r *Run) save(ending string, data []byte) (string, error) {
 	r.pictures++
-	name := fmt.Sprintf("frames/%04d-%s.jpg", r.pictures, kind)
-	if err := os.WriteFile(filepath.Join(r.Dir, name), jpeg, 0o644); err != nil {
+	name := fmt.Sprintf("frames/%04d-%s", r.pictures, ending)
+	if err := os.WriteFile(filepath.Join(r.Dir, name), data, 0o644); err != nil {
 		return "", fmt.Errorf("run record: %w", err)
 	}
 	return name, nil
