@@ -1,0 +1,41 @@
+package planner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"tci/core"
+)
+
+// SecondOpinion returns a source that asks the second only when the first is
+// unsure, which includes giving its answer a chance below sure. The second's
+// answer then holds, even if it is "cannot tell". If it gives none, the first's does.
+func (t *Team) SecondOpinion(first, second *Source, sure float64) *Source {
+	return &Source{Name: first.Name, Patience: first.Patience + second.Patience, Answerer: answerFunc(func(ctx context.Context, question Question) (Answer, error) {
+		answer, err := first.Answer(ctx, question)
+		doubt := errors.Is(err, ErrUnusableReply) || (err == nil && answer.unsure(question.Kind, sure))
+		// The second may have answered already, as a fallback.
+		if !doubt || t.resting(second) || cmp.Or(answer.By, first.Name) == second.Name {
+			return answer, err
+		}
+		better, failure := t.ask(ctx, second, question)
+		if unreachable(ctx, failure) || errors.Is(failure, ErrUnusableReply) {
+			return answer, err
+		}
+		return better, failure
+	})}
+}
+
+func (a Answer) unsure(kind Kind, sure float64) bool {
+	switch kind {
+	case Point:
+		return a.Box == core.Box{}
+	case ListParts:
+		return len(a.Parts) == 0
+	case Choose, Exclude, Transcribe:
+		chance, weighed := a.Chances[a.Text]
+		return sameAnswer(orCannotTell(a.Text), core.CannotTell) || (weighed && chance < sure)
+	}
+	return false
+}
