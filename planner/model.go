@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,17 +15,18 @@ import (
 // SourceOf makes a model answer questions, with one repair attempt for an
 // unusable reply.
 func SourceOf(model *lmm.Model) *Source {
-	return &Source{Name: model.Name, Answerer: modelAnswerer{model, true}, Patience: 2 * model.Timeout}
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model, repair: true}, Patience: 2 * model.Timeout}
 }
 
 // PlainSourceOf makes one request a question, as a benchmark's own protocol does.
 func PlainSourceOf(model *lmm.Model) *Source {
-	return &Source{Name: model.Name, Answerer: modelAnswerer{model, false}, Patience: model.Timeout}
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model}, Patience: model.Timeout}
 }
 
 type modelAnswerer struct {
-	model  *lmm.Model
-	repair bool
+	model   *lmm.Model
+	repair  bool
+	prompts Prompts
 }
 
 func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, error) {
@@ -38,7 +40,7 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	request := lmm.Request{Kind: string(question.Kind), Prompt: form.prompt(s), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
+	request := lmm.Request{Kind: string(question.Kind), Prompt: m.prompts.prompt(s), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
 	request.Weigh, request.Receipt = question.Kind == Choose || question.Kind == Exclude, &lmm.Receipt{}
 	var answer Answer
 	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
@@ -60,12 +62,17 @@ var ErrUnusableReply = errors.New("unusable reply")
 
 // askUntil returns the last reply, with its fault if even a repair request did not mend it.
 func askUntil(ctx context.Context, model *lmm.Model, request lmm.Request, repair bool, parse func(string) error) (reply string, fault, err error) {
+	request.Receipt = cmp.Or(request.Receipt, &lmm.Receipt{})
 	for ; ; repair = false {
 		if reply, err = model.Ask(ctx, request); err != nil {
 			return "", nil, err
 		}
 		if fault = parse(reply); fault == nil {
 			return reply, nil, nil
+		}
+		if request.Receipt.CutOff {
+			// The same limit would cut the repair off too.
+			fault, request.MaxTokens = fmt.Errorf("it was cut off at the limit of tokens, so %w", fault), 2*request.MaxTokens
 		}
 		if !repair {
 			return reply, fmt.Errorf("%w; the last began %s", fault, excerpt(reply)), nil

@@ -1,0 +1,107 @@
+package planner
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"tci/internal/textfile"
+)
+
+// maxPromptBytes is about half of a small model's context.
+const maxPromptBytes = 16 << 10
+
+// Prompts are a user's own, with their blanks. The reply's schema and its parser stay as they are.
+type Prompts map[Kind]string
+
+// LoadPrompts reads a file for each of some kinds of question.
+func LoadPrompts(files map[string]string) (Prompts, error) {
+	prompts := Prompts{}
+	for _, kind := range slices.Sorted(maps.Keys(files)) {
+		builtIn, err := BuiltInPrompt(kind)
+		if err != nil {
+			return nil, err
+		}
+		text, err := readPrompt(files[kind])
+		if err == nil {
+			err = checkBlanks(text, builtIn)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the %s prompt in %s: %w; `tci prompt %s` prints one to start from", kind, files[kind], err, kind)
+		}
+		prompts[Kind(kind)] = strings.TrimSpace(text)
+	}
+	return prompts, nil
+}
+
+// Apply returns a model's source with these prompts, and any other source as it is.
+func (p Prompts) Apply(source *Source) *Source {
+	answerer, isModel := source.Answerer.(modelAnswerer)
+	if !isModel {
+		return source
+	}
+	own := *source
+	answerer.prompts = p
+	own.Answerer = answerer
+	return &own
+}
+
+func (p Prompts) prompt(s sheet) string {
+	builtIn := forms[s.Kind].prompt(s)
+	if text, own := p[s.Kind]; own {
+		return fillBlanks(text, s, builtIn)
+	}
+	return builtIn
+}
+
+func readPrompt(path string) (string, error) {
+	file, err := os.Open(path)
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		// The limit is on the text, which UTF-16 and CRLF can make four times as long.
+		data, err = io.ReadAll(io.LimitReader(file, 8*maxPromptBytes))
+	}
+	if failure, ok := errors.AsType[*os.PathError](err); ok {
+		return "", failure.Err
+	}
+	text := string(textfile.Decode(data))
+	switch {
+	case len(text) > maxPromptBytes:
+		return "", fmt.Errorf("it is over the limit of %d kB", maxPromptBytes>>10)
+	case strings.TrimSpace(text) == "":
+		return "", errors.New("it is empty")
+	case strings.HasPrefix(text, `{\rtf`) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
+		return "", errors.New("it is not plain text")
+	}
+	return text, err
+}
+
+// checkBlanks allows only the built-in prompt's, which is what keeps a reading blind.
+func checkBlanks(text, builtIn string) error {
+	allowed := slices.Compact(slices.Sorted(slices.Values(blankPattern.FindAllString(builtIn+"{{"+wholePrompt+"}}", -1))))
+	used := map[string]bool{}
+	for i, line := range strings.Split(text, "\n") {
+		for _, match := range blankPattern.FindAllString(line, -1) {
+			if used[blankName(match)] = true; !slices.Contains(allowed, "{{"+blankName(match)+"}}") {
+				return fmt.Errorf("line %d has %.40s, but its blanks are %s", i+1, match, strings.Join(allowed, ", "))
+			}
+		}
+		if strings.Contains(blankPattern.ReplaceAllString(line, ""), "{{") {
+			return fmt.Errorf("line %d has a {{ that is not closed by }}", i+1)
+		}
+	}
+	for _, b := range blanks {
+		// A question may name its subject by itself.
+		spared := b.optional || used[wholePrompt] || (b.name == "subject" && used["question"])
+		if slices.Contains(allowed, "{{"+b.name+"}}") && !used[b.name] && !spared {
+			return fmt.Errorf("it lacks {{%s}}, without which the model cannot know what is asked", b.name)
+		}
+	}
+	return nil
+}
