@@ -10,6 +10,7 @@ import (
 	"tci/core"
 	"tci/internal/ledger"
 	"tci/planner"
+	"tci/planner/lmm"
 )
 
 // result is a line of a journal: a question's outcome or, with a Call, one reply on the way to it.
@@ -20,9 +21,10 @@ type result struct {
 	// Call is a digest of the request that Reply is to.
 	Call string `json:"call,omitempty"`
 	// Error is why its request failed, and Skipped why it was not asked.
-	Error   string  `json:"error,omitempty"`
-	Skipped string  `json:"skipped,omitempty"`
-	Seconds float64 `json:"seconds,omitempty"`
+	Error   string     `json:"error,omitempty"`
+	Skipped string     `json:"skipped,omitempty"`
+	Seconds float64    `json:"seconds,omitempty"`
+	Tokens  lmm.Tokens `json:"tokens,omitzero"`
 }
 
 // answer is what asking a question gives.

@@ -15,6 +15,7 @@ import (
 
 	"tci/internal/ledger"
 	"tci/internal/progress"
+	"tci/planner/lmm"
 )
 
 // Summary is a folder's scores. As JSON it has the keys that docs/evaluation.md lists.
@@ -88,20 +89,23 @@ func (s *store) wrong(r result) bool { return r.scored() && !s.mark(r).correct }
 func (s *store) summary() *Summary {
 	summary := &Summary{title: s.title + ": " + s.name(), figures: map[string]any{}, Failed: []Trouble{}, Skipped: []Trouble{}}
 	s.summarise(s.results(result.scored), summary)
-	valid, withheld := 0, 0
+	valid, withheld, seconds := 0, 0, 0.0
+	var tokens lmm.Tokens
 	for r := range s.results(anyResult) {
 		if r.Skipped != "" {
 			summary.Skipped = append(summary.Skipped, Trouble{strings.TrimSuffix(r.key(), "/"), r.Skipped})
 			continue
 		}
 		summary.Asked, valid, withheld = summary.Asked+1, valid+count(s.mark(r).answer != ""), withheld+count(r.Truth == nil)
-		if r.Error != "" {
+		tokens.Add(r.Tokens)
+		if seconds += r.Seconds; r.Error != "" {
 			summary.Failed = append(summary.Failed, Trouble{r.key(), r.Error})
 		}
 	}
 	maps.Copy(summary.figures, map[string]any{
 		"version": version, "benchmark": s.Benchmark, "model": s.Model, "strategy": s.Strategy, "settings": s.Settings, "out": s.dir,
 		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
+		"tokens": tokens, "seconds": ledger.Rounded(seconds),
 	})
 	summary.notes = append(summary.notes, fmt.Sprintf("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, ledger.Percent(valid, summary.Asked)))
 	if withheld > 0 {

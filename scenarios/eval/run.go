@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
@@ -22,7 +23,7 @@ import (
 type Run struct {
 	// Data is the data set's folder or file, and Out the results' folder.
 	Data, Out string
-	// Settings need no Version, Prompts, Model, Profile, Reader or Labels.
+	// Settings need no Version, Prompts, Model, Profile, Reader, Labels or OwnPrompts.
 	Settings  Settings
 	Selection Selection
 	Workers   int
@@ -31,6 +32,7 @@ type Run struct {
 	Labels planner.LabelReader
 	// Reader, if set, gives the blind readings.
 	Reader  *lmm.Model
+	Prompts planner.Prompts
 	Secrets secret.Filter
 	// Progress is told how many questions are left to ask, and returns what to call as each ends.
 	Progress func(left, before int) (step func())
@@ -78,6 +80,10 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 	s.Settings.Version, s.Settings.Prompts, s.Settings.Labels = version, promptRevision, r.Labels != nil
 	if r.Model != nil {
 		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
+	}
+	s.Settings.WholeVideo = s.Settings.WholeVideo && s.library.profile.Video
+	if len(r.Prompts) > 0 {
+		s.Settings.OwnPrompts = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.Prompts)))
 	}
 	if r.Reader != nil {
 		s.Settings.Reader = r.Reader.Name

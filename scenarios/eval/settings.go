@@ -32,6 +32,10 @@ type Settings struct {
 	Hears   bool   `json:"hears"`
 	// Labels is true if the label reader helps to point.
 	Labels bool `json:"labels"`
+	// WholeVideo sends SWITCH's clips as they are. It is cleared for a model that takes no video.
+	WholeVideo bool `json:"whole_video"`
+	// OwnPrompts is a digest of the prompts that replace built-in ones.
+	OwnPrompts string `json:"own_prompts"`
 }
 
 func (s Settings) plain() bool { return s.Strategy == Plain }
@@ -46,6 +50,12 @@ func (s Settings) name() string {
 		parts = append(parts, "the label reader")
 	}
 	name := strings.TrimPrefix(strings.Join(parts, " with "), " with ") + ", strategy " + s.Strategy
+	if s.WholeVideo {
+		name += ", whole clips"
+	}
+	if s.OwnPrompts != "" {
+		name += ", own prompts"
+	}
 	if s.Without != "" {
 		name += ", without " + s.Without
 	}

@@ -176,12 +176,15 @@ func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folde
 		videos += count(e.kind == video)
 	}
 	var latest shown
+	clips := w.wholeClips(from, exhibits)
 	for i, e := range exhibits {
 		p, err := w.library.get(ctx, from, e.name, e.kind)
 		if err != nil {
 			return err
 		}
-		if e.kind == video {
+		if clip, whole := clips[i]; whole {
+			r.Shown = append(r.Shown, standFor(clip, p, e.label, w.Settings))
+		} else if e.kind == video {
 			r.Shown = append(r.Shown, w.library.frames(p, e.label, (w.Settings.Pictures-len(exhibits)+videos)/videos)...)
 		} else {
 			r.Shown = append(r.Shown, shown{e.label, p.Pictures[0].File})
@@ -192,7 +195,7 @@ func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folde
 	}
 	sitting, err := w.sitting(ctx, r, len(r.Shown), latest)
 	if err == nil {
-		r.Reply, err = planner.Quiz{Sitting: sitting, Query: query}.Ask(ctx, w.model)
+		r.Reply, err = planner.Quiz{Sitting: sitting, Query: query}.Ask(ctx, withClips(w.model, clips))
 	}
 	return err
 }

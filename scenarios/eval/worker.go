@@ -25,6 +25,8 @@ type worker struct {
 	model   *lmm.Model
 	planner planner.Planner
 	current heading
+	// spent is on the current question.
+	spent lmm.Tokens
 	// The photo that was pointed in last, which the next target is often in too.
 	photoPath string
 	photo     core.Frame
@@ -38,6 +40,7 @@ func (s *session) newWorker() *worker {
 		if s.Settings.plain() {
 			w.planner.Pointing = planner.PlainSourceOf(w.model)
 		}
+		w.planner.Reading, w.planner.Pointing = s.Prompts.Apply(w.planner.Reading), s.Prompts.Apply(w.planner.Pointing)
 	}
 	return w
 }
@@ -64,12 +67,14 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 	if err := w.probe(); err != nil {
 		return "", fatalError{err}
 	}
-	request.Room = w.Settings.Pictures
+	request.Room, request.Receipt = w.Settings.Pictures, cmp.Or(request.Receipt, &lmm.Receipt{})
+	start := time.Now()
 	reply, err := model.Ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
-	r.Reply = w.Secrets.Apply(reply)
+	r.Reply, r.Tokens, r.Seconds = w.Secrets.Apply(reply), request.Receipt.Tokens, time.Since(start).Round(time.Millisecond).Seconds()
+	w.spent.Add(r.Tokens)
 	if err := w.journal.add(r); err != nil {
 		return "", fatalError{err}
 	}
@@ -78,7 +83,7 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 
 func (w *worker) answer(ctx context.Context, q question) error {
 	r, start := result{heading: q.heading, Skipped: q.Problem}, time.Now()
-	if w.current = q.heading; q.Problem == "" {
+	if w.current, w.spent = q.heading, (lmm.Tokens{}); q.Problem == "" {
 		err := q.ask(ctx, w, &r.answer)
 		fatal, isFatal := errors.AsType[fatalError](err)
 		switch {
@@ -93,7 +98,7 @@ func (w *worker) answer(ctx context.Context, q question) error {
 		case err != nil:
 			return err
 		}
-		r.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
+		r.Seconds, r.Tokens = time.Since(start).Round(time.Millisecond).Seconds(), w.spent
 	}
 	return w.journal.add(r)
 }
