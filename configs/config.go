@@ -5,6 +5,7 @@ package configs
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,15 @@ type Config struct {
 	ReadModel  Model `yaml:"read_model"`
 	PointModel Model `yaml:"point_model"`
 	PlanModel  Model `yaml:"plan_model"`
+	// FallbackModels are asked in turn when a model cannot be used.
+	FallbackModels []Model `yaml:"fallback_models"`
+	// SecondModel is asked when a model is unsure, as when it gives its answer a probability under UnsureBelow.
+	SecondModel Model   `yaml:"second_model"`
+	UnsureBelow float64 `yaml:"unsure_below"`
+	// LocalOnly refuses any model that is not on this machine.
+	LocalOnly bool `yaml:"local_only"`
+	// Prompts has the files that replace built-in prompts, by kind of question.
+	Prompts map[string]string `yaml:"prompts"`
 	// Labels is the label reader's folder, or "off".
 	Labels string `yaml:"labels"`
 	// Panels is the folder of the panel memory, or "off". Place says where the
@@ -42,29 +52,6 @@ type Config struct {
 	Record struct {
 		Dir string `yaml:"dir"`
 	} `yaml:"record"`
-}
-
-// Model names a model and its server.
-type Model struct {
-	Name      string        `yaml:"name"`
-	URL       string        `yaml:"url"`
-	APIKeyEnv string        `yaml:"api_key_env"`
-	Timeout   time.Duration `yaml:"timeout"`
-	Profile   string        `yaml:"profile"`
-}
-
-// Provider is the part of the name before its colon.
-func (m Model) Provider() string {
-	provider, _, _ := strings.Cut(m.Name, ":")
-	return provider
-}
-
-// APIKey comes from the environment, and may be empty.
-func (m Model) APIKey() string {
-	if m.APIKeyEnv == "" && m.Provider() == "openai" {
-		return os.Getenv("OPENAI_API_KEY")
-	}
-	return os.Getenv(m.APIKeyEnv)
 }
 
 // Robot has one of the two transports.
@@ -105,9 +92,9 @@ type Limits struct {
 // Defaults returns what an empty file means.
 func Defaults() Config {
 	c := Config{
-		Version: version,
-		Camera:  Camera{Name: "head", Transport: TCP, Timeout: 10 * time.Second},
-		Robot:   Robot{ConnectTimeout: 5 * time.Second, MotionTimeout: time.Minute},
+		Version: version, UnsureBelow: 0.7,
+		Camera: Camera{Name: "head", Transport: TCP, Timeout: 10 * time.Second},
+		Robot:  Robot{ConnectTimeout: 5 * time.Second, MotionTimeout: time.Minute},
 		Limits: Limits{
 			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10,
 			MaxHold: 10 * time.Second, MaxPerMinute: 30, MaxSteps: 30, MaxTime: 2 * time.Hour,
@@ -145,11 +132,6 @@ func load(path string, validate func(*Config, *yamlfile.File) error) (Config, er
 	return c, nil
 }
 
-// models returns the four model sections, with their keys.
-func (c *Config) models() ([]*Model, []string) {
-	return []*Model{&c.Model, &c.ReadModel, &c.PointModel, &c.PlanModel}, []string{"model", "read_model", "point_model", "plan_model"}
-}
-
 func (c *Config) resolve(file *yamlfile.File, dir string) {
 	resolved := func(path string) string {
 		if rest, ok := strings.CutPrefix(path, "~/"); ok {
@@ -176,6 +158,9 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 	}
 	if file.Has("record.dir") {
 		c.Record.Dir = resolved(c.Record.Dir)
+	}
+	for kind, file := range c.Prompts {
+		c.Prompts[kind] = resolved(file)
 	}
 	models, _ := c.models()
 	for _, model := range models {
@@ -209,6 +194,7 @@ func (c Config) Secrets() secret.Filter {
 // MarshalJSON gives the settings under the file's keys, with no password.
 func (c Config) MarshalJSON() ([]byte, error) {
 	c.Camera.URL, c.Robot.MQTT.Broker = secret.Mask(c.Camera.URL), secret.Mask(c.Robot.MQTT.Broker)
+	c.FallbackModels = slices.Clone(c.FallbackModels) // Or the caller's would be masked too.
 	models, _ := c.models()
 	for _, model := range models {
 		model.URL = secret.Mask(model.URL)

@@ -10,7 +10,6 @@ import (
 	"tci/core"
 	"tci/internal/secret"
 	"tci/internal/yamlfile"
-	"tci/planner/lmm"
 )
 
 var (
@@ -21,10 +20,7 @@ var (
 func (c *Config) validate(file *yamlfile.File) error {
 	check := &checker{Checker: yamlfile.Checker{File: file}}
 	check.camera(&c.Camera)
-	models, keys := c.models()
-	for i, model := range models {
-		check.model(*model, keys[i])
-	}
+	check.answerers(c)
 	check.robot(c.Robot)
 	check.limits(c.Limits)
 	check.controls(c.Allow, c.Forbid)
@@ -60,25 +56,6 @@ func (c *checker) variable(name, key string) {
 	if _, set := os.LookupEnv(name); name != "" && !set {
 		c.Need(variableName.MatchString(name), key, "must be the name of an environment variable, such as TCI_PASSWORD, and not the secret itself")
 		c.Need(false, key, "names a variable that is not set; export it before the run")
-	}
-}
-
-func (c *checker) model(model Model, key string) {
-	if model == (Model{}) {
-		return
-	}
-	c.url(model.URL, key+".url", "http", "https")
-	c.variable(model.APIKeyEnv, key+".api_key_env")
-	if c.File.Has(key + ".timeout") {
-		c.duration(model.Timeout, key+".timeout", "2m")
-	}
-	if model.Profile != "" {
-		c.OneOf(model.Profile, key+".profile", lmm.Families())
-	}
-	// The main model's name may come from --model instead.
-	if model.Name != "" || key != "model" {
-		_, err := lmm.New(lmm.Options{Name: model.Name})
-		c.Need(err == nil, key+".name", "cannot be used: %v", err)
 	}
 }
 

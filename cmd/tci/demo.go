@@ -52,7 +52,10 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 			c, err := flags.load()
 			d.noStandIn = cmp.Or(c.Model.Name, c.ReadModel.Name, c.PointModel.Name, c.PlanModel.Name) != ""
 			if err == nil && !d.noStandIn {
-				c.Model.Name = lmm.BestInOllama(cmd.Context(), c.Model.URL)
+				// Under local_only, an Ollama elsewhere is not even looked into.
+				if _, far := lmm.New(lmm.Options{Name: "ollama:any", URL: c.Model.URL, LocalOnly: c.LocalOnly}); far == nil {
+					c.Model.Name = lmm.BestInOllama(cmd.Context(), c.Model.URL)
+				}
 			}
 			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
 			c.Camera.FOV = sim.FOV

@@ -21,6 +21,7 @@ import (
 	"tci/internal/replay"
 	"tci/perception"
 	"tci/planner"
+	"tci/planner/lmm"
 )
 
 // episode is one run of the loop, live or in the demo, with its record.
@@ -36,6 +37,9 @@ type episode struct {
 	panels  memoryFlags
 	visit   *memory.Visit
 	summary summary
+	// goalSound is the file of a spoken goal.
+	goalSound string
+	watching  bool
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
 }
@@ -48,6 +52,10 @@ type summary struct {
 	Answers    map[string]int `json:"answers"`
 	Roles      planner.Roles  `json:"roles"`
 	Record     string         `json:"record"`
+	// Tokens and ModelSeconds are the sums over Usage, which is by model.
+	Tokens       lmm.Tokens              `json:"tokens"`
+	ModelSeconds float64                 `json:"model_seconds"`
+	Usage        map[string]record.Usage `json:"usage"`
 	// Achieved is the simulator's truth, in the demo.
 	Achieved *bool `json:"achieved,omitempty"`
 	// Timeline is a replayed video's.
@@ -66,6 +74,11 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	s.Result, s.Answers, s.Record = agent.NoResult(), map[string]int{}, e.record.Dir
 	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "strategy": e.plain.String(), "settings": e.config}); err == nil {
 		err = body()
+	}
+	s.Usage = e.record.Usage()
+	for _, usage := range s.Usage {
+		s.Tokens.Add(usage.Tokens)
+		s.ModelSeconds += usage.Seconds
 	}
 	if s.ModelCalls += e.record.ModelCalls(); err != nil {
 		s.Error = secrets.Apply(err.Error())
@@ -97,6 +110,9 @@ func (e *episode) printEnding() {
 		counts = append(counts, fmt.Sprintf("%s %d", source, s.Answers[source]))
 	}
 	e.printer.Say("answers", strings.Join(counts, ", "))
+	if s.Tokens != (lmm.Tokens{}) {
+		e.printer.Say("tokens", fmt.Sprintf("%d in and %d out, in %.1f s", s.Tokens.Input, s.Tokens.Output, s.ModelSeconds))
+	}
 }
 
 // assign settles who answers what, says so, and checks that the models are there.
@@ -116,13 +132,22 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 	if parts.Labels == nil && !parts.Remembers && e.config.Labels != configs.LabelsOff {
 		e.printer.Say("note", "there is no label reader to find and check printed names; `make model` sets it up")
 	}
-	for _, model := range parts.models {
-		e.record.Watch(model)
-	}
+	e.watch(parts)
 	if err := e.record.Write("goal", map[string]any{"goal": s.Goal, "task": e.task, "roles": s.Roles}); err != nil {
 		return err
 	}
 	return parts.probe(ctx)
+}
+
+// watch records the models' calls from now on.
+func (e *episode) watch(parts *answerers) {
+	if e.watching {
+		return
+	}
+	e.watching = true
+	for _, model := range parts.models {
+		e.record.Watch(model)
+	}
 }
 
 // drive connects the gate and runs the loop.

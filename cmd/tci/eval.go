@@ -19,6 +19,8 @@ import (
 	"tci/internal/av"
 	"tci/internal/ledger"
 	"tci/perception/labels"
+	"tci/planner"
+	"tci/planner/lmm"
 	"tci/scenarios/eval"
 )
 
@@ -52,7 +54,7 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 		Example: fmt.Sprintf("  tci eval %s %s --model ollama:qwen3-vl:4b-instruct --out results --limit 50", name, argument),
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			f.run.Data = args[0]
+			f.run.Data, f.run.Settings.WholeVideo = args[0], name == eval.Switch && !cmd.Flags().Changed("frames")
 			if err := f.check(); err != nil {
 				return err
 			}
@@ -61,6 +63,7 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 	}
 	flags, s := cmd.Flags(), &f.run.Settings
 	f.models.addMain(flags)
+	f.models.addPrompts(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results and reports")
 	flags.StringVar(&s.Strategy, "strategy", eval.Default, "default, or plain for one bare request a question")
 	flags.IntVar(&f.run.Selection.Limit, "limit", 0, "ask only `N` questions (of OmniGUI, episodes), spread evenly")
@@ -69,7 +72,7 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 	flags.StringVar(&f.shard, "shard", "", "ask only part `I/N`")
 	if name != eval.Grounding {
 		flags.StringVar(&f.models.read, "read-model", "", "`PROVIDER:NAME` for the blind readings")
-		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32")
+		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32; unless this is given, SWITCH sends a model that takes video the whole clip")
 		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
 	}
 	if name == eval.OmniGUI {
@@ -112,14 +115,17 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	}
 	run := f.run
 	run.Secrets, run.Progress = config.Secrets(), func(left, before int) func() { return progressBar("questions are answered", left, before) }
+	if run.Prompts, err = planner.LoadPrompts(config.Prompts); err != nil {
+		return err
+	}
 	if config.Model.Name != "" {
-		if run.Model, err = newModel(config.Model); err != nil {
+		if run.Model, err = lmm.New(modelOptions(config, config.Model)); err != nil {
 			return err
 		}
 	}
 	// A config's read_model is the robot's, and is no part of the model that is scored.
 	if f.models.read != "" && run.Settings.Strategy != eval.Plain {
-		if run.Reader, err = newModel(config.ReadModel); err != nil {
+		if run.Reader, err = lmm.New(modelOptions(config, config.ReadModel)); err != nil {
 			return err
 		}
 	}

@@ -44,6 +44,8 @@ comes out otherwise. With --model, also show where that model would differ.`,
 				return err
 			} else if info.IsDir() && cmp.Or(v.goal, v.taskFile, v.annotated) != "" {
 				return errors.New("--goal, --task and --annotate are for a video; a run has its own goal")
+			} else if info.IsDir() && len(flags.prompts)+len(flags.fallbacks)+len(flags.second) > 0 {
+				return errors.New("--prompt, --fallback-model and --second-model are for a video; a run's stored requests go to --model as they are")
 			} else if info.IsDir() {
 				return a.replayRun(cmd.Context(), v.path, config)
 			}
@@ -67,7 +69,7 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 		planner.Point: c.PointModel, planner.FixChecks: c.PlanModel, planner.NextStep: c.PlanModel,
 	} {
 		if section = cmp.Or(section, c.Model); section.Name != "" {
-			model, err := openModel(section, printer)
+			model, err := openModel(modelOptions(c, section), printer)
 			if err == nil {
 				err = model.Probe(ctx)
 			}

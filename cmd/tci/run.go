@@ -25,7 +25,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Pursue one goal, or follow a task file, with a camera and a robot",
 		Example: `  tci run "turn off the lights" --config lab.yaml          # Shows what it would send.
   tci run "turn off the lights" --config lab.yaml --arm
-  tci run --task hot-chocolate.yaml --config lab.yaml --arm`,
+  tci run --task hot-chocolate.yaml --config lab.yaml --arm
+  tci run --goal-sound goal.wav --config lab.yaml --model gemini:gemini-2.5-flash`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config, err := flags.load()
@@ -33,7 +34,7 @@ func (a *app) runCommand() *cobra.Command {
 			e.panels.apply(&config)
 			e.config = config
 			return a.recorded(e, func() error {
-				if err := cmp.Or(err, e.setGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config), e.recallUnfinished()); err != nil {
+				if err := cmp.Or(err, e.takeGoal(strings.Join(args, ""), taskFile), e.checkLive(flags.config), e.recallUnfinished()); err != nil {
 					return err
 				}
 				return e.runLive(cmd.Context(), a.logger())
@@ -44,10 +45,22 @@ func (a *app) runCommand() *cobra.Command {
 	e.panels.add(cmd.Flags(), "the config's, or $TCI_PANELS")
 	e.plain.add(cmd.Flags())
 	cmd.Flags().StringVar(&taskFile, "task", "", "a task `FILE`, with the goal's steps and checks")
+	cmd.Flags().StringVar(&e.goalSound, "goal-sound", "", "a sound `FILE` with the goal spoken, for a model that hears")
 	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
 	cmd.Flags().BoolVar(&e.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
 	return cmd
+}
+
+// takeGoal leaves a spoken goal until there are models to hear it.
+func (e *episode) takeGoal(goal, taskFile string) error {
+	if e.goalSound == "" {
+		return e.setGoal(goal, taskFile)
+	}
+	if goal+taskFile != "" {
+		return errors.New("give one of a goal, --task and --goal-sound")
+	}
+	return nil
 }
 
 func (e *episode) setGoal(goal, taskFile string) (err error) {
@@ -89,6 +102,11 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 		return err
 	}
 	defer parts.close()
+	if e.goalSound != "" {
+		if err := e.hearGoal(ctx, parts); err != nil {
+			return err
+		}
+	}
 	if err := e.remember(parts); err != nil {
 		return err
 	}

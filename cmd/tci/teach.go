@@ -111,6 +111,9 @@ func (a *app) teach(ctx context.Context, f teachFlags, name, path string) error 
 func propose(ctx context.Context, config configs.Config, photo *image.RGBA, given []planner.Part) ([]planner.Part, error) {
 	const byFlag = "give boxes with --control, --lamp and --display, or store a screen that has none with --propose=false"
 	config.ReadModel, config.PlanModel = configs.Model{}, configs.Model{}
+	if config.PointModel.Name != "" {
+		config.Model = configs.Model{}
+	}
 	answerers, err := newAnswerers(config, progress.New(os.Stderr, config.Secrets()))
 	if err != nil {
 		return nil, err
@@ -120,7 +123,7 @@ func propose(ctx context.Context, config configs.Config, photo *image.RGBA, give
 		return nil, errors.New("nothing here can propose boxes; load the label reader with --labels DIR, name a model that points with --model, " + byFlag)
 	}
 	if answerers.Pointing != nil {
-		if err := answerers.cast.Point.Model.Probe(ctx); err != nil {
+		if err := answerers.probe(ctx); err != nil {
 			return nil, err
 		}
 	}

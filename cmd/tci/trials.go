@@ -69,7 +69,7 @@ With --runs and --outcomes, it gives the same table for field trials that a pers
 }
 
 func (f *trialFlags) add(flags *pflag.FlagSet) {
-	f.models.add(flags)
+	f.models.addRoles(flags)
 	f.world.add(flags)
 	f.panels.add(flags, "off")
 	flags.IntVar(&f.run.Visits, "visits", 1, "come `N` times to each episode's room, and remember the earlier visits")
@@ -130,6 +130,10 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 	if narrated {
 		printer = progress.New(a.narration(), c.Secrets())
 		run.First, run.Jobs, run.Say = f.world.Seed, 1, printer.Say
+	}
+	if len(c.Prompts)+len(c.FallbackModels)+len(c.SecondModel.Name) > 0 {
+		printer.Say("note", "trials measure the named models with the built-in prompts, so prompts, fallback_models and second_model are left out")
+		c.Prompts, c.FallbackModels, c.SecondModel = nil, nil, configs.Model{}
 	}
 	parts, err := newSimAnswerers(c, printer)
 	if err != nil {

@@ -1,0 +1,87 @@
+package configs
+
+import (
+	"cmp"
+	"os"
+	"strings"
+	"time"
+
+	"tci/internal/yamlfile"
+	"tci/planner"
+	"tci/planner/lmm"
+)
+
+// Model names a model and its server.
+type Model struct {
+	Name      string        `yaml:"name"`
+	URL       string        `yaml:"url"`
+	APIKeyEnv string        `yaml:"api_key_env"`
+	Timeout   time.Duration `yaml:"timeout"`
+	Profile   string        `yaml:"profile"`
+}
+
+// SetShorthand lets a name stand for a whole section.
+func (m *Model) SetShorthand(name string) { m.Name = name }
+
+// Provider is the part of the name before its colon.
+func (m Model) Provider() string {
+	provider, _, _ := strings.Cut(m.Name, ":")
+	return provider
+}
+
+var keyVariables = map[string][]string{"openai": {"OPENAI_API_KEY"}, "gemini": {"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "anthropic": {"ANTHROPIC_API_KEY"}}
+
+// APIKey comes from the environment, and may be empty.
+func (m Model) APIKey() (key string) {
+	variables := keyVariables[m.Provider()]
+	if m.APIKeyEnv != "" {
+		variables = []string{m.APIKeyEnv}
+	}
+	for _, variable := range variables {
+		// One that was read from a file often ends with the line's end.
+		key = cmp.Or(key, strings.TrimSpace(os.Getenv(variable)))
+	}
+	return key
+}
+
+// models returns every model section, with its key.
+func (c *Config) models() ([]*Model, []string) {
+	models := []*Model{&c.Model, &c.ReadModel, &c.PointModel, &c.PlanModel, &c.SecondModel}
+	keys := []string{"model", "read_model", "point_model", "plan_model", "second_model"}
+	for i := range c.FallbackModels {
+		models, keys = append(models, &c.FallbackModels[i]), append(keys, yamlfile.Item("fallback_models", i))
+	}
+	return models, keys
+}
+
+func (c *checker) answerers(config *Config) {
+	models, keys := config.models()
+	for i, model := range models {
+		c.Need(*model != Model{} || !strings.HasPrefix(keys[i], "fallback_models"), keys[i], "is empty; name a model, such as ollama:qwen3-vl:2b-instruct")
+		c.model(*model, keys[i])
+	}
+	c.Need(config.UnsureBelow >= 0 && config.UnsureBelow <= 1, "unsure_below", "is %g; use a probability from 0 to 1, such as 0.7", config.UnsureBelow)
+	for kind, file := range config.Prompts {
+		c.OneOf(kind, "prompts."+kind, planner.PromptKinds())
+		c.Need(file != "", "prompts."+kind, "is empty; name a file")
+	}
+}
+
+func (c *checker) model(model Model, key string) {
+	if model == (Model{}) {
+		return
+	}
+	c.url(model.URL, key+".url", "http", "https")
+	c.variable(model.APIKeyEnv, key+".api_key_env")
+	if c.File.Has(key + ".timeout") {
+		c.duration(model.Timeout, key+".timeout", "2m")
+	}
+	if model.Profile != "" {
+		c.OneOf(model.Profile, key+".profile", lmm.Families())
+	}
+	// The main model's name may come from --model instead.
+	if model.Name != "" || key != "model" {
+		_, err := lmm.New(lmm.Options{Name: model.Name})
+		c.Need(err == nil, key+".name", "cannot be used: %v", err)
+	}
+}
