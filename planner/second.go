@@ -12,11 +12,12 @@ import (
 // unsure, which includes giving its answer a chance below sure. The second's
 // answer then holds, even if it is "cannot tell". If it gives none, the first's does.
 func (t *Team) SecondOpinion(first, second *Source, sure float64) *Source {
-	return &Source{Name: first.Name, Patience: first.Patience + second.Patience, Answerer: answerFunc(func(ctx context.Context, question Question) (Answer, error) {
+	return joined(first.Name, first.Patience+second.Patience, func(ctx context.Context, question Question) (Answer, error) {
 		answer, err := first.Answer(ctx, question)
+		answer.By = cmp.Or(answer.By, first.Name)
 		doubt := errors.Is(err, ErrUnusableReply) || (err == nil && answer.unsure(question.Kind, sure))
 		// The second may have answered already, as a fallback.
-		if !doubt || t.resting(second) || cmp.Or(answer.By, first.Name) == second.Name {
+		if !doubt || t.resting(second) || answer.By == second.Name {
 			return answer, err
 		}
 		better, failure := t.ask(ctx, second, question)
@@ -24,7 +25,7 @@ func (t *Team) SecondOpinion(first, second *Source, sure float64) *Source {
 			return answer, err
 		}
 		return better, failure
-	})}
+	})
 }
 
 func (a Answer) unsure(kind Kind, sure float64) bool {

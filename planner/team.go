@@ -53,14 +53,14 @@ func (t *Team) Fallback(sources ...*Source) *Source {
 	for _, source := range sources {
 		patience += source.Patience
 	}
-	return &Source{Name: sources[0].Name, Patience: patience, Answerer: answerFunc(func(ctx context.Context, question Question) (Answer, error) {
+	return joined(sources[0].Name, patience, func(ctx context.Context, question Question) (Answer, error) {
 		awake := slices.DeleteFunc(slices.Clone(sources), t.resting)
 		asleep := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return slices.Contains(awake, s) })
 		var failures error
 		for _, source := range append(awake, asleep...) {
 			answer, err := t.ask(ctx, source, question)
 			if !unreachable(ctx, err) {
-				return creditedUnless(sources[0].Name, answer), err
+				return answer, err
 			}
 			if failures != nil {
 				err = core.Unusable("%w; then %w", failures, err)
@@ -68,7 +68,7 @@ func (t *Team) Fallback(sources ...*Source) *Source {
 			failures = err
 		}
 		return Answer{}, failures
-	})}
+	})
 }
 
 // ask keeps track of a source's health, and always names it in the answer.
@@ -94,11 +94,16 @@ func unreachable(ctx context.Context, err error) bool {
 	return unusable && !errors.Is(err, ErrUnusableReply) && ctx.Err() == nil
 }
 
-func creditedUnless(own string, answer Answer) Answer {
-	if answer.By == own {
-		answer.By = ""
-	}
-	return answer
+// joined returns a source that takes the name of whichever model gave its last answer. Evidence
+// is put down to that name, and one model's lean must not pass for a change from another's baseline.
+func joined(name string, patience time.Duration, ask answerFunc) *Source {
+	source := &Source{Name: name, Patience: patience}
+	source.Answerer = answerFunc(func(ctx context.Context, question Question) (Answer, error) {
+		answer, err := ask(ctx, question)
+		source.Name = cmp.Or(answer.By, source.Name)
+		return answer, err
+	})
+	return source
 }
 
 type answerFunc func(context.Context, Question) (Answer, error)

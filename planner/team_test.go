@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"strings"
 	"testing"
 	"time"
@@ -54,9 +55,9 @@ func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
 		{29 * time.Second, nil, 1, local.Name},
 		{time.Second, errDown, 2, local.Name},
 		{59 * time.Second, nil, 2, local.Name},
-		{time.Second, nil, 3, ""},
+		{time.Second, nil, 3, remote.Name},
 		{0, core.Unusable("%w", lmm.ErrDeclined), 4, local.Name}, // That is no outage.
-		{0, nil, 5, ""},
+		{0, nil, 5, remote.Name},
 	} {
 		*now, remote.err = now.Add(c.after), c.err
 		if got := testkit.Must(source.Answer(t.Context(), where)); got.By != c.by || remote.calls != c.calls || got.Box != (core.Box{320, 360, 640, 720}) {
@@ -128,8 +129,25 @@ func TestTheFirstAnswerHoldsWhenTheSecondGivesNone(t *testing.T) {
 	second := play("anthropic:big", "", errDown)
 	source := team.SecondOpinion(play("ollama:small", `{"found": false}`, nil).Source, second.Source, 0.7)
 	for range 2 {
-		if got, err := source.Answer(t.Context(), where); err != nil || got.By != "" || second.calls != 1 {
+		if got, err := source.Answer(t.Context(), where); err != nil || got.By != "ollama:small" || second.calls != 1 {
 			t.Errorf("%+v, %v, after %d calls", got, err, second.calls)
+		}
+	}
+}
+
+func TestEvidenceIsPutDownToTheModelThatGaveIt(t *testing.T) {
+	team, now := newTeam()
+	remote, local, second := play("gemini:big", `{"answer": "on"}`, nil), play("ollama:small", "", nil), play("anthropic:big", `{"answer": "off"}`, nil)
+	p := &Planner{Reading: team.SecondOpinion(team.Fallback(remote.Source, local.Source), second.Source, 0.7)}
+	for _, c := range []struct {
+		outage error
+		reply  string
+		want   *player
+	}{{nil, "", remote}, {errDown, `{"answer": "off"}`, local}, {errDown, `{"answer": "cannot tell"}`, second}, {nil, "", remote}} {
+		*now, remote.err, local.reply = now.Add(time.Hour), c.outage, c.reply
+		frame := core.Frame{Image: image.NewRGBA(image.Rect(0, 0, 64, 48))}
+		if got := testkit.Must(p.Read(t.Context(), frame, core.Check{Cue: core.Lamp, Answers: []string{"on", "off"}}, core.Box{})); got.Source != c.want.Name {
+			t.Errorf("%s answered, and the evidence is %+v", c.want.Name, got)
 		}
 	}
 }
