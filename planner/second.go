@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"tci/core"
+	"tci/planner/lmm"
 )
 
 // SecondOpinion returns a source that asks the second only when the first is
@@ -20,7 +21,7 @@ func (t *Team) SecondOpinion(first, second *Source, sure float64) *Source {
 		if !doubt || t.resting(second) || answer.By == second.Name {
 			return answer, err
 		}
-		better, failure := t.ask(ctx, second, question)
+		better, failure := t.ask(lmm.Hasty(ctx), second, question)
 		if unreachable(ctx, failure) || errors.Is(failure, ErrUnusableReply) {
 			return answer, err
 		}

@@ -57,8 +57,13 @@ func (t *Team) Fallback(sources ...*Source) *Source {
 		awake := slices.DeleteFunc(slices.Clone(sources), t.resting)
 		asleep := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return slices.Contains(awake, s) })
 		var failures error
-		for _, source := range append(awake, asleep...) {
-			answer, err := t.ask(ctx, source, question)
+		for i, source := range append(awake, asleep...) {
+			call := ctx
+			// The last that is thought to be up is waited for.
+			if i != len(awake)-1 && i != len(sources)-1 {
+				call = lmm.Hasty(ctx)
+			}
+			answer, err := t.ask(call, source, question)
 			if !unreachable(ctx, err) {
 				return answer, err
 			}

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,6 +83,27 @@ func TestWhenAllAreDownEachIsStillTried(t *testing.T) {
 	p := &Planner{}
 	if _, err := p.ask(t.Context(), source, where); err != nil || fmt.Sprint(p.Answers()) != "map[ollama:small:1]" {
 		t.Errorf("%v, by %v", err, p.Answers())
+	}
+}
+
+func TestARateLimitIsWaitedOutOnlyByTheLastThatIsUp(t *testing.T) {
+	var calls atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		w.Header().Set("Retry-After-Ms", "1")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))
+	defer server.Close()
+	busy := SourceOf(testkit.Must(lmm.New(lmm.Options{Name: "openai:busy", URL: server.URL})))
+	for resting, want := range map[bool]int32{false: 2, true: 7} {
+		team, _ := newTeam()
+		other := play("ollama:small", xFirst, nil)
+		if calls.Store(0); resting {
+			team.Rest(other.Source, errDown)
+		}
+		if _, err := team.Fallback(busy, other.Source).Answer(t.Context(), where); err != nil || calls.Load() != want {
+			t.Errorf("with the other resting (%t): %v, after %d calls", resting, err, calls.Load())
+		}
 	}
 }
 

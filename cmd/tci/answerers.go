@@ -136,10 +136,7 @@ func (a *answerers) backUp(r role, first *member) error {
 
 func (a *answerers) open(section configs.Model) (*member, error) {
 	if a.members[section] == nil {
-		options, fallbacks := modelOptions(a.config, section), a.config.FallbackModels
-		// The last resort is waited for, and a second opinion can be done without.
-		options.Hasty = section == a.config.SecondModel || (len(fallbacks) > 0 && section != fallbacks[len(fallbacks)-1])
-		model, err := openModel(options, a.printer)
+		model, err := openModel(modelOptions(a.config, section), a.printer)
 		if err != nil {
 			return nil, err
 		}

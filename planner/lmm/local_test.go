@@ -1,6 +1,7 @@
 package lmm
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net"
@@ -71,11 +72,17 @@ func TestLocalOnlySendsNoPictureOnByCloudModelOrRedirect(t *testing.T) {
 }
 
 func TestLocalOnlyHoldsInTheDialer(t *testing.T) {
-	client := newHTTPClient(Options{LocalOnly: true, Hasty: true})
-	if client.Transport.(*transport).next.(*http.Transport).Proxy != nil {
+	client := newHTTPClient(Options{LocalOnly: true})
+	if both := client.Transport.(*transport); both.patient.Proxy != nil || both.hasty.Proxy != nil {
 		t.Error("a proxy from the environment would be used")
 	}
-	// The server is this test's own, at this machine's address on its network.
+	// This only looks at the address.
+	for address, allowed := range map[string]bool{"127.0.0.1:80": true, "[::ffff:127.0.0.1]:80": true, "192.0.2.1:80": false, "[2001:db8::1]:80": false} {
+		if err := dialOnlyLocal("tcp", address, nil); (err == nil) != allowed {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+	// The server is this test's own, at any address that this machine has on a network.
 	for _, address := range testkit.Must(net.InterfaceAddrs()) {
 		own, ok := address.(*net.IPNet)
 		if !ok || !own.IP.IsGlobalUnicast() || own.IP.To4() == nil {
@@ -84,10 +91,10 @@ func TestLocalOnlyHoldsInTheDialer(t *testing.T) {
 		listener := testkit.Must(net.Listen("tcp", net.JoinHostPort(own.IP.String(), "0")))
 		defer func() { _ = listener.Close() }()
 		go func() { _ = http.Serve(listener, http.NotFoundHandler()) }()
-		if err := get(t.Context(), client, "http://"+listener.Addr().String()); !errors.Is(err, errNotLocal) {
-			t.Errorf("got %v", err)
+		for _, ctx := range []context.Context{t.Context(), Hasty(t.Context())} {
+			if err := get(ctx, client, "http://"+listener.Addr().String()); !errors.Is(err, errNotLocal) {
+				t.Errorf("got %v", err)
+			}
 		}
-		return
 	}
-	t.Skip("this machine has only loopback addresses")
 }

@@ -41,8 +41,6 @@ type Options struct {
 	Profile string
 	// LocalOnly refuses whatever would take a request off this machine.
 	LocalOnly bool
-	// Hasty gives up early on a silent network or a rate limit, for a model that another can stand in for.
-	Hasty bool
 }
 
 // Model is a client with a deadline on every call.

@@ -19,7 +19,7 @@ const (
 	maxResponseBytes = 16 << 20
 	// A passing fault is tried again after 0.5 s and 1 s, or this often where the server names the wait.
 	firstWait, blindRetries, namedRetries = 500 * time.Millisecond, 2, 6
-	// A hasty client sits out no longer a rate limit than this, and no longer a silence of the network.
+	// A hasty call sits out no longer a rate limit than this, and no longer a silence of the network.
 	hastyWait, hastySilence = 2 * time.Second, 8 * time.Second
 )
 
@@ -27,24 +27,37 @@ const (
 // clients are told not to retry: each has rules of its own, and none looks
 // whether the wait fits the deadline.
 type transport struct {
-	next  http.RoundTripper
-	hasty bool
-	sleep func(context.Context, time.Duration) error
+	// The limit on silence is a connection's, so hasty calls have their own.
+	patient, hasty *http.Transport
+	sleep          func(context.Context, time.Duration) error
 }
 
+type hastyKey struct{}
+
+// Hasty makes a call give up early on a silent network or a rate limit. It is for one that another model could answer.
+func Hasty(ctx context.Context) context.Context { return context.WithValue(ctx, hastyKey{}, true) }
+
+func isHasty(ctx context.Context) bool { return ctx.Value(hastyKey{}) != nil }
+
 func newHTTPClient(options Options) *http.Client {
-	dialer := &net.Dialer{Timeout: 30 * time.Second}
-	next := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 10 * time.Second}
-	if options.Hasty {
-		// When Wi-Fi drops, nothing ends a connection. A slow model's machine still answers these probes.
-		dialer.Timeout, dialer.Control = hastySilence, limitSilence
-		dialer.KeepAliveConfig = net.KeepAliveConfig{Enable: true, Idle: 2 * time.Second, Interval: 2 * time.Second}
+	through := func(dialer net.Dialer) *http.Transport {
+		next := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 10 * time.Second}
+		if options.LocalOnly {
+			next.Proxy, dialer.Control = nil, dialOnlyLocal
+		}
+		next.DialContext = dialer.DialContext
+		return next
 	}
-	client := &http.Client{Transport: &transport{next, options.Hasty, core.WallClock{}.Sleep}, CheckRedirect: keepKeysHome}
+	// When Wi-Fi drops, nothing ends a connection. A slow model's machine still answers these probes.
+	probes := net.KeepAliveConfig{Enable: true, Idle: 2 * time.Second, Interval: 2 * time.Second}
+	client := &http.Client{CheckRedirect: keepKeysHome, Transport: &transport{
+		patient: through(net.Dialer{Timeout: 30 * time.Second}),
+		hasty:   through(net.Dialer{Timeout: hastySilence, Control: limitSilence, KeepAliveConfig: probes}),
+		sleep:   core.WallClock{}.Sleep,
+	}}
 	if options.LocalOnly {
-		next.Proxy, dialer.Control, client.CheckRedirect = nil, dialOnlyLocal, refuseRedirect
+		client.CheckRedirect = refuseRedirect
 	}
-	next.DialContext = dialer.DialContext
 	return client
 }
 
@@ -71,7 +84,7 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx := request.Context()
 	for retries := 0; ; retries++ {
 		response, err := t.once(request)
-		wait, again := t.waitFor(err, retries)
+		wait, again := waitFor(err, retries, isHasty(ctx))
 		deadline, bounded := ctx.Deadline()
 		if !again || (bounded && time.Until(deadline) < wait) || (request.Body != nil && request.GetBody == nil) {
 			return response, err
@@ -88,7 +101,11 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) once(request *http.Request) (*http.Response, error) {
-	response, err := t.next.RoundTrip(request)
+	next := t.patient
+	if isHasty(request.Context()) {
+		next = t.hasty
+	}
+	response, err := next.RoundTrip(request)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +117,7 @@ func (t *transport) once(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-func (t *transport) waitFor(err error, retries int) (wait time.Duration, again bool) {
+func waitFor(err error, retries int, hasty bool) (wait time.Duration, again bool) {
 	refusal, refused := errors.AsType[*statusError](err)
 	switch {
 	case !refused:
@@ -108,7 +125,7 @@ func (t *transport) waitFor(err error, retries int) (wait time.Duration, again b
 		return 0, retries == 0 && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
 	case !refusal.passing:
 		return 0, false
-	case t.hasty:
+	case hasty:
 		return max(refusal.wait, firstWait), retries == 0 && refusal.wait <= hastyWait
 	case refusal.wait > 0:
 		return refusal.wait, retries < namedRetries

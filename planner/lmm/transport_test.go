@@ -38,9 +38,12 @@ func TestHowLongEachRefusalIsWaitedOn(t *testing.T) {
 			http.Error(w, c.body, c.status)
 		}))
 		var waits []time.Duration
-		client := newHTTPClient(Options{Hasty: c.hasty})
+		client := newHTTPClient(Options{})
 		client.Transport.(*transport).sleep = func(_ context.Context, d time.Duration) error { waits = append(waits, d); return nil }
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+		if c.hasty {
+			ctx = Hasty(ctx)
+		}
 		if err := get(ctx, client, server.URL); statusOf(err) != c.status || fmt.Sprint(waits) != c.want {
 			t.Errorf("%+v: waited %v, and got %v", c, waits, err)
 		}
