@@ -25,7 +25,7 @@ var (
 
 	// Servers word these in many ways, and give them no code of their own.
 	noVision  = regexp.MustCompile(`(?i)(image|vision|multimodal).*(not supported|unsupported|only supported|not enabled)|(not|missing data required for|n't) .*(support )?.*(image|vision|multimodal)|mmproj`)
-	noHearing = regexp.MustCompile(`(?i)audio`)
+	noHearing = regexp.MustCompile(`(?i)audio.*(not (supported|enabled)|unsupported|only supported)|(not|n't) (support|accept|take).*audio|at most 0 audio|(invalid|unknown|unsupported) .*input_audio|expected to be either text or image`)
 	tooLong   = regexp.MustCompile(`(?i)context (size|length|window)|(prompt|input).* too long|token count.* exceeds|longer than the`)
 	badKey    = regexp.MustCompile(`(?i)api key (not valid|expired)`) // Gemini's is a 400.
 )

@@ -130,6 +130,8 @@ func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 			"xxx":                 {status: 400, body: d.failure(strings.Repeat("x", 290) + key)},
 			"no vision":           {status: 400, body: d.failure("image input is not supported")},
 			"send fewer pictures": {status: 400, body: d.failure(d.tooLong)},
+			"400: Failed to load": {status: 400, body: d.failure("Failed to load image or audio file")},
+			"cannot hear":         {status: 400, body: d.failure("audio input is not supported - hint: you may need to provide the mmproj")},
 			"<h1>Gone</h1>":       {status: 410, body: "<h1>Gone</h1>"},
 			"over the limit":      fine(d.whole(strings.Repeat("x", 70000))),
 			"model " + d.name:     fine("<html>Log in to the guest network</html>"),
