@@ -52,7 +52,7 @@ var dialects = []dialect{{
 	name: "ollama:m", door: "/api/chat", limitKey: "num_predict",
 	sent: []string{
 		`"format":{"type":"object"…"why"…"box"`, `"images":["anBlZw=="]`, `"think":false`, `"truncate":false`, `"shift":false`,
-		`"num_ctx":8192`, `"temperature":0`, `"keep_alive":"30m0s"`,
+		`"num_ctx":8192`, `"temperature":0`, `"keep_alive":"1h10m0s"`,
 	},
 	whole: ollamaReply("stop"), cutOff: ollamaReply("length"),
 	thoughtOnly: `{"message":{"thinking":"hmm"},"done":true,"done_reason":"length"}`,

@@ -24,8 +24,8 @@ const (
 	ollamaContext = 8192
 	// What each further picture may cost. Qwen-VL takes at least 1,024.
 	ollamaPicture = 1100
-	// Longer than any wait in a run, so that the model stays loaded.
-	ollamaKeepAlive = 30 * time.Minute
+	// Longer than any wait in a run, which may be an hour, so that the model stays loaded.
+	ollamaKeepAlive = 70 * time.Minute
 )
 
 type ollama struct {

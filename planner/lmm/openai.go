@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -21,6 +22,8 @@ type openAI struct {
 	name   string
 	// behind, under local_only, is the same server taken for an Ollama, which may pass a model on to its cloud.
 	behind *ollama
+	// thought is true once thinking has taken a whole reply.
+	thought atomic.Bool
 	extras
 }
 
@@ -66,8 +69,15 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 		}
 	}
 	params := o.params(request)
-	completion, err := o.client.Chat.Completions.New(ctx, params)
+	var hush []option.RequestOption
+	// vLLM and llama-server take this. It is no part of OpenAI's API, so it is not sent before there is a need.
+	if o.thought.Load() && o.takes("chat_template_kwargs") {
+		hush = append(hush, option.WithJSONSet("chat_template_kwargs.enable_thinking", false))
+	}
+	completion, err := o.client.Chat.Completions.New(ctx, params, hush...)
 	switch {
+	case hush != nil && o.drop(err, "chat_template_kwargs", "enable_thinking"):
+		return o.ask(ctx, request)
 	case params.Logprobs.Valid() && o.drop(err, "logprobs", "log probabilit"), params.MaxTokens.Valid() && o.drop(err, "temperature", "max_completion_tokens", "max_tokens unsupported"):
 		return o.ask(ctx, request)
 	case request.Sound != nil && params.ResponseFormat.OfJSONSchema != nil && o.drop(err, "response_format"):
@@ -79,7 +89,11 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 	}
 	u := completion.Usage
 	request.Receipt.Tokens.Add(Tokens{int(u.PromptTokens), int(u.PromptTokensDetails.CachedTokens), int(u.CompletionTokens)})
-	return openAIReply(completion.Choices[0], request.Receipt)
+	reply, err := openAIReply(completion.Choices[0], request.Receipt)
+	if errors.Is(err, errThinking) {
+		o.thought.Store(true)
+	}
+	return reply, err
 }
 
 func (o *openAI) params(request Request) openai.ChatCompletionNewParams {

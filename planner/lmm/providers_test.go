@@ -121,6 +121,19 @@ func TestThinkingGetsRoomAndIsNamedIfItEatsThatToo(t *testing.T) {
 	})
 }
 
+func TestACompatibleServerIsToldNotToThinkOnceItHas(t *testing.T) {
+	d := dialects[1]
+	s := d.serve(t, fine(d.thoughtOnly), reply{status: 400, body: d.failure("Unrecognized request argument supplied: chat_template_kwargs")}, fine(d.whole("hello")))
+	if text, err := s.Ask(t.Context(), pointing); text != "hello" {
+		t.Fatalf("%q, %v", text, err)
+	}
+	for i, seen := range s.requests() {
+		if strings.Contains(seen, `"chat_template_kwargs":{"enable_thinking":false}`) != (i == 1) {
+			t.Errorf("request %d is %s", i+1, seen)
+		}
+	}
+}
+
 func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 	eachProvider(t, func(t *testing.T, d dialect) {
 		cases := map[string]reply{
