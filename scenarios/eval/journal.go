@@ -25,6 +25,8 @@ type result struct {
 	Skipped string     `json:"skipped,omitempty"`
 	Seconds float64    `json:"seconds,omitempty"`
 	Tokens  lmm.Tokens `json:"tokens,omitzero"`
+	// CutOff is kept with a reply, since its repair request depends on it.
+	CutOff bool `json:"cut_off,omitempty"`
 }
 
 // answer is what asking a question gives.

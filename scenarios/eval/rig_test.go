@@ -117,6 +117,7 @@ type figures struct {
 	Asked, Withheld int
 	Valid           float64
 	Failed, Skipped []Trouble
+	Tokens          lmm.Tokens
 
 	omniFigures
 	Released         omniFigures `json:"released_scorer"`

@@ -45,7 +45,7 @@ type session struct {
 	library *library
 	probe   func() error
 	// replies are those of questions that were cut off, by their calls.
-	replies map[string]string
+	replies map[string]result
 }
 
 // Do asks what has not been answered yet, and writes the reports. If it is
@@ -76,7 +76,7 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 }
 
 func (r Run) begin(ctx context.Context) (s *session, err error) {
-	s = &session{Run: r, library: &library{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]string{}}
+	s = &session{Run: r, library: &library{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]result{}}
 	s.Settings.Version, s.Settings.Prompts, s.Settings.Labels = version, promptRevision, r.Labels != nil
 	if r.Model != nil {
 		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
@@ -164,7 +164,7 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 	}
 	return done, left, ledger.Scan(s.Out, func(r result, _ ledger.Place) {
 		if r.Call != "" && !done[r.key()] {
-			s.replies[r.Call] = r.Reply
+			s.replies[r.Call] = r
 		}
 	})
 }

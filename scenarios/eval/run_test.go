@@ -33,6 +33,22 @@ func TestAfterACrashAtAnyByteNothingIsAskedTwice(t *testing.T) {
 	}
 }
 
+func TestAQuestionThatIsResumedKeepsItsTokensAndItsRepair(t *testing.T) {
+	t.Parallel()
+	s := sit(t, Switch, fullSwitch(t, 1), Default, "")
+	s.Selection.Limit = 1
+	s.reply = func(request lmm.Request) (string, error) {
+		request.Receipt.Tokens, request.Receipt.CutOff = lmm.Tokens{Input: 100, Output: 1}, !strings.Contains(request.Prompt, "cut off")
+		return map[bool]string{true: `{"`, false: `{"text": "a wall", "answer": "A"}`}[request.Receipt.CutOff], nil
+	}
+	s.do()
+	calls, lines := len(s.requests), strings.SplitAfter(s.file("results.jsonl"), "\n")
+	must(writeBytes(filepath.Join(s.Out, "results.jsonl"), []byte(strings.Join(lines[:calls], ""))))
+	if got := s.do(); calls < 2 || len(s.requests) > 0 || got.Tokens != (lmm.Tokens{Input: 100 * calls, Output: calls}) {
+		t.Errorf("after %d calls, it asked %d more and counts %+v", calls, len(s.requests), got.Tokens)
+	}
+}
+
 func TestAnInterruptedRunReportsWhatItHas(t *testing.T) {
 	t.Parallel()
 	s := sit(t, Switch, fullSwitch(t, 1), Plain, "")

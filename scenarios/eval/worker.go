@@ -61,20 +61,24 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 		digest.Write(part)
 	}
 	r := result{heading: heading{Group: w.current.Group, ID: w.current.ID}, Call: fmt.Sprintf("%.12x", digest.Sum(nil))}
-	if reply, ok := w.replies[r.Call]; ok {
-		return reply, nil
+	request.Room, request.Receipt = w.Settings.Pictures, cmp.Or(request.Receipt, &lmm.Receipt{})
+	// A call that fails may have cost tokens too.
+	*request.Receipt = lmm.Receipt{}
+	defer func() { w.spent.Add(request.Receipt.Tokens) }()
+	if kept, ok := w.replies[r.Call]; ok {
+		request.Receipt.Tokens, request.Receipt.CutOff = kept.Tokens, kept.CutOff
+		return kept.Reply, nil
 	}
 	if err := w.probe(); err != nil {
 		return "", fatalError{err}
 	}
-	request.Room, request.Receipt = w.Settings.Pictures, cmp.Or(request.Receipt, &lmm.Receipt{})
 	start := time.Now()
 	reply, err := model.Ask(ctx, request)
 	if err != nil {
 		return "", err
 	}
 	r.Reply, r.Tokens, r.Seconds = w.Secrets.Apply(reply), request.Receipt.Tokens, time.Since(start).Round(time.Millisecond).Seconds()
-	w.spent.Add(r.Tokens)
+	r.CutOff = request.Receipt.CutOff
 	if err := w.journal.add(r); err != nil {
 		return "", fatalError{err}
 	}
