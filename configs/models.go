@@ -29,7 +29,8 @@ func (m Model) Provider() string {
 	return provider
 }
 
-var keyVariables = map[string][]string{"openai": {"OPENAI_API_KEY"}, "gemini": {"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "anthropic": {"ANTHROPIC_API_KEY"}}
+// Gemini's are in its client's order, which that prints where both are set.
+var keyVariables = map[string][]string{"openai": {"OPENAI_API_KEY"}, "gemini": {"GOOGLE_API_KEY", "GEMINI_API_KEY"}, "anthropic": {"ANTHROPIC_API_KEY"}}
 
 // APIKey comes from the environment, and may be empty.
 func (m Model) APIKey() (key string) {

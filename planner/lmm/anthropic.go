@@ -59,7 +59,7 @@ func (c *claude) probe(ctx context.Context) error {
 	return err
 }
 
-// ask sets no temperature and no thinking: the client has none of the one, and each model takes the other differently.
+// ask sets no temperature, which the client lacks. Each model has its own ways to turn thinking off, so it is only kept short.
 func (c *claude) ask(ctx context.Context, request Request) (string, error) {
 	if request.Sound != nil {
 		return "", ErrDeaf
@@ -75,6 +75,9 @@ func (c *claude) ask(ctx context.Context, request Request) (string, error) {
 		Model: c.name, MaxTokens: int64(request.MaxTokens),
 		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(append(blocks, anthropic.NewTextBlock(request.Prompt))...)},
 	}
+	if c.takes("effort") && c.takes("output_config") {
+		params.OutputConfig.Effort = anthropic.OutputConfigEffortLow
+	}
 	var settings []option.RequestOption
 	bound := request.Schema != nil && c.takes("output_config")
 	if bound {
@@ -87,7 +90,8 @@ func (c *claude) ask(ctx context.Context, request Request) (string, error) {
 	}
 	message, err := c.messages.New(ctx, params, settings...)
 	switch {
-	case bound && c.drop(err, "output_config", "output format", "output_format", "structured output"):
+	case params.OutputConfig.Effort != "" && c.drop(err, "effort"),
+		bound && c.drop(err, "output_config", "output format", "output_format", "structured output"):
 		return c.ask(ctx, request)
 	case err != nil:
 		return "", err
@@ -112,6 +116,8 @@ func anthropicReply(message *anthropic.Message, receipt *Receipt) (string, error
 		return "", declined("it declined: %s", cmp.Or(message.StopDetails.Explanation, "it gave no reason"))
 	case anthropic.StopReasonModelContextWindowExceeded:
 		return "", errTooLong
+	case anthropic.StopReasonSchemaEnforcementFailed:
+		return "", nil // The maker says to discard it. An empty reply is asked for again.
 	case anthropic.StopReasonMaxTokens:
 		return receipt.cutOff(text.String())
 	}

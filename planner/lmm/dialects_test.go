@@ -94,7 +94,7 @@ var dialects = []dialect{{
 }, {
 	name: "anthropic:claude-haiku-4-5", door: "/v1/messages", limitKey: "max_tokens",
 	sent: []string{
-		"X-Api-Key:[" + key, "Anthropic-Version", `"output_config":{"format":…"why"…"box"`, `"type":"json_schema"`, `"additionalProperties":false`,
+		"Bearer " + key, "Anthropic-Version", `"effort":"low"`, `"output_config":{…"format":…"why"…"box"`, `"type":"json_schema"`, `"additionalProperties":false`,
 		`"description":"maximum: 1000. minimum: 0."`, `"description":"maxItems: 4. minItems: 4."`, `"data":"anBlZw=="…Where is it?`,
 	},
 	whole: anthropicReply("end_turn"), cutOff: anthropicReply("max_tokens"),

@@ -165,6 +165,12 @@ func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 	})
 }
 
+func TestAReplyThatAnthropicDisownsIsNotPassedOn(t *testing.T) {
+	if text, err := dialects[3].serve(t, fine(anthropicReply("schema_enforcement_failed")(`{"found": true}`))).Ask(t.Context(), pointing); text != "" || err != nil {
+		t.Errorf("%q, %v", text, err)
+	}
+}
+
 func TestARateLimitIsSatOutOnlyWithinTheDeadline(t *testing.T) {
 	eachProvider(t, func(t *testing.T, d dialect) {
 		busy := func(seconds float64) reply {
@@ -202,6 +208,7 @@ func TestWhatAServerRefusesIsLeftOutFromThenOn(t *testing.T) {
 		{dialects[1], `"max_tokens"`, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."},
 		{dialects[2], `"thinkingConfig"`, "Thinking is not enabled for this model"},
 		{dialects[2], `"responseJsonSchema"`, "JSON mode is not enabled for this model"},
+		{dialects[3], `"effort"`, "This model does not support the effort parameter."},
 		{dialects[3], `"output_config"`, "this model does not support output format"},
 	} {
 		s := c.d.serve(t, reply{status: 400, body: c.d.failure(c.message)}, fine(c.d.whole("hello")))

@@ -68,13 +68,13 @@ func limitSilence(_, _ string, conn syscall.RawConn) error {
 	})
 }
 
-// keepKeysHome is needed since net/http takes only Authorization off a redirect to another server.
+// keepKeysHome is needed since net/http lets Authorization follow a redirect to another port, and other keys anywhere.
 func keepKeysHome(request *http.Request, via []*http.Request) error {
 	if len(via) >= 10 {
 		return errors.New("the server redirects without end")
 	}
 	if request.URL.Host != via[0].URL.Host {
-		request.Header.Del("X-Api-Key")
+		request.Header.Del("Authorization")
 		request.Header.Del("X-Goog-Api-Key")
 	}
 	return nil
