@@ -22,6 +22,15 @@ model:
 # read_model:
 #   name: ollama:qwen3-vl:2b-instruct
 
+# Asked in turn when a model cannot be used, as when Wi-Fi drops.
+fallback_models:
+  - ollama:qwen3-vl:2b-instruct
+
+# Asked only when the first is unsure. Its key is in ANTHROPIC_API_KEY; that of
+# a gemini: model is in GEMINI_API_KEY.
+# second_model: anthropic:claude-sonnet-5-6
+# unsure_below: 0.7
+
 robot:
   mqtt:
     broker: mqtts://broker.example:8883 # mqtt:// is without TLS.

@@ -17,6 +17,13 @@ model:
   url: http://127.0.0.1:11434
   timeout: 3m    # For one call. The first also loads the model.
 
+# Refuse any model that is not on this machine.
+# local_only: true
+
+# Files in place of built-in prompts. `tci prompt point` prints one to edit.
+# prompts:
+#   point: point.txt
+
 # The label reader's folder, or off. Without this key: TCI_LABELS, or else
 # where `make model` puts it.
 # labels: ~/.local/share/tci/labels

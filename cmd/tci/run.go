@@ -26,7 +26,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: `  tci run "turn off the lights" --config lab.yaml          # Shows what it would send.
   tci run "turn off the lights" --config lab.yaml --arm
   tci run --task hot-chocolate.yaml --config lab.yaml --arm
-  tci run --goal-sound goal.wav --config lab.yaml --model gemini:gemini-2.5-flash`,
+  tci run --goal-sound goal.wav --config lab.yaml --model gemini:gemini-flash-latest`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config, err := flags.load()
