@@ -11,8 +11,8 @@ import (
 	"tci/core"
 )
 
-// blank is a part of a prompt that changes from one question to the next.
-type blank struct {
+// promptBlank is a part of a prompt that changes from one question to the next.
+type promptBlank struct {
 	name string
 	// fill gets the question's built-in prompt too.
 	fill     func(s sheet, builtIn string) string
@@ -28,7 +28,7 @@ var (
 )
 
 // The brief is first, since it holds some of the others.
-var blanks = []blank{
+var blanks = []promptBlank{
 	{name: "brief", fill: func(_ sheet, builtIn string) string {
 		if _, rest, found := strings.Cut(builtIn, "\nGoal: "); found {
 			return "Goal: " + rest
@@ -78,7 +78,7 @@ func BuiltInPrompt(kind string) (string, error) {
 // fillBlanks makes one pass, so that what a camera read cannot stand for a blank.
 func fillBlanks(text string, s sheet, builtIn string) string {
 	return blankPattern.ReplaceAllStringFunc(text, func(match string) string {
-		i := slices.IndexFunc(blanks, func(b blank) bool { return b.name == blankName(match) })
+		i := slices.IndexFunc(blanks, func(b promptBlank) bool { return b.name == blankName(match) })
 		if i < 0 {
 			return builtIn // Loading has let no other name through.
 		}
