@@ -21,7 +21,7 @@ build:
 # the linker may take their copy of sync.Map's generic code, and then reports races that are none.
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
 PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
-UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/internal/plane \
+UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/symbols tci/perception/internal/plane \
 	compress/flate image/jpeg golang.org/x/image/vector
 test lint: export GOFLAGS += -race $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
@@ -59,6 +59,7 @@ bench: build
 	@scripts/setup test
 	go test ./internal/agent -v -run '^$$' -bench Stop -benchtime 1000x -timeout 30m
 	go test ./internal/memory -run '^$$' -bench . -benchtime 40x
+	go test ./perception/labels -run '^$$' -bench . -benchtime 1x
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)

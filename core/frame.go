@@ -32,15 +32,3 @@ func (b Box) Centre() Point { return Point{(b[0] + b[2]) / 2, (b[1] + b[3]) / 2}
 
 // Contains reports whether p lies in the box.
 func (b Box) Contains(p Point) bool { return image.Pt(p[0], p[1]).In(b.Rect()) }
-
-// Label is printed text that the label reader found.
-type Label struct {
-	Text string `json:"text"`
-	Box  Box    `json:"box"`
-	// Confidence is the mean probability of the characters, from 0 to 1.
-	Confidence float64 `json:"confidence"`
-	// Outline is the button-like shape round the text, if there is one.
-	Outline Box `json:"outline,omitzero"`
-	// Glare is true when part of the outline is washed out, and may hide letters.
-	Glare bool `json:"glare,omitempty"`
-}
