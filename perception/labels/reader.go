@@ -1,7 +1,8 @@
 // Package labels reads printed text on the CPU, with PP-OCRv6 on ONNX Runtime.
 //
-// It detects lines in the whole picture, then reads each button-like outline
-// alone: a short word on a glossy key is often missed by the detector.
+// It detects lines in the whole picture, then reads each key alone: a short
+// word on a glossy key is often missed by the detector, and a symbol always.
+// Last it works out what a press on each label would do.
 package labels
 
 import (
@@ -16,6 +17,7 @@ import (
 	"sync"
 
 	"tci/core"
+	"tci/internal/pix"
 )
 
 // Text below this confidence is mostly pictures mistaken for letters.
@@ -61,91 +63,59 @@ func (r *Reader) load(dir string) (err error) {
 func (r *Reader) Read(ctx context.Context, picture *image.RGBA) ([]core.Label, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	lines, err := r.detect(picture)
+	boxes, err := r.detect(picture)
 	if err != nil {
 		return nil, err
 	}
-	var labels []core.Label
-	for _, line := range lines {
-		label, err := r.recognise(picture, line)
+	p := page{Reader: r, picture: picture}
+	for _, box := range boxes {
+		line, err := r.readLine(picture, box)
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}
-		if legible(label) {
-			labels = append(labels, label)
+		if legible(line) {
+			p.labels = append(p.labels, line)
 		}
 	}
-	for _, outline := range outlines(picture) {
-		if labels, err = r.readOutline(picture, outline, labels); err != nil {
+	p.outlines = outlines(picture, p.labels)
+	p.dropRuns()
+	p.frameWords()
+	for _, key := range slices.Backward(p.keys()) {
+		if err := cmp.Or(p.readKey(key), context.Cause(ctx)); err != nil {
 			return nil, err
 		}
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
 	}
-	return inReadingOrder(labels), nil
+	if err := p.completeKeypad(); err != nil {
+		return nil, err
+	}
+	p.dropRings()
+	p.doubtOutOfOrder()
+	p.doubtStrays()
+	p.markDisplays()
+	p.doubtLoneArrow()
+	pair(p.labels, p.blank)
+	p.completePairs()
+	return inReadingOrder(p.labels), nil
+}
+
+// Outlines returns the key-like shapes in a region of a picture, whether or not they bear a label.
+func (*Reader) Outlines(picture *image.RGBA, region image.Rectangle) []image.Rectangle {
+	if region = region.Intersect(picture.Rect); region.Empty() {
+		return nil
+	}
+	found := outlines(pix.Crop(picture, region), nil)
+	for i := range found {
+		found[i] = found[i].Add(region.Min)
+	}
+	return found
 }
 
 func legible(label core.Label) bool {
-	return label.Confidence >= minConfidence && len(core.Words(label.Text)) > 0
+	return label.Confidence >= minConfidence && (len(core.Words(label.Text)) > 0 || label.Text == "+" || label.Text == "-")
 }
 
-// readOutline gives the outline to the lines in it, or else reads it alone.
-func (r *Reader) readOutline(picture *image.RGBA, outline image.Rectangle, labels []core.Label) ([]core.Label, error) {
-	glare := inGlare(picture, outline)
-	if isGlyph(outline, labels) || claim(outline, glare, labels) {
-		return labels, nil
-	}
-	var best core.Label
-	// The word fills an unknown share of the key, and the recogniser likes it tight.
-	for _, share := range [][2]float64{{0.9, 0.7}, {0.6, 0.6}} {
-		inset := image.Pt(int(float64(outline.Dx())*(1-share[0])/2), int(float64(outline.Dy())*(1-share[1])/2))
-		label, err := r.recognise(picture, image.Rectangle{Min: outline.Min.Add(inset), Max: outline.Max.Sub(inset)})
-		if err != nil {
-			return nil, err
-		}
-		if legible(label) && label.Confidence > best.Confidence {
-			best = label
-		}
-		if best.Confidence > 0.9 {
-			break
-		}
-	}
-	if best.Text == "" {
-		return labels, nil
-	}
-	best.Outline, best.Glare = core.BoxOf(outline), glare
-	return append(slices.DeleteFunc(labels, func(line core.Label) bool {
-		return line.Text == best.Text && line.Box.Rect().Overlaps(outline)
-	}), best), nil
-}
-
-// isGlyph reports whether the outline is only a round letter, or a run of
-// them, in a line that was already read.
-func isGlyph(outline image.Rectangle, labels []core.Label) bool {
-	return slices.ContainsFunc(labels, func(line core.Label) bool {
-		box := line.Box.Rect()
-		return outline.Dy()*10 <= box.Dy()*11 && area(outline.Intersect(box))*10 >= area(outline)*7
-	})
-}
-
-// claim reports whether the outline holds text that was already read. Outlines
-// come smallest first, so a line keeps its key and not the panel round it.
-func claim(outline image.Rectangle, glare bool, labels []core.Label) bool {
-	var inside []int
-	for i, label := range labels {
-		if area(label.Box.Rect().Intersect(outline))*10 >= area(label.Box.Rect())*7 {
-			inside = append(inside, i)
-		}
-	}
-	const mostLines = 3
-	if len(inside) <= mostLines && !slices.ContainsFunc(inside, func(i int) bool { return labels[i].Outline != core.Box{} }) {
-		for _, i := range inside {
-			labels[i].Outline, labels[i].Glare = core.BoxOf(outline), glare
-		}
-	}
-	return len(inside) > 0
-}
+// within reports whether most of a box lies in another.
+func within(box, other image.Rectangle) bool { return area(box.Intersect(other))*10 >= area(box)*7 }
 
 func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 

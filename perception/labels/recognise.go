@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -16,13 +17,32 @@ import (
 const (
 	lineHeight = 48
 	// The recogniser was trained on padded lines, and misreads very narrow ones.
-	minLineWidth, maxLineWidth = 160, 2400
+	minLineWidth, maxLineWidth = 96, 2400
 )
 
-// recognise reads one line.
-func (r *Reader) recognise(picture *image.RGBA, line image.Rectangle) (core.Label, error) {
-	width := min(max(line.Dx()*lineHeight/max(line.Dy(), 1), 8), maxLineWidth)
-	scores, classes, err := r.recogniser.run(pix.Resize(pix.Crop(picture, line), image.Pt(width, lineHeight)), max(width, minLineWidth))
+// readLine reads a tall box turned each way too, since a label may run up or down a panel.
+func (r *Reader) readLine(picture *image.RGBA, line image.Rectangle) (core.Label, error) {
+	const fewestTurned = 3 // A 6 on its side is much like other characters.
+	crop := pix.Crop(picture, line)
+	best, err := r.recognise(crop)
+	for _, quarters := range []int{1, 3} {
+		if err != nil || line.Dy()*2 < line.Dx()*3 {
+			break
+		}
+		var turned core.Label
+		turned, err = r.recognise(pix.Turn(crop, quarters))
+		if len([]rune(turned.Text)) >= fewestTurned && (turned.Confidence > best.Confidence || (turned.Confidence > 0.9 && len([]rune(best.Text)) < fewestTurned)) {
+			best = turned
+		}
+	}
+	best.Box, best.Text = core.BoxOf(line), cmp.Or(strokes[best.Text], best.Text)
+	return best, err
+}
+
+// recognise reads a crop of one line.
+func (r *Reader) recognise(crop *image.RGBA) (core.Label, error) {
+	width := min(max(crop.Rect.Dx()*lineHeight/max(crop.Rect.Dy(), 1), 8), maxLineWidth)
+	scores, classes, err := r.recogniser.run(pix.Resize(crop, image.Pt(width, lineHeight)), max(width, minLineWidth))
 	if err != nil {
 		return core.Label{}, err
 	}
@@ -30,7 +50,7 @@ func (r *Reader) recognise(picture *image.RGBA, line image.Rectangle) (core.Labe
 		return core.Label{}, fmt.Errorf("label reader: rec.onnx has %d classes, but its character list makes %d", classes, len(r.alphabet))
 	}
 	text, confidence := decodeCTC(scores, r.alphabet)
-	return core.Label{Text: text, Confidence: confidence, Box: core.BoxOf(line)}, nil
+	return core.Label{Text: text, Confidence: confidence}, nil
 }
 
 // decodeCTC takes the best class of each column, then drops repeats and blanks.
