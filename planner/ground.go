@@ -16,6 +16,8 @@ type Grounding struct {
 	Note string `json:"note,omitempty"`
 	// Named is true if the label reader read the target's name there.
 	Named bool `json:"named,omitempty"`
+	// Closer is what to go nearer to, when things are too small to tell apart. Found is then false.
+	Closer core.Box `json:"closer,omitzero"`
 }
 
 // Ground finds a control. A model that points leads, and the label reader
@@ -28,39 +30,77 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 	if p.Pointing == nil && p.Labels == nil {
 		return Grounding{Source: SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
 	}
-	var pointed Grounding
-	if p.Pointing != nil {
-		answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: target})
-		if err != nil {
-			return Grounding{}, err
-		}
-		pointed = Grounding{Found: answer.Box != core.Box{}, Box: answer.Box, Source: p.Pointing.Name}
-		if !pointed.Found {
-			pointed.Note = "it is not in the picture"
-		}
-		if p.Labels == nil {
-			return pointed, nil
+	name := nameIn(target)
+	if p.Pointing == nil {
+		found, _, err := p.search(ctx, frame, name, core.Box{})
+		p.credit(SourceLabels)
+		return found, err
+	}
+	pointed, coarse, err := p.point(ctx, frame, core.Box{}, target)
+	if err != nil || p.Plain {
+		return pointed, err
+	}
+	found, err := p.checked(ctx, frame, name, pointed)
+	// A name that was read there settles it, and saves the second picture.
+	if err == nil && coarse && found.Found && !found.Named {
+		if pointed, err = p.pointAgain(ctx, frame, target, pointed); err == nil {
+			found, err = p.checked(ctx, frame, name, pointed)
 		}
 	}
-	labels, err := p.labels(ctx, frame, core.Box{})
-	if err != nil {
+	switch {
+	case err != nil:
 		return Grounding{}, err
+	case found.Source == SourceLabels:
+		p.credit(SourceLabels)
+	case coarse && found.Found && !found.Named && longSide(found.Box) < leastControl:
+		return comeCloser(found.Source, found.Box), nil
 	}
-	name, keys := nameIn(target), keysOf(labels)
-	read := findKey(keys, name)
-	if pointed.Found {
-		under, labelled := keyAt(keys, pointed.Box.Centre())
-		// Other words under the point prove little, unless the target's are
-		// quoted or stand elsewhere: "the light switch" may well say ON.
-		if !labelled || name.couldBe(under) || (!name.quoted && !read.Found) {
-			pointed.Named = labelled && name.is(under)
-			return pointed, nil
-		}
-		read.Note = fmt.Sprintf("%s pointed at %q", pointed.Source, under.Text)
-	} else if p.Pointing != nil && !read.Found {
+	return found, nil
+}
+
+// checked holds a model's answer against what the label reader finds, and snaps it to the control's outline.
+func (p *Planner) checked(ctx context.Context, frame core.Frame, name name, pointed Grounding) (Grounding, error) {
+	if p.Labels == nil {
 		return pointed, nil
 	}
-	p.credit(SourceLabels)
-	read.Named = read.Found
-	return read, nil
+	read, keys, err := p.search(ctx, frame, name, pointed.Box)
+	if err != nil || (!pointed.Found && read.Found) {
+		return read, err
+	}
+	if !pointed.Found {
+		return pointed, nil
+	}
+	under, labelled := keyAt(keys, pointed.Box.Centre())
+	objection := objectionTo(pointed.Box, name, keys, read)
+	switch {
+	case objection != "":
+		read.Note = pointed.Source + " pointed " + objection
+		return read, nil
+	case labelled && (name.is(under) || read.Box == under.Box) && !under.Inert:
+		if pointed.Named = true; outlined(under) {
+			pointed.Box = under.Box
+		}
+	default:
+		pointed.Box = p.snapped(frame, pointed.Box)
+	}
+	return pointed, nil
+}
+
+// objectionTo says what is wrong with a model's box, or nothing. read is the label reader's own find.
+func objectionTo(box core.Box, name name, keys []core.Label, read Grounding) string {
+	under, labelled := keyAt(keys, box.Centre())
+	switch {
+	case read.Found && (read.Box.Contains(box.Centre()) || read.Box == under.Box):
+		return ""
+	case labelled && name.is(under) && under.Inert:
+		return fmt.Sprintf("at %q on a display or plate", under.Text)
+	// Other words under the point prove little, unless the target's name is plain or
+	// stands elsewhere: "the light switch" may well say ON.
+	case labelled && !name.couldBe(under) && (read.Found || name.excludes(under)):
+		return fmt.Sprintf("at %q", under.Text)
+	// A label's button may be next to it, and have been missed.
+	case read.Found && name.exact() && !(adjoins(box, read.Box) && !onSureKey(keys, read.Box)):
+		return "away from its label"
+	}
+	return ""
 }

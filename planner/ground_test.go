@@ -45,6 +45,8 @@ func TestTheLabelReaderPointsAlone(t *testing.T) {
 func TestTheLabelReaderChecksAModelsPoint(t *testing.T) {
 	const onStop = `{"found": true, "box": [100, 60, 300, 110]}`
 	for target, want := range map[string]Grounding{
+		"floor 1":     {Found: true, Box: row(3), Source: SourceLabels, Named: true},
+		"floor 7":     {Source: SourceLabels},
 		`"Stop"`:      {Found: true, Box: row(1), Source: "manual:m", Named: true},
 		"the red one": {Found: true, Box: row(1), Source: "manual:m"},
 		`"Start"`:     {Found: true, Box: row(0), Source: SourceLabels, Named: true},

@@ -1,10 +1,9 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 
 	"tci/core"
 )
@@ -12,73 +11,10 @@ import (
 // confident is the label reader's confidence above which a misreading is rare.
 const confident = 0.8
 
-// name is the printed text that a target's words ask for.
-type name struct {
-	// spellings are the words as given, then without "the", "button" and so on.
-	spellings []string
-	quoted    bool
-}
-
-var (
-	quotation = regexp.MustCompile(`["“„«]([^"“”»]+)["”“»]|(?:^|\s)['‘](.+?)['’](?:$|[\s.,])`)
-	fillers   = []string{"the", "button", "key", "keypad", "switch", "for", "floor", "labelled", "labeled", "marked", "named"}
-)
-
-func nameIn(target string) name {
-	if match := quotation.FindStringSubmatch(target); match != nil {
-		return name{spellings: []string{spelling(match[1] + match[2])}, quoted: true}
-	}
-	words := slices.DeleteFunc(strings.Fields(target), func(word string) bool {
-		return slices.Contains(fillers, strings.ToLower(word))
-	})
-	return name{spellings: []string{spelling(target), spelling(strings.Join(words, " "))}}
-}
-
-// SameName reports whether two sets of words name one thing, as `the "Start" button` and `start` do.
-func SameName(a, b string) bool {
-	bare := func(text string) string {
-		words := strings.Fields(strings.NewReplacer(`"`, " ", "“", " ", "”", " ").Replace(text))
-		return spelling(strings.Join(slices.DeleteFunc(words, func(word string) bool {
-			return slices.Contains([]string{"the", "button", "key"}, strings.ToLower(word))
-		}), " "))
-	}
-	return strings.EqualFold(a, b) || (bare(a) != "" && bare(a) == bare(b))
-}
-
-// sign is a plus or minus that tells one key from another, as in -1 or Temp +.
-var sign = regexp.MustCompile(`^\s*[-+]|[-+]\s*$`)
-
-// spelling drops case, spaces and punctuation.
-func spelling(text string) string {
-	text = strings.NewReplacer("−", "-", "–", "-").Replace(text)
-	return strings.TrimSpace(sign.FindString(text)) + strings.Join(core.Words(text), "")
-}
-
-func (n name) is(key core.Label) bool {
-	return key.Confidence >= confident && slices.Contains(n.spellings, spelling(key.Text))
-}
-
-// underGlare reports whether the key shows most of one end of the name, with
-// glare where the rest could be.
-func (n name) underGlare(key core.Label) bool {
-	const leastLetters, leastShare = 4, 0.6
-	seen := spelling(key.Text)
-	letters := len([]rune(seen))
-	return key.Glare && key.Confidence >= confident && slices.ContainsFunc(n.spellings, func(whole string) bool {
-		return letters >= leastLetters && float64(letters) >= leastShare*float64(len([]rune(whole))) &&
-			(strings.HasSuffix(whole, seen) || strings.HasPrefix(whole, seen))
-	})
-}
-
-// couldBe is the benefit of the doubt that a model's point gets.
-func (n name) couldBe(key core.Label) bool {
-	seen := spelling(key.Text)
-	return key.Confidence < confident || n.is(key) ||
-		(key.Glare && slices.ContainsFunc(n.spellings, func(whole string) bool { return strings.Contains(whole, seen) }))
-}
+const noLabel = "no label says that"
 
 // keysOf joins the lines of each label that runs over several. A key's box is
-// its outline, where it has one.
+// the button that it stands beside, or else its outline, where it has one.
 func keysOf(labels []core.Label) []core.Label {
 	var keys []core.Label
 	for _, line := range labels {
@@ -90,20 +26,26 @@ func keysOf(labels []core.Label) []core.Label {
 		keys[i].Text += " " + line.Text
 		keys[i].Box = core.BoxOf(keys[i].Box.Rect().Union(line.Box.Rect()))
 		keys[i].Confidence = min(keys[i].Confidence, line.Confidence)
+		keys[i].Button, keys[i].Outline = cmp.Or(keys[i].Button, line.Button), cmp.Or(keys[i].Outline, line.Outline)
 	}
 	for i, key := range keys {
-		if outlined(key) {
-			keys[i].Box = key.Outline
-		}
+		keys[i].Box = cmp.Or(key.Button, key.Outline, key.Box)
 	}
 	return keys
 }
 
-func outlined(key core.Label) bool { return key.Outline != core.Box{} }
+func outlined(key core.Label) bool { return key.Outline != core.Box{} || key.Button != core.Box{} }
 
 func continues(key, line core.Label) bool {
-	if outlined(key) || outlined(line) {
+	if key.Symbol != "" || line.Symbol != "" || (key.Button != core.Box{} && line.Button != core.Box{} && key.Button != line.Button) {
+		return false
+	}
+	if key.Outline != (core.Box{}) && line.Outline != (core.Box{}) {
 		return key.Outline == line.Outline
+	}
+	// An outline may have caught only part of a key.
+	if outline := cmp.Or(key.Outline, line.Outline).Rect(); !outline.Empty() && !(outline.Overlaps(key.Box.Rect()) && outline.Overlaps(line.Box.Rect())) {
+		return false
 	}
 	above, below := key.Box.Rect(), line.Box.Rect()
 	offCentre := key.Box.Centre()[0] - line.Box.Centre()[0]
@@ -113,12 +55,15 @@ func continues(key, line core.Label) bool {
 // findKey takes the surest kind of match that there is, and only if it is the
 // one of its kind. A key beats the same words in a heading or on a display.
 func findKey(keys []core.Label, wanted name) Grounding {
+	pressable := slices.DeleteFunc(slices.Clone(keys), func(key core.Label) bool { return key.Inert || isCaption(key, keys) })
 	for _, matches := range []func(core.Label) bool{
+		func(key core.Label) bool { return wanted.is(key) && key.Outline != core.Box{} && key.Symbol == "" },
 		func(key core.Label) bool { return wanted.is(key) && outlined(key) },
 		wanted.is,
+		wanted.resembles,
 		wanted.underGlare,
 	} {
-		found := slices.DeleteFunc(slices.Clone(keys), func(key core.Label) bool { return !matches(key) })
+		found := slices.DeleteFunc(slices.Clone(pressable), func(key core.Label) bool { return !matches(key) })
 		if len(found) == 1 {
 			return Grounding{Found: true, Box: found[0].Box, Source: SourceLabels}
 		}
@@ -126,13 +71,46 @@ func findKey(keys []core.Label, wanted name) Grounding {
 			return Grounding{Source: SourceLabels, Note: fmt.Sprintf("%d labels say that", len(found))}
 		}
 	}
-	return Grounding{Source: SourceLabels, Note: "no label says that"}
+	if slices.ContainsFunc(keys, wanted.is) {
+		return Grounding{Source: SourceLabels, Note: "it is written there, but on no key that could be found"}
+	}
+	return Grounding{Source: SourceLabels, Note: noLabel}
+}
+
+// isCaption reports whether bare text is a heading or a note, on a panel whose keys have outlines. It is taken for
+// a key whose outline was missed if it stands in a row or column with two labels.
+func isCaption(text core.Label, keys []core.Label) bool {
+	framed, inLine := 0, 0
+	box := text.Box.Rect()
+	for _, key := range keys {
+		if outlined(key) {
+			framed++
+		}
+		from, to := text.Box.Centre(), key.Box.Centre()
+		x, y := max(from[0]-to[0], to[0]-from[0]), max(from[1]-to[1], to[1]-from[1])
+		size := box.Union(key.Box.Rect().Add(box.Min.Sub(key.Box.Rect().Min))).Size()
+		if key != text && !key.Inert && ((2*y < box.Dy() && x < 4*size.X) || (2*x < box.Dy() && y < 6*size.Y)) {
+			inLine++
+		}
+	}
+	return !outlined(text) && framed >= 2 && inLine < 2
 }
 
 func keyAt(keys []core.Label, point core.Point) (core.Label, bool) {
 	i := slices.IndexFunc(keys, func(key core.Label) bool { return key.Box.Contains(point) })
+	if i < 0 { // A plate stands for its button.
+		i = slices.IndexFunc(keys, func(key core.Label) bool { return key.Outline.Contains(point) })
+	}
 	if i < 0 {
 		return core.Label{}, false
 	}
 	return keys[i], true
+}
+
+// nameOf is what a person would call a key.
+func nameOf(key core.Label) string {
+	if key.Symbol == core.Left || key.Symbol == core.Right {
+		return string(key.Symbol) + " arrow"
+	}
+	return cmp.Or(string(key.Symbol), oneLine(key.Text))
 }

@@ -23,11 +23,11 @@ func suggestsAlarm(request, state string) bool {
 func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, request, state string) ([]core.Region, error) {
 	var regions []core.Region
 	if p.Labels != nil {
-		labels, err := p.labels(ctx, frame, core.Box{})
+		_, keys, err := p.search(ctx, frame, nameIn(""), box)
 		if err != nil {
 			return nil, err
 		}
-		regions = regionsOf(keysOf(labels), box.Centre())
+		regions = regionsOf(keys, box.Centre())
 	}
 	if p.Pointing != nil && suggestsAlarm(request, state) {
 		answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: alarmKey})
@@ -48,7 +48,7 @@ func regionsOf(keys []core.Label, point core.Point) []core.Region {
 		if !outlined(key) && (!labelled || under.Confidence < confident) {
 			box = box.Inset(-2 * min(box.Dx(), box.Dy()))
 		}
-		regions = append(regions, core.Region{Name: key.Text, Box: core.BoxOf(box)})
+		regions = append(regions, core.Region{Name: nameOf(key), Box: core.BoxOf(box)})
 	}
 	return regions
 }

@@ -27,16 +27,20 @@ type Planner struct {
 	Labels                      LabelReader
 	// Undescribed spares the description of each frame, for a planner that has no use for it.
 	Undescribed bool
+	// Plain takes a model's first point as it comes, for comparison.
+	Plain bool
 	// Remembers is true if panel memory may point and read, and KnowsGoal if it may plan too.
 	Remembers, KnowsGoal bool
 
 	answers map[string]int
-	// The label reader's last reading, which several questions often share.
-	last struct {
-		picture *image.RGBA
-		crop    core.Box
-		labels  []core.Label
-	}
+	// The label reader's last readings, which several questions often share.
+	last, lastEnlarged reading
+}
+
+type reading struct {
+	picture *image.RGBA
+	crop    core.Box
+	labels  []core.Label
 }
 
 // Roles names who answers each kind of question.

@@ -24,6 +24,9 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 			return nil, err
 		}
 		keys = nameRings(slices.DeleteFunc(keysOf(labels), func(key core.Label) bool {
+			if key.Symbol != "" {
+				return false
+			}
 			return key.Confidence < confident || spelling(key.Text) == "" || len(core.Words(key.Text)) == 0 && !outlined(key)
 		}))
 	}
@@ -36,7 +39,7 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		for _, part := range answer.Parts {
 			// What is printed on a key is surer than a model's word for it.
 			if key, ok := keyAt(keys, part.Box.Centre()); ok && outlined(key) && part.Kind == ControlPart {
-				part.Name = oneLine(key.Text)
+				part.Name = nameOf(key)
 			}
 			part.Source = p.Pointing.Name
 			parts = withPart(parts, part)
@@ -74,7 +77,7 @@ func printedParts(keys []core.Label, alone bool) (parts []Part) {
 	const mostWords = 3
 	var framed, bare []Part
 	for _, key := range keys {
-		part := Part{ControlPart, core.Region{Name: oneLine(key.Text), Box: key.Box}, SourceLabels}
+		part := Part{ControlPart, core.Region{Name: nameOf(key), Box: key.Box}, SourceLabels}
 		switch {
 		case clockFace.MatchString(part.Name):
 			part.Kind, part.Name = DisplayPart, "display"

@@ -67,6 +67,9 @@ type Answer struct {
 	Parts  []Part
 	Checks []core.Check
 	Step   Step
+
+	// fromPicture is true of a box that a model gave on a picture, which a stand-in's is not.
+	fromPicture bool
 }
 
 // Step is one action with what it should bring about.

@@ -71,7 +71,7 @@ func (p *Planner) Measure(ctx context.Context, frame core.Frame, crop core.Box) 
 	p.credit(SourceLabels)
 	var lines []string
 	for _, label := range labels {
-		if label.Confidence >= confident {
+		if label.Confidence >= confident && label.Symbol == "" {
 			lines = append(lines, label.Text)
 		}
 	}

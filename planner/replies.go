@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -87,7 +88,8 @@ func parseBox(s sheet, reply string) (Answer, error) {
 	if s.profile.YFirst {
 		corners = [4]float64{r.Box[1], r.Box[0], r.Box[3], r.Box[2]}
 	}
-	extent, frame := s.extent(), s.Frame.Image.Rect.Size()
+	extent, shown := s.extent(), cmp.Or(s.Crop.Rect().Intersect(s.Frame.Image.Rect), s.Frame.Image.Rect)
+	frame := shown.Size()
 	var box core.Box
 	for i, value := range corners {
 		from, to := float64(extent.X), float64(frame.X)
@@ -103,7 +105,7 @@ func parseBox(s sheet, reply string) (Answer, error) {
 	if box[2]-box[0] < 2 || box[3]-box[1] < 2 {
 		return Answer{}, fmt.Errorf("the box %v has no area, or its corners are out of order", r.Box)
 	}
-	return Answer{Box: box}, nil
+	return Answer{Box: core.BoxOf(box.Rect().Add(shown.Min)), fromPicture: true}, nil
 }
 
 // checkReply is a check as a model writes it.

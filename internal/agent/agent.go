@@ -128,7 +128,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
 	r := &run{Loop: l, goal: goal, result: NoResult(), lesson: memory.Lesson{Goal: goal, Known: goal}}
-	if l.Plain {
+	if l.Planner.Plain = l.Plain; l.Plain {
 		r.Memory = nil
 	}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})

@@ -23,7 +23,7 @@ type sighting struct {
 	box   core.Box
 	// place is what a model's box landed on. It is nil for one that a label bears out.
 	place *place
-	// recalled is true of a box from the memory, and rough if that will do to approach, but not to operate.
+	// recalled is true of a box from the memory, and rough of one that will do to approach, but not to operate.
 	recalled, rough bool
 	// nearby is what else was named there.
 	nearby []core.Region

@@ -75,7 +75,11 @@ func (r *run) find(ctx context.Context, a attempt, mayApproach bool) (*sighting,
 			return nil, "", err
 		}
 	}
-	return r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+	seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+	if seen != nil && seen.rough && a.action.Verb.UI() && !(mayApproach && r.Armed) {
+		seen = nil
+	}
+	return seen, why, err
 }
 
 // reachAndAct asks before it stretches, where the robot can say.

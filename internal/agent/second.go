@@ -94,14 +94,19 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 	return &sighting{frame: seen.frame, box: here.Box, place: best}, nil
 }
 
-// ground returns a target's box in a frame, or why there is none.
+// ground returns a target's box in a frame, or why there is none. A rough one comes with the reason too.
 func (r *run) ground(ctx context.Context, frame core.Frame, target string, viewpoint, epoch int) (*sighting, string, error) {
 	found, err := r.think().Ground(ctx, frame, target)
 	if err == nil {
 		err = r.note("ground", frame, map[string]any{"target": target, "grounding": found})
 	}
+	why := "the target was not found (" + found.Source + ": " + found.Note + ")"
+	if err == nil && found.Closer != (core.Box{}) {
+		r.Say("point", found.Source+": "+found.Note)
+		return &sighting{frame: frame, box: found.Closer, rough: true}, why, nil
+	}
 	if err != nil || !found.Found {
-		return nil, "the target was not found (" + found.Source + ": " + found.Note + ")", err
+		return nil, why, err
 	}
 	r.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
 	seen := &sighting{frame: frame, box: found.Box}
