@@ -50,6 +50,17 @@ func (o *ollama) ruleOutCloud(ctx context.Context) error {
 	return err
 }
 
+// knownDeaf is for a server that may be no Ollama too. At its OpenAI-compatible
+// door, Ollama 0.24 passes a sound to any model, whose runner then crashes.
+func (o *ollama) knownDeaf(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	if o.abilities.Load() == nil && o.show(ctx) != nil {
+		return false
+	}
+	return o.lacks(model.CapabilityAudio)
+}
+
 // BestInOllama names the most able vision model in the Ollama at an address
 // (empty for the usual one), or returns "" when there is no server or no such
 // model.

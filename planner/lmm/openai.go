@@ -20,7 +20,7 @@ import (
 type openAI struct {
 	client openai.Client
 	name   string
-	// behind, under local_only, is the same server taken for an Ollama, which may pass a model on to its cloud.
+	// behind is the same server taken for an Ollama, which says more of a model at its own door.
 	behind *ollama
 	// thought is true once thinking has taken a whole reply.
 	thought atomic.Bool
@@ -40,11 +40,9 @@ func newOpenAI(name string, options *Options) (*openAI, error) {
 	o := &openAI{name: name, client: openai.NewClient(
 		option.WithBaseURL(base.String()), option.WithAPIKey(options.APIKey), option.WithHTTPClient(newHTTPClient(*options)), option.WithMaxRetries(0),
 	)}
-	if options.LocalOnly {
-		same := *options
-		same.URL = base.String()
-		o.behind, err = newOllama(name, &same)
-	}
+	same := *options
+	same.URL = base.String()
+	o.behind, err = newOllama(name, &same)
 	return o, err
 }
 
@@ -56,17 +54,20 @@ func (o *openAI) probe(ctx context.Context) error {
 	if status := statusOf(err); status != 0 && status != http.StatusUnauthorized {
 		err = nil // It is there, and need not list its models.
 	}
-	if err == nil && o.behind != nil {
+	if err == nil && o.behind.localOnly {
 		err = o.behind.ruleOutCloud(ctx)
 	}
 	return err
 }
 
 func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
-	if o.behind != nil {
+	if o.behind.localOnly {
 		if err := o.behind.ruleOutCloud(ctx); err != nil {
 			return "", err
 		}
+	}
+	if request.Sound != nil && o.behind.knownDeaf(ctx) {
+		return "", ErrDeaf
 	}
 	params := o.params(request)
 	var hush []option.RequestOption

@@ -43,7 +43,7 @@ func (d dialect) serve(t *testing.T, replies ...reply) *service {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := testkit.Must(io.ReadAll(r.Body))
 		next := reply{status: 200, body: `{"capabilities":["vision","thinking"]}`}
-		if r.Method == http.MethodGet {
+		if r.Method == http.MethodGet || !strings.HasPrefix(d.name, "ollama:") {
 			next.body = `{}`
 		}
 		if r.URL.Path == d.door {
