@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/url"
 	"regexp"
@@ -66,6 +67,8 @@ func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) e
 		err = refusal.explain(m.secrets.Apply(refusal.message))
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("no answer within %s; raise model.timeout if it is only slow", timeout)
+	} else if dropped(err) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the connection ended before the reply")
 	}
 	cause := &worded{text: m.secrets.Apply(innermost(err).Error())}
 	for _, kind := range []error{ErrDeclined, ErrDeaf} {

@@ -122,7 +122,7 @@ func waitFor(err error, retries int, hasty bool) (wait time.Duration, again bool
 	switch {
 	case !refused:
 		// A server may close an idle connection just as it is used.
-		return 0, retries == 0 && (errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE))
+		return 0, retries == 0 && dropped(err)
 	case !refusal.passing:
 		return 0, false
 	case hasty:
@@ -131,4 +131,8 @@ func waitFor(err error, retries int, hasty bool) (wait time.Duration, again bool
 		return refusal.wait, retries < namedRetries
 	}
 	return firstWait << retries, retries < blindRetries
+}
+
+func dropped(err error) bool {
+	return errors.Is(err, io.EOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
