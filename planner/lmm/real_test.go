@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/basicfont"
@@ -25,7 +26,7 @@ func examine(t *testing.T, name, url, word string) (model *lmm.Model, asked lmm.
 	t.Helper()
 	picture := image.NewRGBA(image.Rect(0, 0, 64, 32))
 	(&font.Drawer{Dst: picture, Src: image.White, Face: basicfont.Face7x13, Dot: fixed.P(15, 20)}).DrawString(word)
-	model, asked = testkit.Must(lmm.New(lmm.Options{Name: name, URL: url, LocalOnly: true})), request
+	model, asked = testkit.Must(lmm.New(lmm.Options{Name: name, URL: url, LocalOnly: true, Timeout: 10 * time.Minute})), request
 	if err := model.Probe(t.Context()); err != nil {
 		t.Fatal(err)
 	}
