@@ -51,6 +51,8 @@ type Brief struct {
 	Notes string
 	// State is the blind reading of the frame.
 	State string
+	// Labels are the names that the label reader found in the frame.
+	Labels []string
 	// Verifications counts the times that the evidence has left the plan in doubt.
 	Verifications int
 }
