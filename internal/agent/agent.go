@@ -96,6 +96,9 @@ type run struct {
 	// spots are the targets and the subjects, by their words. afar is the view before the last approach.
 	spots map[string]*spot
 	afar  glimpse
+	// shown and pointed are what the models were last asked about.
+	shown   shown
+	pointed pointings
 	// album has views from before anything was done, for checks that are chosen later.
 	album []glimpse
 	// epoch rises whenever the world may have changed: with each control, wait and request.
@@ -188,7 +191,7 @@ func (r *run) sleep(ctx context.Context, d time.Duration) error {
 
 // observe looks, and has the state read blind.
 func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
-	frame, err := r.look(ctx)
+	frame, err := r.lookToPlan(ctx)
 	if err != nil {
 		return frame, "", err
 	}
@@ -197,11 +200,15 @@ func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
 }
 
 func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
+	if r.shown.picture == frame.Image && r.shown.source != "" {
+		r.Say("see", "nothing has changed")
+		return r.state, r.note("state", frame, map[string]any{"source": r.shown.source, "state": r.state, "unchanged": true})
+	}
 	state, source, err := r.think().Describe(ctx, frame)
 	if err != nil || source == "" {
 		return "", err
 	}
-	r.state = state
+	r.state, r.shown = state, shown{frame.Image, source}
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
 	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
 }
@@ -214,6 +221,14 @@ func (r *run) note(event string, frame core.Frame, data map[string]any) error {
 	}
 	data["frame"], data["captured"] = file, frame.Captured
 	return r.Record.Write(event, data)
+}
+
+// briefOn adds what a planner is told of a frame besides its picture.
+func (r *run) briefOn(ctx context.Context, frame core.Frame, brief *planner.Brief) (err error) {
+	if brief.State, err = r.describe(ctx, frame); err == nil {
+		brief.Labels, err = r.think().Printed(ctx, frame)
+	}
+	return err
 }
 
 // begin counts a step, within the budget.

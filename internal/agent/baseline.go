@@ -11,6 +11,9 @@ import (
 // glance reads the checks once, from where the robot is.
 func (r *run) glance(ctx context.Context, watches []*watch) error {
 	frame, err := r.look(ctx)
+	if err == nil {
+		err = r.pointAtAll(ctx, watches, frame)
+	}
 	for _, w := range watches {
 		if err == nil {
 			err = r.gather(ctx, w, frame, func(core.Evidence) bool { return true })

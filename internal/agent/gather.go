@@ -57,13 +57,16 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 	return r.keep(w, frame, e)
 }
 
+// placed reports whether a model's box for the subject still holds.
+func (r *run) placed(w *watch) bool { return w.place != nil && !w.place.sure && r.unmoved(w) }
+
 // locate finds the subject, unless the robot is where it was when it last did.
 func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, error) {
-	if w.place != nil && !w.place.sure && w.cropSince.Equal(r.Robot.Moved()) {
+	if r.placed(w) {
 		w.place.latest.frame = frame
 		return true, nil
 	}
-	box, found, err := r.think().PointAt(ctx, frame, w.Check)
+	box, found, err := r.pointAt(ctx, frame, w.Check)
 	if w.place = nil; err == nil && box != (core.Box{}) {
 		spot := r.spotOf(w.name())
 		if w.place, err = spot.add(sighting{frame: frame, box: box}, r.poses.now, r.poses.headings[r.poses.now], r.epoch); err == nil {

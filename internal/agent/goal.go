@@ -52,7 +52,7 @@ func (r *run) pursueGoal(ctx context.Context, goal string) (err error) {
 }
 
 func (p *pursuit) start(ctx context.Context) error {
-	frame, err := p.look(ctx)
+	frame, err := p.lookToPlan(ctx)
 	if err != nil {
 		return err
 	}
@@ -115,9 +115,9 @@ func (p *pursuit) remember(format string, args ...any) {
 }
 
 func (p *pursuit) step(ctx context.Context) error {
-	frame, err := p.look(ctx)
+	frame, err := p.lookToPlan(ctx)
 	if err == nil && !p.Plain {
-		p.brief.State, err = p.describe(ctx, frame)
+		err = p.briefOn(ctx, frame, &p.brief)
 	}
 	if err != nil {
 		return err

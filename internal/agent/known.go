@@ -38,10 +38,11 @@ func (p *pursuit) recollect(ctx context.Context, frame core.Frame) (*panel.Goal,
 			if p.watches = watches; err != nil {
 				return nil, err
 			}
-			if err := p.readTheRest(ctx); err != nil {
+			// The memory has its second try first, since that asks no model.
+			if err := p.readCloser(ctx, &goal); err != nil {
 				return nil, err
 			}
-			return &goal, p.readCloser(ctx, &goal)
+			return &goal, p.readTheRest(ctx)
 		}
 		// One that works nothing elsewhere may only have been out of view.
 		if !p.unseen || slices.ContainsFunc(goal.Checks, func(c core.Check) bool { return c.Surroundings }) {

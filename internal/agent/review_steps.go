@@ -41,7 +41,7 @@ func (r *review) pursueGoal(ctx context.Context, goal string) (err error) {
 
 func (r *review) decide(ctx context.Context, brief *planner.Brief) (err error) {
 	frame := r.turnTo(r.stretch[len(r.stretch)-1])
-	if brief.State, err = r.describe(ctx, frame); err != nil {
+	if err = r.briefOn(ctx, frame, brief); err != nil {
 		return err
 	}
 	step, err := r.think().Next(ctx, frame, *brief)

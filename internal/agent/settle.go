@@ -98,6 +98,10 @@ func (r *run) doubtHaste(w *watch) {
 
 func (r *run) examineAll(ctx context.Context, watches []*watch) (core.Frame, error) {
 	frame, err := r.look(ctx)
+	if err == nil {
+		watches = slices.DeleteFunc(slices.Clone(watches), func(w *watch) bool { return r.waiting(w, frame) })
+		err = r.pointAtAll(ctx, watches, frame)
+	}
 	for _, w := range watches {
 		if err == nil {
 			_, err = r.examine(ctx, w, frame)
