@@ -24,7 +24,7 @@ import (
 // stand-in points and reads until a test replaces it.
 type room struct {
 	agent.Loop
-	t        *testing.T
+	t        testing.TB
 	clock    *sim.Clock
 	scenario *scenarios.Scenario
 	world    *sim.World
@@ -34,7 +34,7 @@ type room struct {
 	events []record.Event
 }
 
-func enter(t *testing.T, scenario string, options sim.Options) *room {
+func enter(t testing.TB, scenario string, options sim.Options) *room {
 	t.Helper()
 	r := &room{t: t, clock: sim.NewClock(), scenario: testkit.Must(scenarios.Load(scenario, ""))}
 	options.Seed = cmp.Or(options.Seed, 1)
