@@ -37,6 +37,17 @@ const (
 	Same = "same"
 )
 
+// LampState returns "lit" or "unlit" for an answer that plainly means one, and "" for any other.
+func LampState(answer string) string {
+	switch strings.ToLower(answer) {
+	case "lit", "on", "glowing", "illuminated":
+		return "lit"
+	case "unlit", "off", "dark", "not lit":
+		return "unlit"
+	}
+	return ""
+}
+
 // Place says how far the box that evidence is about can be trusted. It is ""
 // where other viewpoints neither bear it out nor outvote it.
 type Place string

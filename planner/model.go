@@ -30,6 +30,9 @@ type modelAnswerer struct {
 }
 
 func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, error) {
+	if question.Lamp && m.model.Profile.Terse {
+		return m.answerTersely(ctx, question)
+	}
 	s := sheet{Question: question, profile: m.model.Profile}
 	pictures, err := s.pictures()
 	if err != nil {

@@ -22,6 +22,9 @@ Reply as JSON: {"text": "..."}`, s.Subject)
 }
 
 func choosePrompt(s sheet) string {
+	if s.bare {
+		return s.Text
+	}
 	return fmt.Sprintf(`Look at %q in the picture, and answer from what you see.
 Question: %q
 Answers: %s. Say %q if the picture does not show it.
@@ -29,6 +32,9 @@ Reply as JSON: {"answer": "..."}`, s.Subject, s.Text, quoteAll(s.Options), core.
 }
 
 func excludePrompt(s sheet) string {
+	if s.bare {
+		return s.Text
+	}
 	return fmt.Sprintf(`Look at %q in the picture, and answer from what you see.
 Two people were asked: %q
 They answered %s. Which of these answers is WRONG? Say %q if the picture does not show it.

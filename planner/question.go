@@ -32,6 +32,10 @@ type Question struct {
 	// Text and Options are the closed question of Choose and Exclude.
 	Text    string
 	Options []string
+	// Lamp is true if those are of whether the subject gives light, with one option for each state.
+	Lamp bool
+	// bare is true if Text is the whole prompt.
+	bare bool
 	// Brief is set for planning questions only.
 	Brief *Brief
 }

@@ -81,7 +81,7 @@ func (p *Planner) Measure(ctx context.Context, frame core.Frame, crop core.Box) 
 // Read has the reading model answer a check. The model is told the subject,
 // the neutral question and its answers, and never which one is expected.
 func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (core.Evidence, error) {
-	question := Question{Kind: Choose, Frame: frame, Crop: crop, Subject: check.Subject, Text: check.Question, Options: check.Answers}
+	question := Question{Kind: Choose, Frame: frame, Crop: crop, Subject: check.Subject, Text: check.Question, Options: check.Answers, Lamp: aboutLight(check)}
 	if check.Cue == core.Text {
 		question.Kind = Transcribe
 		if crop == (core.Box{}) && p.Labels != nil {
@@ -104,6 +104,7 @@ func (p *Planner) TurnRound(ctx context.Context, frame core.Frame, check core.Ch
 	i = min(max(i, 0), len(check.Answers)-2)
 	answer, err := p.ask(ctx, p.Reading, Question{
 		Kind: Exclude, Frame: frame, Crop: given.Crop, Subject: check.Subject, Text: check.Question, Options: check.Answers[i : i+2],
+		Lamp: aboutLight(check),
 	})
 	return orCannotTell(answer.Text), err
 }

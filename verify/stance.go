@@ -2,7 +2,6 @@ package verify
 
 import (
 	"slices"
-	"strings"
 
 	"tci/core"
 )
@@ -38,9 +37,8 @@ func Supports(check core.Check, e core.Evidence) bool { return stanceOf(check, e
 // LampAnswer puts a comparison that found a lamp lit or unlit in the check's own
 // words. A yes or a no is not among them, since the question may be either way round.
 func LampAnswer(check core.Check, compared string) string {
-	words := map[string][]string{"lit": {"lit", "on", "glowing", "illuminated"}, "unlit": {"unlit", "off", "dark", "not lit"}}[compared]
-	i := slices.IndexFunc(check.Answers, func(answer string) bool { return slices.Contains(words, strings.ToLower(answer)) })
-	if check.Cue != core.Lamp || len(check.Answers) != 2 || i < 0 {
+	i := slices.IndexFunc(check.Answers, func(answer string) bool { return core.LampState(answer) == compared })
+	if compared == "" || check.Cue != core.Lamp || len(check.Answers) != 2 || i < 0 {
 		return core.CannotTell
 	}
 	return check.Answers[i]

@@ -128,6 +128,9 @@ func (r *rerun) reinterpret(ctx context.Context, i int) ([]Decision, error) {
 	request := lmm.Request{Kind: call.Kind, Prompt: planner.WithoutRepair(call.Prompt), Schema: call.Schema, Pictures: [][]byte{picture}, MaxTokens: 900}
 	answer, fault := planner.Interpret(request, asked.Profile, call.Reply)
 	d := Decision{Kind: call.Kind, Replayed: words(kind, answer, fault), Recorded: r.recorded(i, kind), Picture: call.Pictures[0]}
+	if asked.Profile.Terse && planner.TerselyMeans(d.Replayed, d.Recorded) {
+		d.Replayed = d.Recorded
+	}
 	// Two descriptions never match, and decide nothing by themselves.
 	if model := r.other(kind); model != nil && fault == nil && kind != planner.Describe {
 		reply, err := model.Ask(ctx, request)

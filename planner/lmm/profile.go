@@ -20,6 +20,8 @@ type Profile struct {
 	YFirst bool
 	// Video is true when the model, by its provider, takes a Clip.
 	Video bool
+	// Terse is true when instructions and options swamp the model, so that it reads a lamp only if asked in a few words.
+	Terse bool
 
 	pattern *regexp.Regexp
 	// The picture is sent at a size that the server has no reason to change,
@@ -39,7 +41,7 @@ var profiles = []Profile{
 	{Family: "gemini", pattern: regexp.MustCompile(`gemini|gemma-?4`), Points: true, Plans: true, YFirst: true},
 	{Family: "claude", pattern: regexp.MustCompile(`claude`), Points: true, Plans: true, Pixels: true, maxPixels: 1_100_000},
 	{Family: "gemma3", pattern: regexp.MustCompile(`gemma-?3`), Plans: true},
-	{Family: "smolvlm", pattern: regexp.MustCompile(`smolvlm`), maxSide: 512},
+	{Family: "smolvlm", pattern: regexp.MustCompile(`smolvlm`), Terse: true, maxSide: 512},
 	{Family: "reader", pattern: regexp.MustCompile(`moondream`)},
 	{Family: "pixels", Points: true, Plans: true, Pixels: true},
 	{Family: "generic", pattern: regexp.MustCompile(``), Points: true, Plans: true},

@@ -1,0 +1,48 @@
+package planner
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tci/core"
+)
+
+// aboutLight reports whether a check has one answer for a lit lamp, one for an unlit one, and no other.
+func aboutLight(check core.Check) bool {
+	return check.Cue == core.Lamp && len(check.Answers) == 2 && optionFor("yes", check.Answers) != "" && optionFor("no", check.Answers) != ""
+}
+
+// TerselyMeans reports whether a reply to a terse question stands for a check's answer.
+// A yes is "lit" both ways round: it is the right answer of what glows, and the wrong one of what is dark.
+func TerselyMeans(reply, answer string) bool {
+	state := core.LampState(answer)
+	return reply == "yes" && state == "lit" || reply == "no" && state == "unlit"
+}
+
+func optionFor(reply string, options []string) string {
+	if i := slices.IndexFunc(options, func(option string) bool { return TerselyMeans(reply, option) }); i >= 0 {
+		return options[i]
+	}
+	return ""
+}
+
+// answerTersely asks about a lamp in a few words, and gives the answer in the question's own.
+// The subject needs no quotes, since the prompt has no other line for it to pass for.
+func (m modelAnswerer) answerTersely(ctx context.Context, question Question) (Answer, error) {
+	terse := question
+	terse.Text = fmt.Sprintf("Is %s %s?", oneLine(question.Subject), map[Kind]string{Choose: "glowing", Exclude: "dark"}[question.Kind])
+	terse.Options, terse.Lamp, terse.bare = []string{"yes", "no"}, false, true
+	answer, err := m.Answer(ctx, terse)
+	if err != nil {
+		return answer, err
+	}
+	answer.Text = orCannotTell(optionFor(answer.Text, question.Options))
+	for _, reply := range terse.Options {
+		if chance, given := answer.Chances[reply]; given {
+			answer.Chances[optionFor(reply, question.Options)] = chance
+			delete(answer.Chances, reply)
+		}
+	}
+	return answer, nil
+}
