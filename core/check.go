@@ -112,13 +112,17 @@ func (c Check) String() string {
 type Evidence struct {
 	// Source gave the answer: a model's name, "labels", "pixels" or "sim".
 	Source string `json:"source"`
-	// Measured is true for the sources that are no model.
+	// Measured is true for the sources that are no model, Glow aside.
 	Measured bool `json:"measured,omitempty"`
 	// Answer is a closed answer, a transcription, or CannotTell.
 	Answer string `json:"answer"`
 	// Turned is the same reader's answer to "which of these is wrong?", if it
 	// was asked.
 	Turned string `json:"turned,omitempty"`
+	// Glow is true if the answer is from the signs of light in this one frame. That
+	// is less sure than a comparison, so it is a reading and not a measurement.
+	// With CannotTell, it says that they and a model contradict each other.
+	Glow bool `json:"glow,omitempty"`
 	// Level is the mean brightness from 0 to 255, for that cue.
 	Level float64 `json:"level,omitempty"`
 	// Compared is what pixels say became of the subject since an earlier frame

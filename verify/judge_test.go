@@ -31,6 +31,12 @@ func turned(e core.Evidence, wrong string) core.Evidence {
 	return e
 }
 
+func glow(answer string, viewpoint int, seconds float64) core.Evidence {
+	e := read(answer, viewpoint, seconds)
+	e.Source, e.Glow = "pixels", true
+	return e
+}
+
 func measured(answer string, viewpoint int, seconds float64) core.Evidence {
 	e := read(answer, viewpoint, seconds)
 	e.Source, e.Measured = "labels", true
@@ -56,6 +62,9 @@ func TestJudge(t *testing.T) {
 		"contrary, but before the deadline":            {lamp, lit, seen{turned(read("lit", 1, 1), "unlit"), turned(read("lit", 2, 4.9), "unlit")}, Open, Time},
 		"contrary after the deadline":                  {lamp, lit, seen{turned(read("lit", 1, 5), "unlit"), turned(read("lit", 2, 6), "unlit")}, Unmet, Nothing},
 		"out of sight after the deadline":              {lamp, lit, seen{read(core.CannotTell, 1, 9)}, Open, Elsewhere},
+		"a lamp's pixels, from one viewpoint":          {lamp, nil, seen{glow("unlit", 1, 1)}, Open, Elsewhere},
+		"a lamp's pixels, from two":                    {lamp, nil, seen{glow("unlit", 1, 1), glow("unlit", 2, 2)}, Met, Nothing},
+		"a reader that pixels have contradicted":       {lamp, lit, seen{glow(core.CannotTell, 3, 1), read("unlit", 1, 2), read("unlit", 2, 3)}, Open, Elsewhere},
 		"a measurement":                                {words, clock, seen{measured("0:01", 0, 1), measured("End", 0, 2)}, Met, Nothing},
 		"a measurement that the model misreads":        {words, clock, seen{measured("End", 0, 2), read("Fnd", 0, 2)}, Met, Nothing},
 		"a measurement against two readings":           {words, clock, seen{read("End", 1, 6), measured("0:20", 2, 7), read("End", 2, 7)}, Open, Elsewhere},

@@ -43,7 +43,7 @@ func (c Case) weigh() weight {
 			w.same, w.differs, w.moving = e.Compared == core.Same, e.Compared != core.Same, e.Compared == core.Moving
 		}
 	}
-	votes := map[int]vote{}
+	votes, disputed := map[int]vote{}, map[int]bool{}
 	// What has not changed is in the state that it was read in before.
 	if w.same {
 		for _, e := range c.Baseline {
@@ -60,6 +60,12 @@ func (c Case) weigh() weight {
 			w.unturned = stance != silent && !counts && e.Turned == ""
 			w.leaning = stance != silent && !counts && e.Turned != ""
 		}
+		if stance != silent {
+			delete(disputed, e.Viewpoint)
+		} else if e.Glow && e.Answer == core.CannotTell {
+			disputed[e.Viewpoint] = true
+			delete(votes, e.Viewpoint)
+		}
 		switch {
 		case stance == silent:
 		case e.Measured:
@@ -72,6 +78,10 @@ func (c Case) weigh() weight {
 		}
 	}
 	w.tally(votes)
+	// Or a reader that pixels contradict from close by would win from where they cannot see.
+	if n := len(disputed); n > 0 {
+		w.lead, w.against, w.split = min(w.lead, max(0, w.lead-n)), min(w.against, max(0, w.against-n)), true
+	}
 	return w
 }
 
@@ -112,11 +122,11 @@ func (w *weight) tally(votes map[int]vote) {
 // to one answer of a closed question, so theirs must flip when the question is
 // turned round, or differ from the same model's baseline where the subject did change.
 func (c Case) counts(e core.Evidence, same bool) bool {
-	if e.Measured || c.Check.Cue == core.Text || (same && c.Check.Change && !c.supporting(e)) {
+	if e.Measured || e.Glow || c.Check.Cue == core.Text || (same && c.Check.Change && !c.supporting(e)) {
 		return true
 	}
 	if e.Turned != "" || same {
-		return e.Turned != "" && e.Turned != e.Answer && e.Turned != core.CannotTell
+		return Flips(e)
 	}
 	for _, before := range slices.Backward(c.Baseline) {
 		if before.Source == e.Source && stanceOf(c.Check, before) != silent {
@@ -124,6 +134,11 @@ func (c Case) counts(e core.Evidence, same bool) bool {
 		}
 	}
 	return false
+}
+
+// Flips reports whether the reader named another answer when the question was turned round.
+func Flips(e core.Evidence) bool {
+	return e.Turned != "" && e.Turned != e.Answer && e.Turned != core.CannotTell
 }
 
 // changed reports whether the expected answer did not hold before.

@@ -51,10 +51,13 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 		}
 	}
 	e, err := r.think().Read(ctx, frame, w.Check, w.crop)
+	if err == nil {
+		err = r.keep(w, frame, e)
+	}
 	if err != nil {
 		return err
 	}
-	return r.keep(w, frame, e)
+	return r.weighGlow(ctx, w, frame)
 }
 
 // placed reports whether a model's box for the subject still holds.

@@ -71,7 +71,7 @@ func TestAReaderThatImaginesAChangeVerifiesNothing(t *testing.T) {
 func TestPixelsSeeALampThatTheReaderCannot(t *testing.T) {
 	t.Parallel()
 	task := `{goal: Cook, steps: [{press: Start}], checks: [{look_at: the window, lamp: lit, view: {back_up: 0.6}}]}`
-	for verdict, dead := range map[core.Verdict][]string{core.Verified: nil, core.Unknown: {"Start"}} {
+	for verdict, dead := range map[core.Verdict][]string{core.Verified: nil, core.Failed: {"Start"}} {
 		r := enter(t, "microwave", sim.Options{Dead: dead, Start: map[string]string{"mode": "set", "seconds": "600"}})
 		meddle(r.Planner.Reading, func(_ planner.Question, a *planner.Answer) { a.Text = "lit" })
 		if result, err := r.run(taskOf(task)); result.Verdict != verdict {
