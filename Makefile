@@ -52,12 +52,13 @@ model:
 	@scripts/setup model
 	@scripts/get-models
 
-## bench: a stop's time to the robot, reading a stored panel, speed beside OpenCV, the memory of a large
+## bench: a stop's time to the robot, a step's own time, reading a stored panel, speed beside OpenCV, the memory of a large
 ## evaluation, then that of perception for SOAK. The tag counts OpenCV's matrices.
 SOAK ?= 20m
 bench: build
 	@scripts/setup test
 	go test ./internal/agent -v -run '^$$' -bench Stop -benchtime 1000x -timeout 30m
+	go test ./internal/agent -run '^$$' -bench Step -benchtime 10x
 	go test ./internal/memory -run '^$$' -bench . -benchtime 40x
 	go test ./perception/labels -run '^$$' -bench . -benchtime 1x
 	go run ./internal/bench

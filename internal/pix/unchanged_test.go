@@ -11,7 +11,9 @@ import (
 // noisy is a grey panel with a dark key, and some rectangles of a colour, as a camera with a seed of its own sees it.
 func noisy(seed uint64, shift int, ink color.RGBA, marks ...image.Rectangle) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, 1280, 720))
-	fill := func(r image.Rectangle, c color.RGBA) { draw.Draw(picture, r, image.NewUniform(c), image.Point{}, draw.Src) }
+	fill := func(r image.Rectangle, c color.RGBA) {
+		draw.Draw(picture, r, image.NewUniform(c), image.Point{}, draw.Src)
+	}
 	fill(picture.Rect, color.RGBA{120, 120, 120, 255})
 	fill(image.Rect(600+shift, 300, 700+shift, 400), color.RGBA{30, 30, 30, 255})
 	for _, mark := range marks {
