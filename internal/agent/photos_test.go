@@ -166,7 +166,9 @@ func TestLitOrDarkOnRealPhotos(t *testing.T) {
 	plain := &planner.Planner{Reading: reader}
 	for _, b := range buttons {
 		s.add("plain, neutral goal", b.truth(), func() (string, string) {
-			return testkit.Must(plain.Read(t.Context(), b.frame, b.check("lit"), core.Box{})).Answer, reader.Name
+			check := b.check("lit")
+			check.Cue = core.Appearance // So that the model's profile does not reword it.
+			return testkit.Must(plain.Read(t.Context(), b.frame, check, core.Box{})).Answer, reader.Name
 		})
 		for _, c := range [][2]string{{"misleading", opposite[b.truth()]}, {"truthful", b.truth()}} {
 			s.add(fmt.Sprintf("plain, %s goal", c[0]), b.truth(), func() (string, string) {
