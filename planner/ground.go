@@ -99,7 +99,7 @@ func objectionTo(box core.Box, name name, keys []core.Label, read Grounding) str
 	case labelled && !name.couldBe(under) && (read.Found || name.excludes(under)):
 		return fmt.Sprintf("at %q", under.Text)
 	// A label's button may be next to it, and have been missed.
-	case read.Found && name.exact() && !(adjoins(box, read.Box) && !onSureKey(keys, read.Box)):
+	case read.Found && name.exact() && (!adjoins(box, read.Box) || onSureKey(keys, read.Box)):
 		return "away from its label"
 	}
 	return ""

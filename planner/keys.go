@@ -44,7 +44,7 @@ func continues(key, line core.Label) bool {
 		return key.Outline == line.Outline
 	}
 	// An outline may have caught only part of a key.
-	if outline := cmp.Or(key.Outline, line.Outline).Rect(); !outline.Empty() && !(outline.Overlaps(key.Box.Rect()) && outline.Overlaps(line.Box.Rect())) {
+	if outline := cmp.Or(key.Outline, line.Outline).Rect(); !outline.Empty() && (!outline.Overlaps(key.Box.Rect()) || !outline.Overlaps(line.Box.Rect())) {
 		return false
 	}
 	above, below := key.Box.Rect(), line.Box.Rect()

@@ -76,7 +76,7 @@ func (r *run) find(ctx context.Context, a attempt, mayApproach bool) (*sighting,
 		}
 	}
 	seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
-	if seen != nil && seen.rough && a.action.Verb.UI() && !(mayApproach && r.Armed) {
+	if seen != nil && seen.rough && a.action.Verb.UI() && (!mayApproach || !r.Armed) {
 		seen = nil
 	}
 	return seen, why, err
