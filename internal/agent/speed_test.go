@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"context"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -71,13 +72,15 @@ func (r *room) likeAModel(source *planner.Source, others *stopwatch) {
 // BenchmarkStep gives the runtime's own time for each step of an open goal at 720p. A step is all
 // that follows from one decision: its approach, second opinions, baselines, waits and verification.
 func BenchmarkStep(b *testing.B) {
-	for _, scenario := range []string{"light-switch", "microwave"} {
-		b.Run(scenario, func(b *testing.B) {
+	for _, name := range []string{"light-switch", "microwave", "light-switch/plain", "microwave/plain"} {
+		scenario, plain := strings.CutSuffix(name, "/plain")
+		b.Run(name, func(b *testing.B) {
 			var all, others stopwatch
 			var steps, calls int
 			for b.Loop() {
 				r := enter(b, scenario, sim.Options{})
 				r.Camera, r.Say = timedCamera{r.Camera.(*sim.Camera), &others}, func(string, string) {}
+				r.Plain = plain
 				var actions []core.Action
 				for _, step := range r.task().Steps {
 					actions = append(actions, step.Action)
@@ -88,7 +91,7 @@ func BenchmarkStep(b *testing.B) {
 				}
 				stop := all.start()
 				result, err := r.run(nil)
-				if stop(); err != nil || result.Verdict != core.Verified {
+				if stop(); err != nil || (!plain && result.Verdict != core.Verified) {
 					b.Fatalf("%s (%s), %v", result.Verdict, result.Reason, err)
 				}
 				steps, calls = steps+result.Steps, calls+r.Record.(*record.Run).ModelCalls()
