@@ -62,6 +62,8 @@ type Camera struct {
 	problem  error         // Why the last connection ended.
 	hopeless bool          // The very first connection failed.
 	feed     *feed         // Nil unless an Eye watches.
+	codec    string
+	deaf     error // Why its sound cannot be used.
 }
 
 // OpenCamera starts to read a camera. Next reports whether that works.

@@ -31,7 +31,7 @@ func (c *Camera) reader() (func(context.Context) error, error) {
 	}
 	return rtsp.Reader{
 		URL: address, UDP: o.UDP, Fingerprint: o.Fingerprint, Timeout: o.Timeout, Clock: o.Clock, Log: o.Log,
-		Picture: c.show, Sound: c.hear,
+		Picture: c.show, Sound: c.hear, Codecs: c.noteCodecs,
 	}.Read, err
 }
 
@@ -46,6 +46,7 @@ func (c *Camera) readUSB(ctx context.Context) error {
 		return fmt.Errorf("%w; check that it is a camera, that nothing else is using it, and that you are in the video group", err)
 	}
 	defer device.Close()
+	c.noteCodecs(device.Codec(), nil)
 	for last := o.Clock.Now(); ctx.Err() == nil; {
 		picture, age, err := device.Poll()
 		switch now := o.Clock.Now(); {

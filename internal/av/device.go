@@ -78,6 +78,9 @@ func openDevice(path, settings string) (format *C.AVFormatContext, code C.int) {
 	return format, code
 }
 
+// Codec is FFmpeg's name of what the camera sends.
+func (d *Device) Codec() string { return C.GoString(C.avcodec_get_name(d.context.codec_id)) }
+
 // Poll returns a picture with the time since its capture, or nil if none is ready.
 func (d *Device) Poll() (*Picture, time.Duration, error) {
 	code := C.av_read_frame(d.format, d.packet)

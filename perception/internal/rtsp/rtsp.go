@@ -34,6 +34,8 @@ type Reader struct {
 	Picture func(picture *av.Picture, sent time.Time)
 	// Sound is nil when nobody listens. Sent is the time of the first sample.
 	Sound func(samples []float32, sent time.Time)
+	// Codecs, if set, is told FFmpeg's name of the video's, and why any sound cannot be used.
+	Codecs func(video string, deaf error)
 }
 
 // Read runs until the connection fails or ctx ends.
@@ -119,10 +121,14 @@ func (r Reader) play(client *gortsplib.Client, video *videoTrack, sound *soundTr
 	if err := video.setUp(client, session); err != nil {
 		return err
 	}
+	var deaf error
 	if r.Sound != nil {
-		if err := sound.setUp(client, session); err != nil {
-			r.Log.Warn("the camera's sound cannot be used", zap.Error(err))
+		if deaf = sound.setUp(client, session); deaf != nil {
+			r.Log.Warn("the camera's sound cannot be used", zap.Error(deaf))
 		}
+	}
+	if r.Codecs != nil {
+		r.Codecs(video.codec, deaf)
 	}
 	_, err = client.Play(nil)
 	return err
