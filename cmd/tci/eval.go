@@ -34,13 +34,14 @@ type evalFlags struct {
 func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "eval", Short: "Score a model on SWITCH, OmniGUI or pointing",
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: "  tci eval switch SWITCH-Basic --model ollama:qwen3-vl:4b-instruct --out results\n  tci eval compare plain-results results",
+		Args:    cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
 		a.benchmarkCommand(eval.Switch, "DIR", "Score a model on the SWITCH benchmark"),
 		a.benchmarkCommand(eval.OmniGUI, "DIR", "Score a model on the OmniGUI benchmark"),
 		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
-		a.rescoreCommand(), mergeCommand(func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
+		a.rescoreCommand(), mergeCommand("eval", func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
 	)
 	return cmd
 }

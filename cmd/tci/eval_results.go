@@ -13,21 +13,23 @@ import (
 func (a *app) rescoreCommand() *cobra.Command {
 	var data string
 	cmd := &cobra.Command{
-		Use:   "rescore RESULTS",
-		Short: "Score stored replies again and rewrite the reports, with no model",
-		Args:  arguments(1, 1),
-		RunE:  func(_ *cobra.Command, args []string) error { return a.printSummary(eval.Rescore(args[0], data)) },
+		Use:     "rescore RESULTS",
+		Short:   "Score stored replies again and rewrite the reports, with no model",
+		Example: "  tci eval rescore results",
+		Args:    arguments(1, 1),
+		RunE:    func(_ *cobra.Command, args []string) error { return a.printSummary(eval.Rescore(args[0], data)) },
 	}
 	cmd.Flags().StringVar(&data, "data", "", "take the true answers anew from the data at this `PATH`")
 	return cmd
 }
 
-func mergeCommand(merge func(out string, parts []string) error) *cobra.Command {
+func mergeCommand(parent string, merge func(out string, parts []string) error) *cobra.Command {
 	var out string
 	cmd := &cobra.Command{
-		Use:   "merge RESULTS... --out DIR",
-		Short: "Join the results of shards",
-		Args:  arguments(1, math.MaxInt),
+		Use:     "merge RESULTS... --out DIR",
+		Short:   "Join the results of shards",
+		Example: "  tci " + parent + " merge shard-1 shard-2 --out results",
+		Args:    arguments(1, math.MaxInt),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if out == "" {
 				return errors.New("name a folder for the joined results with --out DIR")
@@ -41,9 +43,10 @@ func mergeCommand(merge func(out string, parts []string) error) *cobra.Command {
 
 func (a *app) compareCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "compare A B",
-		Short: "Give the paired difference of two sets of results, with its interval",
-		Args:  arguments(2, 2),
+		Use:     "compare A B",
+		Short:   "Give the paired difference of two sets of results, with its interval",
+		Example: "  tci eval compare plain-results full-results",
+		Args:    arguments(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			comparison, err := eval.Compare(args[0], args[1])
 			if err != nil {

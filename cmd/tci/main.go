@@ -48,6 +48,14 @@ func execute() int {
 	}()
 
 	a := &app{}
+	if err := a.root().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
+		return statusOf(err)
+	}
+	return a.status
+}
+
+func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "tci",
 		Short: "Operate switches, buttons and appliance screens with a robot, and verify the result",
@@ -62,11 +70,9 @@ Exit status: 0 verified or fine, 1 failed or impossible, 2 bad usage, config or 
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "log details to standard error")
 	root.AddCommand(a.demoCommand(), a.runCommand(), a.simCommand(), a.groundCommand(), a.watchCommand(), a.evalCommand(), a.trialsCommand(), a.replayCommand())
 	root.AddCommand(a.robotCommand(), a.teachCommand(), a.readCommand(), a.panelsCommand(), a.promptCommand())
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
-		return statusOf(err)
-	}
-	return a.status
+	root.AddCommand(a.initCommand(), a.doctorCommand())
+	a.describe(root)
+	return root
 }
 
 func statusOf(err error) int {

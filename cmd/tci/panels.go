@@ -95,9 +95,9 @@ func (a *app) panelsCommand() *cobra.Command {
 	}
 	f.add(cmd.PersistentFlags())
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the panels, and name the damaged ones", Args: arguments(0, 0), RunE: list},
-		&cobra.Command{Use: "show NAME", Short: "Print all that is known of a panel", Args: arguments(1, 1), RunE: in(a.showPanel)},
-		&cobra.Command{Use: "forget NAME", Short: "Delete a panel's folder", Args: arguments(1, 1), RunE: in(a.forgetPanel)},
+		&cobra.Command{Use: "list", Short: "List the panels, and name the damaged ones", Example: "  tci panels list --panels panels", Args: arguments(0, 0), RunE: list},
+		&cobra.Command{Use: "show NAME", Short: "Print all that is known of a panel", Example: "  tci panels show microwave --panels panels", Args: arguments(1, 1), RunE: in(a.showPanel)},
+		&cobra.Command{Use: "forget NAME", Short: "Delete a panel's folder", Example: "  tci panels forget microwave --panels panels", Args: arguments(1, 1), RunE: in(a.forgetPanel)},
 	)
 	return cmd
 }

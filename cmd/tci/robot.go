@@ -27,7 +27,8 @@ func (a *app) robotCommand() *cobra.Command {
 	var f robotFlags
 	cmd := &cobra.Command{
 		Use: "robot", Short: "Check a robot against the protocol, stop it, or release it",
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Example: "  tci robot check --serial /dev/ttyACM0\n  tci robot stop --config lab.yaml",
+		Args:    cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	flags := cmd.PersistentFlags()
 	flags.StringVar(&f.config, "config", "", "the config `FILE`")
@@ -37,6 +38,7 @@ func (a *app) robotCommand() *cobra.Command {
 	flags.StringVar(&f.topic, "topic", "", "the robot's MQTT topic (default tci/robot)")
 	cmd.AddCommand(a.robotCheckCommand(&f), &cobra.Command{
 		Use: "stop", Short: "Stop the robot, whoever drives it, until `tci robot release`", Args: arguments(0, 0),
+		Example: "  tci robot stop --config lab.yaml\n  tci robot stop --mqtt mqtt://127.0.0.1:1883 --topic tci/robot",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return f.with(context.WithoutCancel(cmd.Context()), wire.ShareSerial, func(c configs.Config, conn wire.Conn) error {
 				return a.sayLatched(true, actuation.Latch(conn, core.WallClock{}, c.Robot.ConnectTimeout))
@@ -44,6 +46,7 @@ func (a *app) robotCommand() *cobra.Command {
 		},
 	}, &cobra.Command{
 		Use: "release", Short: "End a latched stop. Nothing moves until the next run", Args: arguments(0, 0),
+		Example: "  tci robot release --config lab.yaml",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return f.with(cmd.Context(), wire.OpenSerial, func(c configs.Config, conn wire.Conn) error {
 				return a.sayLatched(false, actuation.Unlatch(cmd.Context(), conn, core.WallClock{}, c.Robot.ConnectTimeout))

@@ -23,6 +23,7 @@ import (
 type simFlags struct {
 	world                                        worldFlags
 	rtsp, publish, broker, topic, file, pictures string
+	link, panels                                 string
 	fps                                          int
 	lapse                                        time.Duration
 }
@@ -47,6 +48,8 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + ".",
 	flags.StringVar(&f.broker, "mqtt", "", "put the robot on the broker at this `URL`, and not on a pseudo-terminal")
 	flags.StringVar(&f.topic, "topic", "tci/robot", "the robot's MQTT topic")
 	flags.StringVar(&f.file, "write-config", "", "write a config `FILE` for tci run")
+	flags.StringVar(&f.link, "serial", "", "make this `PATH` a link to the robot's pseudo-terminal, so that a config can keep it")
+	flags.StringVar(&f.panels, "write-panels", "", "put the scenario's taught panel in this `DIR`, so that its goal needs no model")
 	flags.StringVar(&f.pictures, "pictures", "", "serve nothing, and save pictures of the faces and views in this `DIR`")
 	flags.IntVar(&f.fps, "fps", 15, "frames a second, 1 to 60")
 	flags.DurationVar(&f.lapse, "lapse", 800*time.Millisecond, "the robot stops after this long without a heartbeat")
@@ -56,6 +59,9 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + ".",
 func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	if f.fps < 1 || f.fps > 60 || f.lapse < 500*time.Millisecond {
 		return errors.New("--fps must be 1 to 60, and --lapse at least 500ms")
+	}
+	if f.link != "" && f.broker != "" {
+		return errors.New("give --serial or --mqtt, not both")
 	}
 	printer := progress.New(a.narration(), nil)
 	f.world.OnContact = func(contact sim.Contact) {
@@ -69,6 +75,11 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	if f.pictures != "" {
 		return a.savePictures(world, f.pictures, printer)
 	}
+	if f.panels != "" {
+		if err := writePanel(scenario, f.panels); err != nil {
+			return err
+		}
+	}
 	outlet, err := f.outlet()
 	if err != nil {
 		return err
@@ -79,6 +90,13 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 		return err
 	}
 	defer conn.Close()
+	if f.link != "" {
+		unlink, err := linkPort(places.Serial, f.link)
+		if err != nil {
+			return err
+		}
+		defer unlink()
+	}
 	defer robot.Serve(conn, world.Body(), core.WallClock{}, f.lapse).Close()
 
 	places.Camera, places.Goal, places.Allow = outlet.URL, scenario.Goal, scenario.Allow

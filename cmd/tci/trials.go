@@ -64,7 +64,7 @@ With --runs and --outcomes, it gives the same table for field trials that a pers
 		},
 	}
 	f.add(cmd.Flags())
-	cmd.AddCommand(mergeCommand(func(out string, parts []string) error { return a.printTrials(trials.Merge(out, parts)) }))
+	cmd.AddCommand(mergeCommand("trials", func(out string, parts []string) error { return a.printTrials(trials.Merge(out, parts)) }))
 	return cmd
 }
 
