@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"net/http"
+	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -54,9 +58,9 @@ func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
 		{29 * time.Second, nil, 1, local.Name},
 		{time.Second, errDown, 2, local.Name},
 		{59 * time.Second, nil, 2, local.Name},
-		{time.Second, nil, 3, ""},
+		{time.Second, nil, 3, remote.Name},
 		{0, core.Unusable("%w", lmm.ErrDeclined), 4, local.Name}, // That is no outage.
-		{0, nil, 5, ""},
+		{0, nil, 5, remote.Name},
 	} {
 		*now, remote.err = now.Add(c.after), c.err
 		if got := testkit.Must(source.Answer(t.Context(), where)); got.By != c.by || remote.calls != c.calls || got.Box != (core.Box{320, 360, 640, 720}) {
@@ -79,6 +83,27 @@ func TestWhenAllAreDownEachIsStillTried(t *testing.T) {
 	p := &Planner{}
 	if _, err := p.ask(t.Context(), source, where); err != nil || fmt.Sprint(p.Answers()) != "map[ollama:small:1]" {
 		t.Errorf("%v, by %v", err, p.Answers())
+	}
+}
+
+func TestARateLimitIsWaitedOutOnlyByTheLastThatIsUp(t *testing.T) {
+	var calls atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		w.Header().Set("Retry-After-Ms", "1")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}))
+	defer server.Close()
+	busy := SourceOf(testkit.Must(lmm.New(lmm.Options{Name: "openai:busy", URL: server.URL})))
+	for resting, want := range map[bool]int32{false: 2, true: 7} {
+		team, _ := newTeam()
+		other := play("ollama:small", xFirst, nil)
+		if calls.Store(0); resting {
+			team.Rest(other.Source, errDown)
+		}
+		if _, err := team.Fallback(busy, other.Source).Answer(t.Context(), where); err != nil || calls.Load() != want {
+			t.Errorf("with the other resting (%t): %v, after %d calls", resting, err, calls.Load())
+		}
 	}
 }
 
@@ -128,8 +153,25 @@ func TestTheFirstAnswerHoldsWhenTheSecondGivesNone(t *testing.T) {
 	second := play("anthropic:big", "", errDown)
 	source := team.SecondOpinion(play("ollama:small", `{"found": false}`, nil).Source, second.Source, 0.7)
 	for range 2 {
-		if got, err := source.Answer(t.Context(), where); err != nil || got.By != "" || second.calls != 1 {
+		if got, err := source.Answer(t.Context(), where); err != nil || got.By != "ollama:small" || second.calls != 1 {
 			t.Errorf("%+v, %v, after %d calls", got, err, second.calls)
+		}
+	}
+}
+
+func TestEvidenceIsPutDownToTheModelThatGaveIt(t *testing.T) {
+	team, now := newTeam()
+	remote, local, second := play("gemini:big", `{"answer": "on"}`, nil), play("ollama:small", "", nil), play("anthropic:big", `{"answer": "off"}`, nil)
+	p := &Planner{Reading: team.SecondOpinion(team.Fallback(remote.Source, local.Source), second.Source, 0.7)}
+	for _, c := range []struct {
+		outage error
+		reply  string
+		want   *player
+	}{{nil, "", remote}, {errDown, `{"answer": "off"}`, local}, {errDown, `{"answer": "cannot tell"}`, second}, {nil, "", remote}} {
+		*now, remote.err, local.reply = now.Add(time.Hour), c.outage, c.reply
+		frame := core.Frame{Image: image.NewRGBA(image.Rect(0, 0, 64, 48))}
+		if got := testkit.Must(p.Read(t.Context(), frame, core.Check{Cue: core.Lamp, Answers: []string{"on", "off"}}, core.Box{})); got.Source != c.want.Name {
+			t.Errorf("%s answered, and the evidence is %+v", c.want.Name, got)
 		}
 	}
 }

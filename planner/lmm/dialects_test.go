@@ -52,7 +52,7 @@ var dialects = []dialect{{
 	name: "ollama:m", door: "/api/chat", limitKey: "num_predict",
 	sent: []string{
 		`"format":{"type":"object"…"why"…"box"`, `"images":["anBlZw=="]`, `"think":false`, `"truncate":false`, `"shift":false`,
-		`"num_ctx":8192`, `"temperature":0`, `"keep_alive":"30m0s"`,
+		`"num_ctx":8192`, `"temperature":0`, `"keep_alive":"1h10m0s"`,
 	},
 	whole: ollamaReply("stop"), cutOff: ollamaReply("length"),
 	thoughtOnly: `{"message":{"thinking":"hmm"},"done":true,"done_reason":"length"}`,
@@ -94,7 +94,7 @@ var dialects = []dialect{{
 }, {
 	name: "anthropic:claude-haiku-4-5", door: "/v1/messages", limitKey: "max_tokens",
 	sent: []string{
-		"X-Api-Key:[" + key, "Anthropic-Version", `"output_config":{"format":…"why"…"box"`, `"type":"json_schema"`, `"additionalProperties":false`,
+		"Bearer " + key, "Anthropic-Version", `"effort":"low"`, `"output_config":{…"format":…"why"…"box"`, `"type":"json_schema"`, `"additionalProperties":false`,
 		`"description":"maximum: 1000. minimum: 0."`, `"description":"maxItems: 4. minItems: 4."`, `"data":"anBlZw=="…Where is it?`,
 	},
 	whole: anthropicReply("end_turn"), cutOff: anthropicReply("max_tokens"),

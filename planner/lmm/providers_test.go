@@ -121,6 +121,19 @@ func TestThinkingGetsRoomAndIsNamedIfItEatsThatToo(t *testing.T) {
 	})
 }
 
+func TestACompatibleServerIsToldNotToThinkOnceItHas(t *testing.T) {
+	d := dialects[1]
+	s := d.serve(t, fine(d.thoughtOnly), reply{status: 400, body: d.failure("Unrecognized request argument supplied: chat_template_kwargs")}, fine(d.whole("hello")))
+	if text, err := s.Ask(t.Context(), pointing); text != "hello" {
+		t.Fatalf("%q, %v", text, err)
+	}
+	for i, seen := range s.requests() {
+		if strings.Contains(seen, `"chat_template_kwargs":{"enable_thinking":false}`) != (i == 1) {
+			t.Errorf("request %d is %s", i+1, seen)
+		}
+	}
+}
+
 func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 	eachProvider(t, func(t *testing.T, d dialect) {
 		cases := map[string]reply{
@@ -130,6 +143,8 @@ func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 			"xxx":                 {status: 400, body: d.failure(strings.Repeat("x", 290) + key)},
 			"no vision":           {status: 400, body: d.failure("image input is not supported")},
 			"send fewer pictures": {status: 400, body: d.failure(d.tooLong)},
+			"400: Failed to load": {status: 400, body: d.failure("Failed to load image or audio file")},
+			"cannot hear":         {status: 400, body: d.failure("audio input is not supported - hint: you may need to provide the mmproj")},
 			"<h1>Gone</h1>":       {status: 410, body: "<h1>Gone</h1>"},
 			"over the limit":      fine(d.whole(strings.Repeat("x", 70000))),
 			"model " + d.name:     fine("<html>Log in to the guest network</html>"),
@@ -148,6 +163,12 @@ func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAReplyThatAnthropicDisownsIsNotPassedOn(t *testing.T) {
+	if text, err := dialects[3].serve(t, fine(anthropicReply("schema_enforcement_failed")(`{"found": true}`))).Ask(t.Context(), pointing); text != "" || err != nil {
+		t.Errorf("%q, %v", text, err)
+	}
 }
 
 func TestARateLimitIsSatOutOnlyWithinTheDeadline(t *testing.T) {
@@ -187,6 +208,7 @@ func TestWhatAServerRefusesIsLeftOutFromThenOn(t *testing.T) {
 		{dialects[1], `"max_tokens"`, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."},
 		{dialects[2], `"thinkingConfig"`, "Thinking is not enabled for this model"},
 		{dialects[2], `"responseJsonSchema"`, "JSON mode is not enabled for this model"},
+		{dialects[3], `"effort"`, "This model does not support the effort parameter."},
 		{dialects[3], `"output_config"`, "this model does not support output format"},
 	} {
 		s := c.d.serve(t, reply{status: 400, body: c.d.failure(c.message)}, fine(c.d.whole("hello")))
