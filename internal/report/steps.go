@@ -1,0 +1,122 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"tci/core"
+	"tci/internal/record"
+	"tci/planner"
+	"tci/verify"
+)
+
+const noResult = "no result"
+
+// step is one action with all that led to it and came of it. The first has no number: it is the run's start.
+type step struct {
+	Number              int
+	Action, Source, Why string
+	At                  float64
+	Time                spent
+	Read                string
+	Expected            []string
+	Frame               *view
+	// Pairs are the control before and after each touch.
+	Pairs    [][2]*view
+	Commands []command
+	Seen     []sight
+	Findings []finding
+	Notes    []string
+	Calls    []call
+
+	target core.Box
+}
+
+type command struct {
+	Action, Status string
+	Fine           bool
+}
+
+// sight is one piece of evidence.
+type sight struct {
+	Check, Answer, Source string
+	At                    float64
+	View                  *view
+}
+
+type finding struct {
+	Check, Status, Reason string
+	Before, After         *view
+}
+
+type call struct {
+	record.Call
+	Views []*view
+}
+
+// bySteps cuts the events where each step's thinking began: the look and the question come before its own line.
+func bySteps(events []record.Event) (parts [][]record.Event) {
+	leads := func(event record.Event) bool {
+		var call struct{ Kind planner.Kind }
+		_ = json.Unmarshal(event.Data, &call) // Other events have no kind.
+		return event.Event == "state" || (event.Event == "model" && slices.Contains([]planner.Kind{planner.Describe, planner.NextStep}, call.Kind))
+	}
+	from := 0
+	for i, event := range events {
+		if event.Event == "step" {
+			for i > from && leads(events[i-1]) {
+				i--
+			}
+			parts, from = append(parts, events[from:i]), i
+		}
+	}
+	return slices.DeleteFunc(append(parts, events[from:]), func(part []record.Event) bool { return len(part) == 0 })
+}
+
+func (p *Page) addStep(events []record.Event) {
+	s := &step{At: p.Time.Total}
+	for _, event := range events {
+		if err := p.take(s, event); err != nil {
+			s.Notes = append(s.Notes, fmt.Sprintf("A “%s” line at %s could not be read.", event.Event, seconds(event.T)))
+		}
+	}
+	s.Time.Total = max(0, events[len(events)-1].T-s.At)
+	p.Time = spent{p.Time.Model + s.Time.Model, p.Time.Robot + s.Time.Robot, s.At + s.Time.Total}
+	p.Steps = append(p.Steps, s)
+}
+
+func describe(check core.Check) string {
+	if len(check.Expect) == 0 {
+		return check.Subject
+	}
+	return check.String()
+}
+
+func answerOf(e core.Evidence) string {
+	if e.Compared != "" && e.Answer == core.CannotTell {
+		return e.Compared
+	}
+	return cmp.Or(e.Answer, e.Compared)
+}
+
+func (p *Page) findings(given []verify.Finding) (shown []finding) {
+	last := func(all []core.Evidence, when string) *view {
+		for _, wanted := range []func(core.Evidence) bool{
+			func(e core.Evidence) bool { return e.Answer != core.CannotTell && e.Place != core.Astray },
+			func(core.Evidence) bool { return true },
+		} {
+			for _, e := range slices.Backward(all) {
+				if wanted(e) {
+					return p.Album.view(e.Frame, e.Crop, core.Box{}, fmt.Sprintf("%s: “%s”, by %s", when, answerOf(e), e.Source))
+				}
+			}
+		}
+		return nil
+	}
+	for _, f := range given {
+		shown = append(shown, finding{describe(f.Check), string(f.Status), f.Reason, last(f.Baseline, "Before"), last(f.Evidence, "After")})
+	}
+	return shown
+}
