@@ -49,9 +49,7 @@ type Config struct {
 	// Allow lets hazards through the gate, and Forbid names more controls to refuse.
 	Allow  []core.Hazard `yaml:"allow"`
 	Forbid []string      `yaml:"forbid"`
-	Record struct {
-		Dir string `yaml:"dir"`
-	} `yaml:"record"`
+	Record Record        `yaml:"record"`
 }
 
 // Robot has one of the two transports.
@@ -101,7 +99,8 @@ func Defaults() Config {
 			MaxApproach: 3, Speed: 0.3, Spin: 60,
 		},
 	}
-	c.Robot.Serial.Baud, c.Robot.MQTT.Topic, c.Record.Dir = 115200, "tci/robot", "runs"
+	c.Robot.Serial.Baud, c.Robot.MQTT.Topic = 115200, "tci/robot"
+	c.Record = Record{Dir: "runs", MinFree: "100MB", Pictures: AllPictures}
 	return c
 }
 

@@ -62,3 +62,6 @@ limits:
 # the key, it is runs in the working folder.
 # record:
 #   dir: /var/lib/tci/runs
+#   max_size: 20GB # The oldest runs are deleted past either cap. Without them, none is.
+#   max_age: 30d
+#   pictures: panel # Keeps only crops of panels, where people may be in view.

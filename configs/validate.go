@@ -26,7 +26,7 @@ func (c *Config) validate(file *yamlfile.File) error {
 	check.controls(c.Allow, c.Forbid)
 	check.Need(c.Camera.Latency < c.Limits.MaxFrameAge, "camera.latency",
 		"is %s, so no frame could be younger than limits.max_frame_age (%s); raise that", c.Camera.Latency, c.Limits.MaxFrameAge)
-	check.Need(c.Record.Dir != "", "record.dir", "is empty; name a folder, such as runs")
+	check.record(c.Record)
 	return check.Err
 }
 

@@ -67,14 +67,20 @@ type summary struct {
 func (a *app) recorded(e *episode, body func() error) (err error) {
 	secrets := e.config.Secrets()
 	e.printer = progress.New(a.narration(), secrets)
+	prune(e.config.Record, e.printer.Say)
 	if e.record, err = record.Create(e.config.Record.Dir, e.clock, secrets); err != nil {
 		return err
 	}
+	e.record.PanelsOnly = e.config.Record.Pictures == configs.PanelPictures
 	s := &e.summary
 	s.Result, s.Answers, s.Record = agent.NoResult(), map[string]int{}, e.record.Dir
 	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "strategy": e.plain.String(), "settings": e.config}); err == nil {
+		err = e.journal().Room()
+	}
+	if err == nil {
 		err = body()
 	}
+	prune(e.config.Record, e.printer.Say) // While this run's own record is open, and so is kept.
 	s.Usage = e.record.Usage()
 	for _, usage := range s.Usage {
 		s.Tokens.Add(usage.Tokens)
@@ -155,7 +161,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	c := e.config
 	gate, err := actuation.Connect(ctx, conn, actuation.Options{
 		Limits: c.GateLimits(), Confirm: e.confirm,
-		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.record,
+		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.journal(),
 	})
 	if err != nil {
 		return err

@@ -34,7 +34,8 @@ type Robot interface {
 // Record keeps the run.
 type Record interface {
 	Write(event string, data any) error
-	Frame(frame core.Frame) (file string, err error)
+	// Frame is told which part shows a panel, if that is known.
+	Frame(frame core.Frame, panel core.Box) (file string, err error)
 }
 
 // Loop is the wired parts.
@@ -203,17 +204,23 @@ func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
 	}
 	r.state = state
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
-	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
+	return state, r.note("state", frame, core.Box{}, map[string]any{"source": source, "state": state})
 }
 
-// note records an event together with the frame that it is about.
-func (r *run) note(event string, frame core.Frame, data map[string]any) error {
-	file, err := r.Record.Frame(frame)
+// note records an event together with the frame that it is about, and the control in it if there is one.
+func (r *run) note(event string, frame core.Frame, control core.Box, data map[string]any) error {
+	file, err := r.Record.Frame(frame, panelRound(control))
 	if err != nil {
 		return err
 	}
 	data["frame"], data["captured"] = file, frame.Captured
 	return r.Record.Write(event, data)
+}
+
+// panelRound is a control with its neighbours.
+func panelRound(control core.Box) core.Box {
+	box := control.Rect()
+	return core.BoxOf(box.Inset(-3 * max(box.Dx(), box.Dy()) / 2))
 }
 
 // begin counts a step, within the budget.

@@ -28,7 +28,7 @@ func (r *run) confirm(ctx context.Context, action core.Action, at sighting) (boo
 	width := max(3, min(at.box.Rect().Dx(), at.box.Rect().Dy())/12)
 	pix.Outline(drawn.Image, at.box.Rect(), width, ink)
 	pix.Outline(drawn.Image, core.Box{centre[0], centre[1], centre[0] + 1, centre[1] + 1}.Rect(), width, ink)
-	file, err := r.Record.Frame(drawn)
+	file, err := r.Record.Frame(drawn, panelRound(at.box))
 	if err != nil {
 		return false, err
 	}

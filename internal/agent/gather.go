@@ -85,7 +85,11 @@ func (r *run) keep(w *watch, frame core.Frame, e core.Evidence) error {
 }
 
 func (r *run) keepAt(w *watch, frame core.Frame, e core.Evidence, at *place) (err error) {
-	if e.Frame, err = r.Record.Frame(frame); err != nil {
+	panel := e.Crop
+	if w.Check.Surroundings || w.Check.Everywhere {
+		panel = core.Box{}
+	}
+	if e.Frame, err = r.Record.Frame(frame, panel); err != nil {
 		return err
 	}
 	if e.Captured = frame.Captured; at != nil {

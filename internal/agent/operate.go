@@ -127,11 +127,11 @@ func (r *run) withdraw(ctx context.Context) error {
 	if err != nil || after.Image == nil {
 		return err
 	}
-	file, err := r.Record.Frame(before)
+	file, err := r.Record.Frame(before, panelRound(r.aimed.box))
 	if err != nil {
 		return err
 	}
-	return r.note("acted", after, map[string]any{"before": file})
+	return r.note("acted", after, r.aimed.box, map[string]any{"before": file, "box": r.aimed.box})
 }
 
 func (r *run) retract(ctx context.Context) error {

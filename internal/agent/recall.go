@@ -106,7 +106,7 @@ func (r *run) recallControl(frame core.Frame, target string) (*sighting, error) 
 	r.Planner.Credit(planner.SourceMemory)
 	r.Say("point", fmt.Sprintf("%s: %v", planner.SourceMemory, box.Centre()))
 	found := planner.Grounding{Found: true, Box: box, Source: planner.SourceMemory}
-	return &sighting{frame: frame, box: box, recalled: true, rough: !sure}, r.note("ground", frame, map[string]any{"target": target, "grounding": found})
+	return &sighting{frame: frame, box: box, recalled: true, rough: !sure}, r.note("ground", frame, found.Box, map[string]any{"target": target, "grounding": found})
 }
 
 // nameNearby says what lies at a sighting, for the gate. Where the memory has placed a control, its names are enough.

@@ -164,7 +164,7 @@ func (r *review) propose(ctx context.Context, step planner.Step, source string) 
 		text = fmt.Sprintf("%s, but %s did not find it", step.Action, found.Source)
 	}
 	r.Tell(r.now.Sub(r.Start), "would do", text, found.Box)
-	return r.note("ground", frame, map[string]any{"target": step.Action.Target, "grounding": found})
+	return r.note("ground", frame, found.Box, map[string]any{"target": step.Action.Target, "grounding": found})
 }
 
 // watchAct lets the nth action, from 0, go by.

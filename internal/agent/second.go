@@ -98,7 +98,7 @@ func (r *run) secondOpinion(ctx context.Context, target string, seen *sighting) 
 func (r *run) ground(ctx context.Context, frame core.Frame, target string, viewpoint, epoch int) (*sighting, string, error) {
 	found, err := r.think().Ground(ctx, frame, target)
 	if err == nil {
-		err = r.note("ground", frame, map[string]any{"target": target, "grounding": found})
+		err = r.note("ground", frame, found.Box, map[string]any{"target": target, "grounding": found})
 	}
 	why := "the target was not found (" + found.Source + ": " + found.Note + ")"
 	if err == nil && found.Closer != (core.Box{}) {

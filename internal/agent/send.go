@@ -33,7 +33,7 @@ func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (cor
 		outcome, err := r.do(ctx, command)
 		// Saving the frame takes time that the command could not spare.
 		if r.aimed = at; seen != nil {
-			err = errors.Join(err, r.note("aim", at.frame, map[string]any{"command": command}))
+			err = errors.Join(err, r.note("aim", at.frame, at.box, map[string]any{"command": command, "box": at.box}))
 		}
 		refusal, _ := errors.AsType[core.RefusedError](err)
 		switch {

@@ -60,7 +60,9 @@ func (r *Run) Watch(model *lmm.Model) {
 func (r *Run) beginCall(request lmm.Request) (pictures []string, sound string, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.modelCalls++
+	if r.modelCalls++; r.PanelsOnly {
+		return nil, "", nil
+	}
 	for _, picture := range request.Pictures {
 		name, err := r.save(request.Kind+".jpg", picture)
 		if err != nil {

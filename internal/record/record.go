@@ -12,10 +12,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
 	"tci/internal/secret"
 )
 
@@ -37,18 +37,23 @@ type Event struct {
 // Run is an open record. It is safe for concurrent use.
 type Run struct {
 	// Dir is the run's folder.
-	Dir     string
+	Dir string
+	// PanelsOnly keeps no picture of anything but a panel, and no sound. Set it before the first.
+	PanelsOnly bool
+
 	clock   core.Clock
 	start   time.Time
 	secrets secret.Filter
 
 	mu         sync.Mutex
 	file       *os.File
+	written    int64
 	pictures   int
 	modelCalls int
 	usage      map[string]Usage
 	// The frame that was saved last, which is often referred to again.
 	frame     *image.RGBA
+	panel     core.Box
 	frameFile string
 }
 
@@ -70,7 +75,12 @@ func Create(parent string, clock core.Clock, secrets secret.Filter) (*Run, error
 		r.file, err = os.OpenFile(filepath.Join(r.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
 	}
 	if err == nil {
+		// The lock tells others that the run goes on. Some network file systems have none.
+		_ = syscall.Flock(int(r.file.Fd()), syscall.LOCK_EX)
 		err = errors.Join(syncFolder(r.Dir), syncFolder(parent))
+	}
+	if errors.Is(err, syscall.ENOSPC) {
+		return nil, failure(parent, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the run record: %w; choose another folder with --record-dir", err)
@@ -114,35 +124,11 @@ func (r *Run) Write(event string, data any) error {
 		err = r.file.Sync()
 	}
 	if err != nil {
-		return fmt.Errorf("run record: %w", err)
+		_ = r.file.Truncate(r.written) // Half a line would spoil the next.
+		return failure(r.Dir, err)
 	}
+	r.written += int64(len(line) + 1)
 	return nil
-}
-
-// Frame saves a camera frame, and returns its file's name within the record.
-func (r *Run) Frame(frame core.Frame) (string, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if frame.Image != r.frame {
-		jpeg, err := pix.JPEG(frame.Image)
-		if err == nil {
-			r.frameFile, err = r.save("frame.jpg", jpeg)
-		}
-		if err != nil {
-			return "", err
-		}
-		r.frame = frame.Image
-	}
-	return r.frameFile, nil
-}
-
-func (r *Run) save(ending string, data []byte) (string, error) {
-	r.pictures++
-	name := fmt.Sprintf("frames/%04d-%s", r.pictures, ending)
-	if err := os.WriteFile(filepath.Join(r.Dir, name), data, 0o644); err != nil {
-		return "", fmt.Errorf("run record: %w", err)
-	}
-	return name, nil
 }
 
 // Close ends the record.

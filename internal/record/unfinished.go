@@ -20,11 +20,13 @@ type Unfinished struct {
 }
 
 // Before looks at the latest run beside this one that sent a command, and reports whether it was cut off.
-func (r *Run) Before() (Unfinished, bool) {
+func (r *Run) Before() (Unfinished, bool) { return lastCutOff(filepath.Dir(r.Dir)) }
+
+func lastCutOff(parent string) (Unfinished, bool) {
 	const looked = 20
-	folders, _ := os.ReadDir(filepath.Dir(r.Dir)) // Their names sort by time.
+	folders, _ := os.ReadDir(parent) // Their names sort by time.
 	for _, folder := range slices.Backward(folders[max(0, len(folders)-looked):]) {
-		run := Unfinished{Dir: filepath.Join(filepath.Dir(r.Dir), folder.Name())}
+		run := Unfinished{Dir: filepath.Join(parent, folder.Name())}
 		events, _ := Read(run.Dir) // What is no record has no commands.
 		for _, event := range events {
 			var intent struct {

@@ -39,6 +39,8 @@ func (f *File) bindScalar(node ast.Node, into reflect.Value, key string) error {
 	return nil
 }
 
+var days = regexp.MustCompile(`^(\d{1,4}(?:\.\d+)?) ?d(?:ays?)?$`)
+
 // setScalar returns what to use instead of a value that does not fit.
 func setScalar(into reflect.Value, text string) (fix string) {
 	number, err := strconv.ParseFloat(text, 64)
@@ -47,6 +49,10 @@ func setScalar(into reflect.Value, text string) (fix string) {
 	case into.Type() == reflect.TypeFor[time.Duration]():
 		short := longUnit.ReplaceAllString(strings.ToLower(text), "$1$2$3")
 		duration, err := time.ParseDuration(strings.ReplaceAll(short, " ", ""))
+		if match := days.FindStringSubmatch(short); match != nil {
+			duration, err = time.ParseDuration(match[1] + "h")
+			duration *= 24
+		}
 		if err != nil {
 			return "a duration with its unit, such as 500ms, 30s or 2m"
 		}

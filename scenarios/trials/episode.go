@@ -45,8 +45,8 @@ type episode struct {
 // unrecorded spares the time of writing frames.
 type unrecorded struct{}
 
-func (unrecorded) Write(string, any) error          { return nil }
-func (unrecorded) Frame(core.Frame) (string, error) { return "", nil }
+func (unrecorded) Write(string, any) error                    { return nil }
+func (unrecorded) Frame(core.Frame, core.Box) (string, error) { return "", nil }
 
 // episode returns an error only if it could not be set up or kept. The loop's own are in the outcome.
 func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
