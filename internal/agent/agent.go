@@ -220,7 +220,7 @@ func (r *run) note(event string, frame core.Frame, control core.Box, data map[st
 // panelRound is a control with its neighbours.
 func panelRound(control core.Box) core.Box {
 	box := control.Rect()
-	return core.BoxOf(box.Inset(-3 * max(box.Dx(), box.Dy()) / 2))
+	return core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())))
 }
 
 // begin counts a step, within the budget.

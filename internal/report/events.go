@@ -49,7 +49,7 @@ func (p *Page) take(s *step, event record.Event) error {
 		})
 	case "checks":
 		return as(event, func(d struct{ Checks []core.Check }) { s.expect(d.Checks) })
-	case "state", "step", "ground", "command", "result", "acted", "evidence", "refused", "not_done", "confirm", "person", "memory", "stop", "unfinished", "heard":
+	case "state", "step", "ground", "aim", "command", "result", "acted", "evidence", "refused", "not_done", "confirm", "person", "memory", "stop", "unfinished", "heard":
 		return as(event, func(d happening) { p.takeHappening(s, event, d) })
 	}
 	return nil
@@ -87,6 +87,7 @@ func (p *Page) takeCall(s *step, c record.Call) {
 type happening struct {
 	Source, State, Frame, Before, Target, Check   string
 	Reason, Question, Answer, Left, Record, Words string
+	Captured                                      time.Time
 	Number                                        int
 	Step                                          planner.Step
 	Grounding                                     planner.Grounding
@@ -111,6 +112,10 @@ func (p *Page) takeHappening(s *step, event record.Event, d happening) {
 		}
 	case "ground":
 		p.takeGrounding(s, d)
+	case "aim":
+		if d.Command.Verb.UI() && d.Box != (core.Box{}) && s.Frame != nil {
+			s.Frame = cmp.Or(p.Album.view(d.Frame, core.Box{}, d.Box, s.Frame.Caption), s.Frame)
+		}
 	case "command":
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: noResult})
 	case "result":
@@ -143,15 +148,15 @@ func (p *Page) takeHappening(s *step, event record.Event, d happening) {
 	}
 }
 
-// takeGrounding shows the last frame in which the target was found, or else the one in which it was not.
+// takeGrounding shows the newest frame in which the target was found, or else the one in which it was not.
 func (p *Page) takeGrounding(s *step, d happening) {
 	g := d.Grounding
 	if g.Note != "" {
 		s.note(fmt.Sprintf("Pointing, by %s: %s", g.Source, g.Note))
 	}
 	caption := fmt.Sprintf("%s: not found", d.Target)
-	if g.Found {
-		s.target, caption = g.Box, fmt.Sprintf("%s, found by %s", d.Target, g.Source)
+	if g.Found && !d.Captured.Before(s.found) {
+		s.found, s.target, caption = d.Captured, g.Box, fmt.Sprintf("%s, found by %s", d.Target, g.Source)
 	} else if s.target != (core.Box{}) {
 		return
 	}

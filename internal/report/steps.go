@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"tci/core"
 	"tci/internal/record"
@@ -31,7 +32,9 @@ type step struct {
 	Notes    []string
 	Calls    []call
 
+	// target was found in the frame that was captured at found.
 	target core.Box
+	found  time.Time
 }
 
 type command struct {
