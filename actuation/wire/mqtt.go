@@ -54,14 +54,33 @@ type publication struct {
 	payload []byte
 }
 
-// DialMQTT connects and subscribes. It reconnects by itself afterwards.
-func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
-	broker, err := secret.ParseURL(options.Broker, options.Username, options.Password)
+// ClientOptions say how to reach the broker and log in. They have no topic or will.
+func (o MQTTOptions) ClientOptions() (*mqtt.ClientOptions, error) {
+	broker, err := secret.ParseURL(o.Broker, o.Username, o.Password)
 	if err != nil {
 		return nil, err
 	}
 	if broker.Port() == "" {
 		broker.Host += map[string]string{"mqtt": ":1883", "tcp": ":1883", "mqtts": ":8883", "ssl": ":8883"}[broker.Scheme]
+	}
+	security, err := o.tlsConfig()
+	if err != nil {
+		return nil, err
+	}
+	password, _ := broker.User.Password()
+	return mqtt.NewClientOptions().
+		AddBroker(broker.Scheme + "://" + broker.Host + broker.Path).
+		SetUsername(broker.User.Username()).SetPassword(password).SetTLSConfig(security).
+		SetClientID("tci-" + rand.Text()[:16]). // Clients that share an id evict each other.
+		SetConnectTimeout(mqttTimeout).SetWriteTimeout(time.Second).
+		SetKeepAlive(5 * time.Second).SetMaxReconnectInterval(time.Second), nil
+}
+
+// DialMQTT connects and subscribes. It reconnects by itself afterwards.
+func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
+	settings, err := options.ClientOptions()
+	if err != nil {
+		return nil, err
 	}
 	c := &mqttConn{out: options.Topic + "/to_robot", stopTopic: options.Topic + "/stop", queue: make(chan publication, queueDepth)}
 	c.id = randomID()
@@ -70,19 +89,8 @@ func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
 		topics, c.out, will = map[string]byte{c.out: 0, c.stopTopic: 0}, options.Topic+"/from_robot", Message{Type: Bye, Boot: c.id}
 	}
 	bye, _ := Encode(will) // It is short.
-	security, err := options.tlsConfig()
-	if err != nil {
-		return nil, err
-	}
-	password, _ := broker.User.Password()
 	subscribed := make(chan mqtt.Token, 1)
-	c.client = mqtt.NewClient(mqtt.NewClientOptions().
-		AddBroker(broker.Scheme+"://"+broker.Host+broker.Path).
-		SetUsername(broker.User.Username()).SetPassword(password).SetTLSConfig(security).
-		SetBinaryWill(c.out, seal(bye), 0, false).
-		SetClientID("tci-" + rand.Text()[:16]). // Clients that share an id evict each other.
-		SetConnectTimeout(mqttTimeout).SetWriteTimeout(time.Second).
-		SetKeepAlive(5 * time.Second).SetMaxReconnectInterval(time.Second).
+	c.client = mqtt.NewClient(settings.SetBinaryWill(c.out, seal(bye), 0, false).
 		SetOnConnectHandler(func(client mqtt.Client) {
 			select { // Subscriptions are not restored after a reconnect.
 			case subscribed <- client.SubscribeMultiple(topics, c.receive):

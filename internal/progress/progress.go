@@ -25,6 +25,9 @@ const (
 
 // Printer writes one line an event. It is safe for concurrent use.
 type Printer struct {
+	// Also, if it is set before the first line, gets each but the signs of life.
+	Also func(topic, text string)
+
 	secrets  secret.Filter
 	terminal bool
 
@@ -53,6 +56,9 @@ func (p *Printer) Say(topic, text string) {
 	text = strings.TrimSpace(Plain(p.secrets.Apply(text)))
 	if letters := []rune(text); len(letters) > maxLine {
 		text = string(letters[:maxLine]) + "…"
+	}
+	if p.Also != nil && topic != "waiting" {
+		p.Also(topic, text)
 	}
 	p.print("%10s  %s\n", topic, text)
 }
