@@ -1,0 +1,81 @@
+package daemon
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"tci/actuation/wire"
+	"tci/core"
+	"tci/planner"
+)
+
+// Job is a running request, as its run sees it. No method waits for a caller, but those that ask one.
+type Job struct {
+	Goal string
+	// Task is nil for an open goal.
+	Task           *planner.Task
+	Armed, Confirm bool
+
+	daemon *Daemon
+	cancel context.CancelCauseFunc
+	done   chan struct{}
+	// These two are under the daemon's lock.
+	entry    entry
+	thinking string
+}
+
+func (j *Job) snapshot() entry {
+	j.daemon.mu.Lock()
+	defer j.daemon.mu.Unlock()
+	return j.entry
+}
+
+// Recording names the run's folder, so that it can be found even after a crash.
+func (j *Job) Recording(dir string) error {
+	j.daemon.mu.Lock()
+	j.entry.Run = filepath.Base(dir)
+	j.daemon.mu.Unlock()
+	return j.daemon.ledger.write(j.snapshot())
+}
+
+// Say publishes a line of the running request, if there is one.
+func (d *Daemon) Say(topic, text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.job != nil {
+		d.events.add(Event{Type: "line", Request: d.job.entry.ID, Topic: topic, Text: d.options.Secrets.Apply(text)})
+	}
+}
+
+// Aim shows a target on the video, from the frame in which it was found.
+func (j *Job) Aim(name string, frame core.Frame, box core.Box) {
+	j.daemon.video.aim(&aim{name: j.daemon.options.Secrets.Apply(name), frame: frame, box: box})
+}
+
+// Stepped takes the target off the video, since it was the last step's.
+func (j *Job) Stepped() { j.daemon.video.aim(nil) }
+
+// Calling says that a model is being asked, until done is called.
+func (j *Job) Calling(model, kind string) (done func(error)) {
+	think := func(who string) {
+		j.daemon.mu.Lock()
+		defer j.daemon.mu.Unlock()
+		j.thinking = who
+	}
+	start := time.Now()
+	think(model)
+	return func(err error) {
+		think("")
+		j.daemon.metrics.called(model, kind, time.Since(start), err)
+	}
+}
+
+// Robot returns a link for this run, which closes it. On a broker it is a
+// connection of its own, so that its last will names this run's lease.
+func (j *Job) Robot(ctx context.Context) (wire.Conn, error) {
+	if j.daemon.options.Exclusive {
+		return j.daemon.robot.tap(ctx)
+	}
+	return j.daemon.options.Dial(ctx)
+}
