@@ -1,0 +1,127 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"tci/core"
+	"tci/internal/daemon"
+	"tci/internal/record"
+)
+
+const runsOnAPage = 20
+
+// run is a record in a line.
+type run struct {
+	Name string    `json:"name"`
+	Time time.Time `json:"time,omitzero"`
+	Goal string    `json:"goal"`
+	// Verdict is empty for a run that is under way, or was cut short by a crash.
+	Verdict core.Verdict  `json:"verdict"`
+	Reason  string        `json:"reason"`
+	Armed   bool          `json:"armed"`
+	Steps   int           `json:"steps"`
+	Seconds float64       `json:"seconds"`
+	Label   *record.Label `json:"label"`
+}
+
+// summarise reports false for a folder that is no record.
+func summarise(dir string) (run, bool) {
+	r := run{Name: filepath.Base(dir)}
+	events, err := record.Read(dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return r, false
+	}
+	for _, event := range events {
+		if r.Seconds = event.T; event.Event == "start" || event.Event == "goal" || event.Event == "verdict" {
+			_ = json.Unmarshal(event.Data, &r) // Their keys are ours. What does not fit stays empty.
+		}
+	}
+	label, unlabelled := record.ReadLabel(dir)
+	if r.Name, r.Label = filepath.Base(dir), label; err != nil || unlabelled != nil {
+		r.Reason = errors.Join(err, unlabelled).Error()
+	}
+	return r, true
+}
+
+// runs go from the newest back, as their names sort by time.
+func (s *server) runs(_ http.ResponseWriter, r *http.Request) (any, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	folders, _ := os.ReadDir(s.daemon.Records()) // With no folder, there are no runs.
+	page := struct {
+		Runs []run `json:"runs"`
+		More bool  `json:"more"`
+	}{Runs: []run{}}
+	before := r.URL.Query().Get("before")
+	for _, folder := range slices.Backward(folders) {
+		if !folder.IsDir() || (before != "" && folder.Name() >= before) {
+			continue
+		}
+		if found, ok := summarise(filepath.Join(s.daemon.Records(), folder.Name())); ok {
+			if page.More = len(page.Runs) == runsOnAPage; page.More {
+				break
+			}
+			page.Runs = append(page.Runs, found)
+		}
+	}
+	return page, nil
+}
+
+func (s *server) folder(r *http.Request) (string, error) {
+	name := r.PathValue("name")
+	dir := filepath.Join(s.daemon.Records(), name)
+	if !strings.HasPrefix(name, ".") && name == filepath.Base(name) {
+		if _, err := os.Stat(filepath.Join(dir, "events.jsonl")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", daemon.Refuse(daemon.NotFound, "there is no run %.80q", name)
+}
+
+func (s *server) label(w http.ResponseWriter, r *http.Request) (any, error) {
+	dir, err := s.folder(r)
+	if err != nil {
+		return nil, err
+	}
+	var given struct{ Outcome, Note string }
+	if err := decode(w, r, daemon.MaxBytes, &given); err != nil {
+		return nil, err
+	}
+	label := record.Label{Outcome: strings.ToLower(strings.TrimSpace(given.Outcome)), Note: strings.TrimSpace(given.Note)}
+	if err := label.Check(); err != nil {
+		return nil, daemon.Refuse(daemon.Invalid, "%v", err)
+	}
+	if err := record.WriteLabel(dir, label); err != nil {
+		return nil, err
+	}
+	return record.ReadLabel(dir)
+}
+
+func (s *server) report(w http.ResponseWriter, r *http.Request) (any, error) {
+	dir, err := s.folder(r)
+	if err != nil {
+		return nil, err
+	}
+	var page bytes.Buffer
+	s.reading.Lock()
+	err = s.Report(&page, dir)
+	s.reading.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	// It holds models' words, so it gets an origin of its own, from which no command is taken.
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	w.Header().Del("Cross-Origin-Opener-Policy") // Browsers refuse it beside a sandbox.
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	allow(w, time.Minute)
+	_, _ = page.WriteTo(w) // The caller has gone.
+	return nil, nil
+}
