@@ -48,7 +48,7 @@ func (a *app) trialsCommand() *cobra.Command {
 folder of them, or a bundled name. The default model is sim:perfect, a stand-in that answers from the
 true state; sim:noisy adds errors. A stand-in's figures measure the loop, and not a model.
 
-With --runs and --outcomes, it gives the same table for field trials that a person has labelled.`,
+With --runs, it gives the same table for field trials that a person has labelled, in the console or in --outcomes.`,
 		Example: `  tci trials scenarios --seeds 20 --model sim:noisy --out results
   tci trials microwave --seed 7 --model sim:noisy
   tci trials --runs runs --outcomes outcomes.csv`,

@@ -19,8 +19,8 @@ func (f *trialFlags) field(flags *pflag.FlagSet, more []string) (summary *trials
 			err = fmt.Errorf("--%s is for the simulator, and has no use with --runs; leave it out", flag.Name)
 		}
 	})
-	if f.runs == nil || f.outcomes == "" {
-		err = errors.New("field trials need both --runs DIR and --outcomes FILE.csv")
+	if f.runs == nil {
+		err = errors.New("--outcomes needs --runs DIR, with the runs that it labels")
 	}
 	if err != nil {
 		return nil, err

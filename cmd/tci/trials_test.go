@@ -52,7 +52,7 @@ func TestBadTrialsAreRefused(t *testing.T) {
 		"trials microwave --strategy fast":           "default or plain",
 		"trials microwave --model sim:clever":        "use sim:perfect or sim:noisy",
 		"trials microwave --dead Lid":                "has no control",
-		"trials --runs .":                            "need both",
+		"trials --outcomes a.csv":                    "needs --runs",
 		"trials --runs . --outcomes a.csv --seeds 2": "no use with --runs",
 		"trials merge . --out joined":                "holds no trials",
 	} {

@@ -14,13 +14,20 @@ import (
 	"tci/internal/record"
 )
 
-// Field judges run records by a person's labels, in a CSV file. Each folder is
-// a run, or holds runs.
+// Field judges run records by a person's labels, in a CSV file or, if none is
+// named, in the runs' own folders. Each folder is a run, or holds runs.
 func Field(folders []string, labelFile string) (*Summary, error) {
+	if labelFile == "" {
+		return field(folders, "", nil)
+	}
 	labels, err := readLabels(labelFile)
 	if err != nil {
 		return nil, err
 	}
+	return field(folders, labelFile, labels)
+}
+
+func field(folders []string, labelFile string, labels map[string]label) (*Summary, error) {
 	runs, err := findRuns(folders)
 	if err != nil {
 		return nil, err
@@ -29,6 +36,14 @@ func Field(folders []string, labelFile string) (*Summary, error) {
 	var bare, unknown []string
 	for _, name := range slices.Sorted(maps.Keys(runs)) {
 		l := labels[name]
+		if labelFile == "" {
+			own, err := record.ReadLabel(runs[name])
+			if err != nil {
+				unknown = append(unknown, err.Error())
+			} else if own != nil {
+				l.cells = map[string]string{"outcome": own.Outcome}
+			}
+		}
 		if l.cells["outcome"] == "" {
 			bare = append(bare, name)
 			continue
@@ -47,6 +62,9 @@ func Field(folders []string, labelFile string) (*Summary, error) {
 		if runs[name] == "" {
 			unknown = append(unknown, fmt.Sprintf("line %d: there is no run %q", labels[name].line, name))
 		}
+	}
+	if len(outcomes) == 0 && labelFile == "" {
+		return nil, fmt.Errorf("none of the %d runs has a label; give them theirs in the console of tci serve, or in a file with --outcomes", len(runs))
 	}
 	if len(outcomes) == 0 {
 		return nil, fmt.Errorf("%s labels none of the %d runs: %s", labelFile, len(runs),

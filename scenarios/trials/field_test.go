@@ -110,3 +110,19 @@ func FuzzLabels(f *testing.F) {
 		}
 	})
 }
+
+func TestTheConsolesLabelsCountAsAFilesDo(t *testing.T) {
+	runs := []string{fieldRuns(t)}
+	if _, err := Field(runs, ""); err == nil || !strings.Contains(err.Error(), "none of the 5 runs") {
+		t.Errorf("got %v", err)
+	}
+	for name, outcome := range map[string]string{"verified": record.Failure, "unknown": record.Success} {
+		if err := record.WriteLabel(filepath.Join(runs[0], name), record.Label{Outcome: outcome}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, want := testkit.Must(Field(runs, "")), testkit.Must(Field(runs, write(t, "run,outcome\nverified,no\nunknown,yes\n")))
+	if !reflect.DeepEqual(got, want) || got.FalseVerified != 1 {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
