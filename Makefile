@@ -4,7 +4,7 @@ VENV := .tools/venv/bin
 PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 
-.PHONY: demo build test lint model fuzz bench
+.PHONY: demo build test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -64,6 +64,11 @@ bench: build
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
+
+## soak: run tci serve for SOAK while its camera, broker and model server are killed. It needs the label reader, and ARGS may name the model.
+soak: build
+	@scripts/setup test
+	go run ./internal/soak -length $(SOAK) $(ARGS)
 
 ## fuzz: run each fuzz target for FUZZTIME.
 FUZZTIME ?= 20s
