@@ -46,6 +46,7 @@ type Config struct {
 	Place  string `yaml:"place"`
 	Robot  Robot  `yaml:"robot"`
 	Limits Limits `yaml:"limits"`
+	Serve  Serve  `yaml:"serve"`
 	// Allow lets hazards through the gate, and Forbid names more controls to refuse.
 	Allow  []core.Hazard `yaml:"allow"`
 	Forbid []string      `yaml:"forbid"`
@@ -58,16 +59,7 @@ type Robot struct {
 		Device string `yaml:"device"`
 		Baud   int    `yaml:"baud"`
 	} `yaml:"serial"`
-	MQTT struct {
-		Broker      string `yaml:"broker"`
-		Topic       string `yaml:"topic"`
-		Username    string `yaml:"username"`
-		PasswordEnv string `yaml:"password_env"`
-		// CA, Certificate and Key are PEM files.
-		CA          string `yaml:"ca"`
-		Certificate string `yaml:"certificate"`
-		Key         string `yaml:"key"`
-	} `yaml:"mqtt"`
+	MQTT           MQTT          `yaml:"mqtt"`
 	ConnectTimeout time.Duration `yaml:"connect_timeout"`
 	MotionTimeout  time.Duration `yaml:"motion_timeout"`
 }
@@ -146,6 +138,10 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 	for _, path := range []*string{&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration} {
 		*path = resolved(*path)
 	}
+	serve := &c.Serve
+	for _, path := range []*string{&serve.Certificate, &serve.Key, &serve.Tasks, &serve.MQTT.CA, &serve.MQTT.Certificate, &serve.MQTT.Key} {
+		*path = resolved(*path)
+	}
 	if !strings.Contains(c.Camera.URL, "://") {
 		c.Camera.URL = resolved(c.Camera.URL)
 	}
@@ -183,6 +179,7 @@ func (c Config) GateLimits() actuation.Limits {
 func (c Config) Secrets() secret.Filter {
 	secrets := secret.Filter{os.Getenv(c.Camera.PasswordEnv), os.Getenv(c.Robot.MQTT.PasswordEnv)}
 	secrets = append(append(secrets, secret.InURL(c.Camera.URL)...), secret.InURL(c.Robot.MQTT.Broker)...)
+	secrets = append(append(secrets, c.Serve.Token(), os.Getenv(c.Serve.MQTT.PasswordEnv)), secret.InURL(c.Serve.MQTT.Broker)...)
 	models, _ := c.models()
 	for _, model := range models {
 		secrets = append(append(secrets, model.APIKey()), secret.InURL(model.URL)...)
@@ -193,6 +190,7 @@ func (c Config) Secrets() secret.Filter {
 // MarshalJSON gives the settings under the file's keys, with no password.
 func (c Config) MarshalJSON() ([]byte, error) {
 	c.Camera.URL, c.Robot.MQTT.Broker = secret.Mask(c.Camera.URL), secret.Mask(c.Robot.MQTT.Broker)
+	c.Serve.MQTT.Broker = secret.Mask(c.Serve.MQTT.Broker)
 	c.FallbackModels = slices.Clone(c.FallbackModels) // Or the caller's would be masked too.
 	models, _ := c.models()
 	for _, model := range models {

@@ -24,6 +24,7 @@ func (c *Config) validate(file *yamlfile.File) error {
 	check.robot(c.Robot)
 	check.limits(c.Limits)
 	check.controls(c.Allow, c.Forbid)
+	check.serve(c.Serve, c.Robot)
 	check.Need(c.Camera.Latency < c.Limits.MaxFrameAge, "camera.latency",
 		"is %s, so no frame could be younger than limits.max_frame_age (%s); raise that", c.Camera.Latency, c.Limits.MaxFrameAge)
 	check.record(c.Record)
@@ -62,17 +63,20 @@ func (c *checker) variable(name, key string) {
 func (c *checker) robot(robot Robot) {
 	c.Need(robot.Serial.Device == "" || robot.MQTT.Broker == "", "robot.mqtt", "and robot.serial are both set; keep one")
 	c.Need(slices.Contains(bauds, robot.Serial.Baud), "robot.serial.baud", "is %d; use one of %v", robot.Serial.Baud, bauds)
-	c.url(robot.MQTT.Broker, "robot.mqtt.broker", "mqtt", "mqtts", "tcp", "ssl", "ws", "wss")
-	c.Need(robot.MQTT.Topic != "" && !strings.ContainsAny(robot.MQTT.Topic, "#+"), "robot.mqtt.topic", "must be a topic with no # or +, such as tci/robot")
-	c.variable(robot.MQTT.PasswordEnv, "robot.mqtt.password_env")
-	mqtt := robot.MQTT
-	scheme, _, _ := strings.Cut(mqtt.Broker, "://")
-	c.Need(mqtt.CA+mqtt.Certificate == "" || slices.Contains([]string{"mqtts", "ssl", "wss"}, strings.ToLower(scheme)),
-		"robot.mqtt.broker", "has no TLS, so its certificates would go unused; use mqtts://")
-	c.Need((mqtt.Certificate == "") == (mqtt.Key == ""), "robot.mqtt", "needs both certificate and key, or neither")
-	c.Need(!strings.Contains(mqtt.Key, "PRIVATE KEY"), "robot.mqtt.key", "must be the path of a file, and not the key itself")
+	c.mqtt(robot.MQTT, "robot.mqtt")
 	c.duration(robot.ConnectTimeout, "robot.connect_timeout", "5s")
 	c.duration(robot.MotionTimeout, "robot.motion_timeout", "1m")
+}
+
+func (c *checker) mqtt(mqtt MQTT, key string) {
+	c.url(mqtt.Broker, key+".broker", "mqtt", "mqtts", "tcp", "ssl", "ws", "wss")
+	c.Need(mqtt.Topic != "" && !strings.ContainsAny(mqtt.Topic, "#+"), key+".topic", "must be a topic with no # or +, such as tci/robot")
+	c.variable(mqtt.PasswordEnv, key+".password_env")
+	scheme, _, _ := strings.Cut(mqtt.Broker, "://")
+	c.Need(mqtt.CA+mqtt.Certificate == "" || slices.Contains([]string{"mqtts", "ssl", "wss"}, strings.ToLower(scheme)),
+		key+".broker", "has no TLS, so its certificates would go unused; use mqtts://")
+	c.Need((mqtt.Certificate == "") == (mqtt.Key == ""), key, "needs both certificate and key, or neither")
+	c.Need(!strings.Contains(mqtt.Key, "PRIVATE KEY"), key+".key", "must be the path of a file, and not the key itself")
 }
 
 func (c *checker) limits(limits Limits) {

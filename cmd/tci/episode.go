@@ -42,6 +42,8 @@ type episode struct {
 	watching  bool
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
+	// attendant, if set, gives the loop its people in place of the keyboard.
+	attendant func(*agent.Loop)
 }
 
 // summary is what --json prints, and the record's last event.

@@ -12,6 +12,10 @@ import (
 
 // attend gives the loop the person at the keyboard.
 func (e *episode) attend(loop *agent.Loop) {
+	if e.attendant != nil {
+		e.attendant(loop)
+		return
+	}
 	keyboard := e.printer.Keyboard(os.Stdin)
 	if loop.Ask == nil && keyboard.Terminal {
 		loop.Ask = keyboard.Ask

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"runtime/debug"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"tci/actuation/wire"
+	"tci/configs"
+	"tci/core"
+	"tci/internal/agent"
+	"tci/internal/daemon"
+	"tci/perception"
+	"tci/planner/lmm"
+)
+
+// service is what stays warm between the daemon's runs.
+type service struct {
+	config configs.Config
+	json   bool
+	panels memoryFlags
+	parts  *answerers
+	camera *perception.Camera
+	lens   perception.Lens
+	daemon atomic.Pointer[daemon.Daemon]
+	busy   atomic.Bool
+}
+
+func (s *service) options() daemon.Options {
+	c := s.config
+	options := daemon.Options{
+		Camera: s.camera, CameraLatency: c.Camera.Latency,
+		Dial:      func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) },
+		Exclusive: c.Robot.Serial.Device != "", ConnectTimeout: c.Robot.ConnectTimeout,
+		Models: map[string]func(context.Context) error{},
+		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(),
+	}
+	for _, model := range s.parts.models {
+		name := model.Name
+		for options.Models[name] != nil { // The same model on another server.
+			name += "'"
+		}
+		options.Models[name] = s.keepLoaded(model)
+	}
+	if c.PanelsDir() != "" {
+		options.Teach = s.teach
+	}
+	return options
+}
+
+// keepLoaded loads seldom, and never during a run, since one model may push another out of memory.
+func (s *service) keepLoaded(model *lmm.Model) func(context.Context) error {
+	const period = 10 * time.Minute
+	var loaded time.Time
+	return func(ctx context.Context) error {
+		err := model.Probe(ctx)
+		if err == nil && time.Since(loaded) > period && !s.busy.Load() {
+			err, loaded = model.Load(ctx), time.Now()
+		}
+		if err != nil {
+			loaded = time.Time{}
+		}
+		return err
+	}
+}
+
+func (s *service) say(topic, text string) {
+	if d := s.daemon.Load(); d != nil {
+		d.Say(topic, text)
+	}
+}
+
+// run is tci run, with parts that are open already.
+func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
+	s.busy.Store(true)
+	defer s.busy.Store(false)
+	defer debug.FreeOSMemory() // The next request may be hours away.
+	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
+	e.summary.Goal, e.summary.Result = job.Goal, agent.NoResult()
+	e.attendant = func(loop *agent.Loop) {
+		loop.Record, loop.Ask = &sightings{Record: loop.Record, job: job}, job.Ask
+		loop.Confirm = func(ctx context.Context, p agent.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
+	}
+	err := (&app{json: s.json}).recorded(e, func() error {
+		e.printer.Also = s.say
+		if err := cmp.Or(job.Recording(e.record.Dir), e.recallUnfinished()); err != nil {
+			return err
+		}
+		return s.pursue(ctx, e, job)
+	})
+	if err != nil && e.summary.Error == "" { // The record itself failed.
+		e.summary.Error = err.Error()
+		e.summary.Reason = cmp.Or(e.summary.Reason, e.summary.Error)
+	}
+	if err != nil {
+		e.printer.Also = nil
+		e.printer.Say("ended", e.summary.Error)
+	}
+	return s.outcome(e.summary)
+}
+
+func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error {
+	// The planner is copied before its first use, and the models are handed back unwatched.
+	parts := *s.parts
+	for _, model := range parts.models {
+		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask)
+		if strings.HasPrefix(model.Name, "manual:") {
+			job.Offer(model)
+		}
+		ask := model.Ask
+		model.Ask = func(ctx context.Context, request lmm.Request) (reply string, err error) {
+			done := job.Calling(model.Name, request.Kind)
+			defer func() { done(err) }()
+			return ask(ctx, request)
+		}
+	}
+	if err := e.remember(&parts); err != nil {
+		return err
+	}
+	if err := e.assign(ctx, &parts); err != nil {
+		return err
+	}
+	// The robot is not claimed until there is something to see, and a ray to aim by.
+	first, err := s.camera.Next(ctx, e.clock.Now())
+	if err == nil {
+		_, err = s.lens.Aim(first, core.BoxOf(first.Image.Rect).Centre())
+	}
+	if err != nil {
+		return err
+	}
+	conn, err := job.Robot(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return e.drive(ctx, &parts, s.camera, s.lens, conn)
+}
+
+// outcome holds no secret, as the record does not.
+func (s *service) outcome(of summary) daemon.Outcome {
+	secrets := s.config.Secrets()
+	of.Goal, of.Reason, of.Warning = secrets.Apply(of.Goal), secrets.Apply(of.Reason), secrets.Apply(of.Warning)
+	result, _ := json.Marshal(of) // The record has just taken it.
+	return daemon.Outcome{Verdict: of.Verdict, Reason: of.Reason, Warning: of.Warning, Error: of.Error, Result: result}
+}
