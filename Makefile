@@ -4,7 +4,7 @@ VENV := .tools/venv/bin
 PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 
-.PHONY: demo build test lint model fuzz bench soak
+.PHONY: demo build install uninstall package package-arm64 test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -15,6 +15,24 @@ build:
 	@scripts/setup build
 	@test -x bin/tci || echo "Building. The first build takes a few minutes."
 	@go build -o bin/tci ./cmd/tci
+
+## install: put tci, its completions, the daemon's unit and the manual under PREFIX (/usr/local).
+BINARY ?= bin/tci
+install: build
+	@scripts/install "$(BINARY)"
+
+uninstall:
+	@scripts/install --remove
+
+## package: make a Debian package in dist. package-arm64 makes one for arm64 on another kind of machine.
+package: build
+	@scripts/setup package
+	@scripts/package "$(BINARY)"
+
+package-arm64:
+	@scripts/setup package
+	@scripts/arm64 build
+	@scripts/package bin/arm64/tci
 
 # The linters and the tests share one build, since a second takes minutes. The model
 # makers' clients are most of it, and compile sooner when they are left PLAIN. They must keep -race:
