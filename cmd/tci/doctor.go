@@ -25,7 +25,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor --config FILE",
 		Short: "Check the camera, models, label reader, robot and disk, and say what to mend",
 		Long: `Check the camera, models, label reader, robot and disk, and say what to do about each fault.
-Nothing moves. Each model gets about a dozen questions on drawn pictures, and none from the camera.
+Nothing moves. Each model gets a dozen or two questions on drawn pictures, and none from the camera.
 With no config, only the models that flags name are checked.
 
 Exit status: 0 ready, perhaps with warnings; 1 a check failed; 2 bad usage or config;

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -96,6 +97,9 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 			return err
 		}
 		defer unlink()
+		if places.Serial, err = filepath.Abs(f.link); err != nil {
+			return err
+		}
 	}
 	defer robot.Serve(conn, world.Body(), core.WallClock{}, f.lapse).Close()
 

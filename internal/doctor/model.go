@@ -53,16 +53,19 @@ func (d *Doctor) Model(ctx context.Context, c Candidate) (able Abilities) {
 	if able.Reads, err = e.read(ctx); e.broke(ctx, "vision", err) {
 		return able
 	}
-	if c.Points {
-		if able.Points, err = e.point(ctx); e.broke(ctx, "point", err) {
-			return able
-		}
-	}
-	if c.Plans {
-		able.Plans, err = e.plan(ctx)
-		e.broke(ctx, "plan", err)
-	}
+	able.Points = c.Points && e.try(ctx, "point", e.model.Profile.Points, e.point)
+	able.Plans = c.Plans && e.try(ctx, "plan", e.model.Profile.Plans, e.plan)
 	return able
+}
+
+// try only warns of an error in what no run would ask of the model.
+func (e exam) try(ctx context.Context, check string, asked bool, test func(context.Context) (bool, error)) bool {
+	able, err := test(ctx)
+	if err != nil && ctx.Err() == nil && !asked {
+		e.add(Finding{Check: check, Status: Warn, Detail: "it gave no answer, and its profile keeps it from trying: " + err.Error(), Fix: "name another model in " + check + "_model"})
+		return false
+	}
+	return !e.broke(ctx, check, err) && able
 }
 
 func (e exam) broke(ctx context.Context, check string, err error) bool {

@@ -3,7 +3,6 @@ package doctor
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"image/jpeg"
 	"io"
@@ -40,8 +39,8 @@ func (d *Doctor) want(t *testing.T, check, status, words string) Finding {
 type pupil struct {
 	pixels, yFirst bool
 	// replies are by kind of question, in turn.
-	replies map[string][]string
-	failure error
+	replies  map[string][]string
+	failures map[string]error
 }
 
 func goodPupil() *pupil {
@@ -57,7 +56,7 @@ func goodPupil() *pupil {
 func (p *pupil) ask(_ context.Context, request lmm.Request) (string, error) {
 	if replies := p.replies[request.Kind]; len(replies) > 0 {
 		p.replies[request.Kind] = append(replies[1:], replies[0])
-		return replies[0], p.failure
+		return replies[0], p.failures[request.Kind]
 	}
 	box := keys[slices.IndexFunc(keys, func(k core.Region) bool { return strings.Contains(request.Prompt, k.Name) })].Box
 	w, h := 1000, 1000
@@ -127,11 +126,15 @@ func TestEachWeaknessIsNamed(t *testing.T) {
 	}
 }
 
-func TestAServersFailureIsNoWrongAnswer(t *testing.T) {
+func TestAServersFailureCountsOnlyWhereARunWouldMeetIt(t *testing.T) {
 	p := goodPupil()
-	p.failure = core.Unusable("model openai:pupil: %w", errors.New("it broke; mend it"))
+	p.failures = map[string]error{"checks": core.Unusable("model openai:pupil: it broke; mend it")}
 	d, _ := examine(t, p, "generic")
-	if f := d.want(t, "vision", Fail, ""); f.Detail != "it broke" || f.Fix != "mend it" || !d.Unusable {
+	if f := d.want(t, "plan", Fail, ""); f.Detail != "it broke" || f.Fix != "mend it" || !d.Unusable {
 		t.Errorf("got %+v", f)
+	}
+	d, _ = examine(t, p, "reader")
+	if d.want(t, "plan", Warn, "it broke"); d.Unusable {
+		t.Error("a reader is unusable for want of a plan")
 	}
 }
