@@ -64,13 +64,17 @@ func start(t *testing.T, args ...string) *process {
 	t.Helper()
 	p := &process{Cmd: exec.CommandContext(t.Context(), testkit.Must(os.Executable()), args...), t: t}
 	p.Dir, p.Stdout, p.Stderr = t.TempDir(), &p.stdout, &p.stderr
-	p.Env = append(os.Environ(), "TCI_TEST_AS_COMMAND=1", "TCI_LABELS=", "OPENAI_API_KEY=", "XDG_DATA_HOME="+p.Dir,
-		"TCI_PANELS=", "XDG_CACHE_HOME="+cacheHome, "OLLAMA_HOST="+testkit.FreeAddress(t), "GORACE=halt_on_error=1 atexit_sleep_ms=0")
+	p.Env = isolated(t, p.Dir)
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = p.Wait() })
 	return p
+}
+
+func isolated(t *testing.T, dataHome string) []string {
+	return append(os.Environ(), "TCI_TEST_AS_COMMAND=1", "TCI_LABELS=", "OPENAI_API_KEY=", "XDG_DATA_HOME="+dataHome,
+		"TCI_PANELS=", "XDG_CACHE_HOME="+cacheHome, "OLLAMA_HOST="+testkit.FreeAddress(t), "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 }
 
 // exit waits for the status.
