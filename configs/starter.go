@@ -2,6 +2,7 @@ package configs
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -25,8 +26,8 @@ const mqttSection = `  mqtt:
 `
 
 // Starter returns the commented sample with c's camera, model, robot, panels and
-// allowed hazards in it. The name is for its errors, which are those of Load.
-func Starter(name string, c Config) ([]byte, error) {
+// allowed hazards in it. It refuses what Load would.
+func Starter(c Config) ([]byte, error) {
 	text := draft(starterHeader + sample[strings.Index(sample, "version:"):])
 	text.set("camera", "url", strconv.Quote(c.Camera.URL), true)
 	text.set("camera", "fov", fmt.Sprint(c.Camera.FOV), c.Camera.FOV != 0)
@@ -49,11 +50,15 @@ func Starter(name string, c Config) ([]byte, error) {
 		text.set("robot", "baud", fmt.Sprint(c.Robot.Serial.Baud), true)
 	}
 	back := Defaults()
-	file, err := yamlfile.Decode(name, []byte(text), &back)
+	file, err := yamlfile.Decode("config", []byte(text), &back)
 	if err == nil {
 		err = back.validate(file)
 	}
-	return []byte(text), err
+	if err != nil {
+		_, fault, _ := strings.Cut(err.Error(), ": ") // Its line is in no file yet.
+		return nil, errors.New(fault)
+	}
+	return []byte(text), nil
 }
 
 type draft string

@@ -24,7 +24,7 @@ func TestAStarterIsReadBackAsItWasGiven(t *testing.T) {
 		} else {
 			c.Robot.MQTT.Topic, c.Allow = "lab/one", []core.Hazard{"heat", "alarm"}
 		}
-		text, err := Starter("tci.yaml", c)
+		text, err := Starter(c)
 		if err != nil {
 			r.Fatalf("%v in\n%s", err, text)
 		}
@@ -37,7 +37,7 @@ func TestAStarterIsReadBackAsItWasGiven(t *testing.T) {
 func TestAStarterRefusesWhatLoadWould(t *testing.T) {
 	c := Defaults()
 	c.Camera.URL, c.Robot.Serial.Device = "http://camera", "/dev/ttyACM0"
-	if _, err := Starter("tci.yaml", c); err == nil || !strings.Contains(err.Error(), "camera.url") {
+	if _, err := Starter(c); err == nil || !strings.HasPrefix(err.Error(), "camera.url") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -70,9 +70,9 @@ func (a *app) writeStarter(ctx context.Context, path string, c configs.Config) e
 	if c.Model.Name == "" {
 		c.Model.Name = lmm.BestInOllama(ctx, c.Model.URL)
 	}
-	text, err := configs.Starter(path, c)
+	text, err := configs.Starter(c)
 	if err != nil {
-		return fmt.Errorf("nothing was written, since a flag would give %w", err)
+		return fmt.Errorf("nothing was written, since %w", err)
 	}
 	private := len(secret.InURL(c.Camera.URL))+len(secret.InURL(c.Robot.MQTT.Broker))+len(secret.InURL(c.Model.URL)) > 0
 	if err := writeNew(path, text, map[bool]fs.FileMode{true: 0o600, false: 0o644}[private]); err != nil {
