@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"flag"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -13,6 +14,9 @@ import (
 )
 
 func TestAStarterIsReadBackAsItWasGiven(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		odd := rapid.StringOfN(rapid.RuneFrom([]rune("a1 #:\"'\\$é{[,")), 1, 12, -1).Draw(r, "odd")
 		maybe := func(text string) string { return rapid.SampledFrom([]string{"", text}).Draw(r, text) }

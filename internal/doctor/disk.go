@@ -13,8 +13,8 @@ import (
 	"tci/internal/memory"
 )
 
-// A run's record takes a few megabytes.
-const littleRoom, noRoom = 1 << 30, 100 << 20
+// With less than this above record.min_free, a day of trials may not fit.
+const littleRoom = 1e9
 
 // Disk tries the folder of the records, and leaves nothing behind.
 func (d *Doctor) Disk(c configs.Config) {
@@ -24,14 +24,14 @@ func (d *Doctor) Disk(c configs.Config) {
 		d.fail("write", err, "set record.dir to a folder that this user may write to")
 		return
 	}
-	d.space(free)
+	d.space(free, uint64(c.Record.MinFree.Bytes()))
 }
 
-func (d *Doctor) space(free uint64) {
+func (d *Doctor) space(free, least uint64) {
 	d.add(Finding{
-		Check: "space", Status: unless(free >= littleRoom, map[bool]string{true: Warn, false: Fail}[free >= noRoom]),
-		Detail: fmt.Sprintf("it can be written to, and has %.2f GB free", float64(free)/1e9),
-		Fix:    "delete old runs, or set record.dir to another disk", Facts: facts{"free_bytes": free},
+		Check: "space", Status: unless(free >= least+littleRoom, map[bool]string{true: Warn, false: Fail}[free >= least]),
+		Detail: fmt.Sprintf("it can be written to, and has %.2f GB free; no motion starts under %g GB", float64(free)/1e9, float64(least)/1e9),
+		Fix:    "delete old runs, set record.max_size, or move record.dir to another disk", Facts: facts{"free_bytes": free},
 	})
 }
 

@@ -104,9 +104,9 @@ func TestTheDiskIsTriedAndLeftAsItWas(t *testing.T) {
 	c.Record.Dir = filepath.Join(testkit.File(t, "a file", ""), "runs")
 	d.Disk(c)
 	d.want(t, "write", Fail, "not a directory")
-	for free, status := range map[uint64]string{noRoom - 1: Fail, noRoom: Warn, littleRoom: Pass} {
+	for free, status := range map[uint64]string{99: Fail, 100: Warn, 100 + littleRoom: Pass} {
 		d := newDoctor()
-		d.space(free)
+		d.space(free, 100)
 		d.want(t, "space", status, "")
 	}
 }
