@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 
 	"tci/configs"
@@ -10,12 +11,16 @@ import (
 	"tci/internal/progress"
 	"tci/planner"
 	"tci/planner/lmm"
-	"tci/scenarios/standin"
 )
 
 // candidates lists each model once, with all that it will be asked.
 func candidates(c configs.Config, printer *progress.Printer) (list []doctor.Candidate, err error) {
-	prompts, err := planner.LoadPrompts(c.Prompts)
+	// What a run would refuse is refused here. The label reader has its own check.
+	c.Labels = configs.LabelsOff
+	parts, err := newAnswerers(c, progress.New(io.Discard, nil))
+	if err != nil {
+		return nil, err
+	}
 	var seen []configs.Model
 	add := func(key string, section configs.Model, points, plans bool) {
 		if i := slices.Index(seen, section); i >= 0 {
@@ -32,12 +37,7 @@ func candidates(c configs.Config, printer *progress.Printer) (list []doctor.Cand
 			if err != nil {
 				return nil, nil, err
 			}
-			return model, prompts.Apply(planner.SourceOf(model)), nil
-		}
-		if section.Provider() == standin.Source {
-			err = cmp.Or(err, fmt.Errorf("%s is no model, and has nothing to check", section.Name))
-		} else if _, _, bad := open(""); bad != nil {
-			err = cmp.Or(err, bad)
+			return model, parts.prompts.Apply(planner.SourceOf(model)), nil
 		}
 		seen, list = append(seen, section), append(list, doctor.Candidate{Name: section.Name, Key: key, Points: points, Plans: plans, Open: open})
 	}
@@ -49,5 +49,5 @@ func candidates(c configs.Config, printer *progress.Printer) (list []doctor.Cand
 	for i, section := range c.FallbackModels {
 		add(fmt.Sprint("fallback_models.", i+1), section, true, true)
 	}
-	return list, err
+	return list, nil
 }

@@ -60,6 +60,7 @@ func TestTheDoctorNamesEveryFaultWithItsFixAndNoSecret(t *testing.T) {
 		t.Error("a password shows")
 	}
 	start(t, "doctor", "--config", testkit.File(t, "lab.yaml", "camera: {url: 'rtsp://"+login+"/x'}\n")).exit(statusBadInput)
+	start(t, "doctor", "--plan-model", "ollama:smolvlm").exit(statusBadInput)
 }
 
 func TestInitKeepsPathsLoginsAndOldFiles(t *testing.T) {
