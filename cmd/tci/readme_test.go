@@ -66,6 +66,8 @@ func TestTheREADMEsCommands(t *testing.T) {
 			case "tci init":
 				u.types(line + " --camera rtsp://" + camera + "/head").exit(statusFine)
 				u.types(`sed -i 's/max_frame_age: 1s/max_frame_age: 5s/; s/speed: 0.3/speed: 0.5/; s/spin: 60/spin: 180/' tci.yaml`).exit(statusFine)
+			case "tci doctor":
+				u.types(line + " --watch 1s").exit(statusFine)
 			case "tci serve":
 				p := u.types(line + " --listen 127.0.0.1:0")
 				if page := testkit.Must(http.Get(p.says("console"))); page.Body.Close() != nil || page.StatusCode != http.StatusOK {
