@@ -86,10 +86,11 @@ func (s *soak) judge() {
 	}
 	early, late := ends(func(s sample) float64 { return s.resident })
 	say(late < early*1.05, "resident memory in the first and last fifth: %.0f MB and %.0f MB (under 5%% more)", early, late)
+	// A probe beside a call leaves one more idle connection to the model for a while.
 	early, late = ends(func(s sample) float64 { return s.goroutines })
-	say(late <= early, "goroutines: %.0f and %.0f (no more)", early, late)
+	say(late <= early+2, "goroutines: %.0f and %.0f (at most the two of an idle connection more)", early, late)
 	early, late = ends(func(s sample) float64 { return s.files })
-	say(late <= early, "open files: %.0f and %.0f (no more)", early, late)
+	say(late <= early+1, "open files: %.0f and %.0f (at most one more)", early, late)
 	err := s.daemon.end(syscall.SIGTERM)
 	say(err == nil, "on SIGTERM it ended with the error %v", err)
 

@@ -14,7 +14,7 @@ let ended;
 let waiting = [];
 // The list follows the newest line, unless the person has scrolled up.
 let following = true;
-let scrolled = 0;
+let handled = false;
 
 // A manual: model's folder means nothing to whoever answers here.
 const short = (text) => text.replace(/^manual:\S+?(?=: |$)/, "manual");
@@ -50,7 +50,7 @@ export function showRun(status, events) {
   const request = status.running ?? status.last;
   if (request?.id !== shown?.id) {
     $("#steps").replaceChildren();
-    following = true;
+    [following, handled] = [true, false];
   }
   shown = request;
   addLines(events);
@@ -69,7 +69,8 @@ export function showRun(status, events) {
 }
 
 $("#steps").onscroll = ({ target: list }) => {
-  following = list.scrollHeight - list.scrollTop - list.clientHeight < 24 || (following && list.scrollTop >= scrolled);
-  scrolled = list.scrollTop;
+  following = !handled || list.scrollHeight - list.scrollTop - list.clientHeight < 24;
 };
+// A change of layout scrolls it too.
+for (const type of ["wheel", "pointerdown", "keydown"]) $("#steps").addEventListener(type, () => (handled = true), { passive: true });
 $("#cancel").onclick = () => attempt($("#cancel"), null, () => call("POST", `requests/${shown.id}/cancel`));
