@@ -96,26 +96,20 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 	b.Type(s.Goal + "\r")
 
 	seen := map[string]bool{}
-	for d.status().Last == nil {
-		var now daemon.Status
-		testkit.Eventually(t, "a question", func() bool {
-			now = d.status()
-			return now.Last != nil || (now.Question != nil && !seen[now.Question.ID])
-		})
-		if q := now.Question; q != nil {
-			b.Until(`$("#question img")?.src.includes(%q) && $("#question img").naturalWidth`, q.ID)
-			kind := q.Kind
-			if q.Manual != nil {
-				kind = q.Manual.Kind
-			} else {
-				b.Sees("#target", "rocker switch") // On the live video too.
-			}
-			if !seen[kind] {
-				lookTwice(t, b, kind)
-			}
-			seen[q.ID], seen[kind] = true, true
-			d.answer(b, replies, q)
+	b.Sees("#cancel", "Cancel")
+	for q := d.nextQuestion(""); q != nil; q = d.nextQuestion(q.ID) {
+		b.Until(`$("#question img")?.src.includes(%q) && $("#question img").naturalWidth`, q.ID)
+		kind := q.Kind
+		if q.Manual != nil {
+			kind = q.Manual.Kind
+		} else {
+			b.Sees("#target", "rocker switch") // On the live video too.
 		}
+		if !seen[kind] {
+			lookTwice(t, b, kind)
+		}
+		seen[kind] = true
+		d.answer(b, replies, q)
 	}
 	b.Sees("#ending", "verified")
 	b.Sees("#steps", "approved")
@@ -146,14 +140,24 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 }
 
 // answerUntil finds everything in the middle of the picture, until a question of another kind comes.
-func (s *server) answerUntil(kind string) {
-	testkit.Eventually(s.t, kind, func() bool {
-		q := s.status().Question
-		if q != nil && q.Kind == "manual" {
-			s.call("POST", "/v1/questions/"+q.ID+"/answer", `{"reply": {"text": "a microwave", "found": true, "box": [600, 330, 680, 390]}}`)
+func (s *server) answerUntil(b *browser.Tab, kind string) {
+	b.Sees("#cancel", "Cancel")
+	for q := s.nextQuestion(""); q == nil || q.Kind != kind; q = s.nextQuestion(q.ID) {
+		if q == nil {
+			s.t.Fatalf("the run ended with no %s:\n%s", kind, &s.stderr)
 		}
-		return q != nil && q.Kind == kind
+		s.call("POST", "/v1/questions/"+q.ID+"/answer", `{"reply": {"text": "a microwave", "found": true, "box": [600, 330, 680, 390]}}`)
+	}
+}
+
+// nextQuestion returns nil once the run has ended.
+func (s *server) nextQuestion(answered string) *daemon.Question {
+	var now daemon.Status
+	testkit.Eventually(s.t, "a question", func() bool {
+		now = s.status()
+		return now.Running == nil || (now.Question != nil && now.Question.ID != answered)
 	})
+	return now.Question
 }
 
 func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
@@ -174,11 +178,17 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	}
 	b.Sees("#age", "s old")
 
+	b.Fill("#goal", "{goal: Press it, steps: [{press: Power}], checks: [{room: darker}]}")
+	b.Click("#start", "Run")
+	d.answerUntil(b, "approve")
+	b.Click("#question button", "Reject")
+	b.Sees("#ending", "did not say yes")
+
 	// Its words are markup, if anything takes them for that.
 	const markup = `<img src=x onerror=alert(1)>`
 	b.Fill("#goal", "goal: '"+markup+"'\nsteps:\n  - ask: '"+markup+" Is the way clear?'\n  - turn: 170\nchecks: [{room: darker}]")
 	b.Click("#start", "Run")
-	d.answerUntil("ask")
+	d.answerUntil(b, "ask")
 	b.Sees("#question", markup+" Is the way clear?")
 	look(t, b, "ask")
 	b.Click("#question button", "Yes")
@@ -210,11 +220,7 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 
 	b.Click("nav a", "Live")
 	b.Click("#arm", "Disarmed")
-	b.Fill("#goal", "{goal: Press it, steps: [{press: Power}], checks: [{room: darker}]}")
-	b.Click("#start", "Run")
-	d.answerUntil("approve")
-	b.Click("#question button", "Reject")
-	b.Sees("#steps", "did not say yes")
+	b.Sees("#arm[aria-checked=true]", "Armed")
 	b.Type(browser.Escape)
 	b.Sees("#latched", "Stopped")
 
