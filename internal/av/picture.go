@@ -57,6 +57,7 @@ type Picture struct{ frame *C.AVFrame }
 
 // PictureOf converts an image, which must not be empty.
 func PictureOf(img *image.RGBA) (*Picture, error) {
+	silence() // On arm64, each conversion would warn that it is not accelerated.
 	size := img.Rect.Size()
 	if size.X%2 != 0 || size.Y%2 != 0 {
 		return scaledPictureOf(img)
