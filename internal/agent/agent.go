@@ -34,7 +34,8 @@ type Robot interface {
 // Record keeps the run.
 type Record interface {
 	Write(event string, data any) error
-	Frame(frame core.Frame) (file string, err error)
+	// Frame is told which part shows a panel, if that is known.
+	Frame(frame core.Frame, panel core.Box) (file string, err error)
 }
 
 // Loop is the wired parts.
@@ -202,7 +203,7 @@ func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
 func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
 	if r.shown.picture == frame.Image && r.shown.source != "" {
 		r.Say("see", "nothing has changed")
-		return r.state, r.note("state", frame, map[string]any{"source": r.shown.source, "state": r.state, "unchanged": true})
+		return r.state, r.note("state", frame, core.Box{}, map[string]any{"source": r.shown.source, "state": r.state, "unchanged": true})
 	}
 	state, source, err := r.think().Describe(ctx, frame)
 	if err != nil || source == "" {
@@ -210,17 +211,23 @@ func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
 	}
 	r.state, r.shown = state, shown{frame.Image, source}
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
-	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
+	return state, r.note("state", frame, core.Box{}, map[string]any{"source": source, "state": state})
 }
 
-// note records an event together with the frame that it is about.
-func (r *run) note(event string, frame core.Frame, data map[string]any) error {
-	file, err := r.Record.Frame(frame)
+// note records an event together with the frame that it is about, and the control in it if there is one.
+func (r *run) note(event string, frame core.Frame, control core.Box, data map[string]any) error {
+	file, err := r.Record.Frame(frame, panelRound(control))
 	if err != nil {
 		return err
 	}
 	data["frame"], data["captured"] = file, frame.Captured
 	return r.Record.Write(event, data)
+}
+
+// panelRound is a control with its neighbours.
+func panelRound(control core.Box) core.Box {
+	box := control.Rect()
+	return core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())))
 }
 
 // briefOn adds what a planner is told of a frame besides its picture.

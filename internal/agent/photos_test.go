@@ -120,8 +120,8 @@ func (s *scores) log(t *testing.T) {
 
 type unrecorded struct{}
 
-func (unrecorded) Write(string, any) error          { return nil }
-func (unrecorded) Frame(core.Frame) (string, error) { return "", nil }
+func (unrecorded) Write(string, any) error                    { return nil }
+func (unrecorded) Frame(core.Frame, core.Box) (string, error) { return "", nil }
 
 // examined is what the loop makes of one view of a button. An answer that would not count towards a verdict is none.
 func (b button) examined(t *testing.T, reader *planner.Source, goal, expect string) (answer, source string) {
