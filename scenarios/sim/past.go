@@ -41,7 +41,7 @@ func (m moment) underWay() bool { return m.rested.Equal(m.at) }
 func (w *World) remember(at time.Time, beeps []scenarios.Beep) {
 	p := &w.past
 	p.sound(at, beeps)
-	e := &epoch{at, &machine{state: w.machine.state, ranges: w.machine.ranges}, w.light(), at}
+	e := &epoch{at, &machine{state: w.machine.state, ranges: w.machine.ranges}, lightOf(w.scenario, w.machine), at}
 	if len(p.states) > 0 {
 		last := p.states[len(p.states)-1]
 		if maps.Equal(last.machine.state, w.machine.state) {
@@ -55,15 +55,6 @@ func (w *World) remember(at time.Time, beeps []scenarios.Beep) {
 	for p.states = append(p.states, e); len(p.states) > 1 && at.Sub(p.states[1].began) > MaxLag; {
 		p.states = p.states[1:]
 	}
-}
-
-func (w *World) light() float64 {
-	for _, light := range w.scenario.Room.Light {
-		if w.machine.holds(light.Condition) {
-			return light.Level
-		}
-	}
-	return 1
 }
 
 func (p *past) add(m *motion) {

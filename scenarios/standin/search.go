@@ -43,7 +43,11 @@ type Way struct {
 
 // Way searches from a scene of the world, with the controls that truly work there.
 func (s *Solver) Way(scene sim.Scene) Way {
-	r := s.route(scene.Values, func(l *lever) bool { return s.obstacle(scene, l) == "" && !scene.Dead(l.control) })
+	return s.way(scene, func(l *lever) bool { return s.obstacle(scene, l) == "" && !scene.Dead(l.control) })
+}
+
+func (s *Solver) way(scene sim.Scene, usable func(*lever) bool) Way {
+	r := s.route(scene.Values, usable)
 	way := Way{Possible: r.found}
 	for _, m := range r.moves {
 		if m.lever != nil {

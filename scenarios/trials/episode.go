@@ -22,6 +22,7 @@ import (
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/lmm"
+	"tci/scenarios/hindsight"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
 	"tci/verify"
@@ -62,15 +63,19 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 	}
 	defer e.world.Close()
 	e.camera = e.world.Witness()
+	var recorder *hindsight.Recorder
 	if r.Records != "" {
 		if e.record, err = record.Create(filepath.Join(r.Records, t.id()), e.clock, r.Config.Secrets()); err != nil {
 			return o, err
 		}
 		defer func() { err = errors.Join(err, e.record.Close()) }()
-		e.log = e.record
+		recorder = hindsight.Watch(e.record, hindsight.Episode{Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver})
+		e.log = recorder
 	}
 	o, err = e.play(ctx)
-	o.Seconds = ledger.Rounded(time.Since(began).Seconds())
+	if o.Seconds = ledger.Rounded(time.Since(began).Seconds()); err == nil && recorder != nil && ctx.Err() == nil {
+		err = recorder.Save()
+	}
 	return o, err
 }
 
