@@ -19,6 +19,7 @@ import (
 	"tci/perception"
 	"tci/planner/lmm"
 	"tci/scenarios"
+	"tci/scenarios/hindsight"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"
@@ -94,7 +95,10 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	}
 	defer parts.close()
 	camera := world.Witness()
-	standIn := standin.New(standin.NewSolver(scenario, d.world.Success), camera, d.clock, d.world.Seed)
+	solver := standin.NewSolver(scenario, d.world.Success)
+	recorder := hindsight.Watch(d.record, hindsight.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
+	d.listener = recorder
+	standIn := standin.New(solver, camera, d.clock, d.world.Seed)
 	if parts.cast.StandIns(&parts.Planner, standIn); parts.cast.Plan.StandIn != "" {
 		d.person = trials.Person(world, d.clock)
 	}
@@ -124,6 +128,9 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	err = d.drive(ctx, parts, camera, perception.Lens{Name: d.config.Camera.Name, FOV: sim.FOV}, ours)
 	truth := world.Truth()
 	d.summary.Achieved, d.summary.ModelCalls = &truth.Achieved, standIn.Calls()
+	if ctx.Err() == nil {
+		err = cmp.Or(err, recorder.Save())
+	}
 	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
 }
 

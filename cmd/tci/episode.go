@@ -40,6 +40,8 @@ type episode struct {
 	// goalSound is the file of a spoken goal.
 	goalSound string
 	watching  bool
+	// listener, if set, stands between the loop and the record.
+	listener agent.Record
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
 }
@@ -169,7 +171,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Memory: e.visit, Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
+		Clock: e.clock, Record: cmp.Or[agent.Record](e.listener, e.record), Say: e.printer.Say, Ask: e.person,
 	}
 	e.attend(&loop)
 	e.summary.Result, err = loop.Run(ctx, e.summary.Goal, e.task)

@@ -75,6 +75,9 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32; unless this is given, SWITCH sends a model that takes video the whole clip")
 		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
 	}
+	if name == eval.Switch {
+		flags.StringVar(&f.run.Answers, "answers", "", "score the withheld questions too, by this `FILE` from tci export")
+	}
 	if name == eval.OmniGUI {
 		flags.StringSliceVar(&f.without, "without", nil, "leave out audio, video or both")
 		flags.BoolVar(&s.Hears, "hears", false, "send the sound itself, and not a list of its beeps")

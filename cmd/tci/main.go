@@ -61,7 +61,7 @@ Exit status: 0 verified or fine, 1 failed or impossible, 2 bad usage, config or 
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write only JSON to standard output")
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "log details to standard error")
 	root.AddCommand(a.demoCommand(), a.runCommand(), a.simCommand(), a.groundCommand(), a.watchCommand(), a.evalCommand(), a.trialsCommand(), a.replayCommand())
-	root.AddCommand(a.robotCommand(), a.teachCommand(), a.readCommand(), a.panelsCommand(), a.promptCommand())
+	root.AddCommand(a.robotCommand(), a.teachCommand(), a.readCommand(), a.panelsCommand(), a.exportCommand(), a.promptCommand())
 	if err := root.ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
 		return statusOf(err)

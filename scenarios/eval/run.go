@@ -23,6 +23,8 @@ import (
 type Run struct {
 	// Data is the data set's folder or file, and Out the results' folder.
 	Data, Out string
+	// Answers, if set, is a file of the answers that the data withholds.
+	Answers string
 	// Settings need no Version, Prompts, Model, Profile, Reader, Labels or OwnPrompts.
 	Settings  Settings
 	Selection Selection
@@ -56,6 +58,9 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	data, err := b.open(r.Data)
+	if err == nil && r.Answers != "" {
+		data, err = withAnswers(data, r.Answers)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,143 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"tci/internal/pix"
+	"tci/scenarios/hindsight"
+)
+
+// A record has only the frames that the loop looked at, so a clip shows each for half a second.
+const clipRate = 2
+
+// media are the files that rows and annotations name. Each is made once, and linked into its other folders.
+type media struct {
+	dir    string
+	seed   uint64
+	byName map[string]*medium
+	all    []*medium
+}
+
+type medium struct {
+	frames []frame
+	marks  []mark
+	paths  []string
+}
+
+func newMedia(dir string, seed uint64) *media {
+	return &media{dir: dir, seed: seed, byName: map[string]*medium{}}
+}
+
+// add returns the path, from a folder, of a picture or a clip. Its name tells nothing of it.
+func (m *media) add(folder string, frames []frame, marks []mark) string {
+	hash := sha256.New()
+	_, _ = fmt.Fprint(hash, m.seed, marks)
+	for _, f := range frames {
+		_, _ = fmt.Fprintf(hash, "%s %q %v", f.episode.id, f.file, f.ring != nil)
+	}
+	name := fmt.Sprintf(map[bool]string{true: "imgs/%.8x.jpg", false: "videos/%.8x.mp4"}[len(frames) == 1], hash.Sum(nil))
+	made := m.byName[name]
+	if made == nil {
+		made = &medium{frames: frames, marks: marks}
+		m.byName[name], m.all = made, append(m.all, made)
+	}
+	if file := filepath.Join(m.dir, path.Join(folder, name)); !slices.Contains(made.paths, file) {
+		made.paths = append(made.paths, file)
+	}
+	return name
+}
+
+func (m *media) write(ctx context.Context, progress func(files int) func()) error {
+	step := func() {}
+	if progress != nil {
+		step = progress(len(m.all))
+	}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	// Clips take far longer than pictures, so they are mixed, for the sake of the time that is said to be left.
+	for _, made := range shuffled(diceFor(m.seed), m.all) {
+		if running.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			defer step()
+			return made.write()
+		})
+	}
+	return cmp.Or(group.Wait(), context.Cause(ctx))
+}
+
+func (m *medium) write() (err error) {
+	for _, file := range m.paths {
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+	}
+	if len(m.frames) == 1 {
+		err = m.writePicture(m.paths[0])
+	} else {
+		err = m.writeClip(m.paths[0])
+	}
+	for _, file := range m.paths[1:] {
+		if err == nil && os.Link(m.paths[0], file) != nil {
+			var data []byte
+			if data, err = os.ReadFile(m.paths[0]); err == nil {
+				err = os.WriteFile(file, data, 0o644)
+			}
+		}
+	}
+	return err
+}
+
+func (m *medium) writePicture(file string) error {
+	data, err := m.frames[0].bytes()
+	if err == nil && m.marks != nil {
+		var picture *image.RGBA
+		if picture, err = m.frames[0].picture(); err == nil {
+			drawMarks(picture, m.marks)
+			data, err = pix.JPEG(picture)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o644)
+}
+
+func (m *medium) writeClip(file string) (err error) {
+	clip, err := pix.NewVideo(file, clipRate)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, clip.Close()) }()
+	var size image.Point
+	for _, f := range m.frames {
+		size = image.Pt(max(size.X, f.size.X), max(size.Y, f.size.Y))
+	}
+	size = pix.Scaled(size, min(1, hindsight.ClipSide/float64(max(size.X, size.Y))))
+	for _, f := range m.frames {
+		picture, err := f.picture()
+		if err != nil {
+			return err
+		}
+		if f.ring != nil {
+			drawRing(picture, image.Pt(f.ring[0], f.ring[1]))
+		}
+		if err := clip.Add(fitted(picture, size)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

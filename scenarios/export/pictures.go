@@ -1,0 +1,140 @@
+package export
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"io"
+	"math"
+	"os"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+)
+
+const maxFrameBytes, maxFramePixels = 64 << 20, 50_000_000
+
+// shot returns nil for a frame that is missing, cut short or no JPEG.
+func (e *episode) shot(file string) *shot {
+	s, known := e.byFile[file]
+	if known || file == "" {
+		return s
+	}
+	if size, err := sizeOf(e.dir, file); err == nil {
+		s = &shot{episode: e, file: file, size: size}
+	} else {
+		e.lost++
+	}
+	e.byFile[file] = s
+	return s
+}
+
+// openFrame keeps to the run's own files, since a record may have come from elsewhere.
+func openFrame(dir, name string) (file *os.File, size int64, err error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer func() { _ = root.Close() }()
+	info, err := root.Stat(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxFrameBytes {
+		return nil, 0, fmt.Errorf("%s is no frame", name)
+	}
+	file, err = root.Open(name)
+	return file, info.Size(), err
+}
+
+func sizeOf(dir, name string) (image.Point, error) {
+	file, length, err := openFrame(dir, name)
+	if err != nil {
+		return image.Point{}, err
+	}
+	defer file.Close()
+	config, err := jpeg.DecodeConfig(file)
+	end := make([]byte, 2)
+	if _, failure := file.ReadAt(end, length-2); err != nil || failure != nil || !bytes.Equal(end, []byte{0xff, 0xd9}) ||
+		min(config.Width, config.Height) < 16 || config.Width*config.Height > maxFramePixels {
+		return image.Point{}, errors.New("no whole JPEG of a camera's size")
+	}
+	return image.Pt(config.Width, config.Height), nil
+}
+
+func (s *shot) bytes() ([]byte, error) {
+	file, _, err := openFrame(s.episode.dir, s.file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.episode.dir, err)
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+func (s *shot) picture() (*image.RGBA, error) { return s.decode(gocv.IMReadColor) }
+
+func (s *shot) decode(how gocv.IMReadFlag) (*image.RGBA, error) {
+	data, err := s.bytes()
+	if err != nil {
+		return nil, err
+	}
+	var scope pix.Scope
+	defer scope.Close()
+	decoded, err := gocv.IMDecode(data, how|gocv.IMReadIgnoreOrientation)
+	if err != nil || scope.Own(decoded).Empty() {
+		return nil, fmt.Errorf("%s: %s is damaged; delete it, and export again", s.episode.dir, s.file)
+	}
+	rgba := scope.New()
+	gocv.CvtColor(decoded, rgba, gocv.ColorBGRToRGBA)
+	return pix.Image(rgba), nil
+}
+
+// looks are two accounts of a background, in which no control or display can be made out.
+type looks struct {
+	// layout is the colours of a coarse grid, and colours their histogram, wherever they lie.
+	layout  [16 * 9 * 3]float32
+	colours [6 * 6 * 6]float32
+}
+
+func (s *shot) findLooks() error {
+	small, err := s.decode(gocv.IMReadReducedColor8)
+	if err != nil {
+		return err
+	}
+	l := &looks{}
+	for i, level := range pix.Resize(small, image.Pt(16, 9)).Pix {
+		if i%4 < 3 {
+			l.layout[i/4*3+i%4] = float32(level)
+		}
+	}
+	bin := func(level byte) int { return int(level) * 6 / 256 }
+	for p := small.Pix; len(p) > 0; p = p[4:] {
+		l.colours[bin(p[0])*36+bin(p[1])*6+bin(p[2])] += 4 / float32(len(small.Pix))
+	}
+	s.looks = l
+	return nil
+}
+
+// looksOf a clip are the mean of its frames'.
+func looksOf(clip []frame) (mean looks) {
+	for _, f := range clip {
+		for i, level := range f.looks.layout {
+			mean.layout[i] += level / float32(len(clip))
+		}
+		for i, share := range f.looks.colours {
+			mean.colours[i] += share / float32(len(clip))
+		}
+	}
+	return mean
+}
+
+// likeness is highest, at 0, for two that are the same.
+func likeness(a, b []float32) (sum float64) {
+	for i := range a {
+		sum -= math.Abs(float64(a[i] - b[i]))
+	}
+	return sum
+}

@@ -1,0 +1,124 @@
+package export
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/internal/record"
+	"tci/planner"
+	"tci/scenarios/hindsight"
+	"tci/verify"
+)
+
+// takeReadings fills in a field run's shots from what the loop itself read.
+func (e *episode) takeReadings(events []record.Event) {
+	checks := map[string]core.Check{}
+	var loose []eventData
+	for _, event := range events {
+		var data eventData
+		var findings []verify.Finding
+		switch event.Event {
+		case "checks":
+			var fixed []core.Check
+			if json.Unmarshal(event.Data, &data) == nil && json.Unmarshal(data.Checks, &fixed) == nil {
+				fixed = where(fixed, usable)
+				e.otherChecks, e.checks, data.Step.Checks = append(e.otherChecks, e.checks...), fixed, fixed
+			}
+		case "step":
+			_ = json.Unmarshal(event.Data, &data) // follow has checked these three.
+		case "evidence":
+			_ = json.Unmarshal(event.Data, &data)
+			loose = append(loose, data)
+		case "findings":
+			_ = json.Unmarshal(event.Data, &findings)
+		}
+		for _, check := range where(data.Step.Checks, usable) {
+			checks[check.String()] = check
+		}
+		for _, finding := range findings {
+			e.takeFinding(finding)
+		}
+	}
+	// What no finding took up, as in a record that was cut short, is noted and never asked about.
+	for _, data := range loose {
+		if check, known := checks[data.Check]; known {
+			e.read(check, data.Evidence, false, false)
+		}
+	}
+	e.markByReadings()
+	for _, s := range e.operations() {
+		if s.before != nil && s.after != nil && s.aim != nil {
+			s.own = []frame{{shot: s.before}, {s.before, s.aim}, {s.before, s.aim}, {shot: s.after}}
+		}
+	}
+	if last := e.last(); last != nil {
+		for _, s := range last.results {
+			s.achieved = slices.ContainsFunc(s.things, e.proves)
+		}
+	}
+}
+
+func usable(check core.Check) bool { return len(check.Expect) > 0 }
+
+// takeFinding trusts a reading that bears out a met check, was measured, or was given from two viewpoints.
+func (e *episode) takeFinding(f verify.Finding) {
+	if !usable(f.Check) {
+		return
+	}
+	for i, readings := range [][]core.Evidence{f.Evidence, f.Baseline} {
+		for _, r := range readings {
+			borne := i == 0 && f.Status == verify.Met && verify.Supports(f.Check, r)
+			repeated := slices.ContainsFunc(readings, func(other core.Evidence) bool {
+				return other.Viewpoint != r.Viewpoint && other.Answer == r.Answer && other.Place != core.Astray
+			})
+			e.read(f.Check, r, borne, borne || repeated || (r.Measured && r.Place == core.Agreed))
+		}
+	}
+}
+
+func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
+	const longestValue = 80
+	s := e.shot(r.Frame)
+	if s == nil || r.Answer == "" || r.Answer == core.CannotTell || r.Place == core.Astray {
+		return
+	}
+	t := thing{
+		Thing:  hindsight.Thing{Name: e.nameIn(check), Value: line(r.Answer), Text: check.Cue == core.Text, Environment: check.Surroundings, Box: r.Crop},
+		source: r.Source, cue: check.Cue,
+	}
+	if worded(check) {
+		t.question = t.Name
+	}
+	if t.Text {
+		if t.read = t.Value; borne {
+			t.Value = line(strings.Join(check.Expect, phraseGap))
+		}
+	} else {
+		t.answers = []string{t.Value}
+		for _, answer := range where(check.Answers, func(a string) bool { return a != core.CannotTell }) {
+			t.answers = append(t.answers, line(answer))
+		}
+	}
+	// A still shows no motion, sound or change of brightness.
+	t.Clear = trusted && len(t.Value) <= longestValue && (t.Text || check.Cue == core.Lamp || check.Cue == core.Appearance)
+	s.learn(t)
+}
+
+// found notes where a control was said to be.
+func (s *shot) found(target string, g planner.Grounding) {
+	if rect := g.Box.Rect(); bare(target) != "" && rect.Max.X <= s.size.X && rect.Max.Y <= s.size.Y {
+		s.learn(thing{Thing: hindsight.Thing{Name: bare(target), Control: true, Box: g.Box}, source: g.Source})
+	}
+}
+
+// learn keeps the first word on a thing, unless a later one is trusted and that was not.
+func (s *shot) learn(t thing) {
+	i := slices.IndexFunc(s.things, func(old thing) bool { return old.Name == t.Name && old.Control == t.Control })
+	if i < 0 {
+		s.things = append(s.things, t)
+	} else if t.Clear && !s.things[i].Clear {
+		s.things[i] = t
+	}
+}
