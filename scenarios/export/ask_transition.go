@@ -73,7 +73,9 @@ func (s *step) result() (result *shot, changed []thing) {
 // from any moment that the step's picture cannot be told from.
 func (e *episode) mayFollow(s *step) func(t thing, value string) bool {
 	values := map[string][]string{}
-	add := func(name string, more ...string) { values[strings.ToLower(name)] = append(values[strings.ToLower(name)], more...) }
+	add := func(name string, more ...string) {
+		values[strings.ToLower(name)] = append(values[strings.ToLower(name)], more...)
+	}
 	for _, other := range e.lookalikes(s) {
 		a, b := other.action(), s.action()
 		if other.control != s.control || !hindsight.SameGesture(a, b) || max(a.Count, 1) != max(b.Count, 1) || a.Detents != b.Detents {

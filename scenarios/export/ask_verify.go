@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"tci/core"
 )
 
 // planTopics ask how to find out whether the last action worked.
-func planTopics(c *corpus, e *episode, d dice) []topic {
+func planTopics(_ *corpus, e *episode, d dice) []topic {
 	last := e.last()
 	checks := where(e.checks, func(c core.Check) bool { return c.Cue != core.Sound && c.Cue != core.Brightness && !c.Everywhere })
 	if last == nil || last.after == nil || len(checks) == 0 {
@@ -28,7 +27,7 @@ func planTopics(c *corpus, e *episode, d dice) []topic {
 			if kind == video {
 				return e.lookClips(d)
 			}
-			return c.planSets(d, e, check)
+			return e.planSets(d, check)
 		},
 	}}
 }
@@ -39,23 +38,23 @@ func (s *step) words() string {
 	return actionWords(action, true)
 }
 
-// planSets offer other subjects from the same view or, where the view matters or subjects are few, both subjects from both views.
-func (c *corpus) planSets(d dice, e *episode, check core.Check) (sets []options) {
-	subjects, right := e.idleSubjects(), lookWords(check.View, check.Subject)
-	if math.Abs(check.View.Turn) < 90 {
-		var wrongs []string
-		for _, subject := range subjects {
-			wrongs = append(wrongs, lookWords(check.View, subject))
-		}
-		if sets = wordSets(d, right, wrongs); len(sets) > 0 {
-			return sets
+// planSets offer other subjects from the same view, or two subjects from each of two views.
+func (e *episode) planSets(d dice, check core.Check) (sets []options) {
+	subjects, views, right := e.idleSubjects(), e.blindViews(check.View), lookWords(check.View, check.Subject)
+	var wrongs []string
+	for _, subject := range subjects {
+		wrongs = append(wrongs, lookWords(check.View, subject))
+	}
+	// Where the evidence is behind or beside the robot, finding it is the question.
+	if math.Abs(check.View.Turn) >= 90 {
+		wrongs = nil
+		for _, view := range views {
+			wrongs = append(wrongs, lookWords(view, check.Subject))
 		}
 	}
-	if len(subjects) == 0 {
-		subjects = c.foreignSubjects(e)
-	}
+	sets = wordSets(d, right, wrongs)
 	for _, subject := range some(d, subjects, 8) {
-		for _, view := range e.blindViews(check.View) {
+		for _, view := range shuffled(d, views) {
 			sets = append(sets, options{
 				{words: right}, {words: lookWords(check.View, subject)}, {words: lookWords(view, check.Subject)}, {words: lookWords(view, subject)},
 			})
@@ -64,33 +63,28 @@ func (c *corpus) planSets(d dice, e *episode, check core.Check) (sets []options)
 	return sets
 }
 
-// idleSubjects are the things that no check is about, and that neither changed nor were operated.
+// idleSubjects are the things that no check is about or overlaps, and that neither changed nor were operated.
+// A field run knows only of controls: those that its goal never needs.
 func (e *episode) idleSubjects() (subjects []string) {
-	for _, t := range e.last().after.things {
-		changes := func(s *shot) bool {
-			there, found := s.thing(t.Name)
-			return s.whole && (!found || there.Value != t.Value)
-		}
-		if e.truth == nil || slices.ContainsFunc(e.shots, changes) || slices.ContainsFunc(e.operations(), func(s *step) bool { return s.control == t.Name }) ||
-			slices.ContainsFunc(slices.Concat(e.checks, e.otherChecks), func(c core.Check) bool { return c.Subject == t.Name }) {
-			continue
-		}
-		subjects = append(subjects, t.Name+map[bool]string{true: " control"}[t.Value == "" || t.Name != strings.ToLower(t.Name)])
-	}
-	return subjects
-}
-
-// foreignSubjects are those of other devices' checks that nothing here could be taken for.
-func (c *corpus) foreignSubjects(e *episode) (subjects []string) {
-	here := e.goal + " screen display panel lamp light"
-	for _, check := range slices.Concat(e.checks, e.otherChecks) {
-		here += " " + check.Subject
-	}
-	for _, other := range where(c.episodes, func(other *episode) bool { return other.deviceType != e.deviceType }) {
-		for _, check := range other.checks {
-			if subject := bare(check.Subject); check.Cue != core.Brightness && subject != "" && !akin(subject, here) && !slices.Contains(subjects, subject) {
-				subjects = append(subjects, subject)
+	last, checks := e.last(), slices.Concat(e.checks, e.otherChecks)
+	if e.truth == nil {
+		for _, c := range last.choices {
+			if !c.helps && !slices.Contains(subjects, c.control) && !slices.ContainsFunc(checks, func(check core.Check) bool { return akin(check.Subject, c.control) }) {
+				subjects = append(subjects, c.control)
 			}
+		}
+		return subjects
+	}
+	for _, t := range last.after.things {
+		telling := func(s *shot) bool {
+			there, found := s.thing(t.Name)
+			return s.whole && (!found || there.Value != t.Value || slices.ContainsFunc(checks, func(c core.Check) bool {
+				subject, _ := s.thing(c.Subject)
+				return c.Subject == t.Name || subject.Box.Rect().Overlaps(there.Box.Rect())
+			}))
+		}
+		if !slices.ContainsFunc(e.shots, telling) && !slices.ContainsFunc(e.operations(), func(s *step) bool { return s.control == t.Name }) {
+			subjects = append(subjects, t.Name)
 		}
 	}
 	return subjects

@@ -48,42 +48,57 @@ func (f *folder) balance(ctx context.Context, d dice) error {
 	return nil
 }
 
-// spread chooses sets so that the right option comes first, second, third and last equally often, by
-// length or by background. The questions with the least choice go first, and the others make up for them.
+// standing is the right option's places under each shortcut that the choice of options guards against.
+type standing [2]places
+
+// spread chooses sets so that the right option comes first, second, third and last equally often, by length
+// or by background. The questions with the least choice go first, and the others make up for them.
+// The shortcut by the border has no say in it, and so tests it.
 func (f *folder) spread(questions []*question) {
-	by := map[bool]shortcut{true: longest, false: background}[f.offered == text]
-	choices := map[*question][]places{}
+	guarded := map[bool][]shortcut{true: {longest}, false: {background, colours}}[f.offered == text]
+	choices := map[*question][]standing{}
 	for _, q := range questions {
 		var distinct []options
 		for _, set := range q.sets {
-			if p := placesOf(by.scores(q.shown, set), 0); !slices.Contains(choices[q], p) {
-				choices[q], distinct = append(choices[q], p), append(distinct, set)
+			var s standing
+			for i, by := range guarded {
+				s[i] = placesOf(by.scores(q.shown, set), 0)
+			}
+			if !slices.Contains(choices[q], s) {
+				choices[q], distinct = append(choices[q], s), append(distinct, set)
 			}
 		}
 		q.sets = distinct
 	}
 	slices.SortStableFunc(questions, func(a, b *question) int { return cmp.Compare(len(a.sets), len(b.sets)) })
-	var filled places
-	taken := map[*question]places{}
+	var filled standing
+	taken := map[*question]standing{}
 	// Later rounds let each choose again, knowing the others' choices.
 	for range 3 {
 		for _, q := range questions {
 			filled = filled.plus(taken[q], -1)
-			best := slices.MinFunc(choices[q], func(a, b places) int { return cmp.Compare(filled.plus(a, 1).skew(), filled.plus(b, 1).skew()) })
+			best := slices.MinFunc(choices[q], func(a, b standing) int { return cmp.Compare(filled.plus(a, 1).skew(), filled.plus(b, 1).skew()) })
 			filled, taken[q], q.chosen = filled.plus(best, 1), best, q.sets[slices.Index(choices[q], best)]
 		}
 	}
 }
 
-func (p places) plus(other places, times float64) places {
-	for i := range p {
-		p[i] += times * other[i]
+func (s standing) plus(other standing, times float64) standing {
+	for i := range s {
+		for j := range s[i] {
+			s[i][j] += times * other[i][j]
+		}
 	}
-	return p
+	return s
 }
 
 // skew is least when the places are filled equally.
-func (p places) skew() float64 { return p[0]*p[0] + p[1]*p[1] + p[2]*p[2] + p[3]*p[3] }
+func (s standing) skew() (sum float64) {
+	for _, p := range s {
+		sum += p[0]*p[0] + p[1]*p[1] + p[2]*p[2] + p[3]*p[3]
+	}
+	return sum
+}
 
 func (f *folder) findLooks(ctx context.Context) error {
 	if f.offered == text {

@@ -123,7 +123,8 @@ func (d *device) learnValues() {
 				add(d.seen, t.Name, t.Value)
 				add(d.possible, t.Name, t.answers...)
 				if e.truth != nil {
-					for _, value := range e.truth.Values[t.Name] {
+					// A screen's wording is not made up, but for its numbers.
+					for _, value := range where(e.truth.Values[t.Name], func(v string) bool { return !t.Text || wording(v) == wording(t.Value) }) {
 						add(d.possible, t.Name, line(value))
 					}
 				}

@@ -138,6 +138,7 @@ func (e *episode) reel(until *step) (clip []frame) {
 			}
 		}
 	}
+	add(frame{shot: e.shots[0]})
 	for _, s := range e.steps {
 		if add(frame{shot: s.before}); s == until {
 			break

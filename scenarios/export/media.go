@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -15,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tci/internal/av"
 	"tci/internal/pix"
 	"tci/scenarios/hindsight"
 )
@@ -116,28 +116,34 @@ func (m *medium) writePicture(file string) error {
 	return os.WriteFile(file, data, 0o644)
 }
 
-func (m *medium) writeClip(file string) (err error) {
-	clip, err := pix.NewVideo(file, clipRate)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, clip.Close()) }()
+func (m *medium) writeClip(file string) error {
 	var size image.Point
 	for _, f := range m.frames {
 		size = image.Pt(max(size.X, f.size.X), max(size.Y, f.size.Y))
 	}
 	size = pix.Scaled(size, min(1, hindsight.ClipSide/float64(max(size.X, size.Y))))
-	for _, f := range m.frames {
-		picture, err := f.picture()
-		if err != nil {
-			return err
+	size = image.Pt(max(size.X&^1, 16), max(size.Y&^1, 16))
+	return av.WriteMovie(file, size, clipRate, func(yield func(*image.RGBA, error) bool) {
+		var picture *image.RGBA
+		var err error
+		for i, f := range m.frames {
+			if i == 0 || f != m.frames[i-1] {
+				picture, err = f.within(size)
+			}
+			if !yield(picture, err) {
+				return
+			}
 		}
-		if f.ring != nil {
-			drawRing(picture, image.Pt(f.ring[0], f.ring[1]))
-		}
-		if err := clip.Add(fitted(picture, size)); err != nil {
-			return err
-		}
+	})
+}
+
+func (f frame) within(size image.Point) (*image.RGBA, error) {
+	picture, err := f.picture()
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	if f.ring != nil {
+		drawRing(picture, image.Pt(f.ring[0], f.ring[1]))
+	}
+	return fitted(picture, size), nil
 }

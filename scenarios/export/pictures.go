@@ -92,11 +92,23 @@ func (s *shot) decode(how gocv.IMReadFlag) (*image.RGBA, error) {
 	return pix.Image(rgba), nil
 }
 
-// looks are two accounts of a background, in which no control or display can be made out.
+// looks are two accounts of a background, in which no label or display can be made out.
 type looks struct {
 	// layout is the colours of a coarse grid, and colours their histogram, wherever they lie.
-	layout  [16 * 9 * 3]float32
+	layout  [gridWidth * gridHeight * 3]float32
 	colours [6 * 6 * 6]float32
+}
+
+const gridWidth, gridHeight = 16, 9
+
+// border is the outermost cells of the layout.
+func (l *looks) border() (cells []float32) {
+	for cell := range gridWidth * gridHeight {
+		if x, y := cell%gridWidth, cell/gridWidth; x == 0 || y == 0 || x == gridWidth-1 || y == gridHeight-1 {
+			cells = append(cells, l.layout[3*cell:3*cell+3]...)
+		}
+	}
+	return cells
 }
 
 func (s *shot) findLooks() error {
@@ -105,7 +117,7 @@ func (s *shot) findLooks() error {
 		return err
 	}
 	l := &looks{}
-	for i, level := range pix.Resize(small, image.Pt(16, 9)).Pix {
+	for i, level := range pix.Resize(small, image.Pt(gridWidth, gridHeight)).Pix {
 		if i%4 < 3 {
 			l.layout[i/4*3+i%4] = float32(level)
 		}

@@ -25,8 +25,14 @@ var (
 		return scores
 	}}
 	background = matching("background", func(l *looks) []float32 { return l.layout[:] })
-	// colours has no say in the choice of options, so it tests that choice.
-	colours = matching("colours", func(l *looks) []float32 { return l.colours[:] })
+	colours    = matching("colours", func(l *looks) []float32 { return l.colours[:] })
+	// border goes by a clip's last frame alone.
+	border = shortcut{"border", func(shown []frame, set options) (scores [4]float64) {
+		for i, o := range set {
+			scores[i] = likeness(shown[len(shown)-1].looks.border(), o.frames[len(o.frames)-1].looks.border())
+		}
+		return scores
+	}}
 )
 
 func matching(name string, part func(*looks) []float32) shortcut {
@@ -49,7 +55,7 @@ type Score struct {
 }
 
 // shortcutNames are in the order of the report's columns.
-var shortcutNames = []string{"letter", longest.name, background.name, colours.name}
+var shortcutNames = []string{"letter", longest.name, background.name, colours.name, border.name}
 
 // shortcuts scores each on some questions. The letter is whichever does best.
 func shortcuts(questions []*question) map[string]Score {
@@ -63,7 +69,7 @@ func shortcuts(questions []*question) map[string]Score {
 	}
 	scores["letter"] = scoreOf(slices.Max(letters[:]), len(questions))
 	visual := where(questions, func(q *question) bool { return q.chosen[0].frames != nil })
-	for _, s := range []shortcut{longest, background, colours} {
+	for _, s := range []shortcut{longest, background, colours, border} {
 		tried, right := visual, 0.0
 		if s.name == longest.name {
 			// Pictures and marks have no length, and ties on them would only water the score down.

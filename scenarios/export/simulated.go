@@ -51,7 +51,8 @@ func (e *episode) thingOf(known hindsight.Thing) thing {
 	default:
 		t.cue = core.Appearance
 		for _, check := range e.checksOn(t) {
-			if worded(check) && slices.Contains(check.Answers, t.Value) {
+			// Such answers say nothing beside a mere name.
+			if slices.Contains(check.Answers, t.Value) && (slices.Contains(check.Answers, "yes") || slices.Contains(check.Answers, "none")) {
 				t.question = line(check.Question)
 			}
 		}

@@ -129,8 +129,10 @@ func (s *Summary) Print(w io.Writer) error {
 		n    int
 		what string
 	}{
-		{len(s.Missing), "Folders with no question"}, {s.CutShort, "Records that end before their verdict"},
-		{s.Disputed, "Runs that give no questions, since their verdict is contradicted"}, {s.LostFrames, "Frames that are missing or damaged"},
+		{len(s.Missing), "Folders with no question"},
+		{s.CutShort, "Records that end before their verdict"},
+		{s.Disputed, "Runs that give no questions, since their verdict is contradicted"},
+		{s.LostFrames, "Frames that are missing or damaged"},
 	} {
 		if note.n > 0 {
 			say("%s: %d.", note.what, note.n)

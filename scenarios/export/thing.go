@@ -45,6 +45,9 @@ func (t thing) stated(value string) string {
 	if t.question != "" {
 		return t.question + " " + value
 	}
+	if t.Control && t.cue == core.Lamp {
+		return t.Name + " button: " + value
+	}
 	return t.Name + ": " + value
 }
 

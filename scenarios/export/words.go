@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tci/core"
 	"tci/internal/progress"
@@ -19,6 +20,11 @@ func line(text string) string {
 
 // bare is a name as runs can share it.
 func bare(name string) string { return strings.TrimPrefix(strings.ToLower(line(name)), "the ") }
+
+// wording is a text without its digits.
+func wording(text string) string {
+	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
+}
 
 func sameWords(a, b string) bool {
 	words := core.Words(a)
@@ -82,7 +88,7 @@ func lookWords(view core.View, subject string) string {
 	if moves == nil {
 		moves = []string{"stay there"}
 	}
-	return strings.Join(moves, ", ") + " and check the " + strings.TrimPrefix(line(subject), "the ")
+	return strings.Join(moves, ", ") + ` and check "` + strings.TrimPrefix(line(subject), "the ") + `"`
 }
 
 // inFlow opens a question about a goal, in the words that SWITCH's loaders look for.

@@ -45,8 +45,19 @@ func (r *Recorder) stageChoice(scene sim.Scene, c standin.Choice) []string {
 
 // otherViews are tried as looks that show nothing, the least moves first, since those look most like the right ones.
 var otherViews = []core.View{
-	{BackUp: 0.15}, {BackUp: 0.5}, {Tilt: -25}, {Tilt: 25}, {Turn: 30}, {Turn: -30}, {BackUp: 0.5, Tilt: -35}, {BackUp: 0.5, Tilt: 35},
-	{BackUp: 0.5, Turn: 50}, {BackUp: 0.5, Turn: -50}, {BackUp: 0.5, Turn: 90}, {BackUp: 0.5, Turn: -90}, {Turn: 180},
+	{BackUp: 0.15},
+	{BackUp: 0.5},
+	{Tilt: -25},
+	{Tilt: 25},
+	{Turn: 30},
+	{Turn: -30},
+	{BackUp: 0.5, Tilt: -35},
+	{BackUp: 0.5, Tilt: 35},
+	{BackUp: 0.5, Turn: 50},
+	{BackUp: 0.5, Turn: -50},
+	{BackUp: 0.5, Turn: 90},
+	{BackUp: 0.5, Turn: -90},
+	{Turn: 180},
 }
 
 func (r *Recorder) stageLooks() {
