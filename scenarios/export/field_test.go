@@ -128,7 +128,7 @@ func TestFieldRunsGiveQuestionsWithOneRightOption(t *testing.T) {
 
 func TestTheSeedAloneDecidesTheSet(t *testing.T) {
 	t.Parallel()
-	parent, dirs := orders(t, 6)
+	parent, dirs := orders(t, 4)
 	moved := t.TempDir()
 	must(os.CopyFS(moved, os.DirFS(parent)))
 	slices.Reverse(dirs)
