@@ -21,7 +21,7 @@ build:
 # the linker may take their copy of sync.Map's generic code, and then reports races that are none.
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
 PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
-UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/internal/plane \
+UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/symbols tci/perception/internal/plane \
 	compress/flate image/jpeg golang.org/x/image/vector
 test lint: export GOFLAGS += -race $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
@@ -52,13 +52,15 @@ model:
 	@scripts/setup model
 	@scripts/get-models
 
-## bench: a stop's time to the robot, reading a stored panel, speed beside OpenCV, the memory of a large
+## bench: a stop's time to the robot, a step's own time, reading a stored panel, speed beside OpenCV, the memory of a large
 ## evaluation, then that of perception for SOAK. The tag counts OpenCV's matrices.
 SOAK ?= 20m
 bench: build
 	@scripts/setup test
 	go test ./internal/agent -v -run '^$$' -bench Stop -benchtime 1000x -timeout 30m
+	go test ./internal/agent -run '^$$' -bench Step -benchtime 10x
 	go test ./internal/memory -run '^$$' -bench . -benchtime 40x
+	go test ./perception/labels -run '^$$' -bench . -benchtime 1x
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)

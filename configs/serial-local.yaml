@@ -17,6 +17,13 @@ model:
   url: http://127.0.0.1:11434
   timeout: 3m    # For one call. The first also loads the model.
 
+# Refuse any model that is not on this machine.
+# local_only: true
+
+# Files in place of built-in prompts. `tci prompt point` prints one to edit.
+# prompts:
+#   point: point.txt
+
 # The label reader's folder, or off. Without this key: TCI_LABELS, or else
 # where `make model` puts it.
 # labels: ~/.local/share/tci/labels
@@ -55,3 +62,6 @@ limits:
 # the key, it is runs in the working folder.
 # record:
 #   dir: /var/lib/tci/runs
+#   max_size: 20GB # The oldest runs are deleted past either cap. Without them, none is.
+#   max_age: 30d
+#   pictures: panel # Keeps only crops of panels, where people may be in view.

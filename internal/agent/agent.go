@@ -34,7 +34,8 @@ type Robot interface {
 // Record keeps the run.
 type Record interface {
 	Write(event string, data any) error
-	Frame(frame core.Frame) (file string, err error)
+	// Frame is told which part shows a panel, if that is known.
+	Frame(frame core.Frame, panel core.Box) (file string, err error)
 }
 
 // Loop is the wired parts.
@@ -96,6 +97,9 @@ type run struct {
 	// spots are the targets and the subjects, by their words. afar is the view before the last approach.
 	spots map[string]*spot
 	afar  glimpse
+	// shown and pointed are what the models were last asked about.
+	shown   shown
+	pointed pointings
 	// album has views from before anything was done, for checks that are chosen later.
 	album []glimpse
 	// epoch rises whenever the world may have changed: with each control, wait and request.
@@ -128,7 +132,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	defer context.AfterFunc(ctx, func() { _ = stop() })()
 
 	r := &run{Loop: l, goal: goal, result: NoResult(), lesson: memory.Lesson{Goal: goal, Known: goal}}
-	if l.Plain {
+	if l.Planner.Plain = l.Plain; l.Plain {
 		r.Memory = nil
 	}
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
@@ -188,7 +192,7 @@ func (r *run) sleep(ctx context.Context, d time.Duration) error {
 
 // observe looks, and has the state read blind.
 func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
-	frame, err := r.look(ctx)
+	frame, err := r.lookToPlan(ctx)
 	if err != nil {
 		return frame, "", err
 	}
@@ -197,23 +201,41 @@ func (r *run) observe(ctx context.Context) (core.Frame, string, error) {
 }
 
 func (r *run) describe(ctx context.Context, frame core.Frame) (string, error) {
+	if r.shown.picture == frame.Image && r.shown.source != "" {
+		r.Say("see", "nothing has changed")
+		return r.state, r.note("state", frame, core.Box{}, map[string]any{"source": r.shown.source, "state": r.state, "unchanged": true})
+	}
 	state, source, err := r.think().Describe(ctx, frame)
 	if err != nil || source == "" {
 		return "", err
 	}
-	r.state = state
+	r.state, r.shown = state, shown{frame.Image, source}
 	r.Say("see", fmt.Sprintf("%s: %q", source, state))
-	return state, r.note("state", frame, map[string]any{"source": source, "state": state})
+	return state, r.note("state", frame, core.Box{}, map[string]any{"source": source, "state": state})
 }
 
-// note records an event together with the frame that it is about.
-func (r *run) note(event string, frame core.Frame, data map[string]any) error {
-	file, err := r.Record.Frame(frame)
+// note records an event together with the frame that it is about, and the control in it if there is one.
+func (r *run) note(event string, frame core.Frame, control core.Box, data map[string]any) error {
+	file, err := r.Record.Frame(frame, panelRound(control))
 	if err != nil {
 		return err
 	}
 	data["frame"], data["captured"] = file, frame.Captured
 	return r.Record.Write(event, data)
+}
+
+// panelRound is a control with its neighbours.
+func panelRound(control core.Box) core.Box {
+	box := control.Rect()
+	return core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())))
+}
+
+// briefOn adds what a planner is told of a frame besides its picture.
+func (r *run) briefOn(ctx context.Context, frame core.Frame, brief *planner.Brief) (err error) {
+	if brief.State, err = r.describe(ctx, frame); err == nil {
+		brief.Labels, err = r.think().Printed(ctx, frame)
+	}
+	return err
 }
 
 // begin counts a step, within the budget.

@@ -51,19 +51,25 @@ func (r *run) gather(ctx context.Context, w *watch, frame core.Frame, enough fun
 		}
 	}
 	e, err := r.think().Read(ctx, frame, w.Check, w.crop)
+	if err == nil {
+		err = r.keep(w, frame, e)
+	}
 	if err != nil {
 		return err
 	}
-	return r.keep(w, frame, e)
+	return r.weighGlow(ctx, w, frame)
 }
+
+// placed reports whether a model's box for the subject still holds.
+func (r *run) placed(w *watch) bool { return w.place != nil && !w.place.sure && r.unmoved(w) }
 
 // locate finds the subject, unless the robot is where it was when it last did.
 func (r *run) locate(ctx context.Context, w *watch, frame core.Frame) (bool, error) {
-	if w.place != nil && !w.place.sure && w.cropSince.Equal(r.Robot.Moved()) {
+	if r.placed(w) {
 		w.place.latest.frame = frame
 		return true, nil
 	}
-	box, found, err := r.think().PointAt(ctx, frame, w.Check)
+	box, found, err := r.pointAt(ctx, frame, w.Check)
 	if w.place = nil; err == nil && box != (core.Box{}) {
 		spot := r.spotOf(w.name())
 		if w.place, err = spot.add(sighting{frame: frame, box: box}, r.poses.now, r.poses.headings[r.poses.now], r.epoch); err == nil {
@@ -85,7 +91,11 @@ func (r *run) keep(w *watch, frame core.Frame, e core.Evidence) error {
 }
 
 func (r *run) keepAt(w *watch, frame core.Frame, e core.Evidence, at *place) (err error) {
-	if e.Frame, err = r.Record.Frame(frame); err != nil {
+	panel := e.Crop
+	if w.Check.Surroundings || w.Check.Everywhere {
+		panel = core.Box{}
+	}
+	if e.Frame, err = r.Record.Frame(frame, panel); err != nil {
 		return err
 	}
 	if e.Captured = frame.Captured; at != nil {

@@ -75,7 +75,11 @@ func (r *run) find(ctx context.Context, a attempt, mayApproach bool) (*sighting,
 			return nil, "", err
 		}
 	}
-	return r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+	seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
+	if seen != nil && seen.rough && a.action.Verb.UI() && (!mayApproach || !r.Armed) {
+		seen = nil
+	}
+	return seen, why, err
 }
 
 // reachAndAct asks before it stretches, where the robot can say.
@@ -123,11 +127,11 @@ func (r *run) withdraw(ctx context.Context) error {
 	if err != nil || after.Image == nil {
 		return err
 	}
-	file, err := r.Record.Frame(before)
+	file, err := r.Record.Frame(before, panelRound(r.aimed.box))
 	if err != nil {
 		return err
 	}
-	return r.note("acted", after, map[string]any{"before": file})
+	return r.note("acted", after, r.aimed.box, map[string]any{"before": file, "box": r.aimed.box})
 }
 
 func (r *run) retract(ctx context.Context) error {

@@ -52,7 +52,7 @@ func order(parent string, n int, verdict core.Verdict) string {
 	run := testkit.Must(record.Create(parent, clock, nil))
 	frame := func(says string) (string, time.Time) {
 		clock.Advance(time.Second)
-		return testkit.Must(run.Frame(vendor(n, says))), clock.Now()
+		return testkit.Must(run.Frame(vendor(n, says), core.Box{})), clock.Now()
 	}
 	note := func(event, says string, data map[string]any) {
 		data["frame"], data["captured"] = frame(says)

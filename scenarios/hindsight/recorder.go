@@ -77,8 +77,8 @@ func (r *Recorder) byName(checks []core.Check) []core.Check {
 }
 
 // Frame is the record's.
-func (r *Recorder) Frame(frame core.Frame) (string, error) {
-	file, err := r.run.Frame(frame)
+func (r *Recorder) Frame(frame core.Frame, panel core.Box) (string, error) {
+	file, err := r.run.Frame(frame, panel)
 	_, noted := r.scenes[file]
 	if scene, known := r.camera.Scene(frame); known && !noted && file != "" {
 		r.scenes[file], r.files = scene, append(r.files, file)
