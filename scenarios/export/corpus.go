@@ -38,7 +38,7 @@ func newCorpus(episodes []*episode, seed uint64) *corpus {
 		for _, e := range d.episodes {
 			e.device, e.deviceType = d, name
 		}
-		d.episodes = where(d.episodes, func(e *episode) bool { return !e.disputed })
+		d.episodes = where(d.episodes, func(e *episode) bool { return !e.disputed && !e.cropped })
 		d.learnValues()
 		d.weighFieldRuns()
 		c.episodes = append(c.episodes, d.episodes...)

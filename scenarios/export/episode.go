@@ -23,6 +23,8 @@ type episode struct {
 	outcome, outcomeBy, note string
 	// disputed is true if a person or the simulator contradicts a verdict whose readings are all that there is.
 	disputed bool
+	// cropped is true if its frames are grey but for a part, which would give any answer away or hide it.
+	cropped bool
 	// truth is nil of a field run.
 	truth *hindsight.Truth
 

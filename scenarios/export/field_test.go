@@ -146,7 +146,7 @@ func TestTheSeedAloneDecidesTheSet(t *testing.T) {
 
 func TestDamagedRunsAreExportedOrCounted(t *testing.T) {
 	t.Parallel()
-	parent, dirs := orders(t, 9)
+	parent, dirs := orders(t, 10)
 	events := testkit.Must(os.ReadFile(filepath.Join(dirs[0], eventsFile)))
 	outside := testkit.File(t, "private.jpg", string(testkit.Must(pix.JPEG(vendor(0, "private").Image))))
 	must(errors.Join(
@@ -159,13 +159,14 @@ func TestDamagedRunsAreExportedOrCounted(t *testing.T) {
 		os.CopyFS(filepath.Join(parent, "copy"), os.DirFS(dirs[6])),
 		os.Remove(filepath.Join(dirs[7], "frames/0002-frame.jpg")), os.Symlink(outside, filepath.Join(dirs[7], "frames/0002-frame.jpg")),
 	))
+	edit(dirs[9], `"event":"goal","data":{`, `"event":"start","data":{"settings":{"record":{"pictures":"panel"}}}}`+"\n"+`{"v":1,"event":"goal","data":{`)
 	edit(dirs[8], `"event":"aim"`, `"event":aim`)
 	s := exported(t, 1, parent, dirs[6])
 	reasons := map[string]int{}
 	for _, run := range s.SkippedRuns {
 		reasons[run.Reason]++
 	}
-	if !maps.Equal(reasons, map[string]int{unreadable: 3, frameless: 1, duplicate: 1}) || s.Runs != 10 || s.Episodes != 5 || s.CutShort != 1 || s.Disputed != 1 || s.LostFrames != 2 {
+	if !maps.Equal(reasons, map[string]int{unreadable: 3, frameless: 1, duplicate: 1}) || s.Runs != 11 || s.Episodes != 6 || s.PanelsOnly != 1 || s.CutShort != 1 || s.Disputed != 1 || s.LostFrames != 2 {
 		t.Errorf("got %+v", s.Summary)
 	}
 	var report strings.Builder
@@ -181,7 +182,7 @@ func TestDamagedRunsAreExportedOrCounted(t *testing.T) {
 	annotations := s.annotations()
 	for folder := range s.Folders {
 		for _, r := range s.rows(folder) {
-			if outcome := annotations[r.Episode].Outcome; outcome.Disputed || outcome.Value != success {
+			if outcome := annotations[r.Episode].Outcome; outcome.Disputed || outcome.Value != success || annotations[r.Episode].Run == filepath.Base(dirs[9]) {
 				t.Errorf("%s asks about a run with the outcome %+v", folder, outcome)
 			}
 		}

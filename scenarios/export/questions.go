@@ -64,8 +64,8 @@ const (
 )
 
 const (
-	// A case is asked at most so often in a folder, on each side of the split.
-	mostRepeats = 2
+	// A case is asked at most so often in a folder, in about the split's own proportion.
+	mostOpen, mostHeld = 2, 5
 	// A question's clip has at most so many frames, unless it is of a whole episode.
 	historyFrames = 10
 )
@@ -124,7 +124,7 @@ func (c *corpus) fill(f *folder, topics [][]topic) {
 			}
 			if f.asked == video && len(q.shown) < 2 {
 				f.skipped[clipless]++
-			} else if asked[same] == mostRepeats {
+			} else if asked[same] == map[bool]int{false: mostOpen, true: mostHeld}[e.held] {
 				f.skipped[repeated]++
 			} else if q.sets = t.offer(f.offered, diceFor(c.seed, f.name, e.id, fmt.Sprint(j))); len(q.sets) == 0 {
 				f.skipped[dishonest]++

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"tci/configs"
 	"tci/core"
 	"tci/internal/record"
 	"tci/planner"
@@ -33,7 +34,10 @@ type eventData struct {
 	Check                                    string
 	Learned                                  struct{ Panel string }
 	Truth                                    struct{ Achieved *bool }
-	Settings                                 struct{ Camera struct{ Rotate int } }
+	Settings                                 struct {
+		Camera struct{ Rotate int }
+		Record struct{ Pictures string }
+	}
 }
 
 // follower makes steps of a record's events.
@@ -79,7 +83,7 @@ func (e *episode) follow(events []record.Event) error {
 func (f *follower) take(event record.Event, data eventData) {
 	switch event.Event {
 	case "start":
-		f.rotate = data.Settings.Camera.Rotate
+		f.rotate, f.cropped = data.Settings.Camera.Rotate, data.Settings.Record.Pictures == configs.PanelPictures
 	case "goal":
 		f.goal = line(data.Goal)
 	case "state":

@@ -22,7 +22,8 @@ type Summary struct {
 	Episodes     int          `json:"episodes"`
 	OpenEpisodes int          `json:"open_episodes"`
 	SkippedRuns  []SkippedRun `json:"skipped_runs"`
-	// Disputed episodes are annotated, and give no questions.
+	// Disputed episodes are annotated, and give no questions. Nor do those that kept only panels.
+	PanelsOnly int `json:"panels_only"`
 	Disputed   int `json:"disputed"`
 	CutShort   int `json:"cut_short"`
 	LostFrames int `json:"lost_frames"`
@@ -64,6 +65,7 @@ func (s *Summary) count(episodes []*episode, folders []*folder) {
 	s.Devices, s.Truth, s.Folders, s.Missing, s.Outside = map[string]int{}, map[string]int{}, map[string]Tally{}, []string{}, []string{}
 	s.Episodes, s.OpenEpisodes = len(episodes), len(where(episodes, func(e *episode) bool { return !e.held }))
 	s.Disputed = len(where(episodes, func(e *episode) bool { return e.disputed }))
+	s.PanelsOnly = len(where(episodes, func(e *episode) bool { return e.cropped }))
 	s.CutShort = len(where(episodes, func(e *episode) bool { return e.verdict == "" }))
 	for _, e := range episodes {
 		s.LostFrames, s.Devices[e.deviceType] = s.LostFrames+e.lost, 0
@@ -131,6 +133,7 @@ func (s *Summary) Print(w io.Writer) error {
 	}{
 		{len(s.Missing), "Folders with no question"},
 		{s.CutShort, "Records that end before their verdict"},
+		{s.PanelsOnly, "Runs that give no questions, since their frames keep only panels"},
 		{s.Disputed, "Runs that give no questions, since their verdict is contradicted"},
 		{s.LostFrames, "Frames that are missing or damaged"},
 	} {

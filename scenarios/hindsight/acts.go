@@ -72,7 +72,7 @@ func (r *Recorder) choices(scene sim.Scene, act Act, taken core.Action) (choices
 		after := r.effort(scene.In(c.After))
 		choice := Choice{Action: c.Action, Control: nameOf(scene, c.Control), Helps: after != nil && (act.Before == nil || *after < *act.Before)}
 		own := choice.Control == act.Touched && SameGesture(c.Action, taken)
-		if len(r.truth.Acts) < stagedActs && (own || (!choice.Helps && idle < stagedIdle)) {
+		if !r.run.PanelsOnly && len(r.truth.Acts) < stagedActs && (own || (!choice.Helps && idle < stagedIdle)) {
 			if choice.Staged = r.stageChoice(scene, c); choice.Staged != nil && !own {
 				idle++
 			}

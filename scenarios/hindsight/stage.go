@@ -62,7 +62,7 @@ var otherViews = []core.View{
 
 func (r *Recorder) stageLooks() {
 	const mostBlind = 6
-	if !r.truth.Achieved || len(r.aims) == 0 || len(r.truth.Checks) == 0 {
+	if r.run.PanelsOnly || !r.truth.Achieved || len(r.aims) == 0 || len(r.truth.Checks) == 0 {
 		return
 	}
 	from, known := r.scenes[r.aims[len(r.aims)-1].frame]

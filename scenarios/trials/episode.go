@@ -69,6 +69,7 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 			return o, err
 		}
 		defer func() { err = errors.Join(err, e.record.Close()) }()
+		e.record.PanelsOnly = r.Config.Record.Pictures == configs.PanelPictures
 		recorder = hindsight.Watch(e.record, hindsight.Episode{Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver})
 		e.log = recorder
 	}
