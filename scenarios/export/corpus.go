@@ -18,7 +18,7 @@ type corpus struct {
 }
 
 // device is the episodes that count as similar cases: those of one scenario or, in
-// the field, those that share a goal or the names of two controls.
+// the field, those that share a goal, a stored panel or the telling names of two controls.
 type device struct {
 	episodes []*episode
 	// seen has the values that each thing had in some frame, and possible some more that it could have.
@@ -81,7 +81,7 @@ func (e *episode) kinship() []string {
 	}
 	var controls []string
 	for _, s := range e.operations() {
-		if !slices.Contains(controls, s.control) {
+		if !slices.Contains(controls, s.control) && telling(s.control) {
 			controls = append(controls, s.control)
 		}
 	}

@@ -92,7 +92,8 @@ func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
 		t.question = t.Name
 	}
 	if t.Text {
-		if t.read = t.Value; borne {
+		// Phrases that are strung together would stand out among whole readings.
+		if t.read = t.Value; borne && (len(check.Expect) == 1 || len(t.read) > longestValue) {
 			t.Value = line(strings.Join(check.Expect, phraseGap))
 		}
 	} else {

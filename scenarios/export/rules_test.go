@@ -88,6 +88,21 @@ func TestThreeScenesInTenAreOpen(t *testing.T) {
 	})
 }
 
+func TestCommonKeysDoNotMakeTwoDevicesOne(t *testing.T) {
+	t.Parallel()
+	var episodes []*episode
+	for i, keys := range []string{"cancel start 1 3", "cancel start 1 3 latte large", "large latte", "tea"} {
+		e := &episode{goal: fmt.Sprint("goal ", i)}
+		for _, key := range strings.Fields(keys) {
+			e.steps = append(e.steps, &step{kind: kindUI, control: key})
+		}
+		episodes = append(episodes, e)
+	}
+	if devices := devicesOf(episodes); len(devices) != 3 || !slices.Equal(devices[1].episodes, episodes[1:3]) {
+		t.Errorf("there are %d devices", len(devices))
+	}
+}
+
 func TestMarksFollowWhatTheGoalStillTakes(t *testing.T) {
 	t.Parallel()
 	// Each act is the touches left before it and after it, and its contacts.

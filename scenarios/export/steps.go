@@ -114,7 +114,7 @@ func (f *follower) take(event record.Event, data eventData) {
 			f.operated.after = s
 		}
 	case "evidence":
-		if f.open == nil || !(f.open.moves() || f.open.kind == kindVerification) {
+		if f.open == nil || (!f.open.moves() && f.open.kind != kindVerification) {
 			f.begin(kindVerification, event.T, core.Action{Verb: observe})
 		}
 		f.open.kind = kindVerification

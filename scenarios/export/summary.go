@@ -95,7 +95,7 @@ func (s *Summary) tally(name string, questions []*question, skipped map[string]i
 	}
 	for _, shortcut := range shortcutNames {
 		for i, scores := range []map[string]Score{t.Shortcuts, t.OpenShortcuts} {
-			if score, applies := scores[shortcut]; applies && !score.Within {
+			if score, applies := scores[shortcut]; applies && !score.Within && (i == 0 || score != t.Shortcuts[shortcut]) {
 				s.Outside = append(s.Outside, fmt.Sprintf("%s: %s scores %.1f%% of %d %squestions, and chance %.0f-%.0f%%",
 					name, shortcut, score.Accuracy, score.N, []string{"", "open "}[i], score.Chance[0], score.Chance[1]))
 			}

@@ -42,6 +42,15 @@ func akin(a, b string) bool {
 	})
 }
 
+var commonKeys = strings.Fields("back cancel clear down enter home menu mode off ok on power start stop up")
+
+// telling reports whether a control's name is more than a number, or a word that most panels have.
+func telling(name string) bool {
+	return slices.ContainsFunc(core.Words(name), func(word string) bool {
+		return wording(word) != "" && !slices.Contains(filler, word) && !slices.Contains(commonKeys, word)
+	})
+}
+
 // actionWords leave out how long or far, unless they must be exact.
 func actionWords(a core.Action, exact bool) string {
 	words := fmt.Sprintf("%s %s", a.Verb, line(a.Target))
