@@ -153,7 +153,7 @@ func TestAnActionThatHelpsInAHiddenStateIsNoDistractor(t *testing.T) {
 			s.choices = append(s.choices, choice{action: core.Action{Verb: core.Press, Target: key}, control: key, helps: key == needed})
 			s.before.things = append(s.before.things, thing{Thing: hindsight.Thing{Name: key, Control: true, Clear: true}})
 		}
-		e.steps, d.episodes = []*step{s}, append(d.episodes, e)
+		e.steps, e.shots, d.episodes = []*step{s}, []*shot{s.before}, append(d.episodes, e)
 	}
 	offersStart := func() bool {
 		return slices.ContainsFunc(actionTopics(nil, d.episodes[0], dice{})[0].offer(text, diceFor(1)), func(set options) bool {
