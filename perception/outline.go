@@ -70,15 +70,20 @@ func OutlineOf(ctx context.Context, path string) (Outline, error) {
 			break
 		}
 	}
+	if o.Reaches = o.finish(o.Length); err == nil {
+		err = context.Cause(ctx)
+	}
+	return o.Outline, err
+}
+
+// finish frees the views, and returns the reaches.
+func (o *outliner) finish(end time.Duration) []Reach {
 	o.leave()
 	o.last.close()
 	for _, v := range o.views {
 		v.view.Close()
 	}
-	if o.Reaches = o.hands.finish(o.Length); err == nil {
-		err = context.Cause(ctx)
-	}
-	return o.Outline, err
+	return o.hands.finish(end)
 }
 
 func (o *outliner) see(next shot, at time.Duration) error {

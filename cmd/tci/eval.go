@@ -33,13 +33,14 @@ type evalFlags struct {
 
 func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "eval", Short: "Score a model on SWITCH, OmniGUI or pointing",
+		Use: "eval", Short: "Score a model on SWITCH, OmniGUI or pointing, or judge its videos",
 		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
 		a.benchmarkCommand(eval.Switch, "DIR", "Score a model on the SWITCH benchmark"),
 		a.benchmarkCommand(eval.OmniGUI, "DIR", "Score a model on the OmniGUI benchmark"),
 		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
+		a.benchmarkCommand(eval.Rollout, "DIR", "Judge the videos that a world model made"),
 		a.rescoreCommand(), mergeCommand(func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
 	)
 	return cmd
@@ -65,13 +66,17 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 	f.models.addMain(flags)
 	f.models.addPrompts(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results and reports")
-	flags.StringVar(&s.Strategy, "strategy", eval.Default, "default, or plain for one bare request a question")
+	if s.Strategy = eval.Default; name != eval.Rollout {
+		flags.StringVar(&s.Strategy, "strategy", eval.Default, "default, or plain for one bare request a question")
+	}
 	flags.IntVar(&f.run.Selection.Limit, "limit", 0, "ask only `N` questions (of OmniGUI, episodes), spread evenly")
 	flags.StringSliceVar(&f.run.Selection.Only, "only", nil, "ask only these folders, tasks, forms, apps or dimensions")
 	flags.IntVar(&f.run.Workers, "workers", 1, "requests at a time, up to 64")
 	flags.StringVar(&f.shard, "shard", "", "ask only part `I/N`")
 	if name != eval.Grounding {
 		flags.StringVar(&f.models.read, "read-model", "", "`PROVIDER:NAME` for the blind readings")
+	}
+	if name == eval.Switch || name == eval.OmniGUI {
 		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32; unless this is given, SWITCH sends a model that takes video the whole clip")
 		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
 	}
@@ -100,7 +105,7 @@ func (f *evalFlags) check() error {
 		return fmt.Errorf("--strategy is %q; use default or plain", s.Strategy)
 	case selection.Limit < 0 || f.run.Workers < 1 || f.run.Workers > 64:
 		return errors.New("--limit must be 0 or more, and --workers 1 to 64")
-	case s.Benchmark != eval.Grounding && (s.Frames < 2 || s.Frames > 32 || s.Pictures < 10 || s.Pictures > 160):
+	case (s.Benchmark == eval.Switch || s.Benchmark == eval.OmniGUI) && (s.Frames < 2 || s.Frames > 32 || s.Pictures < 10 || s.Pictures > 160):
 		return errors.New("--frames must be 2 to 32, and --pictures 10 to 160, since a question can have five videos")
 	case !slices.Contains([]string{"", "audio", "video", "audio,video"}, s.Without):
 		return fmt.Errorf("--without is %q; use audio, video or audio,video", s.Without)
@@ -129,7 +134,11 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 			return err
 		}
 	}
-	if dir := config.LabelsDir(); dir != "" && run.Settings.Benchmark == eval.Grounding && run.Settings.Strategy != eval.Plain {
+	judging := run.Settings.Benchmark == eval.Rollout
+	if judging && run.Model == nil && run.Reader != nil {
+		return errors.New("--read-model stands beside --model; name a lone model with --model")
+	}
+	if dir := config.LabelsDir(); dir != "" && (run.Settings.Benchmark == eval.Grounding || judging) && run.Settings.Strategy != eval.Plain {
 		reader, err := labels.Open(dir)
 		if err != nil {
 			return err
@@ -137,7 +146,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		defer reader.Close()
 		run.Labels = reader
 	}
-	if run.Model == nil && run.Labels == nil {
+	if run.Model == nil && run.Labels == nil && !judging {
 		return errors.New("name the model to score with --model PROVIDER:NAME" + map[bool]string{true: ", or the label reader with --labels DIR"}[run.Settings.Benchmark == eval.Grounding && config.Labels != configs.LabelsOff])
 	}
 	av.CollectOften()

@@ -1,4 +1,5 @@
-// Package eval scores a model on SWITCH, OmniGUI or a set of pointing targets.
+// Package eval scores a model on SWITCH, OmniGUI or a set of pointing targets,
+// and has a world model's videos judged.
 //
 // Asking and scoring are apart. A run appends each reply to a journal in its
 // folder, and the reports are made from that alone, so a run can be killed,
@@ -18,6 +19,7 @@ const (
 	Switch    = "switch"
 	OmniGUI   = "omnigui"
 	Grounding = "grounding"
+	Rollout   = "rollout"
 )
 
 // The strategies.
@@ -39,6 +41,8 @@ type question struct {
 	heading
 	// Problem says why it cannot be asked.
 	Problem string
+	// stamp, if it has one, changes with its files. It is then asked again.
+	stamp string
 	// ask fills in the result's reply. It is made from the row's words and media alone.
 	ask func(ctx context.Context, w *worker, r *answer) error
 }
@@ -87,6 +91,7 @@ func benchmarkNamed(name string) (benchmark, error) {
 		Switch:    {"SWITCH", openSwitch, switchMarker{}},
 		OmniGUI:   {"OmniGUI", openOmniGUI, omniMarker{}},
 		Grounding: {"Pointing", openGrounding, groundingMarker{}},
+		Rollout:   {"Generated videos", openRollouts, rolloutMarker{}},
 	}[name]
 	if !ok {
 		return b, fmt.Errorf("there is no benchmark %q", name)

@@ -53,6 +53,9 @@ func writeTables(w io.Writer, s *store, summary *Summary) error {
 }
 
 func writeResults(w io.Writer, s *store) error {
+	if s.Benchmark == Rollout {
+		return writeRulings(w, s)
+	}
 	sheet := newSpreadsheet(w)
 	sheet.add("group", "id", "strategy", "answer", "truth", "correct", "seconds", "trouble", "query", "reading", "reply")
 	for r := range s.results(anyResult) {

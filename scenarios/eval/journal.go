@@ -9,6 +9,7 @@ import (
 
 	"tci/core"
 	"tci/internal/ledger"
+	"tci/internal/rollout"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -39,6 +40,9 @@ type answer struct {
 	// Found is a pointing's outcome, in a photo of the Size.
 	Found *planner.Grounding `json:"found,omitempty"`
 	Size  core.Point         `json:"size,omitzero"`
+	// Ruling is the judgement of a generated video, whose files had the Stamp.
+	Ruling *rollout.Ruling `json:"ruling,omitempty"`
+	Stamp  string          `json:"stamp,omitempty"`
 }
 
 type shown struct {
@@ -49,7 +53,10 @@ type shown struct {
 // answered is false for what a later run should try again.
 func (r result) answered() bool { return r.Error == "" && r.Skipped == "" }
 
-func (r result) scored() bool { return r.Skipped == "" && r.Truth != nil }
+// scored is true of a generated video once it is judged, whether or not it has a truth.
+func (r result) scored() bool {
+	return r.Skipped == "" && (r.Ruling != nil || r.Truth != nil && r.Stamp == "")
+}
 
 // Versions implements ledger.Line.
 func (r result) Versions() (own, known int) { return r.Version, version }

@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"io"
 	"iter"
+	"strings"
 
 	"tci/internal/ledger"
 )
@@ -13,6 +14,8 @@ import (
 var pageText string
 
 var page = template.Must(template.New("page").Funcs(template.FuncMap{
+	"words": kindWords,
+	"join":  strings.Join,
 	"minus": func(a, b float64) float64 { return ledger.Rounded(a - b) },
 }).Parse(pageText))
 
@@ -33,5 +36,6 @@ func writePage(w io.Writer, s *store, summary *Summary) error {
 	return page.Execute(w, map[string]any{
 		"Title": summary.title, "Tables": summary.tables, "Bars": summary.bars, "Notes": summary.notes, "Sheets": summary.sheets,
 		"Failed": summary.Failed, "Skipped": summary.Skipped, "Mistakes": mistakes, "Paper": s.Benchmark == Switch,
+		"Rollout": s.Benchmark == Rollout, "Rulings": s.judged(),
 	})
 }

@@ -107,6 +107,10 @@ func (s *store) summary() *Summary {
 		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
 		"tokens": tokens, "seconds": ledger.Rounded(seconds),
 	})
+	if s.Benchmark == Rollout {
+		delete(summary.figures, "withheld")
+		return summary
+	}
 	summary.notes = append(summary.notes, fmt.Sprintf("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, ledger.Percent(valid, summary.Asked)))
 	if withheld > 0 {
 		summary.notes = append(summary.notes, fmt.Sprintf("%d questions have their answers withheld. They are predicted, and not scored.", withheld))

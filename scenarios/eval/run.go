@@ -27,11 +27,13 @@ type Run struct {
 	Settings  Settings
 	Selection Selection
 	Workers   int
-	// One of Model and Labels may be nil, for pointing.
+	// One of Model and Labels may be nil for pointing, and both for generated videos.
 	Model  *lmm.Model
 	Labels planner.LabelReader
 	// Reader, if set, gives the blind readings.
-	Reader  *lmm.Model
+	Reader *lmm.Model
+	// StandIn, if set, reads a generated video in place of a model. Settings.Reader should then name it.
+	StandIn func(video string) *planner.Source
 	Prompts planner.Prompts
 	Secrets secret.Filter
 	// Progress is told how many questions are left to ask, and returns what to call as each ends.
@@ -152,7 +154,7 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 	done = map[string]bool{}
 	for q := range questions {
 		r, ok := earlier.get(q.key())
-		if !ok || !r.answered() {
+		if !ok || !r.answered() || (q.Problem == "" && r.Stamp != q.stamp) {
 			left++
 			continue
 		}

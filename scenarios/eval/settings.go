@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"tci/internal/ledger"
@@ -48,6 +49,9 @@ func (s Settings) name() string {
 	}
 	if s.Labels {
 		parts = append(parts, "the label reader")
+	}
+	if s.Benchmark == Rollout {
+		return "judged by " + strings.Join(slices.DeleteFunc(append([]string{"pixels"}, parts...), func(part string) bool { return part == "" }), ", ")
 	}
 	name := strings.TrimPrefix(strings.Join(parts, " with "), " with ") + ", strategy " + s.Strategy
 	if s.WholeVideo {

@@ -86,7 +86,7 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 }
 
 func (w *worker) answer(ctx context.Context, q question) error {
-	r, start := result{heading: q.heading, Skipped: q.Problem}, time.Now()
+	r, start := result{heading: q.heading, Skipped: q.Problem, answer: answer{Stamp: q.stamp}}, time.Now()
 	if w.current, w.spent = q.heading, (lmm.Tokens{}); q.Problem == "" {
 		err := q.ask(ctx, w, &r.answer)
 		fatal, isFatal := errors.AsType[fatalError](err)

@@ -1,0 +1,121 @@
+package rollout
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+	"tci/planner"
+	"tci/verify"
+)
+
+// weigh reads checks in the first frame and in two at the end, which stand for two
+// viewpoints, since a video has only one. The end of the video is every check's deadline.
+func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) error {
+	last := h.story.Last()
+	var frames [3]core.Frame
+	for i, at := range []time.Duration{0, last[0], last[1]} {
+		var err error
+		if frames[i], err = h.reel.frame(at); err != nil {
+			return err
+		}
+	}
+	var findings []verify.Finding
+	var shown core.Box
+	for _, check := range checks {
+		if check.Cue == core.Sound {
+			continue
+		}
+		check.Within = 0
+		c, box, err := h.gather(ctx, check, frames)
+		if err != nil && !unusable(err) {
+			return err
+		}
+		if findings = append(findings, c.Judge()); shown == (core.Box{}) || c.Judge().Status == verify.Unmet {
+			shown = box
+		}
+		for _, e := range c.Evidence {
+			by = append(by, e.Source)
+		}
+	}
+	verdict, why := verify.Decide(findings)
+	reached := map[core.Verdict]Answer{core.Verified: Yes, core.Failed: No, core.Unknown: Unknown}[verdict]
+	if reached == Yes {
+		why += ":"
+		for _, f := range findings {
+			why += " " + f.Check.String() + ";"
+		}
+		why = why[:len(why)-1]
+	}
+	h.rule(reached, "By the checks, "+why+".", shown, by...)
+	return nil
+}
+
+// gather also returns the subject's box, which is zero if nothing points.
+func (h *hearing) gather(ctx context.Context, check core.Check, frames [3]core.Frame) (c verify.Case, box core.Box, err error) {
+	c = verify.Case{Check: check, Acted: frames[0].Captured}
+	if check.Cue != core.Brightness {
+		var found bool
+		if box, found, err = h.planner.PointAt(ctx, frames[0], check); err != nil || !found {
+			return c, box, err
+		}
+	}
+	for i, frame := range frames {
+		seen, err := h.read(ctx, check, frame, box, i > 0)
+		for _, e := range seen {
+			if e.Viewpoint, e.Captured = i, frame.Captured; i == 0 {
+				c.Baseline = append(c.Baseline, e)
+			} else {
+				c.Evidence = append(c.Evidence, e)
+			}
+		}
+		if err != nil {
+			return c, box, err
+		}
+	}
+	return c, box, nil
+}
+
+func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, box core.Box, atEnd bool) ([]core.Evidence, error) {
+	measured := func(answer string) ([]core.Evidence, error) {
+		return []core.Evidence{{Source: planner.SourcePixels, Measured: true, Answer: answer}}, nil
+	}
+	var crop core.Box
+	if box != (core.Box{}) {
+		crop = planner.CropOf(check, h.story.Carry(box, frame.Captured.Sub(epoch)), frame)
+	}
+	switch light := math.Log(h.story.Gain); {
+	case check.Cue == core.Brightness && atEnd && math.Abs(light) > lightStep:
+		return measured(map[bool]string{true: core.Brighter, false: core.Darker}[light > 0])
+	case check.Cue == core.Motion && box != (core.Box{}):
+		moves := slices.ContainsFunc(h.story.Changes, func(c perception.Change) bool {
+			return c.Moving > 0 && overlap(c.Box, box) && (atEnd && c.Still == 0 || !atEnd && c.Before <= 2*slack)
+		})
+		return measured(map[bool]string{true: core.Moving, false: core.Still}[moves])
+	case check.Cue == core.Text && h.planner.Labels != nil:
+		e, err := h.planner.Measure(ctx, frame, crop)
+		if err != nil {
+			return nil, err
+		}
+		if e.Answer != core.CannotTell || h.planner.Reading == nil {
+			return []core.Evidence{e}, nil
+		}
+	case check.Cue == core.Brightness, check.Cue == core.Motion, h.planner.Reading == nil:
+		return nil, nil
+	}
+	e, err := h.planner.Read(ctx, frame, check, crop)
+	if err == nil && atEnd && check.Cue != core.Text && e.Answer != core.CannotTell {
+		e.Turned, err = h.planner.TurnRound(ctx, frame, check, e)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Readings cannot show a change in what looks the same.
+	if atEnd && h.story.Followed == 1 && !slices.ContainsFunc(h.story.Changes, func(c perception.Change) bool { return box == core.Box{} || overlap(c.Box, box) }) {
+		e.Compared = core.Same
+	}
+	return []core.Evidence{e}, nil
+}

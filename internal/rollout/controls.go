@@ -1,0 +1,108 @@
+package rollout
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception"
+)
+
+// control is one that an action names.
+type control struct {
+	name, source string
+	box          core.Box
+}
+
+var (
+	sequel = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+|;\s+`)
+	verb   = regexp.MustCompile(`(?i)^(?:first,? )?(?:press and hold|long[- ]press|press|push|tap|touch|hit|click|hold|flip|toggle|rotate|turn|swipe|slide)(?: down)?\s+`)
+	manner = regexp.MustCompile(`(?i)\s+(?:once|twice|\w+ times|for \d.*|(?:anti|counter)?-?clockwise.*|to (?:turn|start|stop|switch|set|select|open|close) .*)$`)
+)
+
+// targetsOf returns the controls that some actions name, in order.
+func targetsOf(actions []string) (targets []string) {
+	for _, action := range actions {
+		for _, step := range sequel.Split(strings.TrimRight(strings.Join(strings.Fields(action), " "), ".!"), -1) {
+			if target := manner.ReplaceAllString(verb.ReplaceAllString(step, ""), ""); target != "" {
+				targets = append(targets, target)
+			}
+		}
+	}
+	return slices.Compact(targets)
+}
+
+// controls holds the touches against the controls that the actions name.
+func (h *hearing) controls(ctx context.Context) error {
+	if len(h.story.Touches) == 0 {
+		return nil
+	}
+	named, why, err := h.ground(ctx)
+	if err != nil || why != "" {
+		h.leave(why, WrongControl)
+		return err
+	}
+	touches := h.story.Touches
+	// A hand may hover on its way, so a stray touch counts only if a named control gets none.
+	stray := slices.DeleteFunc(slices.Clone(touches), func(t perception.Touch) bool {
+		return slices.ContainsFunc(named, func(c control) bool { return h.on(t, c) })
+	})
+	next, previous := 0, control{}
+	for _, c := range named {
+		on := func(t perception.Touch) bool { return h.on(t, c) }
+		switch i, ever := slices.IndexFunc(touches[next:], on), slices.IndexFunc(touches, on); {
+		case i >= 0:
+			next, previous = next+i, c
+		case ever >= 0:
+			h.find(WrongOrder, fmt.Sprintf("It touches %q before %q.", c.name, previous.name), append(h.showTouch(touches[ever], c), h.showTouch(touches[next], previous)...), c.source)
+			return nil
+		case len(stray) > 0:
+			longest := slices.MaxFunc(stray, func(a, b perception.Touch) int { return int((a.End - a.Start) - (b.End - b.Start)) })
+			h.find(WrongControl, fmt.Sprintf("The finger rests elsewhere, and never on %q.", c.name), append(h.frames(h.around(longest.Point), 0), h.showTouch(longest, c)...), c.source)
+			h.Errors[len(h.Errors)-1].Frames[0].Named = c.box
+			return nil
+		default:
+			h.find(WrongOrder, fmt.Sprintf("It leaves out the step on %q.", c.name), h.showTouch(touches[len(touches)-1], c), c.source)
+			return nil
+		}
+	}
+	return nil
+}
+
+// ground finds each named control in the first frame, or says why not.
+func (h *hearing) ground(ctx context.Context) (named []control, why string, err error) {
+	switch {
+	case len(h.Actions) == 0:
+		return nil, "a goal names no control", nil
+	case h.planner.Pointing == nil && h.planner.Labels == nil:
+		return nil, "finding the control needs the label reader, or a model that points", nil
+	case !h.story.Starts:
+		return nil, "the video does not start with the first frame", nil
+	}
+	for _, target := range targetsOf(h.Actions) {
+		found, err := h.planner.Ground(ctx, core.Frame{Image: h.First}, target)
+		if unusable(err) || (err == nil && !found.Found) {
+			return nil, fmt.Sprintf("%q was not found in the first frame", target), nil
+		} else if err != nil {
+			return nil, "", err
+		}
+		named = append(named, control{target, found.Source, h.story.FromGiven(found.Box)})
+	}
+	return named, "", nil
+}
+
+// on allows for the breadth of a fingertip.
+func (h *hearing) on(t perception.Touch, c control) bool {
+	outside := math.Hypot(float64(max(c.box[0]-t.Point[0], 0, t.Point[0]-c.box[2])), float64(max(c.box[1]-t.Point[1], 0, t.Point[1]-c.box[3])))
+	return outside <= 0.025*float64(max(h.story.Size.X, h.story.Size.Y))
+}
+
+func (h *hearing) showTouch(t perception.Touch, c control) []Exhibit {
+	frames := h.frames(h.around(t.Point), t.Start)
+	frames[0].Named = h.story.Carry(c.box, t.Start)
+	return frames
+}

@@ -1,0 +1,78 @@
+package rollout
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+)
+
+// The answers that make the error.
+const (
+	Drum = "a machine's drum or turntable"
+	Open = "open"
+)
+
+var (
+	whatMoves = core.Check{
+		Cue: core.Appearance, Subject: "the thing in the middle", Question: "What is in the middle of the picture?",
+		Answers: []string{"something else", Drum}, Expect: []string{Drum},
+	}
+	itsDoor = core.Check{
+		Cue: core.Appearance, Subject: "the machine's door", Question: "Is the machine's door open or closed?",
+		Answers: []string{"closed", Open}, Expect: []string{Open},
+	}
+)
+
+// openDoors asks a model about what pixels see keep moving. It is not told of the motion.
+func (h *hearing) openDoors(ctx context.Context) error {
+	const most, apart = 2, 300 * time.Millisecond
+	moving := slices.DeleteFunc(slices.Clone(h.story.Changes), func(c perception.Change) bool { return c.Moving == 0 || c.Edge })
+	if len(moving) > 0 && h.planner.Reading == nil {
+		h.leave("something keeps moving, and only a model can say whether a door stands open", CommonSense)
+		return nil
+	}
+	slices.SortStableFunc(moving, func(a, b perception.Change) int { return area(b.Box.Rect()) - area(a.Box.Rect()) })
+	for _, c := range moving[:min(len(moving), most)] {
+		// The hand has had time to leave by then, and the motion is known to go on.
+		at := min(c.Moving+apart, h.story.Length)
+		frame, err := h.reel.frame(at)
+		if err != nil {
+			return err
+		}
+		box := h.story.Carry(c.Box, at).Rect()
+		crop := core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())).Intersect(frame.Image.Rect))
+		is, source, err := h.holds(ctx, frame, whatMoves, crop)
+		if is {
+			is, source, err = h.holds(ctx, frame, itsDoor, crop)
+		}
+		if is {
+			h.find(CommonSense, "A drum turns while its door is open.", h.frames(c.Box, c.Moving, at, min(at+apart, h.story.Length)), source)
+		}
+		if is || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// holds needs the expected answer, and the other one when the question is turned round.
+func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (is bool, source string, err error) {
+	e, err := h.planner.Read(ctx, frame, check, crop)
+	if err == nil && e.Answer == check.Expect[0] {
+		e.Turned, err = h.planner.TurnRound(ctx, frame, check, e)
+	}
+	switch {
+	case err != nil && !unusable(err):
+		return false, "", err
+	case err != nil, e.Answer == core.CannotTell, e.Turned == core.CannotTell, e.Turned == e.Answer:
+		h.leave("something keeps moving, and the model could not say what, or whether a door stands open", CommonSense)
+		return false, "", nil
+	}
+	return e.Answer == check.Expect[0], e.Source, nil
+}
+
+func area(r image.Rectangle) int { return r.Dx() * r.Dy() }

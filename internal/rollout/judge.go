@@ -1,0 +1,93 @@
+package rollout
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+	"tci/planner"
+)
+
+// CaseError is a fault of a case's video, which costs that case only.
+type CaseError struct{ error }
+
+// hearing is a case being judged.
+type hearing struct {
+	Case
+	Ruling
+	planner *planner.Planner
+	story   *perception.Story
+	reel    reel
+}
+
+// Judge needs nothing of the planner. With each part that it has, less is left unjudged.
+func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
+	story, err := perception.StoryOf(ctx, c.Video, c.First, c.Last)
+	if err != nil {
+		return nil, CaseError{err}
+	}
+	h := &hearing{Case: c, planner: p, story: story, reel: reel{path: c.Video}}
+	defer h.reel.close()
+	h.Ruling = Ruling{Errors: []Finding{}, Unjudged: map[Kind]string{}}
+	h.shapes()
+	h.jumps()
+	h.earlyEffects()
+	h.markings()
+	for _, step := range []func(context.Context) error{h.controls, h.openDoors, h.state} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	h.limits()
+	return &h.Ruling, h.illustrate()
+}
+
+// limits says what the video itself kept from being judged.
+func (h *hearing) limits() {
+	const enough = 0.8
+	if len(h.story.Touches) == 0 {
+		h.leave("no hand was seen to come into view", WrongControl, Unnatural, WrongOrder)
+	}
+	if h.story.Followed < enough {
+		h.leave(fmt.Sprintf("only %.0f%% of the frames keep the first one's view", 100*h.story.Followed), Kinds()...)
+	}
+	for _, f := range h.Errors {
+		delete(h.Unjudged, f.Kind)
+	}
+}
+
+func (h *hearing) leave(why string, kinds ...Kind) {
+	for _, kind := range kinds {
+		h.Unjudged[kind] = why
+	}
+}
+
+// find notes an error. Pixels have a part in each.
+func (h *hearing) find(kind Kind, what string, frames []Exhibit, others ...string) {
+	h.Errors = append(h.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
+}
+
+func sources(names ...string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+// frames shows a box of the first frame at some times.
+func (h *hearing) frames(box core.Box, times ...time.Duration) (frames []Exhibit) {
+	for _, at := range slices.Compact(times) {
+		e := Exhibit{T: seconds(at), at: at}
+		if box != (core.Box{}) {
+			e.Box = h.story.Carry(box, at)
+		}
+		frames = append(frames, e)
+	}
+	return frames
+}
+
+// unusable is true of a model's reply that made no sense, which leaves one question open.
+func unusable(err error) bool { return errors.Is(err, planner.ErrUnusableReply) }
+
+func overlap(a, b core.Box) bool { return a.Rect().Overlaps(b.Rect()) }

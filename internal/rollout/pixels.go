@@ -1,0 +1,86 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/perception"
+)
+
+// A fingertip's rest is dated to a frame or two.
+const slack = 150 * time.Millisecond
+
+func (h *hearing) shapes() {
+	if bend := h.story.Bend; bend != nil {
+		h.find(CommonSense, fmt.Sprintf("A surface deforms: its details move against each other, by up to %.0f pixels.", bend.Pixels), h.frames(bend.Box, 0, bend.At))
+	}
+}
+
+func (h *hearing) bent(box core.Box) bool {
+	return h.story.Bend != nil && overlap(h.story.Bend.Box, box)
+}
+
+func (h *hearing) jumps() {
+	if len(h.story.Jumps) > 0 {
+		jump := h.story.Jumps[0]
+		h.find(Unnatural, "The hand appears or vanishes in the middle of the view.", h.frames(jump.Box, jump.Before, jump.After))
+	}
+}
+
+// expected reports whether the true last frame differs from the first at a place.
+func (h *hearing) expected(box core.Box) bool {
+	return h.story.Ending != nil && slices.ContainsFunc(h.story.Ending.Effects, func(e perception.Effect) bool { return overlap(e.Box, box) })
+}
+
+// earlyEffects looks for a lasting change that the first touch comes too late for.
+func (h *hearing) earlyEffects() {
+	s := h.story
+	// A hand that was there from the first frame passes for a change at the edge.
+	if len(s.Touches) == 0 && (len(h.Actions) == 0 || len(s.Reaches) > 0 || slices.ContainsFunc(s.Changes, func(c perception.Change) bool { return c.Edge })) {
+		return
+	}
+	for _, c := range s.Changes {
+		// What moves from the very start was going on already.
+		effect := c.Lasts && !c.Edge && !h.bent(c.Box) && (c.Moving == 0 || c.Before > 2*slack)
+		switch {
+		case !effect, s.Ending != nil && !h.expected(c.Box), s.Ending == nil && h.invented(c):
+		case len(s.Touches) == 0:
+			h.find(WrongOrder, "The device changes, and no hand ever comes to it.", h.frames(c.Box, c.Before, c.Seen))
+			return
+		case c.Seen < s.Touches[0].Start-slack:
+			first := s.Touches[0]
+			h.find(WrongOrder, fmt.Sprintf("The device changes at %.1f s, before the first touch at %.1f s.", c.Seen.Seconds(), first.Start.Seconds()),
+				append(h.frames(c.Box, c.Before, c.Seen), h.frames(h.around(first.Point), first.Start)...))
+			return
+		}
+	}
+}
+
+// invented reports whether a change is a pattern on a plain surface, for which nothing accounts.
+func (h *hearing) invented(c perception.Change) bool {
+	const response = 500 * time.Millisecond
+	if !c.Drawn || !c.Lasts || c.Edge || c.Moving > 0 || h.bent(c.Box) {
+		return false
+	}
+	if h.story.Ending != nil {
+		return !h.expected(c.Box)
+	}
+	// With no true last frame, a blank display that answers a touch must get the benefit of the doubt.
+	return !slices.ContainsFunc(h.story.Touches, func(t perception.Touch) bool { return c.Seen >= t.Start-slack && c.Before <= t.End+response })
+}
+
+func (h *hearing) markings() {
+	if i := slices.IndexFunc(h.story.Changes, h.invented); i >= 0 {
+		c := h.story.Changes[i]
+		why := map[bool]string{true: "The true last frame has none.", false: "No touch accounts for it."}[h.story.Ending != nil]
+		h.find(Hallucination, "A marking appears on a plain surface. "+why, h.frames(c.Box, c.Before, c.Seen, h.story.Length))
+	}
+}
+
+// around is a box that shows a point.
+func (h *hearing) around(p core.Point) core.Box {
+	half := max(h.story.Size.X, h.story.Size.Y) / 60
+	return core.Box{p[0] - half, p[1] - half, p[0] + half, p[1] + half}
+}

@@ -1,0 +1,87 @@
+package rollout
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception"
+	"tci/planner"
+)
+
+// The room's light has changed if the levels have by this ratio, as for the events.
+const lightStep = 1.0 / 6
+
+// state goes by the case's own checks, then by the true last frame, and then by a planner's checks.
+func (h *hearing) state(ctx context.Context) (err error) {
+	h.rule(Unknown, "Nothing says what to expect: give the true last frame, checks, or a model that plans.", core.Box{})
+	if !h.story.Starts {
+		h.rule(Unknown, "The video does not start with the first frame.", core.Box{})
+		return nil
+	}
+	if len(h.Checks) > 0 {
+		err = h.weigh(ctx, h.Checks)
+	}
+	if err == nil && h.Reached == Unknown && h.Last != nil {
+		h.compareEnding()
+	}
+	if err != nil || h.Reached != Unknown || len(h.Checks) > 0 || h.planner.Planning == nil {
+		return err
+	}
+	checks, err := h.planner.FixChecks(ctx, core.Frame{Image: h.First}, planner.Brief{Goal: cmp.Or(h.Goal, strings.Join(h.Actions, ", then "))})
+	if unusable(err) {
+		h.rule(Unknown, "The model gave no checks that can be used.", core.Box{})
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return h.weigh(ctx, checks, h.planner.Planning.Name)
+}
+
+func (h *hearing) rule(reached Answer, why string, box core.Box, by ...string) {
+	h.Reached, h.State = reached, Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: h.frames(box, 0, h.story.Length)}
+	if h.Last != nil {
+		h.State.Frames = append(h.State.Frames, Exhibit{T: seconds(h.story.Length), TrueLast: true})
+	}
+}
+
+func (h *hearing) compareEnding() {
+	s := h.story
+	rule := func(reached Answer, why string, box core.Box) { h.rule(reached, why, box, planner.SourcePixels) }
+	if s.Ending == nil {
+		rule(Unknown, "The true last frame is from too different a viewpoint to compare.", core.Box{})
+		return
+	}
+	var all, doubtful core.Box
+	for _, e := range s.Ending.Effects {
+		// What keeps moving, or has bent, matches no picture.
+		moves := slices.ContainsFunc(s.Changes, func(c perception.Change) bool { return c.Moving > 0 && overlap(c.Box, e.Box) })
+		switch {
+		case e.Matches:
+			all = core.BoxOf(all.Rect().Union(e.Box.Rect()))
+		case moves:
+		case e.Hidden || h.bent(e.Box):
+			doubtful = e.Box
+		default:
+			rule(No, "A part that should change does not end as in the true last frame.", e.Box)
+			return
+		}
+	}
+	light := math.Log(s.Ending.Gain)
+	other := slices.IndexFunc(s.Changes, func(c perception.Change) bool { return c.Lasts && !c.Edge && !h.bent(c.Box) && !h.invented(c) })
+	switch lit := math.Abs(light) > lightStep; {
+	case lit && math.Log(s.Gain)/light < 0.4:
+		rule(No, "The room's light does not change as in the true last frame.", core.Box{})
+	case doubtful != core.Box{}:
+		rule(Unknown, "A part that should change is hidden or deformed at the end.", doubtful)
+	case all != core.Box{} || lit:
+		rule(Yes, "All that should change ends as in the true last frame.", all)
+	case len(s.Ending.Effects) == 0 && other >= 0:
+		rule(No, "It changes where the true last frame is as the first.", s.Changes[other].Box)
+	default:
+		rule(Unknown, "The true last frame shows no still change to compare with.", core.Box{})
+	}
+}

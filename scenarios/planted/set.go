@@ -1,0 +1,113 @@
+package planted
+
+import (
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+	"time"
+
+	"tci/actuation/wire"
+	"tci/core"
+	"tci/scenarios"
+	"tci/scenarios/sim"
+)
+
+// set is a stage in the world of one seed.
+type set struct {
+	Stage
+	scenario *scenarios.Scenario
+	seed     uint64
+	start    map[string]string
+	// boxes has each named thing's place in the pictures, and panel the face that the control is on.
+	boxes    map[string]image.Rectangle
+	panel    image.Rectangle
+	things   map[string]sim.Thing
+	pictures map[string]*image.RGBA
+	// moves bring the camera before the panel.
+	moves []wire.Message
+}
+
+func newSet(stage Stage, seed uint64) (*set, error) {
+	scenario, err := scenarios.Load(stage.Scenario, "")
+	if err != nil {
+		return nil, err
+	}
+	s := &set{
+		Stage: stage, scenario: scenario, seed: seed, start: with(scenario.State, stage.Start),
+		boxes: map[string]image.Rectangle{}, things: map[string]sim.Thing{}, pictures: map[string]*image.RGBA{},
+	}
+	world, move, err := s.open(s.start)
+	if err != nil {
+		return nil, err
+	}
+	defer world.Close()
+	witness := world.Witness()
+	for _, thing := range witness.Now().Things() {
+		s.things[thing.Name] = thing
+	}
+	control, known := s.things[stage.Control]
+	if !known {
+		return nil, fmt.Errorf("%s shows no control %q", stage.Scenario, stage.Control)
+	}
+	face := s.things[control.Device]
+	add := func(m wire.Message) { move(m); s.moves = append(s.moves, m) }
+	add(wire.Message{Do: core.Approach, Pixel: new(witness.Now().Sight(face).Box.Centre()), Size: &core.Point{sim.Width, sim.Height}})
+	if stage.Scenario == washer {
+		add(wire.Message{Do: core.BackUp, Metres: 0.6})
+		add(wire.Message{Do: core.Look, Tilt: -14})
+	}
+	for n := 0; n < 8 && !witness.Now().Sight(face).Box.Rect().In(view.Inset(4)); n++ {
+		add(wire.Message{Do: core.BackUp, Metres: 0.05})
+	}
+	for name, thing := range s.things {
+		s.boxes[name] = witness.Now().Sight(thing).Box.Rect()
+	}
+	if s.panel = s.boxes[control.Device].Intersect(view); !s.boxes[stage.Control].Overlaps(view) {
+		return nil, fmt.Errorf("%s, seed %d: %q is out of view", stage.Scenario, seed, stage.Control)
+	}
+	return s, nil
+}
+
+// open gives the same room, light and pose, whatever the state.
+func (s *set) open(state map[string]string) (world *sim.World, move func(wire.Message), err error) {
+	clock := sim.NewClock()
+	world, err = sim.New(s.scenario, clock, sim.Options{Seed: s.seed, Vary: true, NoFaults: true, Start: state})
+	return world, func(m wire.Message) {
+		world.Body().Start(m)
+		for done := false; !done; _, done = world.Body().Poll() {
+			clock.Advance(100 * time.Millisecond)
+		}
+	}, err
+}
+
+// picture shows a state. Its timed rules are left out, so that it holds while the camera comes.
+func (s *set) picture(state map[string]string) (*image.RGBA, error) {
+	key := fmt.Sprint(state)
+	if s.pictures[key] == nil {
+		s.scenario.Rules = slices.DeleteFunc(s.scenario.Rules, func(rule scenarios.Rule) bool { return rule.After > 0 })
+		world, move, err := s.open(state)
+		if err != nil {
+			return nil, err
+		}
+		defer world.Close()
+		for _, m := range append(slices.Clone(s.moves), wire.Message{Do: core.Retract}) {
+			move(m)
+		}
+		s.pictures[key] = world.Picture()
+	}
+	return s.pictures[key], nil
+}
+
+// pressed is the state after a press, by the scenario's own rules.
+func (s *set) pressed(state map[string]string, control string) map[string]string {
+	machine := sim.NewMachine(s.scenario, state)
+	machine.Fire(s.things[control].On["press"])
+	return machine.Values()
+}
+
+func with(state, changes map[string]string) map[string]string {
+	state = maps.Clone(state)
+	maps.Copy(state, changes)
+	return state
+}

@@ -1,0 +1,91 @@
+package planted
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"image"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"tci/core"
+	"tci/internal/pix"
+)
+
+// Write makes DIR/SCENARIO/SEED-PLANT for each plant, unless it is there already.
+// A seed that three divides gets no true last frame.
+func Write(dir string, stage Stage, seed uint64, plants ...string) (err error) {
+	var s *set
+	for _, plant := range plants {
+		home := filepath.Join(dir, stage.Scenario, fmt.Sprintf("%d-%s", seed, plant))
+		if _, err := os.Stat(filepath.Join(home, "case.yaml")); err == nil {
+			continue
+		}
+		if s == nil {
+			s, err = newSet(stage, seed)
+		}
+		if err == nil {
+			err = s.write(home, plant)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *set) write(home, plant string) error {
+	name := fnv.New64()
+	_, _ = name.Write([]byte(s.Scenario + plant))
+	f := &film{set: s, plant: plant, dice: rand.New(rand.NewPCG(s.seed, name.Sum64()))}
+	start, first, door := s.start, fmt.Sprint(s.seed), "closed"
+	if plant == DrumStill || plant == DrumOpen {
+		start, first, door = with(start, map[string]string{"door": "open"}), first+"-open", "open"
+	}
+	truth := s.pressed(start, s.Control)
+	end, control := truth, s.Control
+	switch plant {
+	case NoEffect:
+		end = start
+	case Wrong:
+		end, control = s.pressed(start, s.Wrong), s.Wrong
+	case DrumOpen:
+		end = with(s.pressed(s.start, s.Control), map[string]string{"door": "open"})
+	}
+	var pictures [3]*image.RGBA
+	for i, state := range []map[string]string{start, end, truth} {
+		var err error
+		if pictures[i], err = s.picture(state); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(home, 0o755); err != nil {
+		return err
+	}
+	kind, reached := truthOf(plant)
+	text := fmt.Sprintf("version: 1\naction: press %s\nfirst_frame: ../%s-first.jpg\ntruth: {reached: %t, errors: [%s], label: %s}\n", s.Control, first, reached, kind, plant)
+	err := errors.Join(save(filepath.Join(home, "..", first+"-first.jpg"), pix.Crop(pictures[0], view)), f.shoot(filepath.Join(home, "video.mp4"), pictures[0], pictures[1], control))
+	if s.seed%3 != 0 {
+		// The true frame is of another take, from not quite the same place.
+		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], view.Add(image.Pt(f.dice.IntN(41)-20, f.dice.IntN(31)-15)))))
+	}
+	if s.Scenario == washer {
+		facts, _ := json.Marshal(drumFacts{core.BoxOf(inVideo(s.boxes["drum"])), door})
+		err = errors.Join(err, os.WriteFile(filepath.Join(home, factsFile), facts, 0o644))
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(home, "case.yaml"), []byte(text), 0o644)
+}
+
+// save leaves a file that is there, since other cases have been judged by it.
+func save(path string, picture *image.RGBA) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	jpeg, err := pix.JPEG(picture)
+	return errors.Join(err, os.WriteFile(path, jpeg, 0o644))
+}
