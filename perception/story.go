@@ -77,7 +77,7 @@ func StoryOf(ctx context.Context, path string, first, last *image.RGBA) (*Story,
 	s.Starts = !before.away && countOf(s.takes[0].against(before)) < len(before.outside)/5
 	s.followHands()
 	s.findChanges()
-	s.findBend()
+	s.findBend(after)
 	if after != nil && s.Starts {
 		s.compareEnding(before, after)
 	}

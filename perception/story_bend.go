@@ -23,16 +23,21 @@ type Bend struct {
 // shift is a detail that looks as it did, in another place.
 type shift struct{ from, to complex128 }
 
-// findBend tries the take that differs most in each third of the video.
-func (s *Story) findBend() {
+// findBend tries the take that differs most in each third of the video. A screen may
+// have turned its page, so each is held against the true last frame too, if there is one.
+func (s *Story) findBend(last *take) {
 	const fewest, least = 8, 60
-	most := fewest - 1
+	var pairs [][2]*take
 	for third := range slices.Chunk(s.takes, (len(s.takes)+2)/3) {
-		t := slices.MaxFunc(third, func(a, b *take) int { return countOf(a.differs) - countOf(b.differs) })
-		if countOf(t.differs) < least {
-			continue
+		if t := slices.MaxFunc(third, func(a, b *take) int { return countOf(a.differs) - countOf(b.differs) }); countOf(t.differs) >= least {
+			if pairs = append(pairs, [2]*take{s.takes[0], t}); last != nil && !last.away {
+				pairs = append(pairs, [2]*take{last, t})
+			}
 		}
-		shifts := s.shifts(t)
+	}
+	most := fewest - 1
+	for _, pair := range pairs {
+		t, shifts := pair[1], s.shifts(pair[0], pair[1])
 		// A knob, a slider or a line of text moves in one piece. So may a second thing.
 		loose := unexplained(unexplained(shifts))
 		if len(loose) <= most || len(loose) < len(shifts)/5 {
@@ -48,20 +53,21 @@ func (s *Story) findBend() {
 	}
 }
 
-// shifts looks for the first take's corners again, wherever a take differs from it.
-func (s *Story) shifts(t *take) (found []shift) {
+// shifts looks for one take's corners in another, wherever they differ and the video has changed.
+func (s *Story) shifts(old, t *take) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
 	defer scope.Close()
 	before, after, corners, scores, all := scope.New(), scope.New(), scope.New(), scope.New(), scope.New()
-	gocv.CvtColor(*s.takes[0].mat(&scope), before, gocv.ColorRGBToGray)
+	gocv.CvtColor(*old.mat(&scope), before, gocv.ColorRGBToGray)
 	gocv.CvtColor(*t.mat(&scope), after, gocv.ColorRGBToGray)
 	gocv.GoodFeaturesToTrack(*before, corners, 600, 0.004, 7)
+	differs := t.against(old)
 	for n := range corners.Rows() {
 		at := pix.Data[float32](corners)[2*n:]
 		x, y := int(at[0]), int(at[1])
 		detail := image.Rect(x, y, x+1, y+1).Inset(-half)
-		if area := detail.Inset(-reach); area.In(pix.Bounds(before)) && s.countIn(t.differs, detail) > 0 && s.countIn(t.hand, detail) == 0 {
+		if area := detail.Inset(-reach); area.In(pix.Bounds(before)) && min(s.countIn(differs, detail), s.countIn(t.differs, detail)) > 0 && s.countIn(t.hand, detail) == 0 {
 			gocv.MatchTemplate(*scope.Own(after.Region(area)), *scope.Own(before.Region(detail)), scores, gocv.TmCcoeffNormed, *all)
 			if _, best, _, where := gocv.MinMaxLoc(*scores); best > alike && best > scores.GetFloatAt(reach, reach)+better {
 				found = append(found, shift{complex(float64(x), float64(y)), complex(float64(x+where.X-reach), float64(y+where.Y-reach))})

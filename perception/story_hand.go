@@ -8,7 +8,6 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/perception/internal/plane"
 )
 
 // Touch is a place at which a fingertip rests, or turns back. One camera cannot see contact itself.
@@ -20,16 +19,19 @@ type Touch struct {
 // Jump is a hand that appears or vanishes in the middle of the view, from one frame to the next.
 type Jump struct {
 	Before, After time.Duration
-	// Box is round the fingertip's two places.
+	// Box is round the hand.
 	Box core.Box
 }
 
-// grasp is a hand in one take. While it is out of view, its tip is where it came in.
+// grasp is a hand in one take. It has no pixels while it is out of view.
 type grasp struct {
-	at   time.Duration
-	tip  plane.Point
-	area int
+	at time.Duration
+	blob
+	// root is where it crosses the edge of the view.
+	root []image.Point
 }
+
+func (g grasp) area() int { return len(g.pixels) }
 
 // followHands finds the hand in each reach, as what differs from the views both before and after it.
 func (s *Story) followHands() {
@@ -55,8 +57,7 @@ func (s *Story) followHands() {
 
 func (s *Story) grasps(takes, clear []*take) []grasp {
 	const thin, gap, margin = 3, 15, 13
-	grasps, entered := make([]grasp, len(takes)), false
-	var entry plane.Point
+	grasps := make([]grasp, len(takes))
 	for n, t := range takes {
 		if grasps[n].at = t.at; slices.Contains(clear, t) {
 			continue
@@ -68,60 +69,20 @@ func (s *Story) grasps(takes, clear []*take) []grasp {
 			}
 		}
 		mask = s.morphed(mask, gocv.MorphOpen, thin)
-		// The hand may hide every landmark, so a lost view within a reach is taken to stand still.
-		t.hand, t.away = s.morphed(mask, gocv.MorphDilate, margin), !(displacement(t.to, s.Size) < farthest)
-		var hand, root []image.Point
 		for _, b := range s.blobs(mask, gap, len(mask)/2000) {
-			if rim := s.rim(b, t, clear[0]); len(rim) > 0 && len(b.pixels) > len(hand) {
-				hand, root = b.pixels, rim
+			if rim := s.rim(b, t, clear[0], clear[len(clear)-1]); len(rim) > 0 && len(b.pixels) > grasps[n].area() {
+				grasps[n].blob, grasps[n].root = b, rim
 			}
 		}
-		if hand == nil {
-			continue
+		// With no view from after it, the mask has the hand's effects in it too.
+		if len(clear) == 1 {
+			mask = make([]byte, len(mask))
+			for _, p := range grasps[n].pixels {
+				mask[p.Y*s.size.X+p.X] = 1
+			}
 		}
-		if !entered {
-			entry, entered = meanOf(root, func(plane.Point) bool { return true }), true
-		}
-		grasps[n].tip, grasps[n].area = tipOf(hand, entry, float64(max(s.size.X, s.size.Y))), len(hand)
-	}
-	for n := range grasps {
-		if grasps[n].area == 0 {
-			grasps[n].tip = entry
-		}
+		// The hand may hide every landmark, so a lost view within a reach is taken to stand still.
+		t.hand, t.away = s.morphed(mask, gocv.MorphDilate, margin), !(displacement(t.to, s.Size) < farthest)
 	}
 	return grasps
-}
-
-// tipOf is the foremost point of a hand, less half a finger's pad. Forwards is from where it
-// came in to the middle of its front, since a gripper's corners are as far away as its finger.
-func tipOf(hand []image.Point, entry plane.Point, side float64) plane.Point {
-	const front, pad = 0.8, 0.015
-	most := func(measure func(plane.Point) float64) (most float64) {
-		for _, p := range hand {
-			most = max(most, measure(pointAt(p)))
-		}
-		return most
-	}
-	squared := func(p plane.Point) float64 { return (p.X-entry.X)*(p.X-entry.X) + (p.Y-entry.Y)*(p.Y-entry.Y) }
-	far := most(squared)
-	middle := meanOf(hand, func(p plane.Point) bool { return squared(p) >= front*front*far })
-	length := max(middle.To(entry), 1)
-	x, y := (middle.X-entry.X)/length, (middle.Y-entry.Y)/length
-	ahead := func(p plane.Point) float64 { return (p.X-entry.X)*x + (p.Y-entry.Y)*y }
-	foremost := most(ahead)
-	tip := meanOf(hand, func(p plane.Point) bool { return ahead(p) >= foremost-pad*side })
-	return plane.Point{X: tip.X - x*pad*side/2, Y: tip.Y - y*pad*side/2}
-}
-
-func pointAt(p image.Point) plane.Point { return plane.Point{X: float64(p.X), Y: float64(p.Y)} }
-
-func meanOf(pixels []image.Point, wanted func(plane.Point) bool) plane.Point {
-	var sum image.Point
-	n := 0
-	for _, p := range pixels {
-		if wanted(pointAt(p)) {
-			sum, n = sum.Add(p), n+1
-		}
-	}
-	return plane.Point{X: float64(sum.X) / float64(max(n, 1)), Y: float64(sum.Y) / float64(max(n, 1))}
 }

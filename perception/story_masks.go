@@ -98,15 +98,16 @@ func (s *Story) blobs(mask []byte, gap, least int) []blob {
 	return slices.DeleteFunc(all, func(b blob) bool { return len(b.pixels) < least })
 }
 
-// rim returns the pixels of a blob that lie along the edge of what two takes share.
-func (s *Story) rim(b blob, one, other *take) (pixels []image.Point) {
+// rim returns the pixels of a blob that lie along the edge of what some takes share.
+func (s *Story) rim(b blob, takes ...*take) (pixels []image.Point) {
 	const band = 8
 	inner := image.Rectangle{Max: s.size}.Inset(band)
 	for _, p := range b.pixels {
 		out := !p.In(inner)
 		for _, step := range [...]int{-band, band, -band * s.size.X, band * s.size.X} {
-			i := p.Y*s.size.X + p.X + step
-			out = out || one.outside[i] || other.outside[i]
+			for _, t := range takes {
+				out = out || t.outside[p.Y*s.size.X+p.X+step]
+			}
 		}
 		if out {
 			pixels = append(pixels, p)

@@ -1,6 +1,7 @@
 package perception
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"time"
@@ -27,6 +28,7 @@ type take struct {
 // steadier takes the camera's motion out of a video.
 type steadier struct {
 	first, previous *sight
+	start           *take
 	tracker         *plane.Tracker
 	small, last     plane.Homography
 	size            image.Point
@@ -65,8 +67,8 @@ func (s *steadier) follow(next shot, at time.Duration) (*take, error) {
 	}
 	s.previous.close()
 	s.previous = now
-	t := s.draw(now, s.tracker.Follow(now.view, motion))
-	s.last, t.at = t.to, at
+	t := s.place(now, s.tracker.Follow(now.view, motion))
+	s.start, s.last, t.at = cmp.Or(s.start, t), t.to, at
 	return t, nil
 }
 
@@ -84,10 +86,12 @@ func (s *steadier) still(picture *image.RGBA) (*take, error) {
 	defer now.close()
 	tracker := plane.NewTracker(s.first.planes[0], s.first.quarters, middleOf(whole))
 	defer tracker.Close()
-	return s.draw(now, tracker.Follow(now.view, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})), nil
+	return s.place(now, tracker.Follow(now.view, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})), nil
 }
 
-func (s *steadier) draw(now *sight, fix plane.Fix) *take {
+// place doubts a fix that is a leap from the last, since a surface that bends, or a large hand, can mislead the tracker.
+func (s *steadier) place(now *sight, fix plane.Fix) *take {
+	const leap = 0.015
 	// The middle may have changed beyond knowing, while the rest of the view has not.
 	if !fix.Found {
 		motion := plane.Between(s.first.view, now.view, 0)
@@ -95,6 +99,16 @@ func (s *steadier) draw(now *sight, fix plane.Fix) *take {
 			fix.To = s.last
 		}
 	}
+	t := s.draw(now, fix)
+	if s.start != nil && !(displacement(s.last.Inverse().Then(fix.To), s.first.view.Size) < leap) {
+		if stayed := s.draw(now, plane.Fix{To: s.last, Found: true}); countOf(stayed.against(s.start)) < countOf(t.against(s.start)) {
+			return stayed
+		}
+	}
+	return t
+}
+
+func (s *steadier) draw(now *sight, fix plane.Fix) *take {
 	t := &take{to: fix.To, away: !fix.Found || !(displacement(fix.To, s.first.view.Size) < farthest)}
 	var scope pix.Scope
 	defer scope.Close()

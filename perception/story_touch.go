@@ -1,57 +1,62 @@
 package perception
 
 import (
-	"cmp"
 	"image"
 	"slices"
 
 	"tci/core"
+	"tci/perception/internal/plane"
 )
+
+func deepestOf(grasps []grasp) grasp {
+	return slices.MaxFunc(grasps, func(a, b grasp) int { return a.area() - b.area() })
+}
 
 // findTouches takes each rest of a hand that is well in view, or else its deepest moment.
 func (s *Story) findTouches(grasps []grasp) {
-	resting := 0.012 * float64(max(s.size.X, s.size.Y))
-	deepest := slices.MaxFunc(grasps, func(a, b grasp) int { return cmp.Compare(a.area, b.area) })
-	add := func(from, at, to grasp) {
-		tip := s.small.Inverse().Of(at.tip)
+	side, deepest := float64(max(s.size.X, s.size.Y)), deepestOf(grasps)
+	if deepest.area() == 0 {
+		return
+	}
+	forwards, tips := s.heading(grasps, deepest), make([]plane.Point, len(grasps))
+	for n, g := range grasps {
+		tips[n] = tipOf(g.pixels, forwards, side)
+	}
+	add := func(from, to grasp, tip plane.Point) {
+		tip = s.small.Inverse().Of(tip)
 		s.Touches = append(s.Touches, Touch{from.at, to.at, core.Point{int(tip.X), int(tip.Y)}})
 	}
 	before := len(s.Touches)
 	for from := 0; from < len(grasps); from++ {
 		to := from
-		for to+1 < len(grasps) && grasps[to+1].tip.To(grasps[from].tip) < resting {
+		for to+1 < len(grasps) && tips[to+1].To(tips[from]) < 0.012*side {
 			to++
 		}
-		if to > from && grasps[from].area > deepest.area/4 {
-			add(grasps[from], grasps[(from+to)/2], grasps[to])
+		if to > from && grasps[from].area() > deepest.area()/4 {
+			add(grasps[from], grasps[to], tips[(from+to)/2])
 			from = to
 		}
 	}
-	if len(s.Touches) == before && deepest.area > 0 {
-		add(deepest, deepest, deepest)
+	if len(s.Touches) == before {
+		add(deepest, deepest, tipOf(deepest.pixels, forwards, side))
 	}
 }
 
-// findJumps needs a long step, with none like it on one side at least. A quick hand speeds up and slows down.
+// findJumps needs most of a hand to come or go in one frame, with no motion
+// that leads up to it or follows. A quick hand speeds up and slows down.
 func (s *Story) findJumps(grasps []grasp) {
-	// In widths a second, and in shares of the width.
-	const fastest, shortest, sudden = 1.5, 0.15, 5
-	side := float64(max(s.size.X, s.size.Y))
-	step := func(n int) float64 {
-		if n < 1 || n >= len(grasps) {
-			return 0
-		}
-		return grasps[n].tip.To(grasps[n-1].tip) / side
-	}
+	const sudden, leastShare = 6, 100
+	area := func(n int) int { return grasps[min(max(n, 0), len(grasps)-1)].area() }
 	for n := 1; n < len(grasps); n++ {
-		a, b := grasps[n-1], grasps[n]
-		// Only a side on which the hand is in view says how fast it was going.
-		calm := (a.area > 0 && sudden*step(n-1) < step(n)) || (b.area > 0 && sudden*step(n+1) < step(n))
-		// A finger that is lost against its own colour moves the tip, and leaves the hand as large as it was.
-		whole := 4*min(a.area, b.area) < max(a.area, b.area)
-		if calm && whole && step(n) > max(shortest, fastest*(b.at-a.at).Seconds()) {
-			box := image.Rect(int(a.tip.X), int(a.tip.Y), int(b.tip.X), int(b.tip.Y)).Inset(-int(side) / 20)
-			s.Jumps = append(s.Jumps, Jump{a.at, b.at, s.large(box.Intersect(image.Rectangle{Max: s.size}))})
+		in, out := n-1, n
+		if area(n) > area(n-1) {
+			in, out = n, n-1
+		}
+		calm := sudden*max(area(in)-area(2*in-out), area(2*in-out)-area(in)) < area(in)
+		// It may also be there for one frame only, before it blinks out.
+		blinks := out > in && slices.ContainsFunc(grasps[out:min(out+4, len(grasps))], func(g grasp) bool { return 2*g.area() > area(in) })
+		if (calm || blinks) && 2*sudden*area(out) < area(in) && 2*area(in) > deepestOf(grasps).area() && area(in) > s.size.X*s.size.Y/leastShare {
+			s.Jumps = append(s.Jumps, Jump{grasps[n-1].at, grasps[n].at, s.large(grasps[in].box.Intersect(image.Rectangle{Max: s.size}.Inset(8)))})
 		}
 	}
 }

@@ -20,7 +20,7 @@ type control struct {
 
 var (
 	sequel = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+|;\s+`)
-	verb   = regexp.MustCompile(`(?i)^(?:first,? )?(?:press and hold|long[- ]press|press|push|tap|touch|hit|click|hold|flip|toggle|rotate|turn|swipe|slide)(?: down)?\s+`)
+	verb   = regexp.MustCompile(`(?i)^(?:first,? )?(?:press and hold|long[- ]press|press|push|tap|touch|hit|click|hold|flip|toggle|rotate|turn|swipe|slide)(?: down on| on)?\s+`)
 	manner = regexp.MustCompile(`(?i)\s+(?:once|twice|\w+ times|for \d.*|(?:anti|counter)?-?clockwise.*|to (?:turn|start|stop|switch|set|select|open|close) .*)$`)
 )
 
@@ -57,6 +57,9 @@ func (h *hearing) controls(ctx context.Context) error {
 		switch i, ever := slices.IndexFunc(touches[next:], on), slices.IndexFunc(touches, on); {
 		case i >= 0:
 			next, previous = next+i, c
+		case h.bent(c.box):
+			h.leave(deformed, WrongControl)
+			return nil
 		case ever >= 0:
 			h.find(WrongOrder, fmt.Sprintf("It touches %q before %q.", c.name, previous.name), append(h.showTouch(touches[ever], c), h.showTouch(touches[next], previous)...), c.source)
 			return nil

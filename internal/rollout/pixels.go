@@ -12,18 +12,25 @@ import (
 // A fingertip's rest is dated to a frame or two.
 const slack = 150 * time.Millisecond
 
+const deformed = "the hand cannot be told from the surface that deforms"
+
 func (h *hearing) shapes() {
 	if bend := h.story.Bend; bend != nil {
 		h.find(CommonSense, fmt.Sprintf("A surface deforms: its details move against each other, by up to %.0f pixels.", bend.Pixels), h.frames(bend.Box, 0, bend.At))
 	}
 }
 
+// bent allows for the plain parts of a surface, whose moving cannot be seen.
 func (h *hearing) bent(box core.Box) bool {
-	return h.story.Bend != nil && overlap(h.story.Bend.Box, box)
+	return h.story.Bend != nil && h.story.Bend.Box.Rect().Inset(-h.story.Size.X/8).Overlaps(box.Rect())
 }
 
 func (h *hearing) jumps() {
-	if len(h.story.Jumps) > 0 {
+	switch {
+	case len(h.story.Jumps) == 0:
+	case h.bent(h.story.Jumps[0].Box):
+		h.leave(deformed, Unnatural)
+	default:
 		jump := h.story.Jumps[0]
 		h.find(Unnatural, "The hand appears or vanishes in the middle of the view.", h.frames(jump.Box, jump.Before, jump.After))
 	}

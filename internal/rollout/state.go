@@ -57,13 +57,13 @@ func (h *hearing) compareEnding() {
 	}
 	var all, doubtful core.Box
 	for _, e := range s.Ending.Effects {
-		// What keeps moving, or has bent, matches no picture.
+		// What keeps moving, or is in a view that bends, matches no picture.
 		moves := slices.ContainsFunc(s.Changes, func(c perception.Change) bool { return c.Moving > 0 && overlap(c.Box, e.Box) })
 		switch {
 		case e.Matches:
 			all = core.BoxOf(all.Rect().Union(e.Box.Rect()))
 		case moves:
-		case e.Hidden || h.bent(e.Box):
+		case e.Hidden || s.Bend != nil:
 			doubtful = e.Box
 		default:
 			rule(No, "A part that should change does not end as in the true last frame.", e.Box)

@@ -41,6 +41,7 @@ func (f *film) hand(control image.Rectangle) func(picture *image.RGBA, t float64
 		stretch := ramp(t, f.comes, f.touches) - ramp(t, f.leaves, f.gone)
 		switch {
 		case stretch <= 0 || (t >= from && t < to):
+		case robot && stretch < 0.1: // It is still out of view.
 		case robot:
 			sim.DrawArm(picture, target, stretch)
 		default:

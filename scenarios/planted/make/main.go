@@ -15,7 +15,7 @@ import (
 
 func main() {
 	development := flag.Bool("development", false, "the devices and seeds that the judge was made on, and not those held out")
-	seeds := flag.Uint64("seeds", 3, "how many worlds of each device; the washing machine gets four times as many")
+	seeds := flag.Uint64("seeds", 3, "how many worlds of each device; the washing machine gets three times as many")
 	standIn := flag.String("stand-in", "", "judge them with the stand-in and $TCI_LABELS, into this `DIR`")
 	if flag.Parse(); flag.NArg() != 1 {
 		fmt.Fprintln(os.Stderr, "name the folder for the cases, after any flags")
@@ -32,15 +32,18 @@ func main() {
 }
 
 func write(dir string, development bool, seeds uint64) error {
-	stages, first := planted.HeldOut(), uint64(100)
+	stages, first := planted.HeldOut(), uint64(101)
 	if development {
 		stages, first = planted.Development(), 1
 	}
-	for _, stage := range stages {
-		// A stage with no wrong control has only one error a seed.
-		for seed := range seeds * map[bool]uint64{true: 4, false: 1}[stage.Wrong == "" && !development] {
-			if err := planted.Write(dir, stage, first+seed, stage.Plants()...); err != nil {
-				return err
+	for n := range seeds {
+		for _, stage := range stages {
+			// A stage with no wrong control has only one error a seed.
+			each := map[bool]uint64{true: 3, false: 1}[stage.Wrong == ""]
+			for i := range each {
+				if err := planted.Write(dir, stage, first+n*each+i, stage.Plants()...); err != nil {
+					return err
+				}
 			}
 		}
 	}
