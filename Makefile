@@ -22,11 +22,11 @@ build:
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
 PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
 UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/symbols tci/perception/internal/plane \
-	compress/flate image/jpeg golang.org/x/image/vector
+	tci/scenarios/planted compress/flate image/jpeg golang.org/x/image/vector
 test lint: export GOFLAGS += -race $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
 # These packages' tests never wait on the real clock, so they can have the time that the others leave idle.
-PATIENT := internal/memory|perception/(digits|lamps|looks|recognise)|scenarios/(standin|trials)|verify
+PATIENT := internal/(memory|rollout)|perception/(digits|lamps|looks|recognise)|scenarios/(standin|trials)|verify
 GO_TEST := go test -race -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
 ## test: the linters, then every test. Packages that run real servers go one at a time.

@@ -21,7 +21,8 @@ const (
 )
 
 // Story is what happens in a short video of one view, held against its first
-// frame. Every place is in pixels of that frame.
+// frame. Every place is in pixels of that frame. One goroutine makes it, so
+// its loops over pixels are kept from the race detector, which slows them tenfold.
 type Story struct {
 	Size   image.Point
 	Length time.Duration

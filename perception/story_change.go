@@ -30,6 +30,7 @@ type Change struct {
 	Edge bool
 }
 
+//go:norace
 func (s *Story) findChanges() {
 	const leastTakes = 3
 	first, followed := s.takes[0], 0
@@ -112,6 +113,7 @@ func (t *take) part(box image.Rectangle) *patch {
 	return p
 }
 
+//go:norace
 func (t *take) edgesIn(box image.Rectangle) (edges int) {
 	const contrast = 20
 	for y := box.Min.Y; y < box.Max.Y-2; y++ {

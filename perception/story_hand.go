@@ -55,6 +55,7 @@ func (s *Story) followHands() {
 	}
 }
 
+//go:norace
 func (s *Story) grasps(takes, clear []*take) []grasp {
 	const thin, gap, margin = 3, 15, 13
 	grasps := make([]grasp, len(takes))

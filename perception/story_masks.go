@@ -24,6 +24,8 @@ func (t *take) gainOver(other *take) float64 {
 }
 
 // against marks with 1 each pixel that differs by more than noise, the gain and a pixel's misalignment explain.
+//
+//go:norace
 func (t *take) against(other *take) []byte {
 	var lit [256]int
 	gain := t.gainOver(other)
@@ -83,6 +85,8 @@ type blob struct {
 }
 
 // blobs joins marks across a gap, and leaves out those of fewer than the least.
+//
+//go:norace
 func (s *Story) blobs(mask []byte, gap, least int) []blob {
 	var scope pix.Scope
 	defer scope.Close()
@@ -99,6 +103,8 @@ func (s *Story) blobs(mask []byte, gap, least int) []blob {
 }
 
 // rim returns the pixels of a blob that lie along the edge of what some takes share.
+//
+//go:norace
 func (s *Story) rim(b blob, takes ...*take) (pixels []image.Point) {
 	const band = 8
 	inner := image.Rectangle{Max: s.size}.Inset(band)

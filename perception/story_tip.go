@@ -10,6 +10,8 @@ import (
 
 // heading is the way in which a hand comes: the shift that best lays its outline from half way onto that of its
 // deepest moment. Shape alone cannot tell, since a gripper's corners stand out as far as its finger.
+//
+//go:norace
 func (s *Story) heading(grasps []grasp, deepest grasp) plane.Point {
 	const cell = 8
 	unit := func(x, y float64) plane.Point {

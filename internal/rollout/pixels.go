@@ -65,10 +65,14 @@ func (h *hearing) earlyEffects() {
 	}
 }
 
+func (h *hearing) drawn(c perception.Change) bool {
+	return c.Drawn && c.Lasts && !c.Edge && c.Moving == 0 && !h.bent(c.Box)
+}
+
 // invented reports whether a change is a pattern on a plain surface, for which nothing accounts.
 func (h *hearing) invented(c perception.Change) bool {
 	const response = 500 * time.Millisecond
-	if !c.Drawn || !c.Lasts || c.Edge || c.Moving > 0 || h.bent(c.Box) {
+	if !h.drawn(c) {
 		return false
 	}
 	if h.story.Ending != nil {
@@ -83,6 +87,8 @@ func (h *hearing) markings() {
 		c := h.story.Changes[i]
 		why := map[bool]string{true: "The true last frame has none.", false: "No touch accounts for it."}[h.story.Ending != nil]
 		h.find(Hallucination, "A marking appears on a plain surface. "+why, h.frames(c.Box, c.Before, c.Seen, h.story.Length))
+	} else if h.story.Ending == nil && slices.ContainsFunc(h.story.Changes, h.drawn) {
+		h.leave("a pattern appears at a touch, and only a true last frame can say whether it should", Hallucination)
 	}
 }
 
