@@ -41,7 +41,7 @@ type Story struct {
 	// Ending is nil if no true last frame was given, or it shows another view.
 	Ending *Ending
 
-	takes []*take
+	takes []*steadied
 	// small takes the first frame to the takes, which are of the size, and given the given first frame to it.
 	small, given plane.Homography
 	size         image.Point
@@ -95,7 +95,7 @@ func (s *Story) play(ctx context.Context, file *File, steady *steadier) (err err
 		}
 		current := file.latest.clone()
 		if more = file.advance() == nil; s.Length >= due || !more {
-			var t *take
+			var t *steadied
 			if t, err = steady.follow(current, s.Length); err == nil {
 				s.takes, due, err = append(s.takes, t), s.Length+period, o.see(current, s.Length)
 			}
@@ -129,7 +129,7 @@ func (s *Story) Last() [2]time.Duration {
 
 // index is that of the first take from a time on.
 func (s *Story) index(at time.Duration) int {
-	i, _ := slices.BinarySearchFunc(s.takes, at, func(t *take, at time.Duration) int { return cmp.Compare(t.at, at) })
+	i, _ := slices.BinarySearchFunc(s.takes, at, func(t *steadied, at time.Duration) int { return cmp.Compare(t.at, at) })
 	return min(i, len(s.takes)-1)
 }
 

@@ -25,13 +25,13 @@ type shift struct{ from, to complex128 }
 
 // findBend tries the take that differs most in each third of the video. A screen may
 // have turned its page, so each is held against the true last frame too, if there is one.
-func (s *Story) findBend(last *take) {
+func (s *Story) findBend(last *steadied) {
 	const fewest, least = 8, 60
-	var pairs [][2]*take
+	var pairs [][2]*steadied
 	for third := range slices.Chunk(s.takes, (len(s.takes)+2)/3) {
-		if t := slices.MaxFunc(third, func(a, b *take) int { return countOf(a.differs) - countOf(b.differs) }); countOf(t.differs) >= least {
-			if pairs = append(pairs, [2]*take{s.takes[0], t}); last != nil && !last.away {
-				pairs = append(pairs, [2]*take{last, t})
+		if t := slices.MaxFunc(third, func(a, b *steadied) int { return countOf(a.differs) - countOf(b.differs) }); countOf(t.differs) >= least {
+			if pairs = append(pairs, [2]*steadied{s.takes[0], t}); last != nil && !last.away {
+				pairs = append(pairs, [2]*steadied{last, t})
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func (s *Story) findBend(last *take) {
 }
 
 // shifts looks for one take's corners in another, wherever they differ and the video has changed.
-func (s *Story) shifts(old, t *take) (found []shift) {
+func (s *Story) shifts(old, t *steadied) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
 	defer scope.Close()

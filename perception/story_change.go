@@ -65,7 +65,7 @@ func (s *Story) findChanges() {
 }
 
 func (s *Story) changeOf(b blob) (c Change, seen bool) {
-	open := slices.DeleteFunc(slices.Clone(s.takes), func(t *take) bool { return t.away || s.countIn(t.hand, b.box) > 0 })
+	open := slices.DeleteFunc(slices.Clone(s.takes), func(t *steadied) bool { return t.away || s.countIn(t.hand, b.box) > 0 })
 	counts := make([]int, len(open))
 	for n, t := range open {
 		counts[n] = s.countIn(t.differs, b.box)
@@ -88,7 +88,7 @@ func (s *Story) changeOf(b blob) (c Change, seen bool) {
 }
 
 // watch gives a box's looks to the motion detector of a tracked region.
-func (s *Story) watch(c *Change, box image.Rectangle, takes []*take) {
+func (s *Story) watch(c *Change, box image.Rectangle, takes []*steadied) {
 	const margin = 8
 	outer := box.Inset(-margin).Intersect(image.Rectangle{Max: s.size})
 	start := time.Unix(0, 0)
@@ -104,7 +104,7 @@ func (s *Story) watch(c *Change, box image.Rectangle, takes []*take) {
 	}
 }
 
-func (t *take) part(box image.Rectangle) *patch {
+func (t *steadied) part(box image.Rectangle) *patch {
 	p := &patch{size: box.Size()}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		from, to := y*t.size.X+box.Min.X, y*t.size.X+box.Max.X
@@ -114,7 +114,7 @@ func (t *take) part(box image.Rectangle) *patch {
 }
 
 //go:norace
-func (t *take) edgesIn(box image.Rectangle) (edges int) {
+func (t *steadied) edgesIn(box image.Rectangle) (edges int) {
 	const contrast = 20
 	for y := box.Min.Y; y < box.Max.Y-2; y++ {
 		for i := y*t.size.X + box.Min.X; i < y*t.size.X+box.Max.X-2; i++ {

@@ -21,7 +21,7 @@ type Effect struct {
 	Hidden, Matches bool
 }
 
-func (s *Story) compareEnding(first, last *take) {
+func (s *Story) compareEnding(first, last *steadied) {
 	const lastTakes = 3
 	blobs := s.blobs(last.against(first), changeGap, leastChange)
 	// Much that differs all over is another viewpoint's doing.

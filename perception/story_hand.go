@@ -43,7 +43,7 @@ func (s *Story) followHands() {
 			i++
 		}
 		to := s.index(s.Reaches[i].End + trail)
-		takes, clear := s.takes[from:to+1], []*take{s.takes[from], s.takes[to]}
+		takes, clear := s.takes[from:to+1], []*steadied{s.takes[from], s.takes[to]}
 		if s.Reaches[i].Cut {
 			clear = clear[:1]
 		}
@@ -56,7 +56,7 @@ func (s *Story) followHands() {
 }
 
 //go:norace
-func (s *Story) grasps(takes, clear []*take) []grasp {
+func (s *Story) grasps(takes, clear []*steadied) []grasp {
 	const thin, gap, margin = 3, 15, 13
 	grasps := make([]grasp, len(takes))
 	for n, t := range takes {

@@ -11,7 +11,7 @@ import (
 )
 
 // gainOver is the median ratio of levels, which exposure and the room's light set.
-func (t *take) gainOver(other *take) float64 {
+func (t *steadied) gainOver(other *steadied) float64 {
 	const sparse, noise = 211, 4
 	gains := []float64{1}
 	for i := 0; i < len(t.outside); i += sparse {
@@ -26,7 +26,7 @@ func (t *take) gainOver(other *take) float64 {
 // against marks with 1 each pixel that differs by more than noise, the gain and a pixel's misalignment explain.
 //
 //go:norace
-func (t *take) against(other *take) []byte {
+func (t *steadied) against(other *steadied) []byte {
 	var lit [256]int
 	gain := t.gainOver(other)
 	for level := range lit {
@@ -105,7 +105,7 @@ func (s *Story) blobs(mask []byte, gap, least int) []blob {
 // rim returns the pixels of a blob that lie along the edge of what some takes share.
 //
 //go:norace
-func (s *Story) rim(b blob, takes ...*take) (pixels []image.Point) {
+func (s *Story) rim(b blob, takes ...*steadied) (pixels []image.Point) {
 	const band = 8
 	inner := image.Rectangle{Max: s.size}.Inset(band)
 	for _, p := range b.pixels {

@@ -13,8 +13,8 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// take is a frame drawn as the first one's camera would have seen it, and smoothed.
-type take struct {
+// steadied is a take: a frame drawn as the first one's camera would have seen it, and smoothed.
+type steadied struct {
 	patch
 	at time.Duration
 	// to takes the first frame to this one. Away is true if that is not known, or too far.
@@ -28,7 +28,7 @@ type take struct {
 // steadier takes the camera's motion out of a video.
 type steadier struct {
 	first, previous *sight
-	start           *take
+	start           *steadied
 	tracker         *plane.Tracker
 	small, last     plane.Homography
 	size            image.Point
@@ -56,7 +56,7 @@ func middleOf(size image.Point) image.Rectangle {
 	return image.Rectangle{Min: size.Div(4), Max: size.Mul(3).Div(4)}
 }
 
-func (s *steadier) follow(next shot, at time.Duration) (*take, error) {
+func (s *steadier) follow(next shot, at time.Duration) (*steadied, error) {
 	now, err := newSight(next)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *steadier) follow(next shot, at time.Duration) (*take, error) {
 }
 
 // still takes a picture of any size, or nil. It must come before the video's frames.
-func (s *steadier) still(picture *image.RGBA) (*take, error) {
+func (s *steadier) still(picture *image.RGBA) (*steadied, error) {
 	if picture == nil {
 		return nil, nil
 	}
@@ -90,7 +90,7 @@ func (s *steadier) still(picture *image.RGBA) (*take, error) {
 }
 
 // place doubts a fix that is a leap from the last, since a surface that bends, or a large hand, can mislead the tracker.
-func (s *steadier) place(now *sight, fix plane.Fix) *take {
+func (s *steadier) place(now *sight, fix plane.Fix) *steadied {
 	const leap = 0.015
 	// The middle may have changed beyond knowing, while the rest of the view has not.
 	if !fix.Found {
@@ -108,8 +108,8 @@ func (s *steadier) place(now *sight, fix plane.Fix) *take {
 	return t
 }
 
-func (s *steadier) draw(now *sight, fix plane.Fix) *take {
-	t := &take{to: fix.To, away: !fix.Found || !(displacement(fix.To, s.first.view.Size) < farthest)}
+func (s *steadier) draw(now *sight, fix plane.Fix) *steadied {
+	t := &steadied{to: fix.To, away: !fix.Found || !(displacement(fix.To, s.first.view.Size) < farthest)}
 	var scope pix.Scope
 	defer scope.Close()
 	back, smooth := fix.To.Inverse().Then(s.small), scope.New()
