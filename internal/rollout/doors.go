@@ -65,10 +65,13 @@ func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check,
 	if err == nil && e.Answer == check.Expect[0] {
 		e.Turned, err = h.planner.TurnRound(ctx, frame, check, e)
 	}
+	if unusable(err) {
+		e.Answer, err = core.CannotTell, nil
+	}
 	switch {
-	case err != nil && !unusable(err):
+	case err != nil:
 		return false, "", err
-	case err != nil, e.Answer == core.CannotTell, e.Turned == core.CannotTell, e.Turned == e.Answer:
+	case e.Answer == core.CannotTell, e.Turned == core.CannotTell, e.Turned == e.Answer:
 		h.leave("something keeps moving, and the model could not say what, or whether a door stands open", CommonSense)
 		return false, "", nil
 	}
