@@ -23,15 +23,19 @@ import (
 type Run struct {
 	// Data is the data set's folder or file, and Out the results' folder.
 	Data, Out string
+	// Answers, if set, is a file of the answers that the data withholds.
+	Answers string
 	// Settings need no Version, Prompts, Model, Profile, Reader, Labels or OwnPrompts.
 	Settings  Settings
 	Selection Selection
 	Workers   int
-	// One of Model and Labels may be nil, for pointing.
+	// One of Model and Labels may be nil for pointing, and both for generated videos.
 	Model  *lmm.Model
 	Labels planner.LabelReader
 	// Reader, if set, gives the blind readings.
-	Reader  *lmm.Model
+	Reader *lmm.Model
+	// StandIn, if set, reads a generated video in place of a model. Settings.Reader should then name it.
+	StandIn func(video string) *planner.Source
 	Prompts planner.Prompts
 	Secrets secret.Filter
 	// Progress is told how many questions are left to ask, and returns what to call as each ends.
@@ -56,6 +60,9 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 		return nil, err
 	}
 	data, err := b.open(r.Data)
+	if err == nil && r.Answers != "" {
+		data, err = withAnswers(data, r.Answers)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +159,7 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 	done = map[string]bool{}
 	for q := range questions {
 		r, ok := earlier.get(q.key())
-		if !ok || !r.answered() {
+		if !ok || !r.answered() || (q.Problem == "" && r.Stamp != q.stamp) {
 			left++
 			continue
 		}
