@@ -121,7 +121,10 @@ func (p *Page) takeHappening(s *step, event record.Event, d happening) {
 	case "result":
 		if s.Time.Robot += d.Seconds; len(s.Commands) > 0 {
 			last := &s.Commands[len(s.Commands)-1]
-			last.Status, last.Fine = cmp.Or(d.Outcome.Reach, string(d.Outcome.Status), "outcome unknown"), d.Outcome.Status == core.Finished
+			last.Status, last.Fine = cmp.Or(d.Outcome.Reach, string(d.Outcome.Status)), d.Outcome.Status == core.Finished
+			if last.Status == "" || d.Outcome.Status == core.Forgotten {
+				last.Status = "stopped, or its outcome is unknown"
+			}
 		}
 	case "refused":
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: "refused: " + d.Reason})

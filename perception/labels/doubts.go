@@ -68,7 +68,8 @@ func (p *page) markDisplays() {
 	}
 }
 
-// doubtLoneArrow lowers the confidence of an up arrow among floors and doors, with no down arrow. A pointed bell is much like one.
+// doubtLoneArrow takes an up arrow among floors and doors, with no down arrow, for a bell, which is much like one.
+// That is too unsure to press on, but enough for the gate to refuse.
 func (p *page) doubtLoneArrow() {
 	has := func(symbols ...core.Symbol) bool {
 		return slices.ContainsFunc(p.labels, func(label core.Label) bool { return slices.Contains(symbols, label.Symbol) })
@@ -76,7 +77,7 @@ func (p *page) doubtLoneArrow() {
 	floors := slices.DeleteFunc(slices.Clone(p.labels), func(label core.Label) bool { return !isNumber(label.Text) || label.Confidence < sure })
 	for i, label := range p.labels {
 		if label.Symbol == core.Up && !has(core.Down) && (has(core.DoorOpen, core.DoorClose) || len(floors) >= 4) {
-			p.labels[i].Confidence = doubted
+			p.labels[i].Symbol, p.labels[i].Text, p.labels[i].Confidence = core.Bell, core.Bell.Likeness(), doubted
 		}
 	}
 }

@@ -134,7 +134,12 @@ func beside(label core.Label, side image.Point, keys []image.Rectangle) (nearest
 		along, across := step.X*side.X+step.Y*side.Y, step.X*side.Y+step.Y*side.X
 		// A lamp is smaller than its caption's letters, and a dark display far larger.
 		sized := short*10 >= height*7 && short <= 5*height && max(key.Dx(), key.Dy()) <= 3*short
-		if sized && along > 0 && !centre(key).In(box) && max(across, -across)*3 <= max(short, height) && gap(label, key)*4 <= short*3 &&
+		reach := min(short*3/4, 2*height)
+		// Or a wall's tiles would be the buttons of the keys next to them.
+		if label.Outline != (core.Box{}) {
+			sized, reach = sized && short <= 2*height && max(key.Dx(), key.Dy()) <= 2*max(box.Dx(), box.Dy()), min(short, height)*3/4
+		}
+		if sized && along > 0 && !centre(key).In(box) && max(across, -across)*3 <= max(short, height) && gap(label, key) <= reach &&
 			(nearest.Empty() || gap(label, key) < gap(label, nearest)) {
 			nearest = key
 		}

@@ -36,6 +36,18 @@ func TestAPlateNeverTakesItsNeighboursButton(t *testing.T) {
 	}
 }
 
+func TestAWallsTilesAreNoButtons(t *testing.T) {
+	var labels []core.Label
+	var tiles []image.Rectangle
+	for y := 0; y < 450; y += 150 {
+		key := core.Box{380, y + 55, 420, y + 95}
+		labels, tiles = append(labels, core.Label{Text: "1", Box: key, Outline: key}), append(tiles, image.Rect(0, y, 300, y+148))
+	}
+	if pair(labels, tiles); slices.ContainsFunc(labels, func(label core.Label) bool { return label.Inert || label.Button != core.Box{} }) {
+		t.Fatal(labels)
+	}
+}
+
 func TestANumberOutOfOrderIsDoubted(t *testing.T) {
 	var p page
 	for n, text := range []string{"27", "20", "29", "30"} {
