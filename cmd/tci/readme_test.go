@@ -70,8 +70,9 @@ func TestTheREADMEsCommands(t *testing.T) {
 				u.types(line + " --watch 1s").exit(statusFine)
 			case "tci serve":
 				p := u.types(line + " --listen 127.0.0.1:0")
-				if page := testkit.Must(http.Get(p.says("console"))); page.Body.Close() != nil || page.StatusCode != http.StatusOK {
-					t.Errorf("the console gave %s", page.Status)
+				page, err := http.Get(p.says("console"))
+				if err != nil || page.Body.Close() != nil || page.StatusCode != http.StatusOK {
+					t.Errorf("the console gave %+v, %v", page, err)
 				}
 				p.signal(syscall.SIGINT).exit(statusFine)
 			default:
