@@ -133,7 +133,7 @@ func bells() (all []figure) {
 		for _, shoulder := range []float64{0.38, 0.5} {
 			all = append(all, func(x, y float64) bool {
 				x, down := math.Abs(x), (y+1)/(lip+1)
-				return math.Hypot(x, y-0.8) < 0.2 || (y < lip && x < shoulder*math.Sqrt(min(1, 2.5*down))+(1-shoulder)*math.Pow(down, 3))
+				return math.Hypot(x, y-0.8) < 0.2 || (y < lip && x < shoulder*math.Sqrt(min(1, 2.5*down))+(1-shoulder)*down*down*down)
 			})
 		}
 	}
