@@ -133,7 +133,8 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 	}
 	b.Go(browser.Eval[string](b, `$("#run-list a").href`))
 	b.Sees("body", s.Goal)
-	b.Until(`document.images.length && [...document.images].some((image) => image.naturalWidth)`)
+	b.Until(`[...document.querySelectorAll("svg use")].some((picture) => picture.getBBox().width)`)
+	b.Shot("report")
 	if truth := s.truth(); !truth.Achieved || len(truth.Contacts) != 1 || !seen["approve"] {
 		t.Errorf("the truth is %+v", truth)
 	}
