@@ -42,6 +42,8 @@ type episode struct {
 	watching  bool
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
+	// armOut is true if the last command of an earlier run may have left the arm out.
+	armOut bool
 	// attendant, if set, gives the loop its people in place of the keyboard.
 	attendant func(*agent.Loop)
 }
@@ -177,7 +179,7 @@ func (e *episode) drive(ctx context.Context, parts *answerers, camera perception
 	loop := agent.Loop{
 		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
 		Memory: e.visit, Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person,
+		Clock: e.clock, Record: e.record, Say: e.printer.Say, Ask: e.person, ArmOut: e.armOut,
 	}
 	e.attend(&loop)
 	e.summary.Result, err = loop.Run(ctx, e.summary.Goal, e.task)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"tci/core"
 	"tci/internal/agent"
 	"tci/internal/pix"
 )
@@ -35,7 +36,8 @@ func (e *episode) attend(loop *agent.Loop) {
 // recallUnfinished tells of a run that was killed. None is ever resumed.
 func (e *episode) recallUnfinished() error {
 	earlier, found := e.record.Before()
-	if !found {
+	// A retract may have been cut off too, and a second does no harm.
+	if e.armOut = earlier.Last.Verb.UI() || earlier.Last.Verb == core.Retract; !found {
 		return nil
 	}
 	text := fmt.Sprintf("the run in %s has no verdict, and is not resumed; its last command was %s", earlier.Dir, earlier.Last)

@@ -56,7 +56,7 @@ func (s *server) underWay(records string, verb core.Verb) {
 	testkit.Eventually(s.t, string(verb), func() bool {
 		running := s.status().Running
 		if running == nil {
-			return false
+			s.t.Fatalf("the run ended before its %s:\n%s", verb, &s.stderr)
 		}
 		events, _ := os.ReadFile(filepath.Join(records, running.Run, "events.jsonl"))
 		return strings.Contains(string(events), `"event":"command","data":{"command":{"do":"`+string(verb))
@@ -98,6 +98,9 @@ func TestServeOutlivesItsCameraAndBrokerAndNeverRunsAnIDTwice(t *testing.T) {
 	run := d.status().Running.Run
 	d.signal(syscall.SIGTERM).exit(statusFine)
 	events := testkit.Must(record.Read(filepath.Join(records, run)))
+	if first := events[slices.IndexFunc(events, func(e record.Event) bool { return e.Event == "command" })]; !strings.Contains(string(first.Data), `"retract"`) {
+		t.Errorf("the arm was left out, and the next run began with %s", first.Data)
+	}
 	if !has(events, "unfinished") || !has(events, "stop") || !has(events, "verdict") {
 		t.Errorf("the run that was shut down has %v", events)
 	}

@@ -57,6 +57,8 @@ type Loop struct {
 	// Armed is the gate's state. Without it, a run ends at its first action.
 	Armed    bool
 	MaxSteps int
+	// ArmOut is true if an earlier run may have left the arm out, where it hides the panel.
+	ArmOut bool
 	// Plain turns verification off, for comparison: act, then ask the model whether it worked.
 	Plain bool
 	// CameraPatience is the longest that Camera.Next can take.
@@ -138,9 +140,12 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (Result,
 	r.eye = perception.NewEye(l.Camera, perception.EyeOptions{Report: r.notice, Patience: l.CameraPatience, Clock: l.Clock})
 	defer r.eye.Close()
 	var err error
-	if task != nil {
+	if l.ArmOut && l.Armed && l.Robot.Abilities().Can(core.Retract) {
+		_, err = r.send(ctx, core.Action{Verb: core.Retract}, nil)
+	}
+	if err == nil && task != nil {
 		err = r.followTask(ctx, task)
-	} else {
+	} else if err == nil {
 		err = r.pursueGoal(ctx, goal)
 	}
 	if ended, ok := errors.AsType[ending](err); ok && ctx.Err() == nil {
