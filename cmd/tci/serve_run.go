@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/agent"
+	"tci/internal/av"
 	"tci/internal/daemon"
 	"tci/perception"
 	"tci/planner/lmm"
@@ -78,7 +78,7 @@ func (s *service) say(topic, text string) {
 func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	s.busy.Store(true)
 	defer s.busy.Store(false)
-	defer debug.FreeOSMemory() // The next request may be hours away.
+	defer av.GiveBack() // The next request may be hours away.
 	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
 	e.summary.Goal, e.summary.Result = job.Goal, agent.NoResult()
 	e.attendant = func(loop *agent.Loop) {

@@ -5,7 +5,9 @@ package av
 #ifdef __GLIBC__
 #include <malloc.h>
 static void unmap_large_blocks(void) { mallopt(M_MMAP_THRESHOLD, 256 << 10); }
+static void trim(void) { malloc_trim(0); }
 #else
+static void trim(void) {}
 static void unmap_large_blocks(void) {}
 #endif
 */
@@ -27,3 +29,10 @@ func CollectOften() {
 // UnmapFreedFrames stops glibc from keeping them in each thread's arena. It is for a process
 // that decodes file after file; at camera rate, the page faults cost 5% of a core.
 func UnmapFreedFrames() { C.unmap_large_blocks() }
+
+// GiveBack returns free memory to the system. glibc would keep it in each thread's arena, so a
+// process that lives through many runs would grow as they land on other threads.
+func GiveBack() {
+	debug.FreeOSMemory()
+	C.trim()
+}
