@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bytes"
+	"fmt"
+	"image/jpeg"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,8 +30,13 @@ func (s *simulator) holding(runs string) *process {
 
 // centreModel finds everything in the middle of the picture.
 func centreModel(t *testing.T) string {
-	return serveModel(t, func(string, string, []byte) (string, error) {
-		return `{"text": "a microwave", "found": true, "box": [600, 330, 680, 390]}`, nil
+	return serveModel(t, func(_, _ string, picture []byte) (string, error) {
+		size, err := jpeg.DecodeConfig(bytes.NewReader(picture))
+		x, y, unit := size.Width/2, size.Height/2, 10
+		if size.Width == size.Height { // A closer look, at five times the box's width.
+			unit = size.Width / 40
+		}
+		return fmt.Sprintf(`{"text": "a microwave", "found": true, "box": [%d, %d, %d, %d]}`, x-4*unit, y-3*unit, x+4*unit, y+3*unit), err
 	})
 }
 
