@@ -4,7 +4,7 @@ VENV := .tools/venv/bin
 PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 
-.PHONY: demo build install uninstall package package-arm64 test lint model fuzz bench soak
+.PHONY: race demo build install uninstall package package-arm64 test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -34,23 +34,29 @@ package-arm64:
 	@scripts/arm64 build
 	@scripts/package bin/arm64/tci
 
-# The linters and the tests share one build, since a second takes minutes. The model
-# makers' clients are most of it, and compile sooner when they are left PLAIN. They must keep -race:
-# the linker may take their copy of sync.Map's generic code, and then reports races that are none.
+# The linters and the tests share one build. The model makers' clients are most of it, and compile sooner when left PLAIN.
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
 PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
 UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/symbols tci/perception/internal/plane \
 	tci/scenarios/planted compress/flate image/jpeg golang.org/x/image/vector
-test lint: export GOFLAGS += -race $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
+test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
-# These packages' tests never wait on the real clock, so they can have the time that the others leave idle.
-PATIENT := internal/(memory|rollout)|perception/(digits|lamps|looks|recognise)|scenarios/(standin|trials)|verify
-GO_TEST := go test -race -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
+# PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
+# RACED are the robot's link and the camera. Racing all takes twice the CPU, and a second build of the makers' clients.
+PATIENT := internal/(memory|pix|report|rollout)|perception/(digits|labels|lamps|looks|recognise|symbols)|scenarios/(eval|export|sim|standin|trials)|verify
+RACED := actuation(/robot|/wire)?|internal/av|perception(/internal/rtsp)?
+GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
+
+## race: every Go test under the race detector.
+race:
+	@GOFLAGS= scripts/setup test
+	$(GO_TEST) -race ./...
 
 ## test: the linters, then every test. Packages that run real servers go one at a time.
 test: lint
-	nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '/($(PATIENT))$$') & \
-		$(GO_TEST) $$(go list ./... | grep -vE '/($(PATIENT))$$'); status=$$?; wait $$! && exit $$status
+	nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$') & \
+		$(GO_TEST) $$(go list ./... | grep -vE '^tci/($(PATIENT)|$(RACED))$$'); status=$$?; \
+		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
 	$(VENV)/pytest -q $(PYTHON_KIT)
 	$(VENV)/pytest -q $(ROS_KIT)
 
