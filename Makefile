@@ -42,9 +42,9 @@ UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci
 test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
-# RACED are the robot's link and the camera. Racing all takes twice the CPU, and a second build of the makers' clients.
+# RACED are the robot's link, the daemon and the video stream. Racing all takes twice the CPU.
 PATIENT := internal/(memory|pix|report|rollout)|perception/(digits|labels|lamps|looks|recognise|symbols)|scenarios/(eval|export|sim|standin|trials)|verify
-RACED := actuation(/robot|/wire)?|internal/av|perception(/internal/rtsp)?
+RACED := actuation(/robot|/wire)?|internal/(api|av|daemon|record)|perception/internal/rtsp
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
 ## race: every Go test under the race detector.
@@ -54,7 +54,7 @@ race:
 
 ## test: the linters, then every test. Packages that run real servers go one at a time.
 test: lint
-	nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$') & \
+	(nice -n 19 go build -race ./scenarios/sim; nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$')) & \
 		$(GO_TEST) $$(go list ./... | grep -vE '^tci/($(PATIENT)|$(RACED))$$'); status=$$?; \
 		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
 	$(VENV)/pytest -q $(PYTHON_KIT)

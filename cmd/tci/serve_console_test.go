@@ -202,6 +202,7 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	b.Sees("#arm", "Disarmed")
 	look(t, b, "stopped")
 	b.Click("#release", "")
+	b.Until(`!$("#latched")?.checkVisibility()`) // The page moves up when this banner goes, which must not be in the middle of a drag.
 
 	b.Click("nav a", "Teach")
 	b.Draw("#sheet img", [4]int{640, 360, 640, 360})
