@@ -33,6 +33,9 @@ const (
 	Moving     = "moving"
 	Still      = "still"
 	Heard      = "heard"
+	// Blinking and Steady are what a lamp is seen to do over some seconds. No single picture shows either.
+	Blinking = "blinking"
+	Steady   = "steady"
 	// Same is a comparison that found no change.
 	Same = "same"
 )
@@ -84,18 +87,32 @@ type Check struct {
 	// Expect is the one expected answer or, for Text, every phrase that must
 	// be there. No reader is ever told it.
 	Expect []string `json:"expect"`
+	// Whole is true when the subject's whole text must be the one phrase.
+	Whole bool `json:"whole,omitempty"`
 	// Change is true when the answer proves nothing if it held before the action.
 	Change bool `json:"change,omitempty"`
 	View   View `json:"view,omitzero"`
 	// Within is how many seconds the effect may take after the action ends.
 	Within float64 `json:"within"`
+	// For is how many seconds the state must then last.
+	For float64 `json:"for,omitempty"`
 }
 
 // String describes the check to a person, or to the planner.
 func (c Check) String() string {
+	if c.For > 0 {
+		return fmt.Sprintf("%s for %s", c.claim(), Seconds(c.For))
+	}
+	return c.claim()
+}
+
+func (c Check) claim() string {
 	expect := `"` + strings.Join(c.Expect, `", "`) + `"`
 	switch c.Cue {
 	case Text:
+		if c.Whole {
+			return fmt.Sprintf("%s is %s", c.Subject, expect)
+		}
 		return fmt.Sprintf("%s says %s", c.Subject, expect)
 	case Brightness:
 		return fmt.Sprintf("%s gets %s", c.Subject, c.Expect[0])

@@ -73,10 +73,11 @@ Each check has:
 - evidence: "lamp" (whether something gives light), "appearance" (any other visible state, or the kind of message on a screen), "motion" (whether something keeps moving, such as water, steam or a fan), or "text" (only if you know the exact words that will appear).
 - question: a neutral question that gives no hint of the goal. Empty for text and motion.
 - answers: 2 to %d short answers that exclude each other and cover the states before, during and after. Empty for text and motion.
-- expect: the answer that means success; for text, the words; for motion, "moving" or "still".
+- expect: the answer that means success; for text, the words; for motion, "moving" or "still". A lamp is watched for some seconds, so it may also be expected to be "blinking".
 - kind: "state" if the goal is reached whenever that answer holds, even with no action; "change" if it must come about during this run.
 - back_up (metres), turn (degrees, left is positive), tilt (degrees, up is positive): how to move to see the subject, from a spot close to the control where little else is in view. A display away from the keys needs about 0.3 metres. If the subject is not in the picture, it is probably behind the robot.
 - within: the most seconds that the effect can take after the last action.
+- for: 0, unless the goal is that the state lasts or the device may undo it by itself; then the seconds for which it must keep holding.
 
 Reply as JSON: {"checks": [{...}]}
 

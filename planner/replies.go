@@ -121,6 +121,7 @@ type checkReply struct {
 	Turn     float64  `json:"turn"`
 	Tilt     float64  `json:"tilt"`
 	Within   float64  `json:"within"`
+	For      float64  `json:"for"`
 }
 
 // asReply shows checks to a model in the form in which it gave them.
@@ -130,7 +131,7 @@ func asReply(checks []core.Check) string {
 		reply := checkReply{
 			Subject: c.Subject, Where: map[bool]string{true: "surroundings", false: "panel"}[c.Surroundings], Evidence: c.Cue,
 			Answers: []string{}, Expect: strings.Join(c.Expect, " "), Kind: map[bool]string{true: "change", false: "state"}[c.Change],
-			BackUp: c.View.BackUp, Turn: c.View.Turn, Tilt: c.View.Tilt, Within: c.Within,
+			BackUp: c.View.BackUp, Turn: c.View.Turn, Tilt: c.View.Tilt, Within: c.Within, For: c.For,
 		}
 		if c.Everywhere {
 			reply.Where = "everywhere"
@@ -158,6 +159,7 @@ func parseChecks(_ sheet, reply string) (Answer, error) {
 			Cue: c.Evidence, Subject: oneLine(c.Subject), Surroundings: c.Where == "surroundings" || c.Where == "everywhere", Everywhere: c.Where == "everywhere",
 			Question: oneLine(c.Question), Answers: c.Answers, Expect: []string{c.Expect},
 			Change: c.Kind != "state", View: core.View{BackUp: c.BackUp, Turn: c.Turn, Tilt: c.Tilt}, Within: max(c.Within, 1),
+			For: c.For,
 		})
 		if err != nil {
 			return Answer{}, fmt.Errorf("check %d %w", i+1, err)

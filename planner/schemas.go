@@ -72,6 +72,7 @@ func checksSchema(sheet) *schema {
 		property{"turn", number()},
 		property{"tilt", number()},
 		property{"within", number()},
+		property{"for", number()},
 	), 1, maxChecks)})
 }
 

@@ -24,10 +24,11 @@ func within(written *time.Duration) float64 { return seconds(*cmp.Or(written, ne
 // seconds rounds once, where Duration.Seconds rounds twice, so that 1.118s is 1.118.
 func seconds(d time.Duration) float64 { return float64(d) / float64(time.Second) }
 
-// WrittenCheck is a check as it is written: one of says, lamp, room, motion, sound and ask.
+// WrittenCheck is a check as it is written: one of says, is, lamp, room, motion, sound and ask.
 type WrittenCheck struct {
 	LookAt  string   `yaml:"look_at"`
 	Says    []string `yaml:"says"`
+	Is      string   `yaml:"is"`
 	Lamp    string   `yaml:"lamp"`
 	Room    string   `yaml:"room"`
 	Motion  string   `yaml:"motion"`
@@ -39,6 +40,7 @@ type WrittenCheck struct {
 	Kind         string         `yaml:"kind"`
 	View         core.View      `yaml:"view"`
 	Within       *time.Duration `yaml:"within"`
+	For          time.Duration  `yaml:"for"`
 	Surroundings *bool          `yaml:"surroundings"`
 	Everywhere   bool           `yaml:"everywhere"`
 }
@@ -71,6 +73,9 @@ func (c WrittenCheck) check() (core.Check, error) {
 	if c.Says != nil {
 		given = append(given, core.Check{Cue: core.Text, Subject: cmp.Or(c.LookAt, "the screen"), Expect: c.Says})
 	}
+	if c.Is != "" {
+		given = append(given, core.Check{Cue: core.Text, Subject: cmp.Or(c.LookAt, "the screen"), Expect: []string{c.Is}, Whole: true})
+	}
 	if c.Lamp != "" {
 		if c.Answers == nil {
 			c.Answers = lampAnswers
@@ -96,13 +101,13 @@ func (c WrittenCheck) check() (core.Check, error) {
 		given = append(given, core.Check{Cue: core.Appearance, Subject: c.LookAt, Question: c.Ask, Answers: c.Answers, Expect: []string{c.Answer}})
 	}
 	if len(given) != 1 {
-		return core.Check{}, errors.New("needs exactly one of says, lamp, room, motion, sound and ask")
+		return core.Check{}, errors.New("needs exactly one of says, is, lamp, room, motion, sound and ask")
 	}
 	check := given[0]
 	if check.Subject == "" {
 		return core.Check{}, errors.New("needs `look_at`, the thing to look at")
 	}
-	check.Change, check.View, check.Within = kind == "change", c.View, within(c.Within)
+	check.Change, check.View, check.Within, check.For = kind == "change", c.View, within(c.Within), seconds(c.For)
 	check.Surroundings, check.Everywhere = *cmp.Or(c.Surroundings, new(awayFromPanel(c.View, c.Everywhere))), c.Everywhere
 	return tidyCheck(check)
 }

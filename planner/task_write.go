@@ -58,7 +58,7 @@ func WriteChecks(checks []core.Check) []WrittenCheck {
 	var written []WrittenCheck
 	for _, check := range checks {
 		c := writeEvidence(check)
-		c.View, c.Within, c.Everywhere = check.View, writeWithin(check), check.Everywhere
+		c.View, c.Within, c.For, c.Everywhere = check.View, writeWithin(check), duration(check.For), check.Everywhere
 		if !check.Change {
 			c.Kind = "state"
 		}
@@ -74,7 +74,11 @@ func writeEvidence(check core.Check) WrittenCheck {
 	c := WrittenCheck{LookAt: check.Subject}
 	switch check.Cue {
 	case core.Text:
-		c.Says = check.Expect
+		if check.Whole {
+			c.Is = expected(check)
+		} else {
+			c.Says = check.Expect
+		}
 	case core.Lamp:
 		if c.Lamp = expected(check); check.Question != lampQuestion(check.Subject) || !slices.Equal(check.Answers, lampAnswers) {
 			c.Ask, c.Answers = check.Question, check.Answers

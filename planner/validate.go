@@ -43,6 +43,10 @@ func tidyCheck(check core.Check) (core.Check, error) {
 		return check, errors.New("needs a subject to look at")
 	case check.Within <= 0 || check.Within > maxWaitSeconds:
 		return check, fmt.Errorf("needs a `within` above 0 and at most %d seconds", maxWaitSeconds)
+	case check.For < 0 || check.For > maxWaitSeconds:
+		return check, fmt.Errorf("needs a `for` from 0 to %d seconds", maxWaitSeconds)
+	case check.For > 0 && check.Cue == core.Sound:
+		return check, errors.New("cannot ask that a beep lasts; remove `for`")
 	case view.BackUp < 0 || view.BackUp > 5 || math.Abs(view.Turn) > 180 || math.Abs(view.Tilt) > 90:
 		return check, errors.New("needs a back_up from 0 to 5 metres, a turn from -180 to 180 and a tilt from -90 to 90 degrees")
 	}
@@ -67,10 +71,29 @@ func tidyCheck(check core.Check) (core.Check, error) {
 		// A model is asked too, for when the pixels cannot say.
 		check.Question, check.Answers = "Is "+check.Subject+" moving or still?", []string{core.Moving, core.Still}
 		return tidyClosed(check)
-	case core.Lamp, core.Appearance:
+	case core.Lamp:
+		return tidyLamp(check)
+	case core.Appearance:
 		return tidyClosed(check)
 	}
 	return check, errors.New("needs lamp, appearance, motion or text as its evidence")
+}
+
+func meansBlinking(answer string) bool {
+	return sameAnswer(answer, core.Blinking) || sameAnswer(answer, "flashing")
+}
+
+// tidyLamp takes blinking off the answers, since a reader sees one picture. The loop watches for it in pixels.
+func tidyLamp(check core.Check) (core.Check, error) {
+	if !meansBlinking(check.Expect[0]) {
+		check.Answers = slices.DeleteFunc(slices.Clone(check.Answers), meansBlinking)
+		if len(check.Answers) == 1 && core.LampState(check.Expect[0]) != "" {
+			check.Question, check.Answers, check.Expect = lampQuestion(check.Subject), lampAnswers, []string{core.LampState(check.Expect[0])}
+		}
+		return tidyClosed(check)
+	}
+	check.Question, check.Answers, check.Expect = lampQuestion(check.Subject), lampAnswers, []string{core.Blinking}
+	return check, nil
 }
 
 func tidyClosed(check core.Check) (core.Check, error) {
