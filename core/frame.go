@@ -32,3 +32,17 @@ func (b Box) Centre() Point { return Point{(b[0] + b[2]) / 2, (b[1] + b[3]) / 2}
 
 // Contains reports whether p lies in the box.
 func (b Box) Contains(p Point) bool { return image.Pt(p[0], p[1]).In(b.Rect()) }
+
+// Area is the box's size in pixels.
+func (b Box) Area() int { return b.Rect().Dx() * b.Rect().Dy() }
+
+// Inside returns the share of the box that lies in another, from 0 to 1.
+func (b Box) Inside(other Box) float64 {
+	return float64(BoxOf(b.Rect().Intersect(other.Rect())).Area()) / float64(max(b.Area(), 1))
+}
+
+// IoU returns the intersection of two boxes over their union.
+func (b Box) IoU(other Box) float64 {
+	both := BoxOf(b.Rect().Intersect(other.Rect())).Area()
+	return float64(both) / float64(max(b.Area()+other.Area()-both, 1))
+}

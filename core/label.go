@@ -1,7 +1,9 @@
 package core
 
-// Label is printed text, or a standard symbol, that the label reader found.
+// Label is a line of print, a standard symbol, or a part of a panel that bears neither.
 type Label struct {
+	// Kind is the part that the label is, or lies on.
+	Kind LabelKind `json:"kind,omitempty"`
 	// Text is a symbol's likeness, such as ▲.
 	Text string `json:"text"`
 	Box  Box    `json:"box"`
@@ -16,6 +18,30 @@ type Label struct {
 	Button Box `json:"button,omitzero"`
 	// Inert is true where a press would do nothing: on a display, or on a plate whose button was not found.
 	Inert bool `json:"inert,omitempty"`
+}
+
+// Legend reports whether the label names a control, which says nothing of the device's state.
+func (l Label) Legend() bool { return l.Kind.Control() || l.Kind == KindPlate || l.Button != Box{} }
+
+// LabelKind is a kind of part of a panel.
+type LabelKind string
+
+// The kinds. KindText is print that lies on no detected part.
+const (
+	KindText        LabelKind = ""
+	KindKey         LabelKind = "key"
+	KindPlate       LabelKind = "name plate"
+	KindRocker      LabelKind = "rocker"
+	KindLever       LabelKind = "lever"
+	KindSwitchPlate LabelKind = "switch plate"
+	KindKnob        LabelKind = "knob"
+	KindDisplay     LabelKind = "display"
+	KindLamp        LabelKind = "lamp"
+)
+
+// Control reports whether a finger operates this kind of part.
+func (k LabelKind) Control() bool {
+	return k == KindKey || k == KindRocker || k == KindLever || k == KindKnob
 }
 
 // Symbol is a standard sign on a key.

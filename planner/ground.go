@@ -16,6 +16,10 @@ type Grounding struct {
 	Note string `json:"note,omitempty"`
 	// Named is true if the label reader read the target's name there.
 	Named bool `json:"named,omitempty"`
+	// Confirmed is true if a detected control agrees with a model's box, which is then a second opinion.
+	Confirmed bool `json:"confirmed,omitempty"`
+	// Kind is what was detected there, if anything.
+	Kind core.LabelKind `json:"kind,omitempty"`
 	// Closer is what to go nearer to, when things are too small to tell apart. Found is then false.
 	Closer core.Box `json:"closer,omitzero"`
 }
@@ -56,6 +60,15 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 		return comeCloser(found.Source, found.Box), nil
 	}
 	return found, nil
+}
+
+// Locate finds a control, or the subject of a check, and asks no model.
+func (p *Planner) Locate(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
+	if p.Labels == nil {
+		return Grounding{Source: SourceLabels, Note: "there is no label reader"}, nil
+	}
+	found, _, err := p.search(ctx, frame, nameIn(target), core.Box{})
+	return found, err
 }
 
 // checked holds a model's answer against what the label reader finds, and snaps it to the control's outline.

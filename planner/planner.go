@@ -25,6 +25,8 @@ type LabelReader interface {
 type Planner struct {
 	Reading, Pointing, Planning *Source
 	Labels                      LabelReader
+	// Detector stands in for Labels in pointing. It finds controls, symbols and short names, and reads no text.
+	Detector LabelReader
 	// Undescribed spares the description of each frame, for a planner that has no use for it.
 	Undescribed bool
 	// Plain takes a model's first point as it comes, for comparison.

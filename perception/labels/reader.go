@@ -95,6 +95,13 @@ func (r *Reader) Read(ctx context.Context, picture *image.RGBA) ([]core.Label, e
 	p.doubtLoneArrow()
 	pair(p.labels, p.blank)
 	p.completePairs()
+	for i, label := range p.labels {
+		if label.Inert {
+			p.labels[i].Kind = core.KindDisplay
+		} else if label.Outline != (core.Box{}) {
+			p.labels[i].Kind = core.KindKey
+		}
+	}
 	return inReadingOrder(p.labels), nil
 }
 

@@ -31,3 +31,14 @@ func Read(taught, now *image.RGBA, boxes []core.Box) []string {
 	}
 	return states
 }
+
+// State returns "lit", "unlit" or "" (cannot tell) for a lamp or key in one picture.
+func State(picture *image.RGBA, box core.Box) string {
+	// Blur and a codec take the signs of light from a lamp of fewer pixels across, so it may only seem dark.
+	const leastDark = 16
+	state := Read(picture, picture, []core.Box{box})[0]
+	if state == unlit && min(box.Rect().Dx(), box.Rect().Dy()) < leastDark {
+		return ""
+	}
+	return state
+}
