@@ -1,80 +1,81 @@
 package core
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// Words splits text into lower-case words and numbers. A colon or point
-// between digits stays, because 0:30, 0.30 and 30 are different readings. In
-// scripts that use no spaces, each character is a word.
-func Words(text string) []string {
-	var words []string
-	var word []rune
-	flush := func() {
-		if len(word) > 0 {
-			words, word = append(words, string(word)), nil
-		}
-	}
-	runes := []rune(strings.ToLower(text))
-	digitAt := func(i int) bool { return i >= 0 && i < len(runes) && unicode.IsDigit(runes[i]) }
-	for i, r := range runes {
+// token is a word or a whole number. In scripts that use no spaces, each character is a word.
+type token struct {
+	text   string
+	number bool
+	// gap is the spaces and punctuation before the token, less the sign of a number.
+	gap string
+	// bound is true if it makes one code with the token before it, as 22 does in E22, and B in 2B.
+	bound bool
+	// unit is true of the letters that close a quantity, as h does in 1h30.
+	unit bool
+}
+
+var (
+	// NFKC would turn 1½ into 11/2, and 22ºC into 22oC.
+	beforeFolding = strings.NewReplacer("½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4", "⅛", " 1/8", "º", "°", "˚", "°")
+	afterFolding  = strings.NewReplacer("ß", "ss", "ς", "σ", "ı", "i", "ł", "l", "ø", "o", "œ", "oe", "æ", "ae",
+		"⁄", "/", "∕", "/", "∶", ":", "˗", "−", "➖", "−", "|", "\n", "\r", "\n")
+)
+
+// fold removes case, accents and apostrophes, and makes every dash but the true minus a hyphen.
+func fold(text string) string {
+	plain := strings.Map(func(r rune) rune {
 		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			flush()
-			words = append(words, string(r))
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			if len(word) > 0 && unicode.IsLetter(word[len(word)-1]) != unicode.IsLetter(r) {
-				flush()
-			}
-			word = append(word, r)
-		case (r == ':' || r == '.') && digitAt(i-1) && digitAt(i+1):
-			word = append(word, r)
-		case r == '\'' || r == '’':
-		default:
-			flush()
+		case r >= 0x300 && r <= 0x36f, strings.ContainsRune("'’ʼ", r), unicode.Is(unicode.Cf, r):
+			return -1
+		case unicode.Is(unicode.Pd, r), r == '─':
+			return '-'
 		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(beforeFolding.Replace(text)))
+	return afterFolding.Replace(norm.NFC.String(plain))
+}
+
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}`
+
+var tokenPattern = regexp.MustCompile(`(\d+ +[1-7]/[2-8]\b|\d+(?:(?:[-.,:/]| \.| : )\d+)*)|[` + unspaced + `]|[^\PL` + unspaced + `](?:[^\PL` + unspaced + `]|\pM)*`)
+
+// tokenize also returns what follows the last token.
+func tokenize(text string) (tokens []token, rest string) {
+	text = fold(text)
+	end := 0
+	for _, at := range tokenPattern.FindAllStringSubmatchIndex(text, -1) {
+		var previous token
+		if len(tokens) > 0 {
+			previous = tokens[len(tokens)-1]
+		}
+		t := token{text: text[at[0]:at[1]], number: at[2] >= 0, gap: text[end:at[0]]}
+		end = at[1]
+		if t.number {
+			t = completeNumber(t, previous, text[end:])
+		} else {
+			t.unit = previous.number && (t.gap == "" || strings.HasSuffix(t.gap, "°")) && slices.Contains(units, t.text)
+			t.bound = previous.number && t.gap == "" && isCodeLetters(t.text) && !t.unit
+		}
+		tokens = append(tokens, t)
 	}
-	flush()
+	return tokens, text[end:]
+}
+
+// Words splits text into words and numbers, without case or accents. A number
+// keeps its sign and its inner marks, because -30, 0:30, 0.30 and 30 are
+// different readings.
+func Words(text string) []string {
+	tokens, _ := tokenize(text)
+	var words []string
+	for _, t := range tokens {
+		words = append(words, t.text)
+	}
 	return words
-}
-
-// Says reports whether text holds the phrase as whole words, and not negated.
-// Case and punctuation do not matter, nor do spaces between letters, which
-// text recognition drops. Spelling does: "Cooking" is not "Cooling".
-func Says(text, phrase string) bool {
-	want := squeeze(Words(phrase))
-	words := Words(text)
-	for start := range words {
-		if start > 0 && negations[words[start-1]] {
-			continue
-		}
-		for end := start + 1; end <= len(words); end++ {
-			got := squeeze(words[start:end])
-			if got == want {
-				return true
-			}
-			if !strings.HasPrefix(want, got) {
-				break
-			}
-		}
-	}
-	return false
-}
-
-var negations = map[string]bool{"not": true, "no": true, "never": true, "isnt": true, "不": true, "未": true}
-
-// squeeze joins words, keeping only the gaps between numbers.
-func squeeze(words []string) string {
-	var joined strings.Builder
-	afterNumber := false
-	for _, word := range words {
-		number := unicode.IsDigit([]rune(word)[0])
-		if number && afterNumber {
-			joined.WriteByte(' ')
-		}
-		joined.WriteString(word)
-		afterNumber = number
-	}
-	return joined.String()
 }

@@ -114,7 +114,7 @@ func (p *Planner) TurnRound(ctx context.Context, frame core.Frame, check core.Ch
 func linesSaying(labels []core.Label, phrases []string, bounds image.Rectangle) core.Box {
 	var crop image.Rectangle
 	for _, label := range labels {
-		if slices.ContainsFunc(phrases, func(phrase string) bool { return core.Says(label.Text, phrase) }) {
+		if slices.ContainsFunc(phrases, func(phrase string) bool { return core.Mentions(label.Text, phrase) }) {
 			line := label.Box.Rect()
 			crop = crop.Union(line.Inset(-line.Dy() / 2))
 		}

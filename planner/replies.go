@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"image"
 	"math"
 	"strings"
@@ -32,13 +33,19 @@ func decode(reply string, into any) error {
 	return nil
 }
 
-func parseText(_ sheet, reply string) (Answer, error) {
+var lineBreaks = regexp.MustCompile(`[\r\n]\s*`)
+
+func parseText(s sheet, reply string) (Answer, error) {
 	var r struct{ Text *string }
 	if err := decode(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if r.Text == nil {
 		return Answer{}, errors.New(`it has no "text"`)
+	}
+	if s.Kind == Transcribe {
+		// Lines stay apart, or "No errors" would negate the "Ready" below it.
+		return Answer{Text: oneLine(lineBreaks.ReplaceAllString(strings.TrimSpace(*r.Text), " | "))}, nil
 	}
 	return Answer{Text: oneLine(*r.Text)}, nil
 }

@@ -85,3 +85,10 @@ func FuzzReplies(f *testing.F) {
 		}
 	})
 }
+
+func TestATranscriptionKeepsItsLinesApart(t *testing.T) {
+	answer, err := parseText(sheet{Question: Question{Kind: Transcribe}}, `{"text": "No errors \n\n Ready\n"}`)
+	if err != nil || answer.Text != "No errors | Ready" {
+		t.Errorf("got %q, %v", answer.Text, err)
+	}
+}

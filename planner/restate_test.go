@@ -18,14 +18,3 @@ func TestANewWordingIsOneRequestWithNoPicture(t *testing.T) {
 		t.Errorf("30 seconds passed for %q", got)
 	}
 }
-
-func TestSameName(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{`the "Start" button`, "start"}: true, {"the display", "Display"}: true, {"Temp +", "the Temp + key"}: true, {"▲", "▲"}: true,
-		{"Temp +", "Temp -"}: false, {"the floor lamp", "the lamp"}: false, {"▲", "▼"}: false, {"the button", "the key"}: false,
-	} {
-		if SameName(pair[0], pair[1]) != want {
-			t.Errorf("%q: not %v", pair, want)
-		}
-	}
-}

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
-	"strconv"
-	"strings"
 
 	"tci/core"
 )
@@ -20,23 +17,12 @@ type Setting struct {
 	Each float64 `json:"each"`
 }
 
-var numeral = regexp.MustCompile(`[-−]?\d+(?::\d\d)+|[-−]?\d+(?:[.,]\d+)?`)
-
 // numberIn returns the one number in a text. 1:30 is 90.
 func numberIn(text string) (value float64, ok bool) {
-	found := numeral.FindAllString(text, 2)
-	if len(found) != 1 {
-		return 0, false
+	if numbers := core.Numbers(text); len(numbers) == 1 {
+		return numbers[0], true
 	}
-	digits := strings.TrimLeft(found[0], "-−")
-	for field := range strings.SplitSeq(digits, ":") {
-		part, _ := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64) // The pattern has checked it.
-		value = 60*value + part
-	}
-	if digits != found[0] {
-		value = -value
-	}
-	return value, true
+	return 0, false
 }
 
 func newSetting(verb core.Verb, check core.Check, each float64) (*Setting, error) {

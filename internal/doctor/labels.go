@@ -41,7 +41,7 @@ func (d *Doctor) Labels(ctx context.Context, c configs.Config) bool {
 	}
 	took, found := time.Since(start), 0
 	for _, key := range keys {
-		found += one(slices.ContainsFunc(read, func(l core.Label) bool { return core.Says(l.Text, key.Name) && key.Box.Contains(l.Box.Centre()) }))
+		found += one(slices.ContainsFunc(read, func(l core.Label) bool { return core.Mentions(l.Text, key.Name) && key.Box.Contains(l.Box.Centre()) }))
 	}
 	d.add(Finding{
 		Check: "read", Status: unless(found == len(keys), Fail), Detail: fmt.Sprintf("%d of %d keys found, in %s", found, len(keys), spell(took)),

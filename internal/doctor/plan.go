@@ -35,7 +35,7 @@ func (e exam) plan(ctx context.Context) (bool, error) {
 // presses wants the key to be named before any other, since a target may go on to say what is beside it.
 func presses(action core.Action, key string) bool {
 	for _, word := range core.Words(action.Target) {
-		if i := slices.IndexFunc(keys, func(k core.Region) bool { return core.Says(word, k.Name) }); i >= 0 {
+		if i := slices.IndexFunc(keys, func(k core.Region) bool { return core.Mentions(word, k.Name) }); i >= 0 {
 			return action.Verb == core.Press && keys[i].Name == key
 		}
 	}

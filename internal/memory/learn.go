@@ -106,7 +106,7 @@ func (m *Memory) damaged(name string) bool {
 // nameFor makes the nth name for a new panel out of its first goal.
 func nameFor(goal string, n int) string {
 	const most = 5
-	words := slices.DeleteFunc(core.Words(goal), func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":.") })
+	words := slices.DeleteFunc(core.Words(goal), func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":./ ") })
 	name := fmt.Sprintf("%.48s", strings.Join(words[:min(most, len(words))], "-"))
 	if name == "" {
 		name = "panel"

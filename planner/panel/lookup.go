@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/planner"
 )
 
 func sameAs(name string) func(string) bool {
-	return func(other string) bool { return planner.SameName(name, other) }
+	return func(other string) bool { return core.SameName(name, other) }
 }
 
 // pointerTo returns the first item that fits, or nil.
@@ -22,7 +21,7 @@ func pointerTo[T any](items []T, fits func(T) bool) *T {
 
 // Part returns the one that some words name, or else that they quote. It is nil if there is none.
 func Part(parts []core.Region, words string) *core.Region {
-	part := pointerTo(parts, func(part core.Region) bool { return planner.SameName(words, part.Name) })
+	part := pointerTo(parts, func(part core.Region) bool { return core.SameName(words, part.Name) })
 	if quoted := strings.Split(words, `"`); part == nil && len(quoted) == 3 {
 		return Part(parts, quoted[1])
 	}
@@ -36,11 +35,11 @@ func (p *Panel) ScreenNamed(name string) *Screen {
 
 // ThingNamed returns the one that some words name, or nil.
 func (p *Panel) ThingNamed(words string) *Thing {
-	return pointerTo(p.Things, func(thing Thing) bool { return planner.SameName(words, thing.Name) })
+	return pointerTo(p.Things, func(thing Thing) bool { return core.SameName(words, thing.Name) })
 }
 
 // Meets reports whether the screen says all that a check expects.
 func (s Screen) Meets(check core.Check) bool {
-	says := strings.Join(s.Says, " | ")
+	says := strings.Join(s.Says, "\n")
 	return check.Cue == core.Text && !slices.ContainsFunc(check.Expect, func(phrase string) bool { return !core.Says(says, phrase) })
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/planner"
 )
 
 // Leg is one step of a way. It is Own if it is the route's, and not one that only leads to another screen.
@@ -74,7 +73,7 @@ func (p *Panel) take(screen string, step Transition) (Leg, bool) {
 // Repeats reports whether another is the same action on the same screen.
 func (t Transition) Repeats(other Transition) bool {
 	a, b := t.Action, other.Action
-	named := planner.SameName(a.Target, b.Target)
+	named := core.SameName(a.Target, b.Target)
 	a.Target, b.Target = "", ""
 	return t.On == other.On && named && a == b
 }

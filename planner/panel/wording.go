@@ -10,8 +10,8 @@ import (
 
 var (
 	blank = regexp.MustCompile(`\{[^{}]+\}`)
-	// Words drops signs, and -5 is not 5.
-	minus = regexp.MustCompile(`(^|\s)[-−]|[-−]($|\s)`)
+	// Words drops the signs that are no part of a number, and "Temp -" is not "Temp +".
+	minus = regexp.MustCompile(`[-−]($|\s)`)
 )
 
 // wordsOf leaves out what changes no meaning.

@@ -27,8 +27,7 @@ func wording(text string) string {
 }
 
 func sameWords(a, b string) bool {
-	words := core.Words(a)
-	return strings.EqualFold(a, b) || (len(words) > 0 && slices.Equal(words, core.Words(b)))
+	return strings.EqualFold(a, b) || core.Is(a, b) && core.Is(b, a)
 }
 
 var filler = strings.Fields(`a an and at but button control for has have i in is it its key labelled labeled me my of please the to

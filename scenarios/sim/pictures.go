@@ -21,7 +21,7 @@ func (w *World) SavePictures(dir string) (paths []string, err error) {
 	err = os.MkdirAll(dir, 0o755)
 	save := func(name string, picture *image.RGBA) {
 		if err == nil {
-			paths = append(paths, filepath.Join(dir, fmt.Sprintf("%02d-%s.png", len(paths), strings.Join(core.Words(name), "-"))))
+			paths = append(paths, filepath.Join(dir, fmt.Sprintf("%02d-%s.png", len(paths), fileName(name))))
 			err = savePNG(paths[len(paths)-1], picture)
 		}
 	}
@@ -62,4 +62,8 @@ func savePNG(path string, picture *image.RGBA) error {
 		return err
 	}
 	return cmp.Or((&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(file, picture), file.Close())
+}
+
+func fileName(name string) string {
+	return strings.Join(core.Words(strings.NewReplacer("-", " ", "/", " ").Replace(name)), "-")
 }

@@ -51,7 +51,7 @@ func (s standIn) Answer(_ context.Context, q planner.Question) (planner.Answer, 
 func named(sights []sight, words string) sight {
 	var best sight
 	for _, seen := range sights {
-		if len(seen.name) > len(best.name) && core.Says(words, seen.name) {
+		if len(seen.name) > len(best.name) && core.Mentions(words, seen.name) {
 			best = seen
 		}
 	}

@@ -138,7 +138,7 @@ func (w *World) seconds(t time.Time) float64 { return math.Round(t.Sub(w.start).
 func (w *World) Help(question string) bool {
 	w.lock()
 	defer w.mu.Unlock()
-	says := func(words string) bool { return core.Says(question, words) }
+	says := func(words string) bool { return core.Mentions(question, words) }
 	for _, help := range w.scenario.Help {
 		if (says(help.Request) || slices.ContainsFunc(help.Words, says)) && w.machine.holds(help.Condition) {
 			w.machine.fire(help.Rule, w.reached)

@@ -21,7 +21,7 @@ func resolve(things []sim.Thing, words string) []sim.Thing {
 	top := 0
 	for _, thing := range things {
 		score := fit(thing, words)
-		if score > 0 && thing.Device != "" && core.Says(words, thing.Device) {
+		if score > 0 && thing.Device != "" && core.Mentions(words, thing.Device) {
 			score++
 		}
 		if score > top {
@@ -49,20 +49,20 @@ func fit(thing sim.Thing, words string) int {
 		return 8*rank - 2*count(thing.Face)
 	case !thing.Face && (quoted(name) || (thing.On != nil && quoted(label))):
 		return 7 * rank
-	case !thing.Face && name != "" && core.Says(words, name):
+	case !thing.Face && name != "" && core.Mentions(words, name):
 		// Words alone do not tell "temp +" from "temp -".
 		return 6*rank + length(name) + 2*count(strings.Contains(words, name))
-	case thing.On != nil && label != "" && (core.Says(words, label) || slices.Contains(strings.Fields(words), label)):
+	case thing.On != nil && label != "" && (core.Mentions(words, label) || slices.Contains(strings.Fields(words), label)):
 		return 5*rank + length(label)
 	case isScreen(words) && isScreen(name):
 		return 4*rank + 2*count(!thing.Face)
 	case isScreen(words) && (thing.Shape == "lcd" || thing.Shape == "segments"):
 		return 3 * rank
-	case thing.Face && name != "" && core.Says(words, name) && shared(words, words) == shared(name, name):
+	case thing.Face && name != "" && core.Mentions(words, name) && shared(words, words) == shared(name, name):
 		return 2*rank + rank/2
 	case !thing.Face && shared(words, name) > 0:
 		return 2*rank + 4*min(shared(words, name), rank/8-1)
-	case thing.Face && name != "" && core.Says(words, name):
+	case thing.Face && name != "" && core.Mentions(words, name):
 		return rank + length(name)
 	case thing.Face && isScreen(words) && thing.Operable:
 		return rank

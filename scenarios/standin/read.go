@@ -29,7 +29,7 @@ func wordsOf(e scenarios.Element) string {
 func identity(t sim.Thing) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Box)) }
 
 func (a answerer) reveals(q planner.Question) bool {
-	return q.Brief != nil || core.Says(q.Text, a.solver.scenario.Goal)
+	return q.Brief != nil || core.Mentions(q.Text, a.solver.scenario.Goal)
 }
 
 // believe returns what a reader takes an aspect of a thing to be. If that is
