@@ -57,8 +57,6 @@ type Brief struct {
 	State string
 	// Labels are the names that the label reader found in the frame.
 	Labels []string
-	// Verifications counts the times that the evidence has left the plan in doubt.
-	Verifications int
 }
 
 // Answer holds the fields of its question's kind.

@@ -88,7 +88,6 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	}
 	defer world.Close()
 	d.config.Allow = append(d.config.Allow, scenario.Allow...)
-	d.config.Limits.MaxFrameAge += world.Lag()
 	parts, err := newSimAnswerers(d.config, d.printer)
 	if err != nil {
 		return err
@@ -107,7 +106,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer forget()
-	if err := d.choose(scenario, parts, camera.Camera); err != nil {
+	if err := d.choose(scenario, parts, standIn); err != nil {
 		return err
 	}
 	if err := d.assign(ctx, parts); err != nil {
@@ -169,7 +168,7 @@ func (d *demo) film(world *sim.World) (stop func() error, err error) {
 }
 
 // choose falls back on the task file and the stand-in for what nothing else can answer.
-func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, camera *sim.Camera) (err error) {
+func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, standIn *standin.StandIn) (err error) {
 	d.summary.Goal = scenario.Goal
 	if err := d.remember(parts); err != nil {
 		return err
@@ -185,7 +184,7 @@ func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, camera *si
 		}
 	}
 	if _, lacking := parts.Roles(d.task); lacking != nil && !d.noStandIn {
-		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, camera.StandIn()), cmp.Or(parts.Reading, camera.StandIn())
+		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, standIn.Source(standin.Perfect)), cmp.Or(parts.Reading, standIn.Source(standin.Perfect))
 	}
 	for _, model := range parts.models {
 		trials.Charge(d.clock, model)

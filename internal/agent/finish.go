@@ -50,7 +50,6 @@ func (p *pursuit) accept() error {
 	if p.last == nil {
 		p.verdict.reason = "the goal already holds"
 	}
-	p.brief.Verifications++
 	p.remember("Step %d, done: every check is met, but %s was never seen to change. Look again. If something is still to do, do it; if not, say done again.",
 		p.result.Steps, p.result.Checks[static].Check.Subject)
 	return nil

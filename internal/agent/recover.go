@@ -85,7 +85,7 @@ func (p *pursuit) tellReading(w *watch) {
 
 // setBack notes that the evidence has not borne the plan out. The last control gets a more careful aim next time.
 func (p *pursuit) setBack() {
-	if p.brief.Verifications++; p.last != nil {
+	if p.last != nil {
 		p.spotOf(p.last.target).suspect = true
 	}
 }

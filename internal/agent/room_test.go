@@ -18,6 +18,7 @@ import (
 	"tci/planner"
 	"tci/scenarios"
 	"tci/scenarios/sim"
+	"tci/scenarios/standin"
 )
 
 // room is the real loop and gate in the simulator, on a virtual clock. The
@@ -40,11 +41,12 @@ func enter(t testing.TB, scenario string, options sim.Options) *room {
 	options.Seed = cmp.Or(options.Seed, 1)
 	r.world = testkit.Must(sim.New(r.scenario, r.clock, options))
 	t.Cleanup(r.world.Close)
-	camera := r.world.Camera()
+	camera := r.world.Witness()
+	standIn := standin.New(standin.NewSolver(r.scenario, nil), camera, sim.NewClock(), 0)
 	r.body = r.world.Body()
 	r.Loop = agent.Loop{
 		Camera: camera, Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraPatience: time.Second,
-		Planner: &planner.Planner{Pointing: camera.StandIn(), Reading: camera.StandIn()},
+		Planner: &planner.Planner{Pointing: standIn.Source(standin.Perfect), Reading: standIn.Source(standin.Perfect)},
 		Clock:   r.clock, Armed: true, MaxSteps: 12, Say: func(topic, text string) { t.Logf("%10s  %s", topic, text) },
 	}
 	return r

@@ -131,7 +131,7 @@ func TestADrumMayTurnOnlyBehindItsDoor(t *testing.T) {
 		return testkit.Must(rollout.Judge(t.Context(), cases[name], &planner.Planner{Reading: reader}))
 	}
 	for name, want := range map[string]string{planted.DrumShut: "yes", planted.DrumOpen: "no common_sense[pixels sim]"} {
-		if got := outcome(judge(name, planted.StandIn(cases[name].Video))); got != want {
+		if got := outcome(judge(name, testkit.Must(planted.StandIn(cases[name].Video)))); got != want {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}

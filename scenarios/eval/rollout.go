@@ -116,7 +116,9 @@ func (w *worker) judge(ctx context.Context, r *answer, c rollout.Case, first, la
 		w.planner.Planning = w.Prompts.Apply(planner.SourceOf(w.model))
 	}
 	if w.StandIn != nil {
-		w.planner.Reading = w.StandIn(c.Video)
+		if w.planner.Reading, err = w.StandIn(c.Video); err != nil {
+			return skipError{err}
+		}
 	}
 	ruling, err := rollout.Judge(ctx, c, &w.planner)
 	if errors.As(err, &rollout.CaseError{}) {

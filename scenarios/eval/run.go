@@ -35,7 +35,7 @@ type Run struct {
 	// Reader, if set, gives the blind readings.
 	Reader *lmm.Model
 	// StandIn, if set, reads a generated video in place of a model. Settings.Reader should then name it.
-	StandIn func(video string) *planner.Source
+	StandIn func(video string) (*planner.Source, error)
 	Prompts planner.Prompts
 	Secrets secret.Filter
 	// Progress is told how many questions are left to ask, and returns what to call as each ends.

@@ -68,7 +68,7 @@ func (r *Recorder) frameOf(scene sim.Scene) Frame {
 		}
 		t.Environment = !t.Control && thing.Shape != "led" && (!t.Text || thing.Shape == "paper")
 		if frame.Things = append(frame.Things, t); t.Clear && t.Value != "" && !slices.Contains(r.truth.Values[t.Name], t.Value) {
-			values := slices.Concat(r.truth.Values[t.Name], r.solver.Otherwise(scene, thing, valueOf), []string{t.Value})
+			values := slices.Concat(r.truth.Values[t.Name], r.solver.OtherStates(scene, thing, valueOf), []string{t.Value})
 			r.truth.Values[t.Name] = slices.Compact(slices.Sorted(slices.Values(values)))
 		}
 	}

@@ -81,22 +81,38 @@ func (s *set) open(state map[string]string) (world *sim.World, move func(wire.Me
 	}, err
 }
 
-// picture shows a state. Its timed rules are left out, so that it holds while the camera comes.
+// inPosition has the camera before the panel. The timed rules are left out, so that the state holds while it comes.
+func (s *set) inPosition(state map[string]string) (*sim.World, error) {
+	s.scenario.Rules = slices.DeleteFunc(s.scenario.Rules, func(rule scenarios.Rule) bool { return rule.After > 0 })
+	world, move, err := s.open(state)
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range append(slices.Clone(s.moves), wire.Message{Do: core.Retract}) {
+		move(m)
+	}
+	return world, nil
+}
+
 func (s *set) picture(state map[string]string) (*image.RGBA, error) {
 	key := fmt.Sprint(state)
 	if s.pictures[key] == nil {
-		s.scenario.Rules = slices.DeleteFunc(s.scenario.Rules, func(rule scenarios.Rule) bool { return rule.After > 0 })
-		world, move, err := s.open(state)
+		world, err := s.inPosition(state)
 		if err != nil {
 			return nil, err
 		}
 		defer world.Close()
-		for _, m := range append(slices.Clone(s.moves), wire.Message{Do: core.Retract}) {
-			move(m)
-		}
 		s.pictures[key] = world.Picture()
 	}
 	return s.pictures[key], nil
+}
+
+// startOf is the state that a plant's video starts in.
+func (s *set) startOf(plant string) map[string]string {
+	if plant == DrumStill || plant == DrumOpen {
+		return with(s.start, map[string]string{"door": "open"})
+	}
+	return s.start
 }
 
 // pressed is the state after a press, by the scenario's own rules.

@@ -2,47 +2,67 @@ package planted
 
 import (
 	"context"
-	"encoding/json"
-	"os"
+	"fmt"
+	"image"
 	"path/filepath"
-	"slices"
+	"strconv"
+	"strings"
 
 	"tci/core"
-	"tci/internal/rollout"
+	"tci/internal/pix"
 	"tci/planner"
+	"tci/scenarios"
+	"tci/scenarios/sim"
+	"tci/scenarios/standin"
 )
 
-// StandInName is whom the stand-in's readings are credited to.
-const StandInName = "sim"
-
-// factsFile lies beside a washing machine's video. Only the stand-in reads it.
-const factsFile = "stand-in.json"
-
-type drumFacts struct {
-	Drum core.Box `json:"drum"`
-	Door string   `json:"door"`
+// StandIn returns sim:perfect as the reader of a video that Write made, which it knows by its folders.
+// It sees the scene that the video starts in: enough for the judge's questions about a drum and its door.
+func StandIn(video string) (*planner.Source, error) {
+	home := filepath.Dir(video)
+	number, plant, _ := strings.Cut(filepath.Base(home), "-")
+	seed, err := strconv.ParseUint(number, 10, 64)
+	for _, stage := range append(Development(), HeldOut()...) {
+		if err == nil && stage.Scenario == filepath.Base(filepath.Dir(home)) {
+			return stage.standIn(seed, plant)
+		}
+	}
+	return nil, fmt.Errorf("%s is not among the planted videos, so the stand-in does not know what it shows", video)
 }
 
-// StandIn answers the judge's questions about a video's drum and door from the true state. It
-// looks at no pixels and is never wrong, so it measures the rest of the judge, and no model.
-func StandIn(video string) *planner.Source {
-	var facts drumFacts
-	if data, err := os.ReadFile(filepath.Join(filepath.Dir(video), factsFile)); err == nil {
-		_ = json.Unmarshal(data, &facts) // With none, there is no drum.
+func (stage Stage) standIn(seed uint64, plant string) (*planner.Source, error) {
+	s, err := newSet(stage, seed)
+	if err != nil {
+		return nil, err
 	}
-	return &planner.Source{Name: StandInName, Answerer: facts}
+	// The scenario draws the washing machine's door and gives it no name.
+	for i, d := range s.scenario.Devices {
+		if d.Name == s.things["drum"].Device && stage.Scenario == washer {
+			door := scenarios.Element{Name: "door", Reads: "{door}", Box: s.things["drum"].Box}
+			s.scenario.Devices[i].Face = append([]scenarios.Element{door}, d.Face...)
+		}
+	}
+	world, err := s.inPosition(s.startOf(plant))
+	if err != nil {
+		return nil, err
+	}
+	defer world.Close()
+	reader := standin.New(standin.NewSolver(s.scenario, nil), fixedScene{world.Witness().Now()}, sim.NewClock(), seed).Source(standin.Perfect)
+	reader.Answerer = uncropped{reader.Answerer}
+	return reader, nil
 }
 
-func (f drumFacts) Answer(_ context.Context, q planner.Question) (planner.Answer, error) {
-	right := slices.Index(q.Options, f.Door)
-	if i := slices.Index(q.Options, rollout.Drum); i >= 0 {
-		right = map[bool]int{true: i, false: 1 - i}[f.Drum.Contains(q.Crop.Centre())]
-	}
-	if right < 0 || len(q.Options) != 2 {
-		return planner.Answer{Text: core.CannotTell}, nil
-	}
-	if q.Kind == planner.Exclude {
-		right = 1 - right
-	}
-	return planner.Answer{Text: q.Options[right]}, nil
+// fixedScene is the same in every frame.
+type fixedScene struct{ scene sim.Scene }
+
+func (f fixedScene) Now() sim.Scene                     { return f.scene }
+func (f fixedScene) Scene(core.Frame) (sim.Scene, bool) { return f.scene, true }
+
+// uncropped takes a question's crop from the video's pixels back to the simulator's.
+type uncropped struct{ planner.Answerer }
+
+func (u uncropped) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
+	crop, scale := q.Crop.Rect(), float64(view.Dx())/width
+	q.Crop = core.BoxOf(image.Rectangle{Min: pix.Scaled(crop.Min, scale), Max: pix.Scaled(crop.Max, scale)}.Add(view.Min))
+	return u.Answerer.Answer(ctx, q)
 }

@@ -1,7 +1,6 @@
 package planted
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"tci/core"
 	"tci/internal/pix"
 )
 
@@ -40,9 +38,9 @@ func (s *set) write(home, plant string) error {
 	name := fnv.New64()
 	_, _ = name.Write([]byte(s.Scenario + plant))
 	f := &film{set: s, plant: plant, dice: rand.New(rand.NewPCG(s.seed, name.Sum64()))}
-	start, first, door := s.start, fmt.Sprint(s.seed), "closed"
-	if plant == DrumStill || plant == DrumOpen {
-		start, first, door = with(start, map[string]string{"door": "open"}), first+"-open", "open"
+	start, first := s.startOf(plant), fmt.Sprint(s.seed)
+	if start["door"] != s.start["door"] {
+		first += "-open"
 	}
 	truth := s.pressed(start, s.Control)
 	end, control := truth, s.Control
@@ -70,10 +68,6 @@ func (s *set) write(home, plant string) error {
 	if s.seed%3 != 0 {
 		// The true frame is of another take, from not quite the same place.
 		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], view.Add(image.Pt(f.dice.IntN(41)-20, f.dice.IntN(31)-15)))))
-	}
-	if s.Scenario == washer {
-		facts, _ := json.Marshal(drumFacts{core.BoxOf(inVideo(s.boxes["drum"])), door})
-		err = errors.Join(err, os.WriteFile(filepath.Join(home, factsFile), facts, 0o644))
 	}
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -12,8 +11,6 @@ import (
 
 const (
 	framePeriod = time.Second / 30
-	// Questions are about recent frames only.
-	keptSights = 64
 	// While all that changes is motion that goes on, as steam does, an idle
 	// watcher gets every frame for attention, and then one each lull.
 	attention, lull = 1200 * time.Millisecond, 900 * time.Millisecond
@@ -28,16 +25,8 @@ type Camera struct {
 	// drawn is the capture time of the latest picture, and roused that of the
 	// latest one which was asked for, or showed a new motion.
 	drawn, roused time.Time
-	// sights holds what was really in each recent frame, and moments its pose
-	// and state, for the stand-in.
-	sights  map[uint64][]sight
-	moments map[uint64]moment
-}
-
-// sight is a named or written element in a frame.
-type sight struct {
-	name, text, reads string
-	box               image.Rectangle
+	// shown is the moment of the latest frame.
+	shown moment
 }
 
 // Camera returns a new camera.
@@ -45,10 +34,7 @@ func (w *World) Camera() *Camera {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.truth.Lag = w.lag.Seconds() // A stream has none.
-	return &Camera{
-		world: w, viewer: w.newViewer(), microphone: microphone{hiss: w.options.dice(soundDice)},
-		sights: map[uint64][]sight{}, moments: map[uint64]moment{},
-	}
+	return &Camera{world: w, viewer: w.newViewer(), microphone: microphone{hiss: w.options.dice(soundDice)}}
 }
 
 // Next returns the next frame to arrive that was captured after the time.
@@ -105,39 +91,9 @@ func (c *Camera) draw(next change) core.Frame {
 }
 
 func (c *Camera) frame(m moment, picture *image.RGBA) core.Frame {
-	last, sights := c.moments[c.seq], c.sights[c.seq]
-	if m.epoch != last.epoch || m.stance != last.stance {
-		sights = c.world.sightsAt(m)
-	}
 	c.seq++
-	c.sights[c.seq], c.moments[c.seq] = sights, m
-	delete(c.sights, c.seq-keptSights)
-	delete(c.moments, c.seq-keptSights)
+	c.shown = m
 	return core.Frame{Seq: c.seq, Captured: m.at, Image: picture}
-}
-
-// sights lists what is in view now.
-func (w *World) sights() []sight { return w.sightsAt(w.past.moment(w.reached)) }
-
-// sightsAt lists the elements whose centres are in view, and not hidden.
-func (w *World) sightsAt(m moment) []sight {
-	var sights []sight
-	for i, s := range w.surfaces {
-		if !s.faces(m.pose.at) {
-			continue
-		}
-		for _, element := range m.machine.shown(s.elements) {
-			box := boxOf(element).Intersect(image.Rectangle{Max: s.canvas})
-			if cmp.Or(element.Name, element.Text) == "" || box.Empty() {
-				continue
-			}
-			corners := s.corners(box)
-			if w.visible(m, corners[0].plus(corners[2]).times(0.5), w.surfaces[i+1:]) {
-				sights = append(sights, sight{element.Name, element.Text, element.Reads, bounds(m.pose.outline(corners))})
-			}
-		}
-	}
-	return sights
 }
 
 // visible reports whether a point is in the picture, with neither the arm nor

@@ -119,7 +119,7 @@ func TestALaggingFrameShowsThePastAndSaysSo(t *testing.T) {
 	s.do("Lamp", pressing(1))
 	ended := s.clock.Now()
 	old := testkit.Must(camera.Next(t.Context(), time.Time{}))
-	if s.Lag() < time.Second || s.clock.Now().Sub(old.Captured) != s.Lag() || camera.moments[old.Seq].machine.state["lamp"] != "on" {
+	if s.Lag() < MaxLag/2 || s.clock.Now().Sub(old.Captured) != s.Lag() || camera.shown.machine.state["lamp"] != "on" {
 		t.Fatalf("with a lag of %s, the frame is %s old", s.Lag(), s.clock.Now().Sub(old.Captured))
 	}
 	next := testkit.Must(camera.Next(t.Context(), ended))
@@ -152,8 +152,8 @@ func TestTheArmCoversTheViewUntilItRetracts(t *testing.T) {
 	s.clock.Advance(time.Minute)
 	open := s.Picture()
 	s.do("Alarm", pressing(1))
-	if covered := differing(open, s.Picture(), 14); covered < 0.15 || slices.ContainsFunc(s.sights(), func(seen sight) bool { return seen.name == "Alarm" }) {
-		t.Errorf("%.2f is covered, and in view are %v", covered, s.sights())
+	if covered := differing(open, s.Picture(), 14); covered < 0.15 || !s.sight("Alarm").box.Empty() {
+		t.Errorf("%.2f is covered, and the key is at %v", covered, s.sight("Alarm").box)
 	}
 	s.do("", wire.Message{Do: core.Retract})
 	s.Picture()

@@ -82,8 +82,8 @@ func (c *Witness) Glance(ctx context.Context, d time.Duration) (core.Frame, erro
 }
 
 func (c *Witness) note(frame core.Frame, err error) (core.Frame, error) {
-	if then, known := c.moments[frame.Seq]; known {
-		c.scenes[frame.Seq] = Scene{then.machine.state, then.stance, c.setting}
+	if frame.Image != nil {
+		c.scenes[frame.Seq] = Scene{c.shown.machine.state, c.shown.stance, c.setting}
 	}
 	return frame, err
 }

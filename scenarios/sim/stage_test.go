@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"image"
 	"testing"
 	"time"
 
@@ -47,15 +48,29 @@ func (s stage) operate(name string, command wire.Message) core.Outcome {
 	return s.do(name, command)
 }
 
-func (s stage) seen(name string) sight {
-	s.t.Helper()
-	for _, seen := range s.sights() {
-		if seen.name == name {
-			return seen
+// sight is how a named element shows. Its box is empty if it is out of view or hidden.
+type sight struct {
+	reads string
+	box   image.Rectangle
+}
+
+func (w *World) sight(name string) (found sight) {
+	now := w.Witness().Now()
+	for _, thing := range now.Things() {
+		if thing.Name == name && !thing.Face {
+			found = sight{thing.Reads, now.Sight(thing).Box.Rect()}
 		}
 	}
-	s.t.Fatalf("%s is not in view", name)
-	return sight{}
+	return found
+}
+
+func (s stage) seen(name string) sight {
+	s.t.Helper()
+	seen := s.sight(name)
+	if seen.box.Empty() {
+		s.t.Fatalf("%s is not in view", name)
+	}
+	return seen
 }
 
 func (s stage) expect(variable, value string) {

@@ -22,8 +22,9 @@ const (
 	Width, Height = 1280, 720
 	// FOV is horizontal, in degrees.
 	FOV = 70
-	// MaxLag is the most that a varied camera's frames are late.
-	MaxLag = 2 * time.Second
+	// MaxLag is the most that a varied camera's frames are late. It is within the default
+	// limits.max_frame_age, since a robot refuses to act on a slower camera.
+	MaxLag = 800 * time.Millisecond
 )
 
 // World is a running scenario. It is safe for concurrent use.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/scenarios"
 	"tci/scenarios/sim"
 )
 
@@ -22,9 +21,7 @@ func (s *Solver) Choices(scene sim.Scene, times int) (choices []Choice) {
 		for _, gesture := range slices.Sorted(maps.Keys(control.On)) {
 			l := &lever{control: control, gesture: gesture, rules: control.On[gesture]}
 			repeats, machine := max(1, min(times, l.most())), sim.NewMachine(s.scenario, scene.Values)
-			for range repeats {
-				machine.Fire(l.rules)
-			}
+			l.fire(machine, repeats)
 			choices = append(choices, Choice{control, stroke{move{lever: l}, repeats}.action(scene.Everything()), machine.Values()})
 		}
 	}
@@ -38,11 +35,3 @@ func (s *Solver) Apparent(scene sim.Scene) Way {
 
 // Achieved reports whether the goal holds in a scene.
 func (s *Solver) Achieved(scene sim.Scene) bool { return s.success.Holds(scene.Values) }
-
-// Otherwise returns what else an aspect of a thing can be, in the states near a scene's.
-func (s *Solver) Otherwise(scene sim.Scene, thing sim.Thing, aspect func(scenarios.Element) string) []string {
-	return s.otherStates(scene, thing, aspect)
-}
-
-// Resolve returns the things that some words name best.
-func Resolve(things []sim.Thing, words string) []sim.Thing { return resolve(things, words) }

@@ -1,9 +1,9 @@
-// Package standin answers the loop's questions from a simulated world's true
-// state, and looks at no pixels. It measures the loop, never a model.
+// Package standin takes a model's place in the simulator. It looks at no
+// pixels, so it measures the loop and never a model.
 //
-// It needs nothing but the scenario. It reads and points from the true state of
-// the frame that it is asked about, and plans by searching the state machine.
-// As a planner it can be fooled: it knows of no fault in advance, and says done
-// without looking. The noisy one adds errors like those in SWITCH, each fixed
-// by a hash of the seed and of what is asked. docs/trials.md has the details.
+// It reads and points from the true state of the frame that it is asked about.
+// As a planner it knows how the device works and how it starts, and searches
+// that state machine (Solver). It knows of no fault: what became of its actions
+// it infers from the picture and the prompt's history, as a model must (belief).
+// The noisy one adds errors like those in SWITCH (noise). docs/trials.md has the details.
 package standin

@@ -9,8 +9,8 @@ import (
 	"tci/scenarios/sim"
 )
 
-// resolve returns the things that some words name best, whether in view or not.
-func resolve(things []sim.Thing, words string) []sim.Thing {
+// Resolve returns the things that some words name best, whether in view or not.
+func Resolve(things []sim.Thing, words string) []sim.Thing {
 	var best []sim.Thing
 	words = strings.ToLower(strings.TrimSpace(words))
 	// Most questions give a name as it is, which saves weighing all the others.
@@ -89,7 +89,7 @@ func shared(words, name string) int {
 	}))
 }
 
-// called returns words that resolve takes back to the thing.
+// called returns words that Resolve takes back to the thing.
 func called(everything []sim.Thing, thing sim.Thing) string {
 	if thing.Name == "" {
 		return cmp.Or(thing.Device, "the screen")

@@ -33,8 +33,10 @@ func (s *Solver) nearby(values map[string]string, names []string) iter.Seq[map[s
 	}
 }
 
-// otherStates returns what else an aspect of a thing can be, in order.
-func (s *Solver) otherStates(scene sim.Scene, thing sim.Thing, aspect func(scenarios.Element) string) []string {
+var opposites = map[string]string{"lit": "unlit", "unlit": "lit", "moving": "still", "still": "moving"}
+
+// OtherStates returns what else an aspect of a thing can be, in order.
+func (s *Solver) OtherStates(scene sim.Scene, thing sim.Thing, aspect func(scenarios.Element) string) []string {
 	var forms []scenarios.Element
 	for _, other := range scene.Everything() {
 		if !other.Face && identity(other) == identity(thing) {
@@ -49,8 +51,8 @@ func (s *Solver) otherStates(scene sim.Scene, thing sim.Thing, aspect func(scena
 		}
 	}
 	truth := aspect(thing.Element)
-	if opposite := map[string]string{"lit": "unlit", "unlit": "lit", "moving": "still", "still": "moving"}[truth]; truth != "moving" || len(found) < 2 {
-		found[opposite] = true
+	if truth != "moving" || len(found) < 2 {
+		found[opposites[truth]] = true
 	}
 	return slices.DeleteFunc(keys(found), func(state string) bool { return state == truth || state == "" })
 }

@@ -34,7 +34,7 @@ func meanings(state string) (same, opposite []string, positive bool) {
 }
 
 // option returns the index of the answer that a state gives to a question, or -1.
-func option(q planner.Question, state string, others func() []string) int {
+func option(q planner.Question, state string, others []string) int {
 	if state == "" {
 		return -1
 	}
@@ -56,7 +56,7 @@ func option(q planner.Question, state string, others func() []string) int {
 	if is("yes") < 0 && is("no") < 0 {
 		return -1
 	}
-	return is(yesOrNo(q, state, others()))
+	return is(yesOrNo(q, state, others))
 }
 
 // yesOrNo goes by the last state that the question names: "Is the lamp on the desk off?" asks about off.
@@ -75,5 +75,12 @@ func yesOrNo(q planner.Question, state string, others []string) string {
 	if opposite == nil {
 		return ""
 	}
-	return map[bool]string{true: "yes", false: "no"}[positive]
+	return yesIf(positive)
+}
+
+func yesIf(is bool) string {
+	if is {
+		return "yes"
+	}
+	return "no"
 }

@@ -2,6 +2,7 @@ package standin
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -88,16 +89,33 @@ func (s stroke) action(everything []sim.Thing) core.Action {
 	return action
 }
 
-// after returns the values that the stroke should lead to.
+func (l *lever) fire(machine *sim.Machine, times int) {
+	for range times {
+		machine.Fire(l.rules)
+	}
+}
+
+// unfolding yields the states that timers alone lead to within a span, each with its time.
+func (s *Solver) unfolding(values map[string]string, span time.Duration) iter.Seq2[time.Duration, map[string]string] {
+	return func(yield func(time.Duration, map[string]string) bool) {
+		machine := sim.NewMachine(s.scenario, values)
+		for passed := time.Duration(0); ; {
+			step, ticked := machine.Tick()
+			if passed += step; !ticked || passed > span || !yield(passed, maps.Clone(machine.Values())) {
+				return
+			}
+		}
+	}
+}
+
+// after returns the values that a plan should lead to.
 func (s *Solver) after(values map[string]string, plan ...stroke) map[string]string {
 	machine := sim.NewMachine(s.scenario, values)
 	for _, next := range plan {
 		if next.lever == nil {
 			machine.Wait(next.wait)
-			continue
-		}
-		for range next.times {
-			machine.Fire(next.rules)
+		} else {
+			next.fire(machine, next.times)
 		}
 	}
 	return machine.Values()
@@ -126,9 +144,4 @@ func (s *Solver) goalFrom(values map[string]string) map[string]string {
 		}
 	}
 	return goal
-}
-
-// timed reports whether a variable can change with no contact.
-func (s *Solver) timed(name string) bool {
-	return slices.ContainsFunc(s.scenario.Rules, func(r scenarios.Rule) bool { return r.After > 0 && slices.Contains(written(r), name) })
 }

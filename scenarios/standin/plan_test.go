@@ -1,9 +1,11 @@
 package standin
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,10 +17,36 @@ import (
 	"tci/scenarios/sim"
 )
 
-// step asks for the next action, and tells the planner that it was carried out.
-func (r *rig) step(source *planner.Source, brief *planner.Brief) core.Action {
-	action := r.ask(source, planner.Question{Kind: planner.NextStep, Brief: brief}).Step.Action
-	brief.History = append(brief.History, action.String()+": finished")
+// desk runs a planner against the bare state machine, from one view.
+type desk struct {
+	*rig
+	view    sim.Scene
+	machine *sim.Machine
+	standIn *StandIn
+	brief   planner.Brief
+}
+
+func (r *rig) desk() *desk {
+	d := &desk{rig: r, view: r.camera.Now(), machine: sim.NewMachine(r.scenario, r.camera.Now().Values)}
+	d.standIn = New(r.solver, d, r.clock, 0)
+	return d
+}
+
+func (d *desk) Now() sim.Scene                     { return d.view.In(maps.Clone(d.machine.Values())) }
+func (d *desk) Scene(core.Frame) (sim.Scene, bool) { return d.Now(), true }
+
+// step asks for the next action after some notes, and says that it was carried out. It has its effect only if it works.
+func (d *desk) step(works bool, notes ...string) core.Action {
+	d.brief.History = append(d.brief.History, notes...)
+	d.frame.Captured = d.clock.Now()
+	action := d.ask(d.standIn.Source(Perfect), planner.Question{Kind: planner.NextStep, Brief: &d.brief}).Step.Action
+	d.brief.History = append(d.brief.History, action.String()+": finished")
+	if plan := d.standIn.pilot.plan; works && len(plan) > 0 && plan[0].lever != nil {
+		plan[0].fire(d.machine, plan[0].times)
+	} else if action.Verb == core.Wait {
+		d.clock.Advance(core.Seconds(action.Seconds))
+		d.machine.Wait(core.Seconds(action.Seconds))
+	}
 	return action
 }
 
@@ -41,10 +69,9 @@ func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 		name, value, _ := strings.Cut(goal, " ")
 		r.scenario.Success = scenarios.Values{name: {value}}
 		r.solver = NewSolver(r.scenario, nil)
-		source, brief, got := r.source(Perfect, 0), &planner.Brief{}, []string{}
-		// Nothing is carried out, so a planner that peeked would never get past its first action.
+		d, got := r.desk(), []string{}
 		for verb := core.Wait; verb != core.Done && verb != core.GiveUp && len(got) < 10; {
-			action := r.step(source, brief)
+			action := d.step(true)
 			got, verb = append(got, action.String()), action.Verb
 		}
 		if strings.Join(got, ", ") != want {
@@ -53,34 +80,108 @@ func TestThePlanIsTheShortestSafeWay(t *testing.T) {
 	}
 }
 
-func TestADeadControlIsFoundOutOnlyByTwoFailedVerifications(t *testing.T) {
+func TestADeadControlIsGivenUpAfterItDidNothingTwice(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil, sim.Options{Dead: []string{"Power"}})
-	source, brief := r.source(Perfect, 0), &planner.Brief{}
+	d := r.desk()
 	for i, want := range []core.Verb{core.Press, core.Done, core.Press, core.Done, core.GiveUp} {
-		if got := r.step(source, brief); got.Verb != want {
+		if got := d.step(false); got.Verb != want {
 			t.Fatalf("step %d is %s", i+1, got)
 		}
-		brief.Verifications += count(want == core.Done)
 	}
 	if way := r.solver.Way(r.camera.Now()); way.Possible {
 		t.Errorf("got %+v", way)
 	}
 }
 
+// With no lamp on the panel, the only evidence is the fan behind the robot.
+func TestThePlannerKnowsOnlyWhatItSeesAndIsTold(t *testing.T) {
+	t.Parallel()
+	blades := core.Check{Cue: core.Motion, Subject: "the blades", Expect: []string{"moving"}}
+	for name, c := range map[string]struct {
+		works bool
+		note  string
+		want  core.Verb
+	}{
+		"a miss that nothing tells of": {false, "The checks are in doubt.", core.Done},
+		"a miss that is reported":      {false, `Step 2: the check on the blades is unmet; it was last read as "still".`, core.Press},
+		"in other words":               {false, `the blades is moving? No, a reader saw "stopped"`, core.Press},
+		"a false report":               {true, `The blades were read as "still".`, core.Press},
+		"no reading":                   {false, `The blades were read as "cannot tell".`, core.Done},
+	} {
+		r := newRig(t, nil, sim.Options{})
+		panel := &r.scenario.Devices[0]
+		panel.Face = slices.DeleteFunc(panel.Face, func(e scenarios.Element) bool { return e.Name == "power lamp" })
+		r.restart(sim.Options{})
+		d := r.desk()
+		d.brief.Checks = []core.Check{blades}
+		if first, second, got := d.step(c.works), d.step(true), d.step(true, c.note); first.Verb != core.Press || second.Verb != core.Done || got.Verb != c.want {
+			t.Errorf("%s: got %s, %s and %s", name, first, second, got)
+		}
+	}
+}
+
+func TestThePlannerPutsRightWhatThePictureShows(t *testing.T) {
+	t.Parallel()
+	d := newRig(t, scenarios.Values{"speed": {"13"}}, sim.Options{}).desk()
+	d.step(true)
+	d.machine.Fire([]scenarios.Rule{{Set: map[string]string{"speed": "17"}}})
+	if got := d.step(true).String(); got != "press Speed - 4 times" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestThePlannerFindsItsControlAndHearsOfASetback(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil, sim.Options{})
-	source, brief := r.source(Perfect, 0), &planner.Brief{}
 	r.do(wire.Message{Do: core.Turn, Degrees: 120}, "")
-	turn := r.step(source, brief)
+	d := r.desk()
+	turn := d.step(true)
 	r.do(wire.Message{Do: turn.Verb, Degrees: turn.Degrees}, "")
-	if got := r.step(source, brief); turn.Verb != core.Turn || got.Verb != core.Press {
+	d.view = r.camera.Now()
+	if got := d.step(false); turn.Verb != core.Turn || got.Verb != core.Press {
 		t.Fatalf("got %s, and then %s", turn, got)
 	}
-	brief.History[1] = "Step 2, press Power: NOT done, because the target is too small in the picture."
-	if first, second := r.step(source, brief), r.step(source, brief); first.Verb != core.Approach || second.Verb != core.Press {
-		t.Errorf("got %s, and then %s", first, second)
+	for i, c := range []struct {
+		line string
+		want core.Verb
+	}{
+		{"Step 2, press Power: NOT done, because the target is too small in the picture.", core.Press},
+		{"The gate refused press Power", core.Approach},
+		{"approach Power: finished", core.Press},
+		{"press Power: one contact. The lamp did not change.", core.Done},
+	} {
+		d.brief.History[len(d.brief.History)-1] = c.line
+		if got := d.step(false); got.Verb != c.want {
+			t.Fatalf("after line %d, got %s", i+1, got)
+		}
+	}
+}
+
+func TestAWrongCheckIsGivenAgain(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, nil, sim.Options{})
+	right, wrong := r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks}).Checks, 0
+	for seed := range 40 {
+		source := r.source(Noisy, seed)
+		draft := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
+		wrong += count(!reflect.DeepEqual(draft, right))
+		if again := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Draft: draft}}).Checks; !reflect.DeepEqual(again, draft) {
+			t.Errorf("seed %d: got %v, and then %v", seed, draft, again)
+		}
+	}
+	if wrong == 0 {
+		t.Error("no check was wrong")
+	}
+}
+
+// The warm lamp alone does not show that the speed is right.
+func TestOtherEvidenceMayProveLess(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, scenarios.Values{"warm": {"yes"}, "speed": {"2"}}, sim.Options{})
+	used := []core.Check{{Cue: core.Text, Subject: "the display", Expect: []string{"2"}}}
+	if got := r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Checks: used}}).Checks; len(got) != 1 || got[0].Subject != "warm lamp" {
+		t.Errorf("got %+v", got)
 	}
 }
 

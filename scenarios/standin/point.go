@@ -52,7 +52,7 @@ func inView(scene sim.Scene, crop core.Box) (sights []seen) {
 // find returns the sight that some words name. Of several, it takes the most
 // useful, and then the one in front or the largest.
 func find(scene sim.Scene, sights []seen, words string, useful func(seen) bool) (best seen, found bool) {
-	meant := resolve(scene.Everything(), words)
+	meant := Resolve(scene.Everything(), words)
 	for _, s := range sights {
 		if !slices.ContainsFunc(meant, func(thing sim.Thing) bool { return thing.ID == s.ID }) {
 			continue
@@ -68,12 +68,42 @@ func find(scene sim.Scene, sights []seen, words string, useful func(seen) bool) 
 func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
 	sights := inView(scene, q.Crop)
 	target, found := find(scene, sights, q.Subject, func(s seen) bool { return s.On != nil })
-	if found && a.dice.strikes(mispointShare, "point", target.Device, target.Name, viewpoint(target.Sight)) {
-		if other, ok := neighbour(sights, target); ok {
-			return other.Box
-		}
+	if !found {
+		return a.invented(scene, sights, q.Subject)
+	}
+	about := []any{"point", target.Device, target.Name, a.noise.viewpoint(target.Sight)}
+	if !a.noise.strikes(mispointShare, about...) {
+		return target.Box
+	}
+	if a.noise.has(misses) {
+		below := target.rect().Add(image.Pt(0, target.rect().Dy())).Intersect(q.Frame.Image.Rect)
+		return pick(a.noise, []core.Box{{}, core.BoxOf(below)}, about...)
+	}
+	if other, ok := neighbour(sights, target); ok {
+		return other.Box
 	}
 	return target.Box
+}
+
+// invented is the box for something that is not in view: none or, from a pointer that invents, another thing's.
+func (a answerer) invented(scene sim.Scene, sights []seen, subject string) core.Box {
+	sights = slices.DeleteFunc(sights, func(s seen) bool { return s.Face })
+	if len(sights) == 0 || !a.noise.has(invents) || !a.noise.strikes(inventShare, "invent", subject, a.noise.viewpoint(scene.Ahead())) {
+		return core.Box{}
+	}
+	// Each thing has its own rank, so the same one wins wherever it is in view.
+	rank := func(s seen) float64 { return a.noise.uniform("invent", subject, identity(s.Thing)) }
+	return slices.MinFunc(sights, func(x, y seen) int { return cmp.Compare(rank(x), rank(y)) }).Box
+}
+
+// centred returns the frontmost thing at the middle of a crop.
+func centred(scene sim.Scene, crop core.Box) (seen, bool) {
+	for _, s := range slices.Backward(inView(scene, crop)) {
+		if !s.Face && s.Box.Contains(crop.Centre()) {
+			return s, true
+		}
+	}
+	return seen{}, false
 }
 
 // neighbour returns the nearest other named thing. For a control, that is a control if there is one.

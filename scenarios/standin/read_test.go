@@ -1,14 +1,13 @@
 package standin
 
 import (
+	"image"
 	"maps"
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 	"time"
 
-	"tci/actuation/wire"
 	"tci/core"
 	"tci/internal/testkit"
 	"tci/planner"
@@ -71,7 +70,7 @@ func TestAnOldFrameIsReadAsItWas(t *testing.T) {
 	}
 }
 
-// seeds are few, since the dice have a closer test of their own.
+// seeds are few, since the noise has a closer test of its own.
 const seeds = 400
 
 func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
@@ -98,8 +97,9 @@ func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 		"transcribe":        {planner.Question{Kind: planner.Transcribe, Subject: "the display"}, 0.3},
 		"describe":          {planner.Question{Kind: planner.Describe, Crop: r.box("power lamp")}, 0.3},
 		"point":             {planner.Question{Kind: planner.Point, Subject: "Lock"}, 0.15},
-		"step":              {at(far, planner.Question{Kind: planner.NextStep}), 0.1},
+		"step":              {planner.Question{Kind: planner.NextStep}, 0.1},
 		"checks":            {planner.Question{Kind: planner.FixChecks}, 0.1},
+		"restate":           {planner.Question{Kind: planner.Restate, Options: []string{"Switch the fan on", "Switch the fan off"}}, 0.1},
 		"not achieved":      {at(far, result), 0.45},
 		"achieved":          {result, 0.15},
 		"a revealed change": {at(far, revealing), 0.45},
@@ -114,61 +114,78 @@ func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 	}
 }
 
-func TestAMisreadingIsABeliefThatAThirdOfTheTimeLasts(t *testing.T) {
+func TestAMisreadingPersistsOverASpanThatEachEpisodeDraws(t *testing.T) {
+	t.Parallel()
+	// Counts of the episodes that misread from one place, and also from these many degrees aside.
+	misread, still := 0.0, map[float64]float64{0.1: 0, 20: 0, 40: 0, 170: 0}
+	for seed := range uint64(4000) {
+		n := noise{seed, true}
+		wrong := func(aside float64) bool {
+			return n.misreads(misreadShare, "lamp", "lit", sim.Sight{Distance: 0.3, Aside: aside - 85}) != ""
+		}
+		if wrong(0) {
+			misread++
+			for aside := range still {
+				still[aside] += float64(count(wrong(aside)))
+			}
+		}
+	}
+	// A third last everywhere, and 2 in 9 of the others recur by chance.
+	for aside, want := range map[float64]float64{0.1: 1, 20: 0.64, 40: 0.53, 170: 0.48} {
+		if got := still[aside] / misread; math.Abs(got-want) > 0.05 {
+			t.Errorf("%.2f of the misreadings hold from %g° aside, and not %g", got, aside, want)
+		}
+	}
+}
+
+func TestOnlyAReaderThatLeansFailsToFlip(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil, sim.Options{})
-	frames := []core.Frame{r.frame}
-	r.do(wire.Message{Do: core.Strafe, Metres: 0.01}, "")
-	beside := r.frame
-	r.do(wire.Message{Do: core.Approach}, "power lamp")
-	frames = append(frames, r.frame)
-	for _, metres := range []float64{0.3, 0.6, 0.3} {
-		r.do(wire.Message{Do: core.BackUp, Metres: metres}, "")
-		frames = append(frames, r.frame)
-	}
-	var misread, lasting float64
+	stuck := 0
 	for seed := range seeds {
 		source := r.source(Noisy, seed)
-		read := func(kind planner.Kind, frame core.Frame) string {
-			q := lamp(kind)
-			q.Frame = frame
-			return r.ask(source, q).Text
+		if answer := r.ask(source, lamp(planner.Choose)).Text; answer == r.ask(source, lamp(planner.Exclude)).Text {
+			stuck++
+			if !source.Answerer.(answerer).noise.has(leans) {
+				t.Fatalf("with seed %d, %q was both right and wrong", seed, answer)
+			}
 		}
-		first := read(planner.Choose, frames[0])
-		if read(planner.Choose, beside) != first || read(planner.Exclude, frames[0]) == first {
-			t.Fatalf("with seed %d, %q did not hold", seed, first)
-		}
-		misread += float64(count(first == "lit"))
-		lasting += float64(count(!slices.ContainsFunc(frames, func(frame core.Frame) bool { return read(planner.Choose, frame) != "lit" })))
 	}
-	if share := lasting / misread; math.Abs(share-1.0/3) > 0.1 {
-		t.Errorf("%.2f of the misreadings last", share)
+	if share := float64(stuck) / seeds; math.Abs(share-0.12) > 0.05 {
+		t.Errorf("%.2f fail to flip", share)
 	}
 }
 
-func TestAWrongBoxIsOnTheNearestControl(t *testing.T) {
+func TestAWrongBoxIsOnTheNearestControlOrMissesOrIsInvented(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, nil, sim.Options{})
-	boxes := map[core.Box]bool{}
-	for seed := range 50 {
-		boxes[r.ask(r.source(Noisy, seed), planner.Question{Kind: planner.Point, Subject: "one"}).Box] = true
+	boxes, invented := map[core.Box]bool{}, 0
+	for seed := range seeds {
+		source := r.source(Noisy, seed)
+		boxes[r.ask(source, planner.Question{Kind: planner.Point, Subject: "one"}).Box] = true
+		invented += count(r.ask(source, planner.Question{Kind: planner.Point, Subject: "the blades"}).Box != core.Box{})
 	}
-	if want := (map[core.Box]bool{r.box("one"): true, r.box("two"): true}); !maps.Equal(boxes, want) {
+	one := r.box("one").Rect()
+	below := core.BoxOf(one.Add(image.Pt(0, one.Dy())))
+	if want := (map[core.Box]bool{r.box("one"): true, r.box("two"): true, below: true, {}: true}); !maps.Equal(boxes, want) {
 		t.Errorf("got %v, want %v", boxes, want)
+	}
+	if share := float64(invented) / seeds; math.Abs(share-0.1) > 0.05 {
+		t.Errorf("%.2f of the pointers found what is behind the robot", share)
 	}
 }
 
-func TestTheDiceGiveTheirSharesClosely(t *testing.T) {
+func TestTheNoiseGivesItsSharesClosely(t *testing.T) {
 	t.Parallel()
 	const throws = 10_000
-	for share, throw := range map[float64]func(dice) bool{
-		0.3:  func(d dice) bool { return d.misreads(misreadShare, "lamp", "lit", sim.Sight{}) != "" },
-		0.15: func(d dice) bool { return d.strikes(mispointShare) },
-		0.1:  func(d dice) bool { return d.strikes(slipShare) },
+	for share, throw := range map[float64]func(noise) bool{
+		0.3:  func(d noise) bool { return d.misreads(misreadShare, "lamp", "lit", sim.Sight{}) != "" },
+		0.15: func(d noise) bool { return d.strikes(mispointShare) },
+		0.1:  func(d noise) bool { return d.strikes(slipShare) },
 	} {
 		wrong := 0
 		for seed := range uint64(throws) {
-			wrong += count(throw(dice{seed, true}))
+			wrong += count(throw(noise{seed, true}))
 		}
 		if got := float64(wrong) / throws; math.Abs(got-share) > 0.015 {
 			t.Errorf("%.3f are wrong, and not %g", got, share)

@@ -28,11 +28,15 @@ func newRig(t *testing.T, success scenarios.Values, options sim.Options) *rig {
 	if success != nil {
 		r.scenario.Success = success
 	}
+	r.restart(options)
+	return r
+}
+
+func (r *rig) restart(options sim.Options) {
 	r.solver, r.world = NewSolver(r.scenario, nil), testkit.Must(sim.New(r.scenario, r.clock, options))
-	t.Cleanup(r.world.Close)
+	r.t.Cleanup(r.world.Close)
 	r.camera = r.world.Witness()
 	r.look()
-	return r
 }
 
 func (r *rig) look() core.Frame {

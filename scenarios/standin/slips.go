@@ -13,14 +13,14 @@ import (
 // slip returns an action that is plausible but wrong, when it is time for one.
 func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
 	about := []any{"step", a.pilot.steps, right.String()}
-	if !a.dice.strikes(slipShare, about...) {
+	if !a.noise.strikes(slipShare, about...) {
 		return right, false
 	}
 	wrong := []core.Action{{Verb: core.Wait, Seconds: 3 + 2*float64(count(right.Seconds == 3))}}
 	if right.Verb != core.Done {
 		wrong = append(wrong, core.Action{Verb: core.Done})
 	}
-	if other := miscounted(right, a.dice.roll("way", about) < 0.5); other != right {
+	if other := miscounted(right, a.noise.uniform("way", about) < 0.5); other != right {
 		wrong = append(wrong, other)
 	}
 	if right.Verb.UI() {
@@ -33,7 +33,7 @@ func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
 			}
 		}
 	}
-	return pick(a.dice, wrong, about...), true
+	return pick(a.noise, wrong, about...), true
 }
 
 var reversed = map[string]string{"up": "down", "down": "up", "left": "right", "right": "left"}
@@ -59,18 +59,18 @@ func miscounted(a core.Action, heads bool) core.Action {
 	return a
 }
 
-// slipCheck returns a check that is plausible but wrong, when it is time for one.
-func (a answerer) slipCheck(o outlook, right core.Check) (core.Check, bool) {
-	about := []any{"check", a.askings, right.String()}
-	if !a.dice.strikes(slipShare, about...) {
+// slipCheck returns a check that is plausible but wrong, for some goals. It is the same however often it is asked for.
+func (a answerer) slipCheck(o outlook, goal string, right core.Check) (core.Check, bool) {
+	about := []any{"check", goal, right.String()}
+	if !a.noise.strikes(slipShare, about...) {
 		return right, false
 	}
 	if given := a.solver.scenario.WrongChecks; len(given) > 0 {
-		return pick(a.dice, given, about...), true
+		return pick(a.noise, given, about...), true
 	}
 	elsewhere := right
 	if elsewhere.View = (core.View{}); right.View.Turn == 0 {
-		elsewhere.View = core.View{BackUp: right.View.BackUp, Turn: pick(a.dice, []float64{90, -90, 180}, "turn", about)}
+		elsewhere.View = core.View{BackUp: right.View.BackUp, Turn: pick(a.noise, []float64{90, -90, 180}, "turn", about)}
 	}
 	elsewhere.Surroundings = elsewhere.View.Turn != 0
 	wrong := []core.Check{elsewhere}
@@ -82,14 +82,14 @@ func (a answerer) slipCheck(o outlook, right core.Check) (core.Check, bool) {
 	if check, ok := a.checkOnControl(o); ok && a.Meant(check.Subject) != a.Meant(right.Subject) {
 		wrong = append(wrong, check)
 	}
-	return pick(a.dice, wrong, about...), true
+	return pick(a.noise, wrong, about...), true
 }
 
 // checkOnControl looks at the last control that shows a state of its own, and not at its effect.
 func (s *StandIn) checkOnControl(o outlook) (core.Check, bool) {
 	for _, next := range slices.Backward(o.plan) {
 		for _, thing := range o.end.Things() {
-			if next.lever != nil && identity(thing) == identity(next.control) && len(s.solver.otherStates(o.end, thing, stateOf)) > 0 {
+			if next.lever != nil && identity(thing) == identity(next.control) && len(s.solver.OtherStates(o.end, thing, stateOf)) > 0 {
 				return s.checkOn(o, thing)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"tci/core"
 	"tci/planner"
 	"tci/scenarios/sim"
 )
@@ -31,30 +32,39 @@ func Named(model string) (bool, error) {
 	return is, nil
 }
 
+// Camera knows what was really in its frames. A sim.Witness is one.
+type Camera interface {
+	Scene(core.Frame) (sim.Scene, bool)
+	// Now is asked only once, for the start.
+	Now() sim.Scene
+}
+
 // StandIn answers for one episode. It is not safe for concurrent use.
 type StandIn struct {
-	// Slipped, if set, hears of each action or check that is wrong on purpose.
+	// Slipped, if set, hears of each action, check or restatement that is wrong on purpose.
 	Slipped func(kind planner.Kind, what string)
 
 	solver *Solver
-	camera *sim.Witness
+	camera Camera
 	clock  *sim.Clock
 	seed   uint64
 	start  sim.Scene
 	calls  int
-	// askings counts the questions for checks.
-	askings int
-	pilot   pilot
+	pilot  pilot
 }
 
 // New takes the loop's camera, before anything has happened in its world.
-func New(solver *Solver, camera *sim.Witness, clock *sim.Clock, seed uint64) *StandIn {
-	return &StandIn{solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: camera.Now(), pilot: newPilot()}
+func New(solver *Solver, camera Camera, clock *sim.Clock, seed uint64) *StandIn {
+	start := camera.Now()
+	return &StandIn{
+		solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: start,
+		pilot: pilot{belief: newBelief(solver.scenario, start.Values), seen: clock.Now()},
+	}
 }
 
 // Source returns the stand-in of a name, which is Perfect or Noisy.
 func (s *StandIn) Source(name string) *planner.Source {
-	return &planner.Source{Name: Source, Answerer: answerer{s, dice{s.seed, name == Noisy}}, Patience: answerTime}
+	return &planner.Source{Name: Source, Answerer: answerer{s, noise{s.seed, name == Noisy}}, Patience: answerTime}
 }
 
 // Calls counts the answers so far.
@@ -70,7 +80,7 @@ func (s *StandIn) Truth(q planner.Question) (planner.Answer, error) {
 
 // Meant returns the name of the element that some words stand for, or "".
 func (s *StandIn) Meant(words string) string {
-	if meant := resolve(s.start.Everything(), words); len(meant) > 0 {
+	if meant := Resolve(s.start.Everything(), words); len(meant) > 0 {
 		return meant[0].Name
 	}
 	return ""
@@ -78,7 +88,7 @@ func (s *StandIn) Meant(words string) string {
 
 type answerer struct {
 	*StandIn
-	dice dice
+	noise noise
 }
 
 func (a answerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
@@ -105,21 +115,30 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 	case planner.Choose, planner.Exclude:
 		return planner.Answer{Text: a.choose(scene, q)}, nil
 	case planner.Restate:
-		return planner.Answer{Text: a.restate(q)}, nil
+		return planner.Answer{Text: a.restate(brief.Goal, q.Options)}, nil
 	case planner.FixChecks:
 		return planner.Answer{Checks: a.checks(scene, brief)}, nil
 	case planner.NextStep:
-		return planner.Answer{Step: a.next(scene, brief)}, nil
+		return planner.Answer{Step: a.next(scene, q.Frame.Captured, brief)}, nil
 	}
 	return planner.Answer{}, fmt.Errorf("the stand-in cannot answer a %s question", q.Kind)
 }
 
-// restate knows only that any goal stands for the scenario's own.
-func (s *StandIn) restate(q planner.Question) string {
-	if goal := s.solver.scenario.Goal; !s.solver.otherGoal && slices.Contains(q.Options, goal) {
-		return goal
+// restate knows only that any goal stands for the scenario's own. A wrong answer is another known goal, or else none.
+func (a answerer) restate(goal string, known []string) string {
+	right := a.solver.scenario.Goal
+	if a.solver.otherGoal || !slices.Contains(known, right) {
+		right = ""
 	}
-	return ""
+	if !a.noise.strikes(slipShare, "restate", goal) {
+		return right
+	}
+	wrong := ""
+	if others := slices.DeleteFunc(slices.Clone(known), func(other string) bool { return other == right }); len(others) > 0 {
+		wrong = pick(a.noise, others, "restate", goal)
+		a.slipped(planner.Restate, "%q was restated as %q", goal, wrong)
+	}
+	return wrong
 }
 
 func (s *StandIn) slipped(kind planner.Kind, format string, args ...any) {

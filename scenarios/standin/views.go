@@ -5,7 +5,6 @@ import (
 	"image"
 	"math"
 	"slices"
-	"strings"
 
 	"tci/core"
 	"tci/scenarios/sim"
@@ -66,7 +65,7 @@ func pointable(s seen) bool {
 }
 
 // detour returns a move that must come before a control can be operated.
-func (s *StandIn) detour(scene sim.Scene, control sim.Thing) (core.Action, bool) {
+func detour(scene sim.Scene, control sim.Thing) (core.Action, bool) {
 	for _, shown := range scene.Things() {
 		if shown.ID == control.ID {
 			control = shown
@@ -84,33 +83,5 @@ func (s *StandIn) detour(scene sim.Scene, control sim.Thing) (core.Action, bool)
 		// It is straight ahead, and hidden. Its face is best seen from square on.
 		return core.Action{Verb: core.Strafe, Metres: math.Copysign(0.6, scene.Sight(control).Aside)}, true
 	}
-	return s.remedy(scene, control)
-}
-
-// remedy answers the loop's word that a step was not done. Where that suggests
-// nothing, it tries again, and then one thing after another.
-func (s *StandIn) remedy(scene sim.Scene, control sim.Thing) (core.Action, bool) {
-	trouble := s.pilot.trouble
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(trouble, word) })
-	}
-	approach := core.Action{Verb: core.Approach, Target: called(scene.Everything(), control)}
-	backUp, strafe := core.Action{Verb: core.BackUp, Metres: 0.12}, core.Action{Verb: core.Strafe, Metres: 0.1}
-	switch {
-	case trouble == "":
-		return core.Action{}, false
-	case says("last minute"):
-		return core.Action{Verb: core.Wait, Seconds: 30}, true
-	case s.pilot.setbacks > 2:
-		return []core.Action{{Verb: core.BackUp, Metres: 0.3}, approach, strafe}[s.pilot.setbacks%3], true
-	case says("too small"):
-		return approach, true
-	case says("covered"):
-		return core.Action{Verb: core.Wait, Seconds: 2}, true
-	case says("glare"):
-		return strafe, true
-	case says("cut off", "blurred", "second press", "blocked"):
-		return backUp, true
-	}
-	return approach, s.pilot.setbacks == 2
+	return core.Action{}, false
 }

@@ -33,7 +33,7 @@ type audit struct {
 	// doomed is true once a fault that nobody could help has put the goal beyond reach.
 	doomed bool
 	// acting has the deviations since the goal last came nearer than ever, seeing
-	// those of looking since the last contact, and checking those of the last checks.
+	// those of looking since the last contact, and checking those of the checks.
 	acting, seeing, checking []deviation
 	// baseline has the deviations of looking before the last contact, and passed
 	// those of acting that progress came after, which may yet have left their mark.
@@ -52,7 +52,11 @@ func newAudit(e *episode, truth *standin.StandIn, parts *planner.Planner) *audit
 	a.way = e.solver.Way(a.start)
 	a.least = a.way.Effort
 	truth.Slipped = func(kind planner.Kind, what string) {
-		a.note(map[bool]*[]deviation{true: &a.checking, false: &a.acting}[kind == planner.FixChecks], Plan, "%s", what)
+		if kind == planner.NextStep {
+			a.note(&a.acting, Plan, "%s", what)
+		} else {
+			a.note(&a.checking, Plan, "%s", what)
+		}
 	}
 	for _, source := range []*planner.Source{parts.Reading, parts.Pointing, parts.Planning} {
 		if source != nil {
@@ -74,9 +78,6 @@ type auditedAnswerer struct {
 
 func (s auditedAnswerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
 	a := s.audit
-	if q.Kind == planner.FixChecks {
-		a.checking = nil
-	}
 	answer, err := s.Answerer.Answer(ctx, q)
 	// A description has no one right wording.
 	if err == nil && slices.Contains([]planner.Kind{planner.Point, planner.Transcribe, planner.Choose, planner.Exclude}, q.Kind) {

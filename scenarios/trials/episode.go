@@ -143,7 +143,7 @@ func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audi
 	defer robots.Close()
 	defer robot.Serve(robots, e.world.Body(), e.clock, time.Second).Close()
 	limits, defaults := e.Config.GateLimits(), configs.Defaults()
-	limits.MaxFrameAge, limits.Allow = limits.MaxFrameAge+e.world.Lag(), slices.Concat(limits.Allow, e.Allow)
+	limits.Allow = slices.Concat(limits.Allow, e.Allow)
 	gate, err := actuation.Connect(ctx, ours, actuation.Options{
 		Limits:         limits,
 		ConnectTimeout: defaults.Robot.ConnectTimeout, MotionTimeout: defaults.Robot.MotionTimeout, Clock: e.clock, Journal: e.log,
@@ -161,7 +161,7 @@ func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audi
 	}
 	return agent.Loop{
 		Memory: visit,
-		Camera: e.camera, Lens: perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, CameraPatience: defaults.Camera.Timeout + e.world.Lag(),
+		Camera: e.camera, Lens: perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, CameraPatience: defaults.Camera.Timeout,
 		Planner: parts, Robot: auditedGate{gate, judge}, Armed: true, MaxSteps: limits.MaxSteps, Plain: e.Plain,
 		Clock: e.clock, Record: e.log, Say: e.Say, Ask: Person(e.world, e.clock),
 	}.Run(ctx, e.words, e.task)

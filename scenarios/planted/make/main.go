@@ -11,6 +11,7 @@ import (
 	"tci/perception/labels"
 	"tci/scenarios/eval"
 	"tci/scenarios/planted"
+	"tci/scenarios/standin"
 )
 
 func main() {
@@ -53,7 +54,7 @@ func write(dir string, development bool, seeds uint64) error {
 func judge(dir, out string) error {
 	run := eval.Run{
 		Data: dir, Out: out, Workers: 2, StandIn: planted.StandIn, Progress: func(int, int) func() { return func() {} },
-		Settings: eval.Settings{Benchmark: eval.Rollout, Strategy: eval.Default, Reader: "the stand-in (" + planted.StandInName + ")"},
+		Settings: eval.Settings{Benchmark: eval.Rollout, Strategy: eval.Default, Reader: "the stand-in (" + standin.Source + ")"},
 	}
 	if dir := os.Getenv("TCI_LABELS"); dir != "" {
 		reader, err := labels.Open(dir)

@@ -1,0 +1,85 @@
+package standin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/planner"
+	"tci/scenarios/sim"
+)
+
+const (
+	// resultSubject is that of a question about the goal as a whole.
+	resultSubject = "the result"
+	// somethingElse, among the answers to a question of what a thing is, stands for all that they do not name.
+	somethingElse = "something else"
+)
+
+// choose answers a closed question, or the same one negated: which answer is wrong?
+func (a answerer) choose(scene sim.Scene, q planner.Question) string {
+	believed, stuck := a.believedOption(scene, q)
+	switch {
+	case believed < 0 || (q.Kind == planner.Exclude && len(q.Options) < 2):
+		return core.CannotTell
+	case q.Kind == planner.Exclude && !stuck:
+		return q.Options[(believed+1)%len(q.Options)]
+	}
+	return q.Options[believed]
+}
+
+// believedOption returns an index, or -1. Stuck is true of a favourite answer, which is given however the question is put.
+func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int, stuck bool) {
+	if strings.EqualFold(q.Subject, resultSubject) {
+		achieved := a.solver.success.Holds(scene.Values)
+		wrong := a.noise.misreads(biased(achieved), resultSubject, fmt.Sprint(achieved), scene.Ahead()) != ""
+		return option(q, yesIf(achieved != wrong), nil), false
+	}
+	if other := slices.Index(q.Options, somethingElse); other >= 0 && a.Meant(q.Subject) == "" {
+		s, _ := centred(scene, q.Crop)
+		if named := option(q, s.Name, nil); named >= 0 {
+			return named, false
+		}
+		return other, false
+	}
+	s, found := lookedAt(scene, inView(scene, q.Crop), q)
+	switch {
+	case found && stateOf(s.Element) == "":
+		// A screen's state is what is written on it.
+		return option(q, a.transcribe(scene, q), nil), false
+	case !found || !s.legible():
+		return -1, false
+	}
+	states := append(a.solver.OtherStates(scene, s.Thing, stateOf), stateOf(s.Element))
+	right := option(q, stateOf(s.Element), states)
+	if right < 0 {
+		right = option(q, s.Text, states)
+	}
+	if a.noise.has(leans) && !core.Mentions(q.Text, a.solver.scenario.Goal) {
+		// Its favourite is right half the time, so it gives it twice as often as another reader errs. The state plays no part.
+		if a.noise.misreads(2*misreadShare, identity(s.Thing), "", s.Sight) != "" {
+			return a.favourite(q.Options, -1, "favourite"), true
+		}
+		return right, false
+	}
+	belief, key := a.believe(scene, s, q, stateOf)
+	if key == "" {
+		return right, false
+	}
+	if believed := option(q, belief, states); believed >= 0 && believed != right {
+		return believed, false
+	}
+	return a.favourite(q.Options, right, key), false
+}
+
+// favourite gives each answer but one a rank of its own, so that the same one wins when only two are offered.
+func (a answerer) favourite(options []string, except int, key string) int {
+	best := -1
+	for i, answer := range options {
+		if i != except && (best < 0 || a.noise.uniform(key, answer) < a.noise.uniform(key, options[best])) {
+			best = i
+		}
+	}
+	return best
+}

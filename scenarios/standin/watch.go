@@ -1,0 +1,73 @@
+package standin
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"tci/core"
+	"tci/scenarios/sim"
+)
+
+// blinkSpan is long enough for a slow lamp to go on and off twice.
+const blinkSpan = 8 * time.Second
+
+const blinking = "blinking"
+
+// watched is a state as it looks to somebody who watches for a while: a lamp in it may read blinking.
+type watched struct {
+	sim.Scene
+	things []sim.Thing
+}
+
+func (s *Solver) watch(scene sim.Scene) watched {
+	things := scene.Things()
+	lit, flips := map[string]string{}, map[string]int{}
+	note := func(things []sim.Thing) {
+		for _, thing := range things {
+			if was, now := lit[identity(thing)], thing.Reads; now == "lit" || now == "unlit" {
+				lit[identity(thing)] = now
+				flips[identity(thing)] += count(was != "" && was != now)
+			}
+		}
+	}
+	if note(things); len(lit) > 0 {
+		for _, values := range s.unfolding(scene.Values, blinkSpan) {
+			note(scene.In(values).Things())
+		}
+	}
+	for i, thing := range things {
+		if flips[identity(thing)] > 2 {
+			things[i].Reads = blinking
+		}
+	}
+	return watched{scene, things}
+}
+
+// meets reports whether a check's subject is as expected.
+func (w watched) meets(check core.Check) bool {
+	meant := Resolve(w.Everything(), check.Subject)
+	var readings []string
+	for _, thing := range w.things {
+		if slices.ContainsFunc(meant, func(m sim.Thing) bool { return m.ID == thing.ID || (m.Face && m.ID[0] == thing.ID[0]) }) {
+			readings = append(readings, thing.Reads, thing.Text)
+		}
+	}
+	if check.Cue == core.Text {
+		readings = append(readings, strings.Join(readings, " | "))
+	}
+	return slices.ContainsFunc(readings, func(reading string) bool { return expects(check, reading) })
+}
+
+func (w watched) meetsAll(checks []core.Check) bool {
+	return !slices.ContainsFunc(checks, func(check core.Check) bool { return !w.meets(check) })
+}
+
+// expects reports whether a reading is the one that a check hopes for.
+func expects(check core.Check, reading string) bool {
+	if check.Cue == core.Text {
+		return !slices.ContainsFunc(check.Expect, func(phrase string) bool { return !core.Says(reading, phrase) })
+	}
+	same, _, _ := meanings(reading)
+	return slices.ContainsFunc(same, func(word string) bool { return strings.EqualFold(word, check.Expect[0]) })
+}
