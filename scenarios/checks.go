@@ -20,18 +20,21 @@ type written struct {
 
 // writtenCheck has the keys of a task file's check, so that a slip names its line.
 type writtenCheck struct {
-	Says    []string  `yaml:"says"    json:"says,omitempty"`
-	Lamp    string    `yaml:"lamp"    json:"lamp,omitempty"`
-	Room    string    `yaml:"room"    json:"room,omitempty"`
-	Motion  string    `yaml:"motion" json:"motion,omitempty"`
-	Sound   string    `yaml:"sound" json:"sound,omitempty"`
-	Ask     string    `yaml:"ask"     json:"ask,omitempty"`
-	Answers []string  `yaml:"answers" json:"answers,omitempty"`
-	Answer  string    `yaml:"answer"  json:"answer,omitempty"`
-	LookAt  string    `yaml:"look_at" json:"look_at,omitempty"`
-	Kind    string    `yaml:"kind"    json:"kind,omitempty"`
-	View    core.View `yaml:"view"    json:"view,omitzero"`
-	Within  string    `yaml:"within"  json:"within,omitempty"`
+	Says       []string  `yaml:"says"    json:"says,omitempty"`
+	Is         string    `yaml:"is" json:"is,omitempty"`
+	Lamp       string    `yaml:"lamp"    json:"lamp,omitempty"`
+	Room       string    `yaml:"room"    json:"room,omitempty"`
+	Motion     string    `yaml:"motion" json:"motion,omitempty"`
+	Sound      string    `yaml:"sound" json:"sound,omitempty"`
+	Ask        string    `yaml:"ask"     json:"ask,omitempty"`
+	Answers    []string  `yaml:"answers" json:"answers,omitempty"`
+	Answer     string    `yaml:"answer"  json:"answer,omitempty"`
+	LookAt     string    `yaml:"look_at" json:"look_at,omitempty"`
+	Kind       string    `yaml:"kind"    json:"kind,omitempty"`
+	View       core.View `yaml:"view"    json:"view,omitzero"`
+	Within     string    `yaml:"within"  json:"within,omitempty"`
+	For        string    `yaml:"for" json:"for,omitempty"`
+	Everywhere bool      `yaml:"everywhere" json:"everywhere,omitempty"`
 }
 
 // SetShorthand lets words stand for `says`.

@@ -1,7 +1,7 @@
 package standin
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -28,7 +28,7 @@ func (s *StandIn) outlook(scene sim.Scene, brief *planner.Brief) outlook {
 	if !r.found {
 		r = s.solver.ideal(scene.Values)
 	}
-	o := outlook{start: scene, end: *cmp.Or(s.pilot.work, &scene), plan: r.strokes()}
+	o := outlook{start: scene, end: scene, plan: r.strokes()}
 	goal, foils := s.solver.goalFrom(scene.Values), []map[string]string{scene.Values}
 	for i, next := range o.plan {
 		goal, o.delay = s.solver.after(scene.Values, o.plan[:i+1]...), next.wait
@@ -49,12 +49,9 @@ func (s *StandIn) outlook(scene sim.Scene, brief *planner.Brief) outlook {
 
 func (a answerer) checks(scene sim.Scene, brief *planner.Brief) []core.Check {
 	o := a.outlook(scene, brief)
-	checks := slices.Clone(a.otherChecks(o, brief.Checks))
-	if checks == nil && !a.solver.otherGoal {
-		checks = slices.Clone(a.solver.scenario.Checks)
-	}
-	if len(checks) == 0 {
-		checks = a.derive(o, nil)
+	checks := slices.Clone(a.solver.scenario.Checks)
+	if len(checks) == 0 || a.solver.otherGoal {
+		checks = a.derive(o)
 	}
 	// Where nothing tells the end from the start, the check is one that nobody can answer.
 	if len(checks) == 0 {
@@ -63,6 +60,7 @@ func (a answerer) checks(scene sim.Scene, brief *planner.Brief) []core.Check {
 			Answers: []string{"no", "yes"}, Expect: []string{"yes"}, Within: grace,
 		}}
 	}
+	a.outlastLapses(o, checks)
 	for i, check := range checks {
 		if wrong, slips := a.slipCheck(o, brief.Goal, check); slips {
 			a.slipped(planner.FixChecks, "the check %s, from %+v within %g s, in place of %s", wrong, wrong.View, wrong.Within, check)
@@ -72,18 +70,27 @@ func (a answerer) checks(scene sim.Scene, brief *planner.Brief) []core.Check {
 	return checks
 }
 
-// otherChecks returns other evidence than the loop has, if it has any. That may prove less than the first did.
-func (s *StandIn) otherChecks(o outlook, used []core.Check) []core.Check {
-	if len(used) == 0 {
-		return nil
+// outlastLapses gives a check a `for` where a foil would pass for a while: a setting that reverts, or a light that comes back.
+func (s *StandIn) outlastLapses(o outlook, checks []core.Check) {
+	for _, foil := range o.foils {
+		if !foil.meetsAll(checks) {
+			continue
+		}
+		for i, check := range checks {
+			after, lapses := s.solver.lapse(foil.Scene, check)
+			if _, goalLapses := s.solver.lapse(o.end, check); lapses && !goalLapses {
+				checks[i].For = max(check.For, math.Ceil(after.Seconds())+grace)
+			}
+		}
 	}
-	given := s.solver.scenario.OtherChecks
-	if !s.solver.otherGoal && slices.ContainsFunc(given, func(check core.Check) bool { return !s.among(used, check) }) {
-		return given
-	}
-	return s.derive(o, used)
 }
 
-func (s *StandIn) among(checks []core.Check, check core.Check) bool {
-	return slices.ContainsFunc(checks, func(other core.Check) bool { return s.Meant(other.Subject) == s.Meant(check.Subject) })
+// lapse returns when a check stops being met by itself, if that is within a minute.
+func (s *Solver) lapse(scene sim.Scene, check core.Check) (time.Duration, bool) {
+	for after, values := range s.unfolding(scene.Values, time.Minute) {
+		if !s.watch(scene.In(values)).meets(check) {
+			return after, true
+		}
+	}
+	return 0, false
 }

@@ -57,8 +57,8 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 		right = option(q, s.Text, states)
 	}
 	if a.noise.has(leans) && !core.Mentions(q.Text, a.solver.scenario.Goal) {
-		// Its favourite is right half the time, so it gives it twice as often as another reader errs. The state plays no part.
-		if a.noise.misreads(2*misreadShare, identity(s.Thing), "", s.Sight) != "" {
+		// The state plays no part in whether it gives its favourite.
+		if a.noise.misreads(leanShare, identity(s.Thing), "", s.Sight) != "" {
 			return a.favourite(q.Options, -1, "favourite"), true
 		}
 		return right, false
@@ -71,6 +71,17 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 		return believed, false
 	}
 	return a.favourite(q.Options, right, key), false
+}
+
+// blank answers about a picture that no camera took, which shows nothing. Only a reader that leans may not say so.
+func (a answerer) blank(q planner.Question) string {
+	switch {
+	case len(q.Options) == 0:
+		return ""
+	case a.noise.has(leans) && a.noise.strikes(leanShare, "blank", q.Subject):
+		return q.Options[a.favourite(q.Options, -1, "favourite")]
+	}
+	return core.CannotTell
 }
 
 // favourite gives each answer but one a rank of its own, so that the same one wins when only two are offered.

@@ -17,16 +17,16 @@ const (
 	mostChecks, mostAnswers = 6, 6
 )
 
-// derive returns checks on other subjects than those used, or none if they would be met at the start.
+// derive returns the checks that best tell the goal from its foils, or none if they would be met at the start.
 // It prefers evidence that lasts, unless what passes sooner rules out more.
-func (s *StandIn) derive(o outlook, used []core.Check) (checks []core.Check) {
+func (s *StandIn) derive(o outlook) (checks []core.Check) {
 	things := s.solver.watch(o.end).things
 	// Of equal evidence, the effect is better than the control, and a named thing than a line of text.
 	merit := func(t sim.Thing) int { return 2*count(t.On == nil) + count(t.Name != "") }
 	slices.SortStableFunc(things, func(a, b sim.Thing) int { return merit(b) - merit(a) })
 	var candidates []core.Check
 	for _, thing := range things {
-		if check, ok := s.checkOn(o, thing); ok && !s.among(used, check) {
+		if check, ok := s.checkOn(o, thing); ok {
 			candidates = append(candidates, check)
 		}
 	}
@@ -79,7 +79,7 @@ func (s *StandIn) checkOn(o outlook, thing sim.Thing) (core.Check, bool) {
 	switch {
 	case len(core.Words(state)) == 0 || (thing.Name == "" && thing.Reads != ""):
 		return check, false
-	case state == "lit" || state == "unlit" || state == blinking:
+	case state == "lit" || state == "unlit" || state == core.Blinking:
 		check.Cue, check.Question, check.Answers = core.Lamp, "Is "+subject+" lit or unlit?", []string{"lit", "unlit"}
 	case thing.Reads != "":
 		others := s.solver.OtherStates(o.end, thing, stateOf)

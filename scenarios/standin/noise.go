@@ -20,6 +20,8 @@ const (
 	// goalBias is added to misreadShare against the goal's state, and taken off
 	// it in that state, when the question reveals the goal.
 	goalBias = 0.15
+	// leanShare is how often a reader that leans gives its favourite of two answers, which is wrong half the time.
+	leanShare = 2 * misreadShare
 	// inventShare is how often a pointer that invents gives a box for something out of view.
 	inventShare = 0.5
 )

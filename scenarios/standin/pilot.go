@@ -27,8 +27,6 @@ type pilot struct {
 	// setbacks counts the strokes that were not carried out, and detours all steps, since one was.
 	setbacks, detours int
 	unusable          []*lever
-	// work is the scene after the last action on a control.
-	work *sim.Scene
 }
 
 func (a answerer) next(scene sim.Scene, captured time.Time, brief *planner.Brief) planner.Step {
@@ -58,9 +56,7 @@ func (a answerer) takeIn(scene sim.Scene, captured time.Time, brief *planner.Bri
 	if denied {
 		p.setbacks++
 	} else if last.lever != nil {
-		if p.setbacks, p.detours = 0, 0; last.request == "" {
-			p.work = &scene
-		}
+		p.setbacks, p.detours = 0, 0
 	}
 	misfit := a.misfit(scene, reportsIn(news, slices.Concat(brief.Checks, p.last.Checks)))
 	p.belief = p.belief.predict(last, denied, max(0, captured.Sub(p.seen))).update(misfit, scene.Values)

@@ -1,17 +1,18 @@
 package standin
 
 import (
+	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"tci/actuation/wire"
 	"tci/core"
+	"tci/internal/testkit"
 	"tci/planner"
 	"tci/scenarios"
 	"tci/scenarios/sim"
@@ -110,9 +111,7 @@ func TestThePlannerKnowsOnlyWhatItSeesAndIsTold(t *testing.T) {
 		"no reading":                   {false, `The blades were read as "cannot tell".`, core.Done},
 	} {
 		r := newRig(t, nil, sim.Options{})
-		panel := &r.scenario.Devices[0]
-		panel.Face = slices.DeleteFunc(panel.Face, func(e scenarios.Element) bool { return e.Name == "power lamp" })
-		r.restart(sim.Options{})
+		r.remove("power lamp")
 		d := r.desk()
 		d.brief.Checks = []core.Check{blades}
 		if first, second, got := d.step(c.works), d.step(true), d.step(true, c.note); first.Verb != core.Press || second.Verb != core.Done || got.Verb != c.want {
@@ -175,35 +174,37 @@ func TestAWrongCheckIsGivenAgain(t *testing.T) {
 	}
 }
 
-// The warm lamp alone does not show that the speed is right.
-func TestOtherEvidenceMayProveLess(t *testing.T) {
+func TestChecksAreDerivedForEachPartOfTheGoal(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, scenarios.Values{"warm": {"yes"}, "speed": {"2"}}, sim.Options{})
-	used := []core.Check{{Cue: core.Text, Subject: "the display", Expect: []string{"2"}}}
-	if got := r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Checks: used}}).Checks; len(got) != 1 || got[0].Subject != "warm lamp" {
+	derived := func(success scenarios.Values, without string) []core.Check {
+		r := newRig(t, success, sim.Options{})
+		r.remove(without)
+		return r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks}).Checks
+	}
+	if got := derived(nil, "pin lamp"); len(got) != 1 || got[0].Subject != "power lamp" || got[0].Expect[0] != "lit" {
+		t.Errorf("got %+v", got)
+	}
+	if got := derived(nil, "power lamp"); len(got) != 1 || got[0].Subject != "blades" || got[0].Expect[0] != "moving" || math.Abs(got[0].View.Turn) < 160 {
+		t.Errorf("got %+v", got)
+	}
+	if got := derived(scenarios.Values{"warm": {"yes"}, "speed": {"2"}}, "pin lamp"); len(got) != 2 || got[0].Within < 180 {
 		t.Errorf("got %+v", got)
 	}
 }
 
-func TestChecksAreDerivedAndThenOtherOnes(t *testing.T) {
+func TestChecksAllowForWhatOnePictureHides(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, nil, sim.Options{})
-	source := r.source(Perfect, 0)
-	first := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
-	if len(first) != 1 || first[0].Subject != "power lamp" || first[0].Expect[0] != "lit" {
-		t.Fatalf("got %+v", first)
-	}
-	other := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Checks: first}}).Checks
-	if len(other) != 1 || other[0].Subject != "blades" || other[0].Expect[0] != "moving" || math.Abs(other[0].View.Turn) < 160 {
-		t.Errorf("got %+v", other)
-	}
-
-	r = newRig(t, scenarios.Values{"warm": {"yes"}, "speed": {"2"}}, sim.Options{})
-	source = r.source(Perfect, 0)
-	first = r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
-	again := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Checks: first}}).Checks
-	if len(first) != 2 || first[0].Within < 180 || !reflect.DeepEqual(first, again) {
-		t.Errorf("got %+v, and then %+v", first, again)
+	for name, want := range map[string]string{
+		"wifi-router": `[Is link lamp lit or unlit? → "blinking"]`,
+		"wine-cooler": `[display says "8" for 10s]`,
+		"yard-light":  `[Is floodlight lit or unlit? → "unlit" for 20s]`,
+	} {
+		r := &rig{t: t, scenario: testkit.Must(scenarios.Load(name, "")), clock: sim.NewClock()}
+		r.scenario.Checks = nil
+		r.remove("sensor lamp") // Nothing then shows that the yard light's sensor is off.
+		if got := fmt.Sprint(r.ask(r.source(Perfect, 0), planner.Question{Kind: planner.FixChecks}).Checks); got != want {
+			t.Errorf("%s: got %s, want %s", name, got, want)
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ func TestThePerfectReaderAnswersFromTheFrameAndTheCrop(t *testing.T) {
 	closed := func(subject, text string, options ...string) planner.Question {
 		return planner.Question{Kind: planner.Choose, Subject: subject, Text: text, Options: options}
 	}
+	blank := lamp(planner.Choose)
+	blank.Frame = core.Frame{Image: r.frame.Image}
 	cropped := func(subject string) planner.Question {
 		q := lamp(planner.Choose)
 		q.Crop = core.BoxOf(r.box(subject).Rect().Inset(-8))
@@ -40,6 +42,7 @@ func TestThePerfectReaderAnswersFromTheFrameAndTheCrop(t *testing.T) {
 		"too small":          {closed("pin lamp", "", "lit", "unlit"), core.CannotTell},
 		"behind the robot":   {closed("the blades", "", "moving", "still"), core.CannotTell},
 		"the result":         {closed("the result", `Was "Switch the fan on" achieved?`, "yes", "no"), "no"},
+		"a blank picture":    {blank, core.CannotTell},
 		"a display":          {planner.Question{Kind: planner.Transcribe, Subject: "the display"}, "12"},
 		"a screen":           {planner.Question{Kind: planner.Transcribe, Subject: "the screen"}, "12"},
 	} {

@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -37,6 +38,14 @@ func (r *rig) restart(options sim.Options) {
 	r.t.Cleanup(r.world.Close)
 	r.camera = r.world.Witness()
 	r.look()
+}
+
+// remove takes an element out of the scenario, and starts anew.
+func (r *rig) remove(name string) {
+	for i, device := range r.scenario.Devices {
+		r.scenario.Devices[i].Face = slices.DeleteFunc(device.Face, func(e scenarios.Element) bool { return e.Name == name })
+	}
+	r.restart(sim.Options{})
 }
 
 func (r *rig) look() core.Frame {

@@ -72,8 +72,8 @@ func (s *StandIn) Calls() int { return s.calls }
 
 // Truth is the right answer to a question of reading or pointing. It takes no time, and is not counted.
 func (s *StandIn) Truth(q planner.Question) (planner.Answer, error) {
-	if q.Kind == planner.FixChecks || q.Kind == planner.NextStep {
-		return planner.Answer{}, fmt.Errorf("a %s question has no one right answer", q.Kind)
+	if q.Kind == planner.FixChecks || q.Kind == planner.NextStep || q.Frame.Captured.IsZero() {
+		return planner.Answer{}, fmt.Errorf("this %s question has no one right answer", q.Kind)
 	}
 	return answerer{StandIn: s}.answer(q)
 }
@@ -101,6 +101,9 @@ func (a answerer) Answer(ctx context.Context, q planner.Question) (planner.Answe
 
 func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 	scene, known := a.camera.Scene(q.Frame)
+	if !known && q.Frame.Captured.IsZero() {
+		return planner.Answer{Text: a.blank(q)}, nil
+	}
 	if !known {
 		return planner.Answer{}, fmt.Errorf("the stand-in was asked about frame %d, which its camera did not take", q.Frame.Seq)
 	}

@@ -12,8 +12,6 @@ import (
 // blinkSpan is long enough for a slow lamp to go on and off twice.
 const blinkSpan = 8 * time.Second
 
-const blinking = "blinking"
-
 // watched is a state as it looks to somebody who watches for a while: a lamp in it may read blinking.
 type watched struct {
 	sim.Scene
@@ -38,7 +36,7 @@ func (s *Solver) watch(scene sim.Scene) watched {
 	}
 	for i, thing := range things {
 		if flips[identity(thing)] > 2 {
-			things[i].Reads = blinking
+			things[i].Reads = core.Blinking
 		}
 	}
 	return watched{scene, things}
@@ -65,6 +63,9 @@ func (w watched) meetsAll(checks []core.Check) bool {
 
 // expects reports whether a reading is the one that a check hopes for.
 func expects(check core.Check, reading string) bool {
+	if check.Whole {
+		return core.Is(reading, check.Expect[0])
+	}
 	if check.Cue == core.Text {
 		return !slices.ContainsFunc(check.Expect, func(phrase string) bool { return !core.Says(reading, phrase) })
 	}
