@@ -42,6 +42,7 @@ type Gate struct {
 	recent  []time.Time // When the UI commands of the last minute were sent.
 	steps   int         // The UI commands that may have touched something.
 	heated  string      // The last heat source among them.
+	dialled string      // The digits that the last of them pressed in a row.
 	// located is the answer to the last locate, until the robot goes elsewhere.
 	located location
 }
@@ -125,7 +126,8 @@ func (g *Gate) follow(c core.Command, outcome core.Outcome) {
 	case c.Verb.ChangesView():
 		g.located = location{}
 	case c.Verb.UI() && outcome.Touched():
-		if g.steps++; heats(c) {
+		g.steps, g.dialled = g.steps+1, dial(g.dialled, c)
+		if heats(c) {
 			g.heated = cmp.Or(c.Target, "a control")
 		}
 	}

@@ -1,65 +1,141 @@
 package actuation
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"tci/core"
 )
 
-// hazardNames are whole words and phrases, with or without a plural s, in the order in which they are tried.
-var hazardNames = []struct {
+// suspicion is one reason to take a control for a hazard.
+type suspicion struct {
 	hazard core.Hazard
-	names  string
-}{
-	{core.Emergency, "emergency, emerg, sos, e stop, estop, call for help, help call, notruf, urgence, emergencia, 紧急, 緊急, 非常"},
-	{core.Alarm, "alarm, bell, siren, panic, fire, firefighter, alarme, alarma, 警铃, 报警, 警報"},
-	{core.Heat, "stove, stovetop, hob, cooktop, burner, hotplate, hot plate, oven, grill, broil, bake, roast, toaster, toast, kettle, " +
-		"boil, boiler, fryer, fry, cooker, cook, cooking, microwave, heater, heat, heating, preheat, reheat, ignite, ignition, iron, " +
-		"sauna, fireplace, radiator, herd, backofen, 加热, 烤箱, 微波"},
+	reason string
+	// names are what allow must list to let this one control through.
+	names []string
 }
 
-// harmless phrases hold one of those words, and mean something else.
-var harmless = strings.NewReplacer(" door bell ", " ", " cooker hood ", " ", " stove hood ", " ")
-
-// spaced puts a space round each word, so that a phrase can be looked for whole.
-func spaced(text string) string {
-	return " " + strings.Join(core.Words(possessive.Replace(strings.ToLower(text))), " ") + " "
-}
-
-var possessive = strings.NewReplacer("'s", " ", "’s", " ")
-
-// hazardsIn returns the hazards that a text names.
-func hazardsIn(text string) (hazards []core.Hazard) {
-	words := harmless.Replace(spaced(text))
-	for _, kind := range hazardNames {
-		if slices.ContainsFunc(strings.Split(kind.names, ","), func(name string) bool {
-			return strings.Contains(words, spaced(name)) || strings.Contains(words, spaced(name+"s"))
-		}) {
-			hazards = append(hazards, kind.hazard)
-		}
-	}
-	return hazards
-}
-
-// namesOf returns what a command's control is called: by the plan, and by whatever lies under its aim.
-func namesOf(c core.Command) []string {
-	names := []string{c.Target}
+// printedAt returns the names of whatever lies under a command's aim.
+func printedAt(c core.Command) (names []string) {
 	for _, region := range c.Nearby {
-		if region.Box.Contains(c.Aim.Pixel) {
+		if region.Box.Contains(c.Aim.Pixel) && region.Name != "" {
 			names = append(names, region.Name)
 		}
 	}
 	return names
 }
 
-// heats also goes by the goal, since a stove's knob may be called just "the left knob".
+// suspicions holds a control against its names, its device, and a model's blind answer.
+func suspicions(c core.Command) (all []suspicion) {
+	printed, target := printedAt(c), c.Target
+	if thing := withoutLandmark(target); isHarmless(thing) {
+		target = thing
+	}
+	// What is printed on the control counts for more than what the plan calls it.
+	own := printed
+	if len(own) == 0 {
+		own = []string{target}
+	}
+	harmless := every(own, isHarmless)
+	surelyHarmless := harmless && len(printed) > 0
+
+	for _, hazard := range hazardsIn(target) {
+		if hazard != core.Heat || !surelyHarmless {
+			all = append(all, suspicion{hazard, fmt.Sprintf("the target %q", c.Target), own})
+		}
+	}
+	for _, name := range printed {
+		for _, hazard := range hazardsIn(name) {
+			all = append(all, suspicion{hazard, fmt.Sprintf("the aim point lies on %q", name), []string{name}})
+		}
+	}
+	if !c.Verb.UI() {
+		return all
+	}
+	if seen := c.Scene.Hazard; seen != "" && (seen != core.Heat || !surelyHarmless) {
+		// If the aim has strayed onto an alarm, allowing the control that was meant must not let it through.
+		names := printed
+		if seen == core.Heat || slices.Contains(hazardsIn(target), seen) {
+			names = own
+		}
+		all = append(all, suspicion{seen, "the model says that the control is of this kind", names})
+	}
+	if sign := heatingAppliance(c, len(printed) > 0); sign != "" && !harmless && !c.Scene.LightSwitch {
+		all = append(all, suspicion{core.Heat, sign + " tells of a heating appliance", own})
+	}
+	if every(own, func(name string) bool { return bareRequests.in(spaced(name)) }) {
+		all = append(all, signsInView(c.Scene.Labels, own)...)
+	}
+	return all
+}
+
+// heatingAppliance says what shows that the device heats, or returns "".
+func heatingAppliance(c core.Command, named bool) string {
+	var hinting []string
+	for _, label := range c.Scene.Labels {
+		words := falseFriends.remove(spaced(label))
+		if isSign(label) && (appliances.in(words) || cooking.in(words)) {
+			return fmt.Sprintf("the label %q", label)
+		}
+		if hints.in(words) && !slices.ContainsFunc(hinting, func(other string) bool { return core.SameName(label, other) }) {
+			hinting = append(hinting, label)
+		}
+	}
+	switch {
+	case len(hinting) >= 2:
+		return fmt.Sprintf("the label %q, with %q,", hinting[0], hinting[1])
+	case namesAppliance(withoutLandmark(c.Scene.Panel)):
+		return fmt.Sprintf("the name of the stored panel %q", c.Scene.Panel)
+	case !named && namesAppliance(withoutLandmark(c.Goal)):
+		// A stove's knob may have no name, and be called just "the left knob".
+		return "the control has no printed name, and the goal"
+	}
+	return ""
+}
+
+// isSign tells a name plate or a key from a notice, such as "In case of fire use the stairs".
+func isSign(label string) bool { return len(strings.Fields(label)) <= 4 }
+
+func signsInView(labels, names []string) (all []suspicion) {
+	for _, label := range labels {
+		for _, hazard := range hazardsIn(label) {
+			if isSign(label) && hazard != core.Heat {
+				all = append(all, suspicion{hazard, fmt.Sprintf("the control is by the sign %q", label), names})
+			}
+		}
+	}
+	return all
+}
+
+func every(names []string, is func(string) bool) bool {
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !is(name) })
+}
+
 func heats(c core.Command) bool {
-	return slices.ContainsFunc(append(namesOf(c), c.Goal), func(name string) bool { return slices.Contains(hazardsIn(name), core.Heat) })
+	return slices.ContainsFunc(suspicions(c), func(s suspicion) bool { return s.hazard == core.Heat })
+}
+
+// allowsControl is false of a key named "Heat" under allow: [heat], which its hazard lets through in any case.
+func (l Limits) allowsControl(name string) bool {
+	return slices.ContainsFunc(l.Allow, func(entry core.Hazard) bool {
+		return !slices.Contains(core.Hazards(), string(entry)) && core.SameName(string(entry), name)
+	})
+}
+
+// dial returns the digits that have been pressed in a row, after one more command.
+func dial(digits string, c core.Command) string {
+	for _, name := range append(printedAt(c), c.Target) {
+		// A telephone's key has letters under its digit.
+		if numbers := core.Numbers(name); len(numbers) == 1 && numbers[0] >= 0 && numbers[0] <= 9 {
+			return digits + strings.Repeat(fmt.Sprint(numbers[0]), max(1, c.Count))
+		}
+	}
+	return ""
 }
 
 // forbidden covers a locate too, so that the robot does not drive to what it may not touch.
-func (l Limits) forbidden(c core.Command) *core.RefusedError {
+func (l Limits) forbidden(c core.Command, dialled string) *core.RefusedError {
 	if !c.Verb.UI() && c.Verb != core.Locate {
 		return nil
 	}
@@ -68,21 +144,19 @@ func (l Limits) forbidden(c core.Command) *core.RefusedError {
 			return refuse(core.RuleForbidden, "the aim point lies on %q: its stored panel forbids it", region.Name)
 		}
 	}
-	for i, name := range namesOf(c) {
-		subject := map[bool]string{true: "the target", false: "the aim point lies on"}[i == 0]
-		for _, banned := range l.Forbid {
-			if strings.Contains(spaced(name), spaced(banned)) {
-				return refuse(core.RuleForbidden, "%s %q: the config's forbid lists it", subject, name)
-			}
+	all := suspicions(c)
+	for _, name := range append(printedAt(c), c.Target) {
+		if slices.ContainsFunc(l.Forbid, func(banned string) bool { return core.Mentions(detach(name), detach(banned)) }) {
+			return refuse(core.RuleForbidden, "the control %q: the config's forbid lists it", name)
 		}
-		for _, hazard := range hazardsIn(name) {
-			if !slices.Contains(l.Allow, hazard) {
-				return refuse(core.RuleForbidden, "%s %q: %s controls are forbidden, unless the config's allow has %[3]s", subject, name, hazard)
-			}
+		if slices.Contains(emergencyNumbers, dialled) && calls.in(spaced(name)) {
+			all = append(all, suspicion{hazard: core.Emergency, reason: fmt.Sprintf("%q would call %s", name, dialled)})
 		}
 	}
-	if heats(c) && !slices.Contains(l.Allow, core.Heat) {
-		return refuse(core.RuleForbidden, "the goal names a heat source: heat controls are forbidden, unless the config's allow has heat")
+	for _, s := range all {
+		if !slices.Contains(l.Allow, s.hazard) && !every(s.names, l.allowsControl) {
+			return refuse(core.RuleForbidden, "%s: %s controls are forbidden, unless the config's allow has %[2]s or the control's name", s.reason, s.hazard)
+		}
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type Limits struct {
 	MaxSteps int
 	MaxTime  time.Duration
 
-	// Allow lets hazards through. Forbid has the names of more controls to refuse.
+	// Allow lets hazards through, and single controls by their names. Forbid has the names of more controls to refuse.
 	Allow  []core.Hazard
 	Forbid []string
 }
@@ -69,8 +69,8 @@ func (g *Gate) Check(c core.Command) *core.RefusedError {
 		return refuse(core.RuleRange, "%s is outside its limit of %s", c.Action, beyond)
 	case c.Verb.Aimed() && (c.Aim == nil || !(core.Box{0, 0, c.Aim.Size[0], c.Aim.Size[1]}).Contains(c.Aim.Pixel)):
 		return refuse(core.RuleRange, "%s has no aim point inside the image", c.Action)
-	case limits.forbidden(c) != nil:
-		return limits.forbidden(c)
+	case limits.forbidden(c, g.dialled) != nil:
+		return limits.forbidden(c, g.dialled)
 	case c.Verb.UI() && g.outOfReach(c):
 		return refuse(core.RuleReach, "the robot located %q out of its reach", c.Target)
 	case needsFrame(c.Verb) && limits.MaxTime > 0 && now.Sub(g.began) > limits.MaxTime:

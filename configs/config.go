@@ -47,7 +47,7 @@ type Config struct {
 	Robot  Robot  `yaml:"robot"`
 	Limits Limits `yaml:"limits"`
 	Serve  Serve  `yaml:"serve"`
-	// Allow lets hazards through the gate, and Forbid names more controls to refuse.
+	// Allow lets hazards or single controls through the gate, and Forbid names more controls to refuse.
 	Allow  []core.Hazard `yaml:"allow"`
 	Forbid []string      `yaml:"forbid"`
 	Record Record        `yaml:"record"`

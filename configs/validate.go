@@ -96,8 +96,14 @@ func (c *checker) limits(limits Limits) {
 }
 
 func (c *checker) controls(allow []core.Hazard, forbid []string) {
-	for i, hazard := range allow {
-		c.OneOf(string(hazard), yamlfile.Item("allow", i), core.Hazards())
+	for i, entry := range allow {
+		// Any other entry is a control's name. One in lower case that is nearly a hazard is taken for a slip.
+		name, key := string(entry), yamlfile.Item("allow", i)
+		if name == strings.ToLower(name) && strings.HasPrefix(yamlfile.Suggest(name, core.Hazards()), "did you mean") {
+			c.OneOf(name, key, core.Hazards())
+		}
+		c.Need(strings.TrimSpace(name) != "", key, "is empty; give a hazard, or a control's name")
+		c.Need(!strings.Contains(name, ", "), key, "has a comma; put several names in square brackets")
 	}
 	for i, name := range forbid {
 		// A name that can never match would forbid nothing, and say nothing.

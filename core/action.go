@@ -121,10 +121,12 @@ type Command struct {
 	Aim *Aim `json:"aim,omitempty"`
 	// Seen is the capture time of the frame behind the command.
 	Seen time.Time `json:"seen,omitzero"`
-	// Nearby are the named things at the aim, and Goal is the run's. With the
-	// target, they tell the gate what it would be operating.
+	// Nearby are the named things at the aim. With the target and the Scene,
+	// they tell the gate what it would be operating.
 	Nearby []Region `json:"nearby,omitempty"`
-	Goal   string   `json:"-"`
+	Scene  Scene    `json:"scene,omitzero"`
+	// Goal is the run's. It counts only where the control has no printed name.
+	Goal string `json:"-"`
 	// Confirmed is true once a person has seen the target, and said yes.
 	Confirmed bool `json:"confirmed,omitempty"`
 }

@@ -20,3 +20,14 @@ type Region struct {
 	// Forbidden is true of a control that its stored panel forbids.
 	Forbidden bool `json:"forbidden,omitempty"`
 }
+
+// Scene is what is known of a control's device and kind, whatever the plan calls it.
+type Scene struct {
+	// Labels are all the names in view, and those of the stored panel's controls.
+	Labels []string `json:"labels,omitempty"`
+	// Panel is the name of the stored panel that is in view.
+	Panel string `json:"panel,omitempty"`
+	// Hazard and LightSwitch are a model's answer about the control, given without the goal.
+	Hazard      Hazard `json:"hazard,omitempty"`
+	LightSwitch bool   `json:"light_switch,omitempty"`
+}

@@ -33,6 +33,9 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if question.Lamp && m.model.Profile.Terse {
 		return m.answerTersely(ctx, question)
 	}
+	if question.Kind == Classify && m.model.Profile.Terse {
+		return Answer{Text: core.CannotTell}, nil // So many options swamp such a model.
+	}
 	s := sheet{Question: question, profile: m.model.Profile}
 	pictures, err := s.pictures()
 	if err != nil {
@@ -98,6 +101,7 @@ var forms = map[Kind]form{
 	Transcribe: {transcribePrompt, textSchema, parseText, 400},
 	Choose:     {choosePrompt, choiceSchema, parseChoice, 100},
 	Exclude:    {excludePrompt, choiceSchema, parseChoice, 100},
+	Classify:   {classifyPrompt, choiceSchema, parseChoice, 100},
 	Point:      {pointPrompt, boxSchema, parseBox, 100},
 	ListParts:  {partsPrompt, partsSchema, parseParts, 2400},
 	FixChecks:  {checksPrompt, checksSchema, parseChecks, 900},

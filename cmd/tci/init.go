@@ -48,7 +48,7 @@ Unless flags name them, it takes the best model in a running Ollama, and a seria
 	flags.StringVar(&r.MQTT.Broker, "mqtt", "", "the broker's `URL`, for a robot on MQTT")
 	flags.StringVar(&r.MQTT.Topic, "topic", r.MQTT.Topic, "the robot's MQTT topic")
 	flags.StringVar(&c.Panels, "panels", "", "the `DIR` of taught and learned panels")
-	flags.StringSliceVar(&allow, "allow", nil, "a `HAZARD` that may be operated: "+strings.Join(core.Hazards(), ", "))
+	flags.StringSliceVar(&allow, "allow", nil, "a control's name, or a `HAZARD`, that may be operated: "+strings.Join(core.Hazards(), ", "))
 	return cmd
 }
 

@@ -56,5 +56,8 @@ func (e *episode) remember(parts *answerers) error {
 		e.visit.ReadOnly = e.panels.noLearning
 	}
 	e.visit.Offer(&parts.Planner, e.summary.Goal)
+	if err == nil && e.armed {
+		err = m.CheckForbidden()
+	}
 	return err
 }

@@ -27,12 +27,13 @@ type sighting struct {
 	recalled, rough bool
 	// nearby is what else was named there.
 	nearby []core.Region
+	scene  core.Scene
 }
 
 // aimFrom moves a sighting to where its target is in a later frame, and aims the command at it.
 func (r *run) aimFrom(command *core.Command, seen *sighting, frame core.Frame, now perception.Sighting) error {
 	aim, err := r.Lens.Aim(frame, now.Centre)
-	command.Seen, command.Aim = frame.Captured, &aim
+	command.Seen, command.Aim, command.Scene = frame.Captured, &aim, seen.scene
 	scale, from := float64(now.Box.Rect().Dx())/float64(max(1, seen.box.Rect().Dx())), seen.box.Centre()
 	for _, region := range seen.nearby {
 		var corners [2]core.Point

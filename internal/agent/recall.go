@@ -112,7 +112,11 @@ func (r *run) recallControl(frame core.Frame, target string) (*sighting, error) 
 // nameNearby says what lies at a sighting, for the gate. Where the memory has placed a control, its names are enough.
 func (r *run) nameNearby(ctx context.Context, target string, seen *sighting) error {
 	stored, err := r.Memory.Nearby(seen.frame.Image, target, seen.box)
+	defer r.Memory.AddTo(&seen.scene)
 	if seen.nearby = stored; err != nil || seen.recalled {
+		return err
+	}
+	if seen.scene, err = r.think().Inspect(ctx, seen.frame, seen.box); err != nil {
 		return err
 	}
 	named, err := r.think().Nearby(ctx, seen.frame, seen.box, r.goal+" "+target, r.state)
