@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"tci/core"
 )
@@ -22,13 +21,17 @@ func (p *Planner) Restate(ctx context.Context, frame core.Frame, goal string, wo
 		question.Text = quoteAll(controls)
 	}
 	answer, err := p.ask(ctx, p.Planning, question)
-	// 30 seconds are not 20, however alike the rest is.
-	if slices.ContainsFunc(core.Words(goal), func(word string) bool {
-		return unicode.IsDigit([]rune(word)[0]) && !slices.Contains(core.Words(answer.Text), word)
-	}) {
+	if !mayMeanTheSame(goal, answer.Text) {
 		return "", err
 	}
 	return answer.Text, err
+}
+
+// mayMeanTheSame checks what models overlook when the rest is alike: 30 seconds are not 20, and on is not off.
+// It errs towards no, which only leaves the goal to be planned afresh.
+func mayMeanTheSame(goal, other string) bool {
+	return slices.EqualFunc(quantitiesIn(goal), quantitiesIn(other), sameQuantity) &&
+		!slices.ContainsFunc(axes, func(a axis) bool { return !a.agree(goal, other) })
 }
 
 func restatePrompt(s sheet) string {
