@@ -15,3 +15,6 @@ func (c Config) PanelsDir() string {
 	}
 	return ""
 }
+
+// MayLearn is false where whole frames may not be stored, since a panel is learned from those.
+func (c Config) MayLearn() bool { return c.Record.Pictures != PanelPictures }

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"image"
 	"math"
+	"regexp"
 	"strings"
 
 	"tci/core"

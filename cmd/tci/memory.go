@@ -53,7 +53,7 @@ func (e *episode) remember(parts *answerers) error {
 	}
 	m, err := openMemory(e.config, e.printer)
 	if e.visit = m.Visit(e.config.Place); e.visit != nil {
-		e.visit.ReadOnly = e.panels.noLearning
+		e.visit.ReadOnly = e.panels.noLearning || !e.config.MayLearn()
 	}
 	e.visit.Offer(&parts.Planner, e.summary.Goal)
 	if err == nil && e.armed {

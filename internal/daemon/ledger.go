@@ -32,7 +32,7 @@ type ledger struct {
 
 func openLedger(records string) (*ledger, error) {
 	dir := filepath.Join(records, ".requests")
-	err := os.MkdirAll(dir, 0o755)
+	err := os.MkdirAll(dir, 0o700)
 	l := &ledger{}
 	if err == nil {
 		l.folder, err = os.Open(dir)
@@ -75,7 +75,7 @@ func (l *ledger) read(id string) (*entry, error) {
 // write returns once the file is whole, and on the disk.
 func (l *ledger) write(e entry) error {
 	e.Version = ledgerVersion
-	if err := os.MkdirAll(l.folder.Name(), 0o755); err != nil { // People clear out their runs.
+	if err := os.MkdirAll(l.folder.Name(), 0o700); err != nil { // People clear out their runs.
 		return err
 	}
 	draft, err := os.CreateTemp(l.folder.Name(), "draft-")

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 )
 
-// WriteFile makes a file appear whole or not at all.
+// WriteFile makes a file appear whole or not at all. Only its owner can read it.
 func WriteFile(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-")
@@ -19,7 +19,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		return err
 	}
 	buffered := bufio.NewWriter(draft)
-	if err = errors.Join(write(buffered), buffered.Flush(), draft.Chmod(0o644), draft.Close()); err != nil {
+	if err = errors.Join(write(buffered), buffered.Flush(), draft.Close()); err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return os.Rename(draft.Name(), path)

@@ -45,7 +45,7 @@ func TestCapsDeleteTheOldestAndOnlyRuns(t *testing.T) {
 		left []string
 	}{
 		{0, 0, []string{"cut off", "labelled", "new", "old", "open", "renamed"}},
-		{0, 3 * day, []string{"cut off", "new", "open", "renamed"}},
+		{0, 3 * day, []string{"cut off", "labelled", "new", "open", "renamed"}},
 		{4.5 * each, 0, []string{"cut off", "labelled", "new", "open", "renamed"}},
 		{3.5 * each, 0, []string{"cut off", "labelled", "open", "renamed"}},
 		{1, 0, []string{"cut off", "open", "renamed"}},

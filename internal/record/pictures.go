@@ -48,7 +48,7 @@ func onlyPart(picture *image.RGBA, part image.Rectangle) *image.RGBA {
 func (r *Run) save(ending string, data []byte) (string, error) {
 	r.pictures++
 	name := fmt.Sprintf("frames/%04d-%s", r.pictures, ending)
-	if err := os.WriteFile(filepath.Join(r.Dir, name), data, 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(r.Dir, name), data, 0o600); err != nil {
 		_ = os.Remove(filepath.Join(r.Dir, name)) // Half a picture would take the room of the last lines.
 		return "", failure(r.Dir, err)
 	}

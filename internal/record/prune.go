@@ -23,8 +23,8 @@ type stored struct {
 	kept bool
 }
 
-// Prune deletes the runs under parent that are older than maxAge, and then the oldest until the rest fit in
-// maxSize, those with a label last. A cap of zero is none. It returns how many it deleted.
+// Prune deletes the runs under parent that are older than maxAge and have no label, and then the oldest until the rest
+// fit in maxSize, those with a label last. A cap of zero is none. It returns how many it deleted.
 func Prune(parent string, maxSize int64, maxAge time.Duration, now time.Time) (deleted int, err error) {
 	if maxSize == 0 && maxAge == 0 {
 		return 0, nil
@@ -35,7 +35,7 @@ func Prune(parent string, maxSize int64, maxAge time.Duration, now time.Time) (d
 		total += run.size
 	}
 	for _, due := range []func(stored) bool{
-		func(run stored) bool { return maxAge > 0 && now.Sub(run.written) > maxAge },
+		func(run stored) bool { return maxAge > 0 && now.Sub(run.written) > maxAge && !run.labelled },
 		func(run stored) bool { return maxSize > 0 && total > maxSize && !run.labelled },
 		func(stored) bool { return maxSize > 0 && total > maxSize },
 	} {

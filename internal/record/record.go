@@ -64,15 +64,15 @@ func Create(parent string, clock core.Clock, secrets secret.Filter) (*Run, error
 		quoted, _ := encode(s) // As it would stand in a line.
 		r.secrets = append(r.secrets, string(quoted[1:len(quoted)-1]))
 	}
-	err := os.MkdirAll(parent, 0o755)
+	err := os.MkdirAll(parent, 0o700)
 	if err == nil {
 		r.Dir, err = os.MkdirTemp(parent, time.Now().Format("2006-01-02_15-04-05_"))
 	}
 	if err == nil {
-		err = errors.Join(os.Chmod(r.Dir, 0o755), os.Mkdir(filepath.Join(r.Dir, "frames"), 0o755))
+		err = os.Mkdir(filepath.Join(r.Dir, "frames"), 0o700)
 	}
 	if err == nil {
-		r.file, err = os.OpenFile(filepath.Join(r.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+		r.file, err = os.OpenFile(filepath.Join(r.Dir, eventsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	}
 	if err == nil {
 		// The lock tells others that the run goes on. Some network file systems have none.

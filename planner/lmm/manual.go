@@ -25,7 +25,7 @@ const (
 // manual hands each request to whoever watches a folder.
 type manual struct{ dir string }
 
-func (m *manual) probe(context.Context) error { return os.MkdirAll(m.dir, 0o755) }
+func (m *manual) probe(context.Context) error { return os.MkdirAll(m.dir, 0o700) }
 
 func (m *manual) ask(ctx context.Context, request Request) (string, error) {
 	folder, err := m.post(request)
@@ -55,7 +55,7 @@ func (m *manual) ask(ctx context.Context, request Request) (string, error) {
 // post makes the request's folder appear whole, with a number above all that
 // are there, so that no old reply is taken for a new one.
 func (m *manual) post(request Request) (string, error) {
-	if err := os.MkdirAll(m.dir, 0o755); err != nil {
+	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return "", err
 	}
 	draft, err := os.MkdirTemp(m.dir, ".draft-")
@@ -64,12 +64,12 @@ func (m *manual) post(request Request) (string, error) {
 	}
 	defer func() { _ = os.RemoveAll(draft) }()
 	text := fmt.Sprintf("%s\n\nWrite the reply to reply.json in this folder. Its JSON schema:\n%s\n", request.Prompt, request.Schema)
-	err = errors.Join(os.Chmod(draft, 0o755), os.WriteFile(filepath.Join(draft, "request.txt"), []byte(text), 0o644))
+	err = os.WriteFile(filepath.Join(draft, "request.txt"), []byte(text), 0o600)
 	for i, picture := range request.Pictures {
-		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%0*d.jpg", len(strconv.Itoa(len(request.Pictures))), i+1)), picture, 0o644))
+		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%0*d.jpg", len(strconv.Itoa(len(request.Pictures))), i+1)), picture, 0o600))
 	}
 	if request.Sound != nil {
-		err = errors.Join(err, os.WriteFile(filepath.Join(draft, "sound.wav"), request.Sound, 0o644))
+		err = errors.Join(err, os.WriteFile(filepath.Join(draft, "sound.wav"), request.Sound, 0o600))
 	}
 	if err != nil {
 		return "", err

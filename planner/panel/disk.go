@@ -47,7 +47,7 @@ func lock(dir string) (*os.File, error) {
 func createFolder(folder string, pictures map[string][]byte, text []byte) error {
 	dir := filepath.Dir(folder)
 	hidden := filepath.Join(dir, draftPrefix+rand.Text())
-	if err := os.Mkdir(hidden, 0o777); err != nil {
+	if err := os.Mkdir(hidden, 0o700); err != nil {
 		return err
 	}
 	err := writeFiles(hidden, pictures, text)
@@ -68,7 +68,7 @@ func writeFiles(folder string, pictures map[string][]byte, text []byte) error {
 }
 
 func writeFile(folder, name string, data []byte) error {
-	file, err := os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func Update(dir, name string, change func(p *Panel, keep Keep) error) (*Panel, e
 	if _, err := Folder(dir, name); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	held, err := lock(dir)

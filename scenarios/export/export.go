@@ -75,7 +75,7 @@ func vacant(out string) (string, error) {
 
 // publish drafts the set inside its folder, where nothing looks for questions, and then moves it up.
 func (x Export) publish(out string, write func(dir string) error) error {
-	if err := os.MkdirAll(out, 0o755); err != nil {
+	if err := os.MkdirAll(out, 0o700); err != nil {
 		return fmt.Errorf("cannot export to %s: %w", x.Out, err)
 	}
 	draft, err := os.MkdirTemp(out, ".draft-")

@@ -28,7 +28,7 @@ func (s *stage) save(scene sim.Scene, side int) string {
 	s.count++
 	name := fmt.Sprintf("staged/%04d.jpg", s.count)
 	jpeg, err := pix.JPEG(pix.Within(s.Picture(scene), side))
-	s.err = cmp.Or(s.err, err, os.MkdirAll(filepath.Join(s.dir, "staged"), 0o755), os.WriteFile(filepath.Join(s.dir, name), jpeg, 0o644))
+	s.err = cmp.Or(s.err, err, os.MkdirAll(filepath.Join(s.dir, "staged"), 0o700), os.WriteFile(filepath.Join(s.dir, name), jpeg, 0o600))
 	return name
 }
 
