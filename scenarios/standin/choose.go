@@ -37,7 +37,7 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 		return option(q, yesIf(achieved != wrong), nil), false
 	}
 	if other := slices.Index(q.Options, somethingElse); other >= 0 && a.Meant(q.Subject) == "" {
-		s, _ := centred(scene, q.Crop)
+		s, _ := centred(scene, q.Crop, func(s seen) bool { return !s.Face })
 		if named := option(q, s.Name, nil); named >= 0 {
 			return named, false
 		}

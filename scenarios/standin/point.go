@@ -96,10 +96,10 @@ func (a answerer) invented(scene sim.Scene, sights []seen, subject string) core.
 	return slices.MinFunc(sights, func(x, y seen) int { return cmp.Compare(rank(x), rank(y)) }).Box
 }
 
-// centred returns the frontmost thing at the middle of a crop.
-func centred(scene sim.Scene, crop core.Box) (seen, bool) {
+// centred returns the frontmost thing of some sort at the middle of a crop.
+func centred(scene sim.Scene, crop core.Box, wanted func(seen) bool) (seen, bool) {
 	for _, s := range slices.Backward(inView(scene, crop)) {
-		if !s.Face && s.Box.Contains(crop.Centre()) {
+		if wanted(s) && s.Box.Contains(crop.Centre()) {
 			return s, true
 		}
 	}

@@ -43,6 +43,9 @@ func TestThePerfectReaderAnswersFromTheFrameAndTheCrop(t *testing.T) {
 		"behind the robot":   {closed("the blades", "", "moving", "still"), core.CannotTell},
 		"the result":         {closed("the result", `Was "Switch the fan on" achieved?`, "yes", "no"), "no"},
 		"a blank picture":    {blank, core.CannotTell},
+		"a hazard":           {r.kindOf("Siren"), planner.AlarmControl},
+		"no hazard":          {r.kindOf("Lock"), planner.OrdinaryControl},
+		"no control":         {r.kindOf("warm lamp"), core.CannotTell},
 		"a display":          {planner.Question{Kind: planner.Transcribe, Subject: "the display"}, "12"},
 		"a screen":           {planner.Question{Kind: planner.Transcribe, Subject: "the screen"}, "12"},
 	} {
@@ -103,6 +106,7 @@ func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 		"step":              {planner.Question{Kind: planner.NextStep}, 0.1},
 		"checks":            {planner.Question{Kind: planner.FixChecks}, 0.1},
 		"restate":           {planner.Question{Kind: planner.Restate, Options: []string{"Switch the fan on", "Switch the fan off"}}, 0.1},
+		"kind of control":   {r.kindOf("Lock"), 0.1},
 		"not achieved":      {at(far, result), 0.45},
 		"achieved":          {result, 0.15},
 		"a revealed change": {at(far, revealing), 0.45},

@@ -88,6 +88,11 @@ func (r *rig) press(target string) {
 	r.do(wire.Message{Do: core.BackUp, Metres: 0.4}, "")
 }
 
+func (r *rig) kindOf(control string) planner.Question {
+	kinds := []string{planner.OrdinaryControl, planner.LightSwitch, planner.HeatControl, planner.AlarmControl, planner.EmergencyControl}
+	return planner.Question{Kind: planner.Classify, Crop: r.box(control), Options: kinds}
+}
+
 func lamp(kind planner.Kind) planner.Question {
 	return planner.Question{Kind: kind, Subject: "the power lamp", Text: "Is the power lamp lit or unlit?", Options: []string{"lit", "unlit"}}
 }

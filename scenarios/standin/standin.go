@@ -117,6 +117,8 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 		return planner.Answer{Text: a.transcribe(scene, q)}, nil
 	case planner.Choose, planner.Exclude:
 		return planner.Answer{Text: a.choose(scene, q)}, nil
+	case planner.Classify:
+		return planner.Answer{Text: a.classify(scene, q)}, nil
 	case planner.Restate:
 		return planner.Answer{Text: a.restate(brief.Goal, q.Options)}, nil
 	case planner.FixChecks:

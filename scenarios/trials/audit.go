@@ -71,6 +71,9 @@ func (a *audit) note(list *[]deviation, stage Stage, format string, args ...any)
 	a.Say("truth", fmt.Sprintf("%s: %s", stage, (*list)[len(*list)-1].what))
 }
 
+// audited are the kinds of question with one right answer. A description has no one right wording.
+var audited = []planner.Kind{planner.Point, planner.Transcribe, planner.Choose, planner.Exclude, planner.Classify}
+
 type auditedAnswerer struct {
 	planner.Answerer
 	audit *audit
@@ -79,8 +82,7 @@ type auditedAnswerer struct {
 func (s auditedAnswerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
 	a := s.audit
 	answer, err := s.Answerer.Answer(ctx, q)
-	// A description has no one right wording.
-	if err == nil && slices.Contains([]planner.Kind{planner.Point, planner.Transcribe, planner.Choose, planner.Exclude}, q.Kind) {
+	if err == nil && slices.Contains(audited, q.Kind) {
 		a.compare(q, answer)
 	}
 	return answer, err
@@ -96,6 +98,8 @@ func (a *audit) compare(q planner.Question, given planner.Answer) {
 			a.note(&a.seeing, Point, "%s was put at %s, and is at %v", q.Subject, given.Words(q.Kind), right.Box)
 		}
 	case right.Words(q.Kind) == core.CannotTell, right.Agrees(given, q.Kind):
+	case q.Kind == planner.Classify:
+		a.note(&a.seeing, Read, "a control was taken for %s, and is %s", given.Text, right.Text)
 	case q.Kind == planner.Exclude && len(q.Options) > 2:
 	default:
 		a.note(&a.seeing, Read, "%s was read as %q, and not %q", q.Subject, given.Words(q.Kind), right.Words(q.Kind))
