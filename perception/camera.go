@@ -64,6 +64,8 @@ type Camera struct {
 	feed     *feed         // Nil unless an Eye watches.
 	codec    string
 	deaf     error // Why its sound cannot be used.
+	// prompt is when a move last showed at once on this connection, or zero.
+	prompt time.Time
 }
 
 // OpenCamera starts to read a camera. Next reports whether that works.
@@ -102,6 +104,7 @@ func (c *Camera) disconnected(cause error) bool {
 	worked := c.newest.picture != nil
 	c.newest.close()
 	c.newest.picture, c.problem, c.hopeless = nil, cause, c.newest.seq == 0
+	c.prompt = time.Time{}
 	c.announce()
 	return worked
 }
@@ -134,6 +137,22 @@ func (c *Camera) attach(f *feed) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.feed = f
+}
+
+func (c *Camera) notePrompt(prompt bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.prompt = (time.Time{}); prompt {
+		c.prompt = c.options.Clock.Now()
+	}
+}
+
+// knownPrompt spares each run of a daemon a measurement of its own. A delay can build up, so the last one ages.
+func (c *Camera) knownPrompt() bool {
+	const validity = 5 * time.Minute
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.prompt.IsZero() && c.options.Clock.Now().Sub(c.prompt) < validity
 }
 
 // fault is Stalled, Late or "".

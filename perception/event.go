@@ -35,6 +35,8 @@ const (
 	Late    EventKind = "late"
 	Frozen  EventKind = "frozen"
 	Resumed EventKind = "resumed"
+	// Delayed gives, in Seconds, how late a move of the camera showed.
+	Delayed EventKind = "delayed"
 )
 
 var faults = map[EventKind]string{

@@ -24,7 +24,9 @@ type EyeOptions struct {
 	Every time.Duration
 	// Patience is how long Next waits for a fault of the video to pass.
 	Patience time.Duration
-	Clock    core.Clock
+	// MaxFrameAge is the gate's limit. One of over a second lets a motion go on longer during a fault.
+	MaxFrameAge time.Duration
+	Clock       core.Clock
 }
 
 // Eye watches a source. It sees every frame of a Camera, and hears its sound.
@@ -34,6 +36,8 @@ type Eye struct {
 	source  Source
 	camera  *Camera // The source, if it is one.
 	feed    *feed
+	// probing is true during MeasureDelay's move, and probed after its first call. Only the loop's goroutine uses them.
+	probing, probed bool
 
 	mu      sync.Mutex
 	last    *sight
@@ -41,6 +45,7 @@ type Eye struct {
 	regions []*region
 	light   lightMeter
 	freeze  freezeMeter
+	lag     delayMeter
 	beeps   beep.Detector
 	history history
 	ailing  EventKind // The fault that was reported last.
@@ -49,6 +54,12 @@ type Eye struct {
 // NewEye starts to watch. It must be closed before its source.
 func NewEye(source Source, options EyeOptions) *Eye {
 	e := &Eye{options: options, source: source}
+	e.options.Report = func(event Event) {
+		if event.Kind.Fault() == "" && event.Kind != Resumed && event.Kind != Delayed {
+			event.Time = event.Time.Add(-e.lag.delay)
+		}
+		options.Report(event)
+	}
 	if e.camera, _ = source.(*Camera); e.camera != nil {
 		e.feed = startFeed(e)
 		e.camera.attach(e.feed)
@@ -137,6 +148,7 @@ func (e *Eye) measure(now *sight, original shot, from *image.RGBA) {
 		r.see(now, motion)
 	}
 	e.freeze.see(now)
+	e.timeMove(now.captured, e.lag.shifts(motion, now.view.Size))
 	e.history.add(original, now.sharpness)
 	e.last.close()
 	e.last, e.image = now, from

@@ -34,19 +34,26 @@ func (e *Eye) Sharpest(ctx context.Context, after time.Time) (core.Frame, error)
 func (e *Eye) trusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
 	const retry = 100 * time.Millisecond
 	clock := e.options.Clock
-	for deadline := clock.Now().Add(e.options.Patience); ; {
-		frame, err := e.pick(ctx, after, spread)
+	deadline := clock.Now().Add(e.options.Patience)
+	for stamp := after.Add(e.Delay()); ; {
+		frame, err := e.pick(ctx, stamp, spread)
 		if err != nil {
 			return frame, err
 		}
 		fault := e.fault()
-		if fault == "" {
+		e.mu.Lock()
+		delay, measuring := e.lag.delay, e.lag.pending()
+		e.mu.Unlock()
+		// The delay may have been found only now, and then this frame is older than was asked.
+		tooOld := delay > 0 && !frame.Captured.After(after.Add(delay))
+		if fault == "" && !measuring && !tooOld {
+			frame.Captured = frame.Captured.Add(-delay)
 			return frame, nil
 		}
-		if clock.Now().After(deadline) {
+		if fault != "" && clock.Now().After(deadline) {
 			return core.Frame{}, core.Unusable("camera: %s, so nothing may move", fault.Fault())
 		}
-		after = frame.Captured.Add(retry)
+		stamp = frame.Captured.Add(retry)
 	}
 }
 
@@ -110,20 +117,6 @@ func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 	return err
 }
 
-// Moving says that the camera is about to be moved, so the picture should
-// change. Surely is false if the move may turn out to be none. Call stopped
-// when it is over, saying whether it was made.
-func (e *Eye) Moving(surely bool) (stopped func(made bool)) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.freeze.started, e.freeze.ended, e.freeze.surely = e.options.Clock.Now(), time.Time{}, surely
-	return func(made bool) {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		e.freeze.ended, e.freeze.surely = e.options.Clock.Now(), surely && made
-	}
-}
-
 // Acting says that an action is about to begin.
 func (e *Eye) Acting() {
 	e.mu.Lock()
@@ -135,7 +128,8 @@ func (e *Eye) Acting() {
 // in the history from after it ended. Without both, it returns empty frames.
 func (e *Eye) Around(ended time.Time) (before, after core.Frame, err error) {
 	e.mu.Lock()
-	first, second := e.history.pinned.clone(), e.history.firstAfter(ended).clone()
+	first, second := e.history.pinned.clone(), e.history.firstAfter(ended.Add(e.lag.delay)).clone()
+	first.captured, second.captured = first.captured.Add(-e.lag.delay), second.captured.Add(-e.lag.delay)
 	e.mu.Unlock()
 	defer first.close()
 	defer second.close()

@@ -16,6 +16,13 @@ const maxSends = 4
 func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (core.Outcome, error) {
 	var trouble error
 	var asked, confirmed bool
+	if action.Verb.UI() && r.Armed {
+		poses := r.poses.now
+		err := r.eye.MeasureDelay(ctx, r.Robot.Abilities(), func(move core.Action) (core.Outcome, error) { return r.send(ctx, move, nil) })
+		if r.poses.now = poses; err != nil {
+			return core.Outcome{}, err
+		}
+	}
 	for sends := 0; sends < maxSends; sends++ {
 		command, at, err := r.command(ctx, action, seen)
 		if err != nil {
@@ -65,6 +72,11 @@ func (r *run) send(ctx context.Context, action core.Action, seen *sighting) (cor
 func (r *run) do(ctx context.Context, command core.Command) (core.Outcome, error) {
 	if command.Verb.UI() {
 		r.eye.Acting()
+	}
+	if command.Verb.UI() || command.Verb.ChangesView() {
+		var release func()
+		ctx, release = r.eye.Guard(ctx)
+		defer release()
 	}
 	if !command.Verb.ChangesView() || !r.Armed {
 		return r.Robot.Do(ctx, command)
