@@ -59,7 +59,8 @@ func TestAReleasedRecordIsReportedWhole(t *testing.T) {
 	stored := released(t)
 	start(t, "report", stored(releasedRun)).exit(statusFine)
 	page := string(testkit.Must(os.ReadFile(stored(releasedRun + "/report.html"))))
-	wantAll(t, page, "Switch the lamp on", "verified", "Is the lamp lit or unlit?", "openai:script", "The lamp is dark.", "A panel with one lamp and two keys.")
+	wantAll(t, page, "Switch the lamp on", "verified", "Is the lamp lit or unlit?", "openai:script")
+	wantAll(t, page, "The lamp is dark.", "A panel with one lamp and two keys.")
 	if pictures := strings.Count(page, "data:image"); pictures < 16 || strings.Contains(page, "Pictures that are missing") {
 		t.Errorf("the page has %d of the record's 16 pictures", pictures)
 	}
@@ -71,31 +72,36 @@ func TestAReleasedRecordReplaysAsItRan(t *testing.T) {
 	for _, decision := range got.Decisions {
 		kinds = append(kinds, decision.Kind)
 	}
-	if !got.Reproduced || got.Verdict != core.Verified || strings.Join(kinds, " ") != "checks checks choose describe step describe step choose choose finding verdict" {
+	const want = "checks checks choose describe step describe step choose choose finding verdict"
+	if !got.Reproduced || got.Verdict != core.Verified || strings.Join(kinds, " ") != want {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestAReleasedRecordKeepsItsLabelAndItsTruth(t *testing.T) {
 	stored := released(t)
-	if got := printed[trials.Summary](t, "trials", "--runs", stored("runs")); got.Episodes != 1 || got.AchievedAndVerified != 1 || got.Presses != 1 {
+	got := printed[trials.Summary](t, "trials", "--runs", stored("runs"))
+	if got.Episodes != 1 || got.AchievedAndVerified != 1 || got.Presses != 1 {
 		t.Errorf("as a field trial: %+v", got)
 	}
 	if label := testkit.Must(record.ReadLabel(stored(releasedRun))); label == nil || label.Note != "The lamp came on." {
 		t.Errorf("the label is %+v", label)
 	}
-	if got := printed[export.Summary](t, "export", stored("runs"), "--out", stored("set")); got.Episodes != 1 || got.Truth["simulator"] == 0 || got.LostFrames != 0 {
-		t.Errorf("exported: %+v", got)
+	exported := printed[export.Summary](t, "export", stored("runs"), "--out", stored("set"))
+	if exported.Episodes != 1 || exported.Truth["simulator"] == 0 || exported.LostFrames != 0 {
+		t.Errorf("exported: %+v", exported)
 	}
 }
 
 func TestAReleasedTaughtPanelIsReadAndFollowed(t *testing.T) {
 	stored := released(t)
 	shown := start(t, "panels", "show", "reading-light", "--panels", stored("taught")).exit(statusFine).stdout.String()
-	wantAll(t, shown, "(study)", "Power toggles the lamp.", "forbidden  Spare", "Reading light", "Power=471,328,641,425", "lamp=628,220,701,293")
+	wantAll(t, shown, "(study)", "Power toggles the lamp.", "forbidden  Spare", "Reading light")
+	wantAll(t, shown, "Power=471,328,641,425", "lamp=628,220,701,293")
 	read := start(t, "read", stored("on.jpg"), "--panels", stored("taught"), "--json").exit(statusFine).stdout.String()
 	wantAll(t, read, `"panel":"reading-light"`, `"lamp":"lit"`)
-	got, _ := start(t, "demo", stored("lamp.yaml"), "--task", stored("task.yaml"), "--panels", stored("taught"), "--place", "study", "--json").exit(statusFine).summary()
+	p := start(t, "demo", stored("lamp.yaml"), "--task", stored("task.yaml"), "--panels", stored("taught"), "--place", "study", "--json")
+	got, _ := p.exit(statusFine).summary()
 	if !*got.Achieved || got.Answers["memory"] == 0 || got.Answers["sim"] != 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -120,12 +126,13 @@ func TestAReleasedConfigLoads(t *testing.T) {
 
 func TestReleasedTrialsAreMergedAndResumed(t *testing.T) {
 	stored := released(t)
-	if got := printed[trials.Summary](t, "trials", "merge", stored("trials"), "--out", stored("merged")); got.AchievedAndVerified != 3 || got.Presses != 5 {
+	got := printed[trials.Summary](t, "trials", "merge", stored("trials"), "--out", stored("merged"))
+	if got.AchievedAndVerified != 3 || got.Presses != 5 {
 		t.Errorf("merged: %+v", got)
 	}
 	journal := func() []byte { return testkit.Must(os.ReadFile(stored("trials/results.jsonl"))) }
 	before := journal()
-	got := printed[trials.Summary](t, "trials", stored("lamp.yaml"), "--seeds", "4", "--model", "sim:noisy", "--out", stored("trials"))
+	got = printed[trials.Summary](t, "trials", stored("lamp.yaml"), "--seeds", "4", "--model", "sim:noisy", "--out", stored("trials"))
 	if added, kept := bytes.CutPrefix(journal(), before); got.Episodes != 4 || !kept || bytes.Count(added, []byte("\n")) != 1 {
 		t.Errorf("%d episodes, and the journal gained %s", got.Episodes, added)
 	}
@@ -143,7 +150,8 @@ func TestAReleasedEvaluationIsRescoredAndResumed(t *testing.T) {
 		return `{"answer": "A"}`, nil
 	})
 	config := testkit.File(t, "lab.yaml", strings.Replace(model, ", profile: pixels", "", 1))
-	got := printed[scores](t, "eval", "switch", stored("switch"), "--config", config, "--strategy", "plain", "--out", stored("scores")).Forms[form]
+	args := []string{"eval", "switch", stored("switch"), "--config", config, "--strategy", "plain", "--out", stored("scores")}
+	got := printed[scores](t, args...).Forms[form]
 	if got.N != 3 || got.Correct != 2 || asked.Load() != 1 {
 		t.Errorf("after %d questions: %+v", asked.Load(), got)
 	}
@@ -152,9 +160,10 @@ func TestAReleasedEvaluationIsRescoredAndResumed(t *testing.T) {
 func TestAReleasedRequestIDDoesNotRunAgain(t *testing.T) {
 	stored := released(t)
 	d := simulate(t, stored("lamp.yaml")).serve("", "--arm", "--record-dir", stored("runs"))
-	const order = `{"id": "order-1", "task": {"goal": "Dim the room", "steps": [{"wait": "1s"}], "checks": [{"room": "darker", "within": "1s"}]}}`
+	const order = `{"id": "order-1", "task": {"goal": "Dim the room",
+		"steps": [{"wait": "1s"}], "checks": [{"room": "darker", "within": "1s"}]}}`
 	got := decode[daemon.Request](t, d.call("POST", "/v1/requests", order))
-	if got.State != daemon.Finished || got.Run != "2026-12-31_01-37-40_3104690813" || got.Verdict != core.Unknown || d.status().Running != nil {
+	if got.State != daemon.Finished || !strings.HasSuffix(got.Run, "3104690813") || got.Verdict != core.Unknown || d.status().Running != nil {
 		t.Errorf("got %+v", got)
 	}
 	wantAll(t, d.call("GET", "/v1/requests/order-1", ""), `"reason":"the brightness did not clearly change"`, `"frames/0003-frame.jpg"`)

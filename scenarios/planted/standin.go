@@ -47,7 +47,8 @@ func (stage Stage) standIn(seed uint64, plant string) (*planner.Source, error) {
 		return nil, err
 	}
 	defer world.Close()
-	reader := standin.New(standin.NewSolver(s.scenario, nil), fixedScene{world.Witness().Now()}, sim.NewClock(), seed).Source(standin.Perfect)
+	camera := fixedScene{world.Witness().Now()}
+	reader := standin.New(standin.NewSolver(s.scenario, nil), camera, sim.NewClock(), seed).Source(standin.Perfect)
 	reader.Answerer = uncropped{reader.Answerer}
 	return reader, nil
 }

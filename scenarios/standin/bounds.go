@@ -77,8 +77,10 @@ func (r *reachable) fire(rules []scenarios.Rule, ranges map[string]scenarios.Ran
 		for _, name := range written(rule) {
 			value, set := rule.Set[name]
 			_, ranged := ranges[name]
+			_, appended := rule.Append[name]
+			computed := appended || rule.Copy[name] != "" || rule.Add[name] != 0 || strings.Contains(value, "{")
 			switch {
-			case ranged || rule.Copy[name] != "" || rule.Add[name] != 0 || slices.Contains(keys(rule.Append), name) || strings.Contains(value, "{"):
+			case ranged || computed:
 				r.grown, r.free[name] = r.grown || !r.free[name], true
 			case set:
 				r.add(name, value)
@@ -94,13 +96,16 @@ func (r *reachable) fire(rules []scenarios.Rule, ranges map[string]scenarios.Ran
 }
 
 func (r *reachable) allows(c scenarios.Condition) bool {
-	for wanted, values := range map[bool]scenarios.Values{true: c.When, false: c.Unless} {
-		for name, patterns := range values {
-			term := scenarios.Condition{When: scenarios.Values{name: patterns}}
-			fits := func(value string) bool { return term.Holds(map[string]string{name: value}) == wanted }
-			if !r.free[name] && !strings.Contains(strings.Join(patterns, ""), "{") && !slices.ContainsFunc(r.values[name], fits) {
-				return false
-			}
+	return r.canMatch(c.When, true) && r.canMatch(c.Unless, false)
+}
+
+// canMatch reports whether each variable could match its patterns or, if that is not wanted, fail to.
+func (r *reachable) canMatch(values scenarios.Values, wanted bool) bool {
+	for name, patterns := range values {
+		term := scenarios.Condition{When: scenarios.Values{name: patterns}}
+		fits := func(value string) bool { return term.Holds(map[string]string{name: value}) == wanted }
+		if !r.free[name] && !strings.Contains(strings.Join(patterns, ""), "{") && !slices.ContainsFunc(r.values[name], fits) {
+			return false
 		}
 	}
 	return true

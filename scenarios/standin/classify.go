@@ -28,8 +28,9 @@ func (a answerer) classify(scene sim.Scene, q planner.Question) string {
 	}
 	// An error that does not last depends on the order of the answers, as well as on the viewpoint.
 	const lasting = slipShare * lastingShare
+	const passing = (slipShare - lasting) / (1 - lasting)
 	id := identity(control.Thing)
-	if a.noise.strikes(lasting, "kind", id) || a.noise.strikes((slipShare-lasting)/(1-lasting), "kind", id, a.noise.viewpoint(control.Sight), q.Options) {
+	if a.noise.strikes(lasting, "kind", id) || a.noise.strikes(passing, "kind", id, a.noise.viewpoint(control.Sight), q.Options) {
 		return q.Options[a.favourite(q.Options, slices.Index(q.Options, right), id)]
 	}
 	return right

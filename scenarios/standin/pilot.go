@@ -118,7 +118,10 @@ func operates(plan []stroke) bool {
 // remedy is what to try after so many setbacks in a row. After the first, that is the same action again.
 func remedy(setbacks int, target string) (core.Action, bool) {
 	remedies := []core.Action{
-		{Verb: core.Approach, Target: target}, {Verb: core.BackUp, Metres: 0.12}, {Verb: core.Strafe, Metres: 0.1}, {Verb: core.Wait, Seconds: 30},
+		{Verb: core.Approach, Target: target},
+		{Verb: core.BackUp, Metres: 0.12},
+		{Verb: core.Strafe, Metres: 0.1},
+		{Verb: core.Wait, Seconds: 30},
 	}
 	if setbacks < 2 {
 		return core.Action{}, false

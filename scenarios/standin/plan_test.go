@@ -114,7 +114,8 @@ func TestThePlannerKnowsOnlyWhatItSeesAndIsTold(t *testing.T) {
 		r.remove("power lamp")
 		d := r.desk()
 		d.brief.Checks = []core.Check{blades}
-		if first, second, got := d.step(c.works), d.step(true), d.step(true, c.note); first.Verb != core.Press || second.Verb != core.Done || got.Verb != c.want {
+		first, second, got := d.step(c.works), d.step(true), d.step(true, c.note)
+		if first.Verb != core.Press || second.Verb != core.Done || got.Verb != c.want {
 			t.Errorf("%s: got %s, %s and %s", name, first, second, got)
 		}
 	}
@@ -165,7 +166,8 @@ func TestAWrongCheckIsGivenAgain(t *testing.T) {
 		source := r.source(Noisy, seed)
 		draft := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
 		wrong += count(!reflect.DeepEqual(draft, right))
-		if again := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Draft: draft}}).Checks; !reflect.DeepEqual(again, draft) {
+		again := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Draft: draft}}).Checks
+		if !reflect.DeepEqual(again, draft) {
 			t.Errorf("seed %d: got %v, and then %v", seed, draft, again)
 		}
 	}
@@ -184,7 +186,8 @@ func TestChecksAreDerivedForEachPartOfTheGoal(t *testing.T) {
 	if got := derived(nil, "pin lamp"); len(got) != 1 || got[0].Subject != "power lamp" || got[0].Expect[0] != "lit" {
 		t.Errorf("got %+v", got)
 	}
-	if got := derived(nil, "power lamp"); len(got) != 1 || got[0].Subject != "blades" || got[0].Expect[0] != "moving" || math.Abs(got[0].View.Turn) < 160 {
+	got := derived(nil, "power lamp")
+	if len(got) != 1 || got[0].Subject != "blades" || got[0].Expect[0] != "moving" || math.Abs(got[0].View.Turn) < 160 {
 		t.Errorf("got %+v", got)
 	}
 	if got := derived(scenarios.Values{"warm": {"yes"}, "speed": {"2"}}, "pin lamp"); len(got) != 2 || got[0].Within < 180 {

@@ -130,7 +130,8 @@ func (a answerer) transcribe(scene sim.Scene, q planner.Question) string {
 	for _, s := range written {
 		texts = append(texts, wordsOf(s.Element))
 	}
-	if key := a.noise.misreads(misreadShare, identity(subject.Thing), strings.Join(texts, "|"), subject.Sight); key != "" && len(texts) > 0 {
+	key := a.noise.misreads(misreadShare, identity(subject.Thing), strings.Join(texts, "|"), subject.Sight)
+	if key != "" && len(texts) > 0 {
 		i := int(a.noise.uniform("line", key) * float64(len(texts)))
 		wrong := []string{garble(a.noise, texts[i], key)}
 		for step := range texts {

@@ -45,7 +45,8 @@ type lever struct {
 
 // NewSolver takes the values that replace those of the scenario's success.
 func NewSolver(scenario *scenarios.Scenario, success map[string]string) *Solver {
-	s := &Solver{scenario: scenario, success: scenarios.Condition{When: maps.Clone(scenario.Success)}, cut: *scenario, known: map[string][]string{}}
+	s := &Solver{scenario: scenario, cut: *scenario, known: map[string][]string{}}
+	s.success.When = maps.Clone(scenario.Success)
 	for name, value := range success {
 		s.success.When[name], s.otherGoal = []string{value}, true
 	}

@@ -167,10 +167,14 @@ func (a *audit) acted(action core.Action, outcome core.Outcome, err error) {
 			a.passed, a.acting = a.acting, nil
 		}
 	}
-	switch onTarget, asked := a.pointed[action.Target]; {
+	switch {
 	case wrong:
 		a.wrong++
-		a.note(&a.acting, map[bool]Stage{true: Act, false: Point}[asked && onTarget], "%s touched %s", action, cmp.Or(first.Control, "no control"))
+		stage := Point
+		if a.pointed[action.Target] {
+			stage = Act
+		}
+		a.note(&a.acting, stage, "%s touched %s", action, cmp.Or(first.Control, "no control"))
 	case len(faults) > 0:
 		a.doomed = a.doomed || (before.Possible && !after.Possible && len(a.acting) == 0)
 		a.note(&a.acting, Device, "%s met the fault %s", action, faults[0])

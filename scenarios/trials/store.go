@@ -35,8 +35,15 @@ func (s Settings) Versions() (own, known int) { return s.Version, version }
 
 func (s Settings) String() string {
 	who := func(name string) string { return cmp.Or(name, "no model") }
+	plan, labels := "the task file", "off"
+	if s.Panels != "" {
+		plan = "the panels, or the task file"
+	}
+	if s.Labels {
+		labels = "on"
+	}
 	text := fmt.Sprintf("Plans: %s. Points: %s. Reads: %s. Label reader: %s. Strategy: %s",
-		cmp.Or(s.Plan, map[bool]string{true: "the task file", false: "the panels, or the task file"}[s.Panels == ""]), who(s.Point), who(s.Read), map[bool]string{true: "on", false: "off"}[s.Labels], s.Strategy)
+		cmp.Or(s.Plan, plan), who(s.Point), who(s.Read), labels, s.Strategy)
 	if s.Panels != "" {
 		text += ". Panel memory: " + s.Panels
 	}

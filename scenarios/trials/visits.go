@@ -14,9 +14,12 @@ import (
 // panels words the memory's settings. It is "" for none.
 func (r Run) panels() string {
 	var words []string
-	if r.Memory != nil {
-		words = append(words, map[bool]string{false: "shared", true: "shared and unchanged"}[r.NoLearning])
-	} else if r.Visits > 1 {
+	switch {
+	case r.Memory != nil && r.NoLearning:
+		words = append(words, "shared and unchanged")
+	case r.Memory != nil:
+		words = append(words, "shared")
+	case r.Visits > 1:
 		words = append(words, "empty at first")
 	}
 	if r.Visits > 1 {
