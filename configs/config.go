@@ -40,6 +40,8 @@ type Config struct {
 	Prompts map[string]string `yaml:"prompts"`
 	// Labels is the label reader's folder, or "off".
 	Labels string `yaml:"labels"`
+	// Networks is a folder of a lab's own networks, which replace the built-in ones.
+	Networks string `yaml:"networks"`
 	// Panels is the folder of the panel memory, or "off". Place says where the
 	// robot is, to tell panels apart that look the same.
 	Panels string `yaml:"panels"`
@@ -135,7 +137,7 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 		return filepath.Join(dir, path)
 	}
 	mqtt := &c.Robot.MQTT
-	for _, path := range []*string{&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration} {
+	for _, path := range []*string{&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration, &c.Networks} {
 		*path = resolved(*path)
 	}
 	serve := &c.Serve

@@ -28,6 +28,9 @@ model:
 # where `make model` puts it.
 # labels: ~/.local/share/tci/labels
 
+# A folder of networks that you trained, in place of the built-in ones.
+# networks: networks
+
 # The folder of taught and learned panels, or off. Without this key: TCI_PANELS,
 # or else none.
 # panels: panels

@@ -29,6 +29,8 @@ type evalFlags struct {
 	run     eval.Run
 	shard   string
 	without []string
+	// temporary is true if the results' folder is removed afterwards.
+	temporary bool
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -41,6 +43,7 @@ func (a *app) evalCommand() *cobra.Command {
 		a.benchmarkCommand(eval.Switch, "DIR", "Score a model on the SWITCH benchmark"),
 		a.benchmarkCommand(eval.OmniGUI, "DIR", "Score a model on the OmniGUI benchmark"),
 		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
+		a.readingCommand(),
 		a.benchmarkCommand(eval.Rollout, "DIR", "Judge the videos that a world model made"),
 		a.rescoreCommand(), mergeCommand("eval", func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
 	)
@@ -127,7 +130,8 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	if run.Prompts, err = planner.LoadPrompts(config.Prompts); err != nil {
 		return err
 	}
-	if config.Model.Name != "" {
+	reading := run.Settings.Benchmark == eval.Reading
+	if config.Model.Name != "" && !reading {
 		if run.Model, err = lmm.New(modelOptions(config, config.Model)); err != nil {
 			return err
 		}
@@ -142,7 +146,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	if judging && run.Model == nil && run.Reader != nil {
 		return errors.New("--read-model stands beside --model; name a lone model with --model")
 	}
-	if dir := config.LabelsDir(); dir != "" && (run.Settings.Benchmark == eval.Grounding || judging) && run.Settings.Strategy != eval.Plain {
+	if dir := config.LabelsDir(); dir != "" && (run.Settings.Benchmark == eval.Grounding || judging || reading) && run.Settings.Strategy != eval.Plain {
 		reader, err := labels.Open(dir)
 		if err != nil {
 			return err
@@ -150,13 +154,16 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		defer reader.Close()
 		run.Labels = reader
 	}
-	if run.Model == nil && run.Labels == nil && !judging {
+	if run.Model == nil && run.Labels == nil && !judging && !reading {
 		return errors.New("name the model to score with --model PROVIDER:NAME" + map[bool]string{true: ", or the label reader with --labels DIR"}[run.Settings.Benchmark == eval.Grounding && config.Labels != configs.LabelsOff])
 	}
 	av.CollectOften()
 	av.UnmapFreedFrames()
 	summary, err := run.Do(ctx)
-	if errors.Is(err, errInterrupted) {
+	if f.temporary && summary != nil {
+		summary.ForgetFolder()
+	}
+	if errors.Is(err, errInterrupted) && !f.temporary {
 		err = fmt.Errorf("%w; the same command resumes it", errInterrupted)
 	}
 	return a.printSummary(summary, err)

@@ -12,6 +12,7 @@ import (
 
 	"tci/configs"
 	"tci/internal/progress"
+	"tci/perception/nets"
 	"tci/planner/lmm"
 	"tci/scenarios/standin"
 )
@@ -24,13 +25,15 @@ type modelFlags struct {
 	timeout                                               time.Duration
 }
 
+const labelsUsage = "the label reader's `DIR`, or off (default: $TCI_LABELS)"
+
 // addMain leaves out the models for one kind of question.
 func (f *modelFlags) addMain(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "the config `FILE`")
 	flags.StringVar(&f.model, "model", "", "`PROVIDER:NAME`: ollama:NAME, openai:NAME (any compatible server), gemini:NAME, anthropic:NAME or manual:DIR")
 	flags.StringVar(&f.url, "model-url", "", "the model server's `URL`")
 	flags.DurationVar(&f.timeout, "model-timeout", 0, "the deadline of one call (default: the provider's own)")
-	flags.StringVar(&f.labels, "labels", "", "the label reader's `DIR`, or off (default: $TCI_LABELS)")
+	flags.StringVar(&f.labels, "labels", "", labelsUsage)
 	flags.BoolVar(&f.localOnly, "local-only", false, "refuse any model that is not on this machine")
 }
 
@@ -85,7 +88,20 @@ func (f *modelFlags) load() (c configs.Config, err error) {
 		}
 		c.Prompts[kind] = file
 	}
-	return c, nil
+	return c, useNetworks(c)
+}
+
+// useNetworks puts a lab's own networks in place of the built-in ones, for the whole process.
+func useNetworks(c configs.Config) error {
+	if c.Networks == "" {
+		return nil
+	}
+	own, err := nets.Load(c.Networks)
+	if err != nil {
+		return fmt.Errorf("networks: %w", err)
+	}
+	nets.SetDefault(own)
+	return nil
 }
 
 // fallbackModels take no server from the main model, since that is the one that may be gone.

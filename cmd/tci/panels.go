@@ -24,7 +24,7 @@ const panelsUsage = "the `DIR` of stored panels (default: the config's, then $TC
 
 func (f *folderFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.panels, "panels", "", panelsUsage)
-	flags.StringVar(&f.config, "config", "", "take panels and place from this `FILE`")
+	flags.StringVar(&f.config, "config", "", "take panels, place and networks from this `FILE`")
 }
 
 // load returns the folder, and the config's place.

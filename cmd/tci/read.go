@@ -16,23 +16,29 @@ import (
 
 type readFlags struct {
 	folderFlags
-	place, draw string
+	place, draw, labels string
+	lamps, displays     []string
 }
 
 func (a *app) readCommand() *cobra.Command {
 	var f readFlags
 	cmd := &cobra.Command{
 		Use:   "read IMAGE",
-		Short: "Recognise a stored panel in a photo, and read its lamps and displays",
+		Short: "Read the lamps and displays in a photo: a stored panel's, or those in given boxes",
 		Long: `Recognise a stored panel in a photo, and read its lamps and displays. It needs no model.
-A value that cannot be read is null. The exit status is 1 if no one panel is recognised.`,
-		Example: "  tci read now.jpg --panels panels --json\n  tci read hall.jpg --panels panels --place hall --draw seen.jpg",
-		Args:    arguments(1, 1),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.read(f, args[0]) },
+A value that cannot be read is null. The exit status is 1 if no one panel is recognised.
+With --lamp or --display, it reads those boxes and needs no stored panel.`,
+		Example: "  tci read now.jpg --panels panels --json\n  tci read hall.jpg --panels panels --place hall --draw seen.jpg\n" +
+			"  tci read oven.jpg --display clock=590,60,790,130 --lamp heating=820,80,850,110",
+		Args: arguments(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.read(f, args[0]) },
 	}
 	f.add(cmd.Flags())
 	cmd.Flags().StringVar(&f.place, "place", "", "where the photo was taken: panels that name another `PLACE` are left out")
 	cmd.Flags().StringVar(&f.draw, "draw", "", "save the photo with what was seen, as a .jpg or .png `FILE`")
+	cmd.Flags().StringArrayVar(&f.lamps, "lamp", nil, "read this lamp, with no stored panel: `NAME=X1,Y1,X2,Y2`")
+	cmd.Flags().StringArrayVar(&f.displays, "display", nil, "read this line of a display, with no stored panel: `NAME=X1,Y1,X2,Y2`")
+	cmd.Flags().StringVar(&f.labels, "labels", "", "for --display, "+labelsUsage)
 	return cmd
 }
 
@@ -54,6 +60,9 @@ type reading struct {
 }
 
 func (a *app) read(f readFlags, path string) error {
+	if len(f.lamps)+len(f.displays) > 0 {
+		return a.readBoxes(f, path)
+	}
 	dir, place, err := f.load()
 	if err = cmp.Or(err, checkDrawing(f.draw, path)); err != nil {
 		return err

@@ -19,6 +19,7 @@ const (
 	Switch    = "switch"
 	OmniGUI   = "omnigui"
 	Grounding = "grounding"
+	Reading   = "reading"
 	Rollout   = "rollout"
 )
 
@@ -91,6 +92,7 @@ func benchmarkNamed(name string) (benchmark, error) {
 		Switch:    {"SWITCH", openSwitch, switchMarker{}},
 		OmniGUI:   {"OmniGUI", openOmniGUI, omniMarker{}},
 		Grounding: {"Pointing", openGrounding, groundingMarker{}},
+		Reading:   {"Reading", openReadings, readingMarker{}},
 		Rollout:   {"Generated videos", openRollouts, rolloutMarker{}},
 	}[name]
 	if !ok {

@@ -20,20 +20,23 @@ import (
 	"tci/planner"
 )
 
-// groundingData is lines of {"image", "target", "box"}.
-type groundingData struct {
+// jsonLines is a file of one question a line.
+type jsonLines struct {
 	path string
 	text []byte
+	// fill reads a line, whose paths are from the dir.
+	fill func(q *question, dir string, line []byte) error
 }
 
+// openGrounding takes lines of {"image", "target", "box"}.
 func openGrounding(path string) (dataset, error) {
 	text, err := readText(path)
-	return groundingData{path, text}, err
+	return jsonLines{path, text, fillGrounding}, err
 }
 
-func (groundingData) groups() []string { return []string{"all"} }
+func (jsonLines) groups() []string { return []string{"all"} }
 
-func (d groundingData) questions(group string) (questions []question) {
+func (d jsonLines) questions(group string) (questions []question) {
 	number, rows := 0, 0
 	for line := range bytes.Lines(d.text) {
 		if number++; len(bytes.TrimSpace(line)) == 0 {
@@ -41,7 +44,7 @@ func (d groundingData) questions(group string) (questions []question) {
 		}
 		rows++
 		q := question{heading: heading{Group: group, ID: fmt.Sprint(rows)}}
-		if err := d.fill(&q, line); err != nil {
+		if err := d.fill(&q, filepath.Dir(d.path), line); err != nil {
 			q.Problem = fmt.Sprintf("%s:%d: %v", d.path, number, err)
 		}
 		questions = append(questions, q)
@@ -49,7 +52,7 @@ func (d groundingData) questions(group string) (questions []question) {
 	return questions
 }
 
-func (d groundingData) fill(q *question, line []byte) error {
+func fillGrounding(q *question, dir string, line []byte) error {
 	var row struct {
 		Image  string
 		Target scalar
@@ -69,12 +72,13 @@ func (d groundingData) fill(q *question, line []byte) error {
 	q.Query, q.Files = target, []string{name}
 	q.Truth, _ = json.Marshal(box)
 	q.ask = func(ctx context.Context, w *worker, r *answer) error {
-		return w.point(ctx, r, folder{filepath.Dir(d.path), filepath.Dir(d.path)}, name, target)
+		return w.point(ctx, r, folder{dir, dir}, name, target)
 	}
 	return nil
 }
 
-func (w *worker) point(ctx context.Context, r *answer, from folder, name, target string) error {
+// loadPhoto sets the worker's photo, and keeps a copy for the report.
+func (w *worker) loadPhoto(ctx context.Context, r *answer, from folder, name string) error {
 	p, err := w.library.get(ctx, from, name, photo)
 	if err != nil {
 		return err
@@ -86,6 +90,13 @@ func (w *worker) point(ctx context.Context, r *answer, from folder, name, target
 			return skipError{err}
 		}
 		w.photoPath = path
+	}
+	return nil
+}
+
+func (w *worker) point(ctx context.Context, r *answer, from folder, name, target string) error {
+	if err := w.loadPhoto(ctx, r, from, name); err != nil {
+		return err
 	}
 	found, err := w.planner.Ground(ctx, w.photo, target)
 	if errors.Is(err, planner.ErrUnusableReply) {

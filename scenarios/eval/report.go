@@ -107,7 +107,7 @@ func (s *store) summary() *Summary {
 		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
 		"tokens": tokens, "seconds": ledger.Rounded(seconds),
 	})
-	if s.Benchmark == Rollout {
+	if s.Benchmark == Rollout || s.Benchmark == Reading {
 		delete(summary.figures, "withheld")
 		return summary
 	}
@@ -130,8 +130,14 @@ func (s *Summary) Print(w io.Writer) error {
 			notes = append(notes, fmt.Sprintf("  and %d more, which the report lists.", len(troubles)-most))
 		}
 	}
-	return printAll(w, append([]table{{Title: s.title}}, s.tables...), append(notes, fmt.Sprint("Report: ", filepath.Join(fmt.Sprint(s.figures["out"]), "report.html"))))
+	if dir, ok := s.figures["out"].(string); ok {
+		notes = append(notes, "Report: "+filepath.Join(dir, "report.html"))
+	}
+	return printAll(w, append([]table{{Title: s.title}}, s.tables...), notes)
 }
+
+// ForgetFolder is for results whose folder is not kept.
+func (s *Summary) ForgetFolder() { s.figures["out"] = nil }
 
 func printAll(w io.Writer, tables []table, notes []string) error {
 	var lines []string

@@ -15,6 +15,7 @@ import (
 
 	"tci/internal/ledger"
 	"tci/internal/secret"
+	"tci/perception/nets"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -91,6 +92,9 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 	s.Settings.WholeVideo = s.Settings.WholeVideo && s.library.profile.Video
 	if len(r.Prompts) > 0 {
 		s.Settings.OwnPrompts = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.Prompts)))
+	}
+	if s.Settings.Benchmark == Reading {
+		s.Settings.Networks = nets.Default().Digest()
 	}
 	if r.Reader != nil {
 		s.Settings.Reader = r.Reader.Name

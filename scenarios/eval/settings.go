@@ -37,6 +37,8 @@ type Settings struct {
 	WholeVideo bool `json:"whole_video"`
 	// OwnPrompts is a digest of the prompts that replace built-in ones.
 	OwnPrompts string `json:"own_prompts"`
+	// Networks is a digest of the on-board networks, where they are what is scored.
+	Networks string `json:"networks,omitempty"`
 }
 
 func (s Settings) plain() bool { return s.Strategy == Plain }
@@ -49,6 +51,9 @@ func (s Settings) name() string {
 	}
 	if s.Labels {
 		parts = append(parts, "the label reader")
+	}
+	if s.Benchmark == Reading {
+		return strings.Join(append([]string{"the networks " + s.Networks}, parts[1:]...), " with ")
 	}
 	if s.Benchmark == Rollout {
 		return "judged by " + strings.Join(slices.DeleteFunc(append([]string{"pixels"}, parts...), func(part string) bool { return part == "" }), ", ")
