@@ -35,4 +35,7 @@ linters:
           files: [$all, "!$test", "!**/cmd/tci/*.go", "!**/scenarios/**"]
           deny:
             - {pkg: tci/scenarios, desc: "the agent never sees the simulator"}
-            - {pkg: tci/internal/agent, desc: "only the commands and the scenarios run the loop"}
+        one-wiring:
+          files: [$all, "!$test", "!**/internal/session/*.go"]
+          deny:
+            - {pkg: tci/internal/agent$, desc: "every run is wired by internal/session"}

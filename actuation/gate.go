@@ -80,12 +80,12 @@ func (g *Gate) Expect(d time.Duration) { g.link.expect(d) }
 // Do sends one command and waits for its end. The gate's own objections are
 // core.RefusedErrors. After any other error, the robot must be stopped.
 func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
-	journal, now := g.options.Journal, g.options.Clock.Now()
+	now := g.options.Clock.Now()
 	if err := context.Cause(ctx); err != nil {
 		return core.Outcome{}, err
 	}
 	if refusal := g.Check(c); refusal != nil {
-		if err := journal.Write("refused", map[string]any{"command": c, "rule": refusal.Rule, "reason": refusal.Reason}); err != nil {
+		if err := g.note(core.Refusal{Command: c, Rule: refusal.Rule, Reason: refusal.Reason}); err != nil {
 			return core.Outcome{}, err
 		}
 		return core.Outcome{}, *refusal
@@ -99,7 +99,7 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	limits.Force = lesser(limits.Force, g.robot.MaxForce)
 	message, err := g.link.prepare(c, limits, latestStart)
 	if err == nil {
-		err = journal.Write("command", map[string]any{"command": c, "heat": c.Verb.UI() && heats(c), "message": message})
+		err = g.note(core.Intent{Command: c, Heat: c.Verb.UI() && heats(c), Message: message})
 	}
 	if err != nil {
 		return core.Outcome{}, err
@@ -112,7 +112,11 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	outcome, accepted, err := g.link.deliver(ctx, message, timeout)
 	g.follow(c, outcome)
 	seconds := g.options.Clock.Now().Sub(now).Seconds()
-	return outcome, errors.Join(err, journal.Write("result", map[string]any{"seq": message.Seq, "accepted": accepted, "outcome": outcome, "seconds": seconds}))
+	return outcome, errors.Join(err, g.note(core.Reply{Seq: uint64(message.Seq), Accepted: accepted, Outcome: outcome, Seconds: seconds}))
+}
+
+func (g *Gate) note(event interface{ EventName() string }) error {
+	return g.options.Journal.Write(event.EventName(), event)
 }
 
 // follow keeps what later checks need to know of a command.
@@ -149,7 +153,7 @@ func (g *Gate) Stop() error {
 	if _, confirmed := g.link.stop(false, stopTimeout); !confirmed {
 		err = errors.New("the robot did not confirm the stop; it should halt by itself without our heartbeat, but check, and use its stop button")
 	}
-	return errors.Join(err, g.options.Journal.Write("stop", map[string]bool{"confirmed": err == nil}))
+	return errors.Join(err, g.note(core.Stop{Confirmed: err == nil}))
 }
 
 // Close ends the heartbeat, and gives the lease back.

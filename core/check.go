@@ -3,7 +3,6 @@ package core
 import (
 	"fmt"
 	"strings"
-	"time"
 )
 
 // Cue is the kind of evidence that a check rests on.
@@ -50,18 +49,6 @@ func LampState(answer string) string {
 	}
 	return ""
 }
-
-// Place says how far the box that evidence is about can be trusted. It is ""
-// where other viewpoints neither bear it out nor outvote it.
-type Place string
-
-// The standings of a place.
-const (
-	// Agreed is given from separate viewpoints.
-	Agreed Place = "agreed"
-	// Astray is disputed by another viewpoint, or outvoted.
-	Astray Place = "astray"
-)
 
 // View is where a check is seen from, relative to where the robot works.
 type View struct {
@@ -123,35 +110,6 @@ func (c Check) claim() string {
 	default:
 		return fmt.Sprintf("%s → %s", c.Question, expect)
 	}
-}
-
-// Evidence is one answer about one frame.
-type Evidence struct {
-	// Source gave the answer: a model's name, "labels", "pixels" or "sim".
-	Source string `json:"source"`
-	// Measured is true for the sources that are no model, Glow aside.
-	Measured bool `json:"measured,omitempty"`
-	// Answer is a closed answer, a transcription, or CannotTell.
-	Answer string `json:"answer"`
-	// Turned is the same reader's answer to "which of these is wrong?", if it
-	// was asked.
-	Turned string `json:"turned,omitempty"`
-	// Glow is true if the answer is from the signs of light in this one frame. That
-	// is less sure than a comparison, so it is a reading and not a measurement.
-	// With CannotTell, it says that they and a model contradict each other.
-	Glow bool `json:"glow,omitempty"`
-	// Level is the mean brightness from 0 to 255, for that cue.
-	Level float64 `json:"level,omitempty"`
-	// Compared is what pixels say became of the subject since an earlier frame
-	// from the same viewpoint: Same, "changed", "lit", "unlit", or Moving if it keeps changing.
-	Compared string `json:"compared,omitempty"`
-	Place    Place  `json:"place,omitempty"`
-	// Viewpoint is the same for frames that were taken from the same pose.
-	Viewpoint int       `json:"viewpoint"`
-	Captured  time.Time `json:"captured"`
-	// Frame is the picture's file in the run record.
-	Frame string `json:"frame,omitempty"`
-	Crop  Box    `json:"crop,omitzero"`
 }
 
 // Verdict is how a run ended.

@@ -101,6 +101,21 @@ func (e *Eye) undecided() bool {
 	return !e.freeze.ended.IsZero()
 }
 
+// Glance returns the frame that comes after some time. A source that draws its frames on demand may repeat a picture that has not changed.
+func (e *Eye) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+	if source, ok := e.source.(onDemand); ok {
+		frame, err := source.Glance(ctx, d)
+		if err != nil {
+			return frame, err
+		}
+		if err := e.takeIn(frame); err != nil || frame.Image != nil {
+			return frame, err
+		}
+		d = 0
+	}
+	return e.Next(ctx, e.options.Clock.Now().Add(d))
+}
+
 // Idle lets some time pass, watching.
 func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 	if e.camera != nil {

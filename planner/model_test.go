@@ -70,7 +70,7 @@ func TestAReaderCannotTellWhatIsExpected(t *testing.T) {
 		check = testkit.Must(tidyCheck(check))
 		evidence := testkit.Must(p.Read(t.Context(), blank, check, core.Box{}))
 		if check.Cue != core.Text {
-			testkit.Must(p.TurnRound(t.Context(), blank, check, evidence))
+			testkit.Must(p.AskNegated(t.Context(), blank, check, evidence))
 		}
 		return string(testkit.Must(json.Marshal(requests)))
 	}

@@ -87,6 +87,8 @@ type Step struct {
 	Checks []core.Check `json:"checks,omitempty"`
 	// Setting, if there is one, replaces the action's count or angle.
 	Setting *Setting `json:"setting,omitempty"`
+	// Silent is true of a control that is known to show nothing when it is operated.
+	Silent bool `json:"silent,omitempty"`
 	// Here asks, with done, that the checks be read from the present view.
 	Here bool `json:"here,omitempty"`
 }
@@ -106,9 +108,9 @@ type Source struct {
 
 // The sources that are no model.
 const (
-	SourceLabels = "labels"
-	SourceMemory = "memory"
-	SourcePixels = "pixels"
-	SourceSound  = "sound"
+	SourceLabels = core.SourceLabels
+	SourceMemory = core.SourceMemory
+	SourcePixels = core.SourcePixels
+	SourceSound  = core.SourceSound
 	SourceTask   = "task"
 )

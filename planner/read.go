@@ -4,8 +4,9 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/color"
+	"image/draw"
 	"slices"
-	"strings"
 
 	"tci/core"
 )
@@ -19,20 +20,14 @@ func (p *Planner) Describe(ctx context.Context, frame core.Frame) (state, source
 		answer, err := p.ask(ctx, p.Reading, Question{Kind: Describe, Frame: frame})
 		return answer.Text, p.Reading.Name, err
 	case p.Labels != nil:
-		evidence, err := p.Measure(ctx, frame, core.Box{})
-		return evidence.Answer, SourceLabels, err
+		labels, err := p.labels(ctx, frame, core.Box{})
+		p.credit(SourceLabels)
+		return transcript(labels), SourceLabels, err
 	}
 	return "", "", nil
 }
 
-// FindSubject returns the crop in which to read a check, and whether its
-// subject is in view. With nothing that points, the crop is the whole frame.
-func (p *Planner) FindSubject(ctx context.Context, frame core.Frame, check core.Check) (core.Box, bool, error) {
-	box, found, err := p.PointAt(ctx, frame, check)
-	return CropOf(check, box, frame), found, err
-}
-
-// PointAt is FindSubject, but gives the subject's own box. That is zero with nothing that points.
+// PointAt has the model find a check's subject. The box is zero with nothing that points.
 func (p *Planner) PointAt(ctx context.Context, frame core.Frame, check core.Check) (core.Box, bool, error) {
 	if p.Pointing == nil {
 		return core.Box{}, true, nil
@@ -62,22 +57,6 @@ func (p *Planner) Worked(ctx context.Context, frame core.Frame, goal string) (st
 	return orCannotTell(answer.Text), err
 }
 
-// Measure has the label reader read all the text in a crop.
-func (p *Planner) Measure(ctx context.Context, frame core.Frame, crop core.Box) (core.Evidence, error) {
-	labels, err := p.labels(ctx, frame, crop)
-	if err != nil {
-		return core.Evidence{}, err
-	}
-	p.credit(SourceLabels)
-	var lines []string
-	for _, label := range labels {
-		if label.Confidence >= confident && label.Symbol == "" {
-			lines = append(lines, label.Text)
-		}
-	}
-	return core.Evidence{Source: SourceLabels, Measured: true, Answer: orCannotTell(strings.Join(lines, " | ")), Crop: crop}, nil
-}
-
 // Read has the reading model answer a check. The model is told the subject,
 // the neutral question and its answers, and never which one is expected.
 func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (core.Evidence, error) {
@@ -89,17 +68,27 @@ func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, 
 			if err != nil {
 				return core.Evidence{}, err
 			}
-			question.Crop = linesSaying(labels, check.Expect, frame.Image.Rect)
+			question.Crop = linesSaying(linesOf(check.Subject, slices.Clone(labels), false), check.Expect, frame.Image.Rect)
 		}
 	}
 	answer, err := p.ask(ctx, p.Reading, question)
 	return core.Evidence{Source: p.Reading.Name, Answer: orCannotTell(answer.Text), Crop: question.Crop}, err
 }
 
-// TurnRound asks a closed question again as "which is wrong?", offering the
+// ReadBlank puts a check's question about a blank picture. A reader that answers it as it does the real ones is not looking.
+func (p *Planner) ReadBlank(ctx context.Context, check core.Check) (core.Evidence, error) {
+	const side = 256
+	blank := image.NewRGBA(image.Rect(0, 0, side, side))
+	draw.Draw(blank, blank.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)
+	e, err := p.Read(ctx, core.Frame{Image: blank}, check, core.BoxOf(blank.Rect))
+	e.Blank, e.Crop = true, core.Box{}
+	return e, err
+}
+
+// AskNegated asks a closed question again as "which is wrong?", offering the
 // answer given and one other, in their old order. A reader that leans to one
 // word or one position names the same answer again.
-func (p *Planner) TurnRound(ctx context.Context, frame core.Frame, check core.Check, given core.Evidence) (string, error) {
+func (p *Planner) AskNegated(ctx context.Context, frame core.Frame, check core.Check, given core.Evidence) (string, error) {
 	i := slices.Index(check.Answers, given.Answer)
 	i = min(max(i, 0), len(check.Answers)-2)
 	answer, err := p.ask(ctx, p.Reading, Question{

@@ -34,6 +34,7 @@ type WrittenStep struct {
 	Detents   int           `yaml:"detents"`
 	Metres    float64       `yaml:"metres"`
 
+	Silent bool           `yaml:"silent"`
 	Until  writtenSetting `yaml:"until"`
 	Expect []WrittenCheck `yaml:"expect"`
 }
@@ -62,6 +63,7 @@ var details = []struct {
 	{"degrees", []core.Verb{core.Rotate}},
 	{"detents", []core.Verb{core.Rotate}},
 	{"metres", []core.Verb{core.Swipe}},
+	{"silent", []core.Verb{core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe}},
 }
 
 // Read returns the step that stands at a key of a file.
@@ -103,7 +105,7 @@ func (s WrittenStep) Read(file *yamlfile.File, key string) (Step, error) {
 		return Step{}, file.Errorf(key+"."+string(action.Verb), "%v", err)
 	}
 	checks, err := ReadChecks(file, key+".expect", s.Expect)
-	return Step{Action: action, Checks: checks, Setting: setting}, err
+	return Step{Action: action, Checks: checks, Setting: setting, Silent: s.Silent}, err
 }
 
 func (s WrittenStep) setting(file *yamlfile.File, step string, verb core.Verb) (*Setting, error) {

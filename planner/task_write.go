@@ -12,7 +12,7 @@ import (
 // and the count or angle that a setting replaces.
 func WriteStep(step Step) WrittenStep {
 	a := step.Action
-	s := WrittenStep{Expect: WriteChecks(step.Checks)}
+	s := WrittenStep{Expect: WriteChecks(step.Checks), Silent: step.Silent}
 	switch a.Verb {
 	case core.Press:
 		if s.Press = a.Target; a.Count != 1 {

@@ -15,7 +15,7 @@ func TestATerseModelIsAskedAboutALampInAFewWords(t *testing.T) {
 		p, requests := scripted("ollama:smolvlm", text, text)
 		e := testkit.Must(p.Read(t.Context(), blank, check, core.Box{}))
 		// One reply to both is a lean, so it must come out as the same answer.
-		if wrong := testkit.Must(p.TurnRound(t.Context(), blank, check, e)); e.Answer != want || wrong != want {
+		if wrong := testkit.Must(p.AskNegated(t.Context(), blank, check, e)); e.Answer != want || wrong != want {
 			t.Errorf("%s: read as %q, and the wrong answer is %q", reply, e.Answer, wrong)
 		}
 		if first, second := (*requests)[0].Prompt, (*requests)[1].Prompt; first != "Is the run lamp glowing?" || second != "Is the run lamp dark?" {

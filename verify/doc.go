@@ -1,10 +1,10 @@
 // Package verify answers one question: did the world change as intended?
 //
-// It judges evidence and proposes where to look. It asks no model and moves no
-// robot; the loop does both.
+// A Session is a pure state machine. Evidence goes into a log that only grows, and out comes
+// either a Request for more or a verdict. It asks no model and moves no robot, so the log alone
+// gives the verdict again.
 //
-// A check is met by a measurement, or by readings that agree from separate
-// viewpoints, all captured after the action ended, with nothing sound against
-// them. It is unmet only on evidence captured after its deadline. Anything else
-// leaves it open, because a false "verified" is the worst result there is.
+// Evidence is weighed as odds, until they are enough one way or the other (a sequential test).
+// Part of each source's error persists from every viewpoint, which caps that source's weight.
+// Nothing is ever deleted: to discount evidence is a rule here, and the finding names it.
 package verify

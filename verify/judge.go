@@ -1,7 +1,9 @@
 package verify
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tci/core"
@@ -17,154 +19,255 @@ const (
 	Open  Status = "open"
 )
 
-// Need is what could settle an open check.
-type Need int
-
-// The needs.
-const (
-	Nothing   Need = iota // No further look would help.
-	TurnRound             // The last reading's question, turned round.
-	Elsewhere             // A reading from another viewpoint.
-	Time                  // A later frame.
-)
-
-// Case is one check with everything that was seen of it.
-type Case struct {
-	Check core.Check `json:"check"`
-	// Baseline was captured before the action, and Evidence since. Both are in
-	// order of capture.
-	Baseline []core.Evidence `json:"baseline,omitempty"`
-	Evidence []core.Evidence `json:"evidence,omitempty"`
-	// Acted is when the action ended. It is zero while there has been none.
-	Acted time.Time `json:"acted,omitzero"`
-	// Actions counts the controls that were operated since the first look.
-	Actions int `json:"actions,omitempty"`
-}
-
 // Finding is the judgement of a case, which it carries.
 type Finding struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
-	Need   Need   `json:"-"`
+	// Odds are those that the check holds. They are the product of the Basis.
+	Odds  float64 `json:"odds"`
+	Basis []Basis `json:"basis,omitempty"`
+	// Discounted names the rules by which some evidence was left out.
+	Discounted []string `json:"discounted,omitempty"`
 	// Changed is true of a check that is met, and was seen not to be before.
 	Changed bool `json:"changed,omitempty"`
 	// Static is true of a check that is met, and was seen to be so before anything was done.
 	Static bool `json:"static,omitempty"`
-	// Narrow is true of a check that is unmet by the fewest readings that will do. What
-	// follows a failure is another press, so one more viewpoint is worth the trip.
-	Narrow bool `json:"-"`
-	// stirred is true if pixels saw it go from one still state to another, whatever the reader said.
-	stirred bool
+	// Reading is the commonest contrary answer. It is Repeated if it was measured, or given from two viewpoints.
+	Reading  string `json:"-"`
+	Repeated bool   `json:"-"`
+	// Session numbers the log that it is from, within a run's record.
+	Session int `json:"session,omitempty"`
 	Case
+
+	// need is what could settle it. Where that is a Read and no model reads, it is otherwise.
+	need, otherwise Need
+	// until ends a Wait.
+	until time.Time
 }
 
-// Act notes that an action ended, which makes all evidence so far the baseline.
-func (c *Case) Act(ended time.Time) {
-	c.Baseline, c.Evidence, c.Acted = append(c.Baseline, c.Evidence...), nil, ended
+// Seems is the answer that the evidence best supports, or the last from before the action if there is none since.
+func (f Finding) Seems() string {
+	evidence := f.Stretch()
+	if !slices.ContainsFunc(evidence, f.definite) {
+		evidence = slices.Concat(f.before(), f.Evidence)
+	}
+	side := f.opposes
+	if f.Odds > 1 || (f.Odds == 1 && f.lean(evidence) > 1) {
+		side = f.supports
+	} else if f.Reading != "" {
+		return f.Reading
+	}
+	e, _ := newest(evidence, side)
+	return e.Answer
 }
 
-// Deadline is the capture time from which the effect is overdue.
-func (c Case) Deadline() time.Time { return c.Acted.Add(core.Seconds(c.Check.Within)) }
-
-// ReadAsBefore is the reason for a check whose reader missed a change that pixels saw.
-const ReadAsBefore = "it looks different, but is read as it was before"
-
-// Readings must lead by this many viewpoints.
-const enoughLead = 2
+// ChangedByLastAction is true of a check that came about after the last action, and not before it.
+func (f Finding) ChangedByLastAction() bool {
+	return f.Changed && (f.Actions < 2 || f.cameLate() || f.lean(f.lastBaseline()) < 1)
+}
 
 // Judge weighs the evidence.
-func (c Case) Judge() Finding {
-	finding := func(status Status, need Need, reason string) Finding {
-		return Finding{Status: status, Need: need, Reason: reason, Case: c}
+func (c Case) Judge() Finding { return c.judge(0) }
+
+// judge also wants the check to keep holding for some time.
+func (c Case) judge(hold time.Duration) Finding {
+	stretches := c.stretches()
+	now := stretches[len(stretches)-1]
+	w := c.weigh(now)
+	f := Finding{Status: Open, Odds: w.odds, Basis: w.basis, Discounted: w.discounted, Case: c, until: c.Deadline()}
+	if rivals := commonest(where(w.votes, c.opposes)); len(rivals) > 0 {
+		f.Reading, f.Repeated = rivals[0].Answer, len(rivals) > 1 || rivals[0].Measured
 	}
-	w := c.weigh()
+	holdUntil, metEarlier := c.holdUntil(stretches, hold)
+	holding := len(now) > 0 && now[len(now)-1].Captured.Before(holdUntil)
+	supported := w.odds >= c.oddsToMeet() && c.located(w, supporting)
+	// A change that was seen stays seen, but any other finding is only as good as its latest look.
+	staysSeen := c.Check.Change && supported && !holding && f.supported(w, now).Status == Met
 	switch {
-	case w.measured == supports, w.lead >= enoughLead && w.measured != opposes:
-		changed := c.changed(w)
-		// If it was read otherwise before and looks the same, one reading is wrong, and the effect may yet come.
-		if w.same && !w.late && !changed && (c.Check.Change || slices.ContainsFunc(c.Baseline, c.opposing)) {
-			return finding(Open, Time, "it has not changed yet")
-		}
-		if c.Check.Change && !changed {
-			return finding(Open, Nothing, "it is as expected, but was not seen to change")
-		}
-		met := finding(Met, Nothing, map[bool]string{true: "measured", false: "readings agree from separate viewpoints"}[w.measured == supports])
-		met.Static = !changed && (w.same || slices.ContainsFunc(c.Baseline, c.supporting))
-		met.Changed, met.stirred = changed, w.differs && !w.moving
-		return met
-	case w.measured == opposes && w.measuredLate && (w.lead <= 0 || c.Check.Cue == core.Lamp):
-		return finding(Unmet, Nothing, "measured otherwise after the deadline")
-	case w.against >= enoughLead && w.late && w.differs && c.unmoved():
-		return finding(Open, map[bool]Need{true: Elsewhere, false: Nothing}[w.against == enoughLead], ReadAsBefore)
-	case w.against >= enoughLead && w.late:
-		unmet := finding(Unmet, Nothing, "read otherwise from separate viewpoints after the deadline")
-		unmet.Narrow = w.against == enoughLead && !w.same
-		return unmet
-	case !w.late && (!w.hopeful || w.measured == opposes || (w.same && c.Check.Change)):
-		return finding(Open, Time, "not seen yet")
-	case w.unturned:
-		return finding(Open, TurnRound, "the reading is no different from its baseline")
-	case w.measured != silent:
-		return finding(Open, Elsewhere, "the measurement and the reading disagree")
-	case w.split:
-		return finding(Open, Elsewhere, "the viewpoints disagree")
-	case w.lead > 0 || w.against > 0:
-		return finding(Open, Elsewhere, "it was read from one viewpoint only")
-	case c.Check.Cue == core.Brightness:
-		return finding(Open, Nothing, "the brightness did not clearly change")
-	case c.Check.Cue == core.Sound:
-		return finding(Open, Nothing, "no beep was heard")
-	case w.leaning:
-		return finding(Open, Elsewhere, "the reader gives the same answer whichever way it is asked")
+	case c.stale() && !staysSeen:
+		return f.open(Measure, "it has not been looked at since")
+	case holding && (supported || (metEarlier && w.odds >= 1)):
+		f.until = holdUntil
+		return f.open(Wait, "it must keep holding")
+	case supported:
+		return f.supported(w, now)
+	case w.odds <= 1/standards[c.Standard].unmet && w.late && c.located(w, contrary):
+		return f.refuted(w, now, metEarlier)
 	}
-	return finding(Open, Elsewhere, "it could not be seen")
+	return f.undecided(w, now)
 }
 
-func (c Case) supporting(e core.Evidence) bool { return Supports(c.Check, e) }
-
-func (c Case) opposing(e core.Evidence) bool { return stanceOf(c.Check, e) == opposes }
-
-// Doubted reports whether more was read against the check than for it, in whatever box and with whatever weight.
-func (c Case) Doubted() bool {
-	balance := 0
-	for _, e := range c.Evidence {
-		e.Place = core.Agreed
-		balance += map[stance]int{supports: 1, opposes: -1}[stanceOf(c.Check, e)]
-	}
-	return balance < 0
+func (f Finding) open(need Need, reason string) Finding {
+	f.need, f.Reason = need, reason
+	return f
 }
 
-// unmoved reports whether a closed question's reader gave one answer throughout.
-func (c Case) unmoved() bool {
-	answers := map[string]bool{}
-	for _, e := range slices.Concat(c.Baseline, c.Evidence) {
-		if stanceOf(c.Check, e) != silent {
-			answers[e.Answer] = true
-		}
+// oddsToMeet denies an advisory check its one reading where pixels saw nothing happen.
+func (c Case) oddsToMeet() float64 {
+	if c.Standard == Advisory && c.comparison().same {
+		return standards[Full].met
 	}
-	return len(c.Check.Answers) == 2 && len(answers) == 1
+	return standards[c.Standard].met
 }
 
-// Decide gives the verdict on a goal's findings, and its reason.
-func Decide(findings []Finding) (core.Verdict, string) {
-	if len(findings) == 0 {
-		return core.Unknown, "there was nothing to check"
-	}
-	for _, worst := range []struct {
-		status  Status
-		verdict core.Verdict
-	}{{Unmet, core.Failed}, {Open, core.Unknown}} {
-		for _, f := range findings {
-			if f.Status == worst.status {
-				return worst.verdict, f.Check.String() + ": " + f.Reason
-			}
+// located is false while all votes one way come through a single box that nothing has confirmed, which may be a neighbour's.
+func (c Case) located(w weight, way polarity) bool {
+	votes := where(w.votes, func(e core.Evidence) bool { return polarityOf(c.Check, e) == way })
+	trusted := func(e core.Evidence) bool { return e.Place == core.Confirmed || e.Track == 0 }
+	return (c.Check.Cue == core.Text && way == supporting) || viewpointsOf(votes) > 1 || slices.ContainsFunc(votes, trusted)
+}
+
+// holdUntil is how long the check must be seen to hold. It also reports whether an earlier stretch met it.
+func (c Case) holdUntil(stretches [][]core.Evidence, hold time.Duration) (until time.Time, metEarlier bool) {
+	var since time.Time
+	for i, stretch := range stretches {
+		w := c.weigh(stretch)
+		metEarlier = metEarlier || (i < len(stretches)-1 && w.odds >= c.oddsToMeet())
+		if w.odds < 1 {
+			since = time.Time{}
+		} else if w.odds > 1 && since.IsZero() {
+			since = c.firstSupport(stretch)
 		}
 	}
-	if !slices.ContainsFunc(findings, func(f Finding) bool { return f.Check.Cue != core.Sound }) {
-		return core.Unknown, "there was a beep, but any appliance can beep"
+	if hold = max(hold, core.Seconds(c.Check.For)); !since.IsZero() && hold > 0 {
+		until = since.Add(hold)
 	}
-	if !slices.ContainsFunc(findings, func(f Finding) bool { return !f.Static || f.stirred || f.Actions == 0 }) {
-		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
+	// A reader may take the state on the way to a slow effect for the effect itself.
+	within := core.Seconds(c.Check.Within)
+	first, _ := newest(c.Evidence, func(e core.Evidence) bool { return c.supports(e) && e.Captured.Equal(since) })
+	hasty := within >= slowEffect && isReading(first) && since.Sub(c.Acted) < min(within, longestWatch)/4 && !c.cameLate()
+	if watched := c.Acted.Add(min(within, longestWatch)); hasty && !since.IsZero() && c.Actions > 0 && !c.heldBefore() && watched.After(until) {
+		until = watched
 	}
-	return core.Verified, "every check was met"
+	return until, metEarlier
+}
+
+func (f Finding) supported(w weight, now []core.Evidence) Finding {
+	c, change := f.Case, f.comparison()
+	changed := c.changed(w)
+	switch {
+	case c.Standard == Full && c.onLearnedWord(w) && !slices.ContainsFunc(now, isReading):
+		f.need = Read // With no model at hand, the finding stands without it.
+	case w.unproven:
+		return f.open(ReadBlank, "the reader has not shown that it looks at the picture")
+	}
+	switch watch, watched := newest(now, func(e core.Evidence) bool { return e.Watched > 0 }); {
+	case c.Standard != Full || c.Check.Cue != core.Lamp || (watch.Answer != core.CannotTell && watch.Place != core.Outlier):
+	case watched && watch.Viewpoint == now[len(now)-1].Viewpoint:
+		return f.open(Move, "it could not be watched for blinking")
+	default:
+		return f.open(Watch, "it has not been watched for blinking")
+	}
+	switch {
+	case c.Check.Change && !changed && !w.late:
+		return f.open(Wait, "it has not changed yet")
+	case c.Check.Change && !changed:
+		return f.open(Nothing, "it is as expected, but was not seen to change")
+	}
+	f.Status, f.Reason, f.Changed = Met, w.String(), changed
+	f.Static = !changed && (change.same || c.heldBefore())
+	return f
+}
+
+// onLearnedWord is true if nothing but a learned look speaks for the check.
+func (c Case) onLearnedWord(w weight) bool {
+	return !slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return c.supports(e) && !e.Learned })
+}
+
+func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding {
+	c := f.Case
+	answers := where(slices.Concat(c.Baseline, c.Evidence), c.definite)
+	oneAnswer := !slices.ContainsFunc(answers, func(e core.Evidence) bool { return !isReading(e) || e.Answer != answers[0].Answer })
+	switch {
+	case oneAnswer && len(c.Check.Answers) == 2 && c.comparison().differs:
+		return f.open(Nothing, "it looks different, but is read as it was before")
+	case metEarlier && c.Check.Change && c.Check.For == 0 && !c.heldBeforeLastAction():
+		return f.open(Nothing, "it was as expected sooner than seemed likely, and did not stay so")
+	// What follows a failure is another press, so a model that is at hand is heard before words are called missing.
+	case c.Check.Cue == core.Text && !slices.ContainsFunc(now, isReading) && !slices.ContainsFunc(w.votes, isTaught):
+		f.need = Read
+	}
+	f.Status, f.Reason = Unmet, "it is otherwise after the deadline: "+w.String()
+	if metEarlier {
+		f.Reason = "it did not last: " + w.String()
+	}
+	return f
+}
+
+func isTaught(e core.Evidence) bool { return kindOf(e) == Taught }
+
+func (c Case) heldBeforeLastAction() bool { return c.lean(c.lastBaseline()) > 1 }
+
+func (f Finding) undecided(w weight, now []core.Evidence) Finding {
+	c, change := f.Case, f.comparison()
+	frame := lastFrame(now)
+	reading, read := newest(frame, isReading)
+	hopeful := w.odds > 1 && (!c.Check.Change || !change.same)
+	// The memory would know the expected state, or a measurement has not found it.
+	notYet := !w.late && !hopeful && slices.ContainsFunc(frame, func(e core.Evidence) bool {
+		return e.Source == core.SourceMemory || (e.Measured && c.opposes(e))
+	})
+	readThere := slices.ContainsFunc(now, func(e core.Evidence) bool { return isReading(e) && e.Viewpoint == frame[0].Viewpoint })
+	absent := frame[0].Absent
+	switch {
+	case c.Check.Cue == core.Brightness && w.late:
+		return f.open(Nothing, "the brightness did not clearly change")
+	case c.Check.Cue == core.Sound && w.late:
+		return f.open(Nothing, "no beep was heard")
+	case !hasSubject(c.Check), notYet:
+		return f.open(Wait, "it has not been seen yet")
+	case wantsBlinking(c.Check) && !absent && !slices.ContainsFunc(now, func(e core.Evidence) bool { return e.Watched > 0 && e.Viewpoint == frame[0].Viewpoint }):
+		return f.open(Watch, "it has not been watched for blinking")
+	case read && c.definite(reading) && reading.Turned == "" && !c.counts(reading, change) && (w.late || c.supports(reading)):
+		return f.open(ReadNegated, "the reading is no different from its baseline")
+	}
+	switch {
+	// There is no use in waiting where the subject is out of sight.
+	case !w.late && !hopeful && ((!absent && frame[0].Place != core.Outlier) || len(c.Breaks) > 1):
+		f = f.open(Wait, "it has not been seen yet")
+	case len(w.votes) > 0:
+		f = f.open(Move, "the evidence is not enough: "+w.String())
+	case len(w.discounted) > 0:
+		f = f.open(Move, w.discounted[0])
+	default:
+		f = f.open(Move, "it could not be seen")
+	}
+	uselessReader := leans(now) || c.readerTest() == failed
+	if f.need == Move && (viewpointsOf(now) >= standards[c.Standard].viewpoints || (uselessReader && viewpointsOf(now) > 2)) {
+		f.need = exhausted
+	}
+	if !readThere && !absent && !uselessReader && !wantsBlinking(c.Check) {
+		f.need, f.otherwise = Read, f.need
+	}
+	return f
+}
+
+// lastFrame is the evidence about the newest frame that the subject was looked for in.
+func lastFrame(evidence []core.Evidence) []core.Evidence {
+	last, _ := newest(evidence, func(e core.Evidence) bool { return e.Watched == 0 })
+	frame := where(evidence, func(e core.Evidence) bool { return e.Captured.Equal(last.Captured) })
+	if len(frame) == 0 {
+		return evidence[len(evidence)-1:]
+	}
+	return frame
+}
+
+func hasSubject(check core.Check) bool {
+	return check.Cue != core.Brightness && check.Cue != core.Sound
+}
+
+func wantsBlinking(check core.Check) bool {
+	return check.Cue == core.Lamp && check.Expect[0] == core.Blinking
+}
+
+// String gives the odds and what they rest on, such as "29 to 1 for, from model 2-0, before and after 1-0".
+func (w weight) String() string {
+	var parts []string
+	for _, b := range w.basis {
+		parts = append(parts, fmt.Sprintf("%s %d-%d", b.Kind, b.For, b.Against))
+	}
+	if w.odds < 1 {
+		return fmt.Sprintf("%.0f to 1 against, from %s", 1/w.odds, strings.Join(parts, ", "))
+	}
+	return fmt.Sprintf("%.0f to 1 for, from %s", w.odds, strings.Join(parts, ", "))
 }

@@ -1,185 +1,207 @@
 package verify
 
 import (
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
+	"time"
 
 	"tci/core"
 )
 
-// weight sums up the evidence since the action.
+// Basis is one kind of evidence's share in a finding's odds.
+type Basis struct {
+	Kind Kind `json:"kind"`
+	// For and Against count the viewpoints that were weighed.
+	For     int     `json:"for"`
+	Against int     `json:"against"`
+	Odds    float64 `json:"odds"`
+}
+
+// weight sums up one stretch of evidence.
 type weight struct {
-	// measured is the stance of the latest measurement.
-	measured     stance
-	measuredLate bool
-	// compared is true if it is of a change, and not of a state.
-	compared bool
-	// same and differs are what pixels say of the subject against its earlier self.
-	// What keeps moving always differs.
-	same, differs, moving bool
-	// lead is the viewpoints that read as expected, less those of the commonest other
-	// answer, but no more than those that count. Against is the reverse, from the deadline on.
-	lead, against int
-	split         bool
-	// late is true once there is evidence from past the deadline, and hopeful
-	// while readings as expected are not outnumbered.
-	late, hopeful bool
-	// Of the latest reading: it could count once turned round; it was turned round and did not flip.
-	unturned, leaning bool
+	odds  float64
+	basis []Basis
+	// votes has the answer that counts from each kind and viewpoint.
+	votes []core.Evidence
+	// discounted names the rules by which answers were left out.
+	discounted []string
+	// late is true if the stretch reaches the deadline.
+	late bool
+	// unproven is true if the odds are enough only if the reader is found to look at its pictures.
+	unproven bool
 }
 
-// vote is the latest reading from one viewpoint.
-type vote struct {
-	stance       stance
-	answer       string
-	counts, late bool
-}
+// The rules that discount an answer.
+const (
+	ruleOutlier  = "other viewpoints put the subject elsewhere"
+	ruleEarly    = "a contrary answer before the deadline may mean not yet"
+	ruleBlinking = "one picture cannot read a lamp that blinks"
+	ruleLeaning  = "the reader did not change its answer when the question was turned round"
+	ruleBlind    = "the reader answers a blank picture as it does any other"
+	ruleObscured = "the model could not see the lamp that the lamp reader was given"
+	ruleDisputed = "a fresh reading contradicts the learned look"
+	ruleOutdated = "the learned look is of the start, and the subject has changed"
+)
 
-func (c Case) weigh() weight {
-	var w weight
-	since := slices.DeleteFunc(slices.Clone(c.Evidence), func(e core.Evidence) bool { return !e.Captured.After(c.Acted) })
-	for _, e := range since {
-		if e.Compared != "" && e.Place != core.Astray {
-			w.same, w.differs, w.moving = e.Compared == core.Same, e.Compared != core.Same, e.Compared == core.Moving
-		}
-	}
-	votes, disputed := map[int]vote{}, map[int]bool{}
+func (c Case) weigh(stretch []core.Evidence) weight {
+	w := weight{odds: 1}
+	w.late = len(stretch) > 0 && !stretch[len(stretch)-1].Captured.Before(c.Deadline())
+	change := c.comparison()
 	// What has not changed is in the state that it was read in before.
-	if w.same {
-		for _, e := range c.Baseline {
-			if stance := stanceOf(c.Check, e); stance != silent && !e.Measured {
-				votes[e.Viewpoint] = vote{stance, e.Answer, c.counts(e, true), true}
-			}
+	if change.same {
+		w.votes = latestVotes(where(c.Baseline, func(e core.Evidence) bool { return c.opposes(e) && isReading(e) && !failedToFlip(e) }))
+	}
+	for _, e := range latestVotes(stretch) {
+		switch rule := c.discount(e, stretch, change); {
+		case rule != "" && !slices.Contains(w.discounted, rule):
+			w.discounted = append(w.discounted, rule)
+		case rule == "" && c.definite(e) && c.counts(e, change):
+			w.votes = latestVotes(append(w.votes, e))
 		}
 	}
-	for _, e := range since {
-		stance, counts := stanceOf(c.Check, e), c.counts(e, w.same)
-		w.late = w.late || !e.Captured.Before(c.Deadline())
-		late := !e.Captured.Before(c.Deadline())
-		if !e.Measured {
-			w.unturned = stance != silent && !counts && e.Turned == ""
-			w.leaning = stance != silent && !counts && e.Turned != ""
-		}
-		if stance != silent {
-			delete(disputed, e.Viewpoint)
-		} else if e.Glow && e.Answer == core.CannotTell {
-			disputed[e.Viewpoint] = true
-			delete(votes, e.Viewpoint)
-		}
-		switch {
-		case stance == silent:
-		case e.Measured:
-			w.measured, w.measuredLate, w.compared = stance, late, e.Compared != ""
-		// Before the deadline, a contrary reading may only mean "not yet".
-		case stance == opposes && !late && !w.same && balance(votes) <= 0:
-			clear(votes)
-		default:
-			votes[e.Viewpoint] = vote{stance, e.Answer, counts, late || w.same}
-		}
+	w.basis = c.bases(w.votes)
+	w.odds = product(w.basis)
+	agreesOnChange := w.odds > 1 && change.differs && !c.heldBefore()
+	agreesOnNone := w.odds < 1 && change.same && c.Actions > 0
+	if agreesOnChange {
+		w.basis = append(w.basis, Basis{Kind: Comparison, For: 1, Odds: comparisonOdds})
+	} else if agreesOnNone {
+		w.basis = append(w.basis, Basis{Kind: Comparison, Against: 1, Odds: 1.0 / comparisonOdds})
 	}
-	w.tally(votes)
-	// Or a reader that pixels contradict from close by would win from where they cannot see.
-	if n := len(disputed); n > 0 {
-		w.lead, w.against, w.split = min(w.lead, max(0, w.lead-n)), min(w.against, max(0, w.against-n)), true
-	}
+	unread := product(c.bases(where(w.votes, func(e core.Evidence) bool { return !isReading(e) })))
+	w.odds, w.unproven = product(w.basis), unread < standards[c.Standard].met && c.readerTest() == untested
 	return w
 }
 
-// balance is the votes for, less those against, whether they count or not.
-func balance(votes map[int]vote) (sum int) {
-	for _, v := range votes {
-		sum += map[stance]int{supports: 1, opposes: -1}[v.stance]
+func product(bases []Basis) float64 {
+	odds := 1.0
+	for _, b := range bases {
+		odds *= b.Odds
+	}
+	return odds
+}
+
+// latestVotes keeps each source's last answer from each viewpoint, since asking again from there tells nothing new.
+func latestVotes(evidence []core.Evidence) (votes []core.Evidence) {
+	for _, e := range evidence {
+		if e.Answer == core.CannotTell {
+			continue
+		}
+		votes = append(slices.DeleteFunc(votes, func(old core.Evidence) bool {
+			sameSource := kindOf(old) == kindOf(e) && old.Learned == e.Learned && (old.Watched > 0) == (e.Watched > 0)
+			return sameSource && (old.Viewpoint == e.Viewpoint || e.Learned)
+		}), e)
+	}
+	return votes
+}
+
+// discount returns the rule by which an answer is left out, or "".
+func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparison) string {
+	has := func(fits func(core.Evidence) bool) bool { return slices.ContainsFunc(stretch, fits) }
+	switch {
+	case e.Place == core.Outlier:
+		return ruleOutlier
+	case c.supports(e) && e.Watched == 0 && has(func(o core.Evidence) bool { return o.Answer == core.Blinking && c.definite(o) }):
+		return ruleBlinking
+	case isReading(e) && failedToFlip(e):
+		return ruleLeaning
+	case isReading(e) && c.readerTest() == failed:
+		return ruleBlind
+	case e.Glow && has(func(o core.Evidence) bool {
+		return isReading(o) && o.Answer == core.CannotTell && o.Captured.Equal(e.Captured)
+	}):
+		return ruleObscured
+	case e.Learned && has(func(o core.Evidence) bool { return isReading(o) && polarityOf(c.Check, o)*polarityOf(c.Check, e) < 0 }):
+		return ruleDisputed
+	case e.Learned && c.opposes(e) && change.differs && c.recalledBefore(e):
+		return ruleOutdated
+	case c.opposes(e) && c.overtaken(e, stretch):
+		return ruleEarly
+	}
+	return ""
+}
+
+// recalledBefore is true if the baseline had this very answer from the memory.
+func (c Case) recalledBefore(e core.Evidence) bool {
+	return slices.ContainsFunc(c.Baseline, func(old core.Evidence) bool { return old.Learned && old.Answer == e.Answer })
+}
+
+// overtaken is true of a contrary answer from before the deadline, once there is a later one that is supporting
+// or overdue. It stands if it follows support, which it then contradicts, or if pixels have seen no change since.
+func (c Case) overtaken(early core.Evidence, stretch []core.Evidence) bool {
+	deadline := c.Deadline()
+	if !early.Captured.Before(deadline) {
+		return false
+	}
+	overtaken := false
+	for _, e := range stretch {
+		later := e.Captured.After(early.Captured)
+		unchanged := later && isComparison(e) && e.Compared == core.Same && !e.Since.After(early.Captured)
+		if unchanged || (!later && c.supports(e)) {
+			return false
+		}
+		overtaken = overtaken || (later && (c.supports(e) || !e.Captured.Before(deadline)))
+	}
+	return overtaken
+}
+
+func (c Case) bases(votes []core.Evidence) (bases []Basis) {
+	byKind := map[Kind][]core.Evidence{}
+	for _, e := range votes {
+		byKind[kindOf(e)] = append(byKind[kindOf(e)], e)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		b := Basis{Kind: kind, For: strength(where(byKind[kind], c.supports))}
+		against := where(byKind[kind], c.opposes)
+		// Misreadings scatter and the truth repeats, so only contrary answers that agree outweigh support.
+		// With no support they all add up, since a countdown is another number each time.
+		if b.Against = strength(against); b.For > 0 {
+			b.Against = strength(commonest(against))
+		}
+		b.Odds = rates[kind].odds(b.For - b.Against)
+		bases = append(bases, b)
+	}
+	return bases
+}
+
+func strength(votes []core.Evidence) (sum int) {
+	for _, e := range votes {
+		if e.Learned {
+			sum += learnedVotes
+		} else {
+			sum++
+		}
 	}
 	return sum
 }
 
-// tally lets even a reading that does not count cancel one that it contradicts.
-// Misreadings scatter, and the truth repeats, so only contrary answers that agree add up.
-func (w *weight) tally(votes map[int]vote) {
-	var supporting, contrary, commonest, against int
-	all, sound := map[string]int{}, map[string]int{}
-	for _, v := range votes {
-		words := strings.Join(core.Words(v.answer), " ")
-		if v.stance == supports {
-			if supporting++; v.counts {
-				w.lead++
-			}
-			continue
-		}
-		if all[words]++; v.counts && v.late {
-			contrary, sound[words] = contrary+1, sound[words]+1
-		}
-		commonest, against = max(commonest, all[words]), max(against, sound[words])
+// commonest returns the largest group of votes with one answer. Of equal groups, it is a measured or the latest one.
+func commonest(votes []core.Evidence) (best []core.Evidence) {
+	measured := func(group []core.Evidence) int {
+		return len(where(group, func(e core.Evidence) bool { return e.Measured }))
 	}
-	if supporting == 0 {
-		against = contrary // A countdown is another number each time.
-	}
-	w.lead, w.against = min(w.lead, supporting-commonest), against-supporting
-	w.split, w.hopeful = supporting > 0 && commonest > 0, supporting > 0 && supporting >= commonest
-}
-
-// counts reports whether an answer could have come out otherwise. Models lean
-// to one answer of a closed question, so theirs must flip when the question is
-// turned round, or differ from the same model's baseline where the subject did change.
-func (c Case) counts(e core.Evidence, same bool) bool {
-	if e.Measured || e.Glow || c.Check.Cue == core.Text || (same && c.Check.Change && !c.supporting(e)) {
-		return true
-	}
-	if e.Turned != "" || same {
-		return Flips(e)
-	}
-	for _, before := range slices.Backward(c.Baseline) {
-		if before.Source == e.Source && stanceOf(c.Check, before) != silent {
-			return before.Answer != e.Answer
+	for _, e := range votes {
+		group := where(votes, func(o core.Evidence) bool { return slices.Equal(core.Words(o.Answer), core.Words(e.Answer)) })
+		if cmp.Or(measured(group)-measured(best), len(group)-len(best)) >= 0 {
+			best = group
 		}
 	}
-	return false
+	return best
 }
 
-// Flips reports whether the reader named another answer when the question was turned round.
-func Flips(e core.Evidence) bool {
-	return e.Turned != "" && e.Turned != e.Answer && e.Turned != core.CannotTell
+// firstSupport is when the check was first seen to hold in some evidence.
+func (c Case) firstSupport(evidence []core.Evidence) time.Time {
+	if i := slices.IndexFunc(evidence, c.supports); i >= 0 {
+		return evidence[i].Captured
+	}
+	return time.Time{}
 }
 
-// changed reports whether the expected answer did not hold before.
-func (c Case) changed(w weight) bool {
-	switch {
-	// Their answers are about a change already.
-	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, c.Check.Cue == core.Lamp && w.measured == supports && w.compared:
-		return true
-	case w.measured == supports && c.Check.Cue == core.Motion && w.differs && !w.moving:
-		return true
-	// The label reader can tell apart words that pixels cannot.
-	case w.same && w.measured != supports:
-		return false
+func viewpointsOf(evidence []core.Evidence) int {
+	seen := map[int]bool{}
+	for _, e := range evidence {
+		seen[e.Viewpoint] = true
 	}
-	// A blank display has no reading. What went and came back, as a kettle's lamp does, has changed too.
-	if w.differs {
-		return !slices.ContainsFunc(c.Baseline, c.supporting) ||
-			slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), c.opposing)
-	}
-	// Even a disputed box that did not change casts doubt on readings that did.
-	if w.measured != supports && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Compared == core.Same }) {
-		return false
-	}
-	definite := slices.DeleteFunc(slices.Clone(c.Baseline), func(e core.Evidence) bool { return stanceOf(c.Check, e) == silent })
-	if len(definite) == 0 {
-		return false
-	}
-	last := definite[len(definite)-1]
-	if slices.ContainsFunc(definite, func(e core.Evidence) bool { return c.supporting(e) && e.Captured.Equal(last.Captured) }) {
-		return false
-	}
-	// Words that were there earlier may only have left the view, so their
-	// absence must be seen from a place that shows them.
-	return !slices.ContainsFunc(definite, c.supporting) || slices.ContainsFunc(slices.Concat(definite, c.Evidence), func(e core.Evidence) bool {
-		return c.supporting(e) && e.Viewpoint == last.Viewpoint
-	})
-}
-
-// Ready reports whether, if the robot acted now, the baseline could show a change.
-func (c Case) Ready() bool {
-	c.Baseline = slices.Clone(c.Baseline)
-	c.Act(c.Acted)
-	return c.changed(weight{})
+	return len(seen)
 }

@@ -11,12 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tci/actuation/robot"
-	"tci/actuation/wire"
 	"tci/configs"
 	"tci/internal/pix"
+	"tci/internal/record"
 	"tci/internal/replay"
-	"tci/perception"
+	"tci/internal/session"
 	"tci/planner/lmm"
 	"tci/scenarios"
 	"tci/scenarios/hindsight"
@@ -120,17 +119,15 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		}
 		defer func() { err = errors.Join(err, stop()) }()
 	}
-	ours, robots := wire.Pipe(d.clock)
-	defer ours.Close()
-	defer robots.Close()
-	defer robot.Serve(robots, world.Body(), d.clock, time.Second).Close()
-	err = d.drive(ctx, parts, camera, perception.Lens{Name: d.config.Camera.Name, FOV: sim.FOV}, ours)
+	err = d.drive(parts, func(s session.Session) (record.Result, error) {
+		return trials.Simulate(ctx, s, world.Body(), camera, nil)
+	})
 	truth := world.Truth()
 	d.summary.Achieved, d.summary.ModelCalls = &truth.Achieved, standIn.Calls()
 	if ctx.Err() == nil {
 		err = cmp.Or(err, recorder.Save())
 	}
-	return cmp.Or(err, d.record.Write("truth", map[string]any{"scenario": scenario.Name, "seed": d.world.Seed, "truth": truth}))
+	return cmp.Or(err, d.log().Add(record.Truth{Scenario: scenario.Name, Seed: d.world.Seed, Truth: truth}))
 }
 
 // teach sets out the scenario's own panel, where no model is at hand. It knows only what the scenario's own task needs.

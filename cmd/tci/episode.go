@@ -10,16 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"tci/actuation"
-	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
-	"tci/internal/agent"
 	"tci/internal/memory"
 	"tci/internal/progress"
 	"tci/internal/record"
-	"tci/internal/replay"
-	"tci/perception"
+	"tci/internal/session"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -35,39 +31,23 @@ type episode struct {
 	record  *record.Run
 	task    *planner.Task
 	panels  memoryFlags
-	visit   *memory.Visit
+	memory  *memory.Memory
 	summary summary
 	// goalSound is the file of a spoken goal.
 	goalSound string
 	watching  bool
 	// listener, if set, stands between the loop and the record.
-	listener agent.Record
+	listener record.Store
 	// person, if set, is asked in place of whoever is at the terminal.
 	person func(ctx context.Context, question string) (string, error)
 	// armOut is true if the last command of an earlier run may have left the arm out.
 	armOut bool
 	// attendant, if set, gives the loop its people in place of the keyboard.
-	attendant func(*agent.Loop)
+	attendant func(*session.Session)
 }
 
-// summary is what --json prints, and the record's last event.
-type summary struct {
-	Goal string `json:"goal"`
-	agent.Result
-	ModelCalls int            `json:"model_calls"`
-	Answers    map[string]int `json:"answers"`
-	Roles      planner.Roles  `json:"roles"`
-	Record     string         `json:"record"`
-	// Tokens and ModelSeconds are the sums over Usage, which is by model.
-	Tokens       lmm.Tokens              `json:"tokens"`
-	ModelSeconds float64                 `json:"model_seconds"`
-	Usage        map[string]record.Usage `json:"usage"`
-	// Achieved is the simulator's truth, in the demo.
-	Achieved *bool `json:"achieved,omitempty"`
-	// Timeline is a replayed video's.
-	Timeline []replay.Entry `json:"timeline,omitempty"`
-	Error    string         `json:"error,omitempty"`
-}
+// summary is what --json prints.
+type summary = record.Summary
 
 // recorded runs the body inside a record, which ends with a verdict whatever happens.
 func (a *app) recorded(e *episode, body func() error) (err error) {
@@ -79,8 +59,8 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	}
 	e.record.PanelsOnly = e.config.Record.Pictures == configs.PanelPictures
 	s := &e.summary
-	s.Result, s.Answers, s.Record = agent.NoResult(), map[string]int{}, e.record.Dir
-	if err = e.record.Write("start", map[string]any{"build": build(), "time": e.clock.Now(), "armed": e.armed, "strategy": e.plain.String(), "settings": e.config}); err == nil {
+	s.Result, s.Answers, s.Record = record.NoResult(), map[string]int{}, e.record.Dir
+	if err = e.log().Add(record.Start{Build: build(), Time: e.clock.Now(), Armed: e.armed, Strategy: e.plain.String(), Settings: e.config}); err == nil {
 		err = e.journal().Room()
 	}
 	if err == nil {
@@ -96,7 +76,7 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 		s.Error = secrets.Apply(err.Error())
 		s.Reason = s.Error
 	}
-	err = cmp.Or(err, errors.Join(e.record.Write("verdict", s), e.record.Close()))
+	err = cmp.Or(err, errors.Join(e.log().Add(s), e.record.Close()))
 	a.status = map[core.Verdict]int{core.Verified: statusFine, core.Failed: statusFailed, core.Impossible: statusFailed, core.Unknown: statusUnknown}[s.Verdict]
 	if s.Error == "" {
 		e.printEnding()
@@ -145,7 +125,7 @@ func (e *episode) assign(ctx context.Context, parts *answerers) (err error) {
 		e.printer.Say("note", "there is no label reader to find and check printed names; `make model` sets it up")
 	}
 	e.watch(parts)
-	if err := e.record.Write("goal", map[string]any{"goal": s.Goal, "task": e.task, "roles": s.Roles}); err != nil {
+	if err := e.log().Add(record.Goal{Goal: s.Goal, Task: e.task, Roles: s.Roles}); err != nil {
 		return err
 	}
 	return parts.probe(ctx)
@@ -162,29 +142,19 @@ func (e *episode) watch(parts *answerers) {
 	}
 }
 
-// drive connects the gate and runs the loop.
-func (e *episode) drive(ctx context.Context, parts *answerers, camera perception.Source, lens perception.Lens, conn wire.Conn) error {
-	c := e.config
-	gate, err := actuation.Connect(ctx, conn, actuation.Options{
-		Limits: c.GateLimits(), Confirm: e.confirm,
-		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout, Clock: e.clock, Journal: e.journal(),
-	})
-	if err != nil {
-		return err
+func (e *episode) log() record.Log {
+	return record.Log{Store: cmp.Or[record.Store](e.listener, e.record), Say: e.printer.Say}
+}
+
+// drive wires the session, and has run take it to a robot.
+func (e *episode) drive(parts *answerers, run func(session.Session) (record.Result, error)) (err error) {
+	s := session.Session{
+		Config: e.config, Goal: e.summary.Goal, Task: e.task, Armed: e.armed, Confirming: e.confirm, Plain: bool(e.plain),
+		NoLearning: e.panels.noLearning, ArmOut: e.armOut,
+		Clock: e.clock, Planner: &parts.Planner, Memory: e.memory, Log: e.log(), Journal: e.journal(), Ask: e.person,
 	}
-	defer gate.Close()
-	if e.armed {
-		if err := gate.Arm(ctx); err != nil {
-			return err
-		}
-	}
-	loop := agent.Loop{
-		Camera: camera, Lens: lens, CameraPatience: c.Camera.Timeout + c.Camera.Latency,
-		Memory: e.visit, Planner: &parts.Planner, Robot: gate, Armed: e.armed, Plain: bool(e.plain), MaxSteps: c.Limits.MaxSteps,
-		Clock: e.clock, Record: cmp.Or[agent.Record](e.listener, e.record), Say: e.printer.Say, Ask: e.person, ArmOut: e.armOut,
-	}
-	e.attend(&loop)
-	e.summary.Result, err = loop.Run(ctx, e.summary.Goal, e.task)
+	e.attend(&s)
+	e.summary.Result, err = run(s)
 	maps.Copy(e.summary.Answers, parts.Answers())
 	return err
 }

@@ -8,6 +8,7 @@ import (
 
 	"tci/core"
 	"tci/internal/av"
+	"tci/internal/record"
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -69,7 +70,7 @@ func (e *episode) hearGoal(ctx context.Context, parts *answerers) error {
 }
 
 func (e *episode) takeWords(words, model string) error {
-	if err := e.record.Write("heard", map[string]any{"file": e.goalSound, "words": words, "source": model}); err != nil {
+	if err := e.log().Add(record.Heard{File: e.goalSound, Words: words, Source: model}); err != nil {
 		return err
 	}
 	if len(core.Words(words)) == 0 {

@@ -51,13 +51,8 @@ func (e *episode) remember(parts *answerers) error {
 	if e.plain {
 		return nil
 	}
-	m, err := openMemory(e.config, e.printer)
-	if e.visit = m.Visit(e.config.Place); e.visit != nil {
-		e.visit.ReadOnly = e.panels.noLearning || !e.config.MayLearn()
-	}
-	e.visit.Offer(&parts.Planner, e.summary.Goal)
-	if err == nil && e.armed {
-		err = m.CheckForbidden()
-	}
+	var err error
+	e.memory, err = openMemory(e.config, e.printer)
+	e.memory.Visit(e.config.Place).Offer(&parts.Planner, e.summary.Goal)
 	return err
 }

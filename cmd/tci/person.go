@@ -7,24 +7,25 @@ import (
 	"path/filepath"
 
 	"tci/core"
-	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/pix"
+	"tci/internal/session"
 )
 
 // attend gives the loop the person at the keyboard.
-func (e *episode) attend(loop *agent.Loop) {
+func (e *episode) attend(s *session.Session) {
 	if e.attendant != nil {
-		e.attendant(loop)
+		e.attendant(s)
 		return
 	}
 	keyboard := e.printer.Keyboard(os.Stdin)
-	if loop.Ask == nil && keyboard.Terminal {
-		loop.Ask = keyboard.Ask
+	if s.Ask == nil && keyboard.Terminal {
+		s.Ask = keyboard.Ask
 	}
 	if !e.confirm {
 		return
 	}
-	loop.Confirm = func(ctx context.Context, p agent.Proposal) bool {
+	s.Confirm = func(ctx context.Context, p nav.Proposal) bool {
 		const columns = 64
 		box := p.Box.Rect()
 		e.printer.Show(pix.Within(pix.Crop(p.Picture, box.Inset(-max(box.Dx(), box.Dy())).Intersect(p.Picture.Rect)), columns))
@@ -47,5 +48,5 @@ func (e *episode) recallUnfinished() error {
 	if e.printer.Say("note", text); earlier.Heat {
 		e.printer.Say("WARNING", "that run may have left a heat source on; go and check it")
 	}
-	return e.record.Write("unfinished", earlier)
+	return e.log().Add(earlier)
 }

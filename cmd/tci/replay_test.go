@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"tci/core"
+	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/testkit"
 	"tci/perception"
@@ -57,7 +58,7 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	}
 	success := film(statusFine)
 	got, dir := judge(success, statusFine, "--annotate", "out.mp4")
-	hand := slices.IndexFunc(got.Timeline, func(e replay.Entry) bool { return e.Event == "hand" })
+	hand := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "hand" })
 	if got.Steps != 1 || hand < 1 || got.Timeline[hand-1].Event != "would do" || got.Timeline[len(got.Timeline)-1].Event != "verified" {
 		t.Fatalf("got %+v", got)
 	}

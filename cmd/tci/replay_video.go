@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/agent"
 	"tci/internal/pix"
+	"tci/internal/record"
 	"tci/internal/replay"
+	"tci/internal/review"
 	"tci/perception"
 )
 
@@ -47,7 +48,7 @@ func (v *videoReplay) run(ctx context.Context) (err error) {
 	done := v.printer.Busy("looking through " + v.path)
 	outline, err := perception.OutlineOf(ctx, v.path)
 	if done(); err == nil {
-		err = v.review(ctx, parts, outline)
+		err = v.judge(ctx, parts, outline)
 	}
 	if err != nil || out == nil {
 		return err
@@ -55,19 +56,30 @@ func (v *videoReplay) run(ctx context.Context) (err error) {
 	return replay.Annotate(ctx, out, v.path, outline.Length, v.summary.Timeline)
 }
 
-func (v *videoReplay) review(ctx context.Context, parts *answerers, outline perception.Outline) error {
+func (v *videoReplay) judge(ctx context.Context, parts *answerers, outline perception.Outline) error {
 	file, err := perception.OpenFile(v.path, 0, nil)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { file.Close() }()
+	var reached time.Duration
 	s, start := &v.summary, v.clock.Now()
 	note := func(at time.Duration, topic, text string, box core.Box) {
-		s.Timeline = append(s.Timeline, replay.Entry{T: math.Round(at.Seconds()*100) / 100, Event: topic, Text: v.config.Secrets().Apply(text), Box: box})
+		s.Timeline = append(s.Timeline, record.Moment{T: math.Round(at.Seconds()*100) / 100, Event: topic, Text: v.config.Secrets().Apply(text), Box: box})
 	}
-	s.Result, err = agent.Review{
-		Outline: outline, Planner: &parts.Planner, Record: v.record, Start: start,
+	s.Result, err = review.Video{
+		Outline: outline, Planner: &parts.Planner, Store: v.record, Start: start,
 		Frame: func(at time.Duration) (core.Frame, error) {
+			// A file only goes forwards.
+			if at < reached {
+				again, err := perception.OpenFile(v.path, 0, nil)
+				if err != nil {
+					return core.Frame{}, err
+				}
+				file.Close()
+				file = again
+			}
+			reached = at
 			frame, err := file.At(at)
 			frame.Captured = start.Add(at)
 			return frame, err
@@ -76,9 +88,9 @@ func (v *videoReplay) review(ctx context.Context, parts *answerers, outline perc
 			note(at, topic, text, box)
 			v.printer.Say(topic, fmt.Sprintf("%5.1f s  %s", at.Seconds(), text))
 		},
-	}.Run(ctx, s.Goal, v.task)
+	}.Judge(ctx, s.Goal, v.task)
 	maps.Copy(s.Answers, parts.Answers())
 	note(outline.Length, string(s.Verdict), s.Reason, core.Box{})
-	slices.SortStableFunc(s.Timeline, func(a, b replay.Entry) int { return cmp.Compare(a.T, b.T) })
+	slices.SortStableFunc(s.Timeline, func(a, b record.Moment) int { return cmp.Compare(a.T, b.T) })
 	return err
 }

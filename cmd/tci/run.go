@@ -13,6 +13,8 @@ import (
 
 	"tci/actuation/wire"
 	"tci/core"
+	"tci/internal/record"
+	"tci/internal/session"
 	"tci/planner"
 )
 
@@ -118,20 +120,9 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 		return err
 	}
 	defer camera.Close()
-	// The robot is not claimed until there is something to see, and a ray to aim by.
-	first, err := camera.Next(ctx, e.clock.Now())
-	if err == nil {
-		_, err = lens.Aim(first, core.BoxOf(first.Image.Rect).Centre())
-	}
-	if err != nil {
-		return err
-	}
-	conn, err := dialRobot(ctx, e.config.Robot, wire.OpenSerial)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return e.drive(ctx, parts, camera, lens, conn)
+	return e.drive(parts, func(s session.Session) (record.Result, error) {
+		return s.Run(ctx, camera, lens, func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, e.config.Robot, wire.OpenSerial) })
+	})
 }
 
 func (a *app) logger() *zap.Logger {

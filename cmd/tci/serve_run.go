@@ -11,9 +11,11 @@ import (
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
-	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/av"
 	"tci/internal/daemon"
+	"tci/internal/record"
+	"tci/internal/session"
 	"tci/perception"
 	"tci/planner/lmm"
 )
@@ -80,10 +82,10 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	defer s.busy.Store(false)
 	defer av.GiveBack() // The next request may be hours away.
 	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
-	e.summary.Goal, e.summary.Result = job.Goal, agent.NoResult()
-	e.attendant = func(loop *agent.Loop) {
-		loop.Record, loop.Ask = &sightings{Record: loop.Record, job: job}, job.Ask
-		loop.Confirm = func(ctx context.Context, p agent.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
+	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
+	e.attendant = func(wired *session.Session) {
+		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
+		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
 	}
 	err := (&app{json: s.json}).recorded(e, func() error {
 		e.printer.Also = s.say
@@ -124,20 +126,7 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	if err := e.assign(ctx, &parts); err != nil {
 		return err
 	}
-	// The robot is not claimed until there is something to see, and a ray to aim by.
-	first, err := s.camera.Next(ctx, e.clock.Now())
-	if err == nil {
-		_, err = s.lens.Aim(first, core.BoxOf(first.Image.Rect).Centre())
-	}
-	if err != nil {
-		return err
-	}
-	conn, err := job.Robot(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return e.drive(ctx, &parts, s.camera, s.lens, conn)
+	return e.drive(&parts, func(wired session.Session) (record.Result, error) { return wired.Run(ctx, s.camera, s.lens, job.Robot) })
 }
 
 // outcome holds no secret, as the record does not.

@@ -2,14 +2,13 @@ package main
 
 import (
 	"tci/core"
-	"tci/internal/agent"
 	"tci/internal/daemon"
-	"tci/planner"
+	"tci/internal/record"
 )
 
 // sightings shows each target that the loop records.
 type sightings struct {
-	agent.Record
+	record.Store
 	job *daemon.Job
 	// frame is the one that was saved last, which a "ground" event is about.
 	frame core.Frame
@@ -17,18 +16,17 @@ type sightings struct {
 
 func (s *sightings) Frame(frame core.Frame, panel core.Box) (string, error) {
 	s.frame = frame
-	return s.Record.Frame(frame, panel)
+	return s.Store.Frame(frame, panel)
 }
 
 func (s *sightings) Write(event string, data any) error {
-	switch fields, _ := data.(map[string]any); event {
-	case "step":
+	switch data := data.(type) {
+	case record.Step:
 		s.job.Stepped()
-	case "ground":
-		name, _ := fields["target"].(string)
-		if found, _ := fields["grounding"].(planner.Grounding); found.Found {
-			s.job.Aim(name, s.frame, found.Box)
+	case record.Ground:
+		if data.Grounding.Found {
+			s.job.Aim(data.Target, s.frame, data.Grounding.Box)
 		}
 	}
-	return s.Record.Write(event, data)
+	return s.Store.Write(event, data)
 }

@@ -84,7 +84,7 @@ func TestABeepFromElsewhereAsksNothingOfAnUnchangedSubject(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{Dead: []string{"Start"}})
 	r.Camera = beeping{r.Camera.(*sim.Camera), r.clock, &time.Time{}}
 	waits := 0
-	r.Say = func(topic, _ string) { waits += map[string]int{"wait": 1}[topic] }
+	r.Log.Say = func(topic, _ string) { waits += map[string]int{"wait": 1}[topic] }
 	times := readings(r)
 	result := r.expect(r.task(), core.Failed, heating...)
 	if len(*times) != 4 || waits < 3 {

@@ -24,7 +24,7 @@ func TestPrintThatIsTooSmallIsApproachedAndNeverPressed(t *testing.T) {
 	r.plan(press(`"3"`))
 	r.Planner.Pointing, r.Planner.Labels = nil, speck{}
 	var said strings.Builder
-	r.Say = func(topic, text string) { said.WriteString(topic + " " + text + "\n") }
+	r.Log.Say = func(topic, text string) { said.WriteString(topic + " " + text + "\n") }
 	result, err := r.run(nil)
 	if err != nil || result.Verdict == core.Verified || len(r.world.Truth().Contacts) > 0 ||
 		!strings.Contains(said.String(), "come closer") || !strings.Contains(said.String(), `robot approach "3"`) {

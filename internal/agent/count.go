@@ -5,68 +5,59 @@ import (
 	"fmt"
 
 	"tci/core"
-	"tci/planner"
+	"tci/internal/agent/policy"
 )
 
 // A count that came out wrong, as after a missed press, is made up this often.
 const maxCorrections = 2
 
-// carryOut performs a step. One with a setting is counted from a reading of the
-// display, and that is read again afterwards.
-func (r *run) carryOut(ctx context.Context, step planner.Step, perform func(core.Action) (report, error)) (did report, err error) {
-	setting := step.Setting
-	if setting == nil {
-		return perform(step.Action)
+// countTo works out the presses or detents from a reading of the display, and makes up a shortfall.
+func (r *run) countTo(ctx context.Context, step policy.Step) (policy.Result, error) {
+	display := step.Setting.Check
+	result := policy.Result{Step: step, Done: true, Untouched: true}
+	start, err := r.collector.Open([]core.Check{display}, standardOf(step))
+	if err == nil {
+		result.Findings, err = r.collector.Collect(ctx, start, false)
 	}
-	action, presses, before := step.Action, 0, ""
-	for round := 0; ; round++ {
-		seen, err := r.readOnce(ctx, setting.Check, true)
-		if err != nil {
-			return did, err
+	listed := step.Checks
+	for round, before := 0, ""; err == nil; round++ {
+		shown := result.Findings[0]
+		if result.Text = fmt.Sprintf("%s reads %q", display.Subject, shown.Seems()); policy.AllMet(result.Findings[:1]) {
+			return result, nil
 		}
-		reading, _ := seen.latest()
-		if round > 0 {
-			r.effect(seen, seen.holds())
-		}
-		count, uncounted := setting.Count(reading.Answer)
-		trouble := ""
+		count, uncounted := step.Setting.Count(shown.Seems())
 		switch {
 		case uncounted != nil:
-			trouble = uncounted.Error()
-		case count == 0:
-			return report{done: true, untouched: round == 0, presses: presses, ended: r.Clock.Now(), text: fmt.Sprintf("%s reads %q", setting.Check.Subject, reading.Answer)}, nil
-		case reading.Answer == before:
-			trouble = fmt.Sprintf("%s still reads %q", setting.Check.Subject, before)
-		case round > maxCorrections, count < 0 && action.Verb == core.Press:
-			trouble = fmt.Sprintf("%s reads %q, and this control does not take it to %q", setting.Check.Subject, reading.Answer, setting.Check.Expect[0])
+			result.Text = uncounted.Error()
+		case round > 0 && (shown.Reading == before || !shown.Repeated):
+			result.Text = fmt.Sprintf("%s still reads %q", display.Subject, shown.Seems())
+		case round > maxCorrections, count == 0, count < 0 && step.Action.Verb == core.Press:
+			result.Text += fmt.Sprintf(", and this control does not take it to %q", display.Expect[0])
+		default:
+			before, step.Checks, step.Listed = shown.Reading, append([]core.Check{display}, listed...), step.Listed && round == 0
+			var more policy.Result
+			if more, err = r.count(ctx, step, count); more.Done {
+				more.Presses += result.Presses
+				result = more
+				continue
+			}
+			result.Text = more.Text
 		}
-		if trouble != "" {
-			return report{done: round > 0, short: true, presses: presses, ended: r.Clock.Now(), text: trouble}, nil
-		}
-		if before, action.Degrees = reading.Answer, 0; action.Verb == core.Press {
-			action.Count = count
-		} else {
-			action.Detents = count
-		}
-		if r.last != nil {
-			r.last.read = true
-		}
-		if did, err = perform(action); err != nil || !did.done {
-			did.done, did.short = round > 0, true
-			return did, err
-		}
-		presses += did.presses
+		break
 	}
+	result.Done, result.Short = !result.Untouched, true
+	return result, err
 }
 
-// readOnce reads a check from its view or, if its subject is not there, from a step back.
-func (r *run) readOnce(ctx context.Context, check core.Check, literal bool) (*watch, error) {
-	watches := watchesOf([]core.Check{check})
-	watches[0].literal = literal
-	err := r.fromTheirViews(ctx, watches, r.glance)
-	if w := watches[0]; err == nil && !w.visible() && r.Armed {
-		w.Check.View.BackUp += 0.35
-		err = r.fromTheirViews(ctx, watches, r.glance)
+func (r *run) count(ctx context.Context, step policy.Step, count int) (policy.Result, error) {
+	if step.Action.Degrees = 0; step.Action.Verb == core.Press {
+		step.Action.Count = count
+	} else {
+		step.Action.Detents = count
 	}
-	return watches[0], err
+	shot, err := r.driver.Look(ctx)
+	if err != nil {
+		return policy.Result{}, err
+	}
+	return r.operate(ctx, step, shot)
 }

@@ -20,7 +20,7 @@ func TestAFrozenPictureStopsTheRunBeforeAnyPress(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{})
 	first := r.world.Picture()
 	var said []string
-	r.Say = func(topic, text string) { said = append(said, topic+" "+text) }
+	r.Log.Say = func(topic, text string) { said = append(said, topic+" "+text) }
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) { frame.Image = first }}
 	_, err := r.run(r.task())
 	commands := r.world.Truth().Commands
@@ -74,7 +74,7 @@ func TestTheAimFollowsACameraThatMovedWhileTheModelThought(t *testing.T) {
 			a.Box, knocked = core.BoxOf(a.Box.Rect().Add(image.Pt(150, 0))), false
 		}
 	})
-	r.Say = func(topic, text string) {
+	r.Log.Say = func(topic, text string) {
 		knocked = knocked || text == "press Start" && strings.HasPrefix(topic, "step")
 	}
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/record"
 	"tci/planner"
 	"tci/scenarios/sim"
@@ -78,7 +78,7 @@ func TestAControlWaitsForAYesAndIsThenAimedAtAgain(t *testing.T) {
 	for _, yes := range []bool{true, false} {
 		r := enter(t, "light-switch", sim.Options{})
 		asked := 0
-		r.Confirm = func(_ context.Context, p agent.Proposal) bool {
+		r.Confirm = func(_ context.Context, p nav.Proposal) bool {
 			if drawn := p.Picture.RGBAAt(p.Box[0]-1, p.Box[1]-1); drawn.G != 0 || len(r.world.Truth().Contacts) > 0 {
 				t.Errorf("the box's edge is %v, after the contacts %v", drawn, r.world.Truth().Contacts)
 			}

@@ -2,145 +2,131 @@ package agent
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"tci/core"
-	"tci/internal/memory"
-	"tci/perception"
+	"tci/internal/agent/aim"
+	"tci/internal/agent/nav"
+	"tci/internal/agent/policy"
+	"tci/internal/agent/sense"
+	"tci/internal/record"
+	"tci/planner"
 )
 
-// aimAndAct finds the target, goes within reach if it must, and acts. It tries
-// again only when the robot says that it touched nothing.
-func (r *run) aimAndAct(ctx context.Context, a attempt) (did report, err error) {
-	mayApproach, mayMiss := a.action.Verb.UI() && r.offers(core.Approach), true
-	for round := range maxRounds {
-		if round > 0 {
-			if a.frame, err = r.look(ctx); err != nil {
-				return did, err
-			}
-		}
-		seen, why, err := r.find(ctx, a, mayApproach)
-		if seen == nil || err != nil {
-			return report{text: why}, err
-		}
-		if a.guarded && r.blindRepeat(a.action.Verb, seen) {
-			return report{blind: true, text: "that control was just operated and its effect has not been seen, so this could be a second press"}, nil
-		}
-		outcome, err := r.reachAndAct(ctx, a, seen, mayApproach)
-		if err != nil {
-			return did, err
-		}
-		switch did = r.reportOf(a.action, outcome); {
-		case did.done && a.action.Verb.UI():
-			r.last, r.flawsMet = &touch{verb: a.action.Verb, target: a.action.Target, box: r.aimed.box, frame: r.aimed.frame, pose: r.poses.now}, nil
-			r.epoch++
-			return did, r.withdraw(ctx)
-		case outcome.Status == core.Unreachable && mayApproach:
-			mayApproach, r.afar = false, glimpse{seen.frame, r.poses.now}
-			if r.approached = (memory.Shot{Picture: seen.frame.Image}); seen.recalled {
-				r.approached.Box = seen.box
-			}
-			approach := core.Action{Verb: core.Approach, Target: a.action.Target}
-			// One that is blocked may have come near enough.
-			if outcome, err = r.send(ctx, approach, seen); err != nil || (outcome.Status != core.Finished && outcome.Status != core.Blocked) {
-				return report{text: "it is out of reach, and the approach ended " + string(outcome.Status)}, err
-			}
-		case outcome.Status == core.NoContact && mayMiss:
-			mayMiss = false
-			if err := r.retract(ctx); err != nil {
-				return did, err
-			}
-		case a.action.Verb.UI():
-			return did, r.retract(ctx)
+// A flawed view, a lost target, an approach and one miss each take a try.
+const maxTries = 5
+
+// operate aims at a control and acts on it. It tries again only where it is sure that nothing was touched.
+func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (result policy.Result, err error) {
+	result.Step = step
+	own, err := r.openStep(ctx, step, shot.Epoch)
+	mayApproach, mayMiss := r.driver.Can(core.Approach), true
+	for try := 1; err == nil; try++ {
+		var touch *touch
+		touch, err = r.attempt(ctx, step, shot, own)
+		declined, _ := errors.AsType[aim.DeclinedError](err)
+		result.Text = account(touch.outcome)
+		switch status := touch.outcome.Status; {
+		// A model's step was chosen on a view that has since changed, so the model chooses again.
+		case (declined.Flawed() || (declined.Transient && step.Listed)) && try < maxTries:
+			err = r.aimer.Mend(ctx, touch.target, declined)
+		case err != nil:
+		case touch.outcome.Touched():
+			return r.follow(ctx, touch)
+		case status == core.Unreachable && mayApproach:
+			mayApproach = false
+			_, err = r.aimer.Approach(ctx, touch.target)
+		case status == core.NoContact && mayMiss:
+			mayMiss, err = false, r.driver.Retract(ctx)
 		default:
-			return did, nil
+			return result, r.driver.Retract(ctx)
+		}
+		if err == nil {
+			shot, err = r.driver.Look(ctx)
 		}
 	}
-	return did, nil
+	return result, err
 }
 
-// find asks the memory first. Its rough box serves only for a control that is out of reach.
-func (r *run) find(ctx context.Context, a attempt, mayApproach bool) (*sighting, string, error) {
-	seen, err := r.recallControl(a.frame, a.action.Target)
-	if err != nil || (seen != nil && (!seen.rough || !a.action.Verb.UI())) {
-		return seen, "", err
+// attempt is the one way to a control: aim, interlock, baselines, gate.
+func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own *sense.Watch) (t *touch, err error) {
+	t = &touch{step: step, own: own}
+	if t.target, err = r.aimer.Acquire(ctx, step.Action.Target, shot, step.Fits); err != nil {
+		return t, err
 	}
-	if seen != nil && mayApproach && r.Armed && r.offers(core.Locate) {
-		located, err := r.send(ctx, core.Action{Verb: core.Locate, Target: a.action.Target}, seen)
-		if err != nil || located.Reach == "unreachable" {
-			return seen, "", err
-		}
+	if err := r.driver.MeasureDelay(ctx); err != nil {
+		return t, err
 	}
-	if a.fits != nil && (seen != nil || !mayApproach) {
-		if err := a.fits(a.frame); err != nil {
-			return nil, "", err
-		}
+	if err := r.permit(ctx, t); err != nil {
+		return t, err
 	}
-	seen, why, err := r.ground(ctx, a.frame, a.action.Target, r.poses.now, r.epoch)
-	if seen != nil && seen.rough && a.action.Verb.UI() && (!mayApproach || !r.Armed) {
-		seen = nil
+	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == planner.SourceMemory}
+	baseline.Witness = !step.Final && own == nil && !step.Silent
+	if err := r.collector.Prepare(ctx, r.goal, t.target.Epoch, baseline); err != nil {
+		return t, err
 	}
-	return seen, why, err
+	if err := r.prepareStep(ctx, step, own, t.target.Epoch); err != nil {
+		return t, err
+	}
+	t.aimed, t.outcome, err = r.aimer.Send(ctx, step.Action, t.target)
+	t.ended = r.Clock.Now()
+	return t, err
 }
 
-// reachAndAct asks before it stretches, where the robot can say.
-func (r *run) reachAndAct(ctx context.Context, a attempt, seen *sighting, mayApproach bool) (core.Outcome, error) {
-	if seen.rough && a.action.Verb.UI() {
-		return core.Outcome{Status: core.Unreachable}, nil
+func account(outcome core.Outcome) string {
+	if outcome.Status == core.Forgotten {
+		return "the robot cannot say whether it did it"
 	}
-	if mayApproach && r.Armed && r.offers(core.Locate) {
-		located, err := r.send(ctx, core.Action{Verb: core.Locate, Target: a.action.Target}, seen)
-		if err != nil || located.Reach == "unreachable" {
-			return core.Outcome{Status: core.Unreachable}, err
-		}
+	return fmt.Sprintf("the robot reports %s, with %d contact(s)", outcome.Status, outcome.Presses)
+}
+
+// follow retracts from a control that may have been operated, and sees what came of that.
+func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err error) {
+	result = policy.Result{Step: t.step, Done: true, Text: account(t.outcome), Ended: t.ended, Presses: t.outcome.Presses}
+	r.interlock.touches, r.work, r.judged = append(r.interlock.touches, t), r.driver.Viewpoint(), nil
+	if err := errors.Join(r.driver.Retract(ctx), r.goal.Operated(t.ended, t.aimed.Shot)); err != nil {
+		return result, err
 	}
-	flaws, err := perception.Flaws(seen.frame, seen.box)
+	after, err := r.driver.Look(ctx)
 	if err == nil {
-		err = r.objectTo(a.action, flaws)
-	}
-	if err == nil && a.action.Verb.UI() && a.fits != nil {
-		err = a.fits(seen.frame)
-	}
-	if err == nil && a.action.Verb.UI() {
-		r.keepInAlbum(seen.frame)
-		if seen, err = r.secondOpinion(ctx, a.action.Target, seen); err == nil {
-			err = r.nameNearby(ctx, a.action.Target, seen)
-		}
-	}
-	if err == nil {
-		err = a.prepare()
+		err = r.recordAction(t)
 	}
 	if err != nil {
-		return core.Outcome{}, err
+		return result, err
 	}
-	return r.send(ctx, a.action, seen)
+	r.compareViews(t, after)
+	defer r.rememberTouch(t, after)
+	if t.own == nil {
+		return result, nil
+	}
+	err = t.own.Operated(t.ended, t.aimed.Shot)
+	// What follows these is another press, so a slow device is waited out first.
+	if err == nil && (t.step.Setting != nil || t.step.Source == planner.SourceMemory) {
+		err = t.own.Extend(slowDevice)
+	}
+	if err == nil {
+		result.Findings, err = r.collector.Collect(ctx, t.own, false)
+	}
+	if t.met = policy.AllMet(result.Findings); !t.met {
+		r.aimer.Suspect(t.target)
+	}
+	return result, err
 }
 
-// withdraw retracts, and records the frames just before and after the action.
-func (r *run) withdraw(ctx context.Context) error {
-	if err := r.retract(ctx); err != nil {
-		return err
-	}
-	if _, err := r.newest(ctx); err != nil {
-		return err
-	}
-	before, after, err := r.eye.Around(r.Robot.Moved())
+// recordAction keeps the frames from just before and just after.
+func (r *run) recordAction(t *touch) error {
+	before, after, err := r.driver.AroundAction()
 	if err != nil || after.Image == nil {
 		return err
 	}
-	file, err := r.Record.Frame(before, panelRound(r.aimed.box))
+	first, err := r.Log.Picture(before, t.aimed.Box)
 	if err != nil {
 		return err
 	}
-	return r.note("acted", after, r.aimed.box, map[string]any{"before": file, "box": r.aimed.box})
-}
-
-func (r *run) retract(ctx context.Context) error {
-	if !r.offers(core.Retract) {
-		return nil
+	second, err := r.Log.Picture(after, t.aimed.Box)
+	if err != nil {
+		return err
 	}
-	outcome, err := r.send(ctx, core.Action{Verb: core.Retract}, nil)
-	if err == nil && outcome.Status != core.Finished {
-		return core.Unusable("robot: its arm did not retract (%s)", outcome.Status)
-	}
-	return err
+	return r.Log.Add(record.Acted{Picture: second, Before: first.Frame, Box: t.aimed.Box})
 }

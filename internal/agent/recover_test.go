@@ -144,19 +144,14 @@ func TestADraftCheckIsMendedBeforeAnyAction(t *testing.T) {
 	}
 }
 
-func TestOtherEvidenceReplacesOnlyWhatCouldNotBeRead(t *testing.T) {
+func TestACheckThatCannotBeReadIsNeverReplaced(t *testing.T) {
 	t.Parallel()
-	darker := "{room: darker}"
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(press("the light switch"))
-	r.checksInTurn(onNothing, onNothing, darker)
-	r.expect(nil, core.Verified, "light switch")
-
-	r = enter(t, "light-switch", sim.Options{})
-	r.plan(press("the light switch"))
-	stillLit := strings.Replace(onLamp, "unlit", "lit", 1)
-	r.checksInTurn(stillLit, stillLit, darker)
-	r.expect(nil, core.Failed, "light switch")
+	r.checksInTurn(onNothing, onNothing, "{room: darker}")
+	if r.expect(nil, core.Unknown, "light switch"); r.recorded("checks", "darker") {
+		t.Error("other checks were taken")
+	}
 }
 
 func TestAGoalThatIsOnlyReadAsHoldingNeedsThePlannersWordToo(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"tci/actuation/wire"
 	"tci/core"
 	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/record"
 	"tci/internal/testkit"
 	"tci/perception"
@@ -45,15 +46,15 @@ func enter(t testing.TB, scenario string, options sim.Options) *room {
 	standIn := standin.New(standin.NewSolver(r.scenario, nil), camera, sim.NewClock(), 0)
 	r.body = r.world.Body()
 	r.Loop = agent.Loop{
-		Camera: camera, Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraPatience: time.Second,
-		Planner: &planner.Planner{Pointing: standIn.Source(standin.Perfect), Reading: standIn.Source(standin.Perfect)},
-		Clock:   r.clock, Armed: true, MaxSteps: 12, Say: func(topic, text string) { t.Logf("%10s  %s", topic, text) },
+		Rig:      nav.Rig{Camera: camera, Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second, Clock: r.clock, Armed: true},
+		Planner:  &planner.Planner{Pointing: standIn.Source(standin.Perfect), Reading: standIn.Source(standin.Perfect)},
+		MaxSteps: 12, Log: record.Log{Say: func(topic, text string) { t.Logf("%10s  %s", topic, text) }},
 	}
 	return r
 }
 
 // run follows a task or, if that is nil, pursues the scenario's goal.
-func (r *room) run(task *planner.Task) (agent.Result, error) {
+func (r *room) run(task *planner.Task) (record.Result, error) {
 	run := testkit.Must(record.Create(r.t.TempDir(), r.clock, nil))
 	defer func() { r.events, _ = testkit.Must(record.Read(run.Dir)), run.Close() }()
 	ours, robots := wire.Pipe(r.clock)
@@ -69,14 +70,14 @@ func (r *room) run(task *planner.Task) (agent.Result, error) {
 			r.t.Fatal(err)
 		}
 	}
-	r.Robot, r.Record = gate, run
+	r.Robot, r.Log.Store = gate, run
 	return r.Run(r.t.Context(), r.scenario.Goal, task)
 }
 
 func (r *room) task() *planner.Task { return testkit.Must(r.scenario.LoadTask()) }
 
 // expect runs, and holds the verdict and the contacts against the truth.
-func (r *room) expect(task *planner.Task, verdict core.Verdict, contacts ...string) agent.Result {
+func (r *room) expect(task *planner.Task, verdict core.Verdict, contacts ...string) record.Result {
 	r.t.Helper()
 	result, err := r.run(task)
 	truth := r.world.Truth()

@@ -56,7 +56,7 @@ func (r *room) likeAModel(source *planner.Source, others *stopwatch) {
 	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
 		recorded := *model
 		recorded.Ask = func(context.Context, lmm.Request) (string, error) { return anyReply, nil }
-		r.Record.(*record.Run).Watch(&recorded)
+		r.Log.Store.(*record.Run).Watch(&recorded)
 		return recorded.Ask(ctx, request)
 	}
 	inner, shadow := source.Answerer, planner.SourceOf(model)
@@ -79,7 +79,7 @@ func BenchmarkStep(b *testing.B) {
 			var steps, calls int
 			for b.Loop() {
 				r := enter(b, scenario, sim.Options{})
-				r.Camera, r.Say = timedCamera{r.Camera.(*sim.Camera), &others}, func(string, string) {}
+				r.Camera, r.Log.Say = timedCamera{r.Camera.(*sim.Camera), &others}, func(string, string) {}
 				r.Plain = plain
 				var actions []core.Action
 				for _, step := range r.task().Steps {
@@ -94,7 +94,7 @@ func BenchmarkStep(b *testing.B) {
 				if stop(); err != nil || (!plain && result.Verdict != core.Verified) {
 					b.Fatalf("%s (%s), %v", result.Verdict, result.Reason, err)
 				}
-				steps, calls = steps+result.Steps, calls+r.Record.(*record.Run).ModelCalls()
+				steps, calls = steps+result.Steps, calls+r.Log.Store.(*record.Run).ModelCalls()
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric((all.wall-others.wall).Seconds()*1000/float64(steps), "ms/step")

@@ -15,6 +15,7 @@ import (
 	"tci/actuation/wire"
 	"tci/core"
 	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/record"
 	"tci/internal/testkit"
 	"tci/planner"
@@ -83,8 +84,8 @@ func stopDuringACall(t testing.TB, ours wire.Conn, stops chan time.Time, model p
 	})}
 	go func() {
 		_, err := agent.Loop{
-			Camera: noiseCamera{picture}, CameraPatience: time.Minute, Planner: &planner.Planner{Reading: source},
-			Robot: gate, Clock: wall, Record: run, Say: func(string, string) {}, Armed: true,
+			Rig:     nav.Rig{Camera: noiseCamera{picture}, CameraTimeout: time.Minute, Robot: gate, Clock: wall, Armed: true},
+			Planner: &planner.Planner{Reading: source}, Log: record.Log{Store: run, Say: func(string, string) {}},
 		}.Run(ctx, "", &planner.Task{})
 		ended <- err
 	}()

@@ -86,7 +86,7 @@ func TestWithoutArmNothingMoves(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
 	var shown string
-	r.Armed, r.Say = false, func(topic, text string) { shown += topic + " " + text + "\n" }
+	r.Armed, r.Log.Say = false, func(topic, text string) { shown += topic + " " + text + "\n" }
 	r.expect(r.task(), core.Unknown)
 	if commands := r.world.Truth().Commands; len(commands) > 0 || !strings.Contains(shown, "would send press +10 sec 2 times, at pixel") {
 		t.Errorf("it sent %v, and showed:\n%s", commands, shown)
@@ -138,7 +138,7 @@ func TestATargetThatIsGoneAtTheMomentOfSendingIsNotPressed(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{})
 	elsewhere, pointed, said := enter(t, "light-switch", sim.Options{}).world.Picture(), false, ""
 	meddle(r.Planner.Pointing, func(planner.Question, *planner.Answer) { pointed = true })
-	r.Say = func(topic, text string) {
+	r.Log.Say = func(topic, text string) {
 		if topic == "not done" {
 			pointed, said = false, text
 		}

@@ -2,7 +2,7 @@ package api
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"net/http"
 	"os"
@@ -40,8 +40,14 @@ func summarise(dir string) (run, bool) {
 		return r, false
 	}
 	for _, event := range events {
-		if r.Seconds = event.T; event.Event == "start" || event.Event == "goal" || event.Event == "verdict" {
-			_ = json.Unmarshal(event.Data, &r) // Their keys are ours. What does not fit stays empty.
+		r.Seconds = event.T
+		switch data, _ := event.Decode(); data := data.(type) { // What is damaged stays empty.
+		case *record.Start:
+			r.Time, r.Armed = data.Time, data.Armed
+		case *record.Goal:
+			r.Goal = data.Goal
+		case *record.Summary:
+			r.Goal, r.Verdict, r.Reason, r.Steps = cmp.Or(data.Goal, r.Goal), data.Verdict, data.Reason, data.Steps
 		}
 	}
 	label, unlabelled := record.ReadLabel(dir)

@@ -25,6 +25,8 @@ type Lesson struct {
 
 // Deed is one action that was carried out. Only those on a control have pictures.
 type Deed struct {
+	// Step is its number in the run.
+	Step   int
 	Action core.Action
 	// Aimed has the control just before, and Afar from before the approach, where its box may be zero.
 	Aimed, Afar Shot
@@ -56,17 +58,8 @@ type Shot struct {
 	Box     core.Box
 }
 
-// Learned says what was stored.
-type Learned struct {
-	Panel string `json:"panel"`
-	// Route is true if the goal can now be reached from this start with no model.
-	Route bool `json:"route"`
-	// Corrected is true if a route that the device disagreed with was dropped.
-	Corrected bool `json:"corrected"`
-}
-
 // Learn stores what a verified run showed, in its panel or in a new one.
-func (v *Visit) Learn(lesson Lesson) (learned Learned, err error) {
+func (v *Visit) Learn(lesson Lesson) (learned panel.Learned, err error) {
 	// Nothing can be recognised while the folder is locked.
 	stored := map[*image.RGBA][]View{}
 	for _, deed := range lesson.Deeds {
@@ -125,7 +118,7 @@ type student struct {
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
 	files   map[*image.RGBA]string
-	learned *Learned
+	learned *panel.Learned
 	drafts  drafts
 	// stepped are the steps that this run has seen work.
 	stepped []panel.Transition

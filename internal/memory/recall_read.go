@@ -25,8 +25,8 @@ type Reading struct {
 	Answer string
 	// Like has the pictures that it looks like, and what those read or seemed to.
 	Like []string
-	// AsAtStart is true if the answer is only that of a look from before an action, which nothing has read for sure.
-	AsAtStart bool
+	// Learned is true if the answer is that of a look which a run stored. It is worth what that run's readings were, and is no measurement.
+	Learned bool
 	// Awaited is true if the expected state would have been known.
 	Awaited bool
 }
@@ -97,12 +97,12 @@ func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (
 	for _, i := range seen.Like {
 		look := thing.Looks[i]
 		if reading.Like = append(append(reading.Like, look.Picture, look.Seems), strings.Split(look.Reads, separator)...); reading.Answer == "" {
-			reading.Answer, reading.AsAtStart = answerOf(look, check, reading.Awaited), look.Reads == ""
+			reading.Answer, reading.Learned = answerOf(look, check, reading.Awaited), look.Learned()
 		}
 	}
 	if (reading.Answer == "" || reading.Answer == Otherwise) && check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == "" {
 		if shown, ok := digits.Read(frame, seen.Box); ok {
-			reading.Answer, reading.AsAtStart = shown, false
+			reading.Answer, reading.Learned = shown, false
 		}
 	}
 	return reading, nil

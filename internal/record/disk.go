@@ -27,11 +27,10 @@ type Journal struct {
 
 // Write lets the arm retract however full the disk is.
 func (j Journal) Write(event string, data any) error {
-	fields, _ := data.(map[string]any)
-	command, _ := fields["command"].(core.Command)
+	intent, isCommand := data.(core.Intent)
 	switch {
-	case event != "command":
-	case command.Verb == core.Retract:
+	case !isCommand:
+	case intent.Command.Verb == core.Retract:
 		_ = j.Run.Write(event, data) // The result's line then fails too, and ends the run.
 		return nil
 	default:

@@ -53,7 +53,7 @@ func (r *Run) Watch(model *lmm.Model) {
 		if err != nil {
 			call.Error = err.Error()
 		}
-		return reply, cmp.Or(err, r.Write("model", call))
+		return reply, cmp.Or(err, r.Write(call.EventName(), call))
 	}
 }
 

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,14 +28,12 @@ func lastCutOff(parent string) (Unfinished, bool) {
 		run := Unfinished{Dir: filepath.Join(parent, folder.Name())}
 		events, _ := Read(run.Dir) // What is no record has no commands.
 		for _, event := range events {
-			var intent struct {
-				Command core.Action
-				Heat    bool
+			switch data, _ := event.Decode(); data := data.(type) {
+			case *core.Intent:
+				run.Last, run.Answered, run.Heat = data.Command.Action, false, run.Heat || data.Heat
+			case *core.Reply:
+				run.Answered = true
 			}
-			if event.Event == "command" && json.Unmarshal(event.Data, &intent) == nil {
-				run.Last, run.Answered, run.Heat = intent.Command, false, run.Heat || intent.Heat
-			}
-			run.Answered = run.Answered || event.Event == "result"
 		}
 		if run.Last.Verb != "" {
 			return run, events[len(events)-1].Event != "verdict"

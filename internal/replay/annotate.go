@@ -8,26 +8,17 @@ import (
 	"image/draw"
 	"time"
 
-	"tci/core"
 	"tci/internal/pix"
+	"tci/internal/record"
 	"tci/perception"
 )
 
 // FPS is the frame rate of the videos that are written.
 const FPS = 15
 
-// Entry is a line of a video's timeline.
-type Entry struct {
-	// T is seconds from the start of the video.
-	T     float64  `json:"t"`
-	Event string   `json:"event"`
-	Text  string   `json:"text"`
-	Box   core.Box `json:"box,omitzero"`
-}
-
 // Annotate writes the video again with its timeline, which must be in order,
 // beneath it. The last frame stays for a moment, to show the verdict.
-func Annotate(ctx context.Context, out *pix.Video, path string, length time.Duration, timeline []Entry) error {
+func Annotate(ctx context.Context, out *pix.Video, path string, length time.Duration, timeline []record.Moment) error {
 	const side, lines, linger, boxTime = 1280, 4, 2 * time.Second, 1.0
 	file, err := perception.OpenFile(path, 0, nil)
 	if err != nil {

@@ -4,11 +4,8 @@ package replay
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"tci/core"
 	"tci/internal/record"
@@ -44,21 +41,16 @@ type Rerun struct {
 	Decisions   []Decision   `json:"decisions"`
 }
 
-// eventData has the keys of the events that say what a run decided.
-type eventData struct {
-	Goal, State, Source string
-	Verdict             core.Verdict
-	Reason              string
-	Step                planner.Step
-	Evidence            core.Evidence
-	Checks              json.RawMessage
-}
-
 type rerun struct {
 	Rerun
 	files  *os.Root
 	events []record.Event
-	other  func(planner.Kind) *lmm.Model
+	// data has each event's, or nil for one that is not known.
+	data  []record.Data
+	other func(planner.Kind) *lmm.Model
+	// sessions are rebuilt from the raw evidence, and findings has the last that each of them gave.
+	sessions map[int]*verify.Session
+	findings map[int][]verify.Finding
 }
 
 // Run parses each stored reply and judges each piece of evidence again. Other
@@ -75,6 +67,13 @@ func Run(ctx context.Context, dir string, other func(planner.Kind) *lmm.Model, s
 		return r.Rerun, err
 	}
 	defer func() { _ = r.files.Close() }()
+	r.sessions, r.findings = map[int]*verify.Session{}, map[int][]verify.Finding{}
+	for i, event := range r.events {
+		data, err := event.Decode()
+		if r.data = append(r.data, data); err != nil {
+			return r.Rerun, fmt.Errorf("%s, event %d: %w", dir, i+1, err)
+		}
+	}
 	for i, event := range r.events {
 		decisions, err := r.replay(ctx, i)
 		if err != nil {
@@ -91,33 +90,33 @@ func Run(ctx context.Context, dir string, other func(planner.Kind) *lmm.Model, s
 	return r.Rerun, nil
 }
 
-func (r *rerun) data(i int) (data eventData) {
-	_ = json.Unmarshal(r.events[i].Data, &data) // Each event has only some of the keys.
-	return data
-}
-
 func (r *rerun) replay(ctx context.Context, i int) ([]Decision, error) {
-	switch event := r.events[i]; event.Event {
-	case "goal":
-		r.Goal = r.data(i).Goal
-	case "step":
-		if data := r.data(i); data.Source == planner.SourceTask {
+	switch data := r.data[i].(type) {
+	case *record.Goal:
+		r.Goal = data.Goal
+	case *record.Step:
+		if data.Source == planner.SourceTask {
 			return []Decision{{Kind: "task", Replayed: data.Step.Action.String()}}, nil
 		}
-	case "model":
-		return r.reinterpret(ctx, i)
-	case "findings":
-		return rejudge(event.Data)
-	case "verdict":
-		return r.redecide(r.data(i))
+	case *record.Call:
+		return r.reinterpret(ctx, i, data)
+	case *record.Session:
+		return nil, r.open(data)
+	case *record.Evidence:
+		return nil, r.append(data.Session, verify.Entry{Index: data.Index, Evidence: &data.Evidence})
+	case *record.Mark:
+		return nil, r.append(data.Session, data.Entry)
+	case *record.Findings:
+		return r.rejudge(*data)
+	case *record.Summary:
+		return r.redecide(data)
 	}
 	return nil, nil
 }
 
-func (r *rerun) reinterpret(ctx context.Context, i int) ([]Decision, error) {
-	var call record.Call
-	if err := json.Unmarshal(r.events[i].Data, &call); err != nil || call.Error != "" || len(call.Pictures) == 0 {
-		return nil, err
+func (r *rerun) reinterpret(ctx context.Context, i int, call *record.Call) ([]Decision, error) {
+	if call.Error != "" || len(call.Pictures) == 0 {
+		return nil, nil
 	}
 	picture, err := r.files.ReadFile(call.Pictures[0])
 	asked, failure := lmm.New(lmm.Options{Name: call.Model, Profile: call.Profile})
@@ -152,49 +151,29 @@ func words(kind planner.Kind, answer planner.Answer, fault error) string {
 
 // recorded finds what the run made of the ith event's reply, before it asked anything else.
 func (r *rerun) recorded(i int, kind planner.Kind) string {
-	for i++; i < len(r.events) && r.events[i].Event != "model"; i++ {
-		switch data, event := r.data(i), r.events[i].Event; {
-		case event == "step" && kind == planner.NextStep:
-			return data.Step.Action.String()
-		case event == "checks" && kind == planner.FixChecks:
-			var answer planner.Answer
-			_ = json.Unmarshal(data.Checks, &answer.Checks)
-			return answer.Words(kind)
-		case event == "state" && kind == planner.Describe:
-			return planner.Answer{Text: data.State}.Words(kind)
-		case event == "evidence" && (kind == planner.Choose || kind == planner.Transcribe):
-			return data.Evidence.Answer
-		case event == "evidence" && kind == planner.Exclude:
-			return data.Evidence.Turned
+	for _, data := range r.data[i+1:] {
+		switch data := data.(type) {
+		case *record.Call:
+			return ""
+		case *record.Step:
+			if kind == planner.NextStep {
+				return data.Step.Action.String()
+			}
+		case *record.Checks:
+			if kind == planner.FixChecks {
+				return planner.Answer{Checks: data.Checks}.Words(kind)
+			}
+		case *record.State:
+			if kind == planner.Describe {
+				return planner.Answer{Text: data.State}.Words(kind)
+			}
+		case *record.Evidence:
+			if kind == planner.Choose || kind == planner.Transcribe {
+				return data.Evidence.Answer
+			} else if kind == planner.Exclude {
+				return data.Evidence.Turned
+			}
 		}
 	}
 	return ""
-}
-
-func rejudge(data json.RawMessage) (decisions []Decision, err error) {
-	var findings []verify.Finding
-	err = json.Unmarshal(data, &findings)
-	for _, f := range findings {
-		if len(f.Check.Expect) == 0 {
-			return nil, errors.New("a check expects nothing")
-		}
-		decisions = append(decisions, Decision{Kind: "finding", Replayed: fmt.Sprintf("%s: %s", f.Judge().Status, f.Check), Recorded: fmt.Sprintf("%s: %s", f.Status, f.Check)})
-	}
-	return decisions, err
-}
-
-func (r *rerun) redecide(data eventData) ([]Decision, error) {
-	var findings []verify.Finding
-	if err := json.Unmarshal(data.Checks, &findings); err != nil || slices.ContainsFunc(findings, func(f verify.Finding) bool { return len(f.Check.Expect) == 0 }) {
-		return nil, errors.New("its checks cannot be read")
-	}
-	r.Verdict, r.Recorded = data.Verdict, data.Verdict
-	// A run that was stopped, or gave up, has a verdict that its evidence did not give.
-	if then, _ := verify.Decide(findings); then == data.Verdict {
-		for i := range findings {
-			findings[i] = findings[i].Judge()
-		}
-		r.Verdict, _ = verify.Decide(findings)
-	}
-	return []Decision{{Kind: "verdict", Replayed: string(r.Verdict), Recorded: string(r.Recorded)}}, nil
 }

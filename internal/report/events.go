@@ -2,69 +2,50 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"time"
 
 	"tci/core"
 	"tci/internal/record"
-	"tci/planner"
-	"tci/verify"
 )
 
-// as decodes an event's data for one use.
-func as[T any](event record.Event, use func(T)) error {
-	var data T
-	err := json.Unmarshal(event.Data, &data)
-	if err == nil {
-		use(data)
+// take adds an event to its step, or to the page. Those that it does not know are skipped.
+func (p *Page) take(s *step, event record.Event) error {
+	data, err := event.Decode()
+	switch d := data.(type) {
+	case *record.Start:
+		if p.Build, p.Began, p.Armed = d.Build, d.Time, d.Armed; d.Known().Record.Pictures == "panel" {
+			s.note("This record keeps only crops of panels. The rest of each frame is grey.")
+		}
+	case *record.Goal:
+		p.Goal, p.Roles = d.Goal, d.Roles
+	case *record.Summary:
+		p.takeSummary(d)
+	case *record.Call:
+		p.takeCall(s, *d)
+	case *record.Findings:
+		s.Findings = append(s.Findings, p.findings(*d)...)
+	case *record.Checks:
+		s.expect(d.Checks)
+	case *record.State:
+		if s.Read = fmt.Sprintf("%s (%s)", d.State, d.Source); s.Frame == nil {
+			s.Frame = p.Album.view(d.Frame, core.Box{}, core.Box{}, "The view")
+		}
+	case *record.Step:
+		s.Number, s.Action, s.Source, s.Why = d.Number, d.Step.Action.String(), d.Source, d.Step.Why
+		if s.expect(d.Step.Checks); d.Step.Expected != "" {
+			s.Expected = []string{d.Step.Expected}
+		}
+	case *record.Ground:
+		p.takeGrounding(s, d)
+	case *record.Evidence:
+		p.takeEvidence(s, d, event.T)
+	default:
+		p.takeAction(s, data)
 	}
 	return err
 }
 
-// take adds an event to its step, or to the page. Those that it does not know are skipped.
-func (p *Page) take(s *step, event record.Event) error {
-	switch event.Event {
-	case "start":
-		return as(event, func(d struct {
-			Build    string
-			Time     time.Time
-			Armed    bool
-			Settings struct{ Record struct{ Pictures string } }
-		},
-		) {
-			if p.Build, p.Began, p.Armed = d.Build, d.Time, d.Armed; d.Settings.Record.Pictures == "panel" {
-				s.Notes = append(s.Notes, "This record keeps only crops of panels. The rest of each frame is grey.")
-			}
-		})
-	case "goal", "verdict":
-		return as(event, p.takeSummary)
-	case "model":
-		return as(event, func(c record.Call) { p.takeCall(s, c) })
-	case "findings":
-		return as(event, func(given []verify.Finding) { s.Findings = append(s.Findings, p.findings(given)...) })
-	case "perceived":
-		return as(event, func(d struct{ Event struct{ Event, Name string } }) {
-			s.note(fmt.Sprintf("Noticed with no model: %s %s", d.Event.Event, d.Event.Name))
-		})
-	case "checks":
-		return as(event, func(d struct{ Checks []core.Check }) { s.expect(d.Checks) })
-	case "state", "step", "ground", "aim", "command", "result", "acted", "evidence", "refused", "not_done", "confirm", "person", "memory", "stop", "unfinished", "heard":
-		return as(event, func(d happening) { p.takeHappening(s, event, d) })
-	}
-	return nil
-}
-
-type summary struct {
-	Goal, Reason, Warning string
-	Roles                 planner.Roles
-	Verdict               core.Verdict
-	Achieved              *bool
-	Answers               map[string]int
-	Checks                []verify.Finding
-}
-
-func (p *Page) takeSummary(d summary) {
+func (p *Page) takeSummary(d *record.Summary) {
 	p.Goal, p.Roles = cmp.Or(d.Goal, p.Goal), cmp.Or(d.Roles, p.Roles)
 	p.Verdict, p.Reason, p.Truth, p.Answers, p.Checks = d.Verdict, d.Reason, d.Achieved, d.Answers, p.findings(d.Checks)
 	if d.Warning != "" {
@@ -83,42 +64,16 @@ func (p *Page) takeCall(s *step, c record.Call) {
 	p.Tokens.Add(c.Tokens)
 }
 
-// happening has the keys of all the events within a step.
-type happening struct {
-	Source, State, Frame, Before, Target, Check   string
-	Reason, Question, Answer, Left, Record, Words string
-	Captured                                      time.Time
-	Number                                        int
-	Step                                          planner.Step
-	Grounding                                     planner.Grounding
-	Command, Action                               core.Action
-	Outcome                                       core.Outcome
-	Evidence                                      core.Evidence
-	Box                                           core.Box
-	Seconds                                       float64
-	Yes, Confirmed                                bool
-}
-
-func (p *Page) takeHappening(s *step, event record.Event, d happening) {
-	switch event.Event {
-	case "state":
-		if s.Read = fmt.Sprintf("%s (%s)", d.State, d.Source); s.Frame == nil {
-			s.Frame = p.Album.view(d.Frame, core.Box{}, core.Box{}, "The view")
-		}
-	case "step":
-		s.Number, s.Action, s.Source, s.Why = d.Number, d.Step.Action.String(), d.Source, d.Step.Why
-		if s.expect(d.Step.Checks); d.Step.Expected != "" {
-			s.Expected = []string{d.Step.Expected}
-		}
-	case "ground":
-		p.takeGrounding(s, d)
-	case "aim":
+// takeAction adds what the robot was told, and did.
+func (p *Page) takeAction(s *step, data record.Data) {
+	switch d := data.(type) {
+	case *record.Aim:
 		if d.Command.Verb.UI() && d.Box != (core.Box{}) && s.Frame != nil {
 			s.Frame = cmp.Or(p.Album.view(d.Frame, core.Box{}, d.Box, s.Frame.Caption), s.Frame)
 		}
-	case "command":
+	case *core.Intent:
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: noResult})
-	case "result":
+	case *core.Reply:
 		if s.Time.Robot += d.Seconds; len(s.Commands) > 0 {
 			last := &s.Commands[len(s.Commands)-1]
 			last.Status, last.Fine = cmp.Or(d.Outcome.Reach, string(d.Outcome.Status)), d.Outcome.Status == core.Finished
@@ -126,33 +81,60 @@ func (p *Page) takeHappening(s *step, event record.Event, d happening) {
 				last.Status = "stopped, or its outcome is unknown"
 			}
 		}
-	case "refused":
+	case *core.Refusal:
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: "refused: " + d.Reason})
-	case "acted":
+	case *record.Acted:
 		part := grown(cmp.Or(d.Box, s.target), 1)
 		s.Pairs = append(s.Pairs, [2]*view{p.Album.view(d.Before, part, core.Box{}, "Before"), p.Album.view(d.Frame, part, core.Box{}, "After")})
-	case "evidence":
-		e := d.Evidence
-		if e.Turned != "" { // It is the last reading's line again.
-			s.note(fmt.Sprintf("Asked which answer is wrong, %s said “%s”", e.Source, e.Turned))
-			return
-		}
-		s.Seen = append(s.Seen, sight{d.Check, answerOf(e), e.Source, event.T, p.Album.view(e.Frame, e.Crop, core.Box{}, "")})
 	default:
-		s.note(map[string]string{
-			"not_done":   "Not done: " + d.Reason,
-			"confirm":    map[bool]string{true: "Approved: ", false: "Not approved: "}[d.Yes] + d.Action.String(),
-			"person":     fmt.Sprintf("Asked “%s”, a person said “%s”", d.Question, d.Answer),
-			"memory":     "Left the stored route: " + d.Left,
-			"stop":       map[bool]string{true: "The robot confirmed a stop", false: "The robot did NOT confirm the stop"}[d.Confirmed],
-			"unfinished": "An earlier run has no verdict: " + d.Record,
-			"heard":      fmt.Sprintf("%s heard the goal as “%s”", d.Source, d.Words),
-		}[event.Event])
+		if text := remark(data); text != "" {
+			s.note(text)
+		}
+	}
+}
+
+// remark words an event that needs only a line, or returns "".
+func remark(data record.Data) string {
+	switch d := data.(type) {
+	case *record.Perceived:
+		return fmt.Sprintf("Noticed with no model: %s %s", d.Event.Kind, d.Event.Name)
+	case *record.NotDone:
+		return "Not done: " + d.Reason
+	case *record.Confirm:
+		if d.Yes {
+			return "Approved: " + d.Action.String()
+		}
+		return "Not approved: " + d.Action.String()
+	case *record.Person:
+		return fmt.Sprintf("Asked “%s”, a person said “%s”", d.Question, d.Answer)
+	case *record.Memory:
+		return "Left the stored route: " + d.Left
+	case *core.Stop:
+		if d.Confirmed {
+			return "The robot confirmed a stop"
+		}
+		return "The robot did NOT confirm the stop"
+	case *record.Unfinished:
+		return "An earlier run has no verdict: " + d.Dir
+	case *record.Heard:
+		return fmt.Sprintf("%s heard the goal as “%s”", d.Source, d.Words)
+	}
+	return ""
+}
+
+func (p *Page) takeEvidence(s *step, d *record.Evidence, t float64) {
+	switch e := d.Evidence; {
+	case e.Blank:
+		s.note(fmt.Sprintf("Asked about a blank picture, %s said “%s”", e.Source, e.Answer))
+	case e.Turned != "": // It is the last reading's line again.
+		s.note(fmt.Sprintf("Asked which answer is wrong, %s said “%s”", e.Source, e.Turned))
+	case e.Source != core.SourcePixels || answerOf(e) != core.CannotTell:
+		s.Seen = append(s.Seen, sight{d.Check, answerOf(e), e.Source, t, p.Album.view(e.Frame, e.Crop, core.Box{}, "")})
 	}
 }
 
 // takeGrounding shows the newest frame in which the target was found, or else the one in which it was not.
-func (p *Page) takeGrounding(s *step, d happening) {
+func (p *Page) takeGrounding(s *step, d *record.Ground) {
 	g := d.Grounding
 	if g.Note != "" {
 		s.note(fmt.Sprintf("Pointing, by %s: %s", g.Source, g.Note))

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -62,13 +61,14 @@ type call struct {
 // bySteps cuts the events where each step's thinking began: the look and the question come before its own line.
 func bySteps(events []record.Event) (parts [][]record.Event) {
 	leads := func(event record.Event) bool {
-		var call struct{ Kind planner.Kind }
-		_ = json.Unmarshal(event.Data, &call) // Other events have no kind.
-		return event.Event == "state" || (event.Event == "model" && slices.Contains([]planner.Kind{planner.Describe, planner.NextStep}, call.Kind))
+		data, _ := event.Decode() // What is damaged leads nothing.
+		call, isCall := data.(*record.Call)
+		_, isState := data.(*record.State)
+		return isState || (isCall && slices.Contains([]planner.Kind{planner.Describe, planner.NextStep}, planner.Kind(call.Kind)))
 	}
 	from := 0
 	for i, event := range events {
-		if event.Event == "step" {
+		if event.Event == (record.Step{}).EventName() {
 			for i > from && leads(events[i-1]) {
 				i--
 			}
@@ -107,7 +107,7 @@ func answerOf(e core.Evidence) string {
 func (p *Page) findings(given []verify.Finding) (shown []finding) {
 	last := func(all []core.Evidence, when string) *view {
 		for _, wanted := range []func(core.Evidence) bool{
-			func(e core.Evidence) bool { return e.Answer != core.CannotTell && e.Place != core.Astray },
+			func(e core.Evidence) bool { return e.Answer != core.CannotTell && e.Place != core.Outlier },
 			func(core.Evidence) bool { return true },
 		} {
 			for _, e := range slices.Backward(all) {

@@ -96,7 +96,7 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 		})
 		return measured(map[bool]string{true: core.Moving, false: core.Still}[moves])
 	case check.Cue == core.Text && h.planner.Labels != nil:
-		e, err := h.planner.Measure(ctx, frame, crop)
+		e, _, err := h.planner.Measure(ctx, frame, check.Subject, crop)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +108,7 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 	}
 	e, err := h.planner.Read(ctx, frame, check, crop)
 	if err == nil && atEnd && check.Cue != core.Text && e.Answer != core.CannotTell {
-		e.Turned, err = h.planner.TurnRound(ctx, frame, check, e)
+		e.Turned, err = h.planner.AskNegated(ctx, frame, check, e)
 	}
 	if err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func (h *hearing) openDoors(ctx context.Context) error {
 func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (is bool, source string, err error) {
 	e, err := h.planner.Read(ctx, frame, check, crop)
 	if err == nil && e.Answer == check.Expect[0] {
-		e.Turned, err = h.planner.TurnRound(ctx, frame, check, e)
+		e.Turned, err = h.planner.AskNegated(ctx, frame, check, e)
 	}
 	if unusable(err) {
 		e.Answer, err = core.CannotTell, nil

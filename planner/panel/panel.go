@@ -50,6 +50,18 @@ type Look struct {
 	Seems string
 }
 
+// Learned tells a look that a run stored from one that a person put in the file, by its picture's name.
+func (l Look) Learned() bool { return ownPicture.MatchString(l.Picture) }
+
+// Learned says what a verified run stored.
+type Learned struct {
+	Panel string `json:"panel"`
+	// Route is true if the goal can now be reached from this start with no model.
+	Route bool `json:"route"`
+	// Corrected is true if a route that the device disagreed with was dropped.
+	Corrected bool `json:"corrected"`
+}
+
 // Transition is a step and what it did. Its checks are its effects, each with its delay and view.
 type Transition struct {
 	// On and To name the screens before and after it. Either may be empty.

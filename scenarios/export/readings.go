@@ -1,7 +1,6 @@
 package export
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,30 +14,24 @@ import (
 // takeReadings fills in a field run's shots from what the loop itself read.
 func (e *episode) takeReadings(events []record.Event) {
 	checks := map[string]core.Check{}
-	var loose []eventData
+	var loose []*record.Evidence
 	for _, event := range events {
-		var data eventData
-		var findings []verify.Finding
-		switch event.Event {
-		case "checks":
-			var fixed []core.Check
-			if json.Unmarshal(event.Data, &data) == nil && json.Unmarshal(data.Checks, &fixed) == nil {
-				fixed = where(fixed, usable)
-				e.otherChecks, e.checks, data.Step.Checks = append(e.otherChecks, e.checks...), fixed, fixed
-			}
-		case "step":
-			_ = json.Unmarshal(event.Data, &data) // follow has checked these three.
-		case "evidence":
-			_ = json.Unmarshal(event.Data, &data)
+		var given []core.Check
+		switch data, _ := event.Decode(); data := data.(type) { // follow has checked them.
+		case *record.Checks:
+			given = where(data.Checks, usable)
+			e.otherChecks, e.checks = append(e.otherChecks, e.checks...), given
+		case *record.Step:
+			given = where(data.Step.Checks, usable)
+		case *record.Evidence:
 			loose = append(loose, data)
-		case "findings":
-			_ = json.Unmarshal(event.Data, &findings)
+		case *record.Findings:
+			for _, finding := range *data {
+				e.takeFinding(finding)
+			}
 		}
-		for _, check := range where(data.Step.Checks, usable) {
+		for _, check := range given {
 			checks[check.String()] = check
-		}
-		for _, finding := range findings {
-			e.takeFinding(finding)
 		}
 	}
 	// What no finding took up, as in a record that was cut short, is noted and never asked about.
@@ -71,9 +64,9 @@ func (e *episode) takeFinding(f verify.Finding) {
 		for _, r := range readings {
 			borne := i == 0 && f.Status == verify.Met && verify.Supports(f.Check, r)
 			repeated := slices.ContainsFunc(readings, func(other core.Evidence) bool {
-				return other.Viewpoint != r.Viewpoint && other.Answer == r.Answer && other.Place != core.Astray
+				return other.Viewpoint != r.Viewpoint && other.Answer == r.Answer && other.Place != core.Outlier
 			})
-			e.read(f.Check, r, borne, borne || repeated || (r.Measured && r.Place == core.Agreed))
+			e.read(f.Check, r, borne, borne || repeated || (r.Measured && r.Place == core.Confirmed))
 		}
 	}
 }
@@ -81,7 +74,7 @@ func (e *episode) takeFinding(f verify.Finding) {
 func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
 	const longestValue = 80
 	s := e.shot(r.Frame)
-	if s == nil || r.Answer == "" || r.Answer == core.CannotTell || r.Place == core.Astray {
+	if s == nil || r.Answer == "" || r.Answer == core.CannotTell || r.Watched > 0 || r.Place == core.Outlier {
 		return
 	}
 	t := thing{

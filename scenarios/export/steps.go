@@ -2,7 +2,6 @@ package export
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"image"
 	"slices"
@@ -11,34 +10,11 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/record"
-	"tci/planner"
 	"tci/verify"
 )
 
 // observe stands for the action of reading evidence from where the robot is.
 const observe core.Verb = "observe"
-
-// eventData has the keys of the events that an export reads.
-type eventData struct {
-	Goal, Source, Target, Question, Scenario string
-	Frame, State                             string
-	Captured                                 time.Time
-	Seed                                     uint64
-	Verdict                                  core.Verdict
-	Command                                  core.Command
-	Outcome                                  core.Outcome
-	Step                                     planner.Step
-	Evidence                                 core.Evidence
-	Grounding                                planner.Grounding
-	Checks                                   json.RawMessage
-	Check                                    string
-	Learned                                  struct{ Panel string }
-	Truth                                    struct{ Achieved *bool }
-	Settings                                 struct {
-		Camera struct{ Rotate int }
-		Record struct{ Pictures string }
-	}
-}
 
 // follower makes steps of a record's events.
 type follower struct {
@@ -53,24 +29,14 @@ type follower struct {
 	aims                 int
 }
 
-var followed = []string{"start", "goal", "state", "ground", "step", "command", "result", "aim", "acted", "evidence", "person", "truth", "verdict"}
-
 func (e *episode) follow(events []record.Event) error {
 	f := &follower{episode: e, grounds: map[string]*shot{}}
 	for i, event := range events {
-		var data eventData
-		var findings []verify.Finding
-		var err error
-		if event.Event == "findings" {
-			err = json.Unmarshal(event.Data, &findings)
-			f.blame(findings)
-		} else if slices.Contains(followed, event.Event) {
-			err = json.Unmarshal(event.Data, &data)
-			f.take(event, data)
-		}
+		data, err := event.Decode()
 		if err != nil {
-			return fmt.Errorf("%s:%d: its %s event is damaged: %w", eventsFile, i+1, event.Event, err)
+			return fmt.Errorf("%s:%d: %w", eventsFile, i+1, err)
 		}
+		f.take(event.T, data)
 	}
 	for i, s := range e.steps[:max(0, len(e.steps)-1)] {
 		if s.kind != kindUI {
@@ -80,52 +46,58 @@ func (e *episode) follow(events []record.Event) error {
 	return nil
 }
 
-func (f *follower) take(event record.Event, data eventData) {
-	switch event.Event {
-	case "start":
-		f.rotate, f.cropped = data.Settings.Camera.Rotate, data.Settings.Record.Pictures == configs.PanelPictures
-	case "goal":
+func (f *follower) take(t float64, data record.Data) {
+	switch data := data.(type) {
+	case *record.Start:
+		f.rotate, f.cropped = data.Known().Camera.Rotate, data.Known().Record.Pictures == configs.PanelPictures
+	case *record.Goal:
 		f.goal = line(data.Goal)
-	case "state":
+	case *record.State:
 		if s := f.see(data.Frame, data.Captured); s != nil {
 			s.described, s.describedBy = data.State, data.Source
 		}
-	case "ground":
+	case *record.Ground:
 		if s := f.see(data.Frame, data.Captured); s != nil && data.Grounding.Found && f.truth == nil {
 			f.grounds[bare(data.Target)] = s
 			s.found(data.Target, data.Grounding)
 		}
-	case "step":
+	case *record.Step:
 		if f.open = nil; data.Step.Action.Verb == core.Wait {
-			f.begin(kindProcedural, event.T, data.Step.Action)
+			f.begin(kindProcedural, t, data.Step.Action)
 		}
-	case "person":
-		f.begin(kindProcedural, event.T, core.Action{Verb: core.Ask, Text: data.Question})
-	case "command":
-		f.send(event.T, data.Command.Action)
-	case "result":
+	case *record.Person:
+		f.begin(kindProcedural, t, core.Action{Verb: core.Ask, Text: data.Question})
+	case *core.Intent:
+		f.send(t, data.Command.Action)
+	case *core.Reply:
 		if f.sent != nil {
 			f.sent.status = data.Outcome.Status
 		}
-	case "aim":
+	case *record.Aim:
 		f.aimed(data)
-	case "acted":
+	case *record.Acted:
 		if s := f.see(data.Frame, data.Captured); f.operated != nil {
 			f.operated.after = s
 		}
-	case "evidence":
+	case *record.Evidence:
 		if f.open == nil || (!f.open.moves() && f.open.kind != kindVerification) {
-			f.begin(kindVerification, event.T, core.Action{Verb: observe})
+			f.begin(kindVerification, t, core.Action{Verb: observe})
 		}
 		f.open.kind = kindVerification
 		f.see(data.Evidence.Frame, data.Evidence.Captured)
-	case "truth":
-		if data.Truth.Achieved != nil {
-			f.outcome, f.outcomeBy = map[bool]string{true: success, false: failure}[*data.Truth.Achieved], bySimulator
+	case *record.Findings:
+		f.blame(*data)
+	case *record.Truth:
+		if truth, ok := data.Truth.(*record.Achieved); ok && truth.Achieved != nil {
+			if f.outcome, f.outcomeBy = failure, bySimulator; *truth.Achieved {
+				f.outcome = success
+			}
 			f.scene, f.deviceType = fmt.Sprint(data.Scenario, "/", data.Seed), line(data.Scenario)
 		}
-	case "verdict":
-		f.verdict, f.deviceType = data.Verdict, cmp.Or(f.deviceType, line(data.Learned.Panel))
+	case *record.Summary:
+		if f.verdict = data.Verdict; data.Learned != nil {
+			f.deviceType = cmp.Or(f.deviceType, line(data.Learned.Panel))
+		}
 		if said := map[core.Verdict]string{core.Verified: success, core.Failed: failure, core.Impossible: failure}[data.Verdict]; f.outcomeBy == byModel {
 			f.outcome = cmp.Or(said, unknown)
 		}
@@ -157,7 +129,7 @@ func (f *follower) send(t float64, action core.Action) {
 }
 
 // aimed takes the frame behind a command, which is recorded after its result. One that was refused has no step.
-func (f *follower) aimed(data eventData) {
+func (f *follower) aimed(data *record.Aim) {
 	s, aim := f.sent, data.Command.Aim
 	if data.Command.Verb.UI() {
 		f.aims++

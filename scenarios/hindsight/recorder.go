@@ -88,12 +88,9 @@ func (r *Recorder) Frame(frame core.Frame, panel core.Box) (string, error) {
 
 // Write is the record's.
 func (r *Recorder) Write(event string, data any) error {
-	if fields, _ := data.(map[string]any); event == "aim" {
-		if command, _ := fields["command"].(core.Command); command.Verb.UI() {
-			file, _ := fields["frame"].(string)
-			contacts := r.world.Truth().Contacts
-			r.aims, r.contacts = append(r.aims, aim{command.Action, file, contacts[r.contacts:]}), len(contacts)
-		}
+	if aimed, ok := data.(record.Aim); ok && aimed.Command.Verb.UI() {
+		contacts := r.world.Truth().Contacts
+		r.aims, r.contacts = append(r.aims, aim{aimed.Command.Action, aimed.Frame, contacts[r.contacts:]}), len(contacts)
 	}
 	return r.run.Write(event, data)
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tci/actuation"
 	"tci/core"
+	"tci/internal/agent/nav"
 	"tci/planner"
 	"tci/scenarios"
 	"tci/scenarios/sim"
@@ -107,16 +107,16 @@ func (a *audit) compare(q planner.Question, given planner.Answer) {
 }
 
 type auditedGate struct {
-	*actuation.Gate
+	nav.Robot
 	audit *audit
 }
 
 func (g auditedGate) Do(ctx context.Context, command core.Command) (core.Outcome, error) {
 	if !command.Verb.UI() {
-		return g.Gate.Do(ctx, command)
+		return g.Robot.Do(ctx, command)
 	}
 	g.audit.catchUp()
-	outcome, err := g.Gate.Do(ctx, command)
+	outcome, err := g.Robot.Do(ctx, command)
 	g.audit.acted(command.Action, outcome, err)
 	return outcome, err
 }

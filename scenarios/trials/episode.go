@@ -11,15 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"tci/actuation"
-	"tci/actuation/robot"
-	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
-	"tci/internal/agent"
+	"tci/internal/agent/nav"
 	"tci/internal/ledger"
 	"tci/internal/record"
-	"tci/perception"
+	"tci/internal/session"
 	"tci/planner"
 	"tci/planner/lmm"
 	"tci/scenarios/hindsight"
@@ -39,20 +36,14 @@ type episode struct {
 	world  *sim.World
 	camera *sim.Witness
 	// log keeps nothing unless there is a record.
-	log    agent.Record
+	log    record.Store
 	record *record.Run
 }
-
-// unrecorded spares the time of writing frames.
-type unrecorded struct{}
-
-func (unrecorded) Write(string, any) error                    { return nil }
-func (unrecorded) Frame(core.Frame, core.Box) (string, error) { return "", nil }
 
 // episode returns an error only if it could not be set up or kept. The loop's own are in the outcome.
 func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 	began := time.Now()
-	e := &episode{Run: r, trial: t, clock: sim.NewClock(), log: unrecorded{}}
+	e := &episode{Run: r, trial: t, clock: sim.NewClock(), log: record.Discard{}}
 	if e.Say == nil {
 		e.Say = func(string, string) {}
 	}
@@ -87,9 +78,10 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 	e.remembering(parts, e.trial.subject)
 	judge := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.
+	log := record.Log{Store: e.log, Say: e.Say}
 	if err := errors.Join(
-		e.log.Write("start", map[string]any{"time": began, "armed": true, "settings": e.Config}),
-		e.log.Write("goal", map[string]any{"goal": e.words, "task": e.task, "roles": roles}),
+		log.Add(record.Start{Time: began, Armed: true, Settings: e.Config}),
+		log.Add(record.Goal{Goal: e.words, Task: e.task, Roles: roles}),
 	); err != nil {
 		return o, err
 	}
@@ -99,7 +91,11 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 		e.Say("truth", "the fault "+fault.Name+" is drawn")
 	}
 
-	result, err := e.drive(ctx, parts, judge)
+	result, err := Simulate(ctx, session.Session{
+		Config: e.Config, Goal: e.words, Task: e.task, Armed: true, Plain: e.Plain, NoLearning: e.NoLearning,
+		Clock: e.clock, Planner: parts, Memory: e.Memory, Log: log, Journal: e.log, Ask: Person(e.world, e.clock),
+		Observe: func(gate nav.Robot) nav.Robot { return auditedGate{gate, judge} },
+	}, e.world.Body(), e.camera, e.Allow)
 	if err != nil {
 		o.Error = e.Config.Secrets().Apply(err.Error())
 		result.Verdict, result.Reason = core.Unknown, o.Error
@@ -115,8 +111,9 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 		e.Say("record", o.Record)
 	}
 	return o, errors.Join(
-		e.log.Write("truth", map[string]any{"scenario": e.Name, "seed": e.seed, "truth": e.world.Truth()}),
-		e.log.Write("verdict", struct {
+		log.Add(record.Truth{Scenario: e.Name, Seed: e.seed, Truth: e.world.Truth()}),
+		// An outcome has the keys of a record.Summary that a trial can give, and its own.
+		e.log.Write(record.Summary{}.EventName(), struct {
 			Outcome
 			Goal   string           `json:"goal"`
 			Checks []verify.Finding `json:"checks"`
@@ -134,37 +131,6 @@ func (e *episode) watch(model *lmm.Model, calls *int) {
 	if Charge(e.clock, model); e.record != nil {
 		e.record.Watch(model)
 	}
-}
-
-// drive connects the real gate, and runs the real loop.
-func (e *episode) drive(ctx context.Context, parts *planner.Planner, judge *audit) (agent.Result, error) {
-	ours, robots := wire.Pipe(e.clock)
-	defer ours.Close()
-	defer robots.Close()
-	defer robot.Serve(robots, e.world.Body(), e.clock, time.Second).Close()
-	limits, defaults := e.Config.GateLimits(), configs.Defaults()
-	limits.Allow = slices.Concat(limits.Allow, e.Allow)
-	gate, err := actuation.Connect(ctx, ours, actuation.Options{
-		Limits:         limits,
-		ConnectTimeout: defaults.Robot.ConnectTimeout, MotionTimeout: defaults.Robot.MotionTimeout, Clock: e.clock, Journal: e.log,
-	})
-	if err != nil {
-		return agent.NoResult(), err
-	}
-	defer gate.Close()
-	if err := gate.Arm(ctx); err != nil {
-		return agent.NoResult(), err
-	}
-	visit := e.Memory.Visit(e.Config.Place)
-	if visit != nil {
-		visit.ReadOnly = e.NoLearning
-	}
-	return agent.Loop{
-		Memory: visit,
-		Camera: e.camera, Lens: perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, CameraPatience: defaults.Camera.Timeout,
-		Planner: parts, Robot: auditedGate{gate, judge}, Armed: true, MaxSteps: limits.MaxSteps, Plain: e.Plain,
-		Clock: e.clock, Record: e.log, Say: e.Say, Ask: Person(e.world, e.clock),
-	}.Run(ctx, e.words, e.task)
 }
 
 // Person answers the loop's requests from the scenario's help.

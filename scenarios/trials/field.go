@@ -2,7 +2,6 @@ package trials
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -112,25 +111,24 @@ func outcomeOfRun(dir string) (Outcome, error) {
 		return Outcome{}, err
 	}
 	o := Outcome{Version: version, ID: filepath.Base(dir), Record: dir}
-	var run struct {
-		Goal, Reason, Error string
-		Verdict             core.Verdict
-		Answers             map[string]int
-		Steps               int
-		ModelCalls          int `json:"model_calls"`
-	}
+	var run record.Summary
 	for _, event := range events {
 		o.Seconds, o.LoopSeconds = event.T, event.T
-		switch event.Event {
-		case "goal", "verdict":
-			if err := json.Unmarshal(event.Data, &run); err != nil {
-				return o, fmt.Errorf("%s has a damaged %s event: %w", dir, event.Event, err)
-			}
-		case "step":
+		data, err := event.Decode()
+		if err != nil {
+			return o, fmt.Errorf("%s: %w", dir, err)
+		}
+		switch data := data.(type) {
+		case *record.Goal:
+			run.Goal = data.Goal
+		case *record.Summary:
+			data.Goal, data.Steps, data.ModelCalls = cmp.Or(data.Goal, run.Goal), cmp.Or(data.Steps, run.Steps), cmp.Or(data.ModelCalls, run.ModelCalls)
+			run = *data
+		case *record.Step:
 			run.Steps++
-		case "model":
+		case *record.Call:
 			run.ModelCalls++
-		case "acted":
+		case *record.Acted:
 			o.Presses++
 		}
 	}

@@ -5,7 +5,7 @@ package trials
 
 import (
 	"tci/core"
-	"tci/internal/memory"
+	"tci/planner/panel"
 )
 
 // version is the stored format's.
@@ -39,7 +39,7 @@ type Outcome struct {
 	Visit int  `json:"visit,omitempty"`
 	Known bool `json:"known,omitempty"`
 	// Learned is what this episode stored.
-	Learned *memory.Learned `json:"learned,omitempty"`
+	Learned *panel.Learned `json:"learned,omitempty"`
 	// Digest changes with the scenario.
 	Digest string `json:"digest,omitempty"`
 

@@ -20,8 +20,8 @@ func main() {
 		log.Fatal("name one run's folder")
 	}
 	for _, event := range testkit.Must(record.Read(os.Args[1])) {
-		var call record.Call
-		if event.Event != "model" || json.Unmarshal(event.Data, &call) != nil {
+		call, ok := testkit.Must(event.Decode()).(*record.Call)
+		if !ok {
 			continue
 		}
 		picture := testkit.Must(os.ReadFile(filepath.Join(os.Args[1], call.Pictures[0])))

@@ -1,0 +1,65 @@
+package core
+
+import "time"
+
+// Place says how far the box that evidence is about can be trusted. It is ""
+// where other viewpoints neither confirm it nor outvote it.
+type Place string
+
+// The standings of a box.
+const (
+	// Confirmed is a box that separate viewpoints agree on, or that on-board sight placed.
+	Confirmed Place = "agreed"
+	// Outlier is a box that another viewpoint disputes.
+	Outlier Place = "astray"
+)
+
+// Evidence is one answer about one frame.
+type Evidence struct {
+	// Source gave the answer: a model's name, "labels", "pixels", "memory", "sound" or "sim".
+	Source string `json:"source"`
+	// Answer is a closed answer, a transcription, or CannotTell.
+	Answer string `json:"answer"`
+	// Turned is the same reader's answer to "which of these is wrong?", if it was asked.
+	Turned string `json:"turned,omitempty"`
+
+	// An answer with none of the next three is a model's reading.
+
+	// Measured is true of the label reader, a taught panel, the microphone and measurements in pixels.
+	Measured bool `json:"measured,omitempty"`
+	// Glow is true of the lamp reader's answer about this one frame.
+	Glow bool `json:"glow,omitempty"`
+	// Learned is true of a stored look that an earlier run named, on a model's word.
+	Learned bool `json:"learned,omitempty"`
+
+	// Blank is true of a reading of a blank picture, which tests whether the reader looks at all.
+	Blank bool `json:"blank,omitempty"`
+	// Absent is true if the subject was looked for, and is not in the frame.
+	Absent bool `json:"absent,omitempty"`
+	// Watched is how many seconds a lamp was watched for. The answer is then Steady, Blinking or CannotTell.
+	Watched float64 `json:"watched,omitempty"`
+	// Level is the mean brightness from 0 to 255, for that cue.
+	Level float64 `json:"level,omitempty"`
+	// Compared is what pixels say became of the subject since the frame that was captured at Since,
+	// from the same viewpoint: Same, "changed", "lit", "unlit", or Moving if it keeps changing.
+	Compared string    `json:"compared,omitempty"`
+	Since    time.Time `json:"since,omitzero"`
+
+	// Track numbers the thing in the room that the box is on, and Place is that track's standing.
+	Track int   `json:"track,omitempty"`
+	Place Place `json:"place,omitempty"`
+	// Viewpoint is the same for frames that were taken from the same pose.
+	Viewpoint int       `json:"viewpoint"`
+	Captured  time.Time `json:"captured"`
+	// Frame is the picture's file in the run record.
+	Frame string `json:"frame,omitempty"`
+	Crop  Box    `json:"crop,omitzero"`
+}
+
+// The sources that are no model.
+const (
+	SourceLabels = "labels"
+	SourceMemory = "memory"
+	SourcePixels = "pixels"
+	SourceSound  = "sound"
+)

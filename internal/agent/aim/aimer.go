@@ -1,0 +1,232 @@
+package aim
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/nav"
+	"tci/internal/memory"
+	"tci/internal/record"
+	"tci/perception"
+	"tci/planner"
+)
+
+// Aimer serves one run.
+type Aimer struct {
+	Driver  *nav.Driver
+	Planner *planner.Planner
+	// Memory is nil where no panels are kept.
+	Memory *memory.Visit
+	Log    record.Log
+	// Goal helps the gate to know a control that has no printed name.
+	Goal string
+	// Plain takes the first box as it comes.
+	Plain bool
+
+	controls map[string]*control
+	// flawsMet have each held up the control that is to be operated next.
+	flawsMet []perception.Flaw
+}
+
+// control is what is known of one name's place.
+type control struct {
+	Hypotheses
+	// suspect is true once operating it has not had its effect.
+	suspect bool
+	// operated is the last target that was acquired under the name.
+	operated Target
+	used     int // The epoch in which it was last asked for.
+}
+
+func (a *Aimer) control(name string, epoch int) *control {
+	// Each track holds a frame, so those of a control that is long done with are let go.
+	const keptEpochs = 16
+	if a.controls == nil {
+		a.controls = map[string]*control{}
+	}
+	maps.DeleteFunc(a.controls, func(_ string, c *control) bool { return epoch-c.used > keptEpochs })
+	key := core.Spelling(name)
+	if a.controls[key] == nil {
+		a.controls[key] = &control{}
+	}
+	a.controls[key].used = max(a.controls[key].used, epoch)
+	return a.controls[key]
+}
+
+// Suspect asks for a more careful aim at a control next time.
+func (a *Aimer) Suspect(target Target) { a.control(target.Name, target.Epoch).suspect = true }
+
+// Fits can object to the frame in which a control is about to be aimed at.
+type Fits func(core.Frame) error
+
+// Acquire returns a control that is within reach, clearly seen and confirmed. fits may be nil.
+func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fits) (Target, error) {
+	mayApproach, far := a.Driver.Armed && a.Driver.Can(core.Approach), false
+	target, err := a.find(ctx, name, shot, a.Driver.Armed && !mayApproach)
+	if err == nil && mayApproach {
+		far, err = a.outOfReach(ctx, target)
+	}
+	if err == nil && far {
+		target, err = a.Approach(ctx, target)
+	}
+	// A panel that is on another screen explains why its control is not found, so that objection comes first.
+	if _, declined := errors.AsType[DeclinedError](err); fits != nil && (err == nil || declined) && target.Image != nil {
+		if objection := fits(target.Frame); objection != nil {
+			return target, objection
+		}
+	}
+	if err == nil && target.rough && a.Driver.Armed {
+		err = DeclinedError{Reason: "the target cannot be made out, even from close by"}
+	}
+	if err != nil {
+		return target, err
+	}
+	return a.confirm(ctx, target)
+}
+
+// Approach goes close to a target, and finds it again from there.
+func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
+	_, outcome, err := a.Send(ctx, core.Action{Verb: core.Approach, Target: far.Name}, far)
+	if err != nil {
+		return Target{}, err
+	}
+	// An approach that is blocked may have come near enough.
+	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
+		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status)}
+	}
+	shot, err := a.Driver.Look(ctx)
+	if err != nil {
+		return Target{}, err
+	}
+	near, err := a.find(ctx, far.Name, shot, true)
+	if near.Afar.Shot = far.Shot; far.Recalled {
+		near.Afar.Box = far.Box
+	}
+	return near, err
+}
+
+// outOfReach asks before the arm stretches, where the robot can say.
+func (a *Aimer) outOfReach(ctx context.Context, target Target) (bool, error) {
+	if (target.rough && !target.Recalled) || !a.Driver.Can(core.Locate) {
+		return target.rough, nil
+	}
+	_, located, err := a.Send(ctx, core.Action{Verb: core.Locate, Target: target.Name}, target)
+	return target.rough || located.Reach == "unreachable", err
+}
+
+// Find asks the memory first. Its box may be a rough one.
+func (a *Aimer) Find(ctx context.Context, name string, shot nav.Shot) (Target, error) {
+	return a.find(ctx, name, shot, false)
+}
+
+// find passes over the memory's rough box when the robot is near, since going closer cannot mend it.
+func (a *Aimer) find(ctx context.Context, name string, shot nav.Shot, near bool) (Target, error) {
+	target, err := a.recall(name, shot)
+	if err != nil || (target.Recalled && (!target.rough || !near)) {
+		return target, err
+	}
+	// A confirmed control that looks as it did needs no new box.
+	c := a.control(name, shot.Epoch)
+	if old := c.operated; old.Image != nil && old.Viewpoint == shot.Viewpoint && old.track != nil && c.settled(old.track) {
+		if now, err := old.Follow(shot.Frame); err != nil || (now.Found && !now.Changed) {
+			old.Sighting, old.Afar = Sighting{shot, now.Box}, Sighting{}
+			return old, err
+		}
+	}
+	return a.ground(ctx, name, shot)
+}
+
+func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
+	target := Target{Name: name, Sighting: Sighting{Shot: shot}}
+	if a.Memory == nil {
+		return target, nil
+	}
+	a.Driver.Robot.Expect(a.Planner.Patience())
+	box, sure, err := a.Memory.Control(shot.Image, name)
+	if err != nil {
+		return target, err
+	}
+	if box == (core.Box{}) {
+		cut, err := a.Memory.CutOff(shot.Image, name)
+		if cut && err == nil && a.Driver.Armed {
+			err = flawed(perception.CutOff)
+		}
+		return target, err
+	}
+	a.Planner.Credit(planner.SourceMemory)
+	target.Box, target.Recalled, target.rough = box, true, !sure
+	return target, a.note(target, planner.Grounding{Found: true, Box: box, Source: planner.SourceMemory})
+}
+
+func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target, error) {
+	a.Driver.Robot.Expect(a.Planner.Patience())
+	target := Target{Name: name, Sighting: Sighting{Shot: shot}}
+	found, err := a.Planner.Ground(ctx, shot.Frame, name)
+	if err == nil {
+		err = a.note(target, found)
+	}
+	switch {
+	case err != nil:
+	case found.Closer != core.Box{}:
+		target.Box, target.rough = found.Closer, true
+	case !found.Found:
+		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")"}
+	case found.Named || found.Confirmed || a.Plain:
+		target.Box = found.Box
+	default:
+		target.Box = found.Box
+		target.track, err = a.control(name, shot.Epoch).Add(target.Sighting)
+	}
+	return target, err
+}
+
+func (a *Aimer) note(target Target, found planner.Grounding) error {
+	if found.Found {
+		a.Log.Say("point", fmt.Sprintf("%s: %v %s", found.Source, found.Box.Centre(), found.Note))
+	} else if found.Closer != (core.Box{}) {
+		a.Log.Say("point", found.Source+": "+found.Note)
+	}
+	picture, err := a.Log.Picture(target.Frame, found.Box)
+	if err != nil {
+		return err
+	}
+	return a.Log.Add(record.Ground{Picture: picture, Target: target.Name, Grounding: found})
+}
+
+// confirm checks the view of a target that is within reach, gets a second opinion, and names what lies there for the gate.
+func (a *Aimer) confirm(ctx context.Context, target Target) (Target, error) {
+	flaws, err := perception.Flaws(target.Frame, target.Box)
+	if err == nil {
+		err = a.objectTo(flaws)
+	}
+	if err == nil && target.track != nil && a.Driver.Armed {
+		target, err = a.secondOpinion(ctx, target)
+	}
+	if err == nil && !target.inspected {
+		err = a.inspect(ctx, &target)
+	}
+	if err == nil {
+		a.control(target.Name, target.Epoch).operated = target
+	}
+	return target, err
+}
+
+// inspect asks no model about a control that the memory has placed.
+func (a *Aimer) inspect(ctx context.Context, target *Target) error {
+	stored, err := a.Memory.Nearby(target.Image, target.Name, target.Box)
+	var named []core.Region
+	if err == nil && !target.Recalled {
+		a.Driver.Robot.Expect(3 * a.Planner.Patience())
+		named, err = a.Planner.Nearby(ctx, target.Frame, target.Box, a.Goal+" "+target.Name, "")
+	}
+	if err == nil && !target.Recalled {
+		target.scene, err = a.Planner.Inspect(ctx, target.Frame, target.Box)
+	}
+	a.Memory.AddTo(&target.scene)
+	target.nearby, target.inspected = slices.Concat(stored, named), true
+	return err
+}

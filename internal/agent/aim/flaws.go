@@ -1,0 +1,55 @@
+package aim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"tci/core"
+	"tci/perception"
+)
+
+// remedy is what should give a better view of a target.
+type remedy struct {
+	action core.Action
+	// final is true if no control may be operated with the flaw. The others may be its own look, so each holds up a control once.
+	final bool
+}
+
+var remedies = map[perception.Flaw]remedy{
+	perception.TooSmall: {core.Action{Verb: core.Approach}, true},
+	perception.Covered:  {core.Action{Verb: core.Wait, Seconds: 2}, true},
+	perception.CutOff:   {core.Action{Verb: core.BackUp, Metres: 0.12}, false},
+	perception.Blurred:  {core.Action{Verb: core.BackUp, Metres: 0.08}, false},
+	perception.InGlare:  {core.Action{Verb: core.Strafe, Metres: 0.08}, false},
+}
+
+func flawed(flaw perception.Flaw) error {
+	return DeclinedError{Reason: fmt.Sprintf("the target is %s in the picture", flaw), Transient: true, flaw: flaw}
+}
+
+// objectTo returns the first flaw that should hold up an action on a control.
+func (a *Aimer) objectTo(flaws []perception.Flaw) error {
+	for _, flaw := range flaws {
+		if a.Driver.Armed && (remedies[flaw].final || !slices.Contains(a.flawsMet, flaw)) {
+			return flawed(flaw)
+		}
+	}
+	return nil
+}
+
+// Mend gets a better view of a target that was declined for a flaw.
+func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError) (err error) {
+	a.flawsMet = append(a.flawsMet, declined.flaw)
+	switch better := remedies[declined.flaw].action; {
+	case better.Verb == core.Wait:
+		err = a.Driver.Sleep(ctx, core.Seconds(better.Seconds))
+	case !a.Driver.Can(better.Verb):
+	case better.Verb == core.Approach:
+		better.Target = target.Name
+		_, _, err = a.Send(ctx, better, target)
+	default:
+		_, err = a.Driver.Move(ctx, better)
+	}
+	return PassOver(err)
+}

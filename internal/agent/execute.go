@@ -1,0 +1,215 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/aim"
+	"tci/internal/agent/nav"
+	"tci/internal/agent/policy"
+	"tci/internal/agent/sense"
+	"tci/internal/record"
+	"tci/planner"
+	"tci/verify"
+)
+
+// After a verification that fails, a policy may recover and call for another, up to this many in all.
+const maxVerifications = 4
+
+// execute takes one step, and adds it to the history. It returns a judgement if that ends the run.
+func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end *judgement, err error) {
+	result := policy.Result{Step: step}
+	if r.Plain {
+		step.Checks = nil
+	}
+	if verb := step.Action.Verb; verb.UI() || verb.ChangesView() {
+		err = r.awaitResponse(ctx)
+	}
+	switch {
+	case err != nil:
+	case step.Action.Verb == core.GiveUp:
+		return new(r.giveUp(&policy.Stuck{Verdict: core.Impossible, Reason: step.Action.Text})), nil
+	case step.Action.Verb == core.Done:
+		return r.finish(ctx, step)
+	case step.Setting != nil:
+		result, err = r.countTo(ctx, step)
+	case step.Action.Verb.UI():
+		result, err = r.operate(ctx, step, shot)
+	default:
+		result, err = r.perform(ctx, step, shot)
+	}
+	if err = heldBack(&result, err); err != nil {
+		return nil, err
+	}
+	result.Number = r.steps
+	if r.history = append(r.history, result); result.Done {
+		r.judged = nil
+		return nil, nil
+	}
+	r.Log.Say("not done", result.Text)
+	return nil, r.Log.Add(record.NotDone{Action: result.Step.Action, Reason: result.Text})
+}
+
+// heldBack moves a refusal into a step's result. What is left is the error of a part that failed, or of a spent budget.
+func heldBack(result *policy.Result, err error) error {
+	refusal, refused := errors.AsType[core.RefusedError](err)
+	if refused && refusal.Rule != core.RuleArmed && refusal.Rule != core.RuleBudget {
+		result.Text, result.Forbidden = "the gate refused it: "+refusal.Reason, refusal.Rule == core.RuleForbidden
+		return nil
+	}
+	if declined, ok := errors.AsType[aim.DeclinedError](err); ok {
+		result.Text = declined.Reason
+		return nil
+	}
+	if locked, ok := errors.AsType[interlockError](err); ok {
+		result.Text, result.Interlocked, result.Findings, result.Verdict = locked.text, true, locked.findings, locked.verdict
+		return nil
+	}
+	return err
+}
+
+// finish serves a done. Unless that ends the run, the policy hears the findings and may go on.
+func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) {
+	if r.Plain {
+		return r.askIfItWorked(ctx)
+	}
+	if r.judged != nil && (!step.Here || r.judged.verdict == core.Verified) {
+		return r.judged, nil // Nothing has happened since.
+	}
+	r.interlock.markFinal()
+	if err := r.judgeGoal(ctx, step.Here); err != nil {
+		return nil, err
+	}
+	r.history = append(r.history, policy.Result{Step: step, Number: r.steps, Done: true, Findings: r.judged.findings, Verdict: r.judged.verdict})
+	if r.judged.verdict == core.Verified {
+		if slices.ContainsFunc(r.judged.findings, policy.Unproven) && !step.Listed {
+			return nil, nil
+		}
+		return r.judged, nil
+	}
+	r.fellShort()
+	verifications := 0
+	for _, earlier := range r.history {
+		if earlier.Step.Action.Verb == core.Done && earlier.Step.Source == step.Source {
+			verifications++
+		}
+	}
+	if verifications == maxVerifications {
+		return r.judged, nil
+	}
+	return nil, nil
+}
+
+func (r *run) judgeGoal(ctx context.Context, here bool) error {
+	if !here {
+		if err := r.driver.ReturnToWork(ctx, r.work); err != nil {
+			return err
+		}
+	}
+	findings, err := r.collector.Collect(ctx, r.goal, here)
+	verdict, reason := verify.Decide(findings)
+	r.judged = &judgement{verdict, reason, findings}
+	return err
+}
+
+// askIfItWorked is the plain strategy's judge, which takes the model's word.
+func (r *run) askIfItWorked(ctx context.Context) (*judgement, error) {
+	shot, err := r.driver.Look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.Robot.Expect(r.Planner.Patience())
+	answer, err := r.Planner.Worked(ctx, shot.Frame, r.words)
+	end := unknown("asked whether it worked, the model said %q", answer)
+	switch answer {
+	case "yes":
+		end.verdict = core.Verified
+	case "no":
+		end.verdict = core.Failed
+	}
+	return &end, err
+}
+
+// perform carries out an action that touches no control.
+func (r *run) perform(ctx context.Context, step policy.Step, shot nav.Shot) (result policy.Result, err error) {
+	result.Step = step
+	own, err := r.openStep(ctx, step, shot.Epoch)
+	if err == nil && step.Action.Verb.ChangesView() {
+		err = r.driver.LeaveWork(ctx, r.work)
+	}
+	if err == nil {
+		result.Done, result.Text, err = r.send(ctx, step.Action, shot)
+	}
+	if result.Ended = r.Clock.Now(); err != nil || !result.Done {
+		return result, err
+	}
+	r.remember(step.Action)
+	if step.Source == planner.SourceTask {
+		r.work = r.driver.Viewpoint() // A task's own moves lead to where its checks are read.
+	}
+	// A person's help, and a listed wait or move, start the deadlines anew.
+	if step.Listed || step.Action.Verb == core.Ask {
+		err = r.goal.Began(result.Ended)
+	}
+	if err == nil && own != nil {
+		if err = own.Began(result.Ended); err == nil {
+			result.Findings, err = r.collector.Collect(ctx, own, false)
+		}
+	}
+	return result, err
+}
+
+func (r *run) send(ctx context.Context, action core.Action, shot nav.Shot) (done bool, account string, err error) {
+	var outcome core.Outcome
+	switch action.Verb {
+	case core.Wait:
+		return true, "waited", r.driver.Sleep(ctx, core.Seconds(action.Seconds))
+	case core.Ask:
+		asking, cancel := r.driver.Attend(ctx)
+		defer cancel()
+		answer, err := r.Ask(asking, action.Text)
+		if err != nil {
+			return false, "nobody answered", context.Cause(ctx)
+		}
+		r.interlock.markFinal()
+		return true, fmt.Sprintf("the person said %q", answer), r.Log.Add(record.Person{Question: action.Text, Answer: answer})
+	case core.Approach:
+		var target aim.Target
+		if target, err = r.aimer.Find(ctx, action.Target, shot); err == nil {
+			_, outcome, err = r.aimer.Send(ctx, action, target)
+		}
+	default:
+		outcome, err = r.driver.Do(ctx, action)
+	}
+	return outcome.Status == core.Finished, "the robot reports " + string(outcome.Status), err
+}
+
+// openStep starts the session of a step's own checks, with a baseline for any change. It is nil for a step that has none.
+func (r *run) openStep(ctx context.Context, step policy.Step, epoch int) (*sense.Watch, error) {
+	if len(step.Checks) == 0 {
+		return nil, nil
+	}
+	own, err := r.collector.Open(step.Checks, standardOf(step))
+	if err == nil && !step.Action.Verb.UI() {
+		err = r.prepareStep(ctx, step, own, epoch)
+	}
+	return own, err
+}
+
+func (r *run) prepareStep(ctx context.Context, step policy.Step, own *sense.Watch, epoch int) error {
+	if !slices.ContainsFunc(step.Checks, func(check core.Check) bool { return check.Change }) {
+		return nil
+	}
+	return r.collector.Prepare(ctx, own, epoch, sense.Baseline{Final: true, Unaided: step.Source == planner.SourceMemory})
+}
+
+// standardOf is full for a task, which ends at a step that is not seen to work.
+func standardOf(step policy.Step) verify.Standard {
+	if step.Source == planner.SourceTask {
+		return verify.Full
+	}
+	return verify.Advisory
+}

@@ -1,0 +1,140 @@
+// Package nav is the loop's hold on the robot and its camera. It sends commands through
+// the gate, numbers the viewpoints that they lead to, and takes frames with the robot at rest.
+package nav
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"time"
+
+	"tci/core"
+	"tci/internal/record"
+	"tci/perception"
+)
+
+// Robot is the gate.
+type Robot interface {
+	Abilities() core.Abilities
+	// Expect keeps the heartbeat going for a phase of the loop.
+	Expect(phase time.Duration)
+	Check(command core.Command) *core.RefusedError
+	Do(ctx context.Context, command core.Command) (core.Outcome, error)
+	Moved() time.Time
+	Heated() string
+	Stop() error
+}
+
+// Rig is the hardware of a run.
+type Rig struct {
+	Robot  Robot
+	Camera perception.Source
+	Lens   perception.Lens
+	Clock  core.Clock
+	// CameraTimeout is the longest that Camera.Next can take.
+	CameraTimeout time.Duration
+	// MaxFrameAge is the gate's limit.
+	MaxFrameAge time.Duration
+	// Armed is the gate's state. Without it, moves to a view are only announced, and the first action ends the run.
+	Armed bool
+	// Confirm asks a person for a yes. It is needed where the gate wants one.
+	Confirm func(ctx context.Context, proposal Proposal) bool
+}
+
+// Shot is a frame with where and when in the run it was taken.
+type Shot struct {
+	core.Frame
+	// Viewpoint is the same for shots from one pose.
+	Viewpoint int
+	// Heading is how many degrees the camera has turned, since the start or the last approach.
+	Heading float64
+	// Epoch rises whenever the world may have changed: with each control, wait and request for help.
+	Epoch int
+}
+
+// Driver is for the loop's goroutine alone.
+type Driver struct {
+	Rig
+	log    record.Log
+	eye    *perception.Eye
+	events inbox
+	poses  poses
+	epoch  int
+}
+
+// NewDriver starts to watch the camera. It must be closed.
+func NewDriver(rig Rig, log record.Log) *Driver {
+	d := &Driver{Rig: rig, log: log, poses: newPoses()}
+	d.eye = perception.NewEye(rig.Camera, perception.EyeOptions{
+		Report: d.notice, Patience: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
+	})
+	return d
+}
+
+// Close stops watching.
+func (d *Driver) Close() { d.eye.Close() }
+
+// Can reports whether the robot offers all of the verbs.
+func (d *Driver) Can(verbs ...core.Verb) bool { return d.Robot.Abilities().Can(verbs...) }
+
+// Viewpoint numbers the present pose.
+func (d *Driver) Viewpoint() int { return d.poses.now }
+
+// ViewpointAfter numbers the pose that some moves would lead to from another.
+func (d *Driver) ViewpointAfter(from int, moves []core.Action) int {
+	return d.poses.after(from, moves...)
+}
+
+// Look returns a sharp frame that is captured from now on.
+func (d *Driver) Look(ctx context.Context) (Shot, error) {
+	frame, err := d.eye.Sharpest(ctx, d.atRest())
+	return d.shot(frame), err
+}
+
+// Newest is Look for a command, which cannot wait for a choice of frames. The frame is from at least a gap from now.
+func (d *Driver) Newest(ctx context.Context, gap time.Duration) (Shot, error) {
+	frame, err := d.eye.Next(ctx, d.atRest().Add(gap))
+	return d.shot(frame), err
+}
+
+// Glance is Newest for a watcher of many frames. While nothing changes, they may share one picture.
+func (d *Driver) Glance(ctx context.Context, gap time.Duration) (Shot, error) {
+	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	frame, err := d.eye.Glance(ctx, gap)
+	return d.shot(frame), err
+}
+
+func (d *Driver) shot(frame core.Frame) Shot {
+	return Shot{frame, d.poses.now, d.poses.headings[d.poses.now], d.epoch}
+}
+
+// atRest is when the camera has stopped swaying. It also allows the heartbeat the time of one look.
+func (d *Driver) atRest() time.Time {
+	const settleTime = 200 * time.Millisecond
+	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	now := d.Clock.Now()
+	if settled := d.Robot.Moved().Add(settleTime); settled.After(now) {
+		return settled
+	}
+	return now
+}
+
+// Sleep lets time pass, in which the world may change.
+func (d *Driver) Sleep(ctx context.Context, duration time.Duration) error {
+	d.epoch++
+	d.Robot.Expect(duration + 5*time.Second)
+	return d.Clock.Sleep(ctx, duration)
+}
+
+// AroundAction returns the frames from just before the last action on a control, and just after the retract. They may be empty.
+func (d *Driver) AroundAction() (before, after core.Frame, err error) {
+	return d.eye.Around(d.Robot.Moved())
+}
+
+// Bearing is roughly how many degrees to the left a box is. It is rounded, so that the same view gives the same moves.
+func (d *Driver) Bearing(frame core.Frame, box core.Box) float64 {
+	const usualFOV, step = 70, 10
+	size := frame.Image.Rect.Size()
+	left := float64(size.X/2-box.Centre()[0]) / float64(max(size.X, size.Y))
+	return step * math.Round(left*cmp.Or(d.Lens.FOV, usualFOV)/step)
+}

@@ -1,0 +1,58 @@
+package nav
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"tci/core"
+)
+
+func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
+	robot := core.Abilities{Verbs: []core.Verb{core.BackUp, core.Strafe, core.Turn}}
+	rapid.Check(t, func(t *rapid.T) {
+		distance, bearing := rapid.Float64Range(0.3, 2).Draw(t, "range"), rapid.Float64Range(-25, 25).Draw(t, "bearing")
+		for _, way := range Around(distance, bearing, robot) {
+			left, ahead := math.Sincos(bearing * math.Pi / 180)
+			left, ahead, turned := left*distance, ahead*distance, 0.0
+			for _, move := range way {
+				if turned += move.Degrees; move.Verb == core.Strafe {
+					left -= move.Metres
+				} else {
+					ahead += move.Metres
+				}
+			}
+			now := math.Atan2(left, ahead) * 180 / math.Pi
+			apart := math.Abs(now-bearing) >= 10 || math.Hypot(left, ahead)-distance >= 0.3
+			if !apart || math.Abs(now-turned) > max(1, math.Abs(bearing)) {
+				t.Fatalf("%v ends with the subject at %.0f°, facing %.0f°", way, now, turned)
+			}
+		}
+	})
+}
+
+func TestWaysTowardsASubjectKeepClearOfIt(t *testing.T) {
+	robot := core.Abilities{Verbs: []core.Verb{core.Strafe, core.Turn}}
+	if got := fmt.Sprint(Towards(1.6, -10, robot)); got != "[[turn 80° strafe -0.35 m turn -90°] [turn 80° strafe -0.7 m turn -90°]]" || Towards(1, 0, robot) != nil {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMovesKeepToWhatTheRobotOffers(t *testing.T) {
+	view := core.View{BackUp: 0.5, Turn: 90, Tilt: 20}
+	for want, verbs := range map[string][]core.Verb{
+		"back_up 0.5 m; turn 90°; look pan 0°, tilt 20°; ": {core.BackUp, core.Turn, core.Look},
+		"look pan 90°, tilt 20°; ":                         {core.Look},
+		"":                                                 {core.Press},
+	} {
+		got := ""
+		for _, move := range Moves(view, core.Abilities{Verbs: verbs}) {
+			got += move.String() + "; "
+		}
+		if got != want {
+			t.Errorf("%v: %s", verbs, got)
+		}
+	}
+}

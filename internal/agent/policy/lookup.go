@@ -1,0 +1,176 @@
+package policy
+
+import (
+	"context"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/aim"
+	"tci/internal/agent/nav"
+	"tci/internal/agent/sense"
+	"tci/planner"
+	"tci/planner/panel"
+	"tci/verify"
+)
+
+// Looking round for a panel's surroundings takes moves, so only this many that look alike are tried.
+const maxLookAlikes = 3
+
+// Checks finds the goal among those of the panels here, and reads its checks to make sure of the panel.
+func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
+	r.Driver.Robot.Expect(2 * r.Planner.Patience())
+	panels, inView, err := r.panelsFor(ctx, now.Frame)
+	if err != nil {
+		return Goal{}, err
+	}
+	for _, device := range panels[:min(len(panels), maxLookAlikes)] {
+		r.goal, _ = device.Find(r.wording)
+		r.Memory.Panel = device
+		watch, err := r.Collector.Open(r.goal.Checks, verify.Full)
+		if err == nil {
+			err = r.Collector.Survey(ctx, watch, false)
+		}
+		if err != nil {
+			return Goal{}, err
+		}
+		if r.isHere(watch, inView, len(panels) > 1) {
+			r.Log.Say("memory", "this is the panel "+device.Name)
+			r.Planner.Credit(planner.SourceMemory)
+			return Goal{Checks: r.goal.Checks, Source: planner.SourceMemory, Watch: watch}, r.readCloser(ctx, watch)
+		}
+		// A panel that works nothing elsewhere may only have been out of view.
+		if inView || slices.ContainsFunc(r.goal.Checks, func(c core.Check) bool { return c.Surroundings }) {
+			r.Log.Say("memory", "it may be the panel "+device.Name+", but neither its place nor its surroundings bear that out")
+			r.Memory.Strangers = append(r.Memory.Strangers, device.Name)
+		}
+	}
+	r.Memory.Panel, r.wording = nil, ""
+	// The device may be stored without this goal, and its notes and controls then serve the model.
+	_, err = r.Memory.Screens(now.Image)
+	return Goal{Stuck: &Stuck{core.Unknown, "no stored panel that knows this goal was recognised here"}}, err
+}
+
+// panelsFor returns the panels here that know the goal, in its own words or, after one question with no picture, in others.
+func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*panel.Panel, inView bool, err error) {
+	having := func(panels []*panel.Panel, words string) []*panel.Panel {
+		return slices.DeleteFunc(slices.Clone(panels), func(device *panel.Panel) bool {
+			goal, _ := device.Find(words)
+			return len(goal.Checks) == 0
+		})
+	}
+	r.wording = r.Goal
+	known := having(r.Memory.Candidates(), r.Goal)
+	shown, err := r.Memory.InView(frame.Image, known)
+	if len(shown) > 0 || err != nil {
+		return shown, true, err
+	}
+	// A panel that is not in view yet can still be told by what its goal is about.
+	known = slices.DeleteFunc(known, func(device *panel.Panel) bool { return len(device.Things) == 0 })
+	if len(known) > 0 || r.Planner.Planning == nil {
+		return known, false, nil
+	}
+	if shown, err = r.Memory.InView(frame.Image, r.Memory.Candidates()); err != nil {
+		return nil, false, err
+	}
+	var wordings, controls []string
+	for _, device := range shown {
+		for _, goal := range device.Goals {
+			wordings = append(wordings, goal.Say[0])
+		}
+		controls = append(controls, device.Controls()...)
+	}
+	if len(wordings) == 0 {
+		return nil, false, nil
+	}
+	r.wording, err = r.Planner.Restate(ctx, frame, r.Goal, wordings, controls)
+	if shown = having(shown, r.wording); len(shown) > 0 {
+		r.Log.Say("memory", "the goal means the same as: "+r.wording)
+	}
+	return shown, true, err
+}
+
+// isHere tells a panel from its look-alikes. What it does elsewhere in the room
+// is assumed only at its named place, or where that thing is found as it is stored.
+func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
+	var elsewhere, foundElsewhere, onPanel, found bool
+	for _, f := range watch.Findings() {
+		if f.Check.Cue == core.Brightness || f.Check.Cue == core.Sound {
+			continue
+		}
+		recalled := watch.Recalled(f.Subject())
+		elsewhere, onPanel, found = elsewhere || f.Check.Surroundings, onPanel || !f.Check.Surroundings, found || recalled
+		foundElsewhere = foundElsewhere || (recalled && f.Check.Surroundings)
+	}
+	switch {
+	case r.Memory.IsAt(r.Memory.Panel):
+		return true
+	case elsewhere:
+		return foundElsewhere
+	}
+	return found || (inView && onPanel && !alike)
+}
+
+// readCloser reads an unclear start again at the controls, since a look that was stored from there may not be told from afar.
+func (r *Route) readCloser(ctx context.Context, watch *sense.Watch) error {
+	shot, err := r.Driver.Look(ctx)
+	unclear := slices.ContainsFunc(watch.Findings(), func(f verify.Finding) bool {
+		return watch.Recalled(f.Subject()) && !f.Check.Surroundings && !f.Answered()
+	})
+	if err != nil || !unclear || len(r.fitting(Observation{shot, watch})) > 0 {
+		return err
+	}
+	if near, err := r.comeNear(ctx, shot); !near || err != nil {
+		return err
+	}
+	return r.Collector.Survey(ctx, watch, false)
+}
+
+// comeNear approaches any control of the panel that can be made out from here, and reports whether there is one.
+func (r *Route) comeNear(ctx context.Context, shot nav.Shot) (bool, error) {
+	for _, name := range r.Memory.Panel.Controls() {
+		box, _, err := r.Memory.Control(shot.Image, name)
+		if err != nil || !r.Driver.Armed || !r.Driver.Can(core.Approach) {
+			return false, err
+		}
+		if box != (core.Box{}) {
+			_, _, err := r.Aimer.Send(ctx, core.Action{Verb: core.Approach, Target: name}, aim.Target{Sighting: aim.Sighting{Shot: shot, Box: box}})
+			return true, aim.PassOver(err)
+		}
+	}
+	return false, nil
+}
+
+// fitting returns the routes whose start is seen to hold now.
+func (r *Route) fitting(now Observation) []panel.Route {
+	findings := now.Goal.Findings()
+	startHolds := func(route panel.Route, subject, wanted string) bool {
+		unread := slices.ContainsFunc(findings, func(f verify.Finding) bool {
+			return core.SameName(f.Subject(), subject) && f.Actions == 0 && f.Check.Change && !f.Check.Surroundings && !f.Answered()
+		})
+		return now.Goal.Like(subject, wanted, now.Epoch) || (unread && throughMenus(route))
+	}
+	// A toggle must not be pressed while the goal may hold.
+	needed := slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Check.Change || (f.Answered() && !f.Holds()) })
+	return slices.DeleteFunc(slices.Clone(r.goal.Routes), func(route panel.Route) bool {
+		for subject, wanted := range route.When {
+			if !startHolds(route, subject, wanted) {
+				return true
+			}
+		}
+		return len(route.When) == 0 && !needed
+	})
+}
+
+func operations(route panel.Route) []panel.Transition {
+	return slices.DeleteFunc(slices.Clone(route.Steps), func(t panel.Transition) bool { return !t.Action.Verb.UI() })
+}
+
+// throughMenus is true of a route on which each of several controls leads to another screen. Those screens show its start.
+func throughMenus(route panel.Route) bool {
+	steps := operations(route)
+	return len(steps) > 1 && !slices.ContainsFunc(steps, func(t panel.Transition) bool { return t.On == "" || t.To == "" || t.On == t.To })
+}
+
+var errOtherScreen = aim.DeclinedError{Reason: "the panel does not look as it did when this step worked"}
+
+func onOtherScreen(r Result) bool { return !r.Done && r.Text == errOtherScreen.Reason }

@@ -1,0 +1,194 @@
+package policy
+
+import (
+	"context"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/aim"
+	"tci/internal/agent/nav"
+	"tci/internal/agent/sense"
+	"tci/internal/memory"
+	"tci/internal/record"
+	"tci/planner"
+	"tci/planner/panel"
+	"tci/verify"
+)
+
+// Route reaches a goal that a stored panel knows, by its stored steps. It moves the robot only to look.
+type Route struct {
+	Goal      string
+	Memory    *memory.Visit
+	Planner   *planner.Planner
+	Driver    *nav.Driver
+	Aimer     *aim.Aimer
+	Collector *sense.Collector
+	Log       record.Log
+	// Offers reports whether the robot, or a person, can carry out a verb.
+	Offers func(core.Verb) bool
+
+	// wording is the stored goal's that means the same.
+	wording string
+	goal    panel.Goal
+	// routes fit the start. The first is being taken, and at counts the steps of it that are behind.
+	routes []panel.Route
+	at     int
+	// followed is the route that was set out on, and strayed is true once it was left.
+	followed *panel.Route
+	strayed  bool
+	// way begins with the leg that was proposed last.
+	way []panel.Leg
+	// near is true once the panel has been seen from the working distance, until the next step.
+	near bool
+	// missed is true if the last leg did nothing, and is being tried once more.
+	missed bool
+	// slips has the numbers of the steps that did not lead to their screen, and whether they left it as it was.
+	slips   map[int]bool
+	retried bool
+}
+
+// Next implements Policy.
+func (r *Route) Next(ctx context.Context, now Observation, history []Result) (step Step, err error) {
+	trouble := ""
+	switch last := append([]Result{{}}, history...)[len(history)]; {
+	case len(history) == 0 && verify.MayHold(now.Goal.Findings()), last.Verdict == core.Verified:
+		return done(planner.SourceMemory), nil
+	case len(history) == 0, last.Step.Action.Verb == core.Done && r.followed == nil:
+		if r.routes = r.fitting(now); len(r.routes) == 0 {
+			trouble = "no stored route starts from the present state"
+		}
+	case last.Step.Action.Verb == core.Done:
+		if r.routes, r.at = r.retry(now, last); len(r.routes) == 0 {
+			trouble = "the device did not do what it did before"
+		}
+	default:
+		if trouble, err = r.follow(ctx, last); err == nil {
+			now.Shot, err = r.Driver.Look(ctx)
+		}
+	}
+	for err == nil && trouble == "" {
+		if step, trouble, err = r.advance(ctx, now.Shot, slices.ContainsFunc(history, operated)); step.Source != "" {
+			return step, err
+		}
+		if err == nil {
+			now.Shot, err = r.Driver.Look(ctx)
+		}
+	}
+	r.strayed = true
+	return stuck(core.Unknown, "%s", trouble), err
+}
+
+func operated(r Result) bool { return r.Done && r.Step.Action.Verb.UI() && !r.Untouched }
+
+// retry returns the routes that can be taken after a failed verification, and from which step.
+// Each needs the state before that step to be measured anew.
+func (r *Route) retry(now Observation, last Result) (routes []panel.Route, from int) {
+	if r.retried || last.Verdict != core.Failed {
+		return nil, 0
+	}
+	r.retried = true
+	// A goal's subject is still as the step before the last left it.
+	stillHolds := func(check core.Check) bool {
+		return slices.ContainsFunc(last.Findings, func(f verify.Finding) bool {
+			return core.SameName(f.Subject(), check.Subject) && f.Status == verify.Unmet && verify.Supports(check, f.Latest())
+		})
+	}
+	steps := operations(*r.followed)
+	if len(steps) > 1 && slices.ContainsFunc(steps[len(steps)-2].Checks, stillHolds) {
+		return []panel.Route{*r.followed}, len(r.followed.Steps) - 1
+	}
+	return slices.DeleteFunc(r.fitting(now), func(route panel.Route) bool {
+		own := operations(route)
+		// Of several steps, some may have worked unseen, unless the screen would show it.
+		return len(route.When) == 0 || len(own) == 0 || (len(steps) > 1 && own[0].On == own[0].To && len(route.When) == 1)
+	}), 0
+}
+
+// advance returns the next step, or what is wrong. With neither, the view has changed or a step was skipped.
+func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step Step, trouble string, err error) {
+	screens, err := r.Memory.Screens(shot.Image)
+	if err != nil {
+		return step, "", err
+	}
+	way, found := r.choose(screens)
+	switch {
+	case !found && !r.near && !begun:
+		r.near = true
+		_, err := r.comeNear(ctx, shot)
+		return step, "", err
+	case !found:
+		return step, "no stored way leads on from what the panel shows", nil
+	case len(way) == 0:
+		return done(planner.SourceMemory), "", nil
+	case !r.Offers(way[0].Action.Verb):
+		return step, "its route needs " + string(way[0].Action.Verb) + ", which is not on offer", nil
+	}
+	if !begun {
+		r.followed = new(r.routes[0])
+	}
+	next := slices.IndexFunc(way, func(leg panel.Leg) bool { return leg.Action.Verb.UI() })
+	var box core.Box
+	if next >= 0 && (way[0].Action.Verb.ChangesView() || !begun) {
+		box, _, err = r.Memory.Control(shot.Image, way[next].Action.Target)
+	}
+	switch {
+	case err != nil:
+		return step, "", err
+	// The move was made to find a control that is in view already.
+	case way[0].Action.Verb.ChangesView() && box != core.Box{}:
+		r.at++
+		return step, "", nil
+	case next == 0 && !r.near && !begun && box == core.Box{} && len(screens) == 0:
+		if r.near, err = r.comeNear(ctx, shot); r.near || err != nil {
+			return step, "", err
+		}
+	}
+	return r.propose(way), "", nil
+}
+
+// choose returns the way from one of the screens, and puts its route first. From afar, it takes a learned route on trust until the aim.
+func (r *Route) choose(screens []string) ([]panel.Leg, bool) {
+	device := r.Memory.Panel
+	for _, screen := range append(screens, "") {
+		for i, route := range r.routes {
+			if i > 0 && r.at > 0 {
+				break
+			}
+			way, found := device.Way(screen, route.Steps[r.at:], r.goal.Checks)
+			if screen == "" && len(way) > 0 && way[0].Action.Verb.UI() {
+				found = !r.near && (way[0].On != "" || len(device.Screens) <= 1)
+			}
+			if found {
+				r.routes[0], r.routes[i] = route, r.routes[0]
+				return way, true
+			}
+		}
+	}
+	return nil, false
+}
+
+func (r *Route) propose(way []panel.Leg) Step {
+	r.way = way
+	r.Planner.Credit(planner.SourceMemory)
+	step := Step{Step: way[0].Step, Source: planner.SourceMemory, Listed: !r.missed}
+	step.Fits = func(frame core.Frame) error {
+		screens, err := r.Memory.Screens(frame.Image)
+		if err == nil && way[0].On != "" && !slices.Contains(screens, way[0].On) {
+			return errOtherScreen
+		}
+		return err
+	}
+	return step
+}
+
+// Amend tells a lesson which stored goal and route the run set out on, and which of its steps went astray.
+func (r *Route) Amend(lesson *memory.Lesson) {
+	if lesson.Followed, lesson.Strayed = r.followed, r.strayed; r.wording != "" {
+		lesson.Known = r.wording
+	}
+	for i, deed := range lesson.Deeds {
+		if idle, slipped := r.slips[deed.Step]; slipped {
+			lesson.Deeds[i].Doubted, lesson.Deeds[i].Void = true, idle
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package policy
+
+import (
+	"context"
+	"slices"
+
+	"tci/core"
+	"tci/internal/memory"
+	"tci/planner"
+	"tci/verify"
+)
+
+// Task takes a task file's steps in order, and is stuck at the first that is not seen to work.
+type Task struct {
+	Task *planner.Task
+	// Offers reports whether the robot, or a person, can carry out a verb.
+	Offers func(core.Verb) bool
+	*Describer
+	// Memory may be nil.
+	Memory *memory.Visit
+
+	next int
+}
+
+// Checks implements Policy.
+func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
+	for _, step := range t.Task.Steps {
+		if !t.Offers(step.Action.Verb) {
+			return Goal{Stuck: stuck(core.Impossible, "the task needs %s, which is not on offer here", step.Action.Verb).Stuck}, nil
+		}
+	}
+	// This tells the memory which panel it is, before the robot turns away to its checks.
+	if t.Memory != nil {
+		if _, err := t.Memory.Screens(now.Image); err != nil {
+			return Goal{}, err
+		}
+	}
+	// The first reading also proves the model, before anything moves.
+	_, err := t.Describe(ctx, now.Frame)
+	return Goal{Checks: t.Task.Checks, Source: planner.SourceTask}, err
+}
+
+// Next implements Policy.
+func (t *Task) Next(_ context.Context, now Observation, history []Result) (Step, error) {
+	if len(history) == 0 && verify.MayHold(now.Goal.Findings()) {
+		return done(planner.SourceTask), nil
+	}
+	if len(history) > 0 {
+		if ending, ends := t.after(history[len(history)-1]); ends {
+			return ending, nil
+		}
+	}
+	if t.next == len(t.Task.Steps) {
+		return done(planner.SourceTask), nil
+	}
+	step := Step{Step: t.Planner.Follow(t.Task, t.next), Source: planner.SourceTask, Listed: true}
+	t.next++
+	step.Interim = slices.ContainsFunc(t.Task.Steps[t.next:], func(later planner.Step) bool { return later.Action.Verb.UI() })
+	step.Final = !step.Interim
+	return step, nil
+}
+
+// after returns the step that ends the task, if the last one leaves no way on.
+func (t *Task) after(last Result) (Step, bool) {
+	action := last.Step.Action
+	switch {
+	case action.Verb == core.Done:
+		return done(planner.SourceTask), last.Verdict == core.Verified
+	case last.Forbidden:
+		return stuck(core.Impossible, "step %d, %s: %s", last.Number, action, last.Text), true
+	case !last.Done || last.Short:
+		return stuck(core.Unknown, "step %d, %s: %s", last.Number, action, last.Text), true
+	case !AllMet(last.Findings):
+		verdict, reason := verify.Decide(last.Findings)
+		return stuck(verdict, "after step %d, %s", last.Number, reason), true
+	}
+	return Step{}, false
+}
+
+// AllMet is true also of no findings.
+func AllMet(findings []verify.Finding) bool {
+	return !slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Status != verify.Met })
+}

@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/internal/agent/nav"
+	"tci/perception"
+)
+
+// response is what the view showed of a press, whatever the checks say.
+type response int
+
+const (
+	noResponse response = iota
+	// unknownResponse is of frames that could not be compared, and of a control that is known to show nothing.
+	unknownResponse
+	// controlResponse is a beep, or a change of the control itself. The press arrived, and its effect may be yet to come.
+	controlResponse
+	deviceResponse
+)
+
+// A choice gets this long to show, before the next step is taken.
+const responseTime = 5 * time.Second
+
+// compareViews notes what has changed since the frame that a control was aimed from.
+func (r *run) compareViews(t *touch, now nav.Shot) {
+	changes, aligned := perception.Changes(t.aimed.Shot.Frame, now.Frame)
+	// What changed while the robot was still aiming, such as a clock, is no response.
+	var restless []core.Box
+	if len(changes) > 0 && t.target.Viewpoint == t.aimed.Shot.Viewpoint {
+		restless, _ = perception.Changes(t.target.Frame, t.aimed.Shot.Frame)
+	}
+	control := t.aimed.Box.Rect()
+	control = control.Inset(-min(control.Dx(), control.Dy()) / 3)
+	if !aligned || t.step.Silent {
+		t.response = max(t.response, unknownResponse)
+	}
+	if r.driver.BeepedSince(t.aimed.Shot.Captured) {
+		t.response = max(t.response, controlResponse)
+	}
+	for _, change := range changes {
+		switch {
+		case slices.ContainsFunc(restless, func(box core.Box) bool { return box.IoU(change) > 0.5 }):
+		case change.Rect().In(control):
+			t.response = max(t.response, controlResponse)
+		default:
+			t.response = deviceResponse
+		}
+	}
+}
+
+// awaitResponse gives a press that has shown nothing yet its time, and then looks for its effect from the checks' views.
+func (r *run) awaitResponse(ctx context.Context) error {
+	t := r.interlock.last()
+	if t == nil || r.Plain || !t.idle() || t.awaited || t.final {
+		return nil
+	}
+	t.awaited = true
+	for due := t.ended.Add(responseTime); t.idle(); {
+		shot, err := r.driver.Look(ctx)
+		if err != nil {
+			return err
+		}
+		if r.compareViews(t, shot); !shot.Captured.Before(due) || !t.idle() {
+			break
+		}
+		if err := r.driver.Sleep(ctx, time.Second); err != nil {
+			return err
+		}
+	}
+	if !t.idle() {
+		return nil
+	}
+	changed, known, err := r.collector.LookWider(ctx, r.goal)
+	if changed {
+		t.response = deviceResponse
+	} else if !known {
+		t.response = unknownResponse
+	}
+	return err
+}
+
+// respondedLate reports whether a press that had shown nothing has done so since.
+func (r *run) respondedLate(ctx context.Context, t *touch, wasIdle bool) (bool, error) {
+	if !wasIdle || r.driver.Viewpoint() != t.aimed.Shot.Viewpoint {
+		return false, nil
+	}
+	shot, err := r.driver.Look(ctx)
+	if err == nil {
+		r.compareViews(t, shot)
+	}
+	return t.response == deviceResponse, err
+}

@@ -1,0 +1,146 @@
+package sense
+
+import (
+	"context"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/nav"
+	"tci/perception"
+	"tci/verify"
+)
+
+// Survey reads the checks that have no answer yet, before anything is done. Unless it is aided, it asks no model.
+func (c *Collector) Survey(ctx context.Context, w *Watch, aided bool) error {
+	// With no model, a second survey could add nothing to the memory's.
+	futile := aided && c.Planner.Pointing == nil && c.Planner.Reading == nil
+	surveyed := slices.ContainsFunc(w.subjects, func(s *subject) bool { return s.latest.Image != nil })
+	if futile && surveyed {
+		return nil
+	}
+	unanswered := func() []*subject {
+		return slices.DeleteFunc(slices.Clone(w.subjects), func(s *subject) bool {
+			return s.check.Cue == core.Sound || (s.latest.Image != nil && (s.check.Cue == core.Brightness || w.session.Case(s.index).Answered()))
+		})
+	}
+	// A view that only backs up is not worth the trip if its subject can be read from here.
+	near := slices.DeleteFunc(unanswered(), func(s *subject) bool {
+		return s.sector || s.check.Cue == core.Brightness || s.view != core.View{BackUp: s.view.BackUp} || s.view.BackUp == 0
+	})
+	r := &reading{c, w, aided}
+	if err := r.baseline(ctx, near, core.View{}); err != nil {
+		return err
+	}
+	return r.baselines(ctx, unanswered())
+}
+
+// Baseline says which checks are read again just before an action on a control.
+type Baseline struct {
+	// Final is true of an action that is known to be the last, and Interim of one that is known not to be.
+	Final, Interim bool
+	// Witness asks for a frame from every view, in which to look for the action's effect.
+	Witness bool
+	// Unaided asks no model.
+	Unaided bool
+}
+
+// Prepare takes the baselines that an action from the present pose would lack. epoch is the present one.
+func (c *Collector) Prepare(ctx context.Context, w *Watch, epoch int, b Baseline) error {
+	var lacking []*subject
+	for _, i := range w.session.Occupied() {
+		s, given := w.subjects[i], w.session.Case(i)
+		viewpoint := c.Viewer.ViewpointOf(s.view)
+		unseen := !slices.ContainsFunc(slices.Concat(given.Baseline, given.Evidence), func(e core.Evidence) bool { return e.Viewpoint == viewpoint })
+		justSeen := s.seen[viewpoint].Image != nil && s.seen[viewpoint].Epoch == epoch
+		var wanted bool
+		switch {
+		case s.check.Cue == core.Sound, justSeen:
+		case b.Witness && unseen:
+			wanted = true
+		case s.check.Change:
+			wanted = b.Final || (!b.Interim && (unseen || given.Holds()))
+		default:
+			wanted = unseen && given.Actions == 0
+		}
+		if wanted {
+			lacking = append(lacking, s)
+		}
+	}
+	return (&reading{c, w, !b.Unaided}).baselines(ctx, lacking)
+}
+
+// baselines visits each view once, with all the subjects that share it.
+func (r *reading) baselines(ctx context.Context, subjects []*subject) error {
+	for len(subjects) > 0 {
+		view := subjects[0].view
+		shares := func(s *subject) bool { return s.view == view }
+		group := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return !shares(s) })
+		subjects = slices.DeleteFunc(subjects, shares)
+		if err := r.baseline(ctx, group, view); err != nil {
+			return err
+		}
+	}
+	return r.Viewer.Leave(ctx)
+}
+
+func (r *reading) baseline(ctx context.Context, group []*subject, view core.View) error {
+	if len(group) == 0 {
+		return nil
+	}
+	var indexes []int
+	for _, s := range group {
+		r.Log.Say("baseline", s.name)
+		indexes = append(indexes, s.index)
+	}
+	shot, ok, err := r.Viewer.Look(ctx, view, group[0].sector)
+	if err == nil && ok {
+		err = r.measureAll(ctx, group, shot)
+	}
+	if err != nil || !ok {
+		return err
+	}
+	return r.serveAll(ctx, r.Watch, r.aided, func() verify.Request {
+		return r.session.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil)
+	})
+}
+
+// Sample adds what one frame says of the checks to their baseline. It reports whether each subject was placed and read.
+func (c *Collector) Sample(ctx context.Context, w *Watch, shot nav.Shot) (enough bool, err error) {
+	r := &reading{c, w, true}
+	enough = true
+	for _, s := range w.subjects {
+		if err := r.measureAndRead(ctx, s, shot); err != nil {
+			return false, err
+		}
+		enough = enough && s.latest.Box != core.Box{} && w.session.Case(s.index).Answered()
+	}
+	return enough, nil
+}
+
+// LookWider goes to the checks' views, and reports whether anything has changed in them since before the last action.
+// known is false if some pair of frames could not be compared.
+func (c *Collector) LookWider(ctx context.Context, w *Watch) (changed, known bool, err error) {
+	known = true
+	visited := map[core.View]bool{{}: true}
+	for _, s := range w.subjects {
+		earlier := w.baselineFrom(c.Viewer.ViewpointOf(s.view))
+		if visited[s.view] || changed {
+			continue
+		}
+		if visited[s.view] = true; len(earlier) == 0 {
+			known = false
+			continue
+		}
+		shot, ok, err := c.Viewer.Look(ctx, s.view, true)
+		if err != nil {
+			return false, false, err
+		}
+		if ok {
+			boxes, aligned := perception.Changes(earlier[len(earlier)-1].Frame, shot.Frame)
+			changed, ok = len(boxes) > 0, aligned
+			w.later = append(w.later, shot)
+		}
+		known = known && ok
+	}
+	return changed, known, c.Viewer.Leave(ctx)
+}

@@ -1,0 +1,91 @@
+package verify
+
+import (
+	"slices"
+
+	"tci/core"
+)
+
+// comparison is what pixels say of the subject now, against itself before the actions.
+type comparison struct {
+	// same is true if it looks as it did before the first action, and at each baseline since.
+	same, differs bool
+	// moving is true if it differs because it keeps changing.
+	moving bool
+}
+
+func (c Case) comparison() (result comparison) {
+	// Two frames of a lamp that blinks say nothing of a change.
+	if slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), func(e core.Evidence) bool { return e.Answer == core.Blinking }) {
+		return result
+	}
+	withBaseline := where(c.Evidence, func(e core.Evidence) bool { return isComparison(e) && !e.Since.After(c.Acted) })
+	for _, e := range withBaseline {
+		if e.Captured.Equal(withBaseline[len(withBaseline)-1].Captured) {
+			result.differs = result.differs || e.Compared != core.Same
+			result.moving = result.moving || e.Compared == core.Moving
+			result.same = result.same || !e.Since.After(c.started())
+		}
+	}
+	result.same = result.same && !result.differs
+	return result
+}
+
+// lean is the odds of some evidence as it stands, with none of the rules that guard a verdict.
+func (c Case) lean(evidence []core.Evidence) float64 {
+	if blink, seen := newest(evidence, func(e core.Evidence) bool { return e.Answer == core.Blinking && c.definite(e) }); seen {
+		evidence = []core.Evidence{blink}
+	}
+	return product(c.bases(latestVotes(where(evidence, c.definite))))
+}
+
+// before is the latest part of the baseline that has an answer. An action divides one part from the next.
+func (c Case) before() []core.Evidence {
+	last, _ := newest(c.Baseline, c.definite)
+	part := c.Baseline
+	for _, acted := range c.Earlier {
+		if acted.Before(last.Captured) {
+			part = where(part, func(e core.Evidence) bool { return e.Captured.After(acted) })
+		}
+	}
+	return part
+}
+
+func (c Case) heldBefore() bool { return c.lean(c.before()) > 1 }
+
+// cameLate is true if the check was seen not to hold after the last action, before it came to.
+func (c Case) cameLate() bool {
+	stretches := c.stretches()
+	return slices.ContainsFunc(stretches[:len(stretches)-1], func(stretch []core.Evidence) bool { return c.lean(stretch) < 1 })
+}
+
+// changed reports whether a check that holds now was seen not to hold before.
+func (c Case) changed(w weight) bool {
+	change := c.comparison()
+	measured := slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return e.Measured && c.supports(e) })
+	lampSwitched := slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return e.Compared != "" && e.Measured && c.supports(e) })
+	switch {
+	// Their answers are about a change already.
+	case c.Check.Cue == core.Brightness, c.Check.Cue == core.Sound, lampSwitched:
+		return true
+	// What went and came back, as a kettle's lamp does, has changed too.
+	case c.cameLate() && slices.ContainsFunc(c.Evidence, c.changedMeanwhile):
+		return true
+	// A measurement can tell apart what a comparison cannot, such as one digit.
+	case change.same && !measured:
+		return false
+	// A blank display has no reading, so the comparison alone shows its change.
+	case change.differs:
+		return !c.heldBefore() || (c.Check.Cue == core.Motion && measured && !change.moving)
+	// Even a disputed box that did not change casts doubt on readings that did.
+	case !measured && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Place == core.Outlier && e.Compared == core.Same }):
+		return false
+	}
+	// Words that were missing from a whole frame may only have been out of its view.
+	inView := func(e core.Evidence) bool {
+		shownThere := func(o core.Evidence) bool { return o.Viewpoint == e.Viewpoint && c.supports(o) }
+		wholeFrame := c.Check.Cue == core.Text && e.Crop == core.Box{} && c.Standard != Stills
+		return !wholeFrame || c.supports(e) || slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), shownThere)
+	}
+	return c.lean(where(c.before(), inView)) < 1
+}

@@ -1,0 +1,119 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tci/core"
+)
+
+// Need is what could settle a check.
+type Need int
+
+// The needs. The first three are about a frame that is at hand, so they are served before the robot moves on.
+const (
+	Nothing     Need = iota
+	ReadNegated      // The last reading's question, turned round.
+	Read             // A model's reading of the last frame.
+	ReadBlank        // A model's reading of a blank picture.
+	Watch            // Some seconds of a lamp.
+	Recall           // All that the frame from just before the last action says.
+	Measure          // All that on-board sources say of a new frame from the check's view.
+	Move             // The same from a further viewpoint.
+	Wait             // A later frame.
+	// exhausted is a Move that is no longer worth making.
+	exhausted
+)
+
+// Request is what a session wants next. Its Need is Nothing once no more could help.
+type Request struct {
+	Need Need
+	// Indexes are the cases that it is for. They share a view, and the first leads.
+	Indexes []int
+	// Until is the latest end of a Wait.
+	Until time.Time
+}
+
+// wish is one case's need.
+type wish struct {
+	index int
+	Finding
+}
+
+// Next returns what would best serve a verdict. canRead says whether there is a model to read.
+func (s *Session) Next(now time.Time, canRead bool) Request {
+	var wishes []wish
+	findings := s.Findings()
+	for n, i := range s.Occupied() {
+		findings[n].need = s.feasible(i, findings[n], canRead)
+		wishes = append(wishes, wish{i, findings[n]})
+	}
+	slices.SortStableFunc(wishes, func(a, b wish) int { return inOrder(a.Check, b.Check) })
+	if i := slices.IndexFunc(wishes, func(w wish) bool { return w.need != Nothing && w.need <= ReadBlank }); i >= 0 {
+		return Request{Need: wishes[i].need, Indexes: []int{wishes[i].index}}
+	}
+	failed := false
+	for n, lead := range wishes {
+		// Once one check has failed, the others are looked at once, for the planner's sake.
+		if lead.need == Nothing || (failed && lead.need != Measure) {
+			failed = failed || lead.Status == Unmet
+			continue
+		}
+		return batch(lead, wishes[n+1:], now)
+	}
+	return Request{}
+}
+
+// feasible replaces a need that cannot be served.
+func (s *Session) feasible(index int, f Finding, canRead bool) Need {
+	need := f.need
+	if need == Read && !canRead {
+		need = f.otherwise
+	}
+	// Whether a check held before the last action decides whether it must be watched, and a stored frame may tell.
+	unread := len(f.Earlier) > 0 && len(f.lastBaseline()) == 0 && hasSubject(f.Check) && !f.Check.Surroundings && f.Standard == Full
+	if unread && !f.cameLate() && (f.Status == Met || (need == Wait && f.Odds > 1)) && !s.marked(index, Ended) {
+		return Recall
+	}
+	switch {
+	case need > ReadBlank && s.marked(index, Ended):
+		return Nothing
+	case need == exhausted, need == Move && s.marked(index, Exhausted):
+		// What the viewpoints could not settle, time may.
+		if f.Evidence[len(f.Evidence)-1].Captured.Before(f.until) {
+			return Wait
+		}
+		return Nothing
+	}
+	return need
+}
+
+// batch adds the other cases that the lead's request can serve too.
+func batch(lead wish, others []wish, now time.Time) Request {
+	request := Request{Need: lead.need, Indexes: []int{lead.index}, Until: lead.until}
+	looks := func(need Need) bool { return need == Measure || need == Move }
+	for _, other := range others {
+		// A check that is read before a slower one has come about must be read again.
+		together := inOrder(lead.Check, other.Check) == 0 || !now.Before(lead.until) || lead.Check.Within <= other.Check.Within
+		if other.Check.View != lead.Check.View || !together {
+			continue
+		}
+		if other.need == lead.need || (looks(lead.need) && other.need == Measure) {
+			request.Indexes = append(request.Indexes, other.index)
+		}
+	}
+	return request
+}
+
+// inOrder sorts checks as they should be read. A change may pass, so those come first, the soonest
+// due first. A state must hold at the end, so it is read after everything that takes longer.
+func inOrder(a, b core.Check) int {
+	rank := func(c core.Check) float64 {
+		if c.Change {
+			return -1 / c.Within
+		}
+		return 1 / c.Within
+	}
+	return cmp.Compare(rank(a), rank(b))
+}

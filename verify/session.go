@@ -1,0 +1,205 @@
+package verify
+
+import (
+	"slices"
+	"time"
+
+	"tci/core"
+)
+
+// headings cover the circle with a camera that sees 60° or more.
+var headings = []float64{0, 60, 120, 180, -120, -60}
+
+// Mark is something that happened, other than evidence.
+type Mark string
+
+// The marks.
+const (
+	// Operated is the end of an action on a control. All that was seen before it becomes the baseline.
+	Operated Mark = "operated"
+	// Began starts the deadlines with no control operated: at the start, or after a listed wait or a person's help.
+	Began Mark = "began"
+	// Resumed is the end of a wait, or the start of a verification. The subjects may be in another state.
+	Resumed Mark = "resumed"
+	// Extended gives the last action's effect at least Seconds.
+	Extended Mark = "extended"
+	// Exhausted says that a check has no further viewpoint, until the next Resumed.
+	Exhausted Mark = "exhausted"
+	// Ended says that no more can be seen of a check, as at the end of a video, until the next action.
+	Ended Mark = "ended"
+	// Placed gives a Track of a check a new standing.
+	Placed Mark = "placed"
+)
+
+// Entry is one line of a session's log: evidence or a mark.
+type Entry struct {
+	// Index is the check's place among Cases.
+	Index    int            `json:"index"`
+	Evidence *core.Evidence `json:"evidence,omitempty"`
+	Mark     Mark           `json:"mark,omitempty"`
+	At       time.Time      `json:"at,omitzero"`
+	Seconds  float64        `json:"seconds,omitempty"`
+	Track    int            `json:"track,omitempty"`
+	Place    core.Place     `json:"place,omitempty"`
+}
+
+// Session judges some checks. They are fixed when it is made, and its log only grows.
+type Session struct {
+	// empty has a case for each check, and for each heading of one that must hold everywhere.
+	empty []Case
+	// origins has each case's place among the checks as they were given.
+	origins []int
+	log     []Entry
+}
+
+// NewSession takes checks that each expect something.
+func NewSession(checks []core.Check, standard Standard) *Session {
+	s := &Session{}
+	for origin, check := range checks {
+		turns := []float64{check.View.Turn}
+		if check.Everywhere {
+			turns = headings
+		}
+		for _, check.View.Turn = range turns {
+			s.empty, s.origins = append(s.empty, Case{Check: check, Standard: standard, Sector: check.Everywhere}), append(s.origins, origin)
+		}
+	}
+	return s
+}
+
+// Append adds to the log.
+func (s *Session) Append(entry Entry) {
+	if entry.Evidence != nil {
+		entry.Evidence = new(*entry.Evidence)
+	}
+	s.log = append(s.log, entry)
+}
+
+// Len is the number of cases.
+func (s *Session) Len() int { return len(s.empty) }
+
+// Case returns a copy of what the log has on one check, with each box's present standing.
+func (s *Session) Case(index int) Case {
+	c := s.empty[index]
+	var evidence []core.Evidence
+	var operated []time.Time
+	places := map[int]core.Place{}
+	for _, entry := range s.log {
+		switch own := entry.Index == index; {
+		case entry.Mark == Operated:
+			c.Acted, c.Restarted, c.Breaks, c.Patience, operated = entry.At, time.Time{}, nil, 0, append(operated, entry.At)
+		case entry.Mark == Began && len(operated) == 0:
+			c.Acted, c.Breaks = entry.At, nil
+		case entry.Mark == Began:
+			c.Restarted = entry.At
+		case entry.Mark == Resumed:
+			c.Breaks = append(c.Breaks, entry.At)
+		case entry.Mark == Extended:
+			c.Patience = max(c.Patience, entry.Seconds)
+		case own && entry.Mark == Placed:
+			places[entry.Track] = entry.Place
+		case own && entry.Evidence != nil && entry.Evidence.Blank:
+			c.Blanks = append(c.Blanks, *entry.Evidence)
+		case own && entry.Evidence != nil:
+			evidence, places[entry.Evidence.Track] = append(evidence, *entry.Evidence), entry.Evidence.Place
+		}
+	}
+	c.Actions, c.Earlier = len(operated), slices.DeleteFunc(operated, c.Acted.Equal)
+	slices.SortStableFunc(evidence, func(a, b core.Evidence) int { return a.Captured.Compare(b.Captured) })
+	for _, e := range evidence {
+		if e.Track != 0 {
+			e.Place = places[e.Track]
+		}
+		if e.Captured.After(c.Acted) {
+			c.Evidence = append(c.Evidence, e)
+		} else {
+			c.Baseline = append(c.Baseline, e)
+		}
+	}
+	return c
+}
+
+// marked reports whether a check has had a mark since the last action or, for Exhausted, since the last break.
+func (s *Session) marked(index int, mark Mark) bool {
+	for _, entry := range slices.Backward(s.log) {
+		switch {
+		case entry.Mark == mark && entry.Index == index:
+			return true
+		case entry.Mark == Operated, entry.Mark == Began, entry.Mark == Resumed && mark == Exhausted:
+			return false
+		}
+	}
+	return false
+}
+
+// Occupied lists the cases that count. A heading that shows no such subject does not, unless all of its check's are so.
+func (s *Session) Occupied() (indexes []int) {
+	vacant, found := make([]bool, s.Len()), map[int]bool{}
+	for i, origin := range s.origins {
+		vacant[i] = s.Case(i).vacant()
+		found[origin] = found[origin] || !vacant[i]
+	}
+	for i, origin := range s.origins {
+		if !vacant[i] || (!found[origin] && s.empty[i].Check.View.Turn == 0) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Findings judges each case that counts, in the order of Occupied.
+func (s *Session) Findings() (findings []Finding) {
+	var cases []Case
+	for _, i := range s.Occupied() {
+		cases = append(cases, s.Case(i))
+	}
+	mayRevert := lastActionUnproven(cases)
+	for _, c := range cases {
+		// A change may pass, so it must last only if it is known to have come before the last action.
+		if mayRevert && c.Check.Cue != core.Sound && (!c.Check.Change || c.heldBeforeLastAction()) {
+			findings = append(findings, c.judge(revertTime))
+		} else {
+			findings = append(findings, c.Judge())
+		}
+	}
+	return findings
+}
+
+// lastActionUnproven is true if there were several actions, and no check is known to have come about through the last.
+// That may have been a confirmation which missed, and the device then takes the setting back.
+func lastActionUnproven(cases []Case) bool {
+	return !slices.ContainsFunc(cases, func(c Case) bool {
+		return c.Standard != Full || c.Actions < 2 || c.cameLate() || c.lean(c.lastBaseline()) < 1
+	})
+}
+
+// Decide gives the verdict on a goal's findings, and its reason.
+func Decide(findings []Finding) (core.Verdict, string) {
+	first := func(status Status) int {
+		return slices.IndexFunc(findings, func(f Finding) bool { return f.Status == status })
+	}
+	all := func(fits func(Finding) bool) bool {
+		return !slices.ContainsFunc(findings, func(f Finding) bool { return !fits(f) })
+	}
+	switch unmet, open := first(Unmet), first(Open); {
+	case len(findings) == 0:
+		return core.Unknown, "there was nothing to check"
+	case unmet >= 0:
+		return core.Failed, findings[unmet].Check.String() + ": " + findings[unmet].Reason
+	case open >= 0:
+		return core.Unknown, findings[open].Check.String() + ": " + findings[open].Reason
+	case all(func(f Finding) bool { return f.Check.Cue == core.Sound }):
+		return core.Unknown, "there was a beep, but any appliance can beep"
+	case all(func(f Finding) bool { return f.Actions == 0 && !f.Changed }):
+		return core.Verified, "the goal already holds"
+	case all(func(f Finding) bool { return f.Check.Cue == core.Sound || f.Static && !f.stirred() }):
+		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
+	}
+	return core.Verified, "every check was met"
+}
+
+// stirred is true if pixels saw the subject go from one still state to another, whatever its baseline was read as.
+func (c Case) stirred() bool {
+	change := c.comparison()
+	return change.differs && !change.moving
+}
