@@ -106,14 +106,13 @@ func TestATaskMovesOutOfGlareBeforeItPresses(t *testing.T) {
 	}
 }
 
-func TestThePlannerHearsOfAFlawedView(t *testing.T) {
+func TestAPlannersPressWaitsForAClearViewToo(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	glaring(r)
-	r.plan(press("the light switch"), core.Action{Verb: core.GiveUp, Text: "dazzled"})
-	var history string
-	meddle(r.Planner.Planning, func(q planner.Question, _ *planner.Answer) { history = strings.Join(q.Brief.History, "\n") })
-	if r.expect(nil, core.Impossible); !strings.Contains(history, "in glare in the picture; move to one side") {
-		t.Errorf("it was told %q", history)
+	r.plan(press("the light switch"))
+	r.expect(nil, core.Verified, "light switch")
+	if commands := r.world.Truth().Commands; slices.Index(commands, core.Strafe) > slices.Index(commands, core.Press) {
+		t.Errorf("it did %v", commands)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"tci/planner"
 	"tci/planner/lmm"
 	"tci/scenarios/sim"
+	"tci/verify"
 )
 
 // The replies are a large model's, through manual:, and take as long as they took it.
@@ -50,7 +51,10 @@ func TestAPlannerCannotPressAgainBlindly(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	r.plan(press("the light switch"), press("that light switch"))
-	r.expect(nil, core.Failed, "light switch")
+	r.expect(nil, core.Failed, "light switch", "light switch")
+	if between := r.repeats()[0]; len(between) != 1 || between[0].Status != verify.Unmet || between[0].Patience < 59 {
+		t.Errorf("the second press came after %+v", between)
+	}
 }
 
 func TestThePlannerHearsOfARefusal(t *testing.T) {
