@@ -54,7 +54,8 @@ func (c *Calibration) ray(p plane.Point, size image.Point) (ray [3]float64, err 
 		return ray, fmt.Errorf("%s is for %d x %d, and the camera sends %d x %d; calibrate at a size of that shape", c.path, c.size.X, c.size.Y, size.X, size.Y)
 	}
 	p = plane.Zoom(across, down).Of(p)
-	seen := plane.Point{X: (p.X - c.centre.X) / c.focal.X, Y: (p.Y - c.centre.Y) / c.focal.Y}
+	seen := plane.Point{Y: (p.Y - c.centre.Y) / c.focal.Y}
+	seen.X = (p.X - c.centre.X - c.skew*seen.Y) / c.focal.X
 	ideal, ok := solve(c.distort, seen)
 	if !ok {
 		return ray, fmt.Errorf("%s has no ray for the pixel %.0f,%.0f; calibrate again, with the board in the picture's corners too", c.path, p.X, p.Y)
@@ -77,10 +78,13 @@ func (c *Calibration) distort(p plane.Point) plane.Point {
 		return plane.Point{X: p.X * radial, Y: p.Y * radial}
 	}
 	radial := (1 + r2*(k[0]+r2*(k[1]+r2*k[4]))) / (1 + r2*(k[5]+r2*(k[6]+r2*k[7])))
-	return plane.Point{
-		X: p.X*radial + 2*k[2]*p.X*p.Y + k[3]*(r2+2*p.X*p.X),
-		Y: p.Y*radial + 2*k[3]*p.X*p.Y + k[2]*(r2+2*p.Y*p.Y),
-	}
+	x := p.X*radial + 2*k[2]*p.X*p.Y + k[3]*(r2+2*p.X*p.X) + r2*(k[8]+r2*k[9])
+	y := p.Y*radial + 2*k[3]*p.X*p.Y + k[2]*(r2+2*p.Y*p.Y) + r2*(k[10]+r2*k[11])
+	// The sensor may be tilted against the lens.
+	sinX, cosX := math.Sincos(k[12])
+	sinY, cosY := math.Sincos(k[13])
+	depth := sinY*x - cosY*sinX*y + cosY*cosX
+	return plane.Point{X: cosX * x / depth, Y: (cosY*y - sinX*sinY*x) / depth}
 }
 
 // solve inverts a lens by Newton's method. OpenCV's own takes five plain steps,

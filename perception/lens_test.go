@@ -67,6 +67,8 @@ func TestRaysAgreeWithOpenCV(t *testing.T) {
 	k := matrix(3, 3, gocv.MatTypeCV64F, 900, 0, 650.5, 0, 910, 350.25, 0, 0, 1)
 	for model, d := range map[string][]float64{
 		"plumb_bob": {-0.12, 0.05, 0.002, -0.003, 0.01}, "rational_polynomial": {0.3, -0.1, 0.001, 0.002, 0.02, 0.4, -0.12, 0.03}, "equidistant": {-0.04, 0.02, -0.01, 0.003},
+		"thin_prism": {-0.1, 0.04, 0.001, 0.002, 0, 0, 0, 0, 0.004, -0.001, 0.003, 0.001},
+		"tilted":     {-0.1, 0.04, 0.001, 0.002, 0, 0, 0, 0, 0.004, -0.001, 0.003, 0.001, 0.03, -0.05},
 	} {
 		lens := Lens{Calibration: calibrated(t, fmt.Sprintf(savedInfo, model, strings.ReplaceAll(strings.Trim(fmt.Sprint(d), "[]"), " ", ", ")))}
 		undistort := map[bool]func(gocv.Mat, *gocv.Mat, gocv.Mat, gocv.Mat, gocv.Mat, gocv.Mat){true: gocv.FisheyeUndistortPoints, false: gocv.UndistortPoints}[len(d) == 4]
@@ -126,5 +128,37 @@ func TestCalibrationsThatCannotBeUsed(t *testing.T) {
 	}
 	if _, err := (Lens{Calibration: calibrated(t, fmt.Sprintf(savedInfo, "plumb_bob", "-0.9"))}).Aim(frameOf(1280, 720), core.Point{}); err == nil {
 		t.Error("there is a ray where the polynomial has folded back")
+	}
+}
+
+func TestAFisheyeIsKnownHoweverItsCalibratorSaysSo(t *testing.T) {
+	const ros = "image_width: 640\nimage_height: 480\ncamera_matrix: {data: [200, 0, 320, 0, 200, 240, 0, 0, 1]}\ndistortion_coefficients: {data: [0, 0, 0, 0]}\n"
+	const kalibr = "  camera_model: pinhole\n  intrinsics: [200, 200, 320, 240]\n  distortion_coeffs: [0, 0, 0, 0]\n  resolution: [640, 480]\n  distortion_model: "
+	const openCV = `<?xml version="1.0"?><opencv_storage><image_width>640</image_width><image_height>480</image_height><fisheye_model>%d</fisheye_model>
+		<camera_matrix type_id="opencv-matrix"><rows>3</rows><data>200. 0. 320.
+		0. 2.0e+02 240. 0. 0. 1.</data></camera_matrix><distortion_coefficients><data>0. 0. 0. 0.</data></distortion_coefficients></opencv_storage>`
+	const fisheye, pinhole = 57.3, 45
+	for text, want := range map[string]float64{
+		ros + "camera_model: fisheye": fisheye, ros + "fisheye_model: 1": fisheye, ros + "model_type: KANNALA_BRANDT": fisheye,
+		ros + "is_fisheye: false": pinhole, ros + "camera_model: IMX219\ndistortion_model: plumb_bob": pinhole,
+		"cam0:\n" + kalibr + "equidistant": fisheye, "cam0:\n" + kalibr + "radtan": pinhole, fmt.Sprintf(openCV, 1): fisheye, fmt.Sprintf(openCV, 0): pinhole,
+		`{"DIM": [640, 480], "K": [[200, 0, 320], [0, 200, 240], [0, 0, 1]], "D": [[0], [0], [0], [0]], "model": "fisheye"}`: fisheye,
+		`{"image_size": [640, 480], "mtx": [[200, 0, 320], [0, 200, 240], [0, 0, 1]], "dist": [[0, 0, 0, 0, 0]]}`:            pinhole,
+	} {
+		ray := rayAt(Lens{Calibration: calibrated(t, text)}, frameOf(640, 480), 520, 240)
+		if angle := math.Acos(ray[2]) * 180 / math.Pi; math.Abs(angle-want) > 0.1 {
+			t.Errorf("%s: %.1f degrees", text, angle)
+		}
+	}
+	for text, want := range map[string]string{
+		ros: "fit two lenses", ros + "camera_model: fisheye\ndistortion_model: plumb_bob": "keep the right one", ros + "camera_model: omni": "no model of",
+		"cam0:\n" + kalibr + "radtan\ncam1:\n" + kalibr + "radtan":                                "2 cameras",
+		strings.Replace(ros, "distortion_coefficients: {data: [0,", "dist_params: {data: [1,", 1): "dist_params",
+		strings.Replace(ros, "[0, 0, 0, 0]", "[0, x, 0, 0, 0]", 1):                                "no number",
+		ros + "distortion_model: plumb_bob\nroi: {x_offset: 80}":                                  "crops",
+	} {
+		if _, err := LoadCalibration(testkit.File(t, "camera.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }
