@@ -41,6 +41,9 @@ import "C"
 import (
 	"errors"
 	"io"
+	"os"
+	"regexp"
+	"slices"
 	"time"
 	"unsafe"
 )
@@ -73,7 +76,40 @@ type Piece struct {
 }
 
 // OpenFile opens a file's main video track and, if asked, its main sound track.
-func OpenFile(path string, withSound bool) (_ *File, err error) {
+// It refuses several pictures that have no times, for which FFmpeg would invent a rate.
+func OpenFile(path string, withSound bool) (*File, error) {
+	if isBag(path) {
+		return nil, errors.New("it is a ROS bag, and FFmpeg finds no times in one; save its image topic as a video at its true rate")
+	}
+	f, err := openFile(path, withSound)
+	if err != nil || f.video == nil || !untimed.MatchString(C.GoString(f.format.iformat.name)) {
+		return f, err
+	}
+	packets := 0
+	for ; packets < 2 && C.av_read_frame(f.format, f.packet) >= 0; packets++ {
+		C.av_packet_unref(f.packet)
+	}
+	if f.Close(); packets > 1 {
+		return nil, errors.New("its pictures have no times; give them their true rate with `ffmpeg -r RATE -i FILE out.mp4`")
+	}
+	return openFile(path, withSound)
+}
+
+// untimed are FFmpeg's readers of bare pictures. It also picks them for any unknown file that has pictures inside.
+var untimed = regexp.MustCompile(`^(h26[134]|hevc|vvc|av1|obu|m4v|mpegvideo|vc1|mjpeg\w*|mpjpeg|rawvideo|image2\w*|\w+_pipe)$`)
+
+func isBag(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var head [5]byte
+	_, _ = file.ReadAt(head[:], 0) // A shorter file is no bag.
+	return slices.Contains([]string{"\x89MCAP", "#ROSB", "SQLit"}, string(head[:]))
+}
+
+func openFile(path string, withSound bool) (_ *File, err error) {
 	silence()
 	name := C.CString("file:" + path)
 	defer C.free(unsafe.Pointer(name))
