@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	_ "image/gif" // These register their formats with image.Decode.
-	_ "image/jpeg"
+	"image/gif"
+	_ "image/jpeg" // These register their formats with image.DecodeConfig.
 	_ "image/png"
 	"io"
 	"os"
+	"slices"
 
 	"gocv.io/x/gocv"
 	_ "golang.org/x/image/bmp"
@@ -52,6 +53,9 @@ func readPhoto(path string) (*image.RGBA, error) {
 	var head bytes.Buffer
 	limited := io.LimitReader(file, maxPhotoBytes+1)
 	config, kind, err := image.DecodeConfig(io.TeeReader(limited, &head))
+	if isLayered(head.Bytes()) {
+		return nil, fmt.Errorf("%s is a tiled or turned HEIC or AVIF photo; save it as JPEG", path)
+	}
 	if err != nil {
 		return nil, errNotPhoto
 	}
@@ -71,34 +75,56 @@ func readPhoto(path string) (*image.RGBA, error) {
 	return photo, nil
 }
 
+// decodePhoto gives every format the same treatment: 8 bits, white for what is transparent, and upright.
+// The model servers ignore EXIF, so that must be done here.
 func decodePhoto(data []byte, kind string) (*image.RGBA, error) {
-	if kind == "jpeg" || kind == "tiff" {
-		return decodeOriented(data)
-	}
-	decoded, _, err := image.Decode(bytes.NewReader(data))
+	decoded, err := decodePixels(data, kind)
 	if err != nil {
 		return nil, err
 	}
-	// What is transparent shows as white, as it does in a viewer.
-	photo := image.NewRGBA(image.Rectangle{Max: decoded.Bounds().Size()})
-	draw.Draw(photo, photo.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(photo, photo.Rect, decoded, decoded.Bounds().Min, draw.Over)
-	return photo, nil
+	photo, opaque := decoded.(*image.RGBA)
+	if !opaque {
+		photo = image.NewRGBA(image.Rectangle{Max: decoded.Bounds().Size()})
+		draw.Draw(photo, photo.Rect, image.White, image.Point{}, draw.Src)
+		draw.Draw(photo, photo.Rect, decoded, decoded.Bounds().Min, draw.Over)
+	}
+	return upright(photo, orientationIn(exifOf(data, kind))), nil
 }
 
-// decodeOriented uses OpenCV, which applies the EXIF orientation. Go's
-// decoders and the model servers ignore it.
-func decodeOriented(data []byte) (*image.RGBA, error) {
-	decoded, err := gocv.IMDecode(data, gocv.IMReadColor)
+// decodePixels returns an RGBA for a picture with no transparency. Go's own decoders would wash out a lossy
+// WebP, and take ten times as long. OpenCV turns a TIFF upright by itself, and lacks only GIF.
+func decodePixels(data []byte, kind string) (image.Image, error) {
+	if kind == "gif" {
+		return gif.Decode(bytes.NewReader(data))
+	}
+	decoded, err := gocv.IMDecode(data, gocv.IMReadUnchanged)
 	if err != nil {
 		return nil, err
 	}
 	var s pix.Scope
 	defer s.Close()
-	if s.Own(decoded).Empty() {
+	const depthBits = 7
+	scale := map[gocv.MatType]float32{gocv.MatTypeCV8U: 1, gocv.MatTypeCV16U: 1.0 / 257, gocv.MatTypeCV32F: 255}[s.Own(decoded).Type()&depthBits]
+	conversion, known := map[int]gocv.ColorConversionCode{1: gocv.ColorGrayToBGRA, 3: gocv.ColorBGRToRGBA, 4: gocv.ColorBGRAToRGBA}[decoded.Channels()]
+	if decoded.Empty() || scale == 0 || !known {
 		return nil, errors.New("its pixels cannot be decoded")
 	}
 	rgba := s.New()
-	gocv.CvtColor(decoded, rgba, gocv.ColorBGRToRGBA)
+	decoded.ConvertToWithParams(rgba, gocv.MatTypeCV8U, scale, 0)
+	gocv.CvtColor(*rgba, rgba, conversion)
+	// Most writers of BMP leave its fourth byte at zero.
+	if decoded.Channels() == 4 && kind == "bmp" {
+		gocv.CvtColor(*rgba, rgba, gocv.ColorBGRAToBGR)
+		gocv.CvtColor(*rgba, rgba, gocv.ColorBGRToBGRA)
+	} else if decoded.Channels() == 4 {
+		return (*image.NRGBA)(pix.Image(rgba)), nil
+	}
 	return pix.Image(rgba), nil
+}
+
+// isLayered tells a HEIC or AVIF photo that is made of tiles, or is to be turned. FFmpeg gives one tile, as it is stored.
+func isLayered(head []byte) bool {
+	holds := func(box string) bool { return bytes.Contains(head, []byte(box)) }
+	still := len(head) > 12 && slices.Contains([]string{"ftypheic", "ftypheix", "ftypmif1", "ftypavif"}, string(head[4:12]))
+	return still && (holds("grid") || holds("irot") || holds("imir"))
 }
