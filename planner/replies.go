@@ -1,12 +1,10 @@
 package planner
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
-	"math"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -23,14 +21,36 @@ func decode(reply string, into any) error {
 	if start < 0 {
 		return errors.New("it holds no JSON object")
 	}
-	err := json.NewDecoder(strings.NewReader(reply[start:])).Decode(into)
+	decoder := json.NewDecoder(strings.NewReader(reply[start:]))
+	err := decoder.Decode(into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s must not be a %s", wrong.Field, wrong.Value)
 	}
 	if err != nil {
 		return fmt.Errorf("its JSON is broken or cut short (%w)", err)
 	}
+	if hasRival(reply[start+int(decoder.InputOffset()):], into) {
+		return errRivals
+	}
 	return nil
+}
+
+var errRivals = errors.New("it gives several different answers, and must give one")
+
+// hasRival reports whether the rest of a reply holds another answer than the first, or a list's next item that was cut short.
+func hasRival(rest string, first any) bool {
+	for start := strings.IndexByte(rest, '{'); start >= 0; start = strings.IndexByte(rest, '{') {
+		other := reflect.New(reflect.TypeOf(first).Elem())
+		decoder := json.NewDecoder(strings.NewReader(rest[start:]))
+		if err := decoder.Decode(other.Interface()); err != nil {
+			return strings.TrimSpace(rest[:start]) == ","
+		}
+		if !other.Elem().IsZero() && !reflect.DeepEqual(other.Interface(), first) {
+			return true
+		}
+		rest = rest[start+int(decoder.InputOffset()):]
+	}
+	return false
 }
 
 var lineBreaks = regexp.MustCompile(`[\r\n]\s*`)
@@ -67,53 +87,11 @@ func parseChoice(s sheet, reply string) (Answer, error) {
 }
 
 func sameAnswer(a, b string) bool {
-	return strings.EqualFold(strings.TrimSuffix(oneLine(a), "."), strings.TrimSuffix(oneLine(b), "."))
+	return strings.EqualFold(strings.TrimSuffix(unquoted(a), "."), strings.TrimSuffix(unquoted(b), "."))
 }
 
-// extent is the picture's size in the model's coordinates.
-func (s sheet) extent() image.Point {
-	if s.profile.Pixels {
-		return s.size
-	}
-	return image.Pt(1000, 1000)
-}
-
-func parseBox(s sheet, reply string) (Answer, error) {
-	var r struct {
-		Found *bool
-		Box   []float64
-	}
-	switch err := decode(reply, &r); {
-	case err != nil:
-		return Answer{}, err
-	case r.Found != nil && !*r.Found:
-		return Answer{}, nil
-	case len(r.Box) != 4:
-		return Answer{}, errors.New(`it has no "box" of four numbers`)
-	}
-	corners := [4]float64(r.Box)
-	if s.profile.YFirst {
-		corners = [4]float64{r.Box[1], r.Box[0], r.Box[3], r.Box[2]}
-	}
-	extent, shown := s.extent(), cmp.Or(s.Crop.Rect().Intersect(s.Frame.Image.Rect), s.Frame.Image.Rect)
-	frame := shown.Size()
-	var box core.Box
-	for i, value := range corners {
-		from, to := float64(extent.X), float64(frame.X)
-		if i%2 == 1 {
-			from, to = float64(extent.Y), float64(frame.Y)
-		}
-		// A box is never clamped: the model may be using another convention.
-		if value < 0 || value > from {
-			return Answer{}, fmt.Errorf("the box %v is outside the image, which runs from 0 to %d in x and %d in y", r.Box, extent.X, extent.Y)
-		}
-		box[i] = int(math.Round(value * to / from))
-	}
-	if box[2]-box[0] < 2 || box[3]-box[1] < 2 {
-		return Answer{}, fmt.Errorf("the box %v has no area, or its corners are out of order", r.Box)
-	}
-	return Answer{Box: core.BoxOf(box.Rect().Add(shown.Min)), fromPicture: true}, nil
-}
+// unquoted is an option as a schema has it. OpenAI refuses a double quote in an enum.
+func unquoted(option string) string { return strings.ReplaceAll(oneLine(option), `"`, "'") }
 
 // checkReply is a check as a model writes it.
 type checkReply struct {

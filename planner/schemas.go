@@ -38,7 +38,7 @@ func number() *schema { return &schema{Type: "number"} }
 func oneOf[T ~string](choices ...T) *schema {
 	s := &schema{Type: "string"}
 	for _, choice := range choices {
-		s.Enum = append(s.Enum, string(choice))
+		s.Enum = append(s.Enum, unquoted(string(choice)))
 	}
 	return s
 }
@@ -56,7 +56,7 @@ func choiceSchema(s sheet) *schema {
 func boxSchema(s sheet) *schema {
 	extent := s.extent()
 	coordinate := &schema{Type: "integer", Minimum: new(0.0), Maximum: new(float64(max(extent.X, extent.Y)))}
-	return object(property{"found", &schema{Type: "boolean"}}, property{"box", list(coordinate, 4, 4)})
+	return object(property{"found", &schema{Type: "boolean"}}, property{s.boxKey(), list(coordinate, 4, 4)})
 }
 
 func checksSchema(sheet) *schema {

@@ -27,7 +27,10 @@ func (s *sheet) pictures() ([][]byte, error) {
 	if picture != s.Frame.Image {
 		size = pix.Scaled(size, max(1, min(maxEnlargement, enlargedSide/float64(max(size.X, size.Y)))))
 	}
-	s.size = s.profile.Fit(size)
+	// A whole frame has one size for all questions, so that a server's cache serves the next.
+	if s.size = s.profile.Fit(size); s.Kind == Point || s.Kind == ListParts || picture == s.Frame.Image {
+		s.size = s.profile.FitToPoint(size)
+	}
 	jpeg, err := pix.JPEG(pix.Resize(picture, s.size))
 	return [][]byte{jpeg}, err
 }

@@ -18,6 +18,8 @@ type Profile struct {
 	Pixels bool
 	// YFirst is true when boxes are y1, x1, y2, x2.
 	YFirst bool
+	// BoxKey is the name under which the family was trained to give a box, if it has one.
+	BoxKey string
 	// Video is true when the model, by its provider, takes a Clip.
 	Video bool
 	// Terse is true when instructions and options swamp the model, so that it reads a lamp only if asked in a few words.
@@ -27,18 +29,20 @@ type Profile struct {
 	// The picture is sent at a size that the server has no reason to change,
 	// since pixel boxes refer to the picture after the server's resizing.
 	maxSide, minPixels, maxPixels, multiple int
+	// pointPixels is the least that it needs to point well. Only some servers enlarge a picture to that.
+	pointPixels int
 }
 
 const defaultMaxSide = 1568
 
 // The first pattern that matches a model's name wins.
 var profiles = []Profile{
-	{Family: "qwen3-vl", pattern: regexp.MustCompile(`qwen-?3`), Points: true, Plans: true},
+	{Family: "qwen3-vl", pattern: regexp.MustCompile(`qwen-?3`), Points: true, Plans: true, BoxKey: "bbox_2d", pointPixels: 1080 * 32 * 32},
 	{
 		Family: "qwen2.5-vl", pattern: regexp.MustCompile(`qwen-?2\.?5`), Points: true, Plans: true,
-		Pixels: true, multiple: 28, minPixels: 1080 * 28 * 28, maxPixels: 1240 * 28 * 28,
+		BoxKey: "bbox_2d", Pixels: true, multiple: 28, minPixels: 1080 * 28 * 28, maxPixels: 1240 * 28 * 28,
 	},
-	{Family: "gemini", pattern: regexp.MustCompile(`gemini|gemma-?4`), Points: true, Plans: true, YFirst: true},
+	{Family: "gemini", pattern: regexp.MustCompile(`gemini|gemma-?4`), Points: true, Plans: true, YFirst: true, BoxKey: "box_2d"},
 	{Family: "claude", pattern: regexp.MustCompile(`claude`), Points: true, Plans: true, Pixels: true, maxPixels: 1_100_000},
 	{Family: "gemma3", pattern: regexp.MustCompile(`gemma-?3`), Plans: true},
 	{Family: "smolvlm", pattern: regexp.MustCompile(`smolvlm`), Terse: true, maxSide: 512},
@@ -75,6 +79,12 @@ func (p Profile) rank() int {
 		}
 	}
 	return rank
+}
+
+// FitToPoint is Fit for a picture in which the model is to point.
+func (p Profile) FitToPoint(size image.Point) image.Point {
+	p.minPixels = max(p.minPixels, p.pointPixels)
+	return p.Fit(size)
 }
 
 // Fit returns the size at which to send a picture.
