@@ -91,7 +91,7 @@ func (c *claude) ask(ctx context.Context, request Request) (string, error) {
 	message, err := c.messages.New(ctx, params, settings...)
 	switch {
 	case params.OutputConfig.Effort != "" && c.drop(err, "effort"),
-		bound && c.drop(err, "output_config", "output format", "output_format", "structured output"):
+		bound && c.drop(err, "output_config", "output format", "output_format", "structured output", "schema"):
 		return c.ask(ctx, request)
 	case err != nil:
 		return "", err

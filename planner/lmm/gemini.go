@@ -78,7 +78,7 @@ func (g *gemini) ask(ctx context.Context, request Request) (string, error) {
 	content := genai.NewContentFromParts(append(parts, genai.NewPartFromText(request.Prompt)), genai.RoleUser)
 	response, err := client.Models.GenerateContent(ctx, g.name, []*genai.Content{content}, config)
 	switch {
-	case config.ThinkingConfig != nil && g.drop(err, "thinking"), config.ResponseMIMEType != "" && g.drop(err, "json mode"):
+	case config.ThinkingConfig != nil && g.drop(err, "thinking"), config.ResponseMIMEType != "" && g.drop(err, "json mode", "schema"):
 		return g.ask(ctx, request)
 	case err != nil:
 		return "", err

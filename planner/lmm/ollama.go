@@ -34,6 +34,8 @@ type ollama struct {
 	localOnly bool
 	// abilities is nil until the server has shown the model.
 	abilities atomic.Pointer[[]model.Capability]
+	// context is the largest that has been asked for, in tokens.
+	context atomic.Int64
 	extras
 }
 
@@ -85,17 +87,18 @@ func (o *ollama) ask(ctx context.Context, request Request) (string, error) {
 	})
 	receipt.Tokens.Add(Tokens{last.PromptEvalCount, *cmp.Or(last.PromptEvalCachedCount, new(0)), last.EvalCount})
 	switch {
-	case chat.Logprobs && o.drop(err, "logprobs"), chat.Think != nil && o.drop(err, "think"):
+	case chat.Logprobs && o.drop(err, "logprobs"), chat.Think != nil && o.drop(err, "think"),
+		chat.Format != nil && o.drop(err, "schema", "structured output", "grammar"):
 		return o.ask(ctx, request)
 	case err != nil:
 		return "", o.explain(err)
-	case last.DoneReason == "length" || (content.Len() == 0 && thinking.Len() > 0):
+	case last.DoneReason == "length":
 		return receipt.cutOff(content.String())
 	case !last.Done && content.Len() == 0:
 		return "", errors.New("the connection ended before the reply")
 	}
 	// An unfinished reply goes to the parser, which asks for it again.
-	return content.String(), nil
+	return answerOrThinking(content.String(), thinking.String())
 }
 
 func (o *ollama) chat(request Request) *api.ChatRequest {
@@ -103,17 +106,22 @@ func (o *ollama) chat(request Request) *api.ChatRequest {
 	for medium := range request.media() {
 		message.Images = append(message.Images, medium.Data) // The server tells a sound from a picture.
 	}
-	// Another size of context reloads the model, so it goes by the run's most pictures.
-	size := max(ollamaContext, 4096+ollamaPicture*max(request.Room, len(request.Pictures)))
+	// Another size of context reloads the model, so it grows in steps, and never shrinks.
+	const step = 4096
+	needed := step + ollamaPicture*len(request.Pictures)
+	size := max(ollamaContext, o.context.Load(), int64((needed+step-1)/step*step))
+	o.context.Store(size)
 	chat := &api.ChatRequest{
 		Model:     o.name,
 		Messages:  []api.Message{message},
-		Format:    request.Schema,
 		Stream:    new(false),
 		Truncate:  new(false), // Or pictures vanish silently when the context is full.
 		Shift:     new(false), // Or they do as the reply fills it.
 		KeepAlive: &api.Duration{Duration: ollamaKeepAlive},
 		Options:   map[string]any{"temperature": 0, "num_ctx": size, "num_predict": request.MaxTokens},
+	}
+	if o.takes("schema") {
+		chat.Format = request.Schema
 	}
 	if slices.Contains(*o.abilities.Load(), model.CapabilityThinking) && o.takes("think") {
 		chat.Think = &api.ThinkValue{Value: false}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 
@@ -81,8 +82,9 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 		return o.ask(ctx, request)
 	case params.Logprobs.Valid() && o.drop(err, "logprobs", "log probabilit"), params.MaxTokens.Valid() && o.drop(err, "temperature", "max_completion_tokens", "max_tokens unsupported"):
 		return o.ask(ctx, request)
-	case request.Sound != nil && params.ResponseFormat.OfJSONSchema != nil && o.drop(err, "response_format"):
-		return o.ask(ctx, request) // OpenAI's models that hear take no schema.
+	case params.ResponseFormat.OfJSONSchema != nil && o.drop(err, schemaExtra(request), "response_format", "schema", "structured output", "grammar"),
+		params.ReasoningEffort != "" && o.drop(err, "reasoning_effort", "reasoning.effort", "reasoning effort"):
+		return o.ask(ctx, request)
 	case err != nil:
 		return "", err
 	case completion == nil || len(completion.Choices) == 0:
@@ -96,6 +98,17 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 	}
 	return reply, err
 }
+
+// schemaExtra keeps the schema for pictures where it is refused with a sound, as OpenAI's models that hear do.
+func schemaExtra(request Request) string {
+	if request.Sound != nil {
+		return "schema with sound"
+	}
+	return "schema"
+}
+
+// reasoners are OpenAI's models that think at length unless they are told otherwise.
+var reasoners = regexp.MustCompile(`(^|/)(o\d|gpt-[5-9])`)
 
 func (o *openAI) params(request Request) openai.ChatCompletionNewParams {
 	var parts []openai.ChatCompletionContentPartUnionParam
@@ -113,7 +126,7 @@ func (o *openAI) params(request Request) openai.ChatCompletionNewParams {
 		Model:    o.name,
 		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(append(parts, openai.TextContentPart(request.Prompt)))},
 	}
-	if request.Schema != nil && (request.Sound == nil || o.takes("response_format")) {
+	if request.Schema != nil && o.takes(schemaExtra(request)) {
 		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{
 			Name: request.Kind, Schema: request.Schema, Strict: openai.Bool(true),
 		}}
@@ -123,6 +136,9 @@ func (o *openAI) params(request Request) openai.ChatCompletionNewParams {
 		params.Temperature, params.MaxTokens = openai.Float(0), openai.Int(int64(request.MaxTokens))
 	} else {
 		params.MaxCompletionTokens = openai.Int(int64(request.MaxTokens + thinkingTokens))
+	}
+	if reasoners.MatchString(o.name) && o.takes("reasoning_effort") {
+		params.ReasoningEffort = shared.ReasoningEffortLow
 	}
 	if request.Weigh && o.takes("logprobs") {
 		params.Logprobs, params.TopLogprobs = openai.Bool(true), openai.Int(maxRivals)
@@ -139,11 +155,12 @@ func openAIReply(choice openai.ChatCompletionChoice, receipt *Receipt) (string, 
 		}
 		receipt.pieces = append(receipt.pieces, p)
 	}
+	answer, thinking := answerIn(choice.Message.RawJSON())
 	switch {
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		return "", declined("it declined: %s", cmp.Or(choice.Message.Refusal, "the server's content filter stopped it"))
 	case choice.FinishReason == "length":
-		return receipt.cutOff(choice.Message.Content)
+		return receipt.cutOff(answer)
 	}
-	return choice.Message.Content, nil
+	return answerOrThinking(answer, thinking)
 }

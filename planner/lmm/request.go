@@ -22,8 +22,6 @@ type Request struct {
 	// Sound is a WAV file, for a model that hears.
 	Sound     []byte
 	MaxTokens int
-	// Room is the most pictures that any request of this run has, if that is over one.
-	Room int
 	// Weigh asks for the probabilities that Receipt.Chances needs.
 	Weigh bool
 	// Receipt, if set, is filled in by the call.

@@ -42,6 +42,10 @@ func narrowed(raw json.RawMessage, move func(*jsonschema.Schema) map[string]any)
 // forGemini also names the order, since its client sorts the properties.
 func forGemini(s *jsonschema.Schema) map[string]any {
 	moved := map[string]any{"minLength": s.MinLength, "maxLength": s.MaxLength}
+	// Gemini is reported to answer a large bound on a list with a bare 400.
+	if s.MaxItems != nil && *s.MaxItems > 10 {
+		moved["maxItems"], s.MaxItems = s.MaxItems, nil
+	}
 	if s.MinLength, s.MaxLength = nil, nil; len(s.Required) > 0 {
 		s.Extra = map[string]any{"propertyOrdering": s.Required}
 	}

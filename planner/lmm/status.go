@@ -35,23 +35,30 @@ func statusOf(err error) int {
 
 func readRefusal(response *http.Response) *statusError {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+	return refusalOf(response.StatusCode, response.Header, body)
+}
+
+func refusalOf(status int, header http.Header, body []byte) *statusError {
 	var plain struct{ Error, Message string }
 	var nested struct {
 		Error struct {
 			Message, Param, Type string
 			Details              []struct{ RetryDelay string }
+			// A gateway may pass its upstream's own words on here.
+			Metadata struct{ Raw string }
 		}
 	}
 	// Gemini's OpenAI-compatible door puts its error in a list. Only one of the forms will fit.
 	object := bytes.Trim(body, "[] \r\n")
 	_, _ = json.Unmarshal(object, &plain), json.Unmarshal(object, &nested)
-	e := &statusError{status: response.StatusCode, message: cmp.Or(nested.Error.Message, plain.Error, plain.Message, string(body)), param: nested.Error.Param}
+	e := &statusError{status: status, message: cmp.Or(nested.Error.Message, plain.Error, plain.Message, string(body)), param: nested.Error.Param}
+	e.message = strings.TrimSpace(e.message + " " + nested.Error.Metadata.Raw)
 	e.passing = slices.Contains([]int{408, 429, 500, 502, 503, 504, 529}, e.status) &&
-		response.Header.Get("X-Should-Retry") != "false" && nested.Error.Type != "insufficient_quota"
+		header.Get("X-Should-Retry") != "false" && nested.Error.Type != "insufficient_quota"
 	if !e.passing {
 		return e
 	}
-	e.wait = namedWait(response.Header)
+	e.wait = namedWait(header)
 	// Gemini sends no header.
 	for _, detail := range nested.Error.Details {
 		delay, _ := time.ParseDuration(detail.RetryDelay)

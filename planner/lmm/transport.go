@@ -1,6 +1,7 @@
 package lmm
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -109,11 +110,18 @@ func (t *transport) once(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer func(body io.Closer) { _ = body.Close() }(response.Body)
 	if response.StatusCode >= 400 {
-		defer func() { _ = response.Body.Close() }()
 		return nil, readRefusal(response)
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
+	body, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxResponseBytes))
+	if err != nil {
+		return nil, err
+	}
+	if refusal := hiddenRefusal(response.Header, body); refusal != nil {
+		return nil, refusal
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
 	return response, nil
 }
 

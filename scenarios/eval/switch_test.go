@@ -104,7 +104,7 @@ func TestFiveVideosFitAndEachFrameIsLabelledInOrder(t *testing.T) {
 			t.Errorf("no %s in %s", label, quiz.Prompt)
 		}
 	}
-	if len(quiz.Pictures) != 10 || quiz.Room != 12 || !strings.Contains(quiz.Prompt, `"a test card"`) {
+	if len(quiz.Pictures) != 10 || !strings.Contains(quiz.Prompt, `"a test card"`) {
 		t.Errorf("%d pictures for %s", len(quiz.Pictures), quiz.Prompt)
 	}
 }

@@ -61,7 +61,7 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 		digest.Write(part)
 	}
 	r := result{heading: heading{Group: w.current.Group, ID: w.current.ID}, Call: fmt.Sprintf("%.12x", digest.Sum(nil))}
-	request.Room, request.Receipt = w.Settings.Pictures, cmp.Or(request.Receipt, &lmm.Receipt{})
+	request.Receipt = cmp.Or(request.Receipt, &lmm.Receipt{})
 	// A call that fails may have cost tokens too.
 	*request.Receipt = lmm.Receipt{}
 	defer func() { w.spent.Add(request.Receipt.Tokens) }()
