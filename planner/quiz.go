@@ -3,9 +3,7 @@ package planner
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tci/planner/lmm"
@@ -71,21 +69,4 @@ func (q Quiz) Ask(ctx context.Context, model *lmm.Model) (string, error) {
 		_, fault := ParseLetter(reply)
 		return fault
 	})
-}
-
-// A letter alone, or set off from the words of its option. "A lamp is lit" is no answer.
-var letter = regexp.MustCompile(`(?is)^\W*(?:(?:the )?(?:correct |best |final )?(?:answer|option)(?: is)?\W*)?([A-D])(?:\W*$|[.):]\s)`)
-
-// ParseLetter takes an option's letter from JSON or from a bare answer, and never guesses.
-func ParseLetter(reply string) (string, error) {
-	var r struct{ Answer string }
-	if decode(reply, &r) != nil {
-		parts := strings.Split(reply, "</think>")
-		r.Answer = parts[len(parts)-1]
-	}
-	match := letter.FindStringSubmatch(r.Answer)
-	if match == nil {
-		return "", errors.New("the answer must be one of the letters A, B, C and D")
-	}
-	return strings.ToUpper(match[1]), nil
 }

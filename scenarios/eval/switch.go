@@ -19,30 +19,49 @@ import (
 type switchData struct {
 	root  string
 	lists map[string]string
+	// others are the further files of questions, such as openqa.json, which have no options to score.
+	others []string
 }
 
+// otherGroup is where those are listed.
+const otherGroup = "(passed over)"
+
+var formName = regexp.MustCompile(`(?i)^(img|video)2(txt|img|video)$`)
+
 func openSwitch(root string) (dataset, error) {
-	paths, err := findFiles(root, func(name string) bool { return strings.EqualFold(name, "vqa.json") })
+	paths, err := findFiles(root, func(name string) bool { return strings.HasPrefix(strings.ToLower(filepath.Ext(name)), ".json") })
 	if err != nil {
 		return nil, err
 	}
-	d := switchData{root, map[string]string{}}
+	d := switchData{root: root, lists: map[string]string{}}
 	for _, path := range paths {
 		absolute, _ := filepath.Abs(path)
 		form := filepath.Dir(absolute)
+		if !strings.EqualFold(filepath.Base(path), "vqa.json") {
+			if formName.MatchString(filepath.Base(form)) && strings.Contains(strings.ToLower(filepath.Base(path)), "qa") {
+				d.others = append(d.others, path)
+			}
+			continue
+		}
 		group := strings.ToLower(filepath.Base(filepath.Dir(form)) + "/" + filepath.Base(form))
 		if other, twice := d.lists[group]; twice {
 			return nil, fmt.Errorf("%s and %s are both %s; name the folder of one copy of the data", other, path, group)
 		}
 		d.lists[group] = path
 	}
-	if len(paths) == 0 {
+	if len(d.lists) == 0 {
 		return nil, fmt.Errorf("%s has no TASK/FORM/vqa.json in it; name the folder that SWITCH was downloaded to", root)
 	}
 	return d, nil
 }
 
-func (d switchData) groups() []string { return slices.Sorted(maps.Keys(d.lists)) }
+func (d switchData) groups() []string {
+	groups := slices.Sorted(maps.Keys(d.lists))
+	if d.others == nil {
+		return groups
+	}
+	return append(groups, otherGroup)
+}
 
 // switchRow has both public loaders' keys, and none that gives the answer away but GT.
 type switchRow struct {
@@ -91,8 +110,14 @@ func switchRows(path string) (ids []string, rows []json.RawMessage, err error) {
 var safeID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]{0,63}$`)
 
 func (d switchData) questions(group string) (questions []question) {
+	if group == otherGroup {
+		return []question{{heading: heading{Group: group}, Problem: "only vqa.json is scored, and not " + strings.Join(d.others, ", ")}}
+	}
 	path := d.lists[group]
 	ids, rows, err := switchRows(path)
+	if err == nil && len(rows) == 0 {
+		err = fmt.Errorf("%s has no multiple-choice rows", path)
+	}
 	if err != nil {
 		return []question{{heading: heading{Group: group}, Problem: err.Error()}}
 	}
@@ -144,6 +169,7 @@ func (row switchRow) fill(q *question, from folder) error {
 }
 
 // exhibits go by the folder's form, so that a row with spare keys shows no more than the paper did.
+// In a folder of another name, they go by the row.
 func (row switchRow) exhibits(group string) ([]exhibit, error) {
 	asked, offered, _ := strings.Cut(filepath.Base(group), "2")
 	first := exhibit{"Question image", cmp.Or(row.Image1, row.Image2, row.Image3), photo}
@@ -154,9 +180,10 @@ func (row switchRow) exhibits(group string) ([]exhibit, error) {
 		return nil, errors.New("it lacks its query_img_path or query_video_path")
 	}
 	options, kind := slices.Concat(row.Images1, row.Images2), photo
-	if offered == "video" {
-		options, kind = slices.Concat(row.Videos1, row.Videos2), video
-	} else if offered != "img" {
+	clips, known := slices.Concat(row.Videos1, row.Videos2), formName.MatchString(filepath.Base(group))
+	if offered == "video" || !known && len(clips) > 0 {
+		options, kind = clips, video
+	} else if offered == "txt" || !known && len(options) == 0 {
 		return []exhibit{first}, nil
 	}
 	if len(options) != 4 {

@@ -51,7 +51,10 @@ func (m switchMarker) summarise(results iter.Seq[result], s *Summary) {
 		paper[p.key] = rows
 	}
 	s.figures["forms"], s.figures["missing"], s.figures["paper"] = forms, missing, paper
-	s.notes = append(s.notes, shortNamesKey, "The paper's rows are its zero-shot results on the open split. Chance is 25.")
+	s.figures["paper_version"] = "arXiv 2511.17649v2"
+	s.notes = append(s.notes, shortNamesKey,
+		"The paper's rows are SWITCH-Basic's zero-shot results on the open split, from arXiv 2511.17649 v1 and v2. Chance is 25.",
+		"From v4 on, the paper describes a larger benchmark, whose figures do not compare with these.")
 	if len(missing) > 0 {
 		s.notes = append(s.notes, fmt.Sprintf("%d of the 19 folders have no scored question, so an average may not compare with the paper's: %s.", len(missing), strings.Join(missing, ", ")))
 	}

@@ -218,3 +218,16 @@ func TestAFailedRequestCountsAsWrongAndModelTextStaysText(t *testing.T) {
 		t.Error("a secret shows")
 	}
 }
+
+func TestFurtherFoldersAreScoredAndOtherFilesListed(t *testing.T) {
+	t.Parallel()
+	s := sit(t, Switch, tree(t, map[string]string{
+		"extra/pictures/vqa.json": `[{"id": 1, "query": "Which?", "GT": "B", "img_path": "a.jpg", "option_imgs_path": ["a.jpg", "a.jpg", "a.jpg", "a.jpg"]}]`,
+		"extra/pictures/a.jpg":    "", "recovery/video2txt/vqa.json": `{"data": []}`, "recovery/video2txt/openqa.json": `{"data": [{}]}`,
+	}), Plain, "The lamp is dark, so the best option is **B**")
+	got := s.do()
+	if got.Forms["extra/pictures"].Correct != 1 || len(s.requests[0].Pictures) != 5 ||
+		!strings.Contains(got.skipped(otherGroup), "openqa.json") || !strings.Contains(got.skipped("recovery/video2txt"), "no multiple-choice rows") {
+		t.Errorf("got %+v", got)
+	}
+}
