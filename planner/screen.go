@@ -21,6 +21,8 @@ const (
 	LongPress Gesture = 2
 	Input     Gesture = 7
 
+	firstSwipe, lastSwipe Gesture = 3, 6
+
 	lastGesture Gesture = 11
 )
 
@@ -35,12 +37,17 @@ func (g Gesture) Known() bool { return g >= NoGesture && g <= lastGesture }
 // Aimed reports whether the gesture has a point.
 func (g Gesture) Aimed() bool { return g >= Tap && g <= LongPress }
 
+// Swipes reports whether the gesture has a start and an end.
+func (g Gesture) Swipes() bool { return g >= firstSwipe && g <= lastSwipe }
+
 // Touch is one action on a phone.
 type Touch struct {
 	Gesture Gesture
 	// X and Y run from 0 to 1000 across the screen.
 	X, Y float64
-	Text string
+	// From and To are a swipe's x and y on the same scale, or nil where they are not given.
+	From, To []float64
+	Text     string
 }
 
 // Grid is how a model gives a point: from 0 to Width and Height.
@@ -56,11 +63,19 @@ func PerMille() Grid { return Grid{Width: 1000, Height: 1000} }
 // Describe words a touch in the grid's terms.
 func (g Grid) Describe(t Touch) string {
 	words := gestureNames[t.Gesture-NoGesture]
-	switch point := [2]float64{t.X * float64(g.Width) / 1000, t.Y * float64(g.Height) / 1000}; {
-	case t.Gesture.Aimed() && g.YFirst:
-		return fmt.Sprintf("%s at [%.0f, %.0f]", words, point[1], point[0])
+	place := func(x, y float64) string {
+		if x, y = x*float64(g.Width)/1000, y*float64(g.Height)/1000; g.YFirst {
+			x, y = y, x
+		}
+		return fmt.Sprintf("[%.0f, %.0f]", x, y)
+	}
+	switch {
 	case t.Gesture.Aimed():
-		return fmt.Sprintf("%s at [%.0f, %.0f]", words, point[0], point[1])
+		return words + " at " + place(t.X, t.Y)
+	case t.From != nil && t.To != nil:
+		return words + " from " + place(t.From[0], t.From[1]) + " to " + place(t.To[0], t.To[1])
+	case t.From != nil:
+		return words + " from " + place(t.From[0], t.From[1])
 	case t.Gesture == Input:
 		return fmt.Sprintf("%s %q", words, t.Text)
 	}
@@ -72,6 +87,8 @@ func (g Grid) ParseTouch(reply string) (t Touch, err error) {
 	var r struct {
 		Type       json.Number `json:"action_type"`
 		Coordinate []float64
+		Start      []float64 `json:"start_coordinate"`
+		End        []float64 `json:"end_coordinate"`
 		Text       string
 	}
 	if err := decode(reply, &r); err != nil {
@@ -84,19 +101,36 @@ func (g Grid) ParseTouch(reply string) (t Touch, err error) {
 	if t.Gesture == Input && strings.TrimSpace(t.Text) == "" {
 		return t, errors.New("typing needs its text")
 	}
+	if t.Gesture.Swipes() {
+		t.From, t.To = g.perMille(r.Start), g.perMille(r.End)
+	}
 	if !t.Gesture.Aimed() {
 		return t, nil
 	}
 	if len(r.Coordinate) != 2 {
 		return t, errors.New("a tap or press needs a coordinate of two numbers")
 	}
-	if t.X, t.Y = r.Coordinate[0], r.Coordinate[1]; g.YFirst {
-		t.X, t.Y = t.Y, t.X
-	}
-	if t.X, t.Y = t.X*1000/float64(g.Width), t.Y*1000/float64(g.Height); !(min(t.X, t.Y) >= 0 && max(t.X, t.Y) <= 1000) {
+	at := g.perMille(r.Coordinate)
+	if at == nil {
 		return t, errors.New("the coordinate is outside the screen")
 	}
+	t.X, t.Y = at[0], at[1]
 	return t, nil
+}
+
+// perMille returns x and y from 0 to 1000, or nil for what is no point on the screen.
+func (g Grid) perMille(point []float64) []float64 {
+	if len(point) != 2 {
+		return nil
+	}
+	x, y := point[0], point[1]
+	if g.YFirst {
+		x, y = y, x
+	}
+	if x, y = x*1000/float64(g.Width), y*1000/float64(g.Height); !(min(x, y) >= 0 && max(x, y) <= 1000) {
+		return nil
+	}
+	return []float64{x, y}
 }
 
 // Screen asks for the next action on a phone. Its last exhibit is the screen now.
@@ -131,10 +165,13 @@ func (s Screen) Ask(ctx context.Context, model *lmm.Model) (string, error) {
 		lines, types.Enum = append(lines, fmt.Sprintf("%d: %s", i+int(NoGesture), name)), append(types.Enum, i+int(NoGesture))
 	}
 	order := map[bool]string{false: "[x, y]", true: "[y, x]"}[s.Grid.YFirst]
-	add(true, "For a tap or press, coordinate is %s on the screen now, with x from 0 at the left to %d and y from 0 at the top to %d; otherwise it is [0, 0]. text is what to type, or empty.", order, s.Grid.Width, s.Grid.Height)
-	fields := []property{{"action_type", types}, {"coordinate", list(&schema{Type: "integer"}, 2, 2)}, {"text", text(200)}}
+	add(true, "For a tap or press, coordinate is %s on the screen now, with x from 0 at the left to %d and y from 0 at the top to %d.", order, s.Grid.Width, s.Grid.Height)
+	add(true, "For a swipe, start_coordinate and end_coordinate are where the finger lands and lifts. A coordinate that is not needed is [0, 0]. text is what to type, or empty.")
+	point := func() *schema { return list(&schema{Type: "integer"}, 2, 2) }
+	fields := []property{{"action_type", types}, {"coordinate", point()}, {"start_coordinate", point()}, {"end_coordinate", point()}, {"text", text(200)}}
 	request := lmm.Request{Kind: "screen", Prompt: strings.Join(lines, "\n"), Sound: s.Sound}
-	return s.ask(ctx, model, request, `"action_type": N, "coordinate": `+order+`, "text": "..."`, fields, func(reply string) error {
+	form := fmt.Sprintf(`"action_type": N, "coordinate": %s, "start_coordinate": %[1]s, "end_coordinate": %[1]s, "text": "..."`, order)
+	return s.ask(ctx, model, request, form, fields, func(reply string) error {
 		_, fault := s.Grid.ParseTouch(reply)
 		return fault
 	})

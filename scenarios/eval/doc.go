@@ -63,6 +63,9 @@ type heading struct {
 	Files []string `json:"files,omitempty"`
 	// Truth is absent for a question whose answer is withheld.
 	Truth json.RawMessage `json:"truth,omitempty"`
+
+	// translation is the query in English, in which older results were asked.
+	translation string
 }
 
 func (h heading) key() string { return h.Group + "/" + h.ID }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tci/core"
 )
 
 var dimensions = []string{"localization", "semantic_understanding", "cross_modal_discrimination", "temporal_reasoning", "instant_response"}
@@ -37,6 +39,7 @@ type omniRow struct {
 	App         string          `json:"app"`
 	Instruction string          `json:"instruction_en"`
 	Chinese     string          `json:"instruction_zh"`
+	Native      string          `json:"instruction"`
 	Image       string          `json:"image_path"`
 	Video       string          `json:"video_path"`
 	Audio       string          `json:"audio_path"`
@@ -45,9 +48,20 @@ type omniRow struct {
 	Type        scalar          `json:"result_action_type"`
 	Text        scalar          `json:"result_action_text"`
 	Touch       json.RawMessage `json:"result_touch_xy"`
+	Lift        json.RawMessage `json:"result_lift_xy"`
 
 	number int // In its list, from 1.
 	fault  error
+}
+
+// The paper asks these apps in English, and the other 15 in Chinese.
+var englishApps = strings.Fields("amazon instagram snapchat spotify x youtube tiktok duolingo googletranslate imdb ted vimeo redbulltv tasty unknown")
+
+func (row omniRow) goal(app string) string {
+	if slices.Contains(englishApps, strings.Join(core.Words(app), "")) {
+		return strings.TrimSpace(cmp.Or(row.Instruction, row.Native, row.Chinese))
+	}
+	return strings.TrimSpace(cmp.Or(row.Native, row.Chinese, row.Instruction))
 }
 
 const mergedList = "merged_sorted.json"

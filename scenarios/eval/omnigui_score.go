@@ -23,7 +23,6 @@ const (
 
 // judgeStep says whether the type is right, and whether the step is exact by each definition.
 func judgeStep(r result) (m mark, typed bool, exact [2]bool) {
-	const nearEnough = 140 // From a point target, in 1000.
 	var truth omniTruth
 	if json.Unmarshal(r.Truth, &truth) != nil || !truth.Type.Known() || (truth.Type.Aimed() && len(truth.Target) < 2) {
 		return m, false, exact
@@ -34,11 +33,13 @@ func judgeStep(r result) (m mark, typed bool, exact [2]bool) {
 		return m, false, exact
 	}
 	m.answer, typed = planner.PerMille().Describe(touch), touch.Gesture == truth.Type
-	right, at := typed, truth.Target
-	if len(at) == 4 {
-		right = typed && touch.X >= min(at[0], at[2]) && touch.X <= max(at[0], at[2]) && touch.Y >= min(at[1], at[3]) && touch.Y <= max(at[1], at[3])
-	} else if len(at) == 2 {
-		right = typed && math.Hypot(touch.X-at[0], touch.Y-at[1]) <= nearEnough
+	right := typed
+	switch {
+	case truth.Type.Aimed():
+		right = typed && hits([]float64{touch.X, touch.Y}, truth.Target)
+	case truth.Type.Swipes():
+		started := touch.From != nil && hits(touch.From, truth.Target)
+		right = typed && (truth.Target == nil || started) && (touch.To == nil || truth.Lift == nil || hits(touch.To, truth.Lift))
 	}
 	exact = [2]bool{right, right && truth.Type != planner.NoGesture && truth.Type != planner.DoubleTap}
 	if typed && truth.Type == planner.Input {
@@ -48,6 +49,16 @@ func judgeStep(r result) (m mark, typed bool, exact [2]bool) {
 	}
 	m.correct = exact[byPaper]
 	return m, typed, exact
+}
+
+// hits reports whether a point lies in a box, or near another point.
+func hits(point, target []float64) bool {
+	const nearEnough = 140 // In 1000.
+	x, y := point[0], point[1]
+	if len(target) == 4 {
+		return x >= min(target[0], target[2]) && x <= max(target[0], target[2]) && y >= min(target[1], target[3]) && y <= max(target[1], target[3])
+	}
+	return len(target) == 2 && math.Hypot(x-target[0], y-target[1]) <= nearEnough
 }
 
 func (omniMarker) mark(r result) mark {

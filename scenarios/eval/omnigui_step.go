@@ -25,16 +25,40 @@ type episode struct {
 type omniTruth struct {
 	Type planner.Gesture `json:"type"`
 	Text string          `json:"text,omitempty"`
-	// Target is a point or a box, from 0 to 1000.
+	// Target is a point or a box, from 0 to 1000. A swipe starts there, and ends at Lift.
 	Target []float64 `json:"target,omitempty"`
+	Lift   []float64 `json:"lift,omitempty"`
 }
 
 func (t omniTruth) touch() planner.Touch {
 	touch := planner.Touch{Gesture: t.Type, Text: t.Text}
-	if n := len(t.Target); n > 0 {
-		touch.X, touch.Y = (t.Target[0]+t.Target[n-2])/2, (t.Target[1]+t.Target[n-1])/2
+	if at := middleOf(t.Target); t.Type.Swipes() {
+		touch.From, touch.To = at, middleOf(t.Lift)
+	} else if at != nil {
+		touch.X, touch.Y = at[0], at[1]
 	}
 	return touch
+}
+
+func middleOf(target []float64) []float64 {
+	if n := len(target); n >= 2 {
+		return []float64{(target[0] + target[n-2]) / 2, (target[1] + target[n-1]) / 2}
+	}
+	return nil
+}
+
+// perMille returns a point or a box of the row's screen, or nil for anything else.
+func (row omniRow) perMille(written json.RawMessage) []float64 {
+	width, _ := row.Width.whole()
+	height, _ := row.Height.whole()
+	target := numbersIn(written)
+	if (len(target) != 2 && len(target) != 4) || width <= 0 || height <= 0 {
+		return nil
+	}
+	for i := range target {
+		target[i] *= 1000 / float64([]int{width, height}[i%2])
+	}
+	return target
 }
 
 func (row omniRow) truth() (t omniTruth, err error) {
@@ -45,16 +69,14 @@ func (row omniRow) truth() (t omniTruth, err error) {
 	if t.Type == planner.Input {
 		t.Text = string(row.Text)
 	}
+	if t.Type.Swipes() {
+		t.Target, t.Lift = row.perMille(row.Touch), row.perMille(row.Lift)
+	}
 	if !t.Type.Aimed() {
 		return t, nil
 	}
-	width, _ := row.Width.whole()
-	height, _ := row.Height.whole()
-	if t.Target = numbersIn(row.Touch); (len(t.Target) != 2 && len(t.Target) != 4) || width <= 0 || height <= 0 {
+	if t.Target = row.perMille(row.Touch); t.Target == nil {
 		return t, errors.New("its tap needs a point or box in result_touch_xy, with image_width and image_height")
-	}
-	for i := range t.Target {
-		t.Target[i] *= 1000 / float64([]int{width, height}[i%2])
 	}
 	return t, nil
 }
@@ -75,13 +97,13 @@ func (e episode) questions(rows []omniRow) (questions []question) {
 		q := question{heading: e.heading}
 		step, err := row.Step.whole()
 		q.Step, q.Steps, q.ID = step, max(length, len(rows)), fmt.Sprintf("%s/%d", e.Episode, step)
-		q.Query = strings.TrimSpace(cmp.Or(row.Instruction, row.Chinese))
+		q.Query, q.translation = row.goal(e.Group), strings.TrimSpace(row.Instruction)
 		truth, fault := row.truth()
 		switch {
 		case err != nil || e.Episode == "" || (i > 0 && row.Step == rows[i-1].Step):
 			err, q.ID = errors.New("its episode_id or step_id is missing, or used twice"), fmt.Sprint("#", row.number)
 		case q.Query == "" || row.Image == "":
-			err = errors.New("it lacks its instruction_en or image_path")
+			err = errors.New("it lacks its instruction or image_path")
 		case step != len(earlier):
 			err = errors.New("an earlier step of its episode is missing or cannot be read")
 		}

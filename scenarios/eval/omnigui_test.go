@@ -107,3 +107,39 @@ func TestAnEpisodeWithAMissingFileIsNoSuccess(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func swipeTree(t *testing.T, app string) string {
+	return tree(t, map[string]string{app + "/media/1.jpg": "", app + "/dataset_" + app + ".json": `[{"episode_id": 1, "step_id": 0, "image_path": "1.jpg",
+		"instruction": "向上滑", "instruction_en": "Scroll on", "image_width": 200, "image_height": 100, "result_action_type": 3,
+		"result_touch_xy": "[[80,70],[120,90]]", "result_lift_xy": "[100,20]"}]`})
+}
+
+func TestASwipeIsScoredByItsEndsAndAnAppIsAskedInItsOwnLanguage(t *testing.T) {
+	t.Parallel()
+	for ends, want := range map[string]float64{
+		`"start_coordinate": [500, 800], "end_coordinate": [500, 250]`: 100, `"start_coordinate": [500, 800]`: 100,
+		`"start_coordinate": [100, 800], "end_coordinate": [500, 200]`: 0, `"start_coordinate": [500, 800], "end_coordinate": [500, 600]`: 0, `"text": ""`: 0,
+	} {
+		s := sit(t, OmniGUI, swipeTree(t, "bilibili"), Plain, `{"action_type": 3, `+ends+`}`)
+		if got := s.do(); got.TM != 100 || got.EM != want || !strings.Contains(s.requests[0].Prompt, "向上滑") {
+			t.Errorf("%s: %+v, for %s", ends, got, s.requests[0].Prompt)
+		}
+	}
+	s := sit(t, OmniGUI, swipeTree(t, "Red_Bull_TV"), Plain, `{"action_type": 3}`)
+	if s.do(); !strings.Contains(s.requests[0].Prompt, "Scroll on") {
+		t.Error(s.requests[0].Prompt)
+	}
+}
+
+func TestOlderResultsAreRescoredAndMarked(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	must(writeBytes(dir+"/settings.json", []byte(`{"version": 1, "prompts": 1, "benchmark": "omnigui", "strategy": "plain", "model": "openai:m"}`)))
+	must(writeBytes(dir+"/results.jsonl", []byte(`{"v":1,"group":"bilibili","id":"1/0","episode":"1","steps":1,"query":"Scroll on","files":["1.jpg"],`+
+		`"truth":{"type":3},"reply":"{\"action_type\": 3, \"coordinate\": [0, 0]}","grid":{"width":1000,"height":1000}}`+"\n")))
+	for i, data := range []string{"", swipeTree(t, "bilibili")} {
+		if got, err := Rescore(dir, data); err != nil || got.figures["outdated"] != true || got.figures["em"] != []float64{100, 0}[i] {
+			t.Errorf("with the data %q: %+v, %v", data, got, err)
+		}
+	}
+}

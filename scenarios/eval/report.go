@@ -102,6 +102,11 @@ func (s *store) summary() *Summary {
 			summary.Failed = append(summary.Failed, Trouble{r.key(), r.Error})
 		}
 	}
+	if s.Benchmark == OmniGUI && s.Prompts < 2 {
+		summary.title, summary.figures["outdated"] = summary.title+" (outdated)", true
+		summary.notes = append(summary.notes, "These results do not compare with the paper's: Chinese apps were asked in English, "+
+			"and no swipe was asked for its start. Run the evaluation again, with another --out.")
+	}
 	maps.Copy(summary.figures, map[string]any{
 		"version": version, "benchmark": s.Benchmark, "model": s.Model, "strategy": s.Strategy, "settings": s.Settings, "out": s.dir,
 		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,

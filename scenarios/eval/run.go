@@ -85,10 +85,11 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 
 func (r Run) begin(ctx context.Context) (s *session, err error) {
 	s = &session{Run: r, library: &library{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]result{}}
-	s.Settings.Version, s.Settings.Prompts, s.Settings.Labels = version, promptRevision, r.Labels != nil
+	s.Settings.Version, s.Settings.Labels = version, r.Labels != nil
 	if r.Model != nil {
 		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
 	}
+	s.Settings.Prompts = promptRevision(r.Settings.Benchmark, s.library.profile)
 	s.Settings.WholeVideo = s.Settings.WholeVideo && s.library.profile.Video
 	if len(r.Prompts) > 0 {
 		s.Settings.OwnPrompts = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.Prompts)))
@@ -188,10 +189,11 @@ func refresh(j *journal, r result, q question) error {
 	if string(r.Truth) == string(q.Truth) && slices.Equal(r.Dimensions, q.Dimensions) {
 		return nil
 	}
+	q.Query = r.Query // The result stays an answer to what was really asked.
 	r.heading = q.heading
 	return j.add(r)
 }
 
 func (h heading) asksAs(other heading) bool {
-	return h.Query == other.Query && slices.Equal(h.Files, other.Files)
+	return (h.Query == other.Query || h.Query == other.translation && h.Query != "") && slices.Equal(h.Files, other.Files)
 }

@@ -5,15 +5,20 @@ import (
 	"strings"
 
 	"tci/internal/ledger"
+	"tci/planner/lmm"
 )
 
-const (
-	// version is the stored format's.
-	version = 1
-	// promptRevision rises when a prompt or the choice of frames changes, since
-	// results from before and after must not be mixed.
-	promptRevision = 1
-)
+// version is the stored format's.
+const version = 1
+
+// promptRevision rises when a benchmark's prompt or choice of frames changes,
+// since results from before and after must not be mixed.
+func promptRevision(benchmark string, profile lmm.Profile) int {
+	if benchmark == OmniGUI || benchmark == Grounding && profile.BoxKey != "" {
+		return 2
+	}
+	return 1
+}
 
 // Settings are what results depend on. A folder holds the results of one.
 type Settings struct {
