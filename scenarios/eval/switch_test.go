@@ -136,7 +136,8 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		root := tree(t, map[string]string{"download/SWITCH/vqa_state/img2txt/vqa.json": list, "download/SWITCH/vqa_state/img2txt/imgs/图 1.jpg": "", "download/SWITCH/recovery/video2txt/vqa.json": `{"data": []}`})
 		s := sit(t, Switch, root, Plain, "b")
 		got := s.do()
-		if *got.ImageAvg != 100 || got.VideoAvg != nil || len(got.Missing) != 18 || len(got.Skipped) > 0 || !strings.Contains(s.requests[0].Prompt, "开关?\nA. 开") {
+		if *got.ImageAvg != 100 || got.VideoAvg != nil || len(got.Missing) != 18 || len(got.Skipped) != 1 || got.skipped("recovery/video2txt") == "" ||
+			!strings.Contains(s.requests[0].Prompt, "开关?\nA. 开") {
 			t.Errorf("%s: got %+v", name, got)
 		}
 		s.file("predictions/script_a_b/vqa_state/img2txt/7.json")

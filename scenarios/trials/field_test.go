@@ -70,6 +70,16 @@ func TestFieldTrialsAreTheSameHoweverTheSheetWasSaved(t *testing.T) {
 	}
 }
 
+func TestUnseenDifferencesAndPlaceholdersCostNoRun(t *testing.T) {
+	t.Parallel()
+	const sheet = "run,outcome,scenario,possible,stage,wrong presses\nverified,yes,Caf\u00e9 light,N/A,none,n/a\n" +
+		"failed,no,Cafe\u0301\u00a0light\u200b,-,—,#N/A\nunknown,no,café  Light,?,n/a,none\n"
+	s := testkit.Must(Field([]string{fieldRuns(t)}, write(t, sheet)))
+	if s.Episodes != 3 || len(s.Scenarios) != 1 || s.Scenarios["Café light"].Episodes != 3 {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestLabelsThatMakeNoSenseAreNamed(t *testing.T) {
 	t.Parallel()
 	runs := []string{fieldRuns(t)}

@@ -14,6 +14,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"tci/core"
 	"tci/internal/textfile"
@@ -90,8 +93,23 @@ func headingOf(row []string) []string {
 	return heading
 }
 
+// placeholders are what people and spreadsheets write in a cell that has no value.
+var placeholders = []string{"n/a", "n.a.", "na", "#n/a", "nan", "null", "unknown", "not applicable", "-", "--", "–", "—", "?"}
+
+// tidy removes the differences that cannot be seen: kinds of space, and ways to compose an accent.
+func tidy(cell string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, norm.NFC.String(cell))
+	return strings.Join(strings.Fields(visible), " ")
+}
+
 func readRows(reader *csv.Reader, heading []string) (map[string]label, error) {
-	labels := map[string]label{}
+	// A scenario keeps the case in which it was first written.
+	labels, spellings := map[string]label{}, map[string]string{}
 	for {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
@@ -102,9 +120,16 @@ func readRows(reader *csv.Reader, heading []string) (map[string]label, error) {
 		l := label{cells: map[string]string{}}
 		l.line, _ = reader.FieldPos(0)
 		for i, cell := range row[:min(len(row), len(heading))] {
-			if cell = strings.TrimSpace(cell); heading[i] != "" && cell != "" {
+			cell = tidy(cell)
+			optional := heading[i] != "run" && heading[i] != "outcome"
+			if heading[i] != "" && cell != "" && (!optional || !slices.Contains(placeholders, strings.ToLower(cell))) {
 				l.cells[heading[i]] = cell
 			}
+		}
+		if scenario := l.cells["scenario"]; scenario != "" {
+			key := strings.ToLower(scenario)
+			spellings[key] = cmp.Or(spellings[key], scenario)
+			l.cells["scenario"] = spellings[key]
 		}
 		if len(l.cells) == 0 || slices.Equal(headingOf(row), heading) {
 			continue
@@ -141,6 +166,9 @@ func (l label) apply(o *Outcome) (err error) {
 		if l.cells[column] == "" {
 			return nil
 		}
+		if strings.EqualFold(l.cells[column], "none") {
+			return new(0)
+		}
 		n, fault := strconv.ParseFloat(strings.Replace(l.cells[column], ",", ".", 1), 64)
 		if fault != nil || n < 0 || n > math.MaxInt16 || n != math.Floor(n) {
 			refuse(column, "a whole number")
@@ -154,6 +182,9 @@ func (l label) apply(o *Outcome) (err error) {
 	o.WrongPresses, o.NeedlessPresses = count("wrong presses"), count("needless presses")
 	o.Scenario = cmp.Or(l.cells["scenario"], o.Scenario)
 	stage := Stage(strings.TrimSuffix(squeezed(l.cells["stage"]), "fault"))
+	if stage == "none" {
+		stage = ""
+	}
 	if stage != "" && !slices.Contains(stages, stage) {
 		refuse("stage", "plan, point, act, read, verify or device")
 	}
