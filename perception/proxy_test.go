@@ -18,6 +18,7 @@ type quirks struct {
 	// answer may reply in the server's place.
 	answer   func(*base.Request) *base.Response
 	describe func(sdp string) string
+	header   func(base.Header)
 	// video may change a packet, hold the connection up, or return false to lose the packet.
 	video func(*rtp.Packet) bool
 }
@@ -55,6 +56,9 @@ func (q quirks) forward(messages *conn.Conn, from, to net.Conn) {
 				response.Header["CSeq"], message, receiver = m.Header["CSeq"], response, from
 			}
 		case *base.Response:
+			if q.header != nil {
+				q.header(m.Header)
+			}
 			if q.describe != nil && len(m.Body) > 0 {
 				m.Body = []byte(q.describe(string(m.Body)))
 			}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/bluenviron/gortsplib/v4/pkg/base"
 	"github.com/pion/rtp"
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"tci/core"
 	"tci/internal/testkit"
@@ -233,5 +235,41 @@ func TestAStallOrABacklogIsAFaultWithinASecond(t *testing.T) {
 		if got := camera.fault(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
+	}
+}
+
+func TestASourceIDThatKeepsChanging(t *testing.T) {
+	camera := quirky(t, plainInput+h264, quirks{video: func(packet *rtp.Packet) bool {
+		packet.SSRC = packet.Timestamp
+		return true
+	}}, CameraOptions{})
+	await(t, camera, func(frame core.Frame) bool { return frame.Seq > 10 })
+}
+
+func TestHeadersAndADescriptionThatBendTheStandard(t *testing.T) {
+	bent := strings.NewReplacer("t=0 0", "t=now\r\nnonsense\r\na=control:session", "sprop-parameter-sets=", "sprop-parameter-sets=%%")
+	await(t, quirky(t, plainInput+h264+" -bsf:v dump_extra", quirks{describe: bent.Replace, header: func(header base.Header) {
+		for i, address := range header["Content-Base"] {
+			header["Content-Base"][i] = strings.TrimPrefix(address, "rtsp://")
+		}
+		for i := range header["Transport"] {
+			header["Transport"][i] += ";ssrc=none;mode=any"
+		}
+		delete(header, "Content-Type")
+	}}, CameraOptions{}), isHalfBlack)
+}
+
+func TestACodecThatIsNotTheAnnouncedOneIsPlayedAndNamed(t *testing.T) {
+	for sent, announced := range map[string]string{"H264": "H265", "H265": "H264"} {
+		t.Run(sent, func(t *testing.T) {
+			encoder := map[string]string{"H264": h264, "H265": " -pix_fmt yuv420p -g 5 -c:v libx265 -tune zerolatency -x265-params log-level=none"}[sent]
+			logged, logs := observer.New(zap.WarnLevel)
+			await(t, quirky(t, plainInput+encoder+" -bsf:v dump_extra", quirks{describe: func(sdp string) string {
+				return strings.NewReplacer(sent+"/", announced+"/", "sprop-", "other-").Replace(sdp)
+			}}, CameraOptions{Log: zap.New(logged)}), isHalfBlack)
+			if logs.FilterMessageSnippet("another codec").Len() == 0 {
+				t.Error("it does not say so")
+			}
+		})
 	}
 }

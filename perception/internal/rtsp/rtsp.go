@@ -68,8 +68,13 @@ func (r Reader) Read(ctx context.Context) error {
 		case err := <-ended:
 			return fmt.Errorf("the stream ended: %w", err)
 		case <-time.After(r.Timeout):
+			if video.packets.Load() > 20 {
+				return fmt.Errorf("video comes, but gave no picture for %s; check that its codec is the one that it announces, "+
+					"and that it sends a keyframe every few seconds", r.Timeout)
+			}
 			return fmt.Errorf("connected, but no picture came for %s", r.Timeout)
 		case <-video.pictures:
+			video.packets.Store(0)
 		}
 	}
 }
@@ -81,7 +86,7 @@ func (r Reader) client() *gortsplib.Client {
 	if r.UDP {
 		transport = gortsplib.TransportUDP
 	}
-	return &gortsplib.Client{
+	client := &gortsplib.Client{
 		Scheme:       r.URL.Scheme,
 		Host:         r.URL.Host,
 		Transport:    &transport,
@@ -92,11 +97,16 @@ func (r Reader) client() *gortsplib.Client {
 		OnRequest:    login.sign,
 		OnResponse: func(response *base.Response) {
 			login.hear(response)
-			response.Body = withoutBrokenTracks(response.Body)
+			mendResponse(response, r.URL)
 		},
 		OnPacketsLost: func(lost uint64) { r.Log.Debug("packets lost", zap.Uint64("count", lost)) },
 		OnDecodeError: func(err error) { r.Log.Debug("bad packet", zap.Error(err)) },
 	}
+	// The library adds TLS above the dialer, where packets cannot be reached, and lets no UDP socket be wrapped.
+	if r.URL.Scheme == "rtsp" {
+		client.DialContext = dialMended
+	}
+	return client
 }
 
 // listenPacket asks for room for a keyframe's burst, and takes what the system gives.

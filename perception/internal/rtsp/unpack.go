@@ -33,6 +33,26 @@ func unpackerFor(f format.Format) (string, unpacker, error) {
 	return "", nil, nil
 }
 
+// otherFormat returns the format of a packet that starts a keyframe of H.264 where H.265 was announced, or the
+// other way round. Each of these headers is of a type that the announced codec does not use.
+func otherFormat(codec string, payload []byte) format.Format {
+	const h264Aggregate, h264SequenceSet, h265VideoSet, h265Aggregate = 24, 7, 32, 48
+	if len(payload) < 5 {
+		return nil
+	}
+	first := payload[0]
+	if first&0x1f == h264Aggregate {
+		first = payload[3]
+	}
+	switch {
+	case codec == "hevc" && first&0x9f == h264SequenceSet && first&0x60 != 0:
+		return &format.H264{PacketizationMode: 1}
+	case codec == "h264" && payload[1] == 1 && (payload[0] == h265VideoSet<<1 || payload[0] == h265Aggregate<<1):
+		return &format.H265{}
+	}
+	return nil
+}
+
 // nalRole is an index of nalUnpacker.sets, or one of the last two.
 type nalRole int
 
@@ -45,13 +65,15 @@ const (
 )
 
 func classifyH264(nalu []byte) nalRole {
-	const recoveryPoint = 6 // Cameras with intra refresh send this in place of keyframes.
+	const recoveryPoint = 6        // Cameras with intra refresh send this in place of keyframes.
+	const wholeIntraPicture = 0x88 // Others send plain pictures that need no earlier one, which start like this.
 	switch kind := h264.NALUType(nalu[0] & 0x1f); {
 	case kind == h264.NALUTypeSPS:
 		return sequenceSet
 	case kind == h264.NALUTypePPS:
 		return pictureSet
-	case kind == h264.NALUTypeIDR, kind == h264.NALUTypeSEI && len(nalu) > 1 && nalu[1] == recoveryPoint:
+	case kind == h264.NALUTypeIDR, kind == h264.NALUTypeSEI && len(nalu) > 1 && nalu[1] == recoveryPoint,
+		kind == h264.NALUTypeNonIDR && len(nalu) > 1 && nalu[1] == wholeIntraPicture:
 		return entryPoint
 	}
 	return plain

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"net/url"
 	"testing"
 
 	"github.com/bluenviron/gortsplib/v4/pkg/format"
@@ -67,8 +68,9 @@ func FuzzUnpack(f *testing.F) {
 func FuzzDescription(f *testing.F) {
 	f.Add([]byte("v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=x\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\nm=audio 0 RTP/AVP 97\r\na=rtpmap:97 MPEG4-GENERIC/0\r\n"))
 	f.Fuzz(func(t *testing.T, body []byte) {
-		if head, _, _ := bytes.Cut(body, []byte("\nm=")); !bytes.HasPrefix(withoutBrokenTracks(body), head) {
-			t.Fatal("more than tracks was dropped")
+		mended := mendDescription(body, &url.URL{Scheme: "rtsp", Host: "camera"})
+		if bytes.Count(mended, []byte("\nm=")) > bytes.Count(body, []byte("\nm=")) || parses(string(body)) && !parses(string(mended)) {
+			t.Fatalf("it became %q", mended)
 		}
 	})
 }

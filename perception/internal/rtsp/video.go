@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/bluenviron/gortsplib/v4"
@@ -29,6 +30,7 @@ type videoTrack struct {
 	Reader
 	epoch    time.Time // Times pass through the decoder as offsets from this.
 	pictures chan struct{}
+	packets  atomic.Int64 // Since the last picture.
 
 	codec    string
 	unpacker unpacker
@@ -61,6 +63,17 @@ func (t *videoTrack) receive(packet *rtp.Packet) {
 	arrival := t.Clock.Now()
 	t.damaged = t.damaged || (t.next != nil && packet.SequenceNumber != *t.next)
 	t.next = new(packet.SequenceNumber + 1)
+	if len(packet.Payload) == 0 {
+		return // Some cameras pad the stream.
+	}
+	t.packets.Add(1)
+	if sent := otherFormat(t.codec, packet.Payload); sent != nil {
+		t.close()
+		announced := t.codec
+		t.codec, t.unpacker, _ = unpackerFor(sent) // Only a description's own values can be at fault.
+		t.damaged = false
+		t.Log.Warn("the camera sends another codec than it announces", zap.String("announced", announced), zap.String("sent", t.codec))
+	}
 	unit, entry, err := t.unpacker.unpack(packet)
 	if errors.Is(err, errMore) {
 		return
