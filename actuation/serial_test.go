@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"tci/actuation/wire"
@@ -100,5 +101,39 @@ func TestASerialPortHasOneRuntimeAndShakesHandsAfterAReplug(t *testing.T) {
 	}
 	if line := <-lines; !strings.Contains(line, `"t":"hi"`) {
 		t.Errorf("the first line after the replug was %s", line)
+	}
+}
+
+func TestAPortTakesAnyBaudRate(t *testing.T) {
+	socket := newSocket(t)
+	socket.plug(func([]byte) {})
+	conn := testkit.Must(wire.OpenSerial(socket.path, 250000))
+	defer conn.Close()
+	port := testkit.Must(os.OpenFile(socket.path, os.O_RDWR|unix.O_NOCTTY, 0))
+	defer port.Close()
+	if got := testkit.Must(unix.IoctlGetTermios(int(port.Fd()), unix.TCGETS2)).Ospeed; got != 250000 {
+		t.Errorf("it runs at %d", got)
+	}
+}
+
+func TestARobotOfAnotherNameIsNotTakenUp(t *testing.T) {
+	socket := newSocket(t)
+	socket.plug(func([]byte) {})
+	conn := testkit.Must(wire.OpenSerial(socket.path, 115200))
+	defer conn.Close()
+	heard := make(chan wire.Message, 8)
+	conn.Listen(func(m wire.Message) { heard <- m })
+	far, near := net.Pipe()
+	go eachLine(far, socket.write)
+	boards := wire.NewStream(near)
+	defer boards.Close()
+	for boot, name := range []string{"finger", "printer", "finger"} {
+		boards.Send(wire.Message{Version: wire.Version, Type: wire.Hello, Boot: uint32(boot + 1), Name: name})
+		boards.Send(wire.Message{Version: wire.Version, Type: wire.Beat, Boot: uint32(boot + 1)})
+	}
+	for _, boot := range []uint32{1, 1, 3, 3} {
+		if m := <-heard; m.Boot != boot {
+			t.Errorf("heard %+v", m)
+		}
 	}
 }

@@ -14,7 +14,8 @@ import (
 
 var (
 	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
-	bauds        = []int{9600, 19200, 38400, 57600, 115200, 230400, 460800, 500000, 921600, 1000000, 2000000}
+	// One of these with its last zero dropped is a slip.
+	usualBauds = []int{57600, 115200, 230400, 460800, 921600}
 )
 
 func (c *Config) validate(file *yamlfile.File) error {
@@ -62,7 +63,9 @@ func (c *checker) variable(name, key string) {
 
 func (c *checker) robot(robot Robot) {
 	c.Need(robot.Serial.Device == "" || robot.MQTT.Broker == "", "robot.mqtt", "and robot.serial are both set; keep one")
-	c.Need(slices.Contains(bauds, robot.Serial.Baud), "robot.serial.baud", "is %d; use one of %v", robot.Serial.Baud, bauds)
+	baud := robot.Serial.Baud
+	c.Need(baud >= 4800 && baud <= 20_000_000, "robot.serial.baud", "is %d; use the board's own rate, from 4800 to 20000000, such as 115200", baud)
+	c.Need(!slices.Contains(usualBauds, 10*baud), "robot.serial.baud", "is %d; did you mean %d?", baud, 10*baud)
 	c.mqtt(robot.MQTT, "robot.mqtt")
 	c.duration(robot.ConnectTimeout, "robot.connect_timeout", "5s")
 	c.duration(robot.MotionTimeout, "robot.motion_timeout", "1m")

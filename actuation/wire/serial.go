@@ -18,6 +18,8 @@ const (
 	// Without a timeout, Close would leave Read blocked.
 	readTimeout  = 100 * time.Millisecond
 	reopenPeriod = 20 * time.Millisecond
+	// The port is opened at this rate, and then set to its own.
+	openingBaud = 115200
 )
 
 // OpenSerial opens a serial port at 8N1, and opens it again after a replug. A
@@ -51,14 +53,22 @@ type serialConn struct {
 	cable *cable
 	// runtime is true once this end has said hi. A robot's never does.
 	runtime atomic.Bool
+	// name is the first robot's, and stranger is true while another is plugged in.
+	name     atomic.Pointer[string]
+	stranger atomic.Bool
 }
 
+// Listen hears only the robot that spoke first. After a replug, the port's name may be another board's.
 func (s *serialConn) Listen(handle func(Message)) {
 	s.Conn.Listen(func(m Message) {
 		if m.Type == Hello {
-			s.cable.greeted.Store(true)
+			s.name.CompareAndSwap(nil, &m.Name)
+			s.stranger.Store(m.Name != *s.name.Load())
+			s.cable.greeted.Store(!s.stranger.Load())
 		}
-		handle(m)
+		if !s.stranger.Load() {
+			handle(m)
+		}
 	})
 }
 
@@ -99,7 +109,13 @@ func (c *cable) open() error {
 		err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	}
 	if err == nil {
-		c.port, err = serial.OpenPort(&serial.Config{Name: c.device, Baud: c.baud, ReadTimeout: readTimeout})
+		c.port, err = serial.OpenPort(&serial.Config{Name: c.device, Baud: openingBaud, ReadTimeout: readTimeout})
+	}
+	if err == nil && c.baud != openingBaud {
+		if err = setBaud(lock, c.baud); err != nil {
+			_ = c.port.Close()
+			c.port = nil
+		}
 	}
 	if err != nil {
 		_ = lock.Close()
