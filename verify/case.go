@@ -91,10 +91,7 @@ func (c Case) started() time.Time {
 
 // lastBaseline is what was seen between the last action and the one before it.
 func (c Case) lastBaseline() []core.Evidence {
-	if len(c.Earlier) == 0 {
-		return c.Baseline
-	}
-	return where(c.Baseline, func(e core.Evidence) bool { return e.Captured.After(c.Earlier[len(c.Earlier)-1]) })
+	return c.baselineSince(c.Acted)
 }
 
 func isComparison(e core.Evidence) bool { return e.Compared != "" && e.Place != core.Outlier }
@@ -142,12 +139,23 @@ func (c Case) stale() bool {
 	return len(c.Breaks) > 0 && c.Evidence[len(c.Evidence)-1].Captured.Before(c.Breaks[len(c.Breaks)-1])
 }
 
-// vacant is true of a heading that was looked at twice, and shows no such subject.
+// vacant is true of a heading that shows no such subject, now and in one more look. A subject that was seen
+// against the check from elsewhere must have been found again, and must not be against it any longer.
 func (c Case) vacant() bool {
+	if !c.Sector || len(c.Evidence) == 0 {
+		return false
+	}
+	// With nothing that points, the whole frame is read, and a reader that cannot tell has not found the subject.
+	missing := func(e core.Evidence) bool {
+		return e.Absent || (isReading(e) && e.Crop == core.Box{} && !c.definite(e))
+	}
 	all := slices.Concat(c.Baseline, c.Evidence)
-	// With nothing that points, the whole frame is read, and a reader that cannot tell has not found it.
-	missing := func(e core.Evidence) bool { return e.Absent || (isReading(e) && e.Crop == core.Box{}) }
-	pointedAt := where(all, func(e core.Evidence) bool { return isReading(e) && e.Crop != core.Box{} })
-	absences := len(where(all, missing))
-	return c.Sector && !slices.ContainsFunc(all, c.definite) && absences >= 2 && absences > len(pointedAt) && slices.ContainsFunc(c.Evidence, missing)
+	there := where(all, func(e core.Evidence) bool { return e.Viewpoint == c.Evidence[0].Viewpoint })
+	if slices.ContainsFunc(there, c.definite) || !slices.ContainsFunc(c.Evidence, missing) || len(where(all, missing)) < 2 {
+		return false
+	}
+	if slices.ContainsFunc(c.Evidence, c.definite) {
+		return c.lean(c.Stretch()) > 1
+	}
+	return !slices.ContainsFunc(c.Baseline, c.opposes)
 }

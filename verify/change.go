@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"time"
 
 	"tci/core"
 )
@@ -10,6 +11,8 @@ import (
 type comparison struct {
 	// same is true if it looks as it did before the first action, and at each baseline since.
 	same, differs bool
+	// sameSince is the earliest frame from which on it has looked the same at each baseline, or nil.
+	sameSince *time.Time
 	// moving is true if it differs because it keeps changing.
 	moving bool
 }
@@ -20,15 +23,36 @@ func (c Case) comparison() (result comparison) {
 		return result
 	}
 	withBaseline := where(c.Evidence, func(e core.Evidence) bool { return isComparison(e) && !e.Since.After(c.Acted) })
-	for _, e := range withBaseline {
-		if e.Captured.Equal(withBaseline[len(withBaseline)-1].Captured) {
-			result.differs = result.differs || e.Compared != core.Same
-			result.moving = result.moving || e.Compared == core.Moving
-			result.same = result.same || !e.Since.After(c.started())
+	latest := where(withBaseline, func(e core.Evidence) bool { return e.Captured.Equal(withBaseline[len(withBaseline)-1].Captured) })
+	slices.SortStableFunc(latest, func(a, b core.Evidence) int { return b.Since.Compare(a.Since) })
+	for _, e := range latest {
+		result.differs = result.differs || e.Compared != core.Same
+		result.moving = result.moving || e.Compared == core.Moving
+		if !result.differs {
+			result.sameSince = &e.Since
 		}
 	}
-	result.same = result.same && !result.differs
+	result.same = !result.differs && result.sameSince != nil && !result.sameSince.After(c.started())
 	return result
+}
+
+// unchangedReadings are the contrary readings from before the last action that pixels show to hold still.
+func (c Case) unchangedReadings(change comparison) []core.Evidence {
+	if change.sameSince == nil {
+		return nil
+	}
+	return where(c.baselineSince(*change.sameSince), func(e core.Evidence) bool { return c.opposes(e) && isReading(e) && !failedToFlip(e) })
+}
+
+// baselineSince leaves out what an action divides from a time.
+func (c Case) baselineSince(t time.Time) []core.Evidence {
+	part := c.Baseline
+	for _, acted := range c.Earlier {
+		if acted.Before(t) {
+			part = where(part, func(e core.Evidence) bool { return e.Captured.After(acted) })
+		}
+	}
+	return part
 }
 
 // lean is the odds of some evidence as it stands, with none of the rules that guard a verdict.
@@ -42,13 +66,7 @@ func (c Case) lean(evidence []core.Evidence) float64 {
 // before is the latest part of the baseline that has an answer. An action divides one part from the next.
 func (c Case) before() []core.Evidence {
 	last, _ := newest(c.Baseline, c.definite)
-	part := c.Baseline
-	for _, acted := range c.Earlier {
-		if acted.Before(last.Captured) {
-			part = where(part, func(e core.Evidence) bool { return e.Captured.After(acted) })
-		}
-	}
-	return part
+	return c.baselineSince(last.Captured)
 }
 
 func (c Case) heldBefore() bool { return c.lean(c.before()) > 1 }
@@ -72,7 +90,7 @@ func (c Case) changed(w weight) bool {
 	case c.cameLate() && slices.ContainsFunc(c.Evidence, c.changedMeanwhile):
 		return true
 	// A measurement can tell apart what a comparison cannot, such as one digit.
-	case change.same && !measured:
+	case !measured && (change.same || len(c.unchangedReadings(change)) > 0):
 		return false
 	// A blank display has no reading, so the comparison alone shows its change.
 	case change.differs:

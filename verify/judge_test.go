@@ -236,6 +236,21 @@ func TestChecksThatHeldBeforeTheLastPressMustKeepHolding(t *testing.T) {
 	}
 }
 
+func TestReadingsCannotShowAChangeThatPixelsDidNotSeeAcrossTheLastAction(t *testing.T) {
+	s := NewSession([]core.Check{words}, Full)
+	s.Append(Entry{Mark: Operated, At: at(-5)})
+	s.Append(Entry{Mark: Operated, At: acted})
+	s.add(seen{read("12:00", 0, -9), read("0:20", 0, -1), compared(words, "changed", -9, 6), compared(words, core.Same, -1, 6)}, readFrom(6, "End", "", 6))
+	s.expect(t, "imagined", Open, Nothing)
+}
+
+func TestBlinkingInABoxThatIsNotConfirmedStillBlocksSuccess(t *testing.T) {
+	s := sessionOf(lamp, seen{placed(glow("unlit", 1, 1), ""), placed(glow("unlit", 2, 2), ""), placed(watched(core.Blinking, 2, 9), "")})
+	if f := s.Findings()[0]; f.Status == Met {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestAnEarlySuccessIsNotPutBackOverLaterReadings(t *testing.T) {
 	check := words
 	check.Within = 120

@@ -17,7 +17,7 @@ const (
 
 func polarityOf(check core.Check, e core.Evidence) polarity {
 	// Pixels cannot tell a neighbour's lamp from the subject, so they count only in a confirmed box.
-	unconfirmed := e.Measured && check.Cue != core.Text && e.Crop != core.Box{} && e.Place != core.Confirmed
+	unconfirmed := e.Measured && e.Watched == 0 && check.Cue != core.Text && e.Crop != core.Box{} && e.Place != core.Confirmed
 	switch {
 	case e.Answer == core.CannotTell, e.Place == core.Outlier, unconfirmed:
 		return neutral

@@ -22,7 +22,7 @@ func (c Case) counts(e core.Evidence, change comparison) bool {
 		return true
 	}
 	before, read := newest(c.Baseline, func(old core.Evidence) bool { return old.Source == e.Source && c.definite(old) })
-	return e.Turned == "" && read && before.Answer != e.Answer && !change.same
+	return e.Turned == "" && read && before.Answer != e.Answer && change.sameSince == nil
 }
 
 // leans is true once a reader has failed to flip more often than it has flipped, and at least twice.

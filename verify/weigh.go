@@ -49,9 +49,8 @@ func (c Case) weigh(stretch []core.Evidence) weight {
 	w.late = len(stretch) > 0 && !stretch[len(stretch)-1].Captured.Before(c.Deadline())
 	change := c.comparison()
 	// What has not changed is in the state that it was read in before.
-	if change.same {
-		w.votes = latestVotes(where(c.Baseline, func(e core.Evidence) bool { return c.opposes(e) && isReading(e) && !failedToFlip(e) }))
-	}
+	unchanged := c.unchangedReadings(change)
+	w.votes = latestVotes(unchanged)
 	for _, e := range latestVotes(stretch) {
 		switch rule := c.discount(e, stretch, change); {
 		case rule != "" && !slices.Contains(w.discounted, rule):
@@ -62,8 +61,8 @@ func (c Case) weigh(stretch []core.Evidence) weight {
 	}
 	w.basis = c.bases(w.votes)
 	w.odds = product(w.basis)
-	agreesOnChange := w.odds > 1 && change.differs && !c.heldBefore()
-	agreesOnNone := w.odds < 1 && change.same && c.Actions > 0
+	agreesOnChange := w.odds > 1 && change.differs && !c.heldBefore() && len(unchanged) == 0
+	agreesOnNone := w.odds < 1 && (change.same || len(unchanged) > 0) && c.Actions > 0
 	if agreesOnChange {
 		w.basis = append(w.basis, Basis{Kind: Comparison, For: 1, Odds: comparisonOdds})
 	} else if agreesOnNone {

@@ -87,7 +87,7 @@ func TestABeepFromElsewhereAsksNothingOfAnUnchangedSubject(t *testing.T) {
 	r.Log.Say = func(topic, _ string) { waits += map[string]int{"wait": 1}[topic] }
 	times := readings(r)
 	result := r.expect(r.task(), core.Failed, heating...)
-	if len(*times) != 4 || waits < 3 {
+	if len(*times) != 2 || waits < 3 {
 		t.Errorf("in %d waits, it read at %v", waits, *times)
 	}
 	for _, e := range result.Checks[len(result.Checks)-1].Evidence {

@@ -47,8 +47,8 @@ func TestWhileNothingHappensAWaitAsksOnlyAtItsDeadline(t *testing.T) {
 	r := enter(t, "microwave", sim.Options{Dead: []string{"Start"}})
 	times := readings(r)
 	r.expect(r.task(), core.Failed, heating...)
-	// Once at first, and then from the three viewpoints that a failure takes.
-	if got := *times; len(got) != 4 || got[1].Sub(got[0]) < 20*time.Second {
+	// Once at first, and then from one more viewpoint, since pixels see no change.
+	if got := *times; len(got) != 2 || got[1].Sub(got[0]) < 20*time.Second {
 		t.Errorf("it read at %v", got)
 	}
 }

@@ -134,8 +134,10 @@ func TestNoOrderOfFaultsAndRepliesPressesTwiceWithoutAConclusiveReading(t *testi
 func TestAReaderThatIgnoresThePictureVerifiesNothing(t *testing.T) {
 	t.Parallel()
 	readers := map[string]func(*rand.Rand, planner.Question) string{
-		"a coin":               func(dice *rand.Rand, q planner.Question) string { return oneOf(dice, q.Options...) },
-		"a die that can pass":  func(dice *rand.Rand, q planner.Question) string { return oneOf(dice, append(slices.Clone(q.Options), core.CannotTell)...) },
+		"a coin": func(dice *rand.Rand, q planner.Question) string { return oneOf(dice, q.Options...) },
+		"a die that can pass": func(dice *rand.Rand, q planner.Question) string {
+			return oneOf(dice, append(slices.Clone(q.Options), core.CannotTell)...)
+		},
 		"the same, and firmly": func(_ *rand.Rand, q planner.Question) string { return firmly(q, 0) },
 		"the other, firmly":    func(_ *rand.Rand, q planner.Question) string { return firmly(q, 1) },
 		"a hash of the prompt": func(_ *rand.Rand, q planner.Question) string {

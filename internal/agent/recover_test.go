@@ -114,7 +114,7 @@ func TestGoingInCirclesEndsARun(t *testing.T) {
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(slices.Repeat([]core.Action{press("the moon")}, 9)...)
 	told := r.told()
-	if result := r.expect(nil, core.Unknown); result.Steps != 5 || !strings.Contains(result.Reason, "circles") || !strings.Contains(*told, "Try another way") {
+	if result := r.expect(nil, core.Unknown); result.Steps != 4 || !strings.Contains(result.Reason, "circles") || !strings.Contains(*told, "Try another way") {
 		t.Errorf("got %+v, after:\n%s", result, *told)
 	}
 }

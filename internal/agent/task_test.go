@@ -136,15 +136,20 @@ func TestVideoThatRunsLateMovesNothing(t *testing.T) {
 func TestATargetThatIsGoneAtTheMomentOfSendingIsNotPressed(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
-	elsewhere, pointed, said := enter(t, "light-switch", sim.Options{}).world.Picture(), false, ""
-	meddle(r.Planner.Pointing, func(planner.Question, *planner.Answer) { pointed = true })
+	elsewhere, pointed, said := enter(t, "light-switch", sim.Options{}).world.Picture(), time.Time{}, ""
+	meddle(r.Planner.Pointing, func(q planner.Question, _ *planner.Answer) {
+		if q.Subject == "+10 sec" {
+			pointed = r.clock.Now()
+		}
+	})
 	r.Log.Say = func(topic, text string) {
 		if topic == "not done" {
-			pointed, said = false, text
+			said = text
 		}
 	}
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) {
-		if pointed {
+		// The second that the aim waits for its target shows another room.
+		if !pointed.IsZero() && frame.Captured.Sub(pointed) < 1100*time.Millisecond {
 			frame.Image = elsewhere
 		}
 	}}
