@@ -146,7 +146,7 @@ func (f Finding) supported(w weight, now []core.Evidence) Finding {
 	c, change := f.Case, f.comparison()
 	changed := c.changed(w)
 	switch {
-	case c.Standard == Full && c.onLearnedWord(w) && !slices.ContainsFunc(now, isReading):
+	case c.Standard == Full && (changed || !c.Check.Change) && c.wantsSecondReading(w) && !slices.ContainsFunc(now, isReading):
 		f.need = Read // With no model at hand, the finding stands without it.
 	case w.unproven:
 		return f.open(ReadBlank, "the reader has not shown that it looks at the picture")
@@ -169,9 +169,9 @@ func (f Finding) supported(w weight, now []core.Evidence) Finding {
 	return f
 }
 
-// onLearnedWord is true if nothing but a learned look speaks for the check.
-func (c Case) onLearnedWord(w weight) bool {
-	return !slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return c.supports(e) && !e.Learned })
+// wantsSecondReading is true if only a learned look or the label reader speaks for the check.
+func (c Case) wantsSecondReading(w weight) bool {
+	return !slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return c.supports(e) && !e.Learned && kindOf(e) != Labels })
 }
 
 func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding {

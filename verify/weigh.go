@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"tci/core"
 )
@@ -41,6 +43,7 @@ const (
 	ruleBlind    = "the reader answers a blank picture as it does any other"
 	ruleObscured = "the model could not see the lamp that the lamp reader was given"
 	ruleDisputed = "a fresh reading contradicts the learned look"
+	ruleGarbled  = "the model garbles words that the label reader has read"
 	ruleOutdated = "the learned look is of the start, and the subject has changed"
 )
 
@@ -107,6 +110,8 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 		return ruleLeaning
 	case isReading(e) && c.readerTest() == failed:
 		return ruleBlind
+	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return kindOf(o) == Labels && c.supports(o) }):
+		return ruleGarbled
 	case e.Glow && has(func(o core.Evidence) bool {
 		return isReading(o) && o.Answer == core.CannotTell && o.Captured.Equal(e.Captured)
 	}):
@@ -119,6 +124,18 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 		return ruleEarly
 	}
 	return ""
+}
+
+// findsMore is true of a transcription that has the expected text and something that spoils it. The label
+// reader's errors are of that kind: it drops a sign, a point or a faint "not", and is sure of the rest.
+func (c Case) findsMore(e core.Evidence) bool {
+	digits := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+	}
+	return !slices.ContainsFunc(c.Check.Expect, func(phrase string) bool {
+		marked := digits(phrase) != "" && digits(phrase) == digits(e.Answer) && len(core.Spelling(e.Answer)) > len(core.Spelling(phrase))
+		return !marked && !core.Mentions(e.Answer, phrase)
+	})
 }
 
 // recalledBefore is true if the baseline had this very answer from the memory.
