@@ -169,9 +169,9 @@ func (f Finding) supported(w weight, now []core.Evidence) Finding {
 	return f
 }
 
-// wantsSecondReading is true if only a learned look or the label reader speaks for the check.
+// wantsSecondReading is true if only a learned look or an on-board reader speaks for the check.
 func (c Case) wantsSecondReading(w weight) bool {
-	return !slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return c.supports(e) && !e.Learned && kindOf(e) != Labels })
+	return !slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return c.supports(e) && (isDirect(e) || isReading(e)) })
 }
 
 func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding {
@@ -183,8 +183,8 @@ func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding
 		return f.open(Nothing, "it looks different, but is read as it was before")
 	case metEarlier && c.Check.Change && c.Check.For == 0 && !c.heldBeforeLastAction():
 		return f.open(Nothing, "it was as expected sooner than seemed likely, and did not stay so")
-	// What follows a failure is another press, so a model that is at hand is heard before words are called missing.
-	case c.Check.Cue == core.Text && !slices.ContainsFunc(now, isReading) && !slices.ContainsFunc(w.votes, isTaught):
+	// What follows a failure is another press, so a model that is at hand is heard first.
+	case !slices.ContainsFunc(now, isReading) && !slices.ContainsFunc(w.votes, isDirect):
 		f.need = Read
 	}
 	f.Status, f.Reason = Unmet, "it is otherwise after the deadline: "+w.String()
@@ -194,7 +194,8 @@ func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding
 	return f
 }
 
-func isTaught(e core.Evidence) bool { return kindOf(e) == Taught }
+// isDirect is true of a measurement that no reader stands behind.
+func isDirect(e core.Evidence) bool { return e.Measured && kindOf(e) != Labels }
 
 func (c Case) heldBeforeLastAction() bool { return c.lean(c.lastBaseline()) > 1 }
 

@@ -144,7 +144,7 @@ func TestJudge(t *testing.T) {
 
 		"a lamp's glow from one viewpoint":       {lamp, []seen{{glow("unlit", 1, 1)}}, Open, Read},
 		"a lamp that was only glimpsed":          {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}}, Open, Watch},
-		"a lamp that was watched":                {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}, steady}, Met, Nothing},
+		"a lamp that was watched":                {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}, steady}, Met, Read},
 		"a lamp that blinks":                     {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2), watched(core.Blinking, 2, 9)}}, Unmet, Nothing},
 		"a reader that the glow contradicts":     {lamp, []seen{lit, {glow("lit", 1, 6)}, readFrom(3, "unlit", "", 6), declined}, Open, Move},
 		"a lamp that went out":                   {lamp, []seen{lit, {compared(lamp, "unlit", -9, 1)}, steady}, Met, Nothing},

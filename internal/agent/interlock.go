@@ -35,6 +35,7 @@ type touch struct {
 	// response is what the view showed of it. It is awaited once the effect has had its time, and has been looked for more widely.
 	response response
 	awaited  bool
+	restless []core.Box
 	// final is true once the goal has been judged or a person has helped, so that it was no choice on the way to a later press.
 	final bool
 	// released is true once a conclusive reading has shown that more is needed.
@@ -152,6 +153,8 @@ func (r *run) readForRepeat(ctx context.Context, earlier, next *touch) error {
 	for _, t := range r.interlock.touches {
 		t.released = t.released || t == earlier || !byOwnChecks
 	}
-	r.aimer.Suspect(next.target)
+	if earlier.idle() {
+		r.aimer.Suspect(next.target)
+	}
 	return nil
 }

@@ -69,8 +69,11 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	if err := r.prepareStep(ctx, step, own, t.target.Epoch); err != nil {
 		return t, err
 	}
+	moved := r.Robot.Moved()
 	t.aimed, t.outcome, err = r.aimer.Send(ctx, step.Action, t.target)
-	t.ended = r.Clock.Now()
+	if t.ended = r.Clock.Now(); err == nil {
+		t.restless = restlessParts(t, moved)
+	}
 	return t, err
 }
 

@@ -25,14 +25,20 @@ const (
 // A choice gets this long to show, before the next step is taken.
 const responseTime = 5 * time.Second
 
+// restlessParts are small ones that changed while the robot stood still and aimed, such as a clock. Their next change is no response.
+func restlessParts(t *touch, moved time.Time) []core.Box {
+	if !t.target.Captured.After(moved) {
+		return nil
+	}
+	const largest = 0.02 // Of the frame.
+	frame := core.BoxOf(t.target.Image.Rect)
+	changes, _ := perception.Changes(t.target.Frame, t.aimed.Shot.Frame)
+	return slices.DeleteFunc(changes, func(box core.Box) bool { return box.IoU(frame) > largest })
+}
+
 // compareViews notes what has changed since the frame that a control was aimed from.
 func (r *run) compareViews(t *touch, now nav.Shot) {
 	changes, aligned := perception.Changes(t.aimed.Shot.Frame, now.Frame)
-	// What changed while the robot was still aiming, such as a clock, is no response.
-	var restless []core.Box
-	if len(changes) > 0 && t.target.Viewpoint == t.aimed.Shot.Viewpoint {
-		restless, _ = perception.Changes(t.target.Frame, t.aimed.Shot.Frame)
-	}
 	control := t.aimed.Box.Rect()
 	control = control.Inset(-min(control.Dx(), control.Dy()) / 3)
 	if !aligned || t.step.Silent {
@@ -43,7 +49,7 @@ func (r *run) compareViews(t *touch, now nav.Shot) {
 	}
 	for _, change := range changes {
 		switch {
-		case slices.ContainsFunc(restless, func(box core.Box) bool { return box.IoU(change) > 0.5 }):
+		case slices.ContainsFunc(t.restless, func(box core.Box) bool { return box.IoU(change) > 0.5 }):
 		case change.Rect().In(control):
 			t.response = max(t.response, controlResponse)
 		default:
