@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"gocv.io/x/gocv"
-	"gonum.org/v1/gonum/stat"
 
 	"tci/internal/pix"
+	"tci/perception/internal/change"
+	"tci/perception/internal/plane"
 )
 
 // covering is a change that reaches into the target from outside, as a finger does.
@@ -18,39 +19,55 @@ const covering EventKind = "covering"
 type difference struct {
 	// kind is "", covering, Changed, Lit or Unlit.
 	kind EventKind
+	// dim is true of a glow that came or went, and was no brighter or more vivid than skin can be.
+	dim bool
 	// share of the target that differs.
 	share float64
 	// gain is how much brighter its margin got.
 	gain float64
 }
 
-// comparison is two patches of a target, which lies in inner.
+// comparison is two patches of a target, smoothed.
 type comparison struct {
-	before, after *patch
-	old, now      *envelope
-	inner         image.Rectangle
-	gain          float64
+	change.Pair
+	// inner marks the target's pixels that both show, and changed those of them that have an excess.
+	inner, excess, changed *gocv.Mat
+	gain                   float64
+}
+
+func newComparison(s *pix.Scope, before, after *patch, inner image.Rectangle) comparison {
+	const fewest, noise = 140, 14 // Pixels, and levels.
+	blur := before.blurFor(after)
+	c := comparison{Pair: change.Pair{Scope: s, Before: before.mat(s), After: after.mat(s)}.Blurred(blur, blur)}
+	shown, margin := plane.Mask(s, before.size, image.Rectangle{Max: before.size}), s.New()
+	before.clear(shown)
+	after.clear(shown)
+	c.inner, c.changed = plane.Mask(s, before.size, inner), s.New()
+	gocv.BitwiseAnd(*c.inner, *shown, c.inner)
+	// Exposure and the room's light set the margin's gain.
+	if gocv.Subtract(*shown, *c.inner, margin); gocv.CountNonZero(*margin) < fewest {
+		margin = shown
+	}
+	gains := c.Gains(margin)
+	c.gain = (gains[0] + gains[1] + gains[2]) / 3
+	c.excess = c.Excess(change.Tolerance{Levels: noise, Shift: 1, Gain: c.gain})
+	gocv.BitwiseAnd(*c.excess, *shown, c.excess)
+	gocv.BitwiseAnd(*c.excess, *c.inner, c.changed)
+	return c
 }
 
 func compare(before, after *patch, inner image.Rectangle) difference {
-	blur := before.blurFor(after)
-	c := comparison{before: before, after: after, old: before.envelope(blur), now: after.envelope(blur), inner: inner}
-	c.gain = c.marginGain()
-	excess := c.excess()
-	var changed []int
-	c.each(inner, func(i int) {
-		if excess[i] > 0 {
-			changed = append(changed, i)
-		}
-	})
-	area := inner.Dx() * inner.Dy()
-	d := difference{share: float64(len(changed)) / float64(area), gain: c.gain}
+	var s pix.Scope
+	defer s.Close()
+	c := newComparison(&s, before, after, inner)
+	count, area := gocv.CountNonZero(*c.changed), inner.Dx()*inner.Dy()
+	d := difference{share: float64(count) / float64(area), gain: c.gain}
 	switch {
-	case len(changed) < min(max(5, area/400), 16):
-	case c.fromOutside(excess, changed):
+	case count < min(max(5, area/400), 16):
+	case 2*c.fromOutside(0.3*quantile(c.excess, c.changed, count/2)) > count:
 		d.kind = covering
 	default:
-		d.kind = c.classify(changed)
+		d.kind, d.dim = c.classify(count)
 	}
 	if (d.kind == "" || d.kind == covering) && c.tinted() {
 		d.kind = Changed
@@ -58,131 +75,105 @@ func compare(before, after *patch, inner image.Rectangle) difference {
 	return d
 }
 
+// intrudes reports whether something has reached in over the edge of a patch, or of the frame. A change of the room's light has not.
+func intrudes(before, after *patch) bool {
+	const share, relit = 0.005, 0.2
+	var s pix.Scope
+	defer s.Close()
+	whole := image.Rectangle{Max: before.size}
+	c, unseen := newComparison(&s, before, after, whole), s.New()
+	gocv.BitwiseNot(*c.inner, unseen)
+	gocv.Max(*c.excess, *unseen, c.excess)
+	return math.Abs(math.Log(c.gain)) < relit && float64(c.fromOutside(0)) > share*plane.Area(whole)
+}
+
+// quantile is the level that a count of a mask's pixels are above.
+func quantile(levels, mask *gocv.Mat, above int) float64 {
+	var s pix.Scope
+	defer s.Close()
+	counts := s.New()
+	gocv.CalcHist([]gocv.Mat{*levels}, []int{0}, *mask, counts, []int{256}, []float64{0, 256}, false)
+	for level, count := range slices.Backward(pix.Data[float32](counts)) {
+		if above -= int(count); above < 0 {
+			return float64(level)
+		}
+	}
+	return 0
+}
+
 // tinted reports the same pattern in another colour. A camera makes a bright
 // lamp white, so that its colour shows only in its glow.
 func (c comparison) tinted() bool {
-	const sparse, levels = 3, 12
-	var old, now, shifts []float64
-	c.each(c.inner, func(i int) {
-		if a, b := c.old.middle[3*i:], c.now.middle[3*i:]; i%sparse == 0 {
-			old, now = append(old, float64(a[0])+float64(a[1])), append(now, float64(b[0])+float64(b[1]))
-			shifts = append(shifts, float64(b[0])-float64(b[1])-float64(a[0])+float64(a[1]))
-		}
-	})
-	slices.Sort(shifts)
-	return len(shifts) > 0 && math.Abs(shifts[len(shifts)/2]) > levels && math.Abs(c.gain-1) < 0.12 && stat.Correlation(old, now, nil) > 0.9
+	const levels, alike, zero = 12, 0.9, 128
+	count := gocv.CountNonZero(*c.inner)
+	if count == 0 || math.Abs(c.gain-1) >= 0.12 {
+		return false
+	}
+	// mix is red and green, weighted.
+	mix := func(rgb *gocv.Mat, red, green, offset float64) *gocv.Mat {
+		reds, greens := c.Scope.New(), c.Scope.New()
+		gocv.ExtractChannel(*rgb, reds, 0)
+		gocv.ExtractChannel(*rgb, greens, 1)
+		gocv.AddWeighted(*reds, red, *greens, green, offset, reds)
+		return reds
+	}
+	shifts, score := c.Scope.New(), c.Scope.New()
+	gocv.AddWeighted(*mix(c.After, 1, -1, zero), 1, *mix(c.Before, 1, -1, zero), -1, zero, shifts)
+	if math.Abs(quantile(shifts, c.inner, count/2)-zero) <= levels {
+		return false
+	}
+	gocv.MatchTemplate(*mix(c.Before, 0.5, 0.5, 0), *mix(c.After, 0.5, 0.5, 0), score, gocv.TmCcoeffNormed, *c.inner)
+	return score.GetFloatAt(0, 0) > alike
 }
 
-// each visits the pixels of a part that both patches show.
-func (c comparison) each(part image.Rectangle, visit func(i int)) {
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		for i := y*c.before.size.X + part.Min.X; i < y*c.before.size.X+part.Max.X; i++ {
-			if !c.before.hides(i) && !c.after.hides(i) {
-				visit(i)
-			}
-		}
-	}
-}
-
-// marginGain is the median ratio of levels round the target, which exposure and the room's light set.
-func (c comparison) marginGain() float64 {
-	const sparse, fewest, noise = 7, 20, 12
-	var margin, all []float64
-	width := c.before.size.X
-	for i := 0; i < width*c.before.size.Y; i += sparse {
-		if !c.before.hides(i) && !c.after.hides(i) {
-			sum := func(rgb []byte) float64 { return float64(int(rgb[3*i]) + int(rgb[3*i+1]) + int(rgb[3*i+2]) + noise) }
-			if all = append(all, sum(c.now.middle)/sum(c.old.middle)); !image.Pt(i%width, i/width).In(c.inner) {
-				margin = append(margin, all[len(all)-1])
-			}
-		}
-	}
-	if len(margin) < fewest {
-		margin = append(all, 1)
-	}
-	slices.Sort(margin)
-	return margin[len(margin)/2]
-}
-
-// excess is how far each pixel is outside what noise, misalignment and the gain
-// explain. What glows keeps its level when the room's light changes, so no gain
-// at all is an explanation too.
-func (c comparison) excess() []byte {
-	var floor, ceiling [256]int16
-	for level := range floor {
-		tolerance := 14 + 0.05*float64(level)*max(c.gain, 1)
-		floor[level] = int16(float64(level)*min(c.gain, 1) - tolerance)
-		ceiling[level] = int16(min(float64(level)*max(c.gain, 1)+tolerance, 255))
-	}
-	excess := make([]byte, len(c.before.rgb)/3)
-	c.each(image.Rectangle{Max: c.before.size}, func(i int) {
-		var most int16
-		for k := 3 * i; k < 3*i+3; k++ {
-			old, now := c.old.middle[k], int16(c.now.middle[k])
-			most = max(most, now-ceiling[c.old.high[k]], floor[c.old.low[k]]-now, int16(c.now.low[k])-ceiling[old], floor[old]-int16(c.now.high[k]))
-		}
-		// The weak channel of a strong colour swings with the white balance.
-		vivid := min(vividness(c.old.middle[3*i:]), vividness(c.now.middle[3*i:]))
-		excess[i] = byte(min(max(most-int16(vivid)/8, 0), 255))
-	})
-	return excess
-}
-
-func vividness(rgb []byte) byte { return max(rgb[0], rgb[1], rgb[2]) - min(rgb[0], rgb[1], rgb[2]) }
-
-// fromOutside reports whether most of the change is joined to the patch's edge.
+// fromOutside counts the changed pixels that are joined to the patch's edge by an excess above a level.
 // A lamp's glow reaches the edge too, but has faded by then.
-func (c comparison) fromOutside(excess []byte, changed []int) bool {
-	levels := make([]byte, len(changed))
-	for k, i := range changed {
-		levels[k] = excess[i]
-	}
-	slices.Sort(levels)
-	var s pix.Scope
-	defer s.Close()
-	size, strong, labelled := c.before.size, s.New(), s.New()
-	gocv.Threshold(*s.Bytes(excess, size.X, size), strong, 0.3*float32(levels[len(levels)/2]), 255, gocv.ThresholdBinary)
-	gocv.Dilate(*strong, strong, *s.New())
+func (c comparison) fromOutside(level float64) (joined int) {
+	const contact = 4 // Pixels along the edge.
+	strong, labelled, own := c.Scope.New(), c.Scope.New(), c.Scope.New()
+	gocv.Threshold(*c.excess, strong, float32(level), 255, gocv.ThresholdBinary)
+	gocv.Dilate(*strong, strong, *c.Scope.New())
 	touching := make([]int, gocv.ConnectedComponents(*strong, labelled))
-	labels := pix.Data[int32](labelled)
-	for i, label := range labels {
-		if x, y := i%size.X, i/size.X; x == 0 || y == 0 || x == size.X-1 || y == size.Y-1 {
-			touching[label]++
+	labels, size := pix.Data[int32](labelled), pix.Bounds(strong).Max
+	for x := range size.X {
+		touching[labels[x]]++
+		touching[labels[len(labels)-1-x]]++
+	}
+	for y := 1; y < size.Y-1; y++ {
+		touching[labels[y*size.X]]++
+		touching[labels[(y+1)*size.X-1]]++
+	}
+	for label, count := range touching {
+		if number := (gocv.Scalar{Val1: float64(label)}); label > 0 && count >= contact {
+			gocv.InRangeWithScalar(*labelled, number, number, own)
+			gocv.BitwiseAnd(*own, *c.changed, own)
+			joined += gocv.CountNonZero(*own)
 		}
 	}
-	joined := 0
-	for _, i := range changed {
-		if labels[i] > 0 && touching[labels[i]] >= 4 {
-			joined++
-		}
-	}
-	return 2*joined > len(changed)
+	return joined
 }
 
 // classify tells a lamp from other change: it brings a glow that the target had
 // nowhere before, or takes its only one away. Digits and a change of colour do neither.
-func (c comparison) classify(changed []int) EventKind {
-	// Colour counts, since a green lamp in a white panel is no brighter than the panel.
-	glow := func(rgb []byte, i int) float64 {
-		return float64(slices.Max(rgb[3*i:3*i+3])) + 0.7*float64(vividness(rgb[3*i:]))
+func (c comparison) classify(changed int) (kind EventKind, dim bool) {
+	const least, bright, skin, white = 25, 130, 310, 245
+	type glow struct {
+		mean, peak float64
+		dim        bool
 	}
-	rise := 0.0
-	for _, i := range changed {
-		rise += (glow(c.now.middle, i) - c.gain*glow(c.old.middle, i)) / float64(len(changed))
+	// Colour counts, since a green lamp in a white panel is no brighter than the panel. The sum is halved to fit a byte.
+	measure := func(rgb *gocv.Mat) glow {
+		weakest, half := c.Range(rgb)
+		gocv.AddWeighted(*half, 0.85, *weakest, -0.35, 0, half)
+		peak := 2 * quantile(half, c.inner, changed/8)
+		return glow{2 * half.MeanWithMask(*c.changed).Val1, peak, peak < skin && quantile(weakest, c.inner, changed/8) < white}
 	}
-	peak := func(rgb []byte) float64 {
-		var glows []float64
-		c.each(c.inner, func(i int) { glows = append(glows, glow(rgb, i)) })
-		slices.Sort(glows)
-		return glows[len(glows)-1-len(changed)/8]
+	before, after := measure(c.Before), measure(c.After)
+	switch rise := after.mean - c.gain*before.mean; {
+	case rise > least && after.peak > bright && after.peak-before.peak > max(least, 0.25*rise):
+		return Lit, after.dim
+	case -rise > least && before.peak > bright && before.peak-after.peak > max(least, -0.25*rise):
+		return Unlit, before.dim
 	}
-	before, after := peak(c.old.middle), peak(c.now.middle)
-	const least, bright = 25, 130
-	switch {
-	case rise > least && after > bright && after-before > max(least, 0.25*rise):
-		return Lit
-	case -rise > least && before > bright && before-after > max(least, -0.25*rise):
-		return Unlit
-	}
-	return Changed
+	return Changed, false
 }

@@ -1,10 +1,14 @@
 package perception
 
 import (
+	"math"
+
 	"gocv.io/x/gocv"
 
 	"tci/core"
 	"tci/internal/pix"
+	"tci/perception/internal/change"
+	"tci/perception/internal/plane"
 )
 
 // Brightness returns the frame's mean grey level, from 0 to 255.
@@ -27,6 +31,42 @@ func Differ(before, after core.Frame) bool {
 	gocv.AbsDiff(*s.Grey(before.Image), *s.Grey(after.Image), difference)
 	gocv.Threshold(*difference, difference, levels, 255, gocv.ThresholdBinary)
 	return float64(gocv.CountNonZero(*difference)) > share*float64(difference.Total())
+}
+
+// Changes returns the parts of a frame that differ from an earlier one, which was taken from nearly the same pose. One digit
+// or one small lamp is enough. A change of the room's light is the whole frame. Aligned is false if the two cannot be laid over each other.
+func Changes(before, after core.Frame) (boxes []core.Box, aligned bool) {
+	const mostPixels, noise, fewest, parallax, rim = 420_000, 16, 4, 6, 2
+	if before.Image == after.Image {
+		return nil, true
+	}
+	if before.Image.Rect != after.Image.Rect || after.Image.Rect.Empty() {
+		return nil, false
+	}
+	old, now := plane.ViewOf(before.Image), plane.ViewOf(after.Image)
+	defer old.Close()
+	defer now.Close()
+	motion := plane.Between(old, now, 0)
+	if !motion.Seen && !motion.Calm {
+		return nil, false
+	}
+	var s pix.Scope
+	defer s.Close()
+	whole := after.Image.Rect
+	to, size := plane.Onto(whole, min(1, math.Sqrt(mostPixels/plane.Area(whole))))
+	shown := old.Shown(&s, motion.Step.Then(to), size)
+	gocv.Erode(*shown, shown, *change.Square(&s, 2*rim+1))
+	pair := change.Between(&s, before.Image, after.Image, motion.Step, motion.Step.Then(to), size).Blurred(blurs[0], blurs[0])
+	gain := pair.Gains(shown)[1]
+	if math.Abs(math.Log(gain)) > leastGain {
+		return []core.Box{core.BoxOf(whole)}, true
+	}
+	for _, blob := range pair.Blobs(change.Tolerance{Levels: noise, Shift: 1, Gain: gain}, shown, fewest) {
+		if !pair.Shifted(blob, parallax) {
+			boxes = append(boxes, core.BoxOf(to.Inverse().Bounds(blob).Intersect(whole)))
+		}
+	}
+	return boxes, true
 }
 
 // Same is what Since says of a target that looks as it did.

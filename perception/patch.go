@@ -21,49 +21,50 @@ type patch struct {
 	sharpness float64
 	// shaken is true if the camera moved enough to smear it.
 	shaken bool
-	// The envelopes for each of the blurs, once they are needed.
-	envelopes [len(blurs)]*envelope
 }
 
 // blurs are Gaussians' widths. Two patches are compared at the least that hides their difference in sharpness.
 var blurs = [...]float64{0.8, 2, 4}
 
-// envelope is a smoothed patch, with the least and most near each pixel. What
-// lies between those may be only a slight misalignment.
-type envelope struct{ middle, low, high []byte }
-
 // patchOf takes h, from the target's first frame to this one.
 func (t *Target) patchOf(now *sight, h plane.Homography) *patch {
+	return newPatch(now, h.Inverse().Then(t.toPatch), t.size)
+}
+
+// surroundingsOf is a coarse patch of the target and its neighbours, which a hand must cross to reach them.
+func (t *Target) surroundingsOf(now *sight, h plane.Homography) *patch {
+	const sides, pixels = 3, 5000
+	part := t.box.Inset(-sides * min(t.box.Dx(), t.box.Dy()))
+	to, size := plane.Onto(part, math.Sqrt(pixels/plane.Area(part)))
+	return newPatch(now, h.Inverse().Then(to), size)
+}
+
+// newPatch takes h, from the frame to the patch.
+func newPatch(now *sight, h plane.Homography, size image.Point) *patch {
 	var s pix.Scope
 	defer s.Close()
-	toFrame := t.toPatch.Inverse().Then(h)
-	p := &patch{size: t.size, rgb: now.colours(&s, toFrame.Inverse(), t.size).ToBytes()}
-	if !toFrame.Bounds(image.Rectangle{Max: t.size}).In(now.bounds()) {
-		p.outside = make([]bool, t.size.X*t.size.Y)
-		for i := range p.outside {
-			p.outside[i] = !toFrame.Of(plane.Point{X: float64(i % t.size.X), Y: float64(i / t.size.X)}).In(now.bounds().Inset(1))
+	p := &patch{size: size, rgb: now.colours(&s, h, size).ToBytes()}
+	if !h.Inverse().Bounds(image.Rectangle{Max: size}).In(now.bounds()) {
+		p.outside = make([]bool, size.X*size.Y)
+		for i, shown := range pix.Data[byte](now.view.Shown(&s, h, size)) {
+			p.outside[i] = shown == 0
 		}
 	}
 	return p
 }
 
-func (p *patch) hides(i int) bool { return p.outside != nil && p.outside[i] }
-
 func (p *patch) mat(s *pix.Scope) *gocv.Mat {
 	return s.Own(s.Bytes(p.rgb, 3*p.size.X, image.Pt(3*p.size.X, p.size.Y)).Reshape(3, 0))
 }
 
-func (p *patch) envelope(blur int) *envelope {
-	if p.envelopes[blur] == nil {
-		var s pix.Scope
-		defer s.Close()
-		middle, low, high := s.New(), s.New(), s.New()
-		gocv.GaussianBlur(*p.mat(&s), middle, image.Point{}, blurs[blur], blurs[blur], gocv.BorderReplicate)
-		gocv.Erode(*middle, low, *s.New())
-		gocv.Dilate(*middle, high, *s.New())
-		p.envelopes[blur] = &envelope{middle.ToBytes(), low.ToBytes(), high.ToBytes()}
+// clear sets a mask's pixels to zero where the patch was out of view.
+func (p *patch) clear(mask *gocv.Mat) {
+	marks := pix.Data[byte](mask)
+	for i, outside := range p.outside {
+		if outside {
+			marks[i] = 0
+		}
 	}
-	return p.envelopes[blur]
 }
 
 func (p *patch) sharp() float64 {
@@ -85,23 +86,24 @@ func (p *patch) sharp() float64 {
 }
 
 // blurFor returns the blur at which to compare two patches.
-func (p *patch) blurFor(other *patch) int {
+func (p *patch) blurFor(other *patch) float64 {
 	switch unlike := math.Abs(math.Log(p.sharp() / other.sharp())); {
 	case unlike > 0.25:
-		return 2
+		return blurs[2]
 	case unlike > 0.08 || p.shaken || other.shaken:
-		return 1
+		return blurs[1]
 	}
-	return 0
+	return blurs[0]
 }
 
 // towards returns the patch moved part of the way to another.
 func (p *patch) towards(other *patch, share float64) *patch {
-	blend := &patch{size: p.size, rgb: make([]byte, len(p.rgb)), outside: other.outside}
-	for i, level := range other.rgb {
-		if blend.rgb[i] = level; !p.hides(i / 3) {
-			blend.rgb[i] = byte((1-share)*float64(p.rgb[i]) + share*float64(level) + 0.5)
-		}
+	if p.outside != nil {
+		return other
 	}
-	return blend
+	var s pix.Scope
+	defer s.Close()
+	blend := s.New()
+	gocv.AddWeighted(*p.mat(&s), 1-share, *other.mat(&s), share, 0, blend)
+	return &patch{size: p.size, rgb: blend.ToBytes(), outside: other.outside}
 }

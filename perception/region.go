@@ -20,6 +20,10 @@ const (
 	coverTime = 2 * time.Second
 	// Motion is sampled this often, and goes by the last ten samples.
 	motionPeriod = 90 * time.Millisecond
+	// A region's looks and surroundings are kept up with slow drift this often.
+	driftPeriod = 500 * time.Millisecond
+	// What has been near a region for this long is part of the scene, and no hand.
+	longestVisit = 8 * time.Second
 )
 
 // region turns the looks of a tracked target into events.
@@ -42,6 +46,11 @@ type region struct {
 	pending          pendingChange
 	hushed           time.Time // No Changed is reported before this.
 
+	// surroundings are from when nothing reached into them, at undisturbed. Visited is true while something does.
+	surroundings *patch
+	undisturbed  time.Time
+	visited      bool
+
 	sample  *patch
 	sampled time.Time
 	stirred uint16 // A bit for each sample that differed from the one before.
@@ -59,7 +68,7 @@ type pendingChange struct {
 func newRegion(name string, target *Target, every time.Duration, report func(Event)) *region {
 	return &region{
 		Target: target, name: name, every: every, report: report, due: target.captured,
-		fix: plane.Fix{To: plane.Identity()}, settled: target.first,
+		fix: plane.Fix{To: plane.Identity()}, settled: target.first, surroundings: target.surroundings, undisturbed: target.captured,
 	}
 }
 
@@ -96,7 +105,7 @@ func (r *region) see(now *sight, motion plane.Motion) {
 	// The smear is at most the move, here as a share of the target's side.
 	smear := r.fix.To.Of(plane.Centre(r.box)).To(was) / r.fix.To.Scale(plane.Centre(r.box)) * r.toPatch.Scale(plane.Point{})
 	looks.shaken = smear > 3 && motion.Elapsed < motionPeriod
-	r.judge(looks, now.captured)
+	r.judge(looks, now.captured, func() bool { return r.isVisited(now) })
 	if r.lost || (r.every > 0 && !now.captured.Before(r.due)) {
 		r.emit(At, now.captured, flawsOf(now, r.fix.To.Bounds(r.box), r.pending.covered)...)
 		if r.lost = false; r.every > 0 {
@@ -108,20 +117,42 @@ func (r *region) see(now *sight, motion plane.Motion) {
 // seeAgain is for a frame that is the very same as the last.
 func (r *region) seeAgain(at time.Time) {
 	if r.latest != nil && (r.pending.frames > 0 || r.stirred != 0) {
-		r.judge(r.latest, at)
+		r.judge(r.latest, at, func() bool { return r.visited })
 	}
 	r.seen = at
 }
 
-func (r *region) judge(looks *patch, at time.Time) {
+// isVisited reports whether something such as a hand has come near the region. If not, it keeps the surroundings as they are now.
+func (r *region) isVisited(now *sight) bool {
+	surroundings := r.surroundingsOf(now, r.fix.To)
+	r.visited = now.captured.Sub(r.undisturbed) < longestVisit && intrudes(r.surroundings, surroundings)
+	if !r.visited && now.captured.Sub(r.undisturbed) > driftPeriod {
+		r.surroundings, r.undisturbed = surroundings, now.captured
+	}
+	return r.visited
+}
+
+// judge asks whether the region is visited only when that matters, and now and then to keep up.
+func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 	previous, slow := r.latest, at.Sub(r.seen) > motionPeriod
 	r.latest, r.seen = looks, at
 	r.sampleMotion(looks, at)
-	if r.beneath != nil && compare(r.beneath, looks, r.inner).kind != covering {
+	// A polished button mirrors a hand that is near, and that can pass for a dim lamp.
+	since := func(before *patch) difference {
+		d := compare(before, looks, r.inner)
+		if d.dim && visited() {
+			d.kind = covering
+		}
+		return d
+	}
+	if r.beneath != nil && since(r.beneath).kind != covering {
 		r.settled, r.beneath = r.beneath, nil
 	}
-	d, p := compare(r.settled, looks, r.inner), &r.pending
+	d, p := since(r.settled), &r.pending
 	if d.kind == "" {
+		if at.Sub(r.drifted) > driftPeriod {
+			visited()
+		}
 		r.unchanged(looks, d, at)
 		return
 	}
@@ -159,7 +190,7 @@ func (r *region) unchanged(looks *patch, d difference, at time.Time) {
 	r.pending = pendingChange{}
 	if math.Abs(math.Log(d.gain)) > 0.15 {
 		r.settled, r.drifted = looks, at
-	} else if at.Sub(r.drifted) > 500*time.Millisecond {
+	} else if at.Sub(r.drifted) > driftPeriod {
 		r.settled, r.drifted = r.settled.towards(looks, 0.3), at
 	}
 }

@@ -19,9 +19,9 @@ type Target struct {
 	toPatch plane.Homography
 	size    image.Point
 	inner   image.Rectangle
-	// first is how it looked, and captured when.
-	first    *patch
-	captured time.Time
+	// first and surroundings are how it looked, and captured when.
+	first, surroundings *patch
+	captured            time.Time
 }
 
 // Sighting is a target's place and state in one frame.
@@ -61,6 +61,7 @@ func newTarget(first *sight, box core.Box) (*Target, error) {
 	t.size = t.inner.Max.Add(t.inner.Min)
 	t.toPatch = plane.Into(t.box).Then(plane.Zoom(float64(size.X)/float64(t.box.Dx()), float64(size.Y)/float64(t.box.Dy()))).Then(plane.Shift(float64(margin), float64(margin)))
 	t.tracker, t.first = plane.NewTracker(first.planes[0], first.quarters, t.box), t.patchOf(first, plane.Identity())
+	t.surroundings = t.surroundingsOf(first, plane.Identity())
 	return t, nil
 }
 

@@ -156,3 +156,37 @@ func TestMeasurements(t *testing.T) {
 		t.Errorf("brightness is %g", level)
 	}
 }
+
+func TestChangesAreBoxedInTheLaterFrame(t *testing.T) {
+	t.Parallel()
+	picture, keys := footage.Keypad(true)
+	led, blank := image.Rect(0, 0, 5, 5).Add(keys[3].Min).Add(image.Pt(11, 11)), painted(picture, picture.Rect, color.Gray{Y: 128})
+	drifted := footage.Pose{X: 665, Y: 350, Zoom: 1.03, Roll: 0.01}
+	for name, c := range map[string]struct {
+		before, after *image.RGBA
+		gain          float64
+		want          image.Rectangle
+		aligned       bool
+	}{
+		"nothing":          {picture, picture, 0.9, image.Rectangle{}, true},
+		"a small lamp":     {picture, painted(picture, led, color.RGBA{R: 230, A: 255}), 1.1, drifted.Bounds(hd, led), true},
+		"the room's light": {picture, picture, 0.5, picture.Rect, true},
+		"a bare wall":      {blank, blank, 1, image.Rectangle{}, true},
+		"another view":     {picture, pix.Resize(pix.Crop(picture, keys[0]), hd), 1, image.Rectangle{}, false},
+	} {
+		before := footage.Film(c.before, hd, footage.Shot{Pose: straight, Noise: 1})
+		boxes, aligned := Changes(frameAt(0, before), frameAt(1, footage.Film(c.after, hd, footage.Shot{Pose: drifted, Gain: c.gain, Noise: 2})))
+		found := len(boxes) == 1 && boxes[0].Rect().Overlaps(c.want) && boxes[0].Rect().In(c.want.Inset(-6))
+		if aligned != c.aligned || found == c.want.Empty() || len(boxes) > 1 {
+			t.Errorf("%s: got %v, %v", name, boxes, aligned)
+		}
+	}
+}
+
+func BenchmarkChanges(b *testing.B) {
+	picture, _ := footage.Keypad(true)
+	after := frameAt(1, footage.Film(picture, hd, footage.Shot{Pose: straight.Shake(1, 9, 1), Noise: 1}))
+	for b.Loop() {
+		Changes(frameAt(0, picture), after)
+	}
+}

@@ -21,7 +21,7 @@ type described struct {
 	features
 }
 
-// features are what is worked out from a picture's content.
+// features are what is worked out from a picture's content and the boxes of its parts.
 type features struct {
 	digest [sha256.Size]byte
 	size   image.Point
@@ -39,7 +39,7 @@ func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (scr
 		}
 		if d.size = unwritten[d.screen.Picture]; d.size == (image.Point{}) {
 			if d.path, err = m.path(p, d.screen.Picture); err == nil {
-				d.features, err = m.featuresOf(d.path)
+				d.features, err = m.featuresOf(d.path, d.screen.Parts())
 			}
 		}
 		if err == nil {
@@ -64,7 +64,7 @@ func checkBoxes(screen *panel.Screen, size image.Point) error {
 	return nil
 }
 
-func (m *Memory) featuresOf(path string) (f features, err error) {
+func (m *Memory) featuresOf(path string, parts []core.Box) (f features, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return f, err
@@ -74,6 +74,7 @@ func (m *Memory) featuresOf(path string) (f features, err error) {
 	if _, err := io.Copy(hash, file); err != nil {
 		return f, err
 	}
+	_, _ = fmt.Fprint(hash, parts) // A hash takes all that it is given.
 	if hash.Sum(f.digest[:0]); f.fetch() {
 		return f, nil
 	}
@@ -82,7 +83,7 @@ func (m *Memory) featuresOf(path string) (f features, err error) {
 		return f, err
 	}
 	f.size = picture.Rect.Size()
-	if data, bare := recognise.Describe(picture); bare == nil {
+	if data, bare := recognise.Describe(picture, parts...); bare == nil {
 		f.data = data
 		f.store()
 	}

@@ -89,7 +89,7 @@ func (s *student) screenOf(shot Shot) fit {
 		entry.Parts = []core.Box{shot.Box}
 	}
 	var bare error
-	if entry.Features, bare = recognise.Describe(shot.Picture); bare != nil {
+	if entry.Features, bare = recognise.Describe(shot.Picture, entry.Parts...); bare != nil {
 		return fit{}
 	}
 	_, err := s.drafts.index.Add(entry)

@@ -8,7 +8,11 @@ import (
 	"slices"
 
 	"tci/core"
+	"tci/perception/internal/plane"
 )
+
+// leastSide is that of the smallest picture that is used.
+const leastSide = 32
 
 // Look is a whole frame, with the box of a thing in it.
 type Look struct {
@@ -19,14 +23,8 @@ type Look struct {
 }
 
 // Thing is a control, or the subject of a check. It never changes, is safe for
-// concurrent use, and keeps neither the pictures nor any C memory.
+// concurrent use, and keeps its pictures but no C memory.
 type Thing struct{ looks []stored }
-
-type stored struct {
-	*shape
-	face  *face
-	state string
-}
 
 // Sighting is a thing's place and state in one frame.
 type Sighting struct {
@@ -45,63 +43,76 @@ func New(looks []Look) (*Thing, error) {
 	}
 	t := &Thing{}
 	for i, look := range looks {
-		v, box, err := look.view()
+		ready, err := look.prepare()
 		if err != nil {
 			return nil, fmt.Errorf("look %d: %w", i+1, err)
 		}
-		t.looks = append(t.looks, stored{shapeOf(v, box), faceOf(v, box), look.State})
+		t.looks = append(t.looks, ready)
 	}
 	return t, nil
 }
 
-func (l Look) view() (*view, image.Rectangle, error) {
-	v := viewOf(l.Picture)
-	if v == nil {
-		return nil, image.Rectangle{}, fmt.Errorf("the picture is missing, or under %d pixels on a side", leastSide)
-	}
-	box := l.Box.Rect().Intersect(l.Picture.Rect)
-	if box.Empty() {
-		return nil, box, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", l.Box[0], l.Box[1], l.Box[2], l.Box[3], l.Picture.Rect.Dx(), l.Picture.Rect.Dy())
-	}
-	return v, v.inward(box), nil
+func usable(picture *image.RGBA) bool {
+	return picture != nil && min(picture.Rect.Dx(), picture.Rect.Dy()) >= leastSide
 }
 
-// In finds the thing in a frame.
+func (l Look) prepare() (stored, error) {
+	if !usable(l.Picture) {
+		return stored{}, fmt.Errorf("the picture is missing, or under %d pixels on a side", leastSide)
+	}
+	bounds := l.Picture.Rect
+	ready := stored{picture: plane.Packed(l.Picture), box: l.Box.Rect().Intersect(bounds).Sub(bounds.Min), state: l.State}
+	if ready.box.Empty() {
+		return ready, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", l.Box[0], l.Box[1], l.Box[2], l.Box[3], bounds.Dx(), bounds.Dy())
+	}
+	reference := ready.reference()
+	defer reference.Close()
+	ready.keypoints = reference.Describe()
+	return ready, nil
+}
+
+// In finds the thing in a frame. It is not found if two looks are about as sure of different places.
 func (t *Thing) In(frame *image.RGBA) Sighting {
-	v := viewOf(frame)
-	if v == nil {
+	const clearly = 0.1
+	if !usable(frame) {
 		return Sighting{}
 	}
-	shapes := make([]*shape, len(t.looks))
+	packed := plane.Packed(frame)
+	view := plane.ViewOf(packed)
+	defer view.Close()
+	placings := make([]placing, len(t.looks))
 	for i, look := range t.looks {
-		shapes[i] = look.shape
+		placings[i] = look.place(view)
 	}
-	best, places := locate(shapes, v)
-	if best == nil {
+	best := slices.MaxFunc(placings, func(a, b placing) int { return cmp.Compare(a.worth, b.worth) })
+	if best.worth == 0 || slices.ContainsFunc(placings, func(p placing) bool { return p.worth > best.worth-clearly && !p.agrees(best) }) {
 		return Sighting{}
 	}
-	like := t.like(v, places)
-	if len(like) > 0 {
-		best = places[like[0]]
+	distances := map[int]float64{}
+	for i, p := range placings {
+		if p.worth > 0 && p.agrees(best) {
+			distances[i] = t.looks[i].distance(packed, view, p)
+		}
 	}
-	return Sighting{Found: true, Box: v.outward(best.box()), Like: like}
+	like := t.like(distances)
+	if len(like) > 0 {
+		best = placings[like[0]]
+	}
+	return Sighting{Found: true, Box: core.BoxOf(best.box.Add(frame.Rect.Min).Intersect(frame.Rect)), Like: like}
 }
 
-// like compares each look that has a place. One of a known state comes before
+// like returns the looks that are near enough. One of a known state comes before
 // any of an unknown one, and two known states that both fit leave it unsure.
-func (t *Thing) like(v *view, places []*place) (like []int) {
-	state, distances := "", make([]float64, len(places))
-	for i, p := range places {
-		if p == nil {
+func (t *Thing) like(distances map[int]float64) (like []int) {
+	state := ""
+	for i, look := range t.looks {
+		if distance, placed := distances[i]; !placed || distance >= 1 {
 			continue
 		}
-		if distances[i] = t.looks[i].face.distance(v, p); distances[i] >= 1 {
-			continue
-		}
-		if own := t.looks[i].state; own != "" && state != "" && own != state {
+		if look.state != "" && state != "" && look.state != state {
 			return nil
 		}
-		like, state = append(like, i), cmp.Or(state, t.looks[i].state)
+		like, state = append(like, i), cmp.Or(state, look.state)
 	}
 	like = slices.DeleteFunc(like, func(i int) bool { return t.looks[i].state != state })
 	slices.SortStableFunc(like, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
@@ -110,14 +121,10 @@ func (t *Thing) like(v *view, places []*place) (like []int) {
 
 // Carry returns where a look's box is in another frame, whatever its state there.
 func Carry(look Look, frame *image.RGBA) (core.Box, bool) {
-	from, box, err := look.view()
-	to := viewOf(frame)
-	if err != nil || to == nil {
+	thing, err := New([]Look{look})
+	if err != nil {
 		return core.Box{}, false
 	}
-	best, _ := locate([]*shape{shapeOf(from, box)}, to)
-	if best == nil {
-		return core.Box{}, false
-	}
-	return to.outward(best.box()), true
+	seen := thing.In(frame)
+	return seen.Box, seen.Found
 }

@@ -18,6 +18,7 @@ import (
 	"tci/actuation/wire"
 	"tci/internal/pix"
 	"tci/internal/testkit"
+	"tci/perception/internal/plane"
 	"tci/scenarios"
 )
 
@@ -53,7 +54,7 @@ func (all scores) judge(row string, looks []Look, truth shot, got Sighting) (ami
 		return "lost"
 	case !got.Found:
 		return ""
-	case want.Empty() || area(box.Inset(-2).Intersect(want.Inset(-2))) < 0.6*min(area(box.Inset(-2)), area(want.Inset(-2))) || (truth.whole && !box.Min.Add(box.Max).Div(2).In(want)):
+	case want.Empty() || plane.Area(box.Inset(-2).Intersect(want.Inset(-2))) < 0.6*min(plane.Area(box.Inset(-2)), plane.Area(want.Inset(-2))) || (truth.whole && !box.Min.Add(box.Max).Div(2).In(want)):
 		s.misplaced++
 		amiss = "MISPLACED"
 	case truth.whole:

@@ -7,24 +7,57 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"tci/core"
+	"tci/perception/internal/plane"
 )
+
+// Entry is one stored picture.
+type Entry struct {
+	// Features come from Describe. Picture is called each time that the pixels are needed.
+	Features []byte
+	Picture  func() (*image.RGBA, error)
+	// Parts are the boxes of its controls, lamps and displays. They say where in the picture the panel is.
+	Parts []core.Box
+	// Varies may look different in a frame that is still of this picture.
+	Varies []core.Box
+	// Panel is the same for the screens of one device, which are less readily taken for echoes of each other.
+	Panel string
+}
+
+// entry is what an index keeps of one.
+type entry struct {
+	layout
+	number    int
+	panel     string
+	picture   func() (*image.RGBA, error)
+	keypoints []plane.Keypoint
+	// face is found when the picture is first loaded.
+	outlined sync.Once
+	face     image.Rectangle
+}
 
 // Index is a set of entries. It is safe for concurrent use, and holds no C memory.
 type Index struct {
 	mu      sync.Mutex
 	entries []*entry
-	cache   cache
 }
 
 // Add returns the entry's number, counted from 0. Features that are damaged, or of another version, are an error.
-func (x *Index) Add(entry Entry) (int, error) {
-	e, err := newEntry(entry)
+func (x *Index) Add(given Entry) (int, error) {
+	if given.Picture == nil {
+		return 0, errors.New("the entry has no picture")
+	}
+	bounds, keypoints, err := decode(given.Features)
 	if err != nil {
 		return 0, err
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	e.number, x.entries = len(x.entries), append(x.entries, e)
+	e := &entry{layout: layoutOf(bounds, given.Parts, given.Varies), number: len(x.entries), panel: given.Panel, picture: given.Picture, keypoints: keypoints}
+	x.entries = append(x.entries, e)
 	return e.number, nil
 }
 
@@ -32,7 +65,7 @@ func (x *Index) Add(entry Entry) (int, error) {
 // picture cannot be loaded, it returns the error beside the other matches.
 func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 	// So many weak candidates may fail before the rest are given up.
-	const patience, strong = 6, 25
+	const patience, strong = 3, 25
 	if frame == nil {
 		return nil, errors.New("there is no frame to recognise")
 	}
@@ -42,31 +75,22 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 	if len(entries) == 0 || min(frame.Rect.Dx(), frame.Rect.Dy()) < leastSide {
 		return nil, nil
 	}
-	v, failures := newView(packed(frame)), 0
-	var same []candidate
-	for _, c := range v.shortlist(entries) {
-		if slices.ContainsFunc(same, c.echoes) {
+	frame = plane.Packed(frame)
+	view := plane.ViewOf(frame)
+	defer view.Close()
+	var shown []candidate
+	failures := 0
+	for _, c := range shortlist(view, entries) {
+		if failures == patience || slices.ContainsFunc(shown, c.echoes) {
 			continue
 		}
-		m, trouble := x.cache.get(c.entry)
-		if err = errors.Join(err, trouble); trouble != nil {
-			continue
-		}
-		// Once one is the same, most others are its kin, and plainly different.
-		brief := len(same) > 0
-		match, ok := v.verify(m, c.guesses, brief)
-		if brief && match.Same {
-			match, ok = v.verify(m, c.guesses, false)
-		}
-		if match.Same {
-			same = append(same, c)
-		}
-		if ok {
-			matches = append(matches, match)
-		} else if c.guesses[0].support < strong {
-			if failures++; failures == patience {
-				break
-			}
+		match, found, trouble := c.verify(frame, view)
+		err = errors.Join(err, trouble)
+		if found {
+			c.same = match.Same
+			matches, shown = append(matches, match), append(shown, c)
+		} else if c.guesses[0].Support < strong {
+			failures++
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.rank(), a.rank()) })
@@ -76,57 +100,42 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 // candidate is an entry that the frame may show.
 type candidate struct {
 	*entry
-	pairs   []pair
-	seeds   []seed
-	guesses []guess
+	guesses []plane.Guess
+	// same is true once it has been found unchanged.
+	same bool
 }
 
-// echoes is true of another panel that lies where one has been found the same, and has far less to show for it.
-// Keys of one make give many such, and each would cost a picture's decoding.
-func (c candidate) echoes(same candidate) bool {
-	theirs := same.guesses[0]
-	place := theirs.h.Bounds(same.around(same.hull, same.unit))
-	return c.panel != same.panel && !slices.ContainsFunc(c.guesses, func(ours guess) bool {
-		share := 0.2
-		// At another size, a true twin has fewer spots in common with the frame.
-		if ratio := ours.h.Scale(ours.middle) / theirs.h.Scale(theirs.middle); ratio > 1/1.5 && ratio < 1.5 {
+// echoes is true of a candidate that lies where another has been found, and has far less to show for it. Keys of one
+// make give many such, and each would cost a picture's decoding. What lies elsewhere must be more than chance.
+func (c candidate) echoes(found candidate) bool {
+	const chance = 20
+	theirs := found.guesses[0]
+	place := theirs.To.Bounds(found.around(found.hull, found.unit))
+	return !slices.ContainsFunc(c.guesses, func(ours plane.Guess) bool {
+		centre, share := plane.Centre(c.hull), 0.2
+		// At another size, a true twin has fewer keypoints in common with the frame.
+		ratio := ours.To.Scale(centre) / theirs.To.Scale(plane.Centre(found.hull))
+		if found.same && c.panel != found.panel && ratio > 1/1.5 && ratio < 1.5 {
 			share = 0.55
 		}
-		return ours.support >= share*theirs.support || !ours.h.Of(ours.middle).In(place)
+		return ours.Support >= share*theirs.Support || (ours.Support > chance && !ours.To.Of(centre).In(place))
 	})
 }
 
 // shortlist returns the entries that are worth their pixels, the likeliest first.
-func (v *view) shortlist(entries []*entry) (list []candidate) {
-	const guessed, verified, many = 48, 24, 64
-	tablesUsed := tables
-	if len(entries) > many {
-		tablesUsed /= 2
-	}
-	list = make([]candidate, len(entries))
-	inParallel(len(list), func(i int) {
-		pairs := v.pairs(entries[i], tablesUsed)
-		list[i] = candidate{entry: entries[i], pairs: pairs, seeds: seeds(pairs)}
-	})
-	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.seeds) == 0 })
-	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.seeds[0].votes, a.seeds[0].votes) })
-	list = list[:min(len(list), guessed)]
-	inParallel(len(list), func(i int) { list[i].guesses = guesses(list[i].pairs, list[i].seeds) })
-	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.guesses) == 0 })
-	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.guesses[0].support, a.guesses[0].support) })
-	return list[:min(len(list), verified)]
-}
-
-// inParallel does each of n jobs, on as many cores as there are.
-func inParallel(n int, do func(i int)) {
-	var group sync.WaitGroup
-	workers := min(n, runtime.GOMAXPROCS(0))
-	for first := range workers {
-		group.Go(func() {
-			for i := first; i < n; i += workers {
-				do(i)
-			}
+func shortlist(view *plane.View, entries []*entry) []candidate {
+	const most, leastSupport = 24, 4
+	list := make([]candidate, len(entries))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, e := range entries {
+		group.Go(func() error {
+			list[i] = candidate{entry: e, guesses: view.Guesses(e.keypoints)}
+			return nil
 		})
 	}
-	group.Wait()
+	_ = group.Wait() // None fails.
+	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.guesses) == 0 || c.guesses[0].Support < leastSupport })
+	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.guesses[0].Support, a.guesses[0].Support) })
+	return list[:min(len(list), most)]
 }

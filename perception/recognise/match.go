@@ -56,7 +56,7 @@ func (m Match) Flatten(frame *image.RGBA) *image.RGBA {
 	if frame == nil || frame.Rect.Empty() {
 		return out
 	}
-	frame = packed(frame)
+	frame = plane.Packed(frame)
 	spans, back := m.inView(frame.Rect), m.h
 	// Sampling a much larger frame would skip pixels, and with them small lamps.
 	middle := m.h.Inverse().Of(plane.Centre(m.h.Bounds(m.picture).Intersect(frame.Rect)))

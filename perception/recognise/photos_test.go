@@ -69,7 +69,7 @@ func throughJPEG(frame *image.RGBA) *image.RGBA {
 // worstMiss is over the points of a grid that are in view, in pixels of the smaller of the two views.
 func worstMiss(m Match, truth plane.Homography, over image.Rectangle) (worst float64) {
 	for i := range 25 {
-		p := point(over.Min.X+over.Dx()*(i%5)/4, over.Min.Y+over.Dy()*(i/5)/4)
+		p := plane.Point{X: float64(over.Min.X + over.Dx()*(i%5)/4), Y: float64(over.Min.Y + over.Dy()*(i/5)/4)}
 		if truth.Of(p).In(m.frame) {
 			worst = max(worst, m.h.Of(p).To(truth.Of(p))/max(1, truth.Scale(p)))
 		}
@@ -106,7 +106,7 @@ func TestFindsEachPhotoAndNoOther(t *testing.T) {
 	}
 	for i, photo := range all {
 		for seed := range 1 + seedsToTry() {
-			random := rand.New(rand.NewPCG(seed, uint64(i)))
+			random := rand.New(rand.NewPCG(*firstSeed+seed, uint64(i)))
 			p, frame, truth := pose{}, photo, plane.Identity()
 			if seed > 0 {
 				p = randomPose(random)

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -71,7 +71,7 @@ func TestBoxesWhatDiffers(t *testing.T) {
 	} {
 		frame, _ := b.with(c.change).filmed(aslant)
 		m := findOne(t, x, frame)
-		loose := func(box core.Box) bool { return !box.Rect().In(c.within.Rect().Inset(-3 * cell)) }
+		loose := func(box core.Box) bool { return !box.Rect().In(c.within.Rect().Inset(-12)) }
 		if m.Same != (c.within == core.Box{}) || m.Same != (len(m.Differences) == 0) || slices.ContainsFunc(m.Differences, loose) {
 			t.Errorf("with %s changed, same is %v and the differences are %v", name, m.Same, m.Differences)
 		}
@@ -137,20 +137,20 @@ func TestFlattenRedrawsTheFrame(t *testing.T) {
 	}
 }
 
-func TestLoadsAPictureOnceAndOnlyWhenNeeded(t *testing.T) {
-	b, loads := drawn(1), 0
+func TestLoadsAPictureOnlyWhenNeeded(t *testing.T) {
+	b, loads := drawn(1), new(atomic.Int32)
 	entry := b.entry()
-	entry.Picture = func() (*image.RGBA, error) { loads++; return b.picture(), nil }
+	entry.Picture = func() (*image.RGBA, error) { loads.Add(1); return b.picture(), nil }
 	x := indexOf(entry)
-	if testkit.Must(x.Find(image.NewRGBA(image.Rect(0, 0, 320, 240)))); loads != 0 {
+	if testkit.Must(x.Find(image.NewRGBA(image.Rect(0, 0, 320, 240)))); loads.Load() != 0 {
 		t.Error("a blank frame loaded the picture")
 	}
 	var finders sync.WaitGroup
 	for range 2 {
 		finders.Go(func() { testkit.Must(x.Find(b.picture())) })
 	}
-	if finders.Wait(); loads != 1 {
-		t.Errorf("it was loaded %d times", loads)
+	if finders.Wait(); loads.Load() != 2 {
+		t.Errorf("two searches loaded it %d times", loads.Load())
 	}
 }
 
@@ -174,8 +174,8 @@ func TestRefusesPlainPicturesAndDamagedFeatures(t *testing.T) {
 	}
 	entry := drawn(1).entry()
 	good := entry.Features
-	flipped := func(i int) []byte { return slices.Concat(good[:i], []byte{good[i] ^ 2}, good[i+1:]) }
-	for i, features := range [][]byte{nil, good[:len(good)-spotSize], flipped(len(magic) - 2), flipped(len(good) / 2)} {
+	flipped := func(i int) []byte { return slices.Concat(good[:i], []byte{good[i] ^ 128}, good[i+1:]) }
+	for i, features := range [][]byte{nil, good[:len(good)-1], good[:len(magic)+3], flipped(len(magic) - 2), flipped(len(magic) + 3)} {
 		entry.Features = features
 		if _, err := new(Index).Add(entry); err == nil {
 			t.Errorf("damage %d was not noticed", i)
@@ -209,7 +209,7 @@ func TestAnySizeAndAnyBoxGiveAnAnswer(t *testing.T) {
 				t.Fatalf("found %+v", m)
 			}
 			asked := box.Draw(t, "asked")
-			if placed, all := m.Place(asked); (all && !placed.Rect().In(packed(frame).Rect)) || !(m.Scale(asked) >= 0) {
+			if placed, all := m.Place(asked); (all && !placed.Rect().In(plane.Packed(frame).Rect)) || !(m.Scale(asked) >= 0) {
 				t.Fatalf("%v is placed at %v", asked, placed)
 			}
 		}
@@ -219,11 +219,10 @@ func TestAnySizeAndAnyBoxGiveAnAnswer(t *testing.T) {
 func FuzzAdd(f *testing.F) {
 	picture := pix.Resize(drawn(1).picture(), image.Pt(64, 48))
 	features := testkit.Must(Describe(picture))
-	f.Add(features[:len(features)-4])
+	f.Add(features)
 	f.Fuzz(func(_ *testing.T, data []byte) {
-		// A true checksum lets the damage through to the checks behind it.
-		x, sealed := &Index{}, order.AppendUint32(slices.Clone(data), crc32.ChecksumIEEE(data))
-		if _, err := x.Add(Entry{Features: sealed, Picture: func() (*image.RGBA, error) { return picture, nil }}); err == nil {
+		x := &Index{}
+		if _, err := x.Add(Entry{Features: data, Picture: func() (*image.RGBA, error) { return picture, nil }}); err == nil {
 			_, _ = x.Find(picture)
 		}
 	})

@@ -18,9 +18,10 @@ import (
 )
 
 var (
-	sweep    = flag.Int("sweep", 0, "try this many seeds of every case, and log the counts")
-	pictures = flag.String("pictures", "", "a folder for the frames of the cases that fail")
-	only     = flag.String("only", "", "sweep only the scenarios or photos whose names match this")
+	sweep     = flag.Int("sweep", 0, "try this many seeds of every case, and log the counts")
+	pictures  = flag.String("pictures", "", "a folder for the frames of the cases that fail")
+	only      = flag.String("only", "", "sweep only the scenarios or photos whose names match this")
+	firstSeed = flag.Uint64("seed", 0, "the first of the seeds")
 )
 
 // seedsToTry is one, unless a sweep was asked for.
@@ -38,7 +39,7 @@ func keep(name string, picture *image.RGBA) {
 }
 
 func entryOf(picture *image.RGBA, parts, varies []core.Box) Entry {
-	return Entry{testkit.Must(Describe(picture)), func() (*image.RGBA, error) { return picture, nil }, parts, varies, ""}
+	return Entry{testkit.Must(Describe(picture, parts...)), func() (*image.RGBA, error) { return picture, nil }, parts, varies, ""}
 }
 
 func indexOf(entries ...Entry) *Index {
@@ -57,7 +58,7 @@ type stage struct {
 
 func newStage(scenario *scenarios.Scenario, seed uint64, start map[string]string) stage {
 	clock := sim.NewClock()
-	return stage{testkit.Must(sim.New(scenario, clock, sim.Options{Seed: seed, Vary: true, NoFaults: true, Start: start})), clock}
+	return stage{testkit.Must(sim.New(scenario, clock, sim.Options{Seed: *firstSeed + seed, Vary: true, NoFaults: true, Start: start})), clock}
 }
 
 // boxes returns those of the things that are wholly in view.

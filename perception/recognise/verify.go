@@ -1,97 +1,108 @@
 package recognise
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"image"
-	"slices"
 
-	"tci/core"
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+	"tci/perception/internal/plane"
 )
 
-// fit is a guess that has been aligned and compared.
-type fit struct {
-	guess
-	likeness
-	compared []*comparison
-	seen     float64
-}
-
-// verify returns the match, if the frame shows a model at one of the poses.
-// If it is to be brief, it leaves out the finest sheet, which is most of the work.
-func (v *view) verify(m *model, guesses []guess, brief bool) (Match, bool) {
-	var fits []fit
-	for _, g := range guesses {
-		if f, ok := v.try(m, g, m.ladder(g, brief), fits); ok {
-			fits = append(fits, f)
+// verify returns the match, if the frame shows the candidate at one of its guesses, and clearly at no other.
+func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found bool, _ error) {
+	const beyondDoubt = 0.9
+	picture, err := c.picture()
+	if err == nil && (picture == nil || picture.Rect.Size() != c.bounds.Max) {
+		err = errors.New("it is not the one that was described")
+	}
+	if err != nil {
+		return Match{}, false, fmt.Errorf("cannot use a stored picture: %w", err)
+	}
+	picture = plane.Packed(picture)
+	c.outlined.Do(func() { c.face = c.faceIn(picture) })
+	reference := plane.NewReference(plane.ViewOf(picture), c.target())
+	defer reference.Close()
+	matches := map[plane.Homography]Match{}
+	fits := func(h plane.Homography) bool {
+		if _, known := matches[h]; !known {
+			matches[h] = c.judge(reference, view, h)
+		}
+		return matches[h].closeness > 0
+	}
+	placings := reference.Register(view, c.guesses, fits)
+	if len(placings) == 0 {
+		return Match{}, false, nil
+	}
+	// Among keys that are all alike, the wrong row would be pressed.
+	h := placings[0]
+	if len(placings) > 1 || matches[h].closeness*matches[h].Seen < beyondDoubt {
+		if h, found = reference.Outdo(view, h, placings[1:]...); !found || !fits(h) {
+			return Match{}, false, nil
 		}
 	}
-	if len(fits) == 0 {
-		return Match{}, false
+	match := matches[h]
+	match.Differences = c.differences(picture, frame, view, h)
+	match.Same = len(match.Differences) == 0
+	return match, true, nil
+}
+
+// judge returns a placing's match, whose closeness is zero unless the panel is mostly alike there.
+func (e *entry) judge(reference *plane.Reference, view *plane.View, h plane.Homography) Match {
+	const leastSeen, samples = 0.08, 32
+	var s pix.Scope
+	defer s.Close()
+	match := Match{Entry: e.number, h: h, picture: e.bounds, frame: image.Rectangle{Max: view.Size}}
+	to, size := plane.Onto(e.face, samples/float64(longer(e.face)))
+	match.Seen = float64(gocv.CountNonZero(*view.Shown(&s, h.Inverse().Then(to), size))) / float64(size.X*size.Y)
+	if match.Seen >= leastSeen {
+		match.closeness = e.closeness(func(part image.Rectangle) plane.Agreement { return reference.Agreement(&s, view, h, part) })
 	}
-	slices.SortStableFunc(fits, func(a, b fit) int { return cmp.Compare(b.merit(), a.merit()) })
-	best := fits[0]
-	// Among keys that are all alike, the wrong row would be pressed.
-	const tie = 0.015
-	if len(fits) > 1 && best.merit()-fits[1].merit() < tie && best.h.Bounds(m.hull).Overlaps(fits[1].h.Bounds(m.hull)) {
-		return Match{}, false
+	return match
+}
+
+// closeness is the share of the face's steady detail that is alike, or zero if that is too little. The less detail there is, the more must be alike.
+func (e *entry) closeness(measure func(part image.Rectangle) plane.Agreement) float64 {
+	const fewest, ample = 200, 6000 // Pixels.
+	enough := func(t plane.Tally) bool { return t.Alike > fewest && t.Share() > 0.7+0.15*max(0, 1-t.Alike/ample) }
+	agreement := measure(e.face)
+	whole := agreement.In(e.face)
+	agreement.Ignore(e.varies...)
+	steady := agreement.In(e.face)
+	// A display's own glass has little on it but the digits.
+	if steady.Detail < whole.Detail/2 {
+		wider := measure(e.around(e.face, longer(e.face)/4))
+		wider.Ignore(e.varies...)
+		steady = wider.In(e.bounds)
 	}
-	match := Match{Entry: m.number, Seen: best.seen, h: best.h, picture: m.bounds, frame: v.picture.Rect, closeness: best.closeness()}
-	var boxes []image.Rectangle
-	for _, c := range slices.Backward(best.compared) {
-		// A coarse comparison adds what is too large for a fine one, but its boxes are looser.
-		finer := boxes
-		v.inColour(c, best.guess)
-		for _, box := range c.differences() {
-			if !slices.ContainsFunc(finer, box.Overlaps) {
-				boxes = append(boxes, box)
+	switch {
+	case e.hasOtherKeys(agreement):
+		return 0
+	case enough(steady):
+		return steady.Share()
+	// A crop of a display has nothing else, so there the digits must be the very same.
+	case steady.Detail < whole.Detail/2 && enough(whole) && whole.Share() > 0.9:
+		return whole.Share()
+	}
+	return 0
+}
+
+// hasOtherKeys is true of keys of the same make with other labels on most of them, which are another panel's.
+func (e *entry) hasOtherKeys(agreement plane.Agreement) bool {
+	const fewest, leastLabel = 400, 30 // Pixels.
+	var all plane.Tally
+	marked, relabelled := 0, 0
+	for _, part := range e.parts {
+		own, label := agreement.In(part), agreement.In(part.Inset(min(part.Dx(), part.Dy())/4))
+		all = plane.Tally{Detail: all.Detail + own.Detail, Alike: all.Alike + own.Alike}
+		if label.Detail >= leastLabel {
+			marked++
+			if label.Share() < 0.65 {
+				relabelled++
 			}
 		}
 	}
-	for _, box := range merged(boxes, int(cell/best.compared[len(best.compared)-1].scale())) {
-		match.Differences = append(match.Differences, core.BoxOf(box.Intersect(m.bounds)))
-	}
-	match.Same = len(match.Differences) == 0
-	return match, true
-}
-
-// merit chooses between poses of one picture.
-func (f fit) merit() float64 { return f.closeness() + 0.05*f.seen }
-
-// try aligns a guess from coarse to fine. It gives up as soon as it is hopeless, or has become one that is known.
-func (v *view) try(m *model, g guess, sheets []*sheet, known []fit) (fit, bool) {
-	const leastSeen = 0.08
-	f := fit{guess: g}
-	for i, s := range sheets {
-		f.guess = v.align(s, f.guess, map[bool]int{true: 10, false: 5}[i == 0])
-		repeats := func(k fit) bool { return k.h.Of(g.middle).To(f.h.Of(g.middle)) < 2+2*f.h.Scale(g.middle)/s.scale() }
-		if f.seen = share(f.h, m.face, v.picture.Rect); f.seen < leastSeen || !plausible(f.h, g.middle) || slices.ContainsFunc(known, repeats) {
-			return f, false
-		}
-		c := v.compare(s, f.guess)
-		f.likeness = c.likeness()
-		if !f.hopeful() && f.whole.detail > 10 {
-			return f, false
-		}
-		if i >= len(sheets)-2 {
-			f.compared = append(f.compared, c)
-		}
-	}
-	return f, f.fits()
-}
-
-// ladder returns sheets that double in size, up to the finest for which the frame has the detail.
-func (m *model) ladder(g guess, brief bool) (sheets []*sheet) {
-	const leastFace = 56 // Pixels.
-	scale, finest := g.h.Scale(g.middle), 0
-	for finest < len(m.sheets)-1 && m.sheets[finest].scale() > 1.3*scale {
-		finest++
-	}
-	for i := finest; i < len(m.sheets) && len(sheets) < 3 && (i == finest || area(m.sheets[i].face) >= leastFace*leastFace); i += 2 {
-		sheets = append(sheets, m.sheets[i])
-	}
-	if brief && len(sheets) == 3 {
-		sheets = sheets[1:]
-	}
-	slices.Reverse(sheets)
-	return sheets
+	return (all.Detail > fewest && all.Share() < 0.4) || (marked >= 4 && 5*relabelled > 3*marked)
 }

@@ -20,6 +20,19 @@ func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 	if len(pairs) < fewest {
 		return Identity(), nil
 	}
+	best := bestSimilarity(pairs, tolerance, tries)
+	for _, slack := range []float64{2, 2, 1.5, 1} {
+		inliers := agreeing(pairs, best, slack*tolerance)
+		if len(inliers) < fewest {
+			return Identity(), nil
+		}
+		best = refine(best, inliers)
+	}
+	return best, agreeing(pairs, best, tolerance)
+}
+
+// bestSimilarity is RANSAC on two pairs at a time.
+func bestSimilarity(pairs []pair, tolerance float64, tries int) Homography {
 	random := rand.New(rand.NewPCG(1, 1)) // The same pictures give the same answer.
 	best, most := Identity(), 0.0
 	for range tries {
@@ -31,14 +44,7 @@ func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 			best, most = h, weight
 		}
 	}
-	for _, slack := range []float64{2, 2, 1.5, 1} {
-		inliers := agreeing(pairs, best, slack*tolerance)
-		if len(inliers) < fewest {
-			return Identity(), nil
-		}
-		best = refine(best, inliers)
-	}
-	return best, agreeing(pairs, best, tolerance)
+	return best
 }
 
 // support is the weight of the pairs that a similarity brings within a distance, less for a near miss.

@@ -18,6 +18,12 @@ func flatten(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
 	return s.Contrast(grey, reach, noise, gain)
 }
 
+// evened goes part of the way to flatten, so that a faint plate beside clutter has corners and noise has none.
+func evened(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
+	const noise, gain = 12, 60
+	return s.Contrast(grey, reach, noise, gain)
+}
+
 // features returns corners, the strongest first.
 func features(grey *gocv.Mat, most int, spacing float64) (points []Point) {
 	var s pix.Scope

@@ -118,23 +118,53 @@ func (h Homography) Bounds(r image.Rectangle) image.Rectangle {
 	return image.Rectangle{Min: low.round(), Max: high.round()}
 }
 
+// Area is a rectangle's, in pixels.
+func Area(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
+
+// Onto takes a part of a picture to a patch at about a scale, and returns the patch's size.
+func Onto(part image.Rectangle, scale float64) (Homography, image.Point) {
+	size := pix.Scaled(part.Size(), scale)
+	size = image.Pt(max(size.X, 1), max(size.Y, 1))
+	return Into(part).Then(Zoom(float64(size.X)/float64(part.Dx()), float64(size.Y)/float64(part.Dy()))), size
+}
+
 // Warp draws a picture of the size from the source, which h takes to it.
 func Warp(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
 	return s.Warp(source, h.Inverse(), size)
 }
 
-// Sample is Warp for a small part of a large source, which it first shrinks
-// against aliasing.
+// Sample is Warp for a small part of a large source, which it first shrinks against aliasing.
 func Sample(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
+	small := shrunk(s, source, h, size)
+	return Warp(s, small.grey, small.from.Inverse().Then(h), size)
+}
+
+// SamplePicture is Sample for a packed picture, and several times quicker than on its matrix.
+func SamplePicture(s *pix.Scope, picture *image.RGBA, h Homography, size image.Point) *gocv.Mat {
+	back := h.Inverse()
+	if small := shrunk(s, s.View(picture), h, size); small.scale() < 1 {
+		picture = &image.RGBA{Pix: pix.Data[byte](small.grey), Stride: small.grey.Step(), Rect: pix.Bounds(small.grey)}
+		back = back.Then(small.from)
+	}
+	rows := make([]pix.Span, size.Y)
+	for y := range rows {
+		rows[y] = pix.Span{Y: int32(y), To: int32(size.X)}
+	}
+	out := s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8UC4))
+	pix.WarpOnto(&image.RGBA{Pix: pix.Data[byte](out), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}, picture, back, rows, true)
+	return out
+}
+
+// shrunk is the part of a source that h takes to a picture of the size, halved until it has about that picture's detail.
+func shrunk(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) layer {
 	const margin = 4
 	part := h.Inverse().Bounds(image.Rectangle{Max: size}).Inset(-margin).Intersect(pix.Bounds(source))
 	if part.Empty() {
-		return Warp(s, source, h, size)
+		return layer{source, Identity()}
 	}
-	scale := h.Scale(Centre(part))
 	small := layer{s.Own(source.Region(part)), Into(part)}
-	for ; scale < 0.6 && min(small.grey.Cols(), small.grey.Rows()) >= 2; scale *= 2 {
+	for scale := h.Scale(Centre(part)); scale < 0.6 && min(small.grey.Cols(), small.grey.Rows()) >= 2; scale *= 2 {
 		small = small.halved(s)
 	}
-	return Warp(s, small.grey, small.from.Inverse().Then(h), size)
+	return small
 }

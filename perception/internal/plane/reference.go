@@ -4,20 +4,20 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"gocv.io/x/gocv"
 
 	"tci/internal/pix"
 )
 
-// reference is the picture in which the target was named.
-type reference struct {
-	scope  pix.Scope
-	bounds image.Rectangle
+// Reference is a picture with a target in it. It must be closed.
+type Reference struct {
+	*View
 	target image.Rectangle
 	centre Point
-	levels []layer // Each is half the one before.
-	keys   *keypoints
+	// twins are the offsets to the target's look-alikes.
+	twins func() []Point
 	// picks has the points to follow, for each size of window.
 	picks map[image.Point]pick
 }
@@ -28,75 +28,93 @@ type pick struct {
 	h       Homography
 }
 
-func newReference(grey *gocv.Mat, quarters int, target image.Rectangle) *reference {
-	r := &reference{target: target, centre: Centre(target), picks: map[image.Point]pick{}}
-	level, size := upright(&r.scope, layer{grey, Identity()}, pix.Bounds(grey).Max, quarters)
-	r.bounds, r.levels = image.Rectangle{Max: size}, []layer{level}
-	for min(level.grey.Cols(), level.grey.Rows()) >= leastSide {
-		level = level.halved(&r.scope)
-		r.levels = append(r.levels, level)
-	}
+// NewReference takes over a view. The target must lie in it, and not be empty.
+func NewReference(v *View, target image.Rectangle) *Reference {
+	r := &Reference{View: v, target: target, centre: Centre(target), picks: map[image.Point]pick{}}
+	r.twins = sync.OnceValue(r.findTwins)
 	return r
 }
 
 // side is the target's shorter one.
-func (r *reference) side() float64 { return float64(min(r.target.Dx(), r.target.Dy())) }
+func (r *Reference) side() float64 { return float64(min(r.target.Dx(), r.target.Dy())) }
 
-func (r *reference) isBare() bool {
+func (r *Reference) isBare() bool {
 	const levels = 10
 	var s pix.Scope
 	defer s.Close()
-	small, mean := r.level(320/float64(r.bounds.Dx())).grey, s.New()
+	small, mean := r.level(320/float64(r.Size.X)).grey, s.New()
 	gocv.Blur(*small, mean, image.Pt(2*reach+1, 2*reach+1))
 	return gocv.NormWithMats(*small, *mean, gocv.NormInf) < levels
 }
 
-// level returns the smallest level that has about the detail of the scale.
-func (r *reference) level(scale float64) layer {
-	return r.levels[min(max(0, int(math.Log2(1.35/scale))), len(r.levels)-1)]
-}
-
-// render draws what a picture of the size should show, if h takes the reference to it.
-func (r *reference) render(s *pix.Scope, h Homography, size image.Point) *gocv.Mat {
-	level := r.level(h.Scale(r.centre))
-	return Warp(s, level.grey, level.from.Inverse().Then(h), size)
+// focus is the middle of what h brings of the target within some bounds, or else the target's own.
+func (r *Reference) focus(h Homography, bounds image.Rectangle) Point {
+	shown := h.Inverse().Bounds(bounds).Intersect(r.target)
+	if shown.Empty() {
+		return r.centre
+	}
+	return Centre(shown)
 }
 
 // plausible refuses what no camera could see.
-func (r *reference) plausible(h Homography) bool {
+func (r *Reference) plausible(h Homography) bool {
 	least, most := h.stretch(r.centre)
-	return least > 0.1 && most < 12 && most < 3*least && !h.Bounds(r.target).Empty()
+	return least > 0.05 && most < 12 && most < 3*least && !h.Bounds(r.target).Empty()
 }
 
-// align corrects a guess, in a window round the target. It also says how many
-// features agree, which is zero if it failed.
-func (r *reference) align(view layer, guess Homography) (Homography, int) {
-	// Far out of view, the camera's own motion is guess enough.
-	at := guess.Then(view.from).Of(r.centre)
-	if !r.plausible(guess) || !at.In(pix.Bounds(view.grey).Inset(-view.grey.Cols()/4)) {
-		return guess, 0
+// window is the size of the part of a layer in which a guess is aligned.
+var window = image.Pt(320, 240)
+
+// alignment is a corrected guess.
+type alignment struct {
+	h Homography
+	// agreeing counts the corners that bear it out, and is zero if it failed. It is firm if they are a fair share, and lie round the target.
+	agreeing int
+	firm     bool
+}
+
+// method says how a homography is fitted to the flow.
+type method struct {
+	// tolerance is in pixels of the layer, and tries are RANSAC's.
+	tolerance float64
+	tries     int
+	// In a scene with depth, what is near the target is likeliest to move with it. A corner's weight halves at spread
+	// times the target's side from its middle, and falls towards afar.
+	spread, afar float64
+}
+
+// Following leans on the surroundings, since a hand may hide the target. A new placing must fit the target itself, which may stand off its wall.
+var (
+	following = method{tolerance: 1, tries: 40, spread: 2, afar: 0.15}
+	roughly   = method{tolerance: 2.5, tries: 120, spread: 0.7, afar: 0.02}
+	exactly   = method{tolerance: 1, tries: 120, spread: 0.7, afar: 0.02}
+)
+
+// align corrects a guess, in a window round the target.
+func (r *Reference) align(view layer, guess Homography, by method) alignment {
+	h, bounds := guess.Then(view.from), pix.Bounds(view.grey)
+	focus := r.focus(h, bounds)
+	if !r.plausible(guess) || !h.Of(focus).In(bounds.Inset(-2*bounds.Dx())) {
+		return alignment{h: guess}
 	}
-	window := around(at, image.Pt(320, 240), pix.Bounds(view.grey))
-	toWindow := view.from.Then(Into(window))
-	h := guess.Then(toWindow)
+	part := around(h.Of(focus), window, bounds)
+	h = h.Then(Into(part))
 	var s pix.Scope
 	defer s.Close()
-	rendered := r.render(&s, h, window.Size())
+	rendered := r.render(&s, h, h.Scale(focus), part.Size())
 	points := r.cornersIn(rendered, h)
-	pairs := flow(flatten(&s, rendered), flatten(&s, s.Own(view.grey.Region(window))), points, 2)
-	// In a scene with depth, what is near the target is likeliest to move with it.
-	centre, near := h.Of(r.centre), max(30, 2*r.side()*h.Scale(r.centre))
+	pairs := flow(flatten(&s, rendered), flatten(&s, s.Own(view.grey.Region(part))), points, 2)
+	centre, near := h.Of(focus), by.spread*max(15, math.Sqrt(Area(r.target))*h.Scale(focus))
 	for i, p := range pairs {
-		pairs[i].weight = 0.15 + 1/(1+math.Pow(p.from.To(centre)/near, 2))
+		pairs[i].weight = by.afar + 1/(1+math.Pow(p.from.To(centre)/near, 3))
 	}
-	correction, inliers := fit(pairs, 1, 40)
-	if len(inliers) < max(min(8, max(4, len(points)*2/3)), len(points)/5) || !surround(inliers, correction.Of(centre), near) {
-		return guess, 0
+	correction, inliers := fit(pairs, by.tolerance, by.tries)
+	h = h.Then(correction).Then(view.from.Then(Into(part)).Inverse())
+	if len(inliers) < 4 || !r.plausible(h) {
+		return alignment{h: guess}
 	}
-	if h = h.Then(correction).Then(toWindow.Inverse()); !r.plausible(h) {
-		return guess, 0
-	}
-	return h, len(inliers)
+	fair := max(min(8, len(points)*2/3), len(points)/5)
+	return alignment{h, len(inliers), len(inliers) >= fair && surround(inliers, correction.Of(centre), near)}
 }
 
 // around returns a window of up to the size, as near to centred on p as the bounds allow.
@@ -117,7 +135,7 @@ func surround(pairs []pair, p Point, near float64) bool {
 }
 
 // cornersIn returns the points to follow in a rendering by h.
-func (r *reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point) {
+func (r *Reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point) {
 	window := pix.Bounds(rendered)
 	picked, ok := r.picks[window.Max]
 	moved := picked.h.Inverse().Then(h)
@@ -135,11 +153,13 @@ func (r *reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point)
 }
 
 // pickCorners takes the strongest, and then the nearest to the target among the rest.
-func (r *reference) pickCorners(rendered *gocv.Mat, h Homography) (picked []Point) {
+func (r *Reference) pickCorners(rendered *gocv.Mat, h Homography) (picked []Point) {
 	const strongest, nearest = 45, 20
 	back := h.Inverse()
-	inside := r.bounds.Inset(int(reach / h.Scale(r.centre)))
-	for _, p := range features(rendered, 250, 9) {
+	inside := r.bounds().Inset(int(reach / h.Scale(r.centre)))
+	var s pix.Scope
+	defer s.Close()
+	for _, p := range features(evened(&s, smoothed(&s, rendered)), 250, 7) {
 		if p = back.Of(p); p.In(inside) {
 			picked = append(picked, p)
 		}

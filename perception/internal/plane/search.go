@@ -1,80 +1,145 @@
 package plane
 
 import (
-	"image"
+	"cmp"
 	"math"
+	"math/cmplx"
+	"slices"
 
 	"gocv.io/x/gocv"
 
 	"tci/internal/pix"
 )
 
-// keypoints are in pixels of the full-size picture.
-type keypoints struct {
-	points      []Point
-	descriptors []pix.Descriptor
+// Guess is a rough homography from a reference to a view.
+type Guess struct {
+	To Homography
+	// Support is the weight of the matches that agree on it. A perfect match weighs 1.
+	Support float64
 }
 
-// add describes the keypoints of part of a layer.
-func (k *keypoints) add(l layer, part image.Rectangle, most int) {
-	const border, patch, threshold = 16, 31, 6
-	var s pix.Scope
-	defer s.Close()
-	orb := gocv.NewORBWithParams(most, 1.25, 6, border, 0, 2, gocv.ORBScoreTypeHarris, patch, threshold)
-	defer func() { _ = orb.Close() }()
-	found, descriptors := orb.DetectAndCompute(*s.Own(l.grey.Region(part)), *s.New())
-	if s.Own(descriptors); len(found) == 0 {
-		return
-	}
-	back := l.from.Then(Into(part)).Inverse()
-	for _, key := range found {
-		k.points = append(k.points, back.Of(Point{key.X, key.Y}))
-	}
-	k.descriptors = append(k.descriptors, pix.Data[pix.Descriptor](&descriptors)...)
+// match is a keypoint of a reference, and one of a view that looks like it.
+type match struct {
+	pair
+	// turn is the zoom and roll between the two, and size is that of the view's keypoint.
+	turn  complex128
+	size  float64
+	votes float64
 }
 
-// describe covers the whole reference at the view's scale, and the target's
-// surroundings at twice and four times that, for when the camera comes close.
-func (r *reference) describe(scale float64) *keypoints {
-	keys := &keypoints{}
-	var s pix.Scope
-	defer s.Close()
-	size := pix.Scaled(r.bounds.Max, scale)
-	size = image.Pt(max(size.X, leastSide), max(size.Y, leastSide))
-	for _, zoom := range []float64{1, 2, 3.5} {
-		h := Zoom(scale*zoom, scale*zoom)
-		window := around(h.Of(r.centre), size, image.Rectangle{Max: pix.Scaled(size, zoom)})
-		h = h.Then(Into(window))
-		keys.add(layer{r.render(&s, h, size), h}, image.Rectangle{Max: size}, 500)
+// Guesses returns a few poses in which the view may show a reference's keypoints, the best first.
+// Repeated keys give several, and so does a background at another depth.
+func (v *View) Guesses(keypoints []Keypoint) (guesses []Guess) {
+	const seeds, tries, most, leastShare, apart = 60, 5, 3, 0.35, 6
+	matches := v.matches(keypoints)
+	ranked := slices.Clone(matches[:min(len(matches), seeds)])
+	for i := range ranked {
+		for k := range matches {
+			if ranked[i].agrees(&matches[k]) {
+				ranked[i].votes += matches[k].weight
+			}
+		}
 	}
-	return keys
+	slices.SortStableFunc(ranked, func(a, b match) int { return cmp.Compare(b.votes, a.votes) })
+	var tried []Guess
+	var centre Point
+	for _, m := range ranked {
+		centre = Point{centre.X + m.from.X/float64(len(ranked)), centre.Y + m.from.Y/float64(len(ranked))}
+	}
+	for _, seed := range ranked {
+		explains := func(g Guess) bool { return g.To.Of(seed.from).To(seed.to) < 4*seed.size }
+		if len(tried) < tries && seed.votes > leastShare*ranked[0].votes && !slices.ContainsFunc(tried, explains) {
+			tried = append(tried, seed.guess(matches))
+		}
+	}
+	slices.SortStableFunc(tried, func(a, b Guess) int { return cmp.Compare(b.Support, a.Support) })
+	for _, g := range tried {
+		repeats := func(known Guess) bool { return known.To.Of(centre).To(g.To.Of(centre)) < apart }
+		if len(guesses) < most && g.Support >= leastShare*tried[0].Support && !slices.ContainsFunc(guesses, repeats) {
+			guesses = append(guesses, g)
+		}
+	}
+	return guesses
 }
 
-// search finds the plane anywhere in the view, roughly.
-func (r *reference) search(v *View) (Homography, bool) {
-	if r.keys == nil {
-		r.keys = r.describe(math.Min(1, v.fine.scale()*float64(v.Size.X)/float64(r.bounds.Dx())))
+// matches returns the best, the weightiest first. There is no ratio test, since on a plain panel every corner has a double.
+func (v *View) matches(keypoints []Keypoint) (matches []match) {
+	const farthest, nearly, most = 64, 8, 400 // The first two are in bits.
+	own := v.described()
+	if len(own.keypoints) < 2 {
+		return nil
 	}
-	if v.keys == nil {
-		v.keys = &keypoints{}
-		v.keys.add(v.fine, pix.Bounds(v.fine.grey), 600)
+	for i := range keypoints {
+		from := &keypoints[i]
+		best := pix.Nearest(&from.Descriptor, own.descriptors)
+		for _, m := range best {
+			if m.Distance >= min(farthest, best[0].Distance+nearly) {
+				break
+			}
+			to := &own.keypoints[m.Index]
+			lead := min(best[1].Distance-m.Distance, 2*nearly)
+			weight := min(1, float64(farthest-m.Distance)/(farthest/2)) * (0.5 + float64(lead)/(4*nearly))
+			turn := cmplx.Rect(float64(to.Size/from.Size), float64(from.Roll))
+			matches = append(matches, match{pair: pair{from.at(), to.at(), weight}, turn: turn, size: float64(to.Size)})
+		}
 	}
-	if len(r.keys.points) < 2 || len(v.keys.points) == 0 {
-		return Identity(), false
+	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(b.weight, a.weight) })
+	return matches[:min(len(matches), most)]
+}
+
+// agrees reports whether another match is about where this one's zoom and roll put it. A slant moves far ones most.
+func (m *match) agrees(other *match) bool {
+	const slant, zooms = 0.3, 1.6
+	squared := func(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
+	if ratio := squared(other.turn) / squared(m.turn); ratio > zooms*zooms || ratio < 1/(zooms*zooms) {
+		return false
 	}
+	due := m.turn * complex(other.from.X-m.from.X, other.from.Y-m.from.Y)
+	miss := complex(other.to.X-m.to.X, other.to.Y-m.to.Y) - due
+	return squared(miss) < 4*other.size*other.size+slant*slant*squared(due)
+}
+
+// guess fits a homography to the matches that agree with this one, or a similarity if they are few.
+func (m *match) guess(matches []match) Guess {
+	const ample = 24
 	var pairs []pair
-	for i, to := range v.keys.points {
-		best := pix.Nearest(&v.keys.descriptors[i], r.keys.descriptors)
-		from := r.keys.points[best[0].Index]
-		// What has a look-alike elsewhere says little, but may be all there is.
-		weight := 1.0
-		if from.To(r.keys.points[best[1].Index]) > 8 && 5*best[0].Distance > 4*best[1].Distance {
-			weight = 0.2
-		}
-		if best[0].Distance < 64 && (weight == 1 || best[0].Distance < 40) {
-			pairs = append(pairs, pair{from, v.fine.from.Of(to), weight})
+	var sizes []float64
+	for i := range matches {
+		if m.agrees(&matches[i]) {
+			pairs, sizes = append(pairs, matches[i].pair), append(sizes, matches[i].size)
 		}
 	}
-	h, inliers := fit(pairs, 3, 400)
-	return h.Then(v.fine.from.Inverse()), len(inliers) >= 6
+	slices.Sort(sizes)
+	tolerance := 2 * sizes[len(sizes)/2]
+	a, b := real(m.turn), imag(m.turn)
+	fits := []Homography{Shift(-m.from.X, -m.from.Y).Then(Homography{a, -b, m.to.X, b, a, m.to.Y, 0, 0, 1}), bestSimilarity(pairs, tolerance, 40)}
+	if len(pairs) >= ample {
+		fits = append(fits, findHomography(pairs, tolerance))
+	}
+	best := Guess{To: fits[0]}
+	for _, h := range fits {
+		g := Guess{To: h}
+		for _, p := range agreeing(pairs, h, tolerance) {
+			g.Support += p.weight
+		}
+		least, most := h.stretch(m.from)
+		if g.Support > best.Support && most < 2*least && math.Abs(math.Log(most/cmplx.Abs(m.turn))) < 0.6 {
+			best = g
+		}
+	}
+	return best
+}
+
+// findHomography is OpenCV's RANSAC, on four pairs or more. It returns a homography of zeros if there is none.
+func findHomography(pairs []pair, tolerance float64) (h Homography) {
+	const tries, confidence = 100, 0.99
+	var s pix.Scope
+	defer s.Close()
+	from, to := s.Own(gocv.NewMatWithSize(len(pairs), 1, gocv.MatTypeCV64FC2)), s.Own(gocv.NewMatWithSize(len(pairs), 1, gocv.MatTypeCV64FC2))
+	starts, ends := pix.Data[float64](from), pix.Data[float64](to)
+	for i, p := range pairs {
+		starts[2*i], starts[2*i+1], ends[2*i], ends[2*i+1] = p.from.X, p.from.Y, p.to.X, p.to.Y
+	}
+	copy(h[:], pix.Data[float64](s.Own(gocv.FindHomography(*from, to, gocv.HomograpyMethodRANSAC, tolerance, s.New(), tries, confidence))))
+	return h
 }

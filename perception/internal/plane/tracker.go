@@ -2,8 +2,8 @@ package plane
 
 import (
 	"image"
-	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"gocv.io/x/gocv"
@@ -11,10 +11,8 @@ import (
 
 // Tracker follows one target.
 type Tracker struct {
-	*reference
-	twins []Point
-	// pitch is how far the nearest look-alike is, in the reference.
-	pitch float64
+	*Reference
+	keypoints func() []Keypoint
 	// h takes the reference to the latest view: measured, or else a guess.
 	h    Homography
 	size image.Point
@@ -38,12 +36,8 @@ type Fix struct {
 
 // NewTracker takes a frame as NewView does, and a target that lies in it when upright.
 func NewTracker(grey *gocv.Mat, quarters int, target image.Rectangle) *Tracker {
-	t := &Tracker{reference: newReference(grey, quarters, target), h: Identity(), measured: true}
-	t.size, t.anchor, t.bare = t.bounds.Max, t.centre, t.isBare()
-	t.twins, t.pitch = t.findTwins(), math.Inf(1)
-	for _, twin := range t.twins {
-		t.pitch = min(t.pitch, twin.To(Point{}))
-	}
+	t := &Tracker{Reference: NewReference(NewView(grey, quarters), target), h: Identity(), measured: true}
+	t.size, t.anchor, t.bare, t.keypoints = t.Size, t.centre, t.isBare(), sync.OnceValue(t.Describe)
 	return t
 }
 
@@ -62,18 +56,13 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 	if !ok && guess.Of(t.centre).To(was) > 2 {
 		h, ok = t.settle(v, t.h) // The motion may have been a hand's.
 	}
-	// A small step cannot have reached a neighbour.
-	if ok && (!t.measured || motion.Elapsed > shortGap || h.Of(t.centre).To(was) > 0.4*t.pitch*h.Scale(t.centre)) {
-		h, ok = t.outdo(v, h)
+	watched := t.measured && (motion.Elapsed <= shortGap || motion.Exact)
+	if ok && (!watched || t.couldReachTwin(h.Of(t.centre).To(was)/h.Scale(t.centre))) {
+		h, ok = t.Outdo(v, h)
 	}
 	// A search is dear, so a target that stays lost gets one now and then.
 	if !ok && (t.misses < 3 || t.misses%4 == 0 || motion.Elapsed > shortGap) {
-		if h, ok = t.search(v); ok {
-			h, ok = t.settle(v, h)
-		}
-		if ok {
-			h, ok = t.outdo(v, h)
-		}
+		h, ok = t.search(v, guess)
 	}
 	if t.h, t.measured = h, ok; !ok {
 		t.h = guess
@@ -85,48 +74,22 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 	return Fix{To: t.h, Found: (ok || bridged) && now.In(image.Rectangle{Max: v.Size})}
 }
 
-// settle aligns a guess. A large target, or a blurred view, does better on the coarse layer.
-func (t *Tracker) settle(v *View, guess Homography) (Homography, bool) {
-	layers := []layer{v.fine, v.coarse}
-	if t.side()*guess.Then(v.coarse.from).Scale(t.centre) >= 14 {
-		slices.Reverse(layers)
-	}
-	for _, l := range layers {
-		h, agreeing := t.align(l, guess)
-		// A long way from the guess, or with little to go on, the answer must bear repeating.
-		if agreeing > 0 && (agreeing < 12 || h.Of(t.centre).To(guess.Of(t.centre))*l.scale() > 3) {
-			h, agreeing = t.align(l, h)
-		}
-		if agreeing > 0 {
-			return h, true
+// couldReachTwin reports whether a step, in pixels of the reference, could have gone to a look-alike.
+func (t *Tracker) couldReachTwin(step float64) bool {
+	const share = 0.4
+	return step > share*t.side()/2 && slices.ContainsFunc(t.twins(), func(twin Point) bool { return step > share*twin.To(Point{}) })
+}
+
+// search takes only a placing that would do for the next frame too. The guess may be far out of view, and still outdo a look-alike.
+func (t *Tracker) search(v *View, guess Homography) (Homography, bool) {
+	placings := t.Register(v, v.Guesses(t.keypoints()), func(Homography) bool { return true })
+	for _, placing := range placings {
+		if h, ok := t.settle(v, placing); ok {
+			if h, ok = t.Outdo(v, h, append(placings, t.align(v.coarse, guess, roughly).h)...); !ok {
+				return h, false
+			}
+			return t.settle(v, h)
 		}
 	}
 	return guess, false
 }
-
-// outdo holds a placing against those that put a look-alike where it has the
-// target. It moves to one that is clearly better, and fails on a tie.
-func (t *Tracker) outdo(v *View, h Homography) (Homography, bool) {
-	const hops, clearly, least = 4, 1.7, 20
-hop:
-	for range hops {
-		tied := false
-		for _, twin := range t.twins {
-			rival, ok := t.settle(v, Shift(twin.X, twin.Y).Then(h))
-			if !ok || rival.Of(t.centre).To(h.Of(t.centre)) < t.side()*h.Scale(t.centre)/3 {
-				continue
-			}
-			wins := t.contest(v, h, rival)
-			if float64(wins[1]) > clearly*float64(wins[0])+least {
-				h = rival
-				continue hop
-			}
-			tied = tied || float64(wins[0]) <= clearly*float64(wins[1])+least
-		}
-		return h, !tied
-	}
-	return h, false
-}
-
-// Close frees the tracker.
-func (t *Tracker) Close() { t.scope.Close() }

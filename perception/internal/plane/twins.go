@@ -10,7 +10,7 @@ import (
 )
 
 // findTwins returns the offsets to the nearest places that look like the target.
-func (r *reference) findTwins() (twins []Point) {
+func (r *Reference) findTwins() (twins []Point) {
 	const alike, most = 0.55, 4
 	level := r.level(min(12/r.side(), 1))
 	own := level.from.Bounds(r.target.Inset(-int(r.side()) / 6)).Intersect(pix.Bounds(level.grey))
@@ -45,35 +45,99 @@ func (r *reference) findTwins() (twins []Point) {
 	return twins
 }
 
-// contest counts the pixels of the view that each of two placings explains and
-// the other does not. What neither explains, such as a hand, counts for neither.
-func (r *reference) contest(v *View, first, second Homography) (wins [2]int) {
+// Outdo holds a placing against some rivals, and against those that put a look-alike where it has the target.
+// It moves to one that is clearly better, and fails on a tie.
+func (r *Reference) Outdo(v *View, h Homography, rivals ...Homography) (Homography, bool) {
+	const hops, sway = 4, 3 // Sway is in pixels.
+	if len(rivals) == 0 && v.Size == r.Size && h.Of(r.centre).To(r.centre) < sway && unexplained(r.View, v, h) < exact {
+		return h, true // The camera has not moved.
+	}
+	for range hops {
+		for _, twin := range r.twins() {
+			// It may put the target out of view, where little can be aligned. It is a rival all the same.
+			rival := Shift(twin.X, twin.Y).Then(h)
+			if aligned := r.align(v.fine, rival, exactly).h; !r.apart(aligned, rival) {
+				rival = aligned
+			}
+			rivals = append(rivals, rival)
+		}
+		best, clear := r.contest(v, h, rivals)
+		if best == h {
+			return h, clear
+		}
+		h, rivals = best, append(rivals[:0], h)
+	}
+	return h, false
+}
+
+// apart reports whether two placings put the target in different places.
+func (r *Reference) apart(a, b Homography) bool {
+	const most = 16 // Pixels of the reference. A whole panel may have slid by one of its keys.
+	return !(a.Of(r.centre).To(b.Of(r.centre)) < min(r.side()/3, most)*a.Scale(r.centre))
+}
+
+// contest returns the first rival that is clearly better than a placing, or else the placing and whether it is clearly the best.
+// A placing wins the pixels of the view that it explains and the other does not. What neither explains, such as a hand, counts for neither.
+func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homography, clear bool) {
+	const clearly, least = 1.7, 50
+	rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival Homography) bool { return !r.apart(h, rival) })
+	if len(rivals) == 0 {
+		return h, true
+	}
 	var s pix.Scope
 	defer s.Close()
-	smooth := func(m *gocv.Mat) []byte { return pix.Data[byte](s.Mean(m, 2)) }
-	bounds := pix.Bounds(v.fine.grey)
-	seen := flatten(&s, v.fine.grey)
-	var misses [2][]byte
-	var back [2]Homography
-	for i, h := range []Homography{first.Then(v.fine.from), second.Then(v.fine.from)} {
-		miss := flatten(&s, r.render(&s, h, bounds.Max))
-		gocv.AbsDiff(*miss, *seen, miss)
-		misses[i], back[i] = smooth(miss), h.Inverse()
+	if v.flat == nil {
+		v.flat = flatten(&v.scope, v.fine.grey)
 	}
-	gocv.ConvertScaleAbs(*seen, seen, 1, -128)
+	// A placing explains a pixel if it misses by less than the limit.
+	limit := s.New()
+	gocv.ConvertScaleAbs(*v.flat, limit, 2.0/3, -128*2.0/3)
+	limit = s.Mean(limit, 2)
+	ours := r.residual(&s, v, h)
+	// What is near the target counts for more, since a wall behind it may have slid the other way.
+	near := h.Then(v.fine.from).Bounds(r.target.Inset(-2 * int(r.side()))).Intersect(pix.Bounds(limit))
+	clear = true
+	for _, rival := range rivals {
+		var each pix.Scope
+		theirs := r.residual(&each, v, rival)
+		won, lost := ours.beats(theirs, limit, near), theirs.beats(ours, limit, near)
+		each.Close()
+		if lost > clearly*won+least {
+			return rival, false
+		}
+		clear = clear && won > clearly*lost+least
+	}
+	return h, clear
+}
+
+// residual is how far a placing misses each pixel of a view's fine layer, and a mask of those that the reference has.
+type residual struct{ miss, known *gocv.Mat }
+
+func (r *Reference) residual(s *pix.Scope, v *View, h Homography) residual {
+	h = h.Then(v.fine.from)
+	size := pix.Bounds(v.flat).Max
+	miss, known := flatten(s, r.render(s, h, h.Scale(r.centre), size)), s.Mean(r.Shown(s, h, size), reach)
+	gocv.AbsDiff(*miss, *v.flat, miss)
 	// Near its edge, the reference cannot say what a window holds.
-	inside := r.bounds.Inset(int(2 * reach / first.Then(v.fine.from).Scale(r.centre)))
-	width := bounds.Dx()
-	for i, detail := range smooth(seen) {
-		a, b, winner := int(misses[0][i]), int(misses[1][i]), 0
-		if b < a {
-			a, b, winner = b, a, 1
-		}
-		if 3*a < 2*int(detail) && b > 2*a+8 {
-			if p := (Point{float64(i % width), float64(i / width)}); back[0].Of(p).In(inside) && back[1].Of(p).In(inside) {
-				wins[winner]++
-			}
-		}
+	gocv.Threshold(*known, known, 254, 255, gocv.ThresholdBinary)
+	return residual{s.Mean(miss, 2), known}
+}
+
+// beats counts the pixels that one placing explains, and the other misses by over twice as much.
+func (a residual) beats(b residual, limit *gocv.Mat, near image.Rectangle) float64 {
+	const noise, extra = 8, 3
+	var s pix.Scope
+	defer s.Close()
+	wins, explained := s.New(), s.New()
+	gocv.ConvertScaleAbs(*a.miss, wins, 2, noise)
+	gocv.Compare(*b.miss, *wins, wins, gocv.CompareGT)
+	gocv.Compare(*a.miss, *limit, explained, gocv.CompareLT)
+	for _, mask := range []*gocv.Mat{explained, a.known, b.known} {
+		gocv.BitwiseAnd(*wins, *mask, wins)
 	}
-	return wins
+	count := gocv.CountNonZero(*wins)
+	if !near.Empty() {
+		count += extra * gocv.CountNonZero(*s.Own(wins.Region(near)))
+	}
+	return float64(count)
 }

@@ -1,15 +1,11 @@
-// Package plane follows a flat surface, such as a panel, through a video.
-//
-// A tracker keeps the picture in which its target was named. For each new view
-// it warps that picture by its best guess, and corrects the guess by optical
-// flow, so errors never add up. When that fails it searches by keypoints. After
-// any jump it tries the target's look-alikes too, and is lost unless the whole
-// plane fits best where it is.
 package plane
 
 import (
 	"image"
-	"time"
+	"image/draw"
+	"math"
+	"slices"
+	"sync"
 
 	"gocv.io/x/gocv"
 
@@ -17,8 +13,8 @@ import (
 )
 
 const (
-	// The fine layer is halved until its longer side is at most this.
-	fineSide = 720
+	// The first level and the fine one are halved until their longer sides are at most these.
+	fullSide, fineSide = 1920, 720
 	// OpenCV needs room for its windows, so a tiny picture is enlarged to this.
 	leastSide = 64
 )
@@ -32,6 +28,11 @@ type layer struct {
 
 func (l layer) scale() float64 { return l.from.Scale(Point{}) }
 
+// exceeds reports whether a layer is longer than a side, and wide enough to be halved.
+func (l layer) exceeds(side int) bool {
+	return max(l.grey.Cols(), l.grey.Rows()) > side && min(l.grey.Cols(), l.grey.Rows()) >= 2*leastSide
+}
+
 func (l layer) halved(s *pix.Scope) layer {
 	// An even size takes OpenCV's fast path.
 	size, half := pix.Bounds(l.grey).Max.Div(2), s.New()
@@ -39,27 +40,99 @@ func (l layer) halved(s *pix.Scope) layer {
 	return layer{half, l.from.Then(Zoom(0.5, 0.5))}
 }
 
-// View is one frame's brightness, made small.
+// View is a picture's brightness at each halving. It is not safe for concurrent use, but for Guesses once it is described.
 type View struct {
-	// Size is the upright frame's.
-	Size         image.Point
-	scope        pix.Scope
+	// Size is the upright picture's.
+	Size   image.Point
+	scope  pix.Scope
+	levels []layer
+	// fine and coarse are the two levels on which video is followed.
 	fine, coarse layer
-	keys         *keypoints
+	// These are made when they are first needed.
+	described  func() described
+	flat, mask *gocv.Mat
 }
 
 // NewView takes a frame's brightness, and the quarter turns clockwise that make it upright.
 func NewView(grey *gocv.Mat, quarters int) *View {
 	v := &View{}
+	v.described = sync.OnceValue(v.describe)
 	var s pix.Scope
 	defer s.Close()
-	small := layer{grey, Identity()}
-	for max(small.grey.Cols(), small.grey.Rows()) > fineSide && min(small.grey.Cols(), small.grey.Rows()) >= 2*leastSide {
-		small = small.halved(&s)
+	level := layer{grey, Identity()}
+	for level.exceeds(fullSide) {
+		level = level.halved(&s)
 	}
-	v.fine, v.Size = upright(&v.scope, small, pix.Bounds(grey).Max, quarters)
-	v.coarse = v.fine.halved(&v.scope)
+	level, v.Size = upright(&v.scope, level, pix.Bounds(grey).Max, quarters)
+	v.levels = []layer{level}
+	for min(level.grey.Cols(), level.grey.Rows()) >= leastSide {
+		level = level.halved(&v.scope)
+		v.levels = append(v.levels, level)
+	}
+	fine := slices.IndexFunc(v.levels, func(l layer) bool { return !l.exceeds(fineSide) })
+	v.fine, v.coarse = v.levels[fine], v.levels[fine+1]
 	return v
+}
+
+// ViewOf takes a picture that is Packed and not empty.
+func ViewOf(picture *image.RGBA) *View {
+	var s pix.Scope
+	defer s.Close()
+	grey := s.New()
+	gocv.CvtColor(*s.View(picture), grey, gocv.ColorRGBAToGray)
+	return NewView(grey, 0)
+}
+
+// Packed returns a picture with its corner at 0,0 and no gaps between its rows, as OpenCV needs it.
+func Packed(picture *image.RGBA) *image.RGBA {
+	if picture.Rect.Min == (image.Point{}) && picture.Stride == 4*picture.Rect.Dx() {
+		return picture
+	}
+	packed := image.NewRGBA(image.Rectangle{Max: picture.Rect.Size()})
+	draw.Draw(packed, packed.Rect, picture, picture.Rect.Min, draw.Src)
+	return packed
+}
+
+func (v *View) bounds() image.Rectangle { return image.Rectangle{Max: v.Size} }
+
+// level returns the smallest level that has about the detail of the scale.
+func (v *View) level(scale float64) layer {
+	return v.levels[min(max(0, int(math.Log2(1.35*v.levels[0].scale()/scale))), len(v.levels)-1)]
+}
+
+// render draws a picture of the size, which h takes the view to at about the scale.
+func (v *View) render(s *pix.Scope, h Homography, scale float64, size image.Point) *gocv.Mat {
+	level := v.level(scale)
+	return Warp(s, level.grey, level.from.Inverse().Then(h), size)
+}
+
+// Shown is a mask of the size, which is 255 where h brings some of the view. It leaves out the view's outermost pixels.
+func (v *View) Shown(s *pix.Scope, h Homography, size image.Point) *gocv.Mat {
+	if v.mask == nil {
+		bounds := pix.Bounds(v.fine.grey)
+		v.mask = Mask(&v.scope, bounds.Max, bounds.Inset(1))
+	}
+	shown := Warp(s, v.mask, v.fine.from.Inverse().Then(h), size)
+	gocv.Threshold(*shown, shown, 128, 255, gocv.ThresholdBinary)
+	return shown
+}
+
+// Mask is a matrix of the size, which is 255 in the boxes and 0 elsewhere.
+func Mask(s *pix.Scope, size image.Point, boxes ...image.Rectangle) *gocv.Mat {
+	mask := s.Own(gocv.NewMatWithSizeFromScalar(gocv.Scalar{}, size.Y, size.X, gocv.MatTypeCV8U))
+	Fill(mask, 255, boxes...)
+	return mask
+}
+
+// Fill sets the boxes of a mask to a level. They may reach past its edges.
+func Fill(mask *gocv.Mat, level float64, boxes ...image.Rectangle) {
+	var s pix.Scope
+	defer s.Close()
+	for _, box := range boxes {
+		if box = box.Intersect(pix.Bounds(mask)); !box.Empty() {
+			s.Own(mask.Region(box)).SetTo(gocv.Scalar{Val1: level})
+		}
+	}
 }
 
 // upright copies a layer of a frame of the size.
@@ -97,44 +170,6 @@ func (v *View) Sharpness() float64 {
 		return (energy(image.Pt(1, 0)) + 1) * (energy(image.Pt(0, 1)) + 1) / float64(inner.Dx()*inner.Dy())
 	}
 	return detail(v.fine) / detail(v.coarse)
-}
-
-// Motion is what is known of the camera since the view before.
-type Motion struct {
-	// Step is the identity if Seen is false.
-	Step Homography
-	Seen bool
-	// Calm is true if the picture has hardly changed, although there was too little in it to follow.
-	Calm    bool
-	Elapsed time.Duration
-}
-
-// Between measures the camera's motion from one view to the next.
-func Between(before, after *View, elapsed time.Duration) Motion {
-	motion := Motion{Step: Identity(), Elapsed: elapsed}
-	if before.Size != after.Size || pix.Bounds(before.coarse.grey) != pix.Bounds(after.coarse.grey) {
-		return motion
-	}
-	var s pix.Scope
-	defer s.Close()
-	// Corners are cheaper to find at half the size, and need not be exact.
-	points := features(before.coarse.halved(&s).grey, 50, 8)
-	for i, p := range points {
-		points[i] = Zoom(2, 2).Of(p)
-	}
-	lit := s.New()
-	gain := (after.coarse.grey.Mean().Val1 + 1) / (before.coarse.grey.Mean().Val1 + 1)
-	gocv.ConvertScaleAbs(*before.coarse.grey, lit, gain, 0)
-	h, inliers := fit(flow(lit, after.coarse.grey, points, 3), 1, 30)
-	if motion.Seen = len(inliers) >= max(4, len(points)/5); motion.Seen {
-		motion.Step = before.coarse.from.Then(h).Then(after.coarse.from.Inverse())
-		return motion
-	}
-	const levels, share = 16, 10
-	gocv.AbsDiff(*lit, *after.coarse.grey, lit)
-	gocv.Threshold(*lit, lit, levels, 255, gocv.ThresholdBinary)
-	motion.Calm = gocv.CountNonZero(*lit) < lit.Total()/share
-	return motion
 }
 
 // Close frees the view.

@@ -1,0 +1,108 @@
+package plane
+
+import (
+	"image"
+	"math"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+	"tci/perception/internal/hog"
+)
+
+const (
+	// Keypoints are looked for at scales this far apart, from one that has at most searchedPixels to one with a side of leastSearched.
+	scaleStep      = math.Sqrt2
+	searchedPixels = 500_000
+	leastSearched  = 24
+)
+
+// Keypoint is a corner, and what is round it. Its fields are of fixed sizes, so that it can be stored.
+type Keypoint struct {
+	Descriptor pix.Descriptor
+	// X and Y are in pixels of the full-size picture. Size is how many of those made one pixel where it was described.
+	X, Y, Size float32
+	// Roll is how far the picture was turned clockwise for that, in radians.
+	Roll float32
+}
+
+func (k *Keypoint) at() Point { return Point{float64(k.X), float64(k.Y)} }
+
+// described is a view's keypoints, with their descriptors side by side for matching.
+type described struct {
+	keypoints   []Keypoint
+	descriptors []pix.Descriptor
+}
+
+// scales returns those at which a part of a view is searched. A small picture is enlarged for the first.
+func (v *View) scales(part image.Rectangle) (scales []float64) {
+	const small = 100_000 // Pixels.
+	first := min(v.levels[0].scale(), math.Sqrt(searchedPixels/Area(part)))
+	if Area(v.bounds()) < small {
+		first = scaleStep
+	}
+	for scale := first; scale*float64(min(v.Size.X, v.Size.Y)) >= leastSearched; scale /= scaleStep {
+		scales = append(scales, scale)
+	}
+	return scales
+}
+
+func (v *View) describe() (d described) {
+	const pixelsApart = 1.8 // A scale gets one keypoint for so many pixels of its mean side.
+	for _, scale := range v.scales(v.bounds()) {
+		d.keypoints = append(d.keypoints, v.keypoints(v.bounds(), scale, 0, int(scale*math.Sqrt(Area(v.bounds()))/pixelsApart))...)
+	}
+	for _, k := range d.keypoints {
+		d.descriptors = append(d.descriptors, k.Descriptor)
+	}
+	return d
+}
+
+// Describe returns the keypoints by which a reference is searched for. Each scale covers the target and a margin of
+// its own pixels, so fine keypoints lie by the target and coarse ones take in the room. Some are of a rolled picture.
+func (r *Reference) Describe() (keypoints []Keypoint) {
+	const margin, pixelsEach, most, roll = 70, 400, 90, 24 * math.Pi / 180
+	for i, scale := range r.scales(r.target) {
+		part := r.target.Inset(-int(margin / scale)).Intersect(r.bounds())
+		count := min(most, 16+int(Area(part)*scale*scale/pixelsEach))
+		keypoints = append(keypoints, r.keypoints(part, scale, 0, count)...)
+		if i > 0 {
+			keypoints = append(keypoints, r.keypoints(part, scale, roll, count/3)...)
+			keypoints = append(keypoints, r.keypoints(part, scale, -roll, count/3)...)
+		}
+	}
+	return keypoints
+}
+
+// keypoints describes the strongest corners in a part of the view.
+func (v *View) keypoints(part image.Rectangle, scale, roll float64, most int) (keypoints []Keypoint) {
+	const spacing = 5
+	sin, cos := math.Sincos(roll)
+	h := Zoom(scale, scale).Then(Homography{cos, -sin, 0, sin, cos, 0, 0, 0, 1})
+	window := h.Bounds(part)
+	if min(window.Dx(), window.Dy()) < leastSearched/2 || Area(window) > 4*searchedPixels {
+		return nil
+	}
+	var s pix.Scope
+	defer s.Close()
+	h = h.Then(Into(window))
+	grey, back := smoothed(&s, v.render(&s, h, scale, window.Size())), h.Inverse()
+	var corners []image.Point
+	for _, p := range features(evened(&s, grey), most, spacing) {
+		if back.Of(p).In(part) {
+			corners = append(corners, p.round())
+		}
+	}
+	for i, descriptor := range hog.Describe(grey, corners) {
+		at := back.Of(Point{float64(corners[i].X), float64(corners[i].Y)})
+		keypoints = append(keypoints, Keypoint{descriptor, float32(at.X), float32(at.Y), float32(1 / scale), float32(roll)})
+	}
+	return keypoints
+}
+
+// smoothed takes out a sensor's noise.
+func smoothed(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
+	smooth := s.New()
+	gocv.GaussianBlur(*grey, smooth, image.Pt(5, 5), 0, 0, gocv.BorderReplicate)
+	return smooth
+}

@@ -1,0 +1,65 @@
+package plane
+
+import (
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+)
+
+// Motion is what is known of the camera since the view before.
+type Motion struct {
+	// Step is the identity if Seen is false.
+	Step Homography
+	Seen bool
+	// Calm is true if the picture has hardly changed, although there was too little in it to follow.
+	Calm bool
+	// Exact is true if Step explains nearly every pixel, so that it cannot have slid along a row of keys.
+	Exact   bool
+	Elapsed time.Duration
+}
+
+// Between measures the camera's motion from one view to the next.
+func Between(before, after *View, elapsed time.Duration) Motion {
+	motion := Motion{Step: Identity(), Elapsed: elapsed}
+	if before.Size != after.Size || pix.Bounds(before.coarse.grey) != pix.Bounds(after.coarse.grey) {
+		return motion
+	}
+	var s pix.Scope
+	defer s.Close()
+	// Corners are cheaper to find at half the size, and need not be exact.
+	points := features(before.coarse.halved(&s).grey, 50, 8)
+	for i, p := range points {
+		points[i] = Zoom(2, 2).Of(p)
+	}
+	lit := s.New()
+	gocv.ConvertScaleAbs(*before.coarse.grey, lit, gainBetween(before, after), 0)
+	h, inliers := fit(flow(lit, after.coarse.grey, points, 3), 1, 30)
+	if motion.Seen = len(inliers) >= max(4, len(points)/5); motion.Seen {
+		motion.Step = before.coarse.from.Then(h).Then(after.coarse.from.Inverse())
+		motion.Exact = unexplained(before, after, motion.Step) < exact
+	} else {
+		motion.Calm = unexplained(before, after, motion.Step) < calm
+	}
+	return motion
+}
+
+// A step leaves at most these shares of the pixels unexplained.
+const exact, calm = 0.01, 0.1
+
+// unexplained is the share of a view's pixels that are unlike those which h brings from an earlier view.
+func unexplained(before, after *View, h Homography) float64 {
+	const levels = 16
+	var s pix.Scope
+	defer s.Close()
+	moved := Warp(&s, before.coarse.grey, before.coarse.from.Inverse().Then(h).Then(after.coarse.from), pix.Bounds(after.coarse.grey).Max)
+	gocv.ConvertScaleAbs(*moved, moved, gainBetween(before, after), 0)
+	gocv.AbsDiff(*moved, *after.coarse.grey, moved)
+	gocv.Threshold(*moved, moved, levels, 255, gocv.ThresholdBinary)
+	return float64(gocv.CountNonZero(*moved)) / float64(moved.Total())
+}
+
+func gainBetween(before, after *View) float64 {
+	return (after.coarse.grey.Mean().Val1 + 1) / (before.coarse.grey.Mean().Val1 + 1)
+}

@@ -1,0 +1,152 @@
+package plane
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"gocv.io/x/gocv"
+
+	"tci/internal/pix"
+)
+
+// Register aligns each guess, and returns the different placings that the caller accepts.
+func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) bool) (placings []Homography) {
+	const sure = 40
+	known := func(h Homography) bool {
+		return slices.ContainsFunc(placings, func(other Homography) bool { return !r.apart(h, other) })
+	}
+	for i, guess := range guesses {
+		if known(guess.To) {
+			continue
+		}
+		h, ok := r.converge(v, guess.To, roughly)
+		if ok && known(h) {
+			continue
+		}
+		// A rough fit can be led astray by what lies at other depths, and a well-supported guess needs none.
+		if ok = ok && accept(h); !ok && i == 0 && guess.Support > sure {
+			h, ok = r.converge(v, guess.To, exactly)
+			ok = ok && !known(h) && accept(h)
+		}
+		if ok {
+			placings = append(placings, h)
+		}
+	}
+	return placings
+}
+
+// converge aligns a rough guess from coarse to fine. It ends on the finest level at which the target fits in a window,
+// unless the reference lacks the detail for that.
+func (r *Reference) converge(v *View, h Homography, first method) (_ Homography, ok bool) {
+	const mostZoom, overhang = 2, 1.4
+	if !r.plausible(h) {
+		return h, false
+	}
+	shown, scale := h.Bounds(r.target).Intersect(v.bounds()), h.Scale(r.focus(h, v.bounds()))
+	if shown.Empty() {
+		shown = v.bounds() // A placing out of view is still a rival.
+	}
+	most := min(mostZoom/scale, overhang*float64(window.X)/float64(shown.Dx()), overhang*float64(window.Y)/float64(shown.Dy()))
+	last := 0
+	for last < len(v.levels)-2 && v.levels[last].scale() > most {
+		last++
+	}
+	levels := []layer{v.levels[last+1], v.levels[last]}
+	if first == exactly {
+		levels = levels[1:]
+	}
+	for _, level := range levels {
+		a := r.align(level, h, first)
+		if a.agreeing > 0 {
+			h, ok = a.h, true
+		}
+	}
+	if !ok {
+		return h, false
+	}
+	return r.align(v.levels[last], h, exactly).h, true
+}
+
+// settle aligns a close guess firmly. A large target, or a blurred view, does better on the coarse layer.
+func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
+	// Far out of view, the camera's own motion is guess enough.
+	if !guess.Of(r.focus(guess, v.bounds())).In(v.bounds().Inset(-v.Size.X / 4)) {
+		return guess, false
+	}
+	layers := []layer{v.fine, v.coarse}
+	if r.side()*guess.Then(v.coarse.from).Scale(r.centre) >= 14 {
+		slices.Reverse(layers)
+	}
+	for _, l := range layers {
+		a := r.align(l, guess, following)
+		// A long way from the guess, or with little to go on, the answer must bear repeating.
+		if a.firm && (a.agreeing < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
+			a = r.align(l, a.h, following)
+		}
+		if a.firm {
+			return a.h, true
+		}
+	}
+	return guess, false
+}
+
+// Agreement says where a reference and a view have the same detail. Light and glare hardly change it.
+type Agreement struct {
+	// to takes the reference to the masks.
+	to Homography
+	// detail marks where either has some in view, and alike where that is the same in both.
+	detail, alike *gocv.Mat
+}
+
+// Agreement covers a part of the reference, with no more detail than the smaller of the two has. Its masks belong to the scope.
+func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Rectangle) Agreement {
+	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 3, 9, 0.42
+	seen := h.Scale(r.focus(h, v.bounds()))
+	scale := min(1, seen, math.Sqrt(mostPixels/Area(part)))
+	to, size := Onto(part, scale)
+	back := h.Inverse().Then(to)
+	ours := s.Contrast(smoothed(s, r.render(s, to, scale, size)), reach, noise, gain)
+	theirs := s.Contrast(smoothed(s, v.render(s, back, scale/seen, size)), reach, noise, gain)
+	energy := func(flat *gocv.Mat) *gocv.Mat {
+		rectified := s.New()
+		gocv.ConvertScaleAbs(*flat, rectified, 1, -128)
+		return s.Mean(rectified, span)
+	}
+	a, b, miss := energy(ours), energy(theirs), s.New()
+	detail, alike := s.New(), s.New()
+	gocv.Max(*a, *b, detail)
+	gocv.Threshold(*detail, detail, faint, 255, gocv.ThresholdBinary)
+	gocv.BitwiseAnd(*detail, *v.Shown(s, back, size), detail)
+	gocv.AbsDiff(*ours, *theirs, miss)
+	gocv.AddWeighted(*a, unlike, *b, unlike, 0, alike)
+	gocv.Compare(*s.Mean(miss, span), *alike, alike, gocv.CompareLT)
+	gocv.BitwiseAnd(*alike, *detail, alike)
+	return Agreement{to, detail, alike}
+}
+
+// Ignore leaves boxes of the reference out of later tallies, with what blur carries out of them.
+func (a Agreement) Ignore(boxes ...image.Rectangle) {
+	const spill = 3
+	for _, box := range boxes {
+		Fill(a.detail, 0, a.to.Bounds(box).Inset(-spill))
+		Fill(a.alike, 0, a.to.Bounds(box).Inset(-spill))
+	}
+}
+
+// Tally counts pixels with detail, and those of them that are alike.
+type Tally struct{ Detail, Alike float64 }
+
+// Share is the part of the detail that is alike.
+func (t Tally) Share() float64 { return t.Alike / max(t.Detail, 1) }
+
+// In tallies a box of the reference.
+func (a Agreement) In(box image.Rectangle) Tally {
+	box = a.to.Bounds(box).Intersect(pix.Bounds(a.detail))
+	if box.Empty() {
+		return Tally{}
+	}
+	var s pix.Scope
+	defer s.Close()
+	return Tally{float64(gocv.CountNonZero(*s.Own(a.detail.Region(box)))), float64(gocv.CountNonZero(*s.Own(a.alike.Region(box))))}
+}

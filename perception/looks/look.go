@@ -1,0 +1,94 @@
+package looks
+
+import (
+	"image"
+	"math"
+
+	"tci/internal/pix"
+	"tci/perception/internal/plane"
+)
+
+// stored is a look that is ready to be searched for.
+type stored struct {
+	picture   *image.RGBA
+	box       image.Rectangle
+	keypoints []plane.Keypoint
+	state     string
+}
+
+// placing is where a look lies in a frame.
+type placing struct {
+	h   plane.Homography
+	box image.Rectangle
+	// worth is the share of the detail in and round the thing that is alike. It is zero if the look was not found.
+	worth float64
+}
+
+func (l stored) reference() *plane.Reference {
+	return plane.NewReference(plane.ViewOf(l.picture), l.box)
+}
+
+func (l stored) place(view *plane.View) placing {
+	reference := l.reference()
+	defer reference.Close()
+	// A robot often stands where it stood before.
+	zoom := float64(view.Size.X) / float64(l.picture.Rect.Dx())
+	guesses := append(view.Guesses(l.keypoints), plane.Guess{To: plane.Zoom(zoom, zoom)})
+	worths := map[plane.Homography]float64{}
+	fits := func(h plane.Homography) bool {
+		if _, known := worths[h]; !known {
+			worths[h] = l.worth(reference, view, h)
+		}
+		return worths[h] > 0
+	}
+	placings := reference.Register(view, guesses, fits)
+	if len(placings) == 0 {
+		return placing{}
+	}
+	h, alone := reference.Outdo(view, placings[0], placings[1:]...)
+	box := l.boxAt(h)
+	if !alone || !fits(h) || plane.Area(box.Intersect(image.Rectangle{Max: view.Size})) < 0.6*plane.Area(box) {
+		return placing{}
+	}
+	return placing{h, box, worths[h]}
+}
+
+// worth is zero unless enough is alike. Most of what differs in the thing itself is forgiven, since its state may be another.
+func (l stored) worth(reference *plane.Reference, view *plane.View, h plane.Homography) float64 {
+	const forgiven, fewest, ample, halo, far = 0.8, 250, 3000, 10, 400 // All but the first are in pixels.
+	var s pix.Scope
+	defer s.Close()
+	side := max(l.box.Dx(), l.box.Dy())
+	near := l.box.Inset(-min(max(side/2, 30), 100))
+	agreement := reference.Agreement(&s, view, h, near.Inset(-100).Intersect(l.picture.Rect))
+	own := agreement.In(l.box.Inset(-halo))
+	share := func(t plane.Tally) float64 { return t.Alike / max(t.Detail-forgiven*(own.Detail-own.Alike), 1) }
+	nearby, wide := agreement.In(near), agreement.In(l.picture.Rect)
+	// The wider surroundings may be at another depth.
+	worth := max((2*share(nearby)+share(wide))/3, share(nearby)-0.1)
+	needed := 0.52 + 0.25*max(0, 1-wide.Alike/ample)
+	// Far from where the look had the thing, this is likelier to be another of its make.
+	centre, zoom := plane.Centre(l.box), float64(l.picture.Rect.Dx())/float64(view.Size.X)
+	needed += 0.27 * min(1, math.Pow(h.Then(plane.Zoom(zoom, zoom)).Of(centre).To(centre)/far, 2))
+	if wide.Alike < fewest || worth < min(needed, 0.88) {
+		return 0
+	}
+	return worth
+}
+
+// boxAt goes by the middles of the sides, so that a slant does not make the box grow.
+func (l stored) boxAt(h plane.Homography) image.Rectangle {
+	c, wide, high := plane.Centre(l.box), float64(l.box.Dx())/2, float64(l.box.Dy())/2
+	at := func(dx, dy float64) image.Point {
+		p := h.Of(plane.Point{X: c.X + dx, Y: c.Y + dy})
+		return image.Pt(int(math.Round(p.X+0.5)), int(math.Round(p.Y+0.5)))
+	}
+	left, top := at(-wide, 0).X, at(0, -high).Y
+	return image.Rect(left, top, max(at(wide, 0).X, left+1), max(at(0, high).Y, top+1))
+}
+
+// agrees reports whether two placings are of the same thing.
+func (p placing) agrees(q placing) bool {
+	a, b := p.box.Inset(-1), q.box.Inset(-1)
+	return plane.Area(a.Intersect(b)) > 0.5*min(plane.Area(a), plane.Area(b))
+}
