@@ -66,7 +66,7 @@ func (r *Reference) Describe() (keypoints []Keypoint) {
 		part := r.target.Inset(-int(margin / scale)).Intersect(r.bounds())
 		count := min(most, 16+int(Area(part)*scale*scale/pixelsEach))
 		keypoints = append(keypoints, r.keypoints(part, scale, 0, count)...)
-		if i > 0 {
+		if i > 0 && Area(part)*scale*scale < searchedPixels/3 {
 			keypoints = append(keypoints, r.keypoints(part, scale, roll, count/3)...)
 			keypoints = append(keypoints, r.keypoints(part, scale, -roll, count/3)...)
 		}

@@ -20,13 +20,14 @@ func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) b
 		if known(guess.To) {
 			continue
 		}
-		h, ok := r.converge(v, guess.To, roughly)
+		start := guess.homography()
+		h, ok := r.converge(v, start, roughly)
 		if ok && known(h) {
 			continue
 		}
 		// A rough fit can be led astray by what lies at other depths, and a well-supported guess needs none.
 		if ok = ok && accept(h); !ok && i == 0 && guess.Support > sure {
-			h, ok = r.converge(v, guess.To, exactly)
+			h, ok = r.converge(v, start, exactly)
 			ok = ok && !known(h) && accept(h)
 		}
 		if ok {

@@ -2,7 +2,6 @@ package plane
 
 import (
 	"cmp"
-	"math"
 	"math/cmplx"
 	"slices"
 
@@ -16,6 +15,9 @@ type Guess struct {
 	To Homography
 	// Support is the weight of the matches that agree on it. A perfect match weighs 1.
 	Support float64
+	// pairs are the matches that roughly agree on it, which are good to a tolerance in pixels of the view.
+	pairs     []pair
+	tolerance float64
 }
 
 // match is a keypoint of a reference, and one of a view that looks like it.
@@ -99,35 +101,54 @@ func (m *match) agrees(other *match) bool {
 	return squared(miss) < 4*other.size*other.size+slant*slant*squared(due)
 }
 
-// guess fits a homography to the matches that agree with this one, or a similarity if they are few.
+// guess fits a pose to the matches that agree with this one. It is quick, since every stored panel gets a few.
 func (m *match) guess(matches []match) Guess {
-	const ample = 24
-	var pairs []pair
+	const tries, mostFitted = 30, 48
+	a, b := real(m.turn), imag(m.turn)
+	g := Guess{To: Shift(-m.from.X, -m.from.Y).Then(Homography{a, -b, m.to.X, b, a, m.to.Y, 0, 0, 1})}
 	var sizes []float64
 	for i := range matches {
 		if m.agrees(&matches[i]) {
-			pairs, sizes = append(pairs, matches[i].pair), append(sizes, matches[i].size)
+			g.pairs, sizes = append(g.pairs, matches[i].pair), append(sizes, matches[i].size)
 		}
 	}
 	slices.Sort(sizes)
-	tolerance := 2 * sizes[len(sizes)/2]
-	a, b := real(m.turn), imag(m.turn)
-	fits := []Homography{Shift(-m.from.X, -m.from.Y).Then(Homography{a, -b, m.to.X, b, a, m.to.Y, 0, 0, 1}), bestSimilarity(pairs, tolerance, 40)}
-	if len(pairs) >= ample {
-		fits = append(fits, findHomography(pairs, tolerance))
+	g.tolerance = 2 * sizes[len(sizes)/2]
+	weightiest := g.pairs[:min(len(g.pairs), mostFitted)]
+	g = g.or(g.To).or(bestSimilarity(weightiest, g.tolerance, tries))
+	if len(g.pairs) >= ample {
+		h, _ := fit(weightiest, g.tolerance, tries)
+		g = g.or(h)
 	}
-	best := Guess{To: fits[0]}
-	for _, h := range fits {
-		g := Guess{To: h}
-		for _, p := range agreeing(pairs, h, tolerance) {
-			g.Support += p.weight
-		}
-		least, most := h.stretch(m.from)
-		if g.Support > best.Support && most < 2*least && math.Abs(math.Log(most/cmplx.Abs(m.turn))) < 0.6 {
-			best = g
+	return g
+}
+
+// ample is how many matches fix a homography. Fewer get a similarity.
+const ample = 24
+
+// or returns the guess with another homography, if that has more support and is not far from it in scale.
+func (g Guess) or(h Homography) Guess {
+	const mostSlant, mostZoom = 2, 1.8
+	support := 0.0
+	for _, p := range g.pairs {
+		if p.miss(h) < g.tolerance*g.tolerance {
+			support += p.weight
 		}
 	}
-	return best
+	least, most := h.stretch(g.pairs[0].from)
+	zoom := most / g.To.Scale(g.pairs[0].from)
+	if support > g.Support && most < mostSlant*least && zoom < mostZoom && zoom > 1/mostZoom {
+		g.To, g.Support = h, support
+	}
+	return g
+}
+
+// homography is the guess at its best, which takes longer.
+func (g Guess) homography() Homography {
+	if len(g.pairs) < ample {
+		return g.To
+	}
+	return g.or(findHomography(g.pairs, g.tolerance)).To
 }
 
 // findHomography is OpenCV's RANSAC, on four pairs or more. It returns a homography of zeros if there is none.
