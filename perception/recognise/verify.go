@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"gocv.io/x/gocv"
 
@@ -23,8 +24,10 @@ func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found b
 	}
 	picture = plane.Packed(picture)
 	c.outlined.Do(func() { c.face = c.faceIn(picture) })
-	reference := plane.NewReference(plane.ViewOf(picture), c.target())
+	reference := plane.NewReference(plane.ViewOf(picture), c.target().Union(c.face))
 	defer reference.Close()
+	// A crop of a display has nothing else to follow.
+	reference.Varies = slices.DeleteFunc(slices.Clone(c.varies), func(box image.Rectangle) bool { return plane.Area(box) > plane.Area(c.bounds)/2 })
 	matches := map[plane.Homography]Match{}
 	fits := func(h plane.Homography) bool {
 		if _, known := matches[h]; !known {

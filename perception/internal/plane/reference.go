@@ -14,6 +14,8 @@ import (
 // Reference is a picture with a target in it. It must be closed.
 type Reference struct {
 	*View
+	// Varies are boxes whose corners are not followed, since other digits or words may stand near them.
+	Varies []image.Rectangle
 	target image.Rectangle
 	centre Point
 	// twins are the offsets to the target's look-alikes.
@@ -160,7 +162,7 @@ func (r *Reference) pickCorners(rendered *gocv.Mat, h Homography) (picked []Poin
 	var s pix.Scope
 	defer s.Close()
 	for _, p := range features(evened(&s, smoothed(&s, rendered)), 250, 7) {
-		if p = back.Of(p); p.In(inside) {
+		if p = back.Of(p); p.In(inside) && !slices.ContainsFunc(r.Varies, p.In) {
 			picked = append(picked, p)
 		}
 	}
