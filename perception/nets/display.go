@@ -23,14 +23,14 @@ type Line struct {
 
 const (
 	lineHeight = 40
-	// The display reader scores the characters once in so many columns.
+	// Once in so many columns, the display reader scores the characters and gives the line's top and bottom.
 	lineStride = 4
 	// Lower boxes than this hold too few pixels for a point to show.
 	leastLineHeight = 10
 )
 
 var displayRole = role{"display", [2]shape{{1, 6, lineHeight, 32}, {1, 6, lineHeight, 320}}, func(input shape, classes int) shape {
-	return shape{1, classes, 1, input[3] / lineStride}
+	return shape{1, classes + 2, 1, input[3] / lineStride}
 }}
 
 // lineViews are the ways in which a line is seen: a margin across and down, in the box's heights, and a stretch.
@@ -47,6 +47,9 @@ func (n *Networks) ReadDisplay(picture *image.RGBA, box image.Rectangle) Line {
 	if box.Dy() < leastLineHeight || !picture.SubImage(box).(*image.RGBA).Opaque() {
 		return Line{}
 	}
+	if view := n.display.reframe(picture, box); view != nil {
+		picture, box = view, view.Rect
+	}
 	candidates := map[string]float64{}
 	x, y := centre(box)
 	width, height := float64(box.Dx()), float64(box.Dy())
@@ -60,13 +63,19 @@ func (n *Networks) ReadDisplay(picture *image.RGBA, box image.Rectangle) Line {
 }
 
 func (n *network) readLine(picture *image.RGBA, box image.Rectangle, stretch float64) map[string]float64 {
+	columns, _ := n.scanLine(picture, box, stretch)
+	return beamSearch(columns, n.Classes)
+}
+
+// scanLine gives each column's probabilities of the classes, and then the line's tops and its bottoms.
+func (n *network) scanLine(picture *image.RGBA, box image.Rectangle, stretch float64) (columns [][]float64, edges []float32) {
 	width := 16 * min(max(int(float64(box.Dx())/float64(box.Dy())*lineHeight*stretch/16+0.5), 2), 20)
 	output := n.run([]*image.RGBA{cut(picture, box, image.Pt(width, lineHeight))}, true)
-	columns := make([][]float64, width/lineStride)
+	columns = make([][]float64, width/lineStride)
 	for i := range columns {
 		columns[i] = softmax(output[i:], len(n.Classes), len(columns))
 	}
-	return beamSearch(columns, n.Classes)
+	return columns, output[len(n.Classes)*len(columns):]
 }
 
 func bestLine(candidates map[string]float64, threshold float64) Line {

@@ -35,39 +35,93 @@ func (r KeyReading) IsSign() bool {
 const (
 	// The key reader sees a box that is enlarged by keyContext and stretched to a square.
 	keySide, keyContext = 48, 1.35
-	// It scores the tokens for each of a name's slots, and then being lit.
-	keySlots = 3
+	// For each cell it scores the tokens and being lit. Then come maps of where to read each of a name's slots, and the light.
+	keyGrid, keySlots = 12, 3
+	keyCells          = keyGrid * keyGrid
+	// A name that is less likely than plainName gets a closer look, at this share of the first view.
+	plainName, closerShare = 0.95, 0.75
 )
 
 var keysRole = role{"keys", [2]shape{{1, 6, keySide, keySide}, {2, 6, keySide, keySide}}, func(input shape, classes int) shape {
-	return shape{input[0], keySlots*classes + 1, 1, 1}
+	return shape{input[0], classes + keySlots + 2, keyGrid, keyGrid}
 }}
+
+// keyLook is what one view of a key gives.
+type keyLook struct {
+	// slots has each slot's scores for the tokens.
+	slots [keySlots][]float32
+	lit   float64
+	// The name begins at x and y, in shares of the view from its centre.
+	x, y float64
+}
 
 // ReadKeys reads the key or lamp in each box. The boxes should be tight.
 func (n *Networks) ReadKeys(picture *image.RGBA, boxes []image.Rectangle) []KeyReading {
+	// OpenCV runs a batch no faster than its keys one by one, and would have to change shape for each number of them.
 	readings := make([]KeyReading, len(boxes))
 	for i, box := range boxes {
 		if box = box.Intersect(picture.Rect); box.Empty() {
 			readings[i].Lit = 0.5
-			continue
+		} else {
+			readings[i] = n.keys.readKey(picture, box)
 		}
-		x, y := centre(box)
-		view := cut(picture, around(x, y, keyContext*float64(box.Dx()), keyContext*float64(box.Dy())), image.Pt(keySide, keySide))
-		// OpenCV runs a batch no faster, and would have to change shape for each number of keys.
-		readings[i] = n.keys.decodeKey(n.keys.run([]*image.RGBA{view}, true))
 	}
 	return readings
 }
 
-func (n *network) decodeKey(output []float32) KeyReading {
-	r, ended := KeyReading{Probability: 1, Lit: sigmoid(output[len(output)-1])}, false
+func (n *network) readKey(picture *image.RGBA, box image.Rectangle) KeyReading {
+	x, y := centre(box)
+	width, height := keyContext*float64(box.Dx()), keyContext*float64(box.Dy())
+	look := n.lookAtKey(picture, around(x, y, width, height))
+	reading := n.spell(look)
+	// The closer view moves half of the way, since more of the name may follow.
+	closer := around(x+look.x*width/2, y+look.y*height/2, closerShare*width, closerShare*height)
+	if reading.Probability >= plainName || reading.Name == Words || !closer.Overlaps(picture.Rect) {
+		return reading
+	}
+	for slot, scores := range n.lookAtKey(picture, closer).slots {
+		for i, score := range scores {
+			look.slots[slot][i] = (look.slots[slot][i] + score) / 2
+		}
+	}
+	return n.spell(look)
+}
+
+func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look keyLook) {
+	output, tokens := n.run([]*image.RGBA{cut(picture, view, image.Pt(keySide, keySide))}, true), len(n.Classes)
+	attention := func(slot int) []float64 { return softmax(output[(tokens+1+slot)*keyCells:], keyCells, 1) }
+	weighted := func(channel int, weights []float64) (score float32) {
+		for cell, weight := range weights {
+			score += float32(weight) * output[channel*keyCells+cell]
+		}
+		return score
+	}
 	for slot := range keySlots {
-		probabilities := softmax(output[slot*len(n.Classes):], len(n.Classes), 1)
-		// A name has a first token. Only characters follow, and only after characters. Class 0 is the empty token.
-		best := -1
+		weights, scores := attention(slot), make([]float32, tokens)
+		for token := range scores {
+			scores[token] = weighted(token, weights)
+		}
+		look.slots[slot] = scores
+	}
+	for cell, weight := range attention(0) {
+		look.x += weight * ((float64(cell%keyGrid)+0.5)/keyGrid - 0.5)
+		look.y += weight * ((float64(cell/keyGrid)+0.5)/keyGrid - 0.5)
+	}
+	look.lit = sigmoid(weighted(tokens, attention(keySlots)))
+	return look
+}
+
+// spell takes each slot's likeliest token. A name has a first token; only characters follow, and only after characters.
+func (n *network) spell(look keyLook) KeyReading {
+	r, ended := KeyReading{Probability: 1, Lit: look.lit}, false
+	for slot, scores := range look.slots {
+		// Class 0 is the empty token.
+		probabilities, best := softmax(scores, len(scores), 1), 0
+		if slot == 0 {
+			best = 1 + likeliest(probabilities[1:])
+		}
 		for i, token := range n.Classes {
-			allowed := (slot == 0 && i > 0) || (slot > 0 && (i == 0 || (!ended && len(token) == 1)))
-			if allowed && (best < 0 || probabilities[i] > probabilities[best]) {
+			if slot > 0 && !ended && len(token) == 1 && probabilities[i] > probabilities[best] {
 				best = i
 			}
 		}

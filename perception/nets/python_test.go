@@ -76,7 +76,9 @@ func TestDecodingMatchesPython(t *testing.T) {
 		}
 		switch want.Kind {
 		case Key:
-			got := n.ReadKeys(picture, []image.Rectangle{want.Box.Rect()})[0]
+			x, y := centre(want.Box.Rect())
+			size := want.Box.Rect().Size()
+			got := n.keys.spell(n.keys.lookAtKey(picture, around(x, y, keyContext*float64(size.X), keyContext*float64(size.Y))))
 			if math.Abs(got.Lit-want.Lit) > 0.03 || (want.Probability > 0.6 && (got.Name != want.Text || math.Abs(got.Probability-want.Probability) > 0.03)) {
 				t.Errorf("%+v is read as %+v", want, got)
 			}

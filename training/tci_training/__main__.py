@@ -17,9 +17,9 @@ from .keys import KeyReader
 
 # Each recipe, its steps, how many right answers a wrong one cancels, and the least threshold.
 RECIPES: dict[str, tuple[Callable[[list[data.Photo], int], Recipe], int, float, float]] = {
-    "detector": (Detector, 10000, 1, 0.3),
-    "keys": (KeyReader, 10000, 5, 0.6),
-    "display": (DisplayReader, 10000, 10, 0.8),
+    "detector": (Detector, 7000, 1, 0.3),
+    "keys": (KeyReader, 8000, 5, 0.6),
+    "display": (DisplayReader, 7000, 4, 0.7),
 }
 
 

@@ -21,6 +21,7 @@ from .layers import Residual, conv, planes, resize
 
 STRIDE, SIDE, BATCH = 8, 256, 16
 CELLS = SIDE // STRIDE
+BACKGROUND_WEIGHT = 1.5
 # The long side at which a photo is scored.
 SCORED_SIDE = 640
 
@@ -47,7 +48,7 @@ class Network(nn.Module):
 def targets(controls: list[Control]) -> Floats:
     """For controls and for switch plates, each cell's score, the score's weight, the box's weight, the box and the kind."""
     target = np.zeros((2, 8, CELLS, CELLS), np.float32)
-    target[:, 1] = 1
+    target[:, 1] = BACKGROUND_WEIGHT
     centres = (np.arange(CELLS, dtype=np.float32) + 0.5) * STRIDE
     frame = Box(0, 0, SIDE, SIDE)
     for control in sorted(controls, key=lambda control: -control.box.w * control.box.h):
@@ -110,13 +111,13 @@ class Detector:
         # Photos of wall switches are few, so each batch has one.
         self.sources = [source for source in [labelled] * 6 + [switches] if source]
         backdrops = surfaces.backdrops(labelled, Random(seed))
-        self.drawn = Pool(lambda rng: scenes.scene(rng, backdrops), str(seed), 1.5, 3000)
+        self.drawn = Pool(lambda rng: scenes.scene(rng, backdrops), str(seed), 1.2, 3000)
 
     def sample(self, rng: Random, picture: Picture, controls: list[Control], stretched: bool) -> tuple[Picture, Floats]:
         height, width = picture.shape[:2]
         x, y = rng.uniform(0.2, 0.8) * width, rng.uniform(0.2, 0.8) * height
-        scale = rng.uniform(240, 760) / max(width, height)
-        if controls and rng.random() < 0.85:
+        scale = rng.uniform(280, 800) / max(width, height)
+        if controls and rng.random() < 0.75:
             # Aim at one control, and show it at a size that the detector is meant for.
             box = rng.choice(controls).box
             size = math.sqrt(box.w * box.h)

@@ -1,4 +1,8 @@
-"""The key reader. Its outputs are SLOTS rows of scores for the tokens of a name, and then one score for being lit."""
+"""The key reader.
+
+For each 4 x 4 cell it scores the tokens and being lit. Further channels say where each of a name's SLOTS, and then the
+light, is to be read. So a character is learned once, wherever it stands on a key or in a name.
+"""
 
 import math
 from dataclasses import dataclass
@@ -25,21 +29,23 @@ STORED = 72
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.features = nn.Sequential(
-            conv(6, 32, 2, 4),
-            Residual(32),
-            conv(32, 64, 2),
-            Residual(64),
-            conv(64, 96, 2),
-            Residual(96),
-            conv(96, 112, 2),
-            conv(112, 160, padding=0),
-        )
-        self.output = nn.Conv2d(160, SLOTS * len(TOKENS) + 1, 1)
+        self.to4 = nn.Sequential(conv(6, 32, 2, 4), Residual(32), conv(32, 64, 2), Residual(64))
+        self.context = nn.Sequential(conv(64, 96, 2), Residual(96), Residual(96), conv(96, 64, 1, 1, 0), nn.Upsample(scale_factor=2))
+        self.head = conv(64, 96)
+        self.output = nn.Conv2d(96, len(TOKENS) + SLOTS + 2, 1)
 
     def forward(self, x: Tensor) -> Tensor:
-        output: Tensor = self.output(self.features(x))
+        at4 = self.to4(x)
+        output: Tensor = self.output(self.head(at4 + self.context(at4)))
         return output
+
+
+def attend(output: Tensor) -> tuple[Tensor, Tensor]:
+    """Each slot's scores for the tokens, and the score for being lit: the cells' own, weighted by attention."""
+    cells = output.float().flatten(2)
+    attention = cells[:, len(TOKENS) + 1 :].softmax(2)
+    with torch.autocast(cells.device.type, enabled=False):
+        return attention[:, :SLOTS] @ cells[:, : len(TOKENS)].mT, (attention[:, SLOTS] * cells[:, len(TOKENS)]).sum(1)
 
 
 @dataclass
@@ -94,10 +100,10 @@ def examples(photo: Photo) -> list[Example]:
 def read(network: nn.Module, picture: Picture, boxes: list[Box]) -> list[tuple[str, float, float]]:
     """Each key's name, the name's probability, and the probability that the key is lit."""
     batch = planes([resize(cut(picture, box.scaled(CONTEXT)), SIDE, SIDE) for box in boxes], True, torch.device("cpu"))
-    output = network(batch).flatten(1)
-    best, tokens = output[:, :-1].view(-1, SLOTS, len(TOKENS)).softmax(2).max(2)
+    scores, lit = attend(network(batch))
+    best, tokens = scores.softmax(2).max(2)
     names = ["".join(TOKENS[token] for token in row) for row in tokens.tolist()]
-    return list(zip(names, best.prod(1).tolist(), output[:, -1].sigmoid().tolist(), strict=True))
+    return list(zip(names, best.prod(1).tolist(), lit.sigmoid().tolist(), strict=True))
 
 
 class KeyReader:
@@ -113,9 +119,12 @@ class KeyReader:
 
     def sample(self, rng: Random, example: Example, drawn: bool) -> Picture:
         size, aspect = STORED / 2 * CONTEXT * math.exp(rng.gauss(0.04 if drawn else 0, 0.11)), math.exp(rng.gauss(0, 0.07))
+        if example.lit is None or drawn:
+            # perception/nets also takes a closer look.
+            size *= rng.choice([1, 1, 1, rng.uniform(0.65, 0.9)])
         view = Box.around(STORED / 2 + rng.gauss(0, 2.2), STORED / 2 + rng.gauss(0, 2.2), size * aspect, size / aspect)
         picture = camera.warp(example.picture, camera.homography(rng, view, SIDE, SIDE, rng.gauss(0, 6), 0.08), SIDE, SIDE)
-        if rng.random() < (0.35 if drawn else 0.1):
+        if rng.random() < (0.3 if drawn else 0.05):
             # Seen from afar. A lamp with no print can be told at a few pixels.
             side = rng.randint(10 if example.name == "blank" else 20, 40)
             picture = resize(resize(picture, side, side), SIDE, SIDE)
@@ -129,12 +138,12 @@ class KeyReader:
         real = [Example(e.picture, e.name, None) if e.name and not e.lit and rng.random() < 0.5 else e for e in real]
         batch = real + [self.drawn.pick(rng, step) for _ in range(128 - len(real))]
         pictures = [self.sample(rng, example, i >= len(real)) for i, example in enumerate(batch)]
-        output = self.network(planes(pictures, True, device)).float().flatten(1)
+        scores, glow = attend(self.network(planes(pictures, True, device)))
         tokens = torch.tensor([key_tokens(e.name) if e.name else [-100] * SLOTS for e in batch], device=device)
-        names = functional.cross_entropy(output[:, :-1].reshape(-1, len(TOKENS)), tokens.flatten(), label_smoothing=0.01)
+        names = functional.cross_entropy(scores.flatten(0, 1), tokens.flatten(), label_smoothing=0.01)
         known = [i for i, example in enumerate(batch) if example.lit is not None]
         lit = functional.binary_cross_entropy_with_logits(
-            output[known, -1], torch.tensor([float(batch[i].lit or 0) for i in known], device=device)
+            glow[known], torch.tensor([float(batch[i].lit or 0) for i in known], device=device)
         )
         return SLOTS * names + 1.5 * lit
 

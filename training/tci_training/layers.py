@@ -42,4 +42,5 @@ def cut(picture: Picture, box: Box) -> Picture:
     """The box's pixels. The picture's edge is repeated where the box passes it."""
     x1, y1, x2, y2 = (int(np.floor(value + 0.5)) for value in box)
     rows = np.arange(y1, max(y2, y1 + 1)).clip(0, picture.shape[0] - 1)
-    return picture[rows[:, None], np.arange(x1, max(x2, x1 + 1)).clip(0, picture.shape[1] - 1)]
+    columns = np.arange(x1, max(x2, x1 + 1)).clip(0, picture.shape[1] - 1)
+    return np.asarray(picture[rows[:, None], columns], np.uint8)

@@ -49,7 +49,7 @@ def test_the_detectors_targets_decode_to_the_controls():
     kinds = torch.nn.functional.one_hot(target[0, 7].long(), len(KINDS)).permute(2, 0, 1)
     found = detector.detect(lambda _: torch.cat([*heads, kinds])[None], np.zeros((256, 256, 3), np.uint8), 256)
     assert {c.kind: tuple(round(v) for v in c.box) for _, c in found} == {c.kind: c.box for c in controls}
-    assert target[0, 1, 28, 3] == 0 and target[1, 1, 28, 3] == 1
+    assert target[0, 1, 28, 3] == 0 and target[1, 1, 28, 3] > 0
 
 
 def test_drawings_are_seeded_and_their_labels_can_be_said():

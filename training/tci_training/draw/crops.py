@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,8 +13,15 @@ from ..vocabulary import BLANK, OTHER
 from . import camera, keys, marks, segments, surfaces, switches
 from .canvas import Canvas, grey, ink_on, lamplight, plastic, rgb
 
-UNITS = "°C °F % kg g V mV A W Hz kWh mmHg SYS DIA PUL min AM PM AUTO HOLD DC AC MAX SET TEMP mg/dL RH lb ▲ ▼ ♥".split()
+UNITS = "°C °F % kg g V mV A W Hz kWh mmHg SYS DIA PUL min AM PM AUTO HOLD DC AC MAX SET TEMP mg/dL RH lb ▲ ▼ ♥ ● ●".split()
 DISPLAY_HEIGHT = 52
+
+
+class DisplayLine(NamedTuple):
+    picture: Picture
+    text: str
+    # The characters' top left, top right, bottom left and bottom right, in shares of the picture, if they are known.
+    corners: Floats | None = None
 
 
 def key(rng: Random) -> tuple[Picture, Control]:
@@ -65,7 +73,7 @@ def _finger(canvas: Canvas, box: Box) -> None:
         canvas.line(tip, (tip[0] + 99 * math.sin(angle), tip[1] + 99 * math.cos(angle)), width * share, skin * shade)
 
 
-def display(rng: Random) -> tuple[Picture, str]:
+def display(rng: Random) -> DisplayLine:
     """A display's line and its text, which has no spaces or units. A dark or covered display, or printed words, give no text."""
     text, subject = segments.reading(rng), rng.random()
     degrees = rng.choice(["°", "°C", "°F"]) if text[-1].isdigit() and len(text) < 5 and rng.random() < 0.06 else ""
@@ -81,28 +89,38 @@ def display(rng: Random) -> tuple[Picture, str]:
     def margin(most: float) -> float:
         return segments.HEIGHT * rng.uniform(-0.03, most)
 
-    loose = rng.choice([0.06, 0.15, 0.3, 0.3, 0.6])
+    loose = rng.choice([0.06, 0.06, 0.15, 0.15, 0.25, 0.3, 0.3, 0.55, 0.7, 1.2])
     x1, y1, x2, y2 = line.box
     view = Box(x1 - margin(loose * rng.choice([1, 1, 2.5])), y1 - margin(loose), x2 + margin(loose * 1.6), y2 + margin(loose))
-    tilt = rng.gauss(0, rng.choice([1, 2, 6]))
+    if len(text) > 1 and text[-1] in "02345689" and not degrees and rng.random() < 0.025:
+        # A box that cuts a digit in two gives no reading.
+        text, view = "", Box(view.x1, view.y1, x2 - segments.HEIGHT * rng.uniform(0.22, 0.32), view.y2)
+    tilt = rng.gauss(0, rng.choice([1, 2, 4, 9]))
     # The box of a tilted line is taller.
     rise = abs(math.sin(math.radians(tilt)))
-    tilt, rise = (tilt, rise) if rise * line.box.w < segments.HEIGHT else (0, 0)
+    tilt, rise = (tilt, rise) if rise * line.box.w < 1.3 * segments.HEIGHT else (0, 0)
     view = Box.around(view.x, view.y, view.w + rise * view.h, view.h + rise * line.box.w)
     width = max(16, round(DISPLAY_HEIGHT * view.w / view.h * math.exp(rng.gauss(0, 0.13))))
     matrix = camera.homography(rng, view, width, DISPLAY_HEIGHT, tilt, min(0.05, 0.01 + loose / 6) * min(1, 2.5 * view.h / view.w))
     shear = rng.gauss(0, 0.06)
     matrix = np.array([[1, shear, -shear * DISPLAY_HEIGHT / 2], [0, 1, 0], [0, 0, 1]], np.float32) @ matrix
+    corners = cv2.perspectiveTransform(np.array([[(x1, y1), (x2, y1), (x1, y2), (x2, y2)]], np.float32), matrix)[0]
     layers = cv2.warpPerspective(_surround(rng, line), matrix, (width, DISPLAY_HEIGHT), borderMode=cv2.BORDER_REPLICATE)
     lit, ghosts, bezel = (np.asarray(layer, np.float32) for layer in cv2.split(layers))
     pixels = _led(rng, lit, ghosts, dark) if rng.random() < (0.7 if dark else 0.45) else _lcd(rng, lit, ghosts)
     pixels += cv2.merge([bezel] * 3) * (plastic(rng) - pixels)
-    if rng.random() < 0.02 and len(text) > 1:
-        # What is left beside a finger is no reading.
+    if rng.random() < 0.035 and len(text) > 1:
+        # What is left beside a finger or a blinding reflection is no reading.
         canvas, text = Canvas(rng, width, DISPLAY_HEIGHT, grey(0)), ""
         canvas.pixels = pixels
-        _finger(canvas, Box.around(width * rng.uniform(0.2, 0.8), DISPLAY_HEIGHT * rng.uniform(0.3, 0.7), 26, 26))
-    return camera.expose(rng, pixels, 0.38), text.replace(" ", "")
+        along, size = rng.uniform(0.1, 0.9), (corners[2, 1] - corners[0, 1]) * rng.uniform(0.5, 0.9)
+        x, y = ((corners[0] + corners[2]) * (1 - along) + (corners[1] + corners[3]) * along) / 2
+        if rng.random() < 0.6:
+            _finger(canvas, Box.around(x, y, size, size))
+        else:
+            canvas.fill(Box.around(x, y + rng.gauss(0, 3), size * rng.uniform(0.8, 1.5), size * 1.2), 2, grey(1.3), soft=rng.uniform(1, 6))
+    shares = np.asarray(corners / (width, DISPLAY_HEIGHT), np.float32)
+    return DisplayLine(camera.expose(rng, pixels, 0.38), text.replace(" ", ""), shares if text.strip(" -:") else None)
 
 
 def _surround(rng: Random, line: segments.Line) -> Floats:
@@ -119,6 +137,10 @@ def _surround(rng: Random, line: segments.Line) -> Floats:
         right, left = (box.x2 + gap + w / 2, y), (box.x1 - gap - w / 2, y)
         centre = rng.choice([right, right, left, (x, box.y1 - gap - size / 2), (x, box.y2 + gap + size / 2)])
         canvas.stamp(mask, Box.around(*centre, w, size), rgb(1, 0, 0))
+    if box.w < 2 * box.h and rng.random() < 0.12:
+        # A lift's arrow.
+        x, y = rng.choice([(box.x1 - 21, box.y), (box.x1 - 21, box.y), (box.x2 + 21, box.y), (box.x, box.y1 - 22)])
+        canvas.print(marks.sign(rng, rng.choice(["up", "down"])), Box.around(x, y, 30, rng.uniform(24, 40)), rgb(1, 0, 0))
     lit = np.maximum(line.lit, canvas.pixels[..., 0])
     if rng.random() < 0.1:
         # The edge of the next line.
@@ -143,6 +165,9 @@ def _led(rng: Random, lit: Floats, ghosts: Floats, dark: bool) -> Floats:
     light, gain = lamplight(rng), rng.choice([rng.uniform(0.4, 1.1), rng.uniform(0.9, 1.6), rng.uniform(1.5, 5)])
     back = rng.choice([grey(1), light, plastic(rng)]) * rng.uniform(0, 0.55) ** 2
     ghost = rng.choice([grey(1), light * 0.7 + 0.2]) * rng.choice([0, rng.uniform(0, 0.1), rng.uniform(0.03, 0.27)]) * min(gain, 1.3)
+    if light.min() < 0.2 and gain > 0.8 and rng.random() < 0.12:
+        # With no filter over them, dark segments are as bright as lit ones, but grey.
+        ghost = grey(rng.uniform(0.2, 0.6))
     if dark and rng.random() < 0.65:
         ghost = rgb(1, rng.uniform(0.9, 1), rng.uniform(0.8, 1)) * rng.uniform(0.05, 0.6)
     core = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.4, 1.3))

@@ -114,7 +114,15 @@ def _legend(canvas: Canvas, face: Box, style: KeyStyle, name: str, mask: Floats,
         braille = marks.text("".join(chr(0x2801 + rng.randrange(63)) for _ in range(2)), marks.fonts("DejaVuSans.ttf")[0])
         letters = marks.text(rng.choice(["ABC", "def", "GHI", "jkl", "PQRS", "tuv"]), style.font)
         canvas.print(rng.choice([braille, letters]), below, style.ink, 0.7)
-    elif rng.random() < 0.2:
+    elif name != WORDS and face.w > 1.3 * face.h and rng.random() < 0.45:
+        # The name is at one end, and the button or braille at the other.
+        end, other = rng.sample(face.grid(2, 1), 2)
+        place = end.scaled(0.85, size).moved(0, rng.uniform(-0.15, 0.05) * face.h)
+        if rng.random() < 0.7:
+            button, roundness = other.square().scaled(0.85), rng.choice([0.2, 1, 1])
+            canvas.fill(button, roundness, grey(rng.uniform(0.4, 0.95)))
+            canvas.bevel(button, roundness, button.side * 0.2, rng.uniform(-1, 1))
+    elif rng.random() < 0.3:
         place = place.moved(rng.gauss(0, 0.05) * face.w, rng.gauss(0, 0.06) * face.h)
     if style.build == "rimmed" and not glows and rng.random() < 0.3:
         # Embossed: a highlight and a shadow, and little colour.
@@ -158,7 +166,8 @@ def room_lamp(canvas: Canvas, box: Box, lit: bool) -> None:
     canvas.line((box.x, box.y), (box.x, rng.choice([0, canvas.box.h])), box.w * 0.06, grey(0.2))
     if lit:
         canvas.glow(box, 2, box.side * rng.uniform(0.2, 0.6), warm * rng.uniform(0.05, 0.4))
-    canvas.stamp(shape.astype(np.float32), box, warm * rng.uniform(1, 1.6) if lit else (warm + 1) / 2 * rng.uniform(0.35, 0.85))
+    colour = warm * rng.uniform(1, 1.6) if lit else (warm + 1) / 2 * rng.uniform(0.35, 0.85)
+    canvas.stamp(shape.astype(np.float32), box, colour.astype(np.float32))
     canvas.pixels *= 1 if lit else rng.uniform(0.45, 1)
     canvas.controls.append(Control(box, "lamp", None, lit))
 

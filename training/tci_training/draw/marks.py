@@ -31,7 +31,7 @@ WORDS = (
 SHORT_WORDS = "OK OK OK ON ON OFF OFF SET TV AV CH VOL ECO REC DVD AUX FAN MIN ESC CLR UP HI LO AC CE GO RUN ENT DEL".split()
 
 # Each sign's likenesses: names in the icon font, or characters of the symbol font. Arrows are given pointing up.
-ARROWS = "arrow-up arrow-up-bold chevron-up chevron-up ▲ ▲ △ ⬆ ⇧ ↑".split()
+ARROWS = "arrow-up arrow-up-bold chevron-up chevron-up ▲ ▲ △ ⬆ ⇧ ⇧ ↑".split()
 LIKENESSES = {
     "alarm bell": "bell bell-outline bell-ring bell-ring-outline 🔔 🕭", "power": "power power ⏻", "phone": "phone phone 📞 ☎ ✆ 🕻",
     "stop": "stop ■ □", "pause": "pause", "play pause": "play-pause ⏯", "plus": "plus ➕", "minus": "minus", "fan": "fan fan ✣",
@@ -66,7 +66,7 @@ def text(words: str, font: Path) -> Floats:
     lines = words.split("\n")
     image = Image.new("L", (int(max(_font(font).getlength(line) for line in lines)) + 40, 60 * len(lines) + 20))
     ImageDraw.Draw(image).multiline_text((16, 4), words, 255, _font(font), spacing=2, align="center")
-    return np.asarray(image.crop(image.getbbox()), np.float32) / 255
+    return np.asarray(image.crop(image.getbbox()), np.float32) / np.float32(255)
 
 
 def text_font(rng: Random) -> Path:
@@ -114,7 +114,7 @@ def _drawn_sign(rng: Random, name: str) -> Floats:
             cv2.line(mask, (rng.choice([29, 31, 31]), 28 - half), (31, 36 + half), 255, 2)
         mask = np.maximum(mask, mask[:, ::-1])
     x, y, w, h = cv2.boundingRect(mask)
-    return mask[y : y + h, x : x + w].astype(np.float32) / 255
+    return mask[y : y + h, x : x + w].astype(np.float32) / np.float32(255)
 
 
 def sign(rng: Random, name: str) -> Floats:

@@ -6,14 +6,16 @@ from random import Random
 from ..boxes import Box, Control, Picture
 from ..vocabulary import BLANK
 from . import camera, keys, marks, segments, surfaces, switches
-from .canvas import Canvas, Colour, grey, ink_on, lamplight, plastic, rgb
+from .canvas import Canvas, Colour, grey, ink_on, lamplight, plastic, rgb, vivid
 
 SIDE = 416
 
 
 def scene(rng: Random, backdrops: list[Picture]) -> tuple[Picture, list[Control]]:
     canvas, style = surfaces.wall(rng, SIDE, backdrops), rng.random()
-    if style < 0.58:
+    if style < 0.06:
+        _touchscreen(canvas)
+    elif style < 0.6:
         _appliance(canvas)
     elif style < 0.95:
         _wall_fittings(canvas)
@@ -42,6 +44,24 @@ def _wall_fittings(canvas: Canvas) -> None:
             _display(canvas, box.part(0.15, 0.12, 0.85, 0.62))
             _keys(canvas, box.part(0.08, 0.68, 0.92, 0.94), keys.key_style(rng, colour), height / 5, "sign")
         x += width + height * spacing
+
+
+def _touchscreen(canvas: Canvas) -> None:
+    """A title and large keys with words, over a picture."""
+    rng, ground, screen = canvas.rng, plastic(canvas.rng), canvas.box.scaled(0.92, 0.7)
+    canvas.fill(screen, 0.05, ground, ground * rng.uniform(0.4, 1), alpha=rng.uniform(0.5, 1))
+    canvas.outline(screen.inset(-20), 0.15, 22, plastic(rng))
+    style = replace(keys.key_style(rng, ground), build=rng.choice(["raised", "rimmed"]), roundness=rng.uniform(0, 0.4))
+    body = rng.choice([grey(rng.uniform(0.02, 0.2)), vivid(rng) * 0.5, plastic(rng)])
+    style = replace(style, body=body, ink=ink_on(rng, body))
+    title = marks.text(marks.caption(rng, 3).replace("\n", " "), style.font)
+    canvas.print(title, screen.part(0.15, 0.06, 0.85, 0.15), ink_on(rng, ground))
+    across, down, gloss = rng.uniform(0.75, 0.96), rng.uniform(0.55, 0.92), rng.uniform(0, 0.4)
+    for cell in screen.part(0.05, 0.25, 0.95, 0.95).grid(rng.randint(2, 4), rng.randint(3, 5)):
+        if rng.random() < 0.8:
+            place = cell.scaled(across, down)
+            keys.key(canvas, place, style, rng.choice(["words"] * 6 + ["sign"]))
+            canvas.fill(place.part(0.03, 0.06, 0.97, 0.4), 0.4, grey(1), body, alpha=gloss)
 
 
 def _appliance(canvas: Canvas) -> None:
@@ -125,7 +145,7 @@ def _keys(canvas: Canvas, box: Box, style: keys.KeyStyle, unit: float, layout: s
     if style.build == "bare":
         across, down, square = 0.85, 0.85, False
     plate = replace(keys.key_style(rng, style.ground), build="flat", body=grey(0.08), ink=grey(0.9), glowing="face")
-    for cell in _cells(rng, box, unit, 2 if beside else 1.35 if layout == "words" else 1):
+    for cell in _cells(rng, box, unit, 2 if beside else rng.uniform(1.1, 2.2) if layout == "words" else 1):
         group = rng.choice(["short", "sign", "words"]) if layout == "mixed" else layout
         if layout in ("plates", "captioned"):
             halves = cell.grid(2, 1) if beside else [cell.part(0, 0.02, 1, 0.3), cell.part(0, 0.3, 1, 1)]

@@ -156,5 +156,5 @@ def _seven(rng: Random, shown: str) -> Line:
         if not own_room and shown[i + 1 : i + 2] not in (".", ":") and space > dot * 0.8:
             point(x - (thick + space) / 2, base + (thick - dot) / 2, 0)
     right = x - space - thick / 2 + max(slant * HEIGHT, space * shown.endswith("."))
-    masks = [mask[:, : int(right) + MARGIN].astype(np.float32) / 255 for mask in (lit, ghosts)]
+    masks = [mask[:, : int(right) + MARGIN].astype(np.float32) / np.float32(255) for mask in (lit, ghosts)]
     return Line(masks[0], masks[1], Box(MARGIN, MARGIN, right, MARGIN + HEIGHT))

@@ -40,7 +40,7 @@ def wall(rng: Random, side: int, photos: list[Picture]) -> Canvas:
     colour = rng.choice([plastic(rng), rgb(0.9, 0.88, 0.82) * rng.uniform(0.6, 1.08), grey(rng.uniform(0.6, 0.95)), rgb(0.55, 0.36, 0.2)])
     canvas, style = Canvas(rng, side, side, colour), rng.random()
     if style < 0.3 and photos:
-        canvas.pixels = cv2.resize(rng.choice(photos), (side, side)).astype(np.float32) / 255
+        canvas.pixels = cv2.resize(rng.choice(photos), (side, side)).astype(np.float32) / np.float32(255)
         return canvas
     if style > 0.85:
         w, h, grout = rng.randint(25, 160), rng.randint(25, 160), colour * rng.uniform(0.4, 1.25)

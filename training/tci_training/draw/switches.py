@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ..boxes import SWITCH_PLATE, Box, Control
 from ..vocabulary import BLANK
 from . import marks
@@ -91,6 +93,13 @@ def knob(canvas: Canvas, box: Box, body: Colour, ground: Colour, scale: bool) ->
             canvas.line(polar(box, 0.85, i * 0.262), polar(box, 0.98, i * 0.262), side / 35, grey(0), 0.3)
     # Seen from aside, the top is not over the base.
     top = box.scaled(rng.uniform(0.68, 0.92)).moved(rng.gauss(0, 0.05) * side, rng.gauss(0, 0.05) * side)
+    if rng.random() < 0.45:
+        # A tall cylinder shows its side.
+        lean, size, shade = rng.uniform(0, 6.3), rng.uniform(0.85, 0.98), rng.uniform(0.55, 0.9)
+        for share in np.linspace(0, rng.uniform(0.15, 0.8), 7).tolist():
+            top = Box.around(*polar(box, share, lean), side * size, side * size)
+            canvas.fill(top, 1, body * (shade + 0.3), body * (shade - 0.15))
+        box = Box(min(box.x1, top.x1), min(box.y1, top.y1), max(box.x2, top.x2), max(box.y2, top.y2))
     canvas.fill(top, 1, body * rng.uniform(0.8, 1.2), body * rng.uniform(0.8, 1.2))
     canvas.bevel(top, 1, side * rng.uniform(0.03, 0.2), rng.uniform(0.2, 0.9))
     if rng.random() < 0.4:
