@@ -14,7 +14,7 @@ demo: build
 build:
 	@scripts/setup build
 	@test -x bin/tci || echo "Building. The first build takes a few minutes."
-	@go build -o bin/tci ./cmd/tci
+	@go build -ldflags=-s -o bin/tci ./cmd/tci
 
 ## install: put tci, its completions, the daemon's unit and the manual under PREFIX (/usr/local).
 BINARY ?= bin/tci
