@@ -76,7 +76,7 @@ func readPrompt(path string) (string, error) {
 		return "", fmt.Errorf("it is over the limit of %d kB", maxPromptBytes>>10)
 	case strings.TrimSpace(text) == "":
 		return "", errors.New("it is empty")
-	case strings.HasPrefix(text, `{\rtf`) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
+	case strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
 		return "", errors.New("it is not plain text")
 	}
 	return text, err

@@ -17,10 +17,12 @@ func (o MQTTOptions) tlsConfig() (*tls.Config, error) {
 			continue
 		}
 		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("robot.mqtt.%s: %w", key, err)
+		if err == nil {
+			pems[key], err = textfile.UTF8(data)
 		}
-		pems[key] = textfile.Decode(data)
+		if err != nil {
+			return nil, fmt.Errorf("robot.mqtt.%s must be a PEM file: %w", key, err)
+		}
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if o.CA != "" {

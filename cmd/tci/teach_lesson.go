@@ -110,7 +110,7 @@ func readNotes(path string) (string, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, 4*maxNotes))
 	text := string(textfile.Decode(data))
-	if strings.ContainsRune(text, 0) || strings.HasPrefix(text, "%PDF") {
+	if strings.ContainsRune(text, 0) {
 		return "", fmt.Errorf("%s is not plain text; copy the manual's words into a text file", path)
 	}
 	return text, err

@@ -11,7 +11,6 @@ import (
 
 	"tci/actuation/wire"
 	"tci/internal/secret"
-	"tci/internal/textfile"
 )
 
 const (
@@ -132,7 +131,7 @@ func (b *bridge) obey(r *reply, payload []byte) error {
 	var order Order
 	err := Decode(payload, &order)
 	if err != nil {
-		_ = json.Unmarshal(textfile.Decode(payload), &order) // For its id, so that the sender knows the refusal.
+		_ = json.Unmarshal(payload, &order) // For its id, so that the sender knows the refusal.
 	}
 	if order.checkID() == nil {
 		r.ID = order.ID

@@ -37,9 +37,13 @@ type Order struct {
 
 // Decode reads one JSON value strictly, since a misspelt "confirm" must not go unnoticed.
 func Decode(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(textfile.Decode(data)))
+	data, err := textfile.UTF8(data)
+	if err != nil {
+		return Refuse(Invalid, "the body is not JSON: %s", err)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
+	err = decoder.Decode(into)
 	if _, more := decoder.Token(); err == nil && !errors.Is(more, io.EOF) {
 		err = errors.New("more follows the first value")
 	}

@@ -155,6 +155,7 @@ func TestOrdersInEachFormAndBadOnes(t *testing.T) {
 		`{"goal": "a", "id": 7}`:                                                                                          "id cannot be a JSON number",
 		`{"goal": "a", "id": "../x"}`:                                                                                     "the id must be",
 		`{"goal": "a"} {"goal": "b"}`:                                                                                     "more follows",
+		"{\"goal\": \"caf\xe9\"}":                                                                                         "not UTF-8",
 		`turn off the lights`:                                                                                             "not the JSON object",
 		`{"goal": "` + strings.Repeat("a", 5000) + `"}`:                                                                   "over the limit",
 		`{"task": ` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + `}`:                                             "nested",

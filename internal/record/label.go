@@ -53,7 +53,10 @@ func ReadLabel(dir string) (*Label, error) {
 		return nil, err
 	}
 	var label Label
-	if err = json.Unmarshal(textfile.Decode(data), &label); label.Version > labelVersion {
+	if data, err = textfile.UTF8(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err = json.Unmarshal(data, &label); label.Version > labelVersion {
 		return nil, fmt.Errorf("%s has version %d, but this tci reads up to %d; update tci", path, label.Version, labelVersion)
 	}
 	if err == nil {

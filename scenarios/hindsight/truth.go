@@ -12,7 +12,6 @@ import (
 	"io/fs"
 
 	"tci/core"
-	"tci/internal/textfile"
 )
 
 const (
@@ -111,7 +110,7 @@ func Read(run fs.FS) (*Truth, error) {
 		return nil, err
 	}
 	var truth Truth
-	switch err := json.Unmarshal(textfile.Decode(data), &truth); {
+	switch err := json.Unmarshal(data, &truth); {
 	case len(data) > maxBytes:
 		return nil, fmt.Errorf("%s is over the limit of %d MB", truthFile, maxBytes>>20)
 	case truth.Version > version:
