@@ -116,8 +116,10 @@ func operates(plan []stroke) bool {
 }
 
 // remedy is what to try after so many setbacks in a row. After the first, that is the same action again.
+// Saying done has the checks read, which shows where things stand.
 func remedy(setbacks int, target string) (core.Action, bool) {
 	remedies := []core.Action{
+		{Verb: core.Done},
 		{Verb: core.Approach, Target: target},
 		{Verb: core.BackUp, Metres: 0.12},
 		{Verb: core.Strafe, Metres: 0.1},

@@ -147,7 +147,9 @@ func TestThePlannerFindsItsControlAndHearsOfASetback(t *testing.T) {
 		want core.Verb
 	}{
 		{"Step 2, press Power: NOT done, because the target is too small in the picture.", core.Press},
-		{"The gate refused press Power", core.Approach},
+		{"The gate refused press Power", core.Done},
+		{"The lamp is still dark.", core.Press},
+		{"press Power was withheld", core.Approach},
 		{"approach Power: finished", core.Press},
 		{"press Power: one contact. The lamp did not change.", core.Done},
 	} {
