@@ -179,7 +179,7 @@ func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding
 	answers := where(slices.Concat(c.Baseline, c.Evidence), c.definite)
 	oneAnswer := !slices.ContainsFunc(answers, func(e core.Evidence) bool { return !isReading(e) || e.Answer != answers[0].Answer })
 	switch {
-	case oneAnswer && len(c.Check.Answers) == 2 && c.comparison().differs:
+	case oneAnswer && len(c.Check.Answers) == 2 && c.stirred():
 		return f.open(Nothing, "it looks different, but is read as it was before")
 	case metEarlier && c.Check.Change && c.Check.For == 0 && !c.heldBeforeLastAction():
 		return f.open(Nothing, "it was as expected sooner than seemed likely, and did not stay so")

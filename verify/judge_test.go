@@ -135,6 +135,7 @@ func TestJudge(t *testing.T) {
 		"contrary after the deadline":      {door, []seen{open, readFrom(3, "open", "shut", 5)}, Unmet, Nothing},
 		"contrary only partly after it":    {door, []seen{open, readFrom(3, "open", "shut", 4.85)}, Open, Move},
 		"out of sight after the deadline":  {door, []seen{open, {read(core.CannotTell, 1, 9)}}, Open, Move},
+		"what keeps moving shows no change": {door, []seen{open, {compared(door, core.Moving, -9, 6)}, readFrom(3, "open", "shut", 6)}, Unmet, Nothing},
 		"a change that the reader missed":  {door, []seen{open, {compared(door, "changed", -9, 6)}, readFrom(3, "open", "shut", 6)}, Open, Nothing},
 
 		"a reader that was never tested":     {door, []seen{open, readFrom(3, "shut", "", 1)}, Open, ReadBlank},

@@ -78,7 +78,12 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (record.
 	r := l.newRun(goal)
 	defer r.driver.Close()
 
-	end, err := r.loop(ctx, r.policyFor(task))
+	parts := policy.Parts{
+		Planner: l.Planner, Memory: r.Memory, Driver: r.driver, Aimer: r.aimer, Collector: r.collector, Log: l.Log, CanAsk: l.Ask != nil, Plain: l.Plain,
+	}
+	var chooser policy.Policy
+	chooser, r.route = parts.For(goal, task)
+	end, err := r.loop(ctx, chooser)
 	switch refusal, _ := errors.AsType[core.RefusedError](err); {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
@@ -94,6 +99,16 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (record.
 		end = unknown("%s", err)
 	}
 	return r.result(end), err
+}
+
+func (l Loop) newRun(goal string) *run {
+	if l.Planner.Plain = l.Plain; l.Plain {
+		l.Memory = nil
+	}
+	r := &run{Loop: l, words: goal, driver: nav.NewDriver(l.Rig, l.Log)}
+	r.aimer = &aim.Aimer{Driver: r.driver, Planner: l.Planner, Memory: l.Memory, Log: l.Log, Goal: goal, Plain: l.Plain}
+	r.collector = &sense.Collector{Viewer: &sense.Robot{Driver: r.driver, Aimer: r.aimer}, Planner: l.Planner, Memory: l.Memory, Log: l.Log}
+	return r
 }
 
 // loop fixes the checks, reads their baseline, and takes the policy's steps until there is a verdict.

@@ -58,8 +58,8 @@ func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*pane
 			return len(goal.Checks) == 0
 		})
 	}
-	r.wording = r.Goal
-	known := having(r.Memory.Candidates(), r.Goal)
+	r.wording = r.words
+	known := having(r.Memory.Candidates(), r.words)
 	shown, err := r.Memory.InView(frame.Image, known)
 	if len(shown) > 0 || err != nil {
 		return shown, true, err
@@ -82,7 +82,7 @@ func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*pane
 	if len(wordings) == 0 {
 		return nil, false, nil
 	}
-	r.wording, err = r.Planner.Restate(ctx, frame, r.Goal, wordings, controls)
+	r.wording, err = r.Planner.Restate(ctx, frame, r.words, wordings, controls)
 	if shown = having(shown, r.wording); len(shown) > 0 {
 		r.Log.Say("memory", "the goal means the same as: "+r.wording)
 	}

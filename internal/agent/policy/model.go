@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/memory"
 	"tci/planner"
 )
 
@@ -19,14 +18,10 @@ const (
 
 // Model lets a planning model choose one action at a time.
 type Model struct {
-	*Describer
-	// Memory, which may be nil, has notes on the device.
-	Memory *memory.Visit
-	// Brief starts with the goal and the verbs on offer.
-	Brief planner.Brief
-	// Plain asks for no checks and gives the model nothing but the picture and the history.
-	Plain bool
-
+	Parts
+	// brief has the goal and the verbs on offer.
+	brief planner.Brief
+	describer *Describer
 	account account
 	circles map[string]int
 }
@@ -36,11 +31,11 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 	if m.Plain {
 		return Goal{}, nil
 	}
-	brief := m.Brief
+	brief := m.brief
 	brief.Notes = m.Memory.Notes()
 	var given [][]core.Check
 	for {
-		m.Expect(m.Planner.Patience())
+		m.Driver.Robot.Expect(m.Planner.Patience())
 		checks, err := m.Planner.FixChecks(ctx, now.Frame, brief)
 		if err != nil {
 			return Goal{}, err
@@ -56,14 +51,14 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 // Next implements Policy.
 func (m *Model) Next(ctx context.Context, now Observation, history []Result) (step Step, err error) {
 	m.account.catchUp(now.Goal, history)
-	brief := m.Brief
+	brief := m.brief
 	brief.Checks, brief.History, brief.Notes = now.Goal.Checks, slices.Clone(m.account.lines), m.Memory.Notes()
 	// A display that was just read as planned has told the state, and a device may not wait for a description as well.
 	asPlanned := len(history) > 0 && history[len(history)-1].Step.Action.Verb.UI() && readAsPlanned(history[len(history)-1])
 	if !m.Plain && !asPlanned {
-		brief.State, err = m.Describe(ctx, now.Frame)
+		brief.State, err = m.describer.Describe(ctx, now.Frame)
 	}
-	if m.Expect(2 * m.Planner.Patience()); err == nil && !m.Plain {
+	if m.Driver.Robot.Expect(2 * m.Planner.Patience()); err == nil && !m.Plain {
 		brief.Labels, err = m.Planner.Printed(ctx, now.Frame)
 	}
 	if err == nil {

@@ -5,11 +5,8 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
-	"tci/internal/agent/sense"
 	"tci/internal/memory"
-	"tci/internal/record"
 	"tci/planner"
 	"tci/planner/panel"
 	"tci/verify"
@@ -17,16 +14,9 @@ import (
 
 // Route reaches a goal that a stored panel knows, by its stored steps. It moves the robot only to look.
 type Route struct {
-	Goal      string
-	Memory    *memory.Visit
-	Planner   *planner.Planner
-	Driver    *nav.Driver
-	Aimer     *aim.Aimer
-	Collector *sense.Collector
-	Log       record.Log
-	// Offers reports whether the robot, or a person, can carry out a verb.
-	Offers func(core.Verb) bool
-
+	Parts
+	// words are the user's.
+	words string
 	// wording is the stored goal's that means the same.
 	wording string
 	goal    panel.Goal
@@ -120,7 +110,7 @@ func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step St
 		return step, "no stored way leads on from what the panel shows", nil
 	case len(way) == 0:
 		return done(planner.SourceMemory), "", nil
-	case !r.Offers(way[0].Action.Verb):
+	case !r.offers(way[0].Action.Verb):
 		return step, "its route needs " + string(way[0].Action.Verb) + ", which is not on offer", nil
 	}
 	if !begun {

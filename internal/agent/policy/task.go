@@ -5,27 +5,22 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/memory"
 	"tci/planner"
 	"tci/verify"
 )
 
 // Task takes a task file's steps in order, and is stuck at the first that is not seen to work.
 type Task struct {
-	Task *planner.Task
-	// Offers reports whether the robot, or a person, can carry out a verb.
-	Offers func(core.Verb) bool
-	*Describer
-	// Memory may be nil.
-	Memory *memory.Visit
-
+	Parts
+	task *planner.Task
+	describer *Describer
 	next int
 }
 
 // Checks implements Policy.
 func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
-	for _, step := range t.Task.Steps {
-		if !t.Offers(step.Action.Verb) {
+	for _, step := range t.task.Steps {
+		if !t.offers(step.Action.Verb) {
 			return Goal{Stuck: stuck(core.Impossible, "the task needs %s, which is not on offer here", step.Action.Verb).Stuck}, nil
 		}
 	}
@@ -36,8 +31,8 @@ func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
 		}
 	}
 	// The first reading also proves the model, before anything moves.
-	_, err := t.Describe(ctx, now.Frame)
-	return Goal{Checks: t.Task.Checks, Source: planner.SourceTask}, err
+	_, err := t.describer.Describe(ctx, now.Frame)
+	return Goal{Checks: t.task.Checks, Source: planner.SourceTask}, err
 }
 
 // Next implements Policy.
@@ -50,12 +45,12 @@ func (t *Task) Next(_ context.Context, now Observation, history []Result) (Step,
 			return ending, nil
 		}
 	}
-	if t.next == len(t.Task.Steps) {
+	if t.next == len(t.task.Steps) {
 		return done(planner.SourceTask), nil
 	}
-	step := Step{Step: t.Planner.Follow(t.Task, t.next), Source: planner.SourceTask, Listed: true}
+	step := Step{Step: t.Planner.Follow(t.task, t.next), Source: planner.SourceTask, Listed: true}
 	t.next++
-	step.Interim = slices.ContainsFunc(t.Task.Steps[t.next:], func(later planner.Step) bool { return later.Action.Verb.UI() })
+	step.Interim = slices.ContainsFunc(t.task.Steps[t.next:], func(later planner.Step) bool { return later.Action.Verb.UI() })
 	step.Final = !step.Interim
 	return step, nil
 }
