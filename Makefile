@@ -42,9 +42,9 @@ UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci
 test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
-# RACED are the robot's link, the daemon and the video stream. Racing all takes twice the CPU.
-PATIENT := internal/(memory|pix|report|rollout)|perception/(digits|labels|lamps|looks|recognise|symbols)|scenarios/(eval|export|sim|standin|trials)|verify
-RACED := actuation(/robot|/wire)?|internal/(api|av|daemon|record)|perception/internal/rtsp
+# RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
+PATIENT := internal/(memory|pix|report|rollout)|perception/(digits|labels|lamps|looks|recognise|symbols)|scenarios/(eval|export|sim|standin|trials)|internal/review|verify
+RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
 ## race: every Go test under the race detector.

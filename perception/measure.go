@@ -18,21 +18,6 @@ func Brightness(frame core.Frame) float64 {
 	return s.Grey(frame.Image).Mean().Val1
 }
 
-// Differ reports whether two frames from one pose differ by more than noise.
-// One digit of a display is enough.
-func Differ(before, after core.Frame) bool {
-	const levels, share = 32, 0.0001
-	if before.Image.Rect != after.Image.Rect {
-		return true
-	}
-	var s pix.Scope
-	defer s.Close()
-	difference := s.New()
-	gocv.AbsDiff(*s.Grey(before.Image), *s.Grey(after.Image), difference)
-	gocv.Threshold(*difference, difference, levels, 255, gocv.ThresholdBinary)
-	return float64(gocv.CountNonZero(*difference)) > share*float64(difference.Total())
-}
-
 // Changes returns the parts of a frame that differ from an earlier one, which was taken from nearly the same pose. One digit
 // or one small lamp is enough. A change of the room's light is the whole frame. Aligned is false if the two cannot be laid over each other.
 func Changes(before, after core.Frame) (boxes []core.Box, aligned bool) {

@@ -149,7 +149,8 @@ func TestMeasurements(t *testing.T) {
 	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	a, b := frameAt(0, picture), frameAt(1, painted(picture, keys[0].Inset(15), color.White))
-	if Differ(a, a) || !Differ(a, b) {
+	none, _ := Changes(a, a)
+	if one, _ := Changes(a, b); len(none) > 0 || len(one) != 1 {
 		t.Error("a changed label must count, and only that")
 	}
 	if level := Brightness(frameAt(0, painted(picture, picture.Rect, color.Gray{Y: 60}))); math.Round(level) != 60 {

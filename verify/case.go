@@ -89,6 +89,11 @@ func (c Case) started() time.Time {
 	return c.Acted
 }
 
+// firstBaseline is what was seen before any control was operated.
+func (c Case) firstBaseline() []core.Evidence {
+	return where(c.Baseline, func(e core.Evidence) bool { return !e.Captured.After(c.started()) })
+}
+
 // lastBaseline is what was seen between the last action and the one before it.
 func (c Case) lastBaseline() []core.Evidence {
 	return c.baselineSince(c.Acted)

@@ -38,10 +38,10 @@ func (c Case) comparison() (result comparison) {
 
 // unchangedReadings are the contrary readings from before the last action that pixels show to hold still.
 func (c Case) unchangedReadings(change comparison) []core.Evidence {
-	if change.sameSince == nil {
+	if change.sameSince == nil || leans(slices.Concat(c.Baseline, c.Evidence)) {
 		return nil
 	}
-	return where(c.baselineSince(*change.sameSince), func(e core.Evidence) bool { return c.opposes(e) && isReading(e) && !failedToFlip(e) })
+	return where(latestVotes(c.baselineSince(*change.sameSince)), func(e core.Evidence) bool { return c.opposes(e) && isReading(e) && !failedToFlip(e) })
 }
 
 // baselineSince leaves out what an action divides from a time.
@@ -94,7 +94,7 @@ func (c Case) changed(w weight) bool {
 		return false
 	// A blank display has no reading, so the comparison alone shows its change.
 	case change.differs:
-		return !c.heldBefore() || (c.Check.Cue == core.Motion && measured && !change.moving)
+		return !c.heldBefore() || c.lean(c.firstBaseline()) < 1 || (c.Check.Cue == core.Motion && measured && !change.moving)
 	// Even a disputed box that did not change casts doubt on readings that did.
 	case !measured && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Place == core.Outlier && e.Compared == core.Same }):
 		return false

@@ -113,7 +113,7 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return kindOf(o) == Labels && c.supports(o) }):
 		return ruleGarbled
 	case e.Glow && has(func(o core.Evidence) bool {
-		return isReading(o) && o.Answer == core.CannotTell && o.Captured.Equal(e.Captured)
+		return isReading(o) && o.Answer == core.CannotTell && o.Viewpoint == e.Viewpoint
 	}):
 		return ruleObscured
 	case e.Learned && has(func(o core.Evidence) bool { return isReading(o) && polarityOf(c.Check, o)*polarityOf(c.Check, e) < 0 }):

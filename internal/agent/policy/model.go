@@ -20,10 +20,10 @@ const (
 type Model struct {
 	Parts
 	// brief has the goal and the verbs on offer.
-	brief planner.Brief
+	brief     planner.Brief
 	describer *Describer
-	account account
-	circles map[string]int
+	account   account
+	circles   map[string]int
 }
 
 // Checks has the planner go over its checks until it gives the same ones twice, since a verdict is only as good as they are.

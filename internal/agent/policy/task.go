@@ -12,9 +12,9 @@ import (
 // Task takes a task file's steps in order, and is stuck at the first that is not seen to work.
 type Task struct {
 	Parts
-	task *planner.Task
+	task      *planner.Task
 	describer *Describer
-	next int
+	next      int
 }
 
 // Checks implements Policy.
