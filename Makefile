@@ -3,6 +3,7 @@ export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/bin:$(PATH)
 VENV := .tools/venv/bin
 PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
+TRAINING_PYTHON := .tools/training/bin/python
 
 .PHONY: race demo build install uninstall package package-arm64 test lint model fuzz bench soak
 
@@ -37,13 +38,13 @@ package-arm64:
 # The linters and the tests share one build. The model makers' clients are most of it, and compile sooner when left PLAIN.
 # UNWATCHED do sums on pixels, which -race slows tenfold. None may hand data over through sync.
 PLAIN := github.com/openai github.com/anthropics google.golang.org go.opentelemetry.io go.opencensus.io github.com/google/s2a-go
-UNWATCHED := tci/perception/digits tci/perception/lamps tci/perception/looks tci/perception/symbols tci/perception/internal/plane \
+UNWATCHED := tci/perception/nets tci/perception/lamps tci/perception/looks tci/perception/internal/plane \
 	tci/scenarios/planted compress/flate image/jpeg golang.org/x/image/vector
 test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false') $(UNWATCHED:%=-gcflags=%=-race=false)
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
-PATIENT := internal/(memory|pix|report|rollout)|perception/(digits|labels|lamps|looks|recognise|symbols)|scenarios/(eval|export|sim|standin|trials)|internal/review|verify
+PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
@@ -59,6 +60,7 @@ test: lint
 		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
 	$(VENV)/pytest -q $(PYTHON_KIT)
 	$(VENV)/pytest -q $(ROS_KIT)
+	$(TRAINING_PYTHON) -m pytest -q training
 
 lint:
 	@GOFLAGS= scripts/setup test
@@ -67,9 +69,10 @@ lint:
 	go mod tidy -diff
 	go vet ./...
 	golangci-lint run
-	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT)
-	$(VENV)/ruff format --check $(PYTHON_KIT) $(ROS_KIT)
+	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT) training
+	$(VENV)/ruff format --check $(PYTHON_KIT) $(ROS_KIT) training
 	$(VENV)/mypy --config-file $(ROS_KIT)/setup.cfg $(PYTHON_KIT)/tci_robot $(ROS_KIT)/tci_ros2
+	$(VENV)/mypy --config-file training/pyproject.toml --python-executable $(TRAINING_PYTHON) training/tci_training
 
 ## model: set up the local model and the label reader.
 model:

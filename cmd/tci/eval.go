@@ -35,7 +35,7 @@ type evalFlags struct {
 
 func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "eval", Short: "Score a model on SWITCH, OmniGUI or pointing, or judge its videos",
+		Use: "eval", Short: "Score a model on SWITCH, OmniGUI, pointing or reading, or judge its videos",
 		Example: "  tci eval switch SWITCH-Basic --model ollama:qwen3-vl:4b-instruct --out results\n  tci eval compare plain-results results",
 		Args:    cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}

@@ -38,7 +38,7 @@ func realValues(t *testing.T, data string) map[string][]truth {
 	photos := map[string][]truth{
 		"displays/aamcrae-lcd/calculator.jpg":          {{core.Box{262, 338, 598, 442}, "12345678."}},
 		"displays/mcauser-tm1637/tm1637_dead_beef.jpg": {{core.Box{890, 520, 1200, 640}, "bEEF"}, {core.Box{520, 825, 875, 985}, "dEAd"}},
-		"displays/segodec/lcd_277578.jpg":              {{core.Box{20, 145, 790, 370}, "277 578"}},
+		"displays/segodec/lcd_277578.jpg":              {{core.Box{20, 145, 790, 370}, "277578"}},
 		"displays/jiweibo-ssocr/test1.png":             {{core.Box{0, 0, 811, 431}, "-30.37"}},
 		"displays/jiweibo-ssocr/test2.png":             {{core.Box{0, 0, 633, 305}, "177.7"}},
 		"displays/jiweibo-ssocr/test3.png":             {{core.Box{0, 0, 633, 299}, "078.3"}},

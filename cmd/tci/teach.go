@@ -50,7 +50,7 @@ the picture that is written. Teaching a screen again replaces it, and keeps the 
 	flags.StringVar(&f.panels, "panels", "", panelsUsage)
 	flags.StringArrayVar(&f.controls, "control", nil, "a key, switch or knob: `NAME=X1,Y1,X2,Y2`")
 	flags.StringArrayVar(&f.lamps, "lamp", nil, "a lamp, lit or not: `NAME=X1,Y1,X2,Y2`")
-	flags.StringArrayVar(&f.displays, "display", nil, "a seven-segment display: `NAME=X1,Y1,X2,Y2`")
+	flags.StringArrayVar(&f.displays, "display", nil, "one line of a display: `NAME=X1,Y1,X2,Y2`")
 	flags.StringArrayVar(&f.varies, "varies", nil, "another part that may look different on this screen: `X1,Y1,X2,Y2`")
 	flags.BoolVar(&f.propose, "propose", false, "propose more boxes beside those given; =false stores a screen that has none")
 	flags.StringVar(&f.screen, "screen", "main", "the `NAME` of the screen to add or replace")

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/perception/digits"
+	"tci/perception/nets"
 	"tci/planner/panel"
 	"tci/verify"
 )
@@ -101,8 +101,8 @@ func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (
 		}
 	}
 	if (reading.Answer == "" || reading.Answer == Otherwise) && check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == "" {
-		if shown, ok := digits.Read(frame, seen.Box); ok {
-			reading.Answer, reading.Learned = shown, false
+		if line := nets.Default().ReadDisplay(frame, seen.Box.Rect()); line.Sure {
+			reading.Answer, reading.Learned = line.Text, false
 		}
 	}
 	return reading, nil

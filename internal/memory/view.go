@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/perception/digits"
 	"tci/perception/lamps"
+	"tci/perception/nets"
 	"tci/perception/recognise"
 	"tci/planner/panel"
 )
@@ -47,8 +47,8 @@ func (v View) Values() (map[string]string, error) {
 	}
 	for _, display := range v.Screen.Displays {
 		if values[display.Name] = ""; v.legible(display.Box, leastDisplay) {
-			if text, ok := digits.Read(flat, display.Box); ok {
-				values[display.Name] = text
+			if line := nets.Default().ReadDisplay(flat, display.Box.Rect()); line.Sure {
+				values[display.Name] = line.Text
 			}
 		}
 	}

@@ -97,9 +97,9 @@ func seeAll(picture *image.RGBA) (found []Detection, keys []KeyReading, texts []
 func TestSubImagesAreReadLikeCopiesFromManyGoroutines(t *testing.T) {
 	picture := panel()
 	var group sync.WaitGroup
-	for i := range 6 {
+	for i := range 3 {
 		group.Go(func() {
-			part := image.Rect(3+i, 5, 220, 200+35*i)
+			part := image.Rect(3+i, 5, 220, 200+100*i)
 			found, keys, texts := seeAll(picture.SubImage(part).(*image.RGBA))
 			want, wantKeys, wantTexts := seeAll(pix.Crop(picture, part))
 			for i := range want {

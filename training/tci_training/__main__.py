@@ -14,12 +14,13 @@ from .display import DisplayReader
 from .export import export
 from .fit import Recipe, fit
 from .keys import KeyReader
+from .warm import start_from
 
 # Each recipe, its steps, how many right answers a wrong one cancels, and the least threshold.
 RECIPES: dict[str, tuple[Callable[[list[data.Photo], int], Recipe], int, float, float]] = {
     "detector": (Detector, 7000, 1, 0.3),
     "keys": (KeyReader, 8000, 5, 0.6),
-    "display": (DisplayReader, 7000, 4, 0.7),
+    "display": (DisplayReader, 8500, 4, 0.7),
 }
 
 
@@ -44,6 +45,7 @@ def main(arguments: list[str] | None = None) -> torch.nn.Module:
     parser.add_argument("folders", nargs="*", type=Path, help="labelled photos; with none, it learns from drawings alone")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the network and its checkpoint")
     parser.add_argument("--steps", type=int, help="default: as many as the built-in network had")
+    parser.add_argument("--start-from", type=Path, metavar="FILE", help="a network file to go on from, in place of random weights")
     parser.add_argument("--minutes", type=float, default=90, help="stop after this long; the same command goes on (default 90)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--test", action="store_true", help="also score the test photos")
@@ -56,6 +58,8 @@ def main(arguments: list[str] | None = None) -> torch.nn.Module:
         photos = data.load(options.folders)
         splits = {split: [photo for photo in photos if photo.split == split] for split in data.SPLITS}
         recipe = make(splits["train"], options.seed)
+        if options.start_from:
+            start_from(recipe, options.start_from)
         options.out.mkdir(parents=True, exist_ok=True)
         network = fit(recipe, options.steps or steps, options.seed, options.out / f"{recipe.name}.checkpoint", options.minutes)
         with torch.no_grad():

@@ -172,7 +172,9 @@ def _led(rng: Random, lit: Floats, ghosts: Floats, dark: bool) -> Floats:
         ghost = rgb(1, rng.uniform(0.9, 1), rng.uniform(0.8, 1)) * rng.uniform(0.05, 0.6)
     core = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.4, 1.3))
     bloom = cv2.blur(cv2.blur(lit, (rng.randint(2, 7) * 2 + 1,) * 2), (5, 5)) * rng.uniform(0, 0.7) * min(1, 2 / gain)
-    colours = np.stack([(light + 0.03 * gain) * gain, light * gain, ghost], 1)
+    # Red leaks into green first, so it turns orange and yellow on the way to white.
+    leak = rgb(0.03, rng.uniform(0.02, 0.12), 0.03) * min(gain, 2.5)
+    colours = np.stack([(light + leak) * gain, light * gain, ghost], 1)
     return np.asarray(cv2.transform(cv2.merge([core, bloom, ghosts * (1 - lit)]), colours) + back, np.float32)
 
 

@@ -61,8 +61,8 @@ def reading(rng: Random) -> str:
         return rng.choice(WORDS)
     if style < 0.22:
         return rng.choice("EEFFPPHLCAbdU") + rng.choice(["", "", "-"]) + digits[:2]
-    if style < 0.25:
-        return "".join(rng.choices("AbCcdEFHhLnoPrtUuy", k=rng.randint(1, 4)))
+    if style < 0.265:
+        return "".join(rng.choices("AAbbbCcddEFHhLnoPrtUuy", k=rng.randint(1, 4)))
     if style < 0.65 and len(digits) > 1:
         point = max(1, len(digits) - rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4]))
         digits = digits[:point] + "." + digits[point:]

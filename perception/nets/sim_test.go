@@ -1,9 +1,10 @@
-package digits
+package nets_test
 
 import (
 	"testing"
 
 	"tci/internal/testkit"
+	"tci/perception/nets"
 	"tci/scenarios"
 	"tci/scenarios/sim"
 )
@@ -28,14 +29,14 @@ devices:
       - {name: display, shape: segments, box: [40, 45, 360, 155], text: "`+text+`"}
 `)
 		world := testkit.Must(sim.New(testkit.Must(scenarios.Load(file, "")), sim.NewClock(), sim.Options{}))
-		scene, got := world.Witness().Now(), "no display"
+		scene, got := world.Witness().Now(), nets.Line{}
 		for _, thing := range scene.Things() {
 			if thing.Name == "display" {
-				got, _ = Read(world.Picture(), scene.Sight(thing).Box)
+				got = nets.Embedded().ReadDisplay(world.Picture(), scene.Sight(thing).Box.Rect())
 			}
 		}
-		if world.Close(); got != text {
-			t.Errorf("%q reads %q", text, got)
+		if world.Close(); got.Text != text || !got.Sure {
+			t.Errorf("%q reads %q at %.2f", text, got.Text, got.Probability)
 		}
 	}
 }
