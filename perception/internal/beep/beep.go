@@ -14,7 +14,7 @@ import (
 const (
 	hopTime = hop * time.Second / rate
 	// A partial starts this many dB above the floor, and goes on down to faint.
-	clear, faint = 13, 8
+	clear, faint = 10, 7
 	// Partials that start within this many hops are one sound.
 	together = 9
 	// A tone that goes on is reported after this many hops, with that length.
@@ -96,7 +96,7 @@ func (d *Detector) follow(peaks []peak) {
 	})
 	for _, peak := range peaks {
 		if peak.prominence >= clear {
-			p := &partial{start: d.now, before: d.levelBefore(peak.hz), knock: d.loudest}
+			p := &partial{start: d.now, before: d.levelBefore(peak.hz), usual: d.usualNear(peak.hz), knock: d.loudest}
 			p.add(d.now, peak, top)
 			d.partials = append(d.partials, p)
 		}
@@ -128,6 +128,12 @@ func (d *Detector) levelBefore(hz float64) float64 {
 	}
 	bin, near := int(hz/binHz+0.5), 2+int(0.01*hz/binHz)
 	return slices.Max(d.past[0][bin-near : min(bin+near+1, bins)])
+}
+
+// usualNear is the level that a pitch has had in the last second or so.
+func (d *Detector) usualNear(hz float64) float64 {
+	bin := int(hz/binHz + 0.5)
+	return slices.Max(d.usual[bin-1 : bin+2])
 }
 
 func (d *Detector) judge(p *partial, ended bool) {

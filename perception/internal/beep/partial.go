@@ -12,6 +12,8 @@ type partial struct {
 	start, last int
 	// before is the level near its pitch before it started, or NaN if unknown.
 	before float64
+	// usual is the mean level at its pitch until then.
+	usual float64
 	// knock is the loudest new sound of any pitch as it started, or shortly before.
 	knock  float64
 	points []point
@@ -77,8 +79,11 @@ func (p *partial) tone(ended bool) (tone, bool) {
 		// It was sounding from the first, as a hum is, so it must be heard to fade.
 		sudden = prominence >= 25 && len(body) >= short && (ended || p.crest-p.latest.level >= 6)
 	}
+	if p.risesFromNoise(t, middle(func(x point) float64 { return x.level }), prominence) && behind <= 12 && wobble <= steady {
+		return t, true
+	}
 	if len(body) >= short {
-		return t, sudden && prominence >= clear && behind <= 12 && wobble <= 1.5*steady
+		return t, sudden && prominence >= 13 && behind <= 12 && wobble <= 1.5*steady
 	}
 	// A voice's lower harmonics can hold a pitch for a syllable, though not so well.
 	if t.hz < 1200 {
@@ -86,5 +91,15 @@ func (p *partial) tone(ended bool) (tone, bool) {
 	}
 	// Whatever is knocked rings for a moment, fading, and well below the knock itself.
 	held := len(body) >= 2*shortest || middle(func(x point) float64 { return p.crest - x.level }) <= 2
-	return t, sudden && held && prominence >= 16 && behind <= 12 && wobble <= steady && t.start-p.start <= 3 && p.crest >= p.knock-10
+	return t, sudden && held && prominence >= 16 && behind <= 12 && wobble <= steady && t.start-p.start <= 4 && p.crest >= p.knock-10
+}
+
+// risesFromNoise is true of an appliance's beep under a fan. Such a beep is too near the noise to start 14 dB above it,
+// or to look level. It must instead stay above what is usual at its pitch for longer than noise does: the fainter, the longer.
+func (p *partial) risesFromNoise(t tone, level, prominence float64) bool {
+	const lowest, faintest, loud, evidence = 1500, 10.5, 24, 68
+	height := min(level-p.usual, prominence)
+	fromNoise := p.before < p.usual+11 && p.before < level-3
+	steadyAndAlone := p.crest-level <= 3.5 && p.crest >= p.knock-6
+	return t.hz >= lowest && fromNoise && steadyAndAlone && height >= faintest && height < loud && (height-6)*float64(t.hops) >= evidence
 }
