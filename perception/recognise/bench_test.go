@@ -4,12 +4,15 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
 
+	"tci/core"
 	"tci/internal/pix"
 	"tci/internal/testkit"
+	drawnpanel "tci/internal/testkit/drawn"
 )
 
 // strangers are real photos, and then drawn panels.
@@ -77,4 +80,26 @@ func processorTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// The target is 100 ms. The panels are of one make, and each round shows another.
+func BenchmarkFindAmongTwentyOfOneMake(b *testing.B) {
+	var entries []Entry
+	var frames []*image.RGBA
+	for seed := range uint64(20) {
+		panel := drawnpanel.New(*firstSeed+seed, drawnpanel.State{Digits: "1200"})
+		var parts []core.Box
+		for _, part := range slices.Concat(panel.Displays, panel.Controls) {
+			parts = append(parts, part.Box)
+		}
+		frame, _ := aslant.film(drawnpanel.New(*firstSeed+seed, drawnpanel.State{Digits: "347"}).Picture, rand.New(rand.NewPCG(seed, 1)))
+		entries, frames = append(entries, entryOf(panel.Picture, parts, parts[:1])), append(frames, frame)
+	}
+	x, start := indexOf(entries...), processorTime()
+	for i := 0; b.Loop(); i = (i + 1) % len(frames) {
+		if matches := testkit.Must(x.Find(frames[i])); len(matches) != 1 || matches[0].Entry != i || !matches[0].Same {
+			b.Errorf("panel %d is %s", i, summary(matches))
+		}
+	}
+	b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 }

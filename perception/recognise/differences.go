@@ -14,18 +14,39 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// differences returns where the frame is unlike the picture, in pixels of the picture. On the face, anything counts but
-// what merely stands off the plane. Round it, where most things do, only print counts.
-func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plane.Homography) (boxes []core.Box) {
-	// These are in pixels of the comparison.
-	const mostPixels, glare, spill, rim, relief, depth, fewest = 200_000, 24, 3, 5, 3, 40, 6
-	part := e.reach()
-	if shown := h.Inverse().Bounds(frame.Rect); shown.Overlaps(part) {
-		part = part.Intersect(shown)
+// mostCompared is the size of a comparison, in pixels.
+const mostCompared = 160_000
+
+// differences returns where the frame is unlike the picture, in pixels of the picture.
+// A face that is small beside its surroundings is compared again by itself, in finer detail.
+func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plane.Homography) []core.Box {
+	const finer = 1.3
+	reach, face := e.reach(), e.around(e.face, longer(e.face)/8)
+	if shown := h.Inverse().Bounds(frame.Rect); shown.Overlaps(face) {
+		reach, face = reach.Intersect(shown), face.Intersect(shown)
 	}
+	scale := func(part image.Rectangle) float64 {
+		return min(1, h.Scale(plane.Centre(face)), math.Sqrt(mostCompared/plane.Area(part)))
+	}
+	boxes := e.differencesIn(reach, scale(reach), picture, frame, view, h)
+	if scale(face) > finer*scale(reach) {
+		for _, box := range e.differencesIn(face, scale(face), picture, frame, view, h) {
+			if !slices.ContainsFunc(boxes, func(known core.Box) bool { return box.Rect().In(known.Rect()) }) {
+				boxes = append(boxes, box)
+			}
+		}
+	}
+	return boxes
+}
+
+// differencesIn compares a part of the picture. On the face, anything counts but what merely stands off the plane.
+// Round it, where most things do, only print counts.
+func (e *entry) differencesIn(part image.Rectangle, scale float64, picture, frame *image.RGBA, view *plane.View, h plane.Homography) (boxes []core.Box) {
+	// These are in pixels of the comparison.
+	const glare, spill, rim, relief, depth, fewest = 24, 3, 5, 3, 40, 6
 	var s pix.Scope
 	defer s.Close()
-	to, size := plane.Onto(part, min(1, h.Scale(plane.Centre(part.Intersect(e.face))), math.Sqrt(mostPixels/plane.Area(part))))
+	to, size := plane.Onto(part, scale)
 	// At the rim of either picture, blur brings in whatever lies beyond.
 	steady := view.Shown(&s, h.Inverse().Then(to), size)
 	gocv.BitwiseAnd(*steady, *plane.Mask(&s, size, image.Rectangle{Max: size}.Inset(1)), steady)
@@ -63,7 +84,7 @@ func (e *entry) isBackground(box, compared image.Rectangle) bool {
 
 // printed marks what is crowded with strokes that run every way, as letters do and the edges of furniture do not.
 func printed(s *pix.Scope, rgb *gocv.Mat) *gocv.Mat {
-	const stroke, reach, crowded = 10, 7, 0.25
+	const stroke, reach, crowded = 10, 7, 0.3
 	grey, steep, bounds := s.New(), s.New(), pix.Bounds(rgb)
 	gocv.CvtColor(*rgb, grey, gocv.ColorRGBToGray)
 	gocv.CopyMakeBorder(*grey, grey, 1, 1, 1, 1, gocv.BorderReplicate, color.RGBA{})

@@ -89,7 +89,7 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 		if found {
 			c.same = match.Same
 			matches, shown = append(matches, match), append(shown, c)
-		} else if c.guesses[0].Support < strong {
+		} else if c.support() < strong {
 			failures++
 		}
 	}
@@ -122,20 +122,42 @@ func (c candidate) echoes(found candidate) bool {
 	})
 }
 
-// shortlist returns the entries that are worth their pixels, the likeliest first.
+// shortlist returns the entries that are worth their pixels, the likeliest first. Many are first sifted by a sample of their keypoints.
 func shortlist(view *plane.View, entries []*entry) []candidate {
-	const most, leastSupport = 24, 4
+	const few, most, sample, nearly, leastSupport = 5, 24, 4, 0.6, 4
+	if len(entries) > 2*few {
+		sifted := ranked(view, entries, sample)
+		entries = nil
+		for i, c := range sifted[:min(len(sifted), most)] {
+			if i < few || c.support() >= nearly*sifted[0].support() {
+				entries = append(entries, c.entry)
+			}
+		}
+	}
+	return slices.DeleteFunc(ranked(view, entries, 1), func(c candidate) bool { return c.support() < leastSupport })
+}
+
+// ranked guesses where each entry is by one in so many of its keypoints, and sorts those that have a guess.
+func ranked(view *plane.View, entries []*entry, oneIn int) []candidate {
 	list := make([]candidate, len(entries))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range entries {
 		group.Go(func() error {
-			list[i] = candidate{entry: e, guesses: view.Guesses(e.keypoints)}
+			keypoints := make([]plane.Keypoint, len(e.keypoints)/oneIn)
+			for k := range keypoints {
+				keypoints[k] = e.keypoints[k*oneIn]
+			}
+			list[i] = candidate{entry: e, guesses: view.Guesses(keypoints)}
 			return nil
 		})
 	}
 	_ = group.Wait() // None fails.
-	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.guesses) == 0 || c.guesses[0].Support < leastSupport })
-	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(b.guesses[0].Support, a.guesses[0].Support) })
-	return list[:min(len(list), most)]
+	list = slices.DeleteFunc(list, func(c candidate) bool { return len(c.guesses) == 0 })
+	slices.SortStableFunc(list, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(b.support(), a.support()), a.number-b.number)
+	})
+	return list
 }
+
+func (c candidate) support() float64 { return c.guesses[0].Support }

@@ -99,9 +99,12 @@ func (p Pair) Excess(t Tolerance) *gocv.Mat {
 	if t.Contrast > 0 {
 		gocv.AddWeighted(*excess, 1, *p.Contrast(), -t.Contrast, 0, excess)
 	}
-	// The weak channel of a strong colour swings with the white balance.
 	_, excess = p.Range(excess)
-	gocv.Min(*p.Vividness(p.Before), *p.Vividness(p.After), next)
+	if gocv.CountNonZero(*excess) == 0 {
+		return excess
+	}
+	// The weak channel of a strong colour swings with the white balance.
+	gocv.Min(*p.vividness(p.Before), *p.vividness(p.After), next)
 	gocv.AddWeighted(*excess, 1, *next, -ofVividness, 0, excess)
 	return excess
 }
@@ -126,8 +129,8 @@ func (p Pair) Range(rgb *gocv.Mat) (least, most *gocv.Mat) {
 	return least, most
 }
 
-// Vividness is each pixel's greatest channel less its least.
-func (p Pair) Vividness(rgb *gocv.Mat) *gocv.Mat {
+// vividness is each pixel's greatest channel less its least.
+func (p Pair) vividness(rgb *gocv.Mat) *gocv.Mat {
 	least, most := p.Range(rgb)
 	gocv.Subtract(*most, *least, most)
 	return most

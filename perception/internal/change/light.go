@@ -14,8 +14,10 @@ func (p Pair) Relit(gains [3]float64, steady *gocv.Mat, smooth float64) Pair {
 	relit := Pair{p.Scope, p.dimmed(p.Before, gains), p.dimmed(p.After, [3]float64{1 / gains[0], 1 / gains[1], 1 / gains[2]})}
 	slope, offset := relit.shading(steady, smooth)
 	a, size := algebra{p.Scope}, pix.Bounds(p.Before).Max
-	shaded := a.product(a.floats(relit.Before), a.resized(slope, size))
-	gocv.Add(*shaded, *a.resized(offset, size), shaded)
+	shaded, field := a.floats(relit.Before), a.resized(slope, size)
+	gocv.Multiply(*shaded, *field, shaded)
+	gocv.Resize(*offset, field, size, 0, 0, gocv.InterpolationLinear)
+	gocv.Add(*shaded, *field, shaded)
 	shaded.ConvertTo(relit.Before, gocv.MatTypeCV8U)
 	return relit
 }
@@ -35,7 +37,7 @@ func (p Pair) dimmed(rgb *gocv.Mat, gains [3]float64) *gocv.Mat {
 // shading fits After = slope * Before + offset round each cell of a grid, by least squares that discount what fits badly.
 // Where Before is flat, the slope is what glare would give.
 func (p Pair) shading(steady *gocv.Mat, smooth float64) (slope, offset *gocv.Mat) {
-	const cellsAcross, white, flat, leastSlope, mostSlope = 5, 290, 150, 0.4, 2
+	const cellsAcross, white, flat, leastSlope, mostSlope = 3, 290, 150, 0.4, 2
 	a := algebra{p.Scope}
 	grid := pix.Scaled(pix.Bounds(steady).Max, min(1, cellsAcross/smooth)).Add(image.Pt(1, 1))
 	marks := p.Scope.New()

@@ -3,6 +3,8 @@ package plane
 import (
 	"image"
 	"math"
+	"slices"
+	"sync"
 
 	"gocv.io/x/gocv"
 
@@ -13,7 +15,7 @@ import (
 const (
 	// Keypoints are looked for at scales this far apart, from one that has at most searchedPixels to one with a side of leastSearched.
 	scaleStep      = math.Sqrt2
-	searchedPixels = 500_000
+	searchedPixels = 420_000
 	leastSearched  = 24
 )
 
@@ -49,9 +51,14 @@ func (v *View) scales(part image.Rectangle) (scales []float64) {
 
 func (v *View) describe() (d described) {
 	const pixelsApart = 1.8 // A scale gets one keypoint for so many pixels of its mean side.
-	for _, scale := range v.scales(v.bounds()) {
-		d.keypoints = append(d.keypoints, v.keypoints(v.bounds(), scale, 0, int(scale*math.Sqrt(Area(v.bounds()))/pixelsApart))...)
+	scales := v.scales(v.bounds())
+	found := make([][]Keypoint, len(scales))
+	var group sync.WaitGroup
+	for i, scale := range scales {
+		group.Go(func() { found[i] = v.keypoints(v.bounds(), scale, 0, int(scale*math.Sqrt(Area(v.bounds()))/pixelsApart)) })
 	}
+	group.Wait()
+	d.keypoints = slices.Concat(found...)
 	for _, k := range d.keypoints {
 		d.descriptors = append(d.descriptors, k.Descriptor)
 	}

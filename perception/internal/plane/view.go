@@ -40,7 +40,7 @@ func (l layer) halved(s *pix.Scope) layer {
 	return layer{half, l.from.Then(Zoom(0.5, 0.5))}
 }
 
-// View is a picture's brightness at each halving. It is not safe for concurrent use, but for Guesses once it is described.
+// View is a picture's brightness at each halving. It is not safe for concurrent use, but for Guesses.
 type View struct {
 	// Size is the upright picture's.
 	Size   image.Point
