@@ -46,3 +46,8 @@ func (b Box) IoU(other Box) float64 {
 	both := BoxOf(b.Rect().Intersect(other.Rect())).Area()
 	return float64(both) / float64(max(b.Area()+other.Area()-both, 1))
 }
+
+// Gap returns the pixels between two boxes, along the axis on which they are further apart. It is 0 if they touch.
+func (b Box) Gap(other Box) int {
+	return max(0, other[0]-b[2], b[0]-other[2], other[1]-b[3], b[1]-other[3])
+}

@@ -3,6 +3,7 @@ package planner
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"tci/core"
 )
@@ -20,35 +21,30 @@ type Grounding struct {
 	Confirmed bool `json:"confirmed,omitempty"`
 	// Kind is what was detected there, if anything.
 	Kind core.LabelKind `json:"kind,omitempty"`
+	// Several is true of a switch plate with more than one rocker. It can be approached, and must not be pressed.
+	Several bool `json:"several,omitempty"`
 	// Closer is what to go nearer to, when things are too small to tell apart. Found is then false.
 	Closer core.Box `json:"closer,omitzero"`
 }
 
-// Ground finds a control. A model that points leads, and the label reader
-// checks the name under its point, since a wrong press is much worse than
-// "not found".
+// Ground finds a control. A model that points leads, and the on-board networks check what lies under its point,
+// since a wrong press is much worse than "not found".
 func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
 	if err := p.canPoint(); err != nil {
 		return Grounding{}, err
 	}
-	if p.Pointing == nil && p.Labels == nil {
-		return Grounding{Source: SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
-	}
-	name := nameIn(target)
 	if p.Pointing == nil {
-		found, _, err := p.search(ctx, frame, name, core.Box{})
-		p.credit(SourceLabels)
-		return found, err
+		return p.groundOnBoard(ctx, frame, target)
 	}
 	pointed, coarse, err := p.point(ctx, frame, core.Box{}, target)
 	if err != nil || p.Plain {
 		return pointed, err
 	}
-	found, err := p.checked(ctx, frame, name, pointed)
-	// A name that was read there settles it, and saves the second picture.
-	if err == nil && coarse && found.Found && !found.Named {
+	found, err := p.checked(ctx, frame, target, pointed)
+	// A detection that agrees settles it, and saves the second picture.
+	if err == nil && coarse && found.Found && !found.Confirmed && !found.Named {
 		if pointed, err = p.pointAgain(ctx, frame, target, pointed); err == nil {
-			found, err = p.checked(ctx, frame, name, pointed)
+			found, err = p.checked(ctx, frame, target, pointed)
 		}
 	}
 	switch {
@@ -62,58 +58,98 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 	return found, nil
 }
 
-// Locate finds a control, or the subject of a check, and asks no model.
-func (p *Planner) Locate(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
-	if p.Labels == nil {
-		return Grounding{Source: SourceLabels, Note: "there is no label reader"}, nil
+// groundOnBoard lets a model that cannot point choose among the detected controls, if the target is not found otherwise.
+func (p *Planner) groundOnBoard(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
+	if p.sight() == nil {
+		return Grounding{Source: SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
 	}
-	found, _, err := p.search(ctx, frame, nameIn(target), core.Box{})
-	return found, err
+	seen, err := p.survey(ctx, frame, core.Box{})
+	if err != nil {
+		return Grounding{}, err
+	}
+	found := seen.find(target, false)
+	if !found.Found && found.Closer == (core.Box{}) && p.Reading != nil && !p.Plain {
+		if chosen, err := p.chooseLettered(ctx, frame, target, seen); err != nil || chosen.Found {
+			return chosen, err
+		}
+	}
+	p.credit(SourceLabels)
+	return found, nil
 }
 
-// checked holds a model's answer against what the label reader finds, and snaps it to the control's outline.
-func (p *Planner) checked(ctx context.Context, frame core.Frame, name name, pointed Grounding) (Grounding, error) {
-	if p.Labels == nil {
+// Locate finds the subject of a check, such as a display or a key's lamp, and asks no model.
+func (p *Planner) Locate(ctx context.Context, frame core.Frame, subject string) (Grounding, error) {
+	if p.sight() == nil {
+		return Grounding{Source: SourceLabels, Note: "there is no label reader"}, nil
+	}
+	seen, err := p.survey(ctx, frame, core.Box{})
+	return seen.find(subject, true), err
+}
+
+// checked holds a model's answer against what the on-board networks find, and snaps it to the detected control.
+func (p *Planner) checked(ctx context.Context, frame core.Frame, target string, pointed Grounding) (Grounding, error) {
+	if p.sight() == nil {
 		return pointed, nil
 	}
-	read, keys, err := p.search(ctx, frame, name, pointed.Box)
-	if err != nil || (!pointed.Found && read.Found) {
-		return read, err
+	seen, err := p.survey(ctx, frame, pointed.Box)
+	if err != nil {
+		return Grounding{}, err
 	}
+	own, wanted := seen.find(target, false), nameIn(target)
 	if !pointed.Found {
+		// A printed name outweighs a model's miss. A guess from a part's kind does not.
+		if own.Named {
+			return own, nil
+		}
 		return pointed, nil
 	}
-	under, labelled := keyAt(keys, pointed.Box.Centre())
-	objection := objectionTo(pointed.Box, name, keys, read)
-	switch {
-	case objection != "":
-		read.Note = pointed.Source + " pointed " + objection
-		return read, nil
-	case labelled && (name.is(under) || read.Box == under.Box) && !under.Inert:
-		if pointed.Named = true; outlined(under) {
-			pointed.Box = under.Box
+	under := namesAt(seen.all, pointed.Box.Centre())
+	agrees := own.Found && (own.Box.Contains(pointed.Box.Centre()) || slices.ContainsFunc(under, func(c candidate) bool { return c.Box == own.Box }))
+	if objection := objectionTo(pointed.Box, wanted, under, own); objection != "" && !agrees {
+		if own.Found && !own.Named {
+			own = Grounding{Source: SourceLabels}
 		}
-	default:
-		pointed.Box = p.snapped(frame, pointed.Box)
+		own.Note = pointed.Source + " pointed " + objection
+		return own, nil
 	}
+	bearsName := keep(under, func(c candidate) bool { return !c.Inert && (wanted.is(c) || (agrees && own.Named && c.Box == own.Box)) })
+	pointed.Named = len(bearsName) > 0
+	if pointed.Named && bearsName[0].onControl() {
+		pointed.Box = bearsName[0].Box
+	} else {
+		pointed.Box = seen.snapped(pointed.Box)
+	}
+	pointed.Kind, pointed.Confirmed = seen.kindAt(pointed.Box), pointed.Named || (agrees && !own.Several)
 	return pointed, nil
 }
 
-// objectionTo says what is wrong with a model's box, or nothing. read is the label reader's own find.
-func objectionTo(box core.Box, name name, keys []core.Label, read Grounding) string {
-	under, labelled := keyAt(keys, box.Centre())
-	switch {
-	case read.Found && (read.Box.Contains(box.Centre()) || read.Box == under.Box):
-		return ""
-	case labelled && name.is(under) && under.Inert:
-		return fmt.Sprintf("at %q on a display or plate", under.Text)
-	// Other words under the point prove little, unless the target's name is plain or
-	// stands elsewhere: "the light switch" may well say ON.
-	case labelled && !name.couldBe(under) && (read.Found || name.excludes(under)):
-		return fmt.Sprintf("at %q", under.Text)
-	// A label's button may be next to it, and have been missed.
-	case read.Found && name.exact() && (!adjoins(box, read.Box) || onSureKey(keys, read.Box)):
+// objectionTo says what is wrong with a model's box, or nothing. under is what is printed there, and own the on-board find.
+func objectionTo(box core.Box, wanted name, under []candidate, own Grounding) string {
+	for _, c := range under {
+		switch {
+		case wanted.is(c) && c.Inert:
+			return fmt.Sprintf("at %q on a display or plate", c.Text)
+		// Loose text may be a caption of the control that the model means, so only an exact name rules it out.
+		case !slices.ContainsFunc(under, wanted.couldBe) && (own.Named || (wanted.excludes(c) && (c.Kind.Control() || wanted.exact()))):
+			return fmt.Sprintf("at %q", c.Text)
+		}
+	}
+	// The control of a loose label may be next to it, and have been missed.
+	besideLooseLabel := !own.Kind.Control() && box.Gap(own.Box) < shortSide(box)
+	if own.Named && wanted.exact() && !besideLooseLabel {
 		return "away from its label"
 	}
 	return ""
+}
+
+// snapped returns the detected control that a box was plainly meant for, or else the box.
+func (s scene) snapped(box core.Box) core.Box {
+	// Half of a rocker shares half of its outline, and must stay that half.
+	best, most := box, 0.55
+	for _, c := range s.all {
+		if share := c.Box.IoU(box); c.onControl() && share > most {
+			best, most = c.Box, share
+		}
+	}
+	return best
 }

@@ -17,7 +17,7 @@ func (f fixedLabels) Read(context.Context, *image.RGBA) ([]core.Label, error) { 
 func row(n int) core.Box { return core.Box{100, 60 * n, 300, 60*n + 50} }
 
 func key(n int, text string) core.Label {
-	return core.Label{Text: text, Confidence: 0.99, Outline: row(n), Box: core.BoxOf(row(n).Rect().Inset(10))}
+	return core.Label{Kind: core.KindKey, Text: text, Confidence: 0.99, Outline: row(n), Box: core.BoxOf(row(n).Rect().Inset(10))}
 }
 
 func panel() fixedLabels {
@@ -45,18 +45,59 @@ func TestTheLabelReaderPointsAlone(t *testing.T) {
 func TestTheLabelReaderChecksAModelsPoint(t *testing.T) {
 	const onStop = `{"found": true, "box": [100, 60, 300, 110]}`
 	for target, want := range map[string]Grounding{
-		"floor 1":     {Found: true, Box: row(3), Source: SourceLabels, Named: true},
-		"floor 7":     {Source: SourceLabels},
-		`"Stop"`:      {Found: true, Box: row(1), Source: "manual:m", Named: true},
-		"the red one": {Found: true, Box: row(1), Source: "manual:m"},
-		`"Start"`:     {Found: true, Box: row(0), Source: SourceLabels, Named: true},
-		`"Defrost"`:   {Source: SourceLabels},
+		"floor 1":            {Found: true, Box: row(3), Source: SourceLabels, Named: true, Kind: core.KindKey},
+		"floor 7":            {Source: SourceLabels},
+		`"Stop"`:             {Found: true, Box: row(1), Source: "manual:m", Named: true, Confirmed: true, Kind: core.KindKey},
+		"the red one":        {Found: true, Box: row(1), Source: "manual:m", Kind: core.KindKey},
+		"Defrost":            {Source: SourceLabels},
+		"the defrost button": {Source: SourceLabels},
+		"Stop +":             {Source: SourceLabels},
+		`"Start"`:            {Found: true, Box: row(0), Source: SourceLabels, Named: true, Kind: core.KindKey},
+		`"Defrost"`:          {Source: SourceLabels},
 	} {
 		p, _ := scripted("manual:m", onStop)
 		p.Labels = panel()
 		got := testkit.Must(p.Ground(t.Context(), blank, target))
 		if got.Note = ""; got != want {
 			t.Errorf("%s: %+v", target, got)
+		}
+	}
+}
+
+func TestAModelsBoxOnAnotherNameIsStopped(t *testing.T) {
+	for _, c := range []struct {
+		target, printed string
+		passes          bool
+	}{
+		{"Start", "Stop", false},
+		{"the start button", "Stop", false},
+		{"Hot chocolate", "Hot water", false},
+		{"the door open button", "Stop", false},
+		{"Floor -1", "Floor 1", false},
+		{"1,5 min", "15 min", false},
+		{"10", "I/O", false},
+		{"Temp +", "Temp -", false},
+		{"Start", "Start/Pause", true},
+		{"Popcorn", "Auto popcorn", true},
+		{"the start button", "开始", true},
+		{"the light switch", "ON", true},
+		{"the green button", "Go", true},
+		{"the power button", "I/O", true},
+	} {
+		p := &Planner{Labels: fixedLabels{key(1, c.printed)}, Pointing: &Source{Name: "m", Answerer: pointsAt(row(1))}}
+		if got := testkit.Must(p.Ground(t.Context(), blank, c.target)); got.Found != c.passes {
+			t.Errorf("%+v: %+v", c, got)
+		}
+	}
+}
+
+func TestOnlyADetectionThatAgreesConfirmsAModel(t *testing.T) {
+	left, right := bare(core.KindRocker, 100, 100, 200, 300), bare(core.KindRocker, 200, 100, 300, 300)
+	for pointed, confirmed := range map[core.Box]bool{left.Box: true, right.Box: false} {
+		rough := core.BoxOf(pointed.Rect().Add(image.Pt(8, 8)))
+		p := &Planner{Detector: fixedLabels{left, right}, Pointing: &Source{Name: "m", Answerer: pointsAt(rough)}}
+		if got := testkit.Must(p.Ground(t.Context(), blank, "the left rocker")); got.Box != pointed || got.Confirmed != confirmed {
+			t.Errorf("%v: %+v", pointed, got)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (p *Planner) Inspect(ctx context.Context, frame core.Frame, box core.Box) (
 		if err != nil {
 			return scene, err
 		}
-		for _, key := range keysOf(labels) {
+		for _, key := range candidatesIn(labels) {
 			if key.Confidence >= confident && key.Text != "" && key.Symbol == "" {
 				scene.Labels = append(scene.Labels, key.Text)
 			}

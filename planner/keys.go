@@ -11,106 +11,119 @@ import (
 // confident is the label reader's confidence above which a misreading is rare.
 const confident = 0.8
 
-const noLabel = "no label says that"
+func isSure(label core.Label) bool { return label.Confidence >= confident }
 
-// keysOf joins the lines of each label that runs over several. A key's box is
-// the button that it stands beside, or else its outline, where it has one.
-func keysOf(labels []core.Label) []core.Label {
-	var keys []core.Label
+// candidate is a part or a paragraph, with all its lines as one text. Its Box is where a press would go.
+type candidate struct {
+	core.Label
+	lines []core.Label
+}
+
+// candidatesIn joins the lines that share a paragraph or a control. A symbol stands alone.
+func candidatesIn(labels []core.Label) []candidate {
+	var all []candidate
 	for _, line := range labels {
-		i := slices.IndexFunc(keys, func(key core.Label) bool { return continues(key, line) })
+		line.Outline = cmp.Or(line.Paragraph, line.Outline, line.Box)
+		i := slices.IndexFunc(all, func(c candidate) bool {
+			return c.Outline == line.Outline && c.Text != "" && line.Text != "" && c.Symbol == "" && line.Symbol == ""
+		})
 		if i < 0 {
-			keys = append(keys, line)
+			c := candidate{line, []core.Label{line}}
+			c.Box = cmp.Or(line.Button, line.Outline)
+			all = append(all, c)
 			continue
 		}
-		keys[i].Text += " " + line.Text
-		keys[i].Box = core.BoxOf(keys[i].Box.Rect().Union(line.Box.Rect()))
-		keys[i].Confidence = min(keys[i].Confidence, line.Confidence)
-		keys[i].Button, keys[i].Outline = cmp.Or(keys[i].Button, line.Button), cmp.Or(keys[i].Outline, line.Outline)
+		all[i].Text += " " + line.Text
+		all[i].Confidence = min(all[i].Confidence, line.Confidence)
+		all[i].lines = append(all[i].lines, line)
 	}
-	for i, key := range keys {
-		keys[i].Box = cmp.Or(key.Button, key.Outline, key.Box)
-	}
-	return keys
+	return all
 }
 
-func outlined(key core.Label) bool { return key.Outline != core.Box{} || key.Button != core.Box{} }
+// onControl reports whether the candidate's box is a detected control's.
+func (c candidate) onControl() bool { return c.Kind.Control() || c.Button != core.Box{} }
 
-func continues(key, line core.Label) bool {
-	if key.Symbol != "" || line.Symbol != "" || (key.Button != core.Box{} && line.Button != core.Box{} && key.Button != line.Button) {
-		return false
-	}
-	if key.Outline != (core.Box{}) && line.Outline != (core.Box{}) {
-		return key.Outline == line.Outline
-	}
-	// An outline may have caught only part of a key.
-	if outline := cmp.Or(key.Outline, line.Outline).Rect(); !outline.Empty() && (!outline.Overlaps(key.Box.Rect()) || !outline.Overlaps(line.Box.Rect())) {
-		return false
-	}
-	above, below := key.Box.Rect(), line.Box.Rect()
-	offCentre := key.Box.Centre()[0] - line.Box.Centre()[0]
-	return below.Min.Y > above.Min.Y && 5*(below.Min.Y-above.Max.Y) < below.Dy() && max(offCentre, -offCentre) < below.Dy()
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }
 
-// findKey takes the surest kind of match that there is, and only if it is the
-// one of its kind. A key beats the same words in a heading or on a display.
-func findKey(keys []core.Label, wanted name) Grounding {
-	pressable := slices.DeleteFunc(slices.Clone(keys), func(key core.Label) bool { return key.Inert || isCaption(key, keys) })
-	for _, matches := range []func(core.Label) bool{
-		func(key core.Label) bool { return wanted.is(key) && key.Outline != core.Box{} && key.Symbol == "" },
-		func(key core.Label) bool { return wanted.is(key) && outlined(key) },
+// findByName returns the controls of the surest kind of match that there is. A key beats the same words in a heading.
+func findByName(all []candidate, wanted name) []candidate {
+	pressable := keep(all, func(c candidate) bool { return !c.Inert && !isHeading(c, all) })
+	for _, matches := range []func(candidate) bool{
+		func(c candidate) bool { return wanted.is(c) && c.Kind.Control() && c.Symbol == "" },
+		func(c candidate) bool { return wanted.is(c) && c.onControl() && c.Symbol == "" },
+		func(c candidate) bool { return wanted.isFunctionOf(c) && c.onControl() },
+		func(c candidate) bool { return wanted.is(c) && c.Kind.Control() },
+		func(c candidate) bool { return wanted.is(c) && c.onControl() },
 		wanted.is,
+		wanted.isFunctionOf,
 		wanted.resembles,
 		wanted.underGlare,
 	} {
-		found := slices.DeleteFunc(slices.Clone(pressable), func(key core.Label) bool { return !matches(key) })
-		if len(found) == 1 {
-			return Grounding{Found: true, Box: found[0].Box, Source: SourceLabels}
-		}
-		if len(found) > 1 {
-			return Grounding{Source: SourceLabels, Note: fmt.Sprintf("%d labels say that", len(found))}
+		if found := distinct(keep(pressable, matches)); len(found) > 0 {
+			// A key that barely reads so is no rival to one that plainly does.
+			plain := slices.ContainsFunc(found, func(c candidate) bool { return c.Confidence >= 0.985 })
+			return keep(found, func(c candidate) bool { return !plain || c.Confidence >= 0.9 })
 		}
 	}
-	if slices.ContainsFunc(keys, wanted.is) {
-		return Grounding{Source: SourceLabels, Note: "it is written there, but on no key that could be found"}
-	}
-	return Grounding{Source: SourceLabels, Note: noLabel}
+	return nil
 }
 
-// isCaption reports whether bare text is a heading or a note, on a panel whose keys have outlines. It is taken for
-// a key whose outline was missed if it stands in a row or column with two labels.
-func isCaption(text core.Label, keys []core.Label) bool {
-	framed, inLine := 0, 0
+// distinct keeps one candidate for each box, since a control can have a name on it and another beside it.
+func distinct(all []candidate) (kept []candidate) {
+	for _, c := range all {
+		if !slices.ContainsFunc(kept, func(other candidate) bool { return other.Box == c.Box }) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// isHeading reports whether loose text is a heading or a note, on a panel whose keys were detected. It is taken for
+// a key that the detector missed if it stands in a row or column with two labels, or most names are as loose.
+func isHeading(text candidate, all []candidate) bool {
+	if text.onControl() || text.Kind == core.KindPlate {
+		return false
+	}
+	named := keep(all, func(c candidate) bool { return c.Text != "" && !c.Inert && c.Box != text.Box })
 	box := text.Box.Rect()
-	for _, key := range keys {
-		if outlined(key) {
-			framed++
-		}
-		from, to := text.Box.Centre(), key.Box.Centre()
-		x, y := max(from[0]-to[0], to[0]-from[0]), max(from[1]-to[1], to[1]-from[1])
-		size := box.Union(key.Box.Rect().Add(box.Min.Sub(key.Box.Rect().Min))).Size()
-		if key != text && !key.Inert && ((2*y < box.Dy() && x < 4*size.X) || (2*x < box.Dy() && y < 6*size.Y)) {
-			inLine++
-		}
-	}
-	return !outlined(text) && framed >= 2 && inLine < 2
+	inLine := keep(named, func(c candidate) bool {
+		x, y := offset(text.Box, c.Box)
+		width, height := max(box.Dx(), c.Box.Rect().Dx()), max(box.Dy(), c.Box.Rect().Dy())
+		return (2*abs(y) < box.Dy() && abs(x) < 4*width) || (2*abs(x) < box.Dy() && abs(y) < 6*height)
+	})
+	keys := keep(named, candidate.onControl)
+	// A word that is printed like the name of the key next to it is another key's.
+	hasTwin := slices.ContainsFunc(inLine, func(c candidate) bool {
+		size, own := c.lines[0].Box.Rect().Dy(), text.lines[0].Box.Rect().Dy()
+		_, y := offset(text.Box, c.Box)
+		return c.Button == core.Box{} && 2*abs(y) < box.Dy() && 4*abs(size-own) < own
+	})
+	return len(keys) >= 2 && 2*len(keys) > len(named)-len(keys) && len(inLine) < 2 && !hasTwin
 }
 
-func keyAt(keys []core.Label, point core.Point) (core.Label, bool) {
-	i := slices.IndexFunc(keys, func(key core.Label) bool { return key.Box.Contains(point) })
-	if i < 0 { // A plate stands for its button.
-		i = slices.IndexFunc(keys, func(key core.Label) bool { return key.Outline.Contains(point) })
-	}
-	if i < 0 {
-		return core.Label{}, false
-	}
-	return keys[i], true
+// offset is the step from one box's centre to another's.
+func offset(from, to core.Box) (x, y int) {
+	return to.Centre()[0] - from.Centre()[0], to.Centre()[1] - from.Centre()[1]
+}
+
+func abs(n int) int { return max(n, -n) }
+
+// namesAt returns what is printed at a point, or names the control there. A plate stands for its button.
+func namesAt(all []candidate, point core.Point) []candidate {
+	return keep(all, func(c candidate) bool { return c.Text != "" && (c.Box.Contains(point) || c.Outline.Contains(point)) })
 }
 
 // nameOf is what a person would call a key.
-func nameOf(key core.Label) string {
-	if key.Symbol == core.Left || key.Symbol == core.Right {
-		return string(key.Symbol) + " arrow"
+func nameOf(key candidate) string {
+	switch key.Symbol {
+	case core.Left, core.Right:
+		return fmt.Sprint(key.Symbol, " arrow")
+	case core.Phone:
+		return "emergency phone"
+	case "", core.Plus, core.Minus:
+		return oneLine(key.Text)
 	}
-	return cmp.Or(string(key.Symbol), oneLine(key.Text))
+	return string(key.Symbol)
 }

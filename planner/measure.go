@@ -9,9 +9,9 @@ import (
 )
 
 // Measure has the label reader read a subject's text. box is the subject's, or zero if nothing has placed it.
-// It reports false where there is no label reader.
+// The detector alone reads only a display of segments that has been placed. Measure reports false where nothing can read.
 func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string, box core.Box) (core.Evidence, bool, error) {
-	if p.Labels == nil {
+	if p.Labels == nil && (p.Detector == nil || box == core.Box{}) {
 		return core.Evidence{}, false, nil
 	}
 	// The whole frame shows the detector which print is a key's.
@@ -21,6 +21,11 @@ func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string,
 	}
 	crop := CropOf(core.Check{Cue: core.Text}, box, frame)
 	lines := slices.DeleteFunc(slices.Clone(all), func(l core.Label) bool { return !legible(l) || (box != core.Box{} && !crop.Contains(l.Box.Centre())) })
+	if p.Labels == nil {
+		if lines = keep(lines, func(l core.Label) bool { return l.Kind == core.KindDisplay }); len(lines) == 0 {
+			return core.Evidence{}, false, nil
+		}
+	}
 	if len(lines) > 0 {
 		lines = linesOf(subject, lines, box != core.Box{})
 	} else if box != (core.Box{}) {

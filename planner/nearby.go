@@ -22,12 +22,12 @@ func suggestsAlarm(request, state string) bool {
 // labels there and, where the request or the blind reading suggests one, an alarm key.
 func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, request, state string) ([]core.Region, error) {
 	var regions []core.Region
-	if p.Labels != nil {
-		_, keys, err := p.search(ctx, frame, nameIn(""), box)
+	if p.sight() != nil {
+		seen, err := p.survey(ctx, frame, box)
 		if err != nil {
 			return nil, err
 		}
-		regions = regionsOf(keys, box.Centre())
+		regions = regionsOf(seen.all, box.Centre())
 	}
 	if p.Pointing != nil && suggestsAlarm(request, state) {
 		answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: alarmKey})
@@ -39,16 +39,17 @@ func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, re
 	return slices.DeleteFunc(regions, func(r core.Region) bool { return !r.Box.Rect().Overlaps(box.Rect()) }), nil
 }
 
-// regionsOf lets a label with no outline stand for what is beside it, unless the point is on a key of its own.
-func regionsOf(keys []core.Label, point core.Point) []core.Region {
-	under, labelled := keyAt(keys, point)
+// regionsOf lets loose text stand for what is beside it, unless the point is on a key with a name of its own.
+// A key that only looks like an alarm goes to the gate as one, however unsure the reading.
+func regionsOf(all []candidate, point core.Point) []core.Region {
+	named := slices.ContainsFunc(namesAt(all, point), func(c candidate) bool { return isSure(c.Label) })
 	var regions []core.Region
-	for _, key := range keys {
-		box := key.Box.Rect()
-		if !outlined(key) && (!labelled || under.Confidence < confident) {
-			box = box.Inset(-2 * min(box.Dx(), box.Dy()))
+	for _, c := range keep(all, func(c candidate) bool { return c.Text != "" }) {
+		box := c.Box.Rect()
+		if !c.onControl() && !named {
+			box = box.Inset(-2 * shortSide(c.Box))
 		}
-		regions = append(regions, core.Region{Name: nameOf(key), Box: core.BoxOf(box)})
+		regions = append(regions, core.Region{Name: nameOf(c), Box: core.BoxOf(box)})
 	}
 	return regions
 }

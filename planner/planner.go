@@ -55,7 +55,7 @@ type Roles struct {
 // Roles says who will answer for a task, or for an open goal if that is nil.
 // If some question would go unanswered, the error gives the ways out.
 func (p *Planner) Roles(task *Task) (Roles, error) {
-	roles := Roles{Plan: SourceTask, Point: p.leader(p.Pointing), Read: p.leader(p.Reading)}
+	roles := Roles{Plan: SourceTask, Point: p.pointer(), Read: p.leader(p.Reading)}
 	if task == nil && p.Planning == nil && p.KnowsGoal {
 		roles.Plan = SourceMemory
 		return roles, nil
@@ -87,8 +87,16 @@ func (p *Planner) leader(source *Source) string {
 	return ""
 }
 
+// pointer names who leads in pointing. The detector alone comes last.
+func (p *Planner) pointer() string {
+	if leader := p.leader(p.Pointing); leader != "" || p.Detector == nil {
+		return leader
+	}
+	return SourceLabels
+}
+
 func (p *Planner) canPoint() error {
-	if p.leader(p.Pointing) == "" {
+	if p.pointer() == "" {
 		return errors.New("nothing here can point at a control; load the label reader with --labels DIR (`make model` sets it up), or name a model that points with --model or --point-model")
 	}
 	return nil
@@ -97,12 +105,21 @@ func (p *Planner) canPoint() error {
 // CanRead returns an error if some check has no source that can read it.
 func (p *Planner) CanRead(checks []core.Check) error {
 	for _, check := range checks {
-		measured := check.Cue == core.Brightness || check.Cue == core.Sound || (check.Cue == core.Text && p.Labels != nil)
+		measured := check.Cue == core.Brightness || check.Cue == core.Sound || p.readsOnBoard(check)
 		if !measured && p.Reading == nil && !p.Remembers {
 			return fmt.Errorf("nothing here can read the check (%s); name a model with --model or --read-model", check)
 		}
 	}
 	return nil
+}
+
+// readsOnBoard reports whether a check may be read with no model and no stored panel.
+func (p *Planner) readsOnBoard(check core.Check) bool {
+	subject := describe(check.Subject)
+	if check.Cue == core.Text {
+		return p.Labels != nil || (p.Detector != nil && subject.is(core.KindDisplay))
+	}
+	return aboutLight(check) && p.sight() != nil && !subject.mayBeARoomsLamp()
 }
 
 // Patience is the longest that one call of the planner can take.
@@ -140,7 +157,7 @@ func (p *Planner) ask(ctx context.Context, source *Source, question Question) (A
 // labels reads a crop of the frame. The boxes are in pixels of the crop.
 func (p *Planner) labels(ctx context.Context, frame core.Frame, crop core.Box) ([]core.Label, error) {
 	if p.last.picture != frame.Image || p.last.crop != crop {
-		labels, err := p.Labels.Read(ctx, pix.Crop(frame.Image, crop.Rect()))
+		labels, err := p.sight().Read(ctx, pix.Crop(frame.Image, crop.Rect()))
 		if err != nil {
 			return nil, err
 		}

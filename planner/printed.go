@@ -22,10 +22,10 @@ func (p *Planner) Printed(ctx context.Context, frame core.Frame) ([]string, erro
 	}
 	// Where there are too many, a poster must not crowd out the keys.
 	var framed, bare []string
-	for _, key := range keysOf(labels) {
+	for _, key := range candidatesIn(labels) {
 		switch {
-		case key.Confidence < confident:
-		case outlined(key):
+		case !isSure(key.Label):
+		case key.onControl():
 			framed = append(framed, key.Text)
 		default:
 			bare = append(bare, key.Text)
@@ -38,7 +38,7 @@ func (p *Planner) Printed(ctx context.Context, frame core.Frame) ([]string, erro
 func fewNames(texts []string) (names []string) {
 	for _, text := range texts {
 		name := oneLine(text)
-		if spelling(name) != "" && len([]rune(name)) <= maxPrintedLength && len(names) < maxPrinted && !slices.Contains(names, name) {
+		if core.Spelling(name) != "" && len([]rune(name)) <= maxPrintedLength && len(names) < maxPrinted && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -28,7 +28,7 @@ func (p *poster) add(text string, confidence float64, framed bool) {
 	x, y := 150*(len(p.lines)%8), 70*(len(p.lines)/8)
 	line := core.Label{Text: text, Confidence: confidence, Box: core.Box{x + 10, y + 10, x + 40, y + 20}}
 	if framed {
-		line.Outline = core.Box{x, y, x + 50, y + 30}
+		line.Kind, line.Outline = core.KindKey, core.Box{x, y, x + 50, y + 30}
 	}
 	p.lines = append(p.lines, line)
 }

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -17,18 +18,13 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 	if err := p.canPoint(); err != nil {
 		return nil, err
 	}
-	var keys []core.Label
-	if p.Labels != nil {
+	var all []candidate
+	if p.sight() != nil {
 		labels, err := p.labels(ctx, frame, core.Box{})
 		if err != nil {
 			return nil, err
 		}
-		keys = nameRings(slices.DeleteFunc(keysOf(labels), func(key core.Label) bool {
-			if key.Symbol != "" {
-				return false
-			}
-			return key.Confidence < confident || spelling(key.Text) == "" || len(core.Words(key.Text)) == 0 && !outlined(key)
-		}))
+		all = keep(candidatesIn(labels), func(c candidate) bool { return !c.Faint && (c.Text == "" || isSure(c.Label)) })
 	}
 	parts := slices.Clone(given)
 	if p.Pointing != nil {
@@ -38,64 +34,58 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		}
 		for _, part := range answer.Parts {
 			// What is printed on a key is surer than a model's word for it.
-			if key, ok := keyAt(keys, part.Box.Centre()); ok && outlined(key) && part.Kind == ControlPart {
-				part.Name = nameOf(key)
+			if keys := keep(namesAt(all, part.Box.Centre()), candidate.onControl); len(keys) > 0 && part.Kind == ControlPart {
+				part.Name = nameOf(keys[0])
 			}
 			part.Source = p.Pointing.Name
 			parts = withPart(parts, part)
 		}
 	}
-	for _, part := range printedParts(keys, len(parts) == len(given)) {
+	for _, part := range detectedParts(all, len(parts) == len(given)) {
 		part.Box = core.BoxOf(part.Box.Rect().Intersect(frame.Image.Rect))
 		parts = withPart(parts, part)
 	}
 	return parts, nil
 }
 
-// nameRings deals with plain round keys, which are read as the letter O. Each
-// takes the name that is printed just above or below it, or is left out.
-func nameRings(keys []core.Label) []core.Label {
-	ring := func(key core.Label) bool { return strings.EqualFold(key.Text, "o") }
-	for i, key := range keys {
-		box := key.Box.Rect()
-		for _, reach := range []core.Box{{box.Min.X, box.Min.Y - box.Dy()/2, box.Max.X, box.Min.Y}, {box.Min.X, box.Max.Y, box.Max.X, box.Max.Y + box.Dy()/2}} {
-			j := slices.IndexFunc(keys, func(name core.Label) bool { return !outlined(name) && !ring(name) && reach.Contains(name.Box.Centre()) })
-			if ring(keys[i]) && j >= 0 {
-				keys[i].Text, keys[i].Outline, keys[j].Text = keys[j].Text, key.Box, key.Text
-				keys[j].Box = core.Box{}
-			}
-		}
-	}
-	return slices.DeleteFunc(keys, ring)
-}
-
 var clockFace = regexp.MustCompile(`^\d{1,2}(:\d\d)+$`)
 
-// printedParts takes the keys with an outline. Bare names are headings on a
-// screen, but keys on a membrane panel, where they far outnumber the outlines.
-func printedParts(keys []core.Label, alone bool) (parts []Part) {
+// detectedParts takes the named controls first, then the parts that are known by their kind alone. Loose names are
+// headings on a screen, but keys on a membrane panel, where they far outnumber the detected keys.
+func detectedParts(all []candidate, alone bool) []Part {
 	const mostWords = 3
-	var framed, bare []Part
-	for _, key := range keys {
-		part := Part{ControlPart, core.Region{Name: nameOf(key), Box: key.Box}, SourceLabels}
+	var displays, named, loose, unnamed []Part
+	for _, c := range all {
+		part := Part{ControlPart, core.Region{Name: cmp.Or(nameOf(c), string(c.Kind)), Box: c.Box}, SourceLabels}
 		switch {
-		case clockFace.MatchString(part.Name):
-			part.Kind, part.Name = DisplayPart, "display"
-			parts = append(parts, part)
-		case outlined(key):
-			framed = append(framed, part)
-		case len(strings.Fields(part.Name)) <= mostWords:
-			bare = append(bare, part)
+		case clockFace.MatchString(c.Text) && c.Kind != core.KindDisplay, c.Text == "" && c.Kind == core.KindDisplay:
+			// A touchscreen is no readout, and would hide its keys.
+			if len(controlsOn(c, all)) == 0 {
+				part.Kind, part.Name = DisplayPart, "display"
+				displays = append(displays, part)
+			}
+		case c.Kind == core.KindLamp:
+			part.Kind = LampPart
+			unnamed = append(unnamed, part)
+		case c.Text == "":
+			// A key with no name is of no use to a task.
+			if c.Kind.Control() && c.Kind != core.KindKey {
+				unnamed = append(unnamed, part)
+			}
+		case c.onControl():
+			named = append(named, part)
+		case !c.Inert && len(strings.Fields(part.Name)) <= mostWords && len(core.Words(part.Name)) > 0:
+			loose = append(loose, part)
 		}
 	}
-	if alone && len(bare) > 4*len(framed) {
-		return slices.Concat(parts, framed, bare)
+	if alone && len(loose) > 4*len(named) {
+		return slices.Concat(displays, named, loose, unnamed)
 	}
-	return append(parts, withNeighbours(framed, bare)...)
+	return slices.Concat(displays, withNeighbours(named, loose), unnamed)
 }
 
 // withNeighbours adds the bare names that stand where a key's neighbour would, and fit in one of its size.
-// A faint outline is easily missed.
+// The detector may have missed its key.
 func withNeighbours(keys, bare []Part) []Part {
 	for i := 0; i < len(keys); i++ {
 		key := keys[i].Box.Rect()

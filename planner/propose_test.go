@@ -28,8 +28,9 @@ func TestTheLabelReaderProposesKeysAndNotHeadings(t *testing.T) {
 	if got := proposed(t, p, Part{ControlPart, core.Region{Name: "Halt", Box: row(0)}, "flag"}); got != "control Halt 0 flag; display display 100 labels; control Up 60 labels; control UP (2) 120 labels" {
 		t.Error(got)
 	}
-	above := core.Label{Text: "Grill", Confidence: 0.99, Box: core.Box{150, 40, 250, 58}}
-	if got := proposed(t, &Planner{Labels: fixedLabels{above, key(1, "O"), key(3, "O"), key(5, "+")}}); got != "control Grill 60 labels; control + 300 labels" {
+	above := core.Label{Text: "Grill", Confidence: 0.99, Box: core.Box{150, 40, 250, 58}, Button: row(1)}
+	round := fixedLabels{above, key(1, ""), key(3, ""), key(5, "+"), bare(core.KindKnob, 500, 400, 600, 500), bare(core.KindLamp, 700, 420, 720, 440)}
+	if got := proposed(t, &Planner{Labels: round}); got != "control Grill 60 labels; control + 300 labels; control knob 400 labels; lamp lamp 420 labels" {
 		t.Errorf("round keys: %s", got)
 	}
 	if got := proposed(t, &Planner{Labels: fixedLabels{heading}}); got != "control Select size 5 labels" {

@@ -40,16 +40,10 @@ func (p pointsAt) Answer(context.Context, Question) (Answer, error) {
 	return Answer{Box: core.Box(p), fromPicture: true}, nil
 }
 
-type outlinedKeys struct{ fixedLabels }
-
-func (outlinedKeys) Outlines(*image.RGBA, image.Rectangle) []image.Rectangle {
-	return []image.Rectangle{image.Rect(400, 100, 460, 200)}
-}
-
 func TestAModelsBoxIsSnappedOrStopped(t *testing.T) {
 	display := key(2, "3")
-	display.Inert = true
-	labels := outlinedKeys{fixedLabels{key(0, "Start"), key(1, "Stop"), display}}
+	display.Kind, display.Inert = core.KindDisplay, true
+	labels := fixedLabels{key(0, "Start"), key(1, "Stop"), display, bare(core.KindRocker, 400, 100, 460, 200)}
 	for _, c := range []struct {
 		why, target string
 		box, want   core.Box

@@ -56,7 +56,11 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 			return nil, fmt.Errorf("%s answers from the simulator's true state, so only tci demo and tci trials can use it; name a model", section.Name)
 		}
 	}
-	return newSimAnswerers(c, printer)
+	a, err := newSimAnswerers(c, printer)
+	if err == nil {
+		a.Detector = labels.Embedded()
+	}
+	return a, err
 }
 
 // newSimAnswerers also takes stand-ins. They are only named in the cast, since they need a world.

@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"tci/configs"
 	"tci/core"
 	"tci/internal/av"
 	"tci/internal/ledger"
@@ -154,8 +153,11 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		defer reader.Close()
 		run.Labels = reader
 	}
-	if run.Model == nil && run.Labels == nil && !judging && !reading {
-		return errors.New("name the model to score with --model PROVIDER:NAME" + map[bool]string{true: ", or the label reader with --labels DIR"}[run.Settings.Benchmark == eval.Grounding && config.Labels != configs.LabelsOff])
+	if run.Settings.Benchmark == eval.Grounding && run.Settings.Strategy != eval.Plain {
+		run.Detector = labels.Embedded()
+	}
+	if run.Model == nil && run.Detector == nil && !judging && !reading {
+		return errors.New("name the model to score with --model PROVIDER:NAME")
 	}
 	av.CollectOften()
 	av.UnmapFreedFrames()

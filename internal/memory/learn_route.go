@@ -141,7 +141,7 @@ func bearsOut(deeds []Deed, route panel.Route) bool {
 	planned = slices.DeleteFunc(planned, func(t panel.Transition) bool { return !operates(t) })
 	return slices.EqualFunc(done[max(0, len(done)-len(planned)):], planned, panel.Transition.Repeats) ||
 		(len(done) > len(planned) && !slices.ContainsFunc(done, func(t panel.Transition) bool {
-			return !slices.ContainsFunc(planned, func(p panel.Transition) bool { return planner.SameName(p.Action.Target, t.Action.Target) })
+			return !slices.ContainsFunc(planned, func(p panel.Transition) bool { return core.SameName(p.Action.Target, t.Action.Target) })
 		}))
 }
 

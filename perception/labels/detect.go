@@ -35,7 +35,7 @@ func (r *Reader) detect(picture *image.RGBA) ([]image.Rectangle, error) {
 	}
 	var lines []image.Rectangle
 	for _, box := range blobs(chances, size) {
-		grow := int(growth*float64(area(box))/float64(2*(box.Dx()+box.Dy())) + 0.5)
+		grow := int(growth*float64(box.Dx()*box.Dy())/float64(2*(box.Dx()+box.Dy())) + 0.5)
 		box = box.Inset(-grow)
 		box = image.Rect(box.Min.X*full.X/size.X, box.Min.Y*full.Y/size.Y, box.Max.X*full.X/size.X, box.Max.Y*full.Y/size.Y)
 		if box = box.Intersect(picture.Rect); !box.Empty() && len(lines) < maxLines {

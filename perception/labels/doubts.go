@@ -1,83 +1,93 @@
 package labels
 
 import (
-	"cmp"
-	"image"
 	"slices"
+	"strconv"
 
 	"tci/core"
 )
 
-// doubtStrays lowers the confidence of a short text on a key with none like it nearby. Floors and digits
-// come in numbers, and the recogniser sees a letter in any screw or hinge.
-func (p *page) doubtStrays() {
-	for i, label := range p.labels {
-		if label.Symbol == "" && len([]rune(label.Text)) == 1 && label.Outline != (core.Box{}) && !p.hasPeer(label) && !glows(p.picture, label.Box.Rect()) {
-			p.labels[i].Confidence = min(label.Confidence, doubted)
+// number returns the number that is a key's whole name.
+func (p *part) number() (int, bool) {
+	if !p.bearsName() || len(p.lines) != 1 {
+		return 0, false
+	}
+	n, err := strconv.Atoi(p.lines[0].Text)
+	return n, err == nil
+}
+
+// weighOrder holds each number against its sure neighbours in a row or column. One that does not lie between them is
+// doubted, unless it was read beyond doubt: a lit 28 is easily a 20. An unsure one that continues their series is borne out.
+func weighOrder(parts []*part) {
+	numbered := keep(parts, func(p *part) bool { _, ok := p.number(); return ok })
+	sure := keep(numbered, func(p *part) bool { return p.lines[0].Confidence >= firm })
+	for _, p := range numbered {
+		n, _ := p.number()
+		var fits, strays bool
+		for _, s := range []side{right, below} {
+			before, after := numbersFrom(p, s.opposite(), sure), numbersFrom(p, s, sure)
+			between := len(before) > 0 && len(after) > 0
+			strays = strays || (between && (before[0] < n) != (n < after[0]))
+			fits = fits || (between && n-before[0] == after[0]-n) || extends(n, before) || extends(n, after)
+		}
+		taken := slices.ContainsFunc(numbered, func(other *part) bool {
+			return other != p && sameName(p, other) && other.lines[0].Confidence >= p.lines[0].Confidence
+		})
+		switch confidence := &p.lines[0].Confidence; {
+		case fits && !taken:
+			*confidence = max(*confidence, firm)
+		case strays && !fits && *confidence < 0.95:
+			*confidence = min(*confidence, doubted)
 		}
 	}
 }
 
-// doubtOutOfOrder lowers the confidence of a number that does not lie between its neighbours in a row or column,
-// unless it was read for sure. A lit 28 is easily a 20.
-func (p *page) doubtOutOfOrder() {
-	numbers := slices.DeleteFunc(slices.Clone(p.labels), func(label core.Label) bool { return !isNumber(label.Text) || label.Confidence <= doubted })
-	for i, label := range p.labels {
-		if !isNumber(label.Text) || label.Confidence >= sure || label.Outline == (core.Box{}) {
-			continue
-		}
-		for _, side := range []image.Point{{1, 0}, {0, 1}} {
-			before, after := neighbour(label, side.Mul(-1), numbers), neighbour(label, side, numbers)
-			if before != "" && after != "" && compareNumbers(before, label.Text) != compareNumbers(label.Text, after) {
-				p.labels[i].Confidence = min(label.Confidence, doubted)
+// extends reports whether a number is next to the first of a series, or one of its steps away.
+func extends(n int, series []int) bool {
+	return (len(series) > 0 && abs(n-series[0]) == 1) || (len(series) > 1 && n-series[0] == series[0]-series[1])
+}
+
+// numbersFrom returns the numbers of the next two keys on one side, as far as there are any.
+func numbersFrom(p *part, s side, numbered []*part) (numbers []int) {
+	for range 2 {
+		from, nearest := p, 4*max(width(p.box), height(p.box))
+		for _, other := range numbered {
+			if along, across := s.step(from.box, other.box); along > height(from.box)/2 && along < nearest && 2*across < height(from.box) {
+				nearest, p = along, other
 			}
 		}
-	}
-}
-
-func compareNumbers(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
-
-// neighbour returns the text of the next key on one side.
-func neighbour(label core.Label, side image.Point, others []core.Label) (text string) {
-	key := label.Outline.Rect()
-	nearest := 4 * max(key.Dx(), key.Dy())
-	for _, other := range others {
-		step := centre(other.Box.Rect()).Sub(centre(key))
-		along, across := step.X*side.X+step.Y*side.Y, step.X*side.Y+step.Y*side.X
-		if along > key.Dy()/2 && along < nearest && 2*max(across, -across) < key.Dy() {
-			nearest, text = along, other.Text
+		if p == from {
+			break
 		}
+		n, _ := p.number()
+		numbers = append(numbers, n)
 	}
-	return text
+	return numbers
 }
 
-func (p *page) hasPeer(label core.Label) bool {
-	key := label.Outline.Rect()
-	return !key.Empty() && slices.ContainsFunc(p.labels, func(other core.Label) bool {
-		next := other.Outline.Rect()
-		return other.Confidence > doubted && 2*min(key.Dy(), next.Dy()) > max(key.Dy(), next.Dy()) && !centre(next).In(key) &&
-			distance(key, next) < 5*float64(max(key.Dx(), key.Dy()))
-	})
-}
-
-// markDisplays finds the text that glows, unless it is on a key with others like it, as on a backlit keypad.
-func (p *page) markDisplays() {
-	for i, label := range p.labels {
-		// A lone call button glows too, but it has a symbol and a rim.
-		p.labels[i].Inert = label.Symbol == "" && !p.hasPeer(label) && glows(p.picture, label.Box.Rect())
-	}
-}
-
-// doubtLoneArrow takes an up arrow among floors and doors, with no down arrow, for a bell, which is much like one.
-// That is too unsure to press on, but enough for the gate to refuse.
-func (p *page) doubtLoneArrow() {
-	has := func(symbols ...core.Symbol) bool {
-		return slices.ContainsFunc(p.labels, func(label core.Label) bool { return slices.Contains(symbols, label.Symbol) })
-	}
-	floors := slices.DeleteFunc(slices.Clone(p.labels), func(label core.Label) bool { return !isNumber(label.Text) || label.Confidence < sure })
-	for i, label := range p.labels {
-		if label.Symbol == core.Up && !has(core.Down) && (has(core.DoorOpen, core.DoorClose) || len(floors) >= 4) {
-			p.labels[i].Symbol, p.labels[i].Text, p.labels[i].Confidence = core.Bell, core.Bell.Likeness(), doubted
+// markInert finds the print that is no key: the number on a display, and those of a knob's scale. Words and small
+// print on a display may be a touchscreen's keys that the detector missed.
+func markInert(parts []*part) {
+	for _, p := range parts {
+		if len(p.lines) == 0 {
+			continue
+		}
+		// One of several like keys is a key, whatever was detected round it.
+		if p.bearsName() && len(keep(parts, func(other *part) bool { return other.bearsName() && p.isSiblingOf(other) })) >= 2 {
+			continue
+		}
+		line := p.lines[0]
+		p.inert = slices.ContainsFunc(parts, func(other *part) bool {
+			switch {
+			case !other.sure || len(other.lines) > 0:
+				return false
+			case other.kind == core.KindDisplay:
+				return p.box.Inside(other.box) > 0.6 && 6*height(line.Box) > height(other.box) && readout.MatchString(line.Text)
+			}
+			return other.kind == core.KindKnob && p.kind == core.KindText && isShort(line.Text) && 2*p.box.Gap(other.box) < width(other.box)
+		})
+		if p.inert && p.bearsName() {
+			p.kind = core.KindDisplay
 		}
 	}
 }

@@ -1,159 +1,196 @@
 package labels
 
 import (
-	"cmp"
 	"image"
+	"regexp"
 	"slices"
+	"strings"
+
+	"gocv.io/x/gocv"
 
 	"tci/core"
 	"tci/internal/pix"
-	"tci/perception/symbols"
+	"tci/perception/nets"
 )
 
 const (
-	// A reading this sure needs no second.
-	sure = 0.985
-	// Below this, a line may be a row of keys that was taken for letters.
+	// PP-OCR is this sure only of clean print.
+	certain = 0.985
+	// A reading of this confidence may be pressed on.
 	firm = 0.8
-	// The confidence that is left to a reading that something speaks against. It is too low to press on.
-	doubted   = 0.7
-	mostReads = 5
+	// The confidence that is left to a reading that something speaks against.
+	doubted = 0.7
 )
 
-// keys sorts the outlines into keys, largest first. Each has several, for its bezel, rim and face.
-func (p *page) keys() (keys [][]image.Rectangle) {
-	var panels []image.Rectangle // Or keys that glare has cut up.
-	for _, outline := range slices.Backward(p.outlines) {
-		i := slices.IndexFunc(keys, func(key []image.Rectangle) bool {
-			return within(outline, key[0]) && area(key[0]) < 9*area(outline) && !slices.Contains(panels, key[0])
-		})
-		if i >= 0 {
-			// The others are glints and letters.
-			if rim := keys[i][0]; area(outline)*6 > area(rim) && outline.Dy()*3 > rim.Dy() && centre(rim).In(middle(outline, 0.6, 0.6)) {
-				keys[i] = append(keys[i], outline)
-			}
-			continue
-		}
-		if holdsTwo(slices.DeleteFunc(slices.Clone(p.outlines), func(other image.Rectangle) bool {
-			return !within(other, outline) || other.Dx() > 3*other.Dy() || other.Dy() > 3*other.Dx()
-		})) {
-			panels = append(panels, outline)
-		}
-		keys = append(keys, []image.Rectangle{outline})
-	}
-	return keys
-}
+// isShort reports whether a text may be a symbol that was taken for letters, or part of a number.
+func isShort(text string) bool { return len([]rune(text)) <= 3 }
 
-// readKey finds a key's symbol or text, or that it is blank.
-func (p *page) readKey(faces []image.Rectangle) error {
-	// What was doubtful on a piece of the key is read afresh.
-	p.labels = slices.DeleteFunc(p.labels, func(label core.Label) bool {
-		return label.Outline != core.Box{} && label.Confidence <= doubted && within(label.Outline.Rect(), faces[0]) && area(faces[0]) < 9*area(label.Outline.Rect())
-	})
-	on := p.linesOn(faces[0])
-	var readings []core.Label
-	if len(on) > 0 {
-		line := p.labels[on[0]]
-		if len(on) > 1 || line.Outline != (core.Box{}) || !sitsOn(line.Box.Rect(), faces[0]) {
-			return nil
-		}
-		line.Outline = core.BoxOf(slices.MinFunc(faces, func(a, b image.Rectangle) int {
-			return cmp.Compare(distance(a, line.Box.Rect()), distance(b, line.Box.Rect()))
-		}))
-		readings = append(readings, line)
-	} else if isBlank(p.picture, faces[len(faces)/2]) {
-		p.blank = append(p.blank, faces[0])
+var numberPattern = regexp.MustCompile(`^\d+$`)
+
+func isNumber(text string) bool { return numberPattern.MatchString(text) }
+
+// name settles what a key or plate says. Words are PP-OCR's to read. A symbol or a short name is weighed between both readers.
+func (r *Reader) name(picture *image.RGBA, p *part) error {
+	if !p.bearsName() {
 		return nil
 	}
-	label, err := p.readFaces(faces, readings)
-	if err != nil || label.Text == "" {
-		return err
+	if len(p.lines) > 1 {
+		// A short line that is unsure is Braille, mostly.
+		p.lines = keep(p.lines, func(line core.Label) bool { return line.Confidence >= 0.9 || !isShort(line.Text) })
 	}
-	p.blank = slices.DeleteFunc(p.blank, func(piece image.Rectangle) bool { return within(piece, faces[0]) })
-	label.Glare = inGlare(p.picture, label.Outline.Rect())
-	p.labels = append(slices.DeleteFunc(p.labels, func(line core.Label) bool {
-		return line.Outline == core.Box{} && isShort(line) && centre(line.Box.Rect()).In(faces[0])
-	}), label)
+	if len(p.lines) > 1 || (len(p.lines) == 1 && !isShort(p.lines[0].Text) && p.lines[0].Confidence >= 0.95) {
+		p.sure = true
+		return nil
+	}
+	readings := p.lines
+	best := weigh(p, readings)
+	// The name fills an unknown share of the key, and PP-OCR likes it tight.
+	for _, share := range [][2]float64{{0.7, 0.65}, {0.95, 0.85}} {
+		if r.recogniser == nil || best.Confidence >= certain || !p.worthReading() {
+			break
+		}
+		face := middle(p.box.Rect(), share[0], share[1])
+		characters, err := r.recognise(stretched(pix.Crop(picture, face)))
+		if err != nil {
+			return err
+		}
+		if reading := spell(characters, face); legible(reading) {
+			readings = append(readings, reading)
+		}
+		best = weigh(p, readings)
+	}
+	// The picture's edge may have cut off a digit, and half of 17 is 7.
+	cutAside := p.box[0] <= picture.Rect.Min.X || p.box[2] >= picture.Rect.Max.X
+	if isShort(best.Text) && !p.box.Rect().Inset(-1).In(picture.Rect) && (cutAside || best.Confidence < certain) {
+		best.Confidence = min(best.Confidence, doubted)
+	}
+	p.lines = nil
+	if best.Text != "" && (p.sure || best.Confidence >= firm) {
+		p.lines, p.sure = []core.Label{best}, true
+	}
 	return nil
 }
 
-// sitsOn reports whether text is where a key's name would be, and not a caption in a printed frame.
-func sitsOn(text, key image.Rectangle) bool {
-	return centre(text).In(middle(key, 0.6, 0.7)) && key.Dy() <= 8*text.Dy() && key.Dx() <= max(6*text.Dx(), 2*key.Dy())
+// worthReading spares PP-OCR the keys that are plainly blank or plainly bear a symbol, and most false detections.
+func (p *part) worthReading() bool {
+	// The key reader squeezes a wide key into a square, and may lose a faint word.
+	if p.key.Sure && (p.key.Name == nets.Blank || p.key.IsSign()) && width(p.box) < 2*height(p.box) {
+		return len(p.lines) > 0
+	}
+	return p.sure || p.key.Sure || len(p.lines) > 0
 }
 
-// readFaces reads crops until two agree. A symbol wins over the letter that the recogniser takes it for.
-func (p *page) readFaces(faces []image.Rectangle, readings []core.Label) (core.Label, error) {
-	if best, settled := verdictOf(readings); settled && isNumber(best.Text) {
-		return best, nil
-	}
-	var crops []core.Label
-	var symbol core.Label
-	for _, face := range faces[:min(len(faces), 3)] {
-		sign, outline := symbols.On(p.picture, face), core.BoxOf(face)
-		if sign.Symbol != "" && sign.Score > symbol.Confidence && sign.Box.Dx()*10 >= face.Dx() {
-			symbol = core.Label{Text: sign.Symbol.Likeness(), Symbol: sign.Symbol, Confidence: sign.Score, Box: core.BoxOf(sign.Box), Outline: outline}
-		}
-		// The word fills an unknown share of the key, and the recogniser likes it tight. The mark may be only one character.
-		if mark, band := sign.Box, middle(face, 0.55, 0); !mark.Empty() && area(mark)*2 < area(face) && len(crops) < 3 {
-			tight := image.Rect(band.Min.X, mark.Min.Y, band.Max.X, mark.Max.Y).Union(mark).Inset(-mark.Dy() / 5)
-			crops = slices.Insert(crops, 0, core.Label{Box: core.BoxOf(tight), Outline: outline})
-		}
-		crops = append(crops, core.Label{Box: core.BoxOf(middle(face, 0.65, 0.6)), Outline: outline})
-		if face == faces[0] {
-			aboveBraille := middle(face, 0.65, 0.5).Sub(image.Pt(0, face.Dy()/10))
-			crops = append(crops, core.Label{Box: core.BoxOf(aboveBraille), Outline: outline}, core.Label{Box: core.BoxOf(middle(face, 0.9, 0.7)), Outline: outline})
-		}
-	}
-	for _, crop := range crops[:min(len(crops), mostReads)] {
-		if _, settled := verdictOf(readings); settled {
-			break
-		}
-		reading, err := p.recognise(stretched(pix.Crop(p.picture, crop.Box.Rect())))
-		if err != nil {
-			return reading, err
-		}
-		reading.Box, reading.Outline, reading.Text = crop.Box, crop.Outline, cmp.Or(strokes[reading.Text], reading.Text)
-		if legible(reading) {
-			readings = append(readings, reading)
-		}
-	}
-	best, _ := verdictOf(readings)
-	if symbol.Text != "" && (best.Confidence < sure || (len([]rune(best.Text)) <= 2 && !isNumber(best.Text))) {
-		return symbol, nil
-	}
-	return best, nil
-}
+// Both readers mix these up, and the key reader has one class for each pair.
+var twins = strings.NewReplacer("o", "0", "i", "1")
 
-// The recogniser takes a lone plus or minus for the Chinese ten or one.
-var strokes = map[string]string{"十": "+", "一": "-", "—": "-"}
-
-func isNumber(text string) bool {
-	return text != "" && !slices.ContainsFunc([]byte(text), func(b byte) bool { return b < '0' || b > '9' })
-}
-
-// verdictOf returns the reading with the most weight behind it. It is doubted if another has nearly as much.
-func verdictOf(readings []core.Label) (best core.Label, settled bool) {
-	var most, total float64
-	var agreeing, firmly int
+// weigh returns the name with the most evidence. Each reader gives odds for its own answer. PP-OCR's readings of one
+// key err together, so its further ones count for little. What is left of a name's odds, over its rivals', is its confidence.
+func weigh(p *part, readings []core.Label) core.Label {
+	spellingOf := func(label core.Label) string { return string(label.Symbol) + twins.Replace(core.Spelling(label.Text)) }
+	odds := map[string]float64{}
 	for _, reading := range readings {
-		weight, count, good := 0.0, 0, 0
-		for _, other := range readings {
-			if slices.Equal(core.Words(other.Text), core.Words(reading.Text)) {
-				// The odds, since 0.99 says far more than 0.9.
-				weight, count = weight+other.Confidence/(1.01-other.Confidence), count+1
-				if other.Confidence >= firm {
-					good++
-				}
-			}
-		}
-		total += reading.Confidence / (1.01 - reading.Confidence)
-		if weight > most || (weight == most && reading.Confidence > best.Confidence) {
-			best, most, agreeing, firmly = reading, weight, count, good
+		own, before := ocrOdds(reading, p.key), odds[spellingOf(reading)]
+		odds[spellingOf(reading)] = max(own, before) * (1 + min(own, before, 2)/2)
+	}
+	own, ownOdds := keyLabel(p), keyOdds(p.key)
+	var best core.Label
+	rivals := 1.0
+	switch {
+	case own.Text != "":
+		odds[spellingOf(own)] = (1+odds[spellingOf(own)]*agreement)*(1+ownOdds) - 1
+		readings = append(slices.Clone(readings), own)
+	case p.key.Name == nets.Blank:
+		rivals += ownOdds
+	case !slices.ContainsFunc(readings, func(reading core.Label) bool { return !isNumber(reading.Text) }):
+		rivals += ownOdds / 8 // The key reader knows numbers, and saw none.
+	}
+	for _, reading := range readings {
+		if best.Text == "" || odds[spellingOf(reading)] > odds[spellingOf(best)] {
+			best = reading
 		}
 	}
-	if most < 0.7*total || (firmly < 2 && best.Confidence < map[bool]float64{true: 0.9, false: 0.97}[agreeing == len(readings)]) {
-		best.Confidence = min(best.Confidence, doubted)
+	for spelling, o := range odds {
+		if spelling != spellingOf(best) {
+			rivals += o
+		}
 	}
-	return best, best.Confidence >= sure || (firmly > 1 && best.Confidence > 0.9)
+	if spellingOf(best) == spellingOf(own) && isNumber(own.Text) {
+		best.Text = own.Text
+	}
+	best.Confidence = odds[spellingOf(best)] / (odds[spellingOf(best)] + rivals)
+	if best.Confidence < 0.2 && !best.Symbol.CallsForHelp() {
+		return core.Label{}
+	}
+	return best
+}
+
+// agreement is how much more a reading of PP-OCR's is worth when the key reader, of all its names, chose the same.
+const agreement = 4
+
+// ocrOdds are low for a zero or a lone letter, which PP-OCR sees in any ring or screw, and for letters on a key with a symbol.
+func ocrOdds(reading core.Label, key nets.KeyReading) float64 {
+	odds := 0.25 * reading.Confidence / (1.005 - reading.Confidence)
+	switch {
+	case !isShort(reading.Text):
+		return odds * 4 // A word is not seen by chance.
+	case strings.ContainsAny(reading.Text, "123456789"):
+		return odds
+	case key.Sure && key.IsSign() && len([]rune(reading.Text)) < 3:
+		return odds / 32
+	case len([]rune(reading.Text)) == 1:
+		return odds / 4
+	}
+	return odds
+}
+
+func keyOdds(key nets.KeyReading) float64 {
+	return 2 * key.Probability * key.Probability / (1.02 - key.Probability)
+}
+
+// keyLabel is the key reader's name or symbol, if it gave one.
+func keyLabel(p *part) core.Label {
+	label := core.Label{Text: p.key.Name, Box: core.BoxOf(middle(p.box.Rect(), 0.7, 0.65))}
+	switch symbol := core.Symbol(p.key.Name); {
+	case slices.Contains([]string{nets.Blank, nets.Words, nets.Other}, p.key.Name):
+		return core.Label{}
+	case symbol == core.Plus || symbol == core.Minus:
+		label.Text = symbol.Likeness() // As PP-OCR spells them.
+	case p.key.IsSign():
+		label.Text, label.Symbol = symbol.Likeness(), symbol
+	}
+	return label
+}
+
+// middle is the given shares of a box's width and height.
+func middle(box image.Rectangle, across, down float64) image.Rectangle {
+	inset := image.Pt(int(float64(box.Dx())*(1-across)/2), int(float64(box.Dy())*(1-down)/2))
+	return image.Rectangle{Min: box.Min.Add(inset), Max: box.Max.Sub(inset)}
+}
+
+// stretched returns a crop at full contrast, for engraved and faded print.
+func stretched(crop *image.RGBA) *image.RGBA {
+	const mostGain = 5
+	low, high := 255, 0
+	for pixel := range slices.Chunk(crop.Pix, 4) {
+		low, high = min(low, int(slices.Min(pixel[:3]))), max(high, int(slices.Max(pixel[:3])))
+	}
+	span := max(high-low, 255/mostGain)
+	out := image.NewRGBA(crop.Rect)
+	for i, value := range crop.Pix {
+		out.Pix[i] = byte(min(255, max(0, int(value)-low)*255/span))
+	}
+	return out
+}
+
+// inGlare reports whether a patch of the key is saturated. White lettering is too thin to count, and a white key is too large.
+func inGlare(picture *image.RGBA, key image.Rectangle) bool {
+	const saturated, least, most = 240, 0.05, 0.6
+	var s pix.Scope
+	defer s.Close()
+	white := s.Grey(pix.Crop(picture, key))
+	gocv.Threshold(*white, white, saturated, 255, gocv.ThresholdBinary)
+	stroke := max(3, key.Dy()/6)
+	gocv.MorphologyEx(*white, white, gocv.MorphOpen, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(stroke, stroke))))
+	share := float64(gocv.CountNonZero(*white)) / float64(white.Total())
+	return share >= least && share <= most
 }

@@ -19,8 +19,8 @@ func TestCTCDropsRepeatsButKeepsDoubleLetters(t *testing.T) {
 		column[class] = 0.5
 		scores = append(scores, column...)
 	}
-	if text, confidence := decodeCTC(scores, []string{"", "a", "b"}); text != "aab" || confidence != 0.5 {
-		t.Fatalf("%q, %g", text, confidence)
+	if line := spell(decodeCTC(scores, []string{"", "a", "b"}), image.Rectangle{}); line.Text != "aab" || line.Confidence != 0.5 {
+		t.Fatal(line)
 	}
 }
 

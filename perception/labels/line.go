@@ -11,5 +11,6 @@ import (
 func (r *Reader) ReadLine(picture *image.RGBA, box image.Rectangle) (core.Label, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.recognise(pix.Crop(picture, box))
+	characters, err := r.recognise(pix.Crop(picture, box))
+	return spell(characters, box), err
 }

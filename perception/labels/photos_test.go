@@ -83,7 +83,8 @@ func (p planted) Answer(context.Context, planner.Question) (planner.Answer, erro
 func (p photo) neighbourOf(item target) (nearest core.Box) {
 	least := math.Inf(1)
 	for _, other := range p.targets {
-		if d := distance(item.Box.Rect(), other.Box.Rect()); d < least && !item.Box.Contains(other.Box.Centre()) {
+		from, to := item.Box.Centre(), other.Box.Centre()
+		if d := math.Hypot(float64(to[0]-from[0]), float64(to[1]-from[1])); d < least && !item.Box.Contains(other.Box.Centre()) {
 			nearest, least = other.Box, d
 		}
 	}

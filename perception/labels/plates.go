@@ -1,148 +1,153 @@
 package labels
 
 import (
-	"cmp"
-	"image"
 	"slices"
 
 	"tci/core"
 )
 
-// Where a button may be, from its label.
-var sides = [4]image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}
+// side is where a button may be, from its name.
+type side struct{ x, y int }
 
-// pair gives each blank key to the label that stands beside it. A label between
-// two keys goes the way that serves the most: the wrong way leaves one over at
-// each row's end. Where that does not tell, the label is inert.
-func pair(labels []core.Label, blank []image.Rectangle) {
-	for _, plated := range []bool{true, false} {
-		var buttons [len(sides)]map[int]image.Rectangle
-		var group []int
-		for i, label := range labels {
-			if !label.Inert && (label.Outline != core.Box{}) == plated {
-				group = append(group, i)
-			}
+var right, below = side{1, 0}, side{0, 1}
+
+func (s side) opposite() side { return side{-s.x, -s.y} }
+
+// step returns how far one box's centre lies from another's on this side, and how far out of line.
+func (s side) step(from, to core.Box) (along, across int) {
+	x, y := to.Centre()[0]-from.Centre()[0], to.Centre()[1]-from.Centre()[1]
+	return x*s.x + y*s.y, abs(x*s.y + y*s.x)
+}
+
+// pairing has the control that each name would get, if the controls were all on one side.
+type pairing map[*part]*part
+
+// pair gives each name plate and caption the control that it stands beside.
+func pair(parts []*part) {
+	named := keep(parts, func(p *part) bool { return len(p.lines) > 0 && !p.inert })
+	framed := keep(named, (*part).bearsName)
+	plates := pairings(framed, keep(parts, func(p *part) bool { return p.bearsName() && p.blank() }))
+	for _, p := range framed {
+		if isPlate(p, framed, plates[0]) {
+			p.kind = core.KindPlate
+			settle(p, plates)
 		}
-		for s, side := range sides {
-			buttons[s] = map[int]image.Rectangle{}
-			for _, i := range group {
-				if button := beside(labels[i], side, blank); !button.Empty() {
-					buttons[s][i] = button
-				}
-			}
+	}
+	// A button may repeat its plate's name.
+	for _, p := range keep(framed, func(p *part) bool { return p.kind == core.KindPlate && p.button == core.Box{} }) {
+		twin := smallest(framed, func(key *part) bool { return key.kind == core.KindKey && sameName(p, key) && p.isSiblingOf(key) })
+		if twin != nil {
+			p.button, p.inert = twin.box, false
 		}
-		slices.SortStableFunc(buttons[:], func(a, b map[int]image.Rectangle) int { return len(b) - len(a) })
-		for _, i := range group {
-			if !plated || isPlate(i, labels, buttons[0]) {
-				settle(i, labels, buttons[:])
-			}
+	}
+	// A caption may also name a key that bears an icon.
+	free := keep(parts, func(p *part) bool {
+		iconOnly := p.kind.Control() && (len(p.lines) == 0 || p.lines[0].Symbol != "" || p.lines[0].Confidence < firm)
+		return p.sure && (p.blank() || iconOnly) && !slices.ContainsFunc(framed, func(plate *part) bool { return plate.button == p.box })
+	})
+	for _, p := range framed {
+		if p.isOnlyACaption(free) {
+			p.kind = core.KindText
 		}
-		blank = slices.DeleteFunc(slices.Clone(blank), func(key image.Rectangle) bool {
-			return slices.ContainsFunc(labels, func(label core.Label) bool { return label.Button == core.BoxOf(key) })
-		})
+	}
+	captions := keep(named, func(p *part) bool {
+		const mostWords = 3
+		return p.kind == core.KindText && len(core.Words(p.lines[0].Text)) <= mostWords
+	})
+	sides := pairings(captions, free)
+	for _, p := range captions {
+		settle(p, sides)
+	}
+	// What the detector took for a name plate, with no button beside it, is a key.
+	for _, p := range parts {
+		if p.kind == core.KindPlate && p.button == (core.Box{}) && !p.inert && len(plates[0]) < 2 {
+			p.kind = core.KindKey
+		}
 	}
 }
 
-// dropRings takes a run of keys that all read as the letter O for what they are: round and blank.
-func (p *page) dropRings() {
-	ring := func(label core.Label) bool { return slices.Contains([]string{"O", "o", "0", "Q"}, label.Text) }
-	rings := slices.DeleteFunc(slices.Clone(p.labels), func(label core.Label) bool { return !ring(label) })
-	if len(rings) < 3 {
-		return
+// isOnlyACaption reports whether a detected key is no more than a word, with a blank control next to it.
+func (p *part) isOnlyACaption(controls []*part) bool {
+	line := p.lines[0]
+	if p.kind != core.KindKey || len(p.lines) > 1 || isShort(line.Text) || p.box.Inside(line.Box) < 0.55 {
+		return false
 	}
-	for _, label := range rings {
-		p.blank = append(p.blank, extentOf(label))
-	}
-	p.labels = slices.DeleteFunc(p.labels, ring)
+	return len(pairings([]*part{{box: line.Box, lines: p.lines}}, keep(controls, (*part).blank))[0]) > 0
 }
 
-// isPlate reports whether most outlines like this label's have a blank key on the same side. One blank among keys is only a spare.
-func isPlate(i int, labels []core.Label, buttons map[int]image.Rectangle) bool {
-	var like, served int
-	for j, other := range labels {
-		if alike(labels[i].Outline.Rect(), other.Outline.Rect()) {
-			like++
-			if _, ok := buttons[j]; ok {
-				served++
+// pairings tries each side, and returns first the one that serves the most names. The wrong side leaves a name over at each row's end.
+func pairings(names, controls []*part) (all []pairing) {
+	for _, s := range []side{right, right.opposite(), below, below.opposite()} {
+		buttons := pairing{}
+		for _, name := range names {
+			if button := beside(name, s, controls); button != nil {
+				buttons[name] = button
 			}
 		}
+		all = append(all, buttons)
 	}
+	slices.SortStableFunc(all, func(a, b pairing) int { return len(b) - len(a) })
+	return all
+}
+
+// isPlate reports whether most parts like this one have a blank key on the same side. One blank among keys is only a spare.
+func isPlate(p *part, framed []*part, buttons pairing) bool {
+	like := keep(framed, func(other *part) bool { return alike(p.box, other.box) })
+	served := len(keep(like, func(other *part) bool { return buttons[other] != nil }))
 	// In a large panel many are missed, and spares are never that many.
-	return (served >= 2 && served*10 >= like*6) || (served >= 5 && served*5 >= like)
+	return (served >= 2 && served*10 >= len(like)*6) || (served >= 5 && served*3 >= len(like)) || (p.kind == core.KindPlate && buttons[p] != nil)
 }
 
-// settle picks a label's button from those on each side, which come with the side that serves most first.
-func settle(i int, labels []core.Label, buttons []map[int]image.Rectangle) {
-	label := &labels[i]
-	var found []image.Rectangle
-	for _, side := range buttons {
-		if button, ok := side[i]; ok {
-			found = append(found, button)
+// settle picks a name's control. Where the sides do not tell, the name is inert.
+func settle(p *part, sides []pairing) {
+	var found []core.Box
+	for _, buttons := range sides {
+		if button := buttons[p]; button != nil {
+			found = append(found, button.box)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b image.Rectangle) int { return gap(*label, a) - gap(*label, b) })
-	usual, served := buttons[0][i]
-	switch plated := label.Outline != (core.Box{}); {
+	slices.SortStableFunc(found, func(a, b core.Box) int { return p.box.Gap(a) - p.box.Gap(b) })
+	usual := sides[0][p]
+	clearlyNearest := len(found) == 1 || (len(found) > 1 && 2*p.box.Gap(found[0])+2 < p.box.Gap(found[1]))
+	switch {
 	// A missed key can tip the count, so the nearer key must not be the other.
-	case served && len(buttons[0]) > len(buttons[1]) && gap(*label, usual) <= gap(*label, found[0])+usual.Dy()/4:
-		label.Button = core.BoxOf(usual)
+	case usual != nil && len(sides[0]) > len(sides[1]) && p.box.Gap(usual.box) <= p.box.Gap(found[0])+height(usual.box)/4:
+		p.button = usual.box
 	// Where the others keep to one side, a key on another is the neighbour's.
-	case len(buttons[0]) < 3 && ((len(found) == 1 && !plated) || (len(found) > 1 && 2*gap(*label, found[0])+2 < gap(*label, found[1]))):
-		label.Button = core.BoxOf(found[0])
+	case clearlyNearest && (len(found) > 1 || len(sides[0]) < 3 || (usual != nil && !p.bearsName())):
+		p.button = found[0]
 	default:
-		label.Inert = plated || len(found) > 0
+		p.inert = p.kind == core.KindPlate || len(found) > 0
 	}
 }
 
-// completePairs gives a plate the key that stands where its nearest neighbour's button does. Shading or dirt kept it from counting as blank.
-func (p *page) completePairs() {
-	paired := slices.DeleteFunc(slices.Clone(p.labels), func(label core.Label) bool { return label.Button == core.Box{} || label.Outline == core.Box{} })
-	for i, label := range p.labels {
-		plate := label.Outline.Rect()
-		if !label.Inert || plate.Empty() || label.Confidence <= doubted || len(paired) < 3 {
-			continue
-		}
-		peer := slices.MinFunc(paired, func(a, b core.Label) int {
-			return cmp.Compare(distance(plate, a.Outline.Rect()), distance(plate, b.Outline.Rect()))
-		})
-		place := peer.Button.Rect().Add(centre(plate).Sub(centre(peer.Outline.Rect())))
-		j := slices.IndexFunc(p.outlines, func(key image.Rectangle) bool { return alike(key, place) && centre(key).In(middle(place, 0.5, 0.5)) })
-		if j >= 0 && alike(plate, peer.Outline.Rect()) && !slices.ContainsFunc(p.labels, func(other core.Label) bool {
-			return other.Confidence > doubted && (centre(other.Box.Rect()).In(place) || centre(other.Button.Rect()).In(place))
-		}) {
-			p.labels[i].Button, p.labels[i].Inert = core.BoxOf(p.outlines[j]), false
-		}
+// beside returns the nearest control on one side of a name, if it is in line, near, and of a fitting size.
+func beside(name *part, s side, controls []*part) (nearest *part) {
+	size := min(width(name.box), height(name.box))
+	if !name.bearsName() {
+		size = min(height(name.lines[0].Box), 2*width(name.box))
 	}
-}
-
-func extentOf(label core.Label) image.Rectangle { return label.Box.Rect().Union(label.Outline.Rect()) }
-
-func gap(label core.Label, key image.Rectangle) int {
-	box := extentOf(label)
-	return max(0, key.Min.X-box.Max.X, box.Min.X-key.Max.X, key.Min.Y-box.Max.Y, box.Min.Y-key.Max.Y)
-}
-
-// beside returns the nearest key on one side of a label, if it is in line, near, and of a button's size.
-func beside(label core.Label, side image.Point, keys []image.Rectangle) (nearest image.Rectangle) {
-	box := extentOf(label)
-	height := min(box.Dx(), box.Dy())
-	if label.Outline == (core.Box{}) {
-		height = min(box.Dy(), 2*box.Dx())
-	}
-	for _, key := range keys {
-		step, short := centre(key).Sub(centre(box)), min(key.Dx(), key.Dy())
-		along, across := step.X*side.X+step.Y*side.Y, step.X*side.Y+step.Y*side.X
-		// A lamp is smaller than its caption's letters, and a dark display far larger.
-		sized := short*10 >= height*7 && short <= 5*height && max(key.Dx(), key.Dy()) <= 3*short
-		reach := min(short*3/4, 2*height)
-		// Or a wall's tiles would be the buttons of the keys next to them.
-		if label.Outline != (core.Box{}) {
-			sized, reach = sized && short <= 2*height && max(key.Dx(), key.Dy()) <= 2*max(box.Dx(), box.Dy()), min(short, height)*3/4
+	for _, control := range controls {
+		short, long := min(width(control.box), height(control.box)), max(width(control.box), height(control.box))
+		sized, reach := short*10 >= size*6 && (short <= 6*size || control.kind != core.KindKey), min(short, 2*size)
+		if name.bearsName() {
+			// Or a wall's tiles would be the buttons of the keys next to them.
+			sized = short*10 >= size*6 && short <= 2*size && long <= 2*max(width(name.box), height(name.box))
+			reach = min(short, size) * 3 / 4
 		}
-		if sized && along > 0 && !centre(key).In(box) && max(across, -across)*3 <= max(short, height) && gap(label, key) <= reach &&
-			(nearest.Empty() || gap(label, key) < gap(label, nearest)) {
-			nearest = key
+		// The words at a knob's or a switch's sides are its positions.
+		sized = sized && (control.bearsName() || s.x == 0)
+		along, across := s.step(name.box, control.box)
+		gap := name.box.Gap(control.box)
+		inLine := along > across && 3*across <= max(short, size) && !name.box.Contains(control.box.Centre()) && name.box.Inside(control.box) < 0.35
+		if sized && inLine && gap <= reach && (nearest == nil || gap < name.box.Gap(nearest.box)) {
+			nearest = control
 		}
 	}
 	return nearest
+}
+
+// alike reports whether two keys could be of one make.
+func alike(a, b core.Box) bool {
+	return 10*max(width(a), width(b)) <= 14*min(width(a), width(b)) && 10*max(height(a), height(b)) <= 14*min(height(a), height(b))
 }

@@ -11,7 +11,21 @@ import (
 	"tci/core"
 	"tci/internal/pix"
 	"tci/internal/testkit"
+	"tci/perception/nets"
 )
+
+func line(text string, box core.Box) core.Label {
+	return core.Label{Text: text, Confidence: 0.99, Box: box}
+}
+
+// keyAt is a blank key if it has no text.
+func keyAt(box image.Rectangle, text string) *part {
+	p := &part{kind: core.KindKey, box: core.BoxOf(box), sure: true, key: nets.KeyReading{Name: nets.Blank, Probability: 1, Sure: true}}
+	if text != "" {
+		p.key.Name, p.lines = text, []core.Label{line(text, core.BoxOf(box.Inset(10)))}
+	}
+	return p
+}
 
 func TestAPlateNeverTakesItsNeighboursButton(t *testing.T) {
 	const rows, columns = 3, 3
@@ -19,43 +33,114 @@ func TestAPlateNeverTakesItsNeighboursButton(t *testing.T) {
 		return image.Rect(0, 0, 50, 50).Add(image.Pt(n%columns*110+shift, n/columns*100))
 	}
 	for missed := range rows * columns {
-		var labels []core.Label
-		var blank []image.Rectangle
+		var plates, blank []*part
 		for n := range rows * columns {
-			labels = append(labels, core.Label{Text: strconv.Itoa(n), Outline: core.BoxOf(cell(n, 0)), Box: core.BoxOf(cell(n, 0).Inset(10))})
+			plates = append(plates, keyAt(cell(n, 0), strconv.Itoa(n)))
 			if n != missed {
-				blank = append(blank, cell(n, 55))
+				blank = append(blank, keyAt(cell(n, 55), ""))
 			}
 		}
-		pair(labels, blank)
-		for n, label := range labels {
-			if n == missed && !label.Inert || n != missed && label.Button != core.BoxOf(cell(n, 55)) {
-				t.Errorf("without button %d: %+v", missed, label)
+		pair(slices.Concat(plates, blank))
+		for n, plate := range plates {
+			if n == missed && !plate.inert || n != missed && plate.button != core.BoxOf(cell(n, 55)) {
+				t.Errorf("without button %d: %+v", missed, plate)
+			}
+		}
+	}
+}
+
+func TestACaptionNamesTheKeyOnTheSideThatOthersKeepTo(t *testing.T) {
+	for _, offset := range []image.Point{{0, -26}, {0, 54}, {-54, 14}, {54, 14}} {
+		var keys []*part
+		var lines []core.Label
+		for n := range 6 {
+			corner := image.Pt(100+n%3*112, 100+n/3*84)
+			keys = append(keys, keyAt(image.Rect(0, 0, 50, 50).Add(corner), ""))
+			lines = append(lines, line("Name "+strconv.Itoa(n), core.BoxOf(image.Rect(0, 0, 50, 22).Add(corner).Add(offset))))
+		}
+		parts := withLines(slices.Clone(keys), lines)
+		pair(parts)
+		for n, caption := range parts[len(keys):] {
+			if caption.button != keys[n].box {
+				t.Errorf("captions at %v: %+v", offset, caption)
 			}
 		}
 	}
 }
 
 func TestAWallsTilesAreNoButtons(t *testing.T) {
-	var labels []core.Label
-	var tiles []image.Rectangle
+	var parts []*part
 	for y := 0; y < 450; y += 150 {
-		key := core.Box{380, y + 55, 420, y + 95}
-		labels, tiles = append(labels, core.Label{Text: "1", Box: key, Outline: key}), append(tiles, image.Rect(0, y, 300, y+148))
+		parts = append(parts, keyAt(image.Rect(320, y+55, 360, y+95), "1"), keyAt(image.Rect(0, y, 300, y+148), ""))
 	}
-	if pair(labels, tiles); slices.ContainsFunc(labels, func(label core.Label) bool { return label.Inert || label.Button != core.Box{} }) {
-		t.Fatal(labels)
+	if pair(parts); slices.ContainsFunc(parts, func(p *part) bool { return p.inert || p.button != core.Box{} }) {
+		t.Fatal(parts)
 	}
 }
 
 func TestANumberOutOfOrderIsDoubted(t *testing.T) {
-	var p page
+	var parts []*part
 	for n, text := range []string{"27", "20", "29", "30"} {
-		box := core.Box{60 * n, 0, 60*n + 50, 50}
-		p.labels = append(p.labels, core.Label{Text: text, Confidence: map[bool]float64{true: 0.95, false: 1}[n == 1], Box: box, Outline: box})
+		parts = append(parts, keyAt(image.Rect(60*n, 0, 60*n+50, 50), text))
 	}
-	if p.doubtOutOfOrder(); p.labels[1].Confidence > doubted || p.labels[2].Confidence < sure {
-		t.Fatal(p.labels)
+	parts[1].lines[0].Confidence = 0.95
+	if weighOrder(parts); parts[1].lines[0].Confidence > doubted || parts[2].lines[0].Confidence < certain {
+		t.Fatal(parts[1], parts[2])
+	}
+}
+
+func TestAnUnsureNumberIsBorneOutByItsSeries(t *testing.T) {
+	for text, want := range map[string]bool{"6": true, "9": false, "4": false} {
+		parts := []*part{keyAt(image.Rect(0, 0, 50, 50), "2"), keyAt(image.Rect(0, 60, 50, 110), "4"), keyAt(image.Rect(0, 120, 50, 170), text)}
+		parts[2].lines[0].Confidence = 0.5
+		if weighOrder(parts); (parts[2].lines[0].Confidence >= firm) != want {
+			t.Errorf("%s after 2 and 4: %+v", text, parts[2])
+		}
+	}
+}
+
+func TestDisplaysThatShowZeroAreKeptAndAreNoKeys(t *testing.T) {
+	var parts []*part
+	var lines []core.Label
+	for x := 0; x < 600; x += 200 {
+		parts = append(parts, &part{kind: core.KindDisplay, box: core.Box{x, 0, x + 150, 80}, sure: true})
+		lines = append(lines, line("0", core.Box{x + 90, 10, x + 130, 70}))
+	}
+	parts = withLines(parts, lines)
+	markInert(parts)
+	if zeros := keep(parts, func(p *part) bool { return len(p.lines) == 1 && p.kind == core.KindDisplay && p.inert }); len(zeros) != 3 {
+		t.Fatal(zeros)
+	}
+}
+
+func TestALineOverSeveralKeysIsSplit(t *testing.T) {
+	keys := []*part{keyAt(image.Rect(0, 0, 50, 50), ""), keyAt(image.Rect(60, 0, 110, 50), "")}
+	pieces := split([]character{{"7", 1, 0.6}, {"1", 1, 1.9}, {"0", 1, 2.3}}, image.Rect(0, 5, 110, 45), keys)
+	if len(pieces) != 2 || pieces[0].Text != "7" || pieces[1].Text != "10" || !keys[1].holds(pieces[1]) {
+		t.Fatal(pieces)
+	}
+}
+
+func TestTheTwoReadersAreWeighed(t *testing.T) {
+	for _, c := range []struct {
+		key  nets.KeyReading
+		ocr  core.Label
+		want string
+	}{
+		{nets.KeyReading{Name: "8", Probability: 0.6}, core.Label{Text: "8", Confidence: 0.85}, "8"},
+		{nets.KeyReading{Name: "8", Probability: 0.6}, core.Label{}, ""},
+		{nets.KeyReading{Name: "8", Probability: 0.99, Sure: true}, core.Label{}, "8"},
+		{nets.KeyReading{Name: "8", Probability: 0.99, Sure: true}, core.Label{Text: "3", Confidence: 0.999}, ""},
+		{nets.KeyReading{Name: nets.Blank, Probability: 0.99, Sure: true}, core.Label{Text: "O", Confidence: 0.95}, ""},
+		{nets.KeyReading{Name: "up", Probability: 0.99, Sure: true}, core.Label{Text: "A", Confidence: 0.9}, "▲"},
+	} {
+		got := weigh(&part{key: c.key}, keep([]core.Label{c.ocr}, legible))
+		if got.Confidence < firm {
+			got.Text = ""
+		}
+		if got.Text != c.want {
+			t.Errorf("%+v: %+v", c, got)
+		}
 	}
 }
 

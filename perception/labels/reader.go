@@ -1,12 +1,11 @@
-// Package labels reads printed text on the CPU, with PP-OCRv6 on ONNX Runtime.
+// Package labels finds a panel's parts, and reads what is printed on them and beside them.
 //
-// It detects lines in the whole picture, then reads each key alone: a short
-// word on a glossy key is often missed by the detector, and a symbol always.
-// Last it works out what a press on each label would do.
+// The project's detector boxes the parts. Its key reader and PP-OCRv6, on ONNX Runtime, each read every key, and a
+// key's name is sure only as far as the two bear each other out. PP-OCR also reads the lines that lie on no key.
+// Last, each name beside a blank key is paired with that key.
 package labels
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,11 +16,7 @@ import (
 	"sync"
 
 	"tci/core"
-	"tci/internal/pix"
 )
-
-// Text below this confidence is mostly pictures mistaken for letters.
-const minConfidence = 0.6
 
 // Reader is the label reader. It reads one picture at a time.
 type Reader struct {
@@ -29,6 +24,9 @@ type Reader struct {
 	detector, recogniser *network
 	alphabet             []string
 }
+
+// Embedded returns a reader without PP-OCR. It needs no files, and reads only symbols and names of up to three characters.
+func Embedded() *Reader { return &Reader{} }
 
 // Open loads det.onnx, rec.onnx and libonnxruntime.so from a folder.
 func Open(dir string) (*Reader, error) {
@@ -59,72 +57,32 @@ func (r *Reader) load(dir string) (err error) {
 	return err
 }
 
-// Read returns the picture's text, roughly in reading order.
+// Read returns the picture's text and parts, roughly in reading order.
 func (r *Reader) Read(ctx context.Context, picture *image.RGBA) ([]core.Label, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	boxes, err := r.detect(picture)
+	parts := detectParts(picture)
+	lines, err := r.readLines(ctx, picture, parts)
 	if err != nil {
 		return nil, err
 	}
-	p := page{Reader: r, picture: picture}
-	for _, box := range boxes {
-		line, err := r.readLine(picture, box)
-		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-			return nil, err
-		}
-		if legible(line) {
-			p.labels = append(p.labels, line)
-		}
-	}
-	p.outlines = outlines(picture, p.labels)
-	p.dropRuns()
-	p.frameWords()
-	for _, key := range slices.Backward(p.keys()) {
-		if err := cmp.Or(p.readKey(key), context.Cause(ctx)); err != nil {
+	parts = correctKinds(parts, lines)
+	parts = withLines(parts, withReadouts(picture, parts, lines))
+	for _, p := range parts {
+		if err := errors.Join(r.name(picture, p), context.Cause(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.completeKeypad(); err != nil {
-		return nil, err
+	parts = withoutRepeats(slices.DeleteFunc(parts, (*part).unfounded))
+	weighOrder(parts)
+	markInert(parts)
+	pair(parts)
+	var labels []core.Label
+	for _, p := range parts {
+		labels = append(labels, p.labels(picture)...)
 	}
-	p.dropRings()
-	p.doubtOutOfOrder()
-	p.doubtStrays()
-	p.markDisplays()
-	p.doubtLoneArrow()
-	pair(p.labels, p.blank)
-	p.completePairs()
-	for i, label := range p.labels {
-		if label.Inert {
-			p.labels[i].Kind = core.KindDisplay
-		} else if label.Outline != (core.Box{}) {
-			p.labels[i].Kind = core.KindKey
-		}
-	}
-	return inReadingOrder(p.labels), nil
+	return inReadingOrder(labels), nil
 }
-
-// Outlines returns the key-like shapes in a region of a picture, whether or not they bear a label.
-func (*Reader) Outlines(picture *image.RGBA, region image.Rectangle) []image.Rectangle {
-	if region = region.Intersect(picture.Rect); region.Empty() {
-		return nil
-	}
-	found := outlines(pix.Crop(picture, region), nil)
-	for i := range found {
-		found[i] = found[i].Add(region.Min)
-	}
-	return found
-}
-
-func legible(label core.Label) bool {
-	return label.Confidence >= minConfidence && (len(core.Words(label.Text)) > 0 || label.Text == "+" || label.Text == "-")
-}
-
-// within reports whether most of a box lies in another.
-func within(box, other image.Rectangle) bool { return area(box.Intersect(other))*10 >= area(box)*7 }
-
-func area(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
 // inReadingOrder sorts into rows, and each row from the left.
 func inReadingOrder(labels []core.Label) []core.Label {

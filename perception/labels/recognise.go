@@ -15,64 +15,63 @@ import (
 )
 
 const (
-	lineHeight = 48
+	// The recogniser sees lines this high, and scores columns this wide.
+	lineHeight, columnWidth = 48, 8
 	// The recogniser was trained on padded lines, and misreads very narrow ones.
 	minLineWidth, maxLineWidth = 96, 2400
 )
 
-// readLine reads a tall box turned each way too, since a label may run up or down a panel.
-func (r *Reader) readLine(picture *image.RGBA, line image.Rectangle) (core.Label, error) {
-	const fewestTurned = 3 // A 6 on its side is much like other characters.
-	crop := pix.Crop(picture, line)
-	best, err := r.recognise(crop)
-	for _, quarters := range []int{1, 3} {
-		if err != nil || line.Dy()*2 < line.Dx()*3 {
-			break
-		}
-		var turned core.Label
-		turned, err = r.recognise(pix.Turn(crop, quarters))
-		if len([]rune(turned.Text)) >= fewestTurned && (turned.Confidence > best.Confidence || (turned.Confidence > 0.9 && len([]rune(best.Text)) < fewestTurned)) {
-			best = turned
-		}
+// character is one that the recogniser read. x is its place along the line, in line heights.
+type character struct {
+	text      string
+	chance, x float64
+}
+
+// The recogniser takes a lone plus or minus for the Chinese ten or one.
+var strokes = map[string]string{"十": "+", "一": "-", "—": "-"}
+
+// spell joins characters into a label, whose confidence is their mean probability.
+func spell(characters []character, box image.Rectangle) core.Label {
+	var joined strings.Builder
+	var sum float64
+	for _, c := range characters {
+		joined.WriteString(c.text)
+		sum += c.chance
 	}
-	best.Box, best.Text = core.BoxOf(line), cmp.Or(strokes[best.Text], best.Text)
-	return best, err
+	text := strings.TrimSpace(joined.String())
+	return core.Label{Text: cmp.Or(strokes[text], text), Confidence: sum / float64(max(len(characters), 1)), Box: core.BoxOf(box)}
 }
 
 // recognise reads a crop of one line.
-func (r *Reader) recognise(crop *image.RGBA) (core.Label, error) {
+func (r *Reader) recognise(crop *image.RGBA) ([]character, error) {
 	width := min(max(crop.Rect.Dx()*lineHeight/max(crop.Rect.Dy(), 1), 8), maxLineWidth)
 	scores, classes, err := r.recogniser.run(pix.Resize(crop, image.Pt(width, lineHeight)), max(width, minLineWidth))
 	if err != nil {
-		return core.Label{}, err
+		return nil, err
 	}
 	if classes != len(r.alphabet) {
-		return core.Label{}, fmt.Errorf("label reader: rec.onnx has %d classes, but its character list makes %d", classes, len(r.alphabet))
+		return nil, fmt.Errorf("label reader: rec.onnx has %d classes, but its character list makes %d", classes, len(r.alphabet))
 	}
-	text, confidence := decodeCTC(scores, r.alphabet)
-	return core.Label{Text: text, Confidence: confidence}, nil
+	return decodeCTC(scores, r.alphabet), nil
 }
 
 // decodeCTC takes the best class of each column, then drops repeats and blanks.
-func decodeCTC(scores []float32, alphabet []string) (string, float64) {
-	var text strings.Builder
-	var sum float64
-	count, previous := 0, 0
-	for ; len(scores) >= len(alphabet); scores = scores[len(alphabet):] {
+func decodeCTC(scores []float32, alphabet []string) (characters []character) {
+	previous := 0
+	for column := range len(scores) / len(alphabet) {
+		chances := scores[column*len(alphabet):][:len(alphabet)]
 		best := 0
-		for class, score := range scores[:len(alphabet)] {
-			if score > scores[best] {
+		for class, chance := range chances {
+			if chance > chances[best] {
 				best = class
 			}
 		}
 		if best != 0 && best != previous {
-			text.WriteString(alphabet[best])
-			sum += float64(scores[best])
-			count++
+			characters = append(characters, character{alphabet[best], float64(chances[best]), (float64(column) + 0.5) * columnWidth / lineHeight})
 		}
 		previous = best
 	}
-	return strings.TrimSpace(text.String()), sum / float64(max(count, 1))
+	return characters
 }
 
 // loadAlphabet returns the recogniser's classes: the blank, its characters and

@@ -33,6 +33,8 @@ type Run struct {
 	// One of Model and Labels may be nil for pointing, and both for generated videos.
 	Model  *lmm.Model
 	Labels planner.LabelReader
+	// Detector points, or checks a model's point, where Labels is nil.
+	Detector planner.LabelReader
 	// Reader, if set, gives the blind readings.
 	Reader *lmm.Model
 	// StandIn, if set, reads a generated video in place of a model. Settings.Reader should then name it.

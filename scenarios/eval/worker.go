@@ -33,7 +33,7 @@ type worker struct {
 }
 
 func (s *session) newWorker() *worker {
-	w := &worker{session: s, planner: planner.Planner{Labels: s.Labels, Plain: s.Settings.plain()}}
+	w := &worker{session: s, planner: planner.Planner{Labels: s.Labels, Detector: s.Detector, Plain: s.Settings.plain()}}
 	if s.Model != nil {
 		w.model = w.journalled(s.Model)
 		w.planner.Reading, w.planner.Pointing = planner.SourceOf(w.journalled(cmp.Or(s.Reader, s.Model))), planner.SourceOf(w.model)

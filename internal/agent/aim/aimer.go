@@ -81,6 +81,9 @@ func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fi
 	}
 	if err == nil && target.rough && a.Driver.Armed {
 		err = DeclinedError{Reason: "the target cannot be made out, even from close by"}
+		if target.several {
+			err = DeclinedError{Reason: "the target is a switch with several rockers; name one by its place"}
+		}
 	}
 	if err != nil {
 		return target, err
@@ -173,6 +176,8 @@ func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target,
 	case err != nil:
 	case found.Closer != core.Box{}:
 		target.Box, target.rough = found.Closer, true
+	case found.Several:
+		target.Box, target.rough, target.several = found.Box, true, true
 	case !found.Found:
 		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")"}
 	case found.Named || found.Confirmed || a.Plain:

@@ -41,6 +41,8 @@ type Target struct {
 
 	// rough is true of a box that will do to approach, but not to operate.
 	rough bool
+	// several is true of a rough box that holds more than one control.
+	several bool
 	// track is what a model's box landed on. It is nil for a box that needs no second opinion.
 	track *Track
 	// nearby and scene tell the gate what it would be operating, once it is inspected.

@@ -165,7 +165,9 @@ func (r *reading) brightness(s *subject) core.Evidence {
 func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
 	if r.Planner.Pointing == nil || !r.aided {
 		found, err := r.Planner.Locate(ctx, s.latest.Frame, s.check.Subject)
-		if found.Found {
+		// A caption or a display that bears the subject's name is no lamp, and would be read as an unlit one.
+		canGlow := found.Kind.Control() || found.Kind == core.KindLamp
+		if found.Found && (canGlow || s.check.Cue != core.Lamp) {
 			s.latest.Box = found.Box
 		}
 		return true, err

@@ -1,0 +1,71 @@
+package labels
+
+import (
+	"regexp"
+	"slices"
+
+	"tci/core"
+	"tci/perception/nets"
+)
+
+var (
+	// A readout is a number, or a floor with one letter.
+	readout   = regexp.MustCompile(`^\PL*\pL?\PL*$`)
+	clockFace = regexp.MustCompile(`^\d{1,2}:\d\d$`)
+)
+
+// correctKinds settles by their print, and by the parts round them, what the detector mixes up.
+func correctKinds(parts []*part, lines []core.Label) []*part {
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.bearsName() && slices.ContainsFunc(lines, p.isOnlyPrint) })
+	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
+	for _, p := range parts {
+		on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+		worded := slices.ContainsFunc(on, func(line core.Label) bool { return !readout.MatchString(line.Text) })
+		if len(on) == 0 {
+			worded = p.key.Name == nets.Words || width(p.box) >= 2*height(p.box)
+		}
+		siblings := len(keep(keys, p.isSiblingOf))
+		named := p.key.Sure && keyLabel(p).Text != ""
+		switch {
+		// A dark key with a word on it looks like a display, but has others of its size beside it.
+		case p.kind == core.KindDisplay && worded && slices.ContainsFunc(parts, p.isSiblingOf):
+			p.kind = core.KindKey
+		case p.kind == core.KindDisplay && named && siblings >= 2, p.kind == core.KindKnob && named && siblings >= 1:
+			p.kind = core.KindKey
+		case p.bearsName() && len(on) == 1 && clockFace.MatchString(on[0].Text):
+			p.kind, p.sure = core.KindDisplay, true
+		case p.kind == core.KindDisplay && len(on) > 0 && !worded && p.score >= plausible:
+			p.sure = true
+		}
+	}
+	return parts
+}
+
+// isOnlyPrint reports whether a detected key is a sentence, or some letters of a word.
+func (p *part) isOnlyPrint(line core.Label) bool {
+	const mostWords = 4
+	overlap := core.BoxOf(p.box.Rect().Intersect(line.Box.Rect()))
+	spans := 2*width(overlap) > width(p.box) && 5*height(overlap) > 4*height(line.Box)
+	return spans && !isShort(line.Text) && line.Confidence >= firm && (line.Box.Inside(p.box) < 0.66 || len(core.Words(line.Text)) > mostWords)
+}
+
+func (p *part) isSiblingOf(other *part) bool {
+	near := p.box.Gap(other.box) < 2*max(width(p.box), height(p.box)) && p.box.IoU(other.box) < 0.2
+	return near && alike(p.box, other.box) && (other.bearsName() || other.kind == core.KindDisplay)
+}
+
+// withoutRepeats keeps one of two overlapping keys that read the same. The parts come best first.
+func withoutRepeats(parts []*part) (kept []*part) {
+	for _, p := range parts {
+		if !slices.ContainsFunc(kept, func(better *part) bool {
+			return p.bearsName() && sameName(p, better) && max(p.box.Inside(better.box), better.box.Inside(p.box)) > 0.3
+		}) {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func sameName(a, b *part) bool {
+	return len(a.lines) == 1 && len(b.lines) == 1 && a.lines[0].Text == b.lines[0].Text
+}
