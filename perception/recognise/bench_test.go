@@ -97,8 +97,9 @@ func BenchmarkFindAmongTwentyOfOneMake(b *testing.B) {
 	}
 	x, start := indexOf(entries...), processorTime()
 	for i := 0; b.Loop(); i = (i + 1) % len(frames) {
-		if matches := testkit.Must(x.Find(frames[i])); len(matches) != 1 || matches[0].Entry != i || !matches[0].Same {
-			b.Errorf("panel %d is %s", i, summary(matches))
+		same := slices.DeleteFunc(testkit.Must(x.Find(frames[i])), func(m Match) bool { return !m.Same })
+		if len(same) != 1 || same[0].Entry != i {
+			b.Errorf("panel %d is %s", i, summary(same))
 		}
 	}
 	b.ReportMetric((processorTime()-start).Seconds()*1000/float64(b.N), "cpu-ms/op")

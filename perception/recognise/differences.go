@@ -98,8 +98,8 @@ func printed(s *pix.Scope, rgb *gocv.Mat) *gocv.Mat {
 	return least
 }
 
-// isWord is true of a box with the shape of a few letters in a line.
+// isWord is true of a box with the shape of a few letters in a line, or of a few longer lines.
 func isWord(box image.Rectangle) bool {
-	const leastHeight, leastWidth = 9, 18
-	return box.Dy() >= leastHeight && box.Dx() >= max(leastWidth, box.Dy()*3/2)
+	const leastHeight, long = 8, 48
+	return box.Dy() >= leastHeight && (2*box.Dx() >= 5*box.Dy() || (box.Dx() >= long && 2*box.Dx() >= 3*box.Dy()))
 }

@@ -81,7 +81,10 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 	var shown []candidate
 	failures := 0
 	for _, c := range shortlist(view, entries) {
-		if failures == patience || slices.ContainsFunc(shown, c.echoes) {
+		for _, found := range shown {
+			c.guesses = slices.DeleteFunc(c.guesses, func(g plane.Guess) bool { return c.echoes(g, found) })
+		}
+		if failures == patience || len(c.guesses) == 0 {
 			continue
 		}
 		match, found, trouble := c.verify(frame, view)
@@ -105,21 +108,18 @@ type candidate struct {
 	same bool
 }
 
-// echoes is true of a candidate that lies where another has been found, and has far less to show for it. Keys of one
-// make give many such, and each would cost a picture's decoding. What lies elsewhere must be more than chance.
-func (c candidate) echoes(found candidate) bool {
+// echoes is true of a guess that lies where another candidate has been found, and has far less to show for it. Keys of
+// one make give many such, and each would cost a picture's decoding. What lies elsewhere must be more than chance.
+func (c candidate) echoes(ours plane.Guess, found candidate) bool {
 	const chance = 20
-	theirs := found.guesses[0]
+	theirs, centre, share := found.guesses[0], plane.Centre(c.hull), 0.2
+	// At another size, a true twin has fewer keypoints in common with the frame.
+	ratio := ours.To.Scale(centre) / theirs.To.Scale(plane.Centre(found.hull))
+	if found.same && c.panel != found.panel && ratio > 1/1.5 && ratio < 1.5 {
+		share = 0.7
+	}
 	place := theirs.To.Bounds(found.around(found.hull, found.unit))
-	return !slices.ContainsFunc(c.guesses, func(ours plane.Guess) bool {
-		centre, share := plane.Centre(c.hull), 0.2
-		// At another size, a true twin has fewer keypoints in common with the frame.
-		ratio := ours.To.Scale(centre) / theirs.To.Scale(plane.Centre(found.hull))
-		if found.same && c.panel != found.panel && ratio > 1/1.5 && ratio < 1.5 {
-			share = 0.55
-		}
-		return ours.Support >= share*theirs.Support || (ours.Support > chance && !ours.To.Of(centre).In(place))
-	})
+	return ours.Support < share*theirs.Support && (ours.Support < chance || ours.To.Of(centre).In(place))
 }
 
 // shortlist returns the entries that are worth their pixels, the likeliest first. Many are first sifted by a sample of their keypoints.

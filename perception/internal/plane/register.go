@@ -102,17 +102,22 @@ type Agreement struct {
 
 // Agreement covers a part of the reference, with no more detail than the smaller of the two has. Its masks belong to the scope.
 func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Rectangle) Agreement {
-	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 3, 9, 0.42
+	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 7, 9, 0.42
 	seen := h.Scale(r.focus(h, v.bounds()))
 	scale := min(1, seen, math.Sqrt(mostPixels/Area(part)))
 	to, size := Onto(part, scale)
 	back := h.Inverse().Then(to)
 	ours := s.Contrast(smoothed(s, r.render(s, to, scale, size)), reach, noise, gain)
 	theirs := s.Contrast(smoothed(s, v.render(s, back, scale/seen, size)), reach, noise, gain)
+	mean := func(m *gocv.Mat) *gocv.Mat {
+		out := s.New()
+		gocv.Blur(*m, out, image.Pt(span, span))
+		return out
+	}
 	energy := func(flat *gocv.Mat) *gocv.Mat {
 		rectified := s.New()
 		gocv.ConvertScaleAbs(*flat, rectified, 1, -128)
-		return s.Mean(rectified, span)
+		return mean(rectified)
 	}
 	a, b, miss := energy(ours), energy(theirs), s.New()
 	detail, alike := s.New(), s.New()
@@ -121,7 +126,7 @@ func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Re
 	gocv.BitwiseAnd(*detail, *v.Shown(s, back, size), detail)
 	gocv.AbsDiff(*ours, *theirs, miss)
 	gocv.AddWeighted(*a, unlike, *b, unlike, 0, alike)
-	gocv.Compare(*s.Mean(miss, span), *alike, alike, gocv.CompareLT)
+	gocv.Compare(*mean(miss), *alike, alike, gocv.CompareLT)
 	gocv.BitwiseAnd(*alike, *detail, alike)
 	return Agreement{to, detail, alike}
 }
