@@ -60,7 +60,8 @@ func TestAReaderThatAlwaysSaysTheHopedForWordVerifiesNothing(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	meddle(r.Planner.Reading, func(_ planner.Question, a *planner.Answer) { a.Text = "unlit" })
-	r.expect(r.task(), core.Unknown, "light switch")
+	// The lamp reader sees that the lamp is still lit.
+	r.expect(r.task(), core.Failed, "light switch")
 }
 
 func TestASlowModelIsNoHangAndNoStaleAim(t *testing.T) {

@@ -32,8 +32,8 @@ func must(t *testing.T, errs ...error) {
 	}
 }
 
-func commandFor(verb core.Verb) map[string]any {
-	return map[string]any{"command": core.Command{Action: core.Action{Verb: verb}}}
+func commandFor(verb core.Verb) core.Intent {
+	return core.Intent{Command: core.Command{Action: core.Action{Verb: verb}}}
 }
 
 func TestCapsDeleteTheOldestAndOnlyRuns(t *testing.T) {

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,8 +9,11 @@ import torch
 from tci_training import detector
 from tci_training.__main__ import main, threshold
 from tci_training.boxes import KINDS, SWITCH_PLATE, UNLABELLED, Box, Control
+from tci_training.display import DisplayReader
 from tci_training.draw import crops, scenes
+from tci_training.fit import fit
 from tci_training.vocabulary import CHARACTERS, SLOTS, TOKENS, key_tokens
+from tci_training.warm import start_from
 
 
 def test_a_run_that_was_stopped_ends_with_the_same_weights(photos, trained, tmp_path, capsys):
@@ -29,6 +33,17 @@ def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(trained, tmp_path):
     with pytest.raises(SystemExit, match="damaged, or belongs to another network"):
         main(["display", "--out", str(tmp_path)])
     assert (tmp_path / "keys.checkpoint").read_bytes() == (trained / "keys.checkpoint").read_bytes()
+
+
+def test_a_run_can_start_from_a_network_file(trained, tmp_path):
+    built_in = Path(__file__).parents[2] / "perception/nets/weights"
+    recipe = DisplayReader([], 1)
+    start_from(recipe, built_in / "display.onnx")
+    answers, wanted = recipe.answers(fit(recipe, 2, 1, tmp_path / "checkpoint", 1), [])
+    assert sum(right for _, right in answers) > wanted / 2
+    for file, cause in {trained / "keys.onnx": "is not a display network", trained / "keys.checkpoint": "no ONNX file"}.items():
+        with pytest.raises(SystemExit, match=cause):
+            main(["display", "--out", str(tmp_path), "--start-from", str(file)])
 
 
 def test_the_threshold_rises_with_the_cost_of_a_wrong_answer():
