@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tci/core"
+	"tci/planner"
 	"tci/scenarios/sim"
 )
 
@@ -29,5 +30,21 @@ func TestPrintThatIsTooSmallIsApproachedAndNeverPressed(t *testing.T) {
 	if err != nil || result.Verdict == core.Verified || len(r.world.Truth().Contacts) > 0 ||
 		!strings.Contains(said.String(), "come closer") || !strings.Contains(said.String(), `robot approach "3"`) {
 		t.Fatalf("%+v, %v\n%s", result, err, &said)
+	}
+}
+
+// From close up, the next key of a wide panel is out of the picture.
+func TestAControlThatIsNotFoundFromCloseUpIsLookedForFromFurtherBack(t *testing.T) {
+	t.Parallel()
+	r := enter(t, "microwave", sim.Options{})
+	var backedUp int
+	meddle(r.Planner.Pointing, func(q planner.Question, a *planner.Answer) {
+		now := count(r.world.Truth().Commands, core.BackUp)
+		if q.Subject == "Start" && (backedUp == 0 || backedUp == now) {
+			backedUp, *a = now, planner.Answer{}
+		}
+	})
+	if r.expect(r.task(), core.Verified, heating...); backedUp == 0 {
+		t.Error("the key was never out of view")
 	}
 }

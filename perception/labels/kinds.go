@@ -17,6 +17,7 @@ var (
 // correctKinds settles by their print, and by the parts round them, what the detector mixes up.
 func correctKinds(parts []*part, lines []core.Label) []*part {
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.bearsName() && slices.ContainsFunc(lines, p.isOnlyPrint) })
+	parts = keep(parts, func(p *part) bool { return !p.bearsName() || !slices.ContainsFunc(parts, p.isTakenBy) })
 	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
 	for _, p := range parts {
 		on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
@@ -28,7 +29,7 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 		named := p.key.Sure && keyLabel(p).Text != ""
 		switch {
 		// A dark key with a word on it looks like a display, but has others of its size beside it.
-		case p.kind == core.KindDisplay && worded && slices.ContainsFunc(parts, p.isSiblingOf):
+		case p.kind == core.KindDisplay && worded && (slices.ContainsFunc(parts, p.isSiblingOf) || p.isInARowOfNames(parts, lines)):
 			p.kind = core.KindKey
 		case p.kind == core.KindDisplay && named && siblings >= 2, p.kind == core.KindKnob && named && siblings >= 1:
 			p.kind = core.KindKey
@@ -47,6 +48,24 @@ func (p *part) isOnlyPrint(line core.Label) bool {
 	overlap := core.BoxOf(p.box.Rect().Intersect(line.Box.Rect()))
 	spans := 2*width(overlap) > width(p.box) && 5*height(overlap) > 4*height(line.Box)
 	return spans && !isShort(line.Text) && line.Confidence >= firm && (line.Box.Inside(p.box) < 0.66 || len(core.Words(line.Text)) > mostWords)
+}
+
+// isTakenBy reports whether a detected key is a looser box round a better detection of a display.
+func (p *part) isTakenBy(other *part) bool {
+	return other.kind == core.KindDisplay && other.sure && !p.sure && other.box.Inside(p.box) > 0.8
+}
+
+// isInARowOfNames reports whether a part's one line has another of its size beside it, on a part of its own.
+func (p *part) isInARowOfNames(parts []*part, lines []core.Label) bool {
+	on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+	return len(on) == 1 && slices.ContainsFunc(lines, func(line core.Label) bool {
+		own := on[0].Box
+		_, across := right.step(own, line.Box)
+		alike := 10*max(height(own), height(line.Box)) <= 14*min(height(own), height(line.Box)) && !readout.MatchString(line.Text)
+		return alike && 2*across < height(own) && own.Gap(line.Box) < 2*width(p.box) && slices.ContainsFunc(parts, func(other *part) bool {
+			return other.sure && (other.bearsName() || other.kind == core.KindDisplay) && line.Box.Inside(other.box) > 0.5 && own.Inside(other.box) == 0
+		})
+	})
 }
 
 func (p *part) isSiblingOf(other *part) bool {

@@ -113,6 +113,17 @@ func TestDisplaysThatShowZeroAreKeptAndAreNoKeys(t *testing.T) {
 	}
 }
 
+func TestKeysAndDisplaysThatTheDetectorMixesUpAreToldApart(t *testing.T) {
+	display := func(box core.Box) *part { return &part{kind: core.KindDisplay, box: box, sure: true} }
+	screen, light, menu := display(core.Box{600, 80, 1000, 220}), display(core.Box{574, 321, 714, 400}), display(core.Box{767, 306, 995, 420})
+	loose := &part{kind: core.KindKey, box: core.Box{540, 60, 1100, 260}}
+	lines := []core.Label{line("Active", core.Box{774, 119, 972, 190}), line("Light", core.Box{583, 330, 694, 387}), line("Menu", core.Box{819, 334, 929, 379})}
+	kept := correctKinds([]*part{screen, light, menu, loose}, lines)
+	if len(kept) != 3 || screen.kind != core.KindDisplay || light.kind != core.KindKey || menu.kind != core.KindKey {
+		t.Errorf("%d parts: %s, %s and %s", len(kept), screen.kind, light.kind, menu.kind)
+	}
+}
+
 func TestALineOverSeveralKeysIsSplit(t *testing.T) {
 	keys := []*part{keyAt(image.Rect(0, 0, 50, 50), ""), keyAt(image.Rect(60, 0, 110, 50), "")}
 	pieces := split([]character{{"7", 1, 0.6}, {"1", 1, 1.9}, {"0", 1, 2.3}}, image.Rect(0, 5, 110, 45), keys)

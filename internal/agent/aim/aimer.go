@@ -30,6 +30,8 @@ type Aimer struct {
 	controls map[string]*control
 	// flawsMet have each held up the control that is to be operated next.
 	flawsMet []perception.Flaw
+	// closeUp is true from an approach to a control until the robot has stepped back to find another.
+	closeUp bool
 }
 
 // control is what is known of one name's place.
@@ -67,6 +69,10 @@ type Fits func(core.Frame) error
 func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fits) (Target, error) {
 	mayApproach, far := a.Driver.Armed && a.Driver.Can(core.Approach), false
 	target, err := a.find(ctx, name, shot, a.Driver.Armed && !mayApproach)
+	if declined, ok := errors.AsType[DeclinedError](err); ok && !declined.Flawed() && a.closeUp && !a.Plain && !slices.Contains(a.flawsMet, outOfView) {
+		declined.Transient, declined.flaw = true, outOfView
+		err = declined
+	}
 	if err == nil && mayApproach {
 		far, err = a.outOfReach(ctx, target)
 	}
@@ -101,6 +107,7 @@ func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
 	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
 		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status)}
 	}
+	a.closeUp = true
 	shot, err := a.Driver.Look(ctx)
 	if err != nil {
 		return Target{}, err

@@ -16,10 +16,14 @@ type remedy struct {
 	final bool
 }
 
+// outOfView is the likely flaw of a target that is not found from close up, where only a part of a panel shows.
+const outOfView perception.Flaw = "out of view"
+
 var remedies = map[perception.Flaw]remedy{
 	perception.TooSmall: {core.Action{Verb: core.Approach}, true},
 	perception.Covered:  {core.Action{Verb: core.Wait, Seconds: 2}, true},
 	perception.CutOff:   {core.Action{Verb: core.BackUp, Metres: 0.12}, false},
+	outOfView:           {core.Action{Verb: core.BackUp, Metres: 0.3}, false},
 	perception.Blurred:  {core.Action{Verb: core.BackUp, Metres: 0.08}, false},
 	perception.InGlare:  {core.Action{Verb: core.Strafe, Metres: 0.08}, false},
 }
@@ -40,7 +44,7 @@ func (a *Aimer) objectTo(flaws []perception.Flaw) error {
 
 // Mend gets a better view of a target that was declined for a flaw.
 func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError) (err error) {
-	a.flawsMet = append(a.flawsMet, declined.flaw)
+	a.flawsMet, a.closeUp = append(a.flawsMet, declined.flaw), a.closeUp && declined.flaw != outOfView
 	switch better := remedies[declined.flaw].action; {
 	case better.Verb == core.Wait:
 		err = a.Driver.Sleep(ctx, core.Seconds(better.Seconds))
