@@ -126,14 +126,14 @@ class KeyReader:
         picture = camera.warp(example.picture, camera.homography(rng, view, SIDE, SIDE, rng.gauss(0, 6), 0.08), SIDE, SIDE)
         if rng.random() < (0.3 if drawn else 0.05):
             # Seen from afar. A lamp with no print can be told at a few pixels.
-            side = rng.randint(10 if example.name == "blank" else 20, 40)
+            side = round(math.exp(rng.uniform(math.log(8 if example.name == "blank" else 20), math.log(40))))
             picture = resize(resize(picture, side, side), SIDE, SIDE)
         if example.lit is None and rng.random() < 0.25:
             picture = 255 - picture
         return camera.develop(rng, picture, 1.05 if drawn else 0.65, recolour=example.lit is None)
 
     def loss(self, rng: Random, step: int, device: torch.device) -> Tensor:
-        real = [rng.choice(source) for source in [self.real] * 52 + [self.real_lit] * 6 if source]
+        real = [rng.choice(source) for source in [self.real] * 48 + [self.real_lit] * 9 if source]
         # Where its light is not asked for, an example's colours can vary more.
         real = [Example(e.picture, e.name, None) if e.name and not e.lit and rng.random() < 0.5 else e for e in real]
         batch = real + [self.drawn.pick(rng, step) for _ in range(128 - len(real))]
@@ -145,7 +145,7 @@ class KeyReader:
         lit = functional.binary_cross_entropy_with_logits(
             glow[known], torch.tensor([float(batch[i].lit or 0) for i in known], device=device)
         )
-        return SLOTS * names + 1.5 * lit
+        return SLOTS * names + 3 * lit
 
     def answers(self, network: nn.Module, photos: list[Photo]) -> tuple[list[tuple[float, bool]], int]:
         """Every named key is read in its labelled box."""

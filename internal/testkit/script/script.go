@@ -78,6 +78,10 @@ func (s *Script) Answer(kind, prompt string, picture []byte) (Line, error) {
 	if err != nil {
 		return asked, err
 	}
+	if kind == "choose" && slices.Max(asked.Thumbnail)-slices.Min(asked.Thumbnail) < 3 {
+		asked.Reply = `{"answer": "cannot tell"}` // The picture is blank.
+		return asked, nil
+	}
 	best, least := -1, 8.0
 	for i, line := range s.lines {
 		if line.Kind != kind || line.Subject != asked.Subject {

@@ -76,7 +76,7 @@ def develop(rng: Random, picture: Picture, blur: float = 1.3, recolour: bool = T
     mix = np.eye(3) * saturation + (1 - saturation) / 3
     if recolour and rng.random() < 0.2:
         mix = mix[rng.sample(range(3), 3)]
-    gain = math.exp(rng.gauss(-0.08, 0.25 if recolour else 0.15))
+    gain = math.exp(rng.gauss(-0.08, 0.25 if recolour else 0.2))
     mix *= [[gain * math.exp(rng.gauss(0, 0.06))] for _ in range(3)]
     image = cv2.transform(picture, mix)
     veil = rng.choice([0, 0, rng.uniform(0, 0.25)])

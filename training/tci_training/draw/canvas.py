@@ -111,9 +111,9 @@ class Canvas:
             region += cv2.merge([cv2.filter2D(height, -1, kernel * (width * depth / 4))] * 3) * (0.25 + 0.6 * region)
 
     def glow(self, box: Box, roundness: float, reach: float, colour: Colour) -> None:
-        """Adds light that fades with the distance from the box's edge."""
+        """Adds light that fades with the distance from the box's edge. It shows less on what is bright already."""
         region, distance = self._distance(box, roundness, 3 * reach)
-        region += (np.exp(-np.abs(distance) / reach) - 0.05).clip(0, 1)[..., None] * colour
+        region += (np.exp(-np.abs(distance) / reach) - 0.05).clip(0, 1)[..., None] * colour * (1 - 0.65 * np.minimum(region, 1))
 
     def stamp(self, mask: Floats, box: Box, colour: Colour, alpha: float = 1) -> None:
         """Paints through the mask, stretched to the box."""

@@ -25,14 +25,14 @@ class DisplayLine(NamedTuple):
 
 
 def key(rng: Random) -> tuple[Picture, Control]:
-    """One key or lamp among its neighbours. It is neither lit nor unlit if a finger covers it."""
+    """One key or lamp among its neighbours. It is neither lit nor unlit if a finger or glare covers it."""
     aspect = rng.choice([1, 1, 1, rng.uniform(0.75, 1.5), rng.uniform(1.2, 2.6)])
     height = rng.uniform(26, 40)
     ground = plastic(rng)
     canvas = Canvas(rng, round(2 * height * aspect), round(2 * height), ground)
     surfaces.texture(canvas)
     box, style, subject = canvas.box.scaled(0.5), keys.key_style(rng, ground), rng.random()
-    if subject < 0.78:
+    if subject < 0.67:
         if rng.random() < 0.35:
             for dx, dy in rng.sample([(-1, 0), (1, 0), (0, -1), (0, 1)], 2):
                 gap = rng.uniform(1.03, 1.4)
@@ -41,11 +41,14 @@ def key(rng: Random) -> tuple[Picture, Control]:
             canvas.print(
                 marks.text(marks.caption(rng), style.font), box.scaled(1.2, 0.25).moved(0, rng.choice([-0.7, 0.7]) * box.h), style.ink
             )
-        keys.key(canvas, box, style, rng.choices(["short", "sign", "words", BLANK], [46, 37, 10, 7])[0], rng.random() < 0.25)
-    elif subject < 0.795:
+        keys.key(canvas, box, style, rng.choices(["short", "sign", "words", BLANK], [46, 38, 9, 7])[0], rng.random() < 0.33)
+    elif subject < 0.685:
         keys.room_lamp(canvas, box, rng.random() < 0.5)
     elif subject < 0.945:
-        lens = box.scaled(rng.choice([1, 1, rng.uniform(0.4, 1)]))
+        if rng.random() < 0.3:
+            surfaces.clutter(canvas)
+            canvas.print(marks.text(marks.caption(rng), style.font), box.scaled(2, 0.45).moved(0, 0.7 * box.h), ink_on(rng, ground))
+        lens = box.scaled(rng.choice([1, 1, rng.uniform(0.45, 1)]))
         keys.lamp(canvas, lens, rng.choice([1, 1, 2, 0.2]), lamplight(rng), rng.random() < 0.5)
         canvas.controls[-1] = replace(canvas.controls[-1], box=box)
     elif subject < 0.955:
@@ -59,9 +62,13 @@ def key(rng: Random) -> tuple[Picture, Control]:
             surfaces.screw(canvas, box.square(), ground)
         canvas.controls.append(Control(box, "key", OTHER, False))
     control = canvas.controls[-1]
-    if rng.random() < 0.025:
+    if (cover := rng.random()) < 0.03:
         _finger(canvas, box)
         control = replace(control, name=OTHER, lit=None)
+    elif cover < 0.065:
+        glare = box.scaled(rng.uniform(0.4, 2.5)).moved(rng.uniform(-0.5, 0.5) * box.w, rng.uniform(-0.5, 0.5) * box.h)
+        canvas.fill(glare, 2, grey(1), alpha=rng.uniform(0.6, 1), soft=glare.side * rng.uniform(0.6, 1.2))
+        control = replace(control, name=None, lit=None)
     return camera.expose(rng, canvas.pixels, 0.3), control
 
 

@@ -28,7 +28,7 @@ class KeyStyle:
     font: Path
     legend_size: float
     light: Colour
-    # What glows when the key is lit: "ring", "face", "legend" or "dot".
+    # What glows when the key is lit: "ring", "face", "legend", "ring and legend" or "dot".
     glowing: str
 
 
@@ -42,7 +42,7 @@ def key_style(rng: Random, ground: Colour) -> KeyStyle:
     ink = ink_on(rng, body)
     rim = ink if build == "outlined" else rng.choice([body * 0.4, grey(rng.random()), grey(0.9), grey(0.08), ink])
     roundness = rng.choice([0, 0.1, 0.2, 0.3, 0.5, 1, 1, 1, 2])
-    glowing = rng.choice(["ring", "ring", "face", "face", "legend", "legend", "dot"])
+    glowing = rng.choice(["ring", "ring", "face", "face", "legend", "legend", "ring and legend", "ring and legend", "dot"])
     return KeyStyle(
         build, roundness, ground, body, ink, rim, rng.uniform(0.02, 0.12), rng.uniform(0.2, 1.1), marks.text_font(rng),
         rng.uniform(0.32, 0.68), lamplight(rng), glowing,
@@ -87,8 +87,8 @@ def key(canvas: Canvas, box: Box, style: KeyStyle, group: str, lit: bool = False
     name = BLANK
     if group != BLANK:
         name, mask = marks.legend(rng, style.font, group)
-        _legend(canvas, face, style, name, mask, light + 0.1 if glowing == "legend" else ink, glowing == "legend")
-    if glowing == "ring":
+        _legend(canvas, face, style, name, mask, light + rng.choice([0, 0.1, 0.5]) if "legend" in glowing else ink, "legend" in glowing)
+    if "ring" in glowing:
         canvas.outline(face.inset(-rim / 2), roundness, max(1.2, rim), light + 0.05)
         canvas.glow(face, roundness, side * rng.uniform(0.03, 0.14), style.light * rng.uniform(0.1, 0.6))
     elif style.glowing == "dot" and (lit or style.depth > 0.5):
@@ -135,24 +135,27 @@ def _legend(canvas: Canvas, face: Box, style: KeyStyle, name: str, mask: Floats,
 
 
 def lamp(canvas: Canvas, box: Box, roundness: float, light: Colour, lit: bool) -> None:
-    rng, side = canvas.rng, box.side
-    if rng.random() < 0.65:
-        canvas.fill(box, roundness, grey(rng.choice([0.05, 0.15, 0.5, 0.9])))
-    lens = box.inset(side * rng.uniform(0.04, 0.2))
+    """In daylight an unlit lens can be as vivid as a lit one. Only the lit one burns out at its heart, or tints its bezel."""
+    rng, side, lens = canvas.rng, box.side, box
+    if rng.random() < 0.6:
+        canvas.fill(box, roundness, grey(rng.choice([0.05, 0.15, 0.5, 0.9, 0.95])))
+        lens = box.inset(side * rng.uniform(0.04, 0.2))
     if lit:
-        canvas.fill(lens, roundness, light * rng.uniform(0.95, 2.2))
-        canvas.glow(lens, roundness, side * rng.uniform(0.08, 0.6), light * rng.uniform(0.1, 0.9))
-        if rng.random() < 0.7:
-            canvas.fill(lens.scaled(rng.uniform(0.3, 0.8)), 1, light + rng.uniform(0.4, 1), soft=1 + side * 0.3)
+        canvas.fill(lens, roundness, light * rng.uniform(0.9, 2.2))
+        reach = rng.uniform(0.08, 0.7)
+        canvas.glow(lens, roundness, side * reach, light * rng.uniform(0.1, 0.9))
+        if reach < 0.2 or rng.random() < 0.75:
+            heart = lens.scaled(rng.uniform(0.4, 1)).moved(rng.gauss(0, 0.07) * side, rng.gauss(0, 0.07) * side)
+            canvas.fill(heart, 1, light + rng.uniform(0.35, 1.3), soft=1 + side * rng.uniform(0.08, 0.45))
     else:
-        tint = rng.choice(
-            [light * rng.uniform(0.1, 0.5) + rng.uniform(0, 0.1), light * 0.15 + rng.uniform(0, 0.3), grey(rng.uniform(0.05, 0.7))]
-        )
-        canvas.fill(lens, roundness, tint * 1.1, tint * 0.8)
-        canvas.bevel(lens, roundness, side * 0.3, rng.uniform(0.1, 0.8))
-        if rng.random() < 0.6:
-            glint = Box.around(*polar(lens, 0.45, rng.gauss(0, 1)), side * rng.uniform(0.1, 0.3), side * 0.16)
-            canvas.fill(glint, 1, grey(1), alpha=rng.uniform(0.3, 1), soft=1 + side * 0.08)
+        vividness = rng.uniform(0.1, 0.6 if light.min() > 0.5 else 0.95)
+        tint = rng.choice([light * vividness + rng.uniform(0, 0.1)] * 3 + [light * 0.15 + rng.uniform(0, 0.3), grey(rng.uniform(0.05, 0.7))])
+        shading = rng.choice([0, 0.1, 0.2])
+        canvas.fill(lens, roundness, tint * (1 + shading / 2), tint * (1 - shading))
+        canvas.bevel(lens, roundness, side * 0.3, shading * rng.uniform(0.5, 4))
+        for _ in range(rng.choice([0, 1, 1, 1, 2, 3])):
+            glint = Box.around(*polar(lens, rng.uniform(0.35, 0.7), rng.gauss(0, 1.3)), *(side * rng.uniform(0.06, 0.26) for _ in "wh"))
+            canvas.fill(glint, 1, grey(1), alpha=rng.uniform(0.3, 1), soft=1 + side * rng.uniform(0, 0.18))
     canvas.controls.append(Control(box, "lamp", BLANK, lit))
 
 
