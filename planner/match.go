@@ -32,10 +32,12 @@ var (
 	// addedTime is a Start key's usual second function.
 	addedTime = regexp.MustCompile(`^(\+|add)\d+(s|sec|secs|min)?$`)
 	digitKey  = regexp.MustCompile(`^\d$`)
+	// amount is a portion or a setting, as printed under a name.
+	amount    = regexp.MustCompile(`^\d[\d.,]*(oz|floz|ml|cl|l|g|kg|lb|lbs|w|c|f|°|°c|°f|rpm|cups?)$`)
 	timeUnits = strings.Fields("s sec secs min mins minute minutes h hr hrs hour hours kg g lb lbs oz w cup cups")
 )
 
-// functionsOf splits the name of a key with several functions: "Stop/Cancel", Start over +30 sec, or 2 over ABC.
+// functionsOf splits the name of a key with several functions: "Stop/Cancel", Start over +30 sec, 2 over ABC, or Large over 12 oz.
 // Other names on two lines are one name, so "Delay Start" is no Start key.
 func functionsOf(key candidate) []string {
 	var lines []string
@@ -53,6 +55,9 @@ func functionsOf(key candidate) []string {
 		if !slices.ContainsFunc(parts, isOther) {
 			return parts
 		}
+	}
+	if last := len(lines) - 1; last > 0 && amount.MatchString(core.Spelling(lines[last])) {
+		return []string{strings.Join(lines[:last], " "), lines[last]}
 	}
 	digits := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !digitKey.MatchString(line) })
 	if words := core.Words(key.Text); len(digits) == 1 && key.Kind == core.KindKey && len(without(words, timeUnits)) == len(words) {

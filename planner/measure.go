@@ -9,8 +9,9 @@ import (
 )
 
 // Measure has the label reader read a subject's text. box is the subject's, or zero if nothing has placed it.
+// It is trusted unless a model gave it, which may have pointed at a key.
 // The detector alone reads only a display of segments that has been placed. Measure reports false where nothing can read.
-func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string, box core.Box) (core.Evidence, bool, error) {
+func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string, box core.Box, trusted bool) (core.Evidence, bool, error) {
 	if p.Labels == nil && (p.Detector == nil || box == core.Box{}) {
 		return core.Evidence{}, false, nil
 	}
@@ -21,6 +22,12 @@ func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string,
 	}
 	crop := CropOf(core.Check{Cue: core.Text}, box, frame)
 	lines := slices.DeleteFunc(slices.Clone(all), func(l core.Label) bool { return !legible(l) || (box != core.Box{} && !crop.Contains(l.Box.Centre())) })
+	for i, line := range lines {
+		// With other words on it, a display may be taken for a key.
+		if trusted && line.Kind == core.KindKey && line.Outline.IoU(box) > 0.5 {
+			lines[i].Kind = core.KindDisplay
+		}
+	}
 	if p.Labels == nil {
 		if lines = keep(lines, func(l core.Label) bool { return l.Kind == core.KindDisplay }); len(lines) == 0 {
 			return core.Evidence{}, false, nil

@@ -49,11 +49,11 @@ func TestNumbersMatchWhole(t *testing.T) {
 func TestAKeyWithTwoFunctionsAnswersToEach(t *testing.T) {
 	labels := fixedLabels{
 		key(0, "Stop / Cancel"), key(1, "START"), key(1, "+30 Sec"), key(2, "Delay"), key(2, "Timer"),
-		key(3, "2"), key(3, "ABC"), key(4, "5"), key(4, "min"), key(5, "Pause"), key(5, "Clear"),
+		key(3, "2"), key(3, "ABC"), key(4, "5"), key(4, "min"), key(5, "Pause"), key(5, "Clear"), key(6, "Large"), key(6, "12 oz"),
 	}
 	grounds(t, labels, map[string]core.Box{
 		"Stop": row(0), `the "Cancel" button`: row(0), "cancel/stop": row(0), "start": row(1), "+30 sec": row(1), "2": row(3), "Clear": row(5),
-		"Timer": {}, "5": {}, "30": {},
+		"Large": row(6), "Timer": {}, "5": {}, "30": {}, "12": {},
 	})
 }
 

@@ -78,7 +78,9 @@ func detectedParts(all []candidate, alone bool) []Part {
 			loose = append(loose, part)
 		}
 	}
-	if alone && len(loose) > 4*len(named) {
+	if !alone {
+		unnamed = nil // A model has named those that matter.
+	} else if len(loose) > 4*len(named) {
 		return slices.Concat(displays, named, loose, unnamed)
 	}
 	return slices.Concat(displays, withNeighbours(named, loose), unnamed)

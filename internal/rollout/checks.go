@@ -96,7 +96,7 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 		})
 		return measured(map[bool]string{true: core.Moving, false: core.Still}[moves])
 	case check.Cue == core.Text && h.planner.Labels != nil:
-		e, _, err := h.planner.Measure(ctx, frame, check.Subject, crop)
+		e, _, err := h.planner.Measure(ctx, frame, check.Subject, crop, false)
 		if err != nil {
 			return nil, err
 		}

@@ -36,7 +36,7 @@ func weighOrder(parts []*part) {
 		switch confidence := &p.lines[0].Confidence; {
 		case fits && !taken:
 			*confidence = max(*confidence, firm)
-		case strays && !fits && *confidence < 0.95:
+		case strays && !fits && *confidence < 0.96:
 			*confidence = min(*confidence, doubted)
 		}
 	}

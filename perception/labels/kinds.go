@@ -16,8 +16,8 @@ var (
 
 // correctKinds settles by their print, and by the parts round them, what the detector mixes up.
 func correctKinds(parts []*part, lines []core.Label) []*part {
-	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.bearsName() && slices.ContainsFunc(lines, p.isOnlyPrint) })
-	parts = keep(parts, func(p *part) bool { return !p.bearsName() || !slices.ContainsFunc(parts, p.isTakenBy) })
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return slices.ContainsFunc(lines, p.isOnlyPrint) })
+	parts = keep(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.isTakenBy) })
 	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
 	for _, p := range parts {
 		on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
@@ -42,17 +42,28 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 	return parts
 }
 
-// isOnlyPrint reports whether a detected key is a sentence, or some letters of a word.
+// isOnlyPrint reports whether a detected key is a sentence, or a key or display some letters of a word.
 func (p *part) isOnlyPrint(line core.Label) bool {
 	const mostWords = 4
 	overlap := core.BoxOf(p.box.Rect().Intersect(line.Box.Rect()))
-	spans := 2*width(overlap) > width(p.box) && 5*height(overlap) > 4*height(line.Box)
-	return spans && !isShort(line.Text) && line.Confidence >= firm && (line.Box.Inside(p.box) < 0.66 || len(core.Words(line.Text)) > mostWords)
+	spans := p.box.Inside(line.Box) > 0.6 || (2*width(overlap) > width(p.box) && 5*height(overlap) > 4*height(line.Box))
+	if !spans || isShort(line.Text) || line.Confidence < firm {
+		return false
+	}
+	cuts := line.Box.Inside(p.box) < 0.66
+	if p.kind == core.KindDisplay {
+		return cuts && !readout.MatchString(line.Text)
+	}
+	return p.bearsName() && (cuts || len(core.Words(line.Text)) > mostWords)
 }
 
-// isTakenBy reports whether a detected key is a looser box round a better detection of a display.
+// isTakenBy reports whether one thing was detected as both a key and a display, and the other detection is the better.
 func (p *part) isTakenBy(other *part) bool {
-	return other.kind == core.KindDisplay && other.sure && !p.sure && other.box.Inside(p.box) > 0.8
+	key, display := p, other
+	if !p.bearsName() {
+		key, display = other, p
+	}
+	return key.bearsName() && display.kind == core.KindDisplay && other.score > p.score && display.box.Inside(key.box) > 0.8
 }
 
 // isInARowOfNames reports whether a part's one line has another of its size beside it, on a part of its own.

@@ -114,7 +114,7 @@ func TestDisplaysThatShowZeroAreKeptAndAreNoKeys(t *testing.T) {
 }
 
 func TestKeysAndDisplaysThatTheDetectorMixesUpAreToldApart(t *testing.T) {
-	display := func(box core.Box) *part { return &part{kind: core.KindDisplay, box: box, sure: true} }
+	display := func(box core.Box) *part { return &part{kind: core.KindDisplay, box: box, sure: true, score: 0.8} }
 	screen, light, menu := display(core.Box{600, 80, 1000, 220}), display(core.Box{574, 321, 714, 400}), display(core.Box{767, 306, 995, 420})
 	loose := &part{kind: core.KindKey, box: core.Box{540, 60, 1100, 260}}
 	lines := []core.Label{line("Active", core.Box{774, 119, 972, 190}), line("Light", core.Box{583, 330, 694, 387}), line("Menu", core.Box{819, 334, 929, 379})}

@@ -124,7 +124,7 @@ func (r *reading) remembered(s *subject, recalled memory.Reading) []core.Evidenc
 
 func (r *reading) readOnBoard(ctx context.Context, s *subject) ([]core.Evidence, error) {
 	if s.check.Cue == core.Text {
-		e, able, err := r.Planner.Measure(ctx, s.latest.Frame, s.check.Subject, s.latest.Box)
+		e, able, err := r.Planner.Measure(ctx, s.latest.Frame, s.check.Subject, s.latest.Box, s.track == nil)
 		if !able || err != nil {
 			return nil, err
 		}
@@ -168,8 +168,10 @@ func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
 		// A caption or a display that bears the subject's name is no lamp, and would be read as an unlit one.
 		canGlow := found.Kind.Control() || found.Kind == core.KindLamp
 		if found.Found && (canGlow || s.check.Cue != core.Lamp) {
-			s.latest.Box = found.Box
+			s.placed[s.latest.Viewpoint] = found.Box
 		}
+		// What was found from here is still there, though the detector may not know it in its new state.
+		s.latest.Box = s.placed[s.latest.Viewpoint]
 		return true, err
 	}
 	place := r.place(s.name)

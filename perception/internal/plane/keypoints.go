@@ -55,7 +55,9 @@ func (v *View) describe() (d described) {
 	found := make([][]Keypoint, len(scales))
 	var group sync.WaitGroup
 	for i, scale := range scales {
-		group.Go(func() { found[i] = v.keypoints(v.bounds(), scale, 0, int(scale*math.Sqrt(Area(v.bounds()))/pixelsApart)) })
+		group.Go(func() {
+			found[i] = v.keypoints(v.bounds(), scale, 0, int(scale*math.Sqrt(Area(v.bounds()))/pixelsApart))
+		})
 	}
 	group.Wait()
 	d.keypoints = slices.Concat(found...)
