@@ -2,44 +2,72 @@ package lamps
 
 import (
 	"image"
-	"slices"
-
-	"tci/internal/pix"
+	"math"
 )
 
-// look is how bright a lamp is, in levels of the brightest channel.
+// look is what one picture shows of a lamp. Levels are of the brightest channel.
 type look struct {
-	// peak is its brightest part, body its mean, and colour its brightest strong colour, or 0 if it has none.
-	peak, body, colour float64
+	glow
+	fringe
+	// panel is the colour round the lamp, and white the level of the picture's palest things.
+	panel colour
+	white float32
+	// peak is the level of the lamp's brightest part, and face the level that a tenth of the box reaches.
+	peak, face float32
+	// burnt is the share of the box that is overexposed to white, and bloom how much that lightens the panel beside it.
+	burnt, bloom float32
+	// spot is true if the burnt part is one round blob near the middle, as a white LED is.
+	spot bool
+	// pool is true if the brightest thing in sight also lights what lies round it.
+	pool bool
+	// rival is the level of pale things nearby that are no taught lamp.
+	rival float32
 }
 
-// Below this level, nothing gives light: a camera exposes for the panel, and leaves room above it.
-const dim = 160
+// lookCells across a box keep the stroke of a numeral.
+const lookCells = 36
 
-func lookOf(picture *image.RGBA, box image.Rectangle, gain colour) (l look) {
-	// Fewer cells than few are a glint. Daylight and filament light tint white by less than strong.
-	const side, few, strong = 20, 8, 0.4
-	var all, coloured []float64
-	panel := meanAt(picture, box.Min, box.Dx()/8).times(gain)
-	for pixel := range slices.Chunk(pix.Resize(pix.Crop(picture, box), image.Pt(side, side)).Pix, 4) {
-		c := colour{float64(pixel[0]), float64(pixel[1]), float64(pixel[2])}.times(gain)
-		top := slices.Max(c[:])
-		all, l.body = append(all, top), l.body+top/side/side
-		// A loose box takes in some of the panel, which may be coloured too.
-		if top-slices.Min(c[:]) > max(40, strong*top) && c.apart(panel) > 30 {
-			coloured = append(coloured, top)
-		}
+func (v view) look(box image.Rectangle) look {
+	p := gridOver(box, lookCells).cut(v.picture)
+	inside, rim := p.within(p.box), p.rim()
+	l := look{panel: p.median(rim), white: v.white}
+	own := p.own(inside, rim)
+	// Fewer cells are a glint, or noise.
+	few := max(2, len(inside)/80)
+	l.peak, l.face = p.highest(own, few, colour.top), p.highest(own, max(few, len(inside)/10), colour.top)
+	if burnt := only(own, func(i int) bool { return p.cells[i].bottom() >= clipped-10 }); len(burnt) >= few {
+		l.burnt = float32(len(burnt)) / float32(len(inside))
+		l.spot = p.isSpot(burnt)
+		l.bloom = p.ring(p.spread(burnt, 4, anywhere), 3, 4, 0.5, colour.mean) - l.panel.mean()
 	}
-	slices.Sort(all)
-	slices.Sort(coloured)
-	if l.peak = all[len(all)-few]; len(coloured) >= few {
-		l.colour = coloured[len(coloured)-few]
+	lens := only(own, func(i int) bool { return coloured(p.cells[i], l.panel) })
+	if len(lens) > few/2 {
+		l.glow, l.fringe = p.glow(own, lens, rim, l.panel, few), p.fringe(own, lens, l.peak, few)
+	}
+	// Rivals matter only to a lamp that its colour does not settle.
+	if l.peak > dim && !l.glowing() {
+		l.rival = v.rival(box)
+	}
+	if l.face > max(dim, l.white, l.rival) {
+		l.pool = p.inPool(only(own, func(i int) bool { return p.cells[i].top() >= 0.95*l.face }), l.face, l.panel.top())
 	}
 	return l
 }
 
-// vivid is true of a colour that is bright enough to be light, though it may be paint.
-func (l look) vivid() bool { return l.colour >= dim && l.colour >= 0.8*l.peak }
+func (p *patch) isSpot(cells []int) bool {
+	middle := p.middle(cells)
+	radius := p.radius(cells, middle)
+	central := image.Pt(int(middle.x+0.5), int(middle.y+0.5)).In(p.box.Inset(min(p.box.Dx(), p.box.Dy()) / 4))
+	return central && float32(len(cells)) >= 0.5*2*math.Pi*radius*radius
+}
 
-// dull is true where nothing is bright, or a lens is far darker than the white ring or glint on it.
-func (l look) dull() bool { return l.peak < dim-40 || (l.colour > 0 && l.colour < 0.75*l.peak) }
+// inPool is true if a sharp face has an even light round it, which fades gently outwards.
+func (p *patch) inPool(face []int, level, panel float32) bool {
+	if len(face) < 100 {
+		return false // Too small for its edge to be sharp.
+	}
+	rings := p.spread(face, 10, anywhere)
+	near, middle, far := p.ring(rings, 3, 4, 0.5, colour.top), p.ring(rings, 6, 7, 0.5, colour.top), p.ring(rings, 9, 10, 0.5, colour.top)
+	gentle := near-middle >= 2 && middle-far >= 2 && near-middle < 3*(middle-far)
+	return gentle && far >= panel && level-p.ring(rings, 2, 2, 0.5, colour.top) > near-far && p.even(rings, 3, 7)
+}

@@ -89,7 +89,7 @@ func (c *Collector) Open(checks []core.Check, standard verify.Standard) (*Watch,
 		given := w.session.Case(i)
 		s := &subject{
 			index: i, check: given.Check, name: given.Subject(), sector: given.Sector, view: given.Check.View,
-			seen: map[int]aim.Sighting{}, placed: map[int]core.Box{}, standings: map[int]core.Place{},
+			seen: map[int]aim.Sighting{}, boxes: map[int]core.Box{}, standings: map[int]core.Place{},
 			foundFrom: map[int]bool{}, searched: map[int]bool{},
 		}
 		if found, ok := c.place(s.name).views[s.view]; ok {

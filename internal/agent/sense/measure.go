@@ -168,10 +168,10 @@ func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
 		// A caption or a display that bears the subject's name is no lamp, and would be read as an unlit one.
 		canGlow := found.Kind.Control() || found.Kind == core.KindLamp
 		if found.Found && (canGlow || s.check.Cue != core.Lamp) {
-			s.placed[s.latest.Viewpoint] = found.Box
+			s.boxes[s.latest.Viewpoint] = found.Box
 		}
 		// What was found from here is still there, though the detector may not know it in its new state.
-		s.latest.Box = s.placed[s.latest.Viewpoint]
+		s.latest.Box = s.boxes[s.latest.Viewpoint]
 		return true, err
 	}
 	place := r.place(s.name)

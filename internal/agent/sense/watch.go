@@ -48,8 +48,8 @@ type subject struct {
 	track *aim.Track
 	// seen has the latest sighting from each viewpoint, since the last action.
 	seen map[int]aim.Sighting
-	// placed has the last box that on-board sight gave it from each viewpoint.
-	placed map[int]core.Box
+	// boxes has the last box that on-board sight gave it from each viewpoint.
+	boxes map[int]core.Box
 	// standings are those that the session has been told.
 	standings map[int]core.Place
 	// foundFrom and searched have the viewpoints that showed it, and those that it was searched for from.

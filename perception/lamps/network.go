@@ -1,0 +1,49 @@
+package lamps
+
+import (
+	"image"
+	"slices"
+
+	"tci/perception/nets"
+)
+
+const (
+	// Between these probabilities of being lit, the key reader cannot tell.
+	mostUnlit, leastLit = 0.2, 0.8
+	plainlyLit          = 0.93
+	// In fewer pixels, a glint cannot be told from a glow.
+	leastSide = 12
+)
+
+// chances are the key reader's for the box as it is, tighter and looser, in rising order.
+// A box may come from a person, a model or the tracker.
+func (v view) chances(box image.Rectangle) (chances []float64) {
+	step := min(box.Dx(), box.Dy()) / 8
+	for _, reading := range nets.Default().ReadKeys(v.picture, []image.Rectangle{box, box.Inset(step), box.Inset(-step)}) {
+		chances = append(chances, reading.Lit)
+	}
+	slices.Sort(chances)
+	return chances
+}
+
+// withKeyReader settles a lamp whose look says nothing, and withholds what the key reader plainly contradicts.
+func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
+	if min(box.Dx(), box.Dy()) < leastSide {
+		return state
+	}
+	chances := v.chances(box)
+	least, median, most := chances[0], chances[1], chances[2]
+	switch {
+	case state == unlit && least >= leastLit:
+		return ""
+	case state != "":
+		return state
+	// A whole face of colour may be paint.
+	case median >= leastLit && least > 0.5 && (l.area < 0.3 || median >= plainlyLit):
+		return lit
+	// A bright colour may be light, however little it looks so. So may a white that is burnt out, where nothing else is.
+	case median <= mostUnlit && most < 0.5 && l.level < dim && (l.peak < clipped-10 || l.peak < 1.15*l.white):
+		return unlit
+	}
+	return ""
+}

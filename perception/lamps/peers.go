@@ -1,0 +1,55 @@
+package lamps
+
+import "image"
+
+// outshone is true of a bright lens with no heart and no halo, if one of its hue and size nearby burns white.
+// That shows what this camera makes of such a lamp when it is lit.
+func (v view) outshone(box image.Rectangle, l look) bool {
+	if l.level == 0 || l.core >= 40 || l.burnt > 0 || l.area < 0.1 {
+		return false
+	}
+	for _, place := range v.burning(box, l.colour.hue()) {
+		other := v.look(place)
+		alike := other.colour.dot(l.colour.hue()) > 0.9*other.colour.chroma() && other.area < 3*l.area && l.area < 2*other.area
+		if alike && other.overexposed() && other.core >= 90 && other.burnt >= l.area/8 {
+			return true
+		}
+	}
+	return false
+}
+
+// burning finds a few boxes of the same size, within eight of this one, that have a white centre in a ring of the hue.
+func (v view) burning(box image.Rectangle, hue colour) (places []image.Rectangle) {
+	const most = 3
+	size := box.Size()
+	v.survey(image.Rectangle{Min: box.Min.Sub(size.Mul(8)), Max: box.Max.Add(size.Mul(8))}, 100, func(at image.Point, c colour) {
+		if len(places) == most || c.bottom() < clipped-10 || (view{lamps: places}).onLamp(at) {
+			return
+		}
+		for _, way := range ways {
+			if !v.fadesTo(hue, at, way, max(size.X, size.Y)/2) {
+				return
+			}
+		}
+		// The middle of a blob is white a little way all round.
+		for _, way := range ways {
+			if c, _ := v.pixel(at.Add(way.Mul(size.X / 12))); c.bottom() < clipped-10 {
+				return
+			}
+		}
+		corner := at.Sub(size.Div(2))
+		places = append(places, image.Rectangle{Min: corner, Max: corner.Add(size)})
+	})
+	return places
+}
+
+// fadesTo reports whether a hue is met within so many pixels along a way.
+func (v view) fadesTo(hue colour, from, way image.Point, reach int) bool {
+	const steps = 6
+	for step := 1; step <= steps; step++ {
+		if c, _ := v.pixel(from.Add(way.Mul(reach * step / steps))); c.top() > dim && c.dot(hue) > strong*c.top() {
+			return true
+		}
+	}
+	return false
+}

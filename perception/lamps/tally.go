@@ -1,0 +1,24 @@
+package lamps
+
+// tally counts levels, for quantiles without sorting.
+type tally struct {
+	counts [256]int32
+	n      int
+}
+
+func (t *tally) add(level float32) {
+	t.counts[min(max(int(level+0.5), 0), 255)]++
+	t.n++
+}
+
+// highest is the level that n values reach, or 0.
+func (t *tally) highest(n int) float32 {
+	for level := 255; level > 0; level-- {
+		if n -= int(t.counts[level]); n <= 0 {
+			return float32(level)
+		}
+	}
+	return 0
+}
+
+func (t *tally) median() float32 { return t.highest(t.n/2 + 1) }

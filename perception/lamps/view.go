@@ -1,0 +1,85 @@
+package lamps
+
+import "image"
+
+// view is a picture of a panel.
+type view struct {
+	picture *image.RGBA
+	lamps   []image.Rectangle
+	// white is the level of its palest things, other than the lamps.
+	white float32
+}
+
+// survey visits a grid of the pixels in a rectangle that are in view, so its cost does not grow with the picture.
+func (v view) survey(r image.Rectangle, across int, visit func(at image.Point, c colour)) {
+	r = r.Intersect(v.picture.Rect)
+	columns, rows := min(across, r.Dx()), min(across, r.Dy())
+	for y := range rows {
+		for x := range columns {
+			at := r.Min.Add(image.Pt((2*x+1)*r.Dx()/(2*columns), (2*y+1)*r.Dy()/(2*rows)))
+			if c, seen := v.pixel(at); seen {
+				visit(at, c)
+			}
+		}
+	}
+}
+
+func (v view) pixel(at image.Point) (c colour, seen bool) {
+	pixel := v.picture.RGBAAt(at.X, at.Y)
+	return colour{float32(pixel.R), float32(pixel.G), float32(pixel.B)}, pixel.A == 255
+}
+
+func (v view) onLamp(at image.Point) bool {
+	for _, box := range v.lamps {
+		if at.In(box) {
+			return true
+		}
+	}
+	return false
+}
+
+func newView(picture *image.RGBA, lamps []image.Rectangle) view {
+	v := view{picture: picture, lamps: lamps}
+	var levels tally
+	v.survey(picture.Rect, 64, func(at image.Point, c colour) {
+		if !v.onLamp(at) {
+			levels.add(c.bottom())
+		}
+	})
+	v.white = levels.highest(1 + levels.n/100)
+	return v
+}
+
+// rival is the level that pale things within three boxes of one reach, over about a sixth of its area.
+func (v view) rival(box image.Rectangle) float32 {
+	var levels tally
+	reach, all := box.Size().Mul(3), 0
+	v.survey(image.Rectangle{Min: box.Min.Sub(reach), Max: box.Max.Add(reach)}, 48, func(at image.Point, c colour) {
+		if all++; c.top() > dim && c.chroma() < strong*c.top() && !at.In(box.Inset(-box.Dx()/6)) && !v.onLamp(at) {
+			levels.add(c.top())
+		}
+	})
+	return levels.highest(1 + all/300)
+}
+
+// gainTo is the ratio of another view's levels to this one's, over the whole picture.
+func (v view) gainTo(other view) colour {
+	const unit = 64 // A ratio of 1, as a level.
+	var ratios [3]tally
+	v.survey(v.picture.Rect, 40, func(at image.Point, before colour) {
+		after, seen := other.pixel(at)
+		was, is := before.channels(), after.channels()
+		for c := range ratios {
+			if seen && min(was[c], is[c]) > 20 && max(was[c], is[c]) < clipped {
+				ratios[c].add(unit * is[c] / was[c])
+			}
+		}
+	})
+	gain := [3]float32{1, 1, 1}
+	for c := range ratios {
+		if ratios[c].n > 0 {
+			gain[c] = max(1, ratios[c].median()) / unit
+		}
+	}
+	return colourOf(gain)
+}
