@@ -105,5 +105,7 @@ func (c Case) changed(w weight) bool {
 		wholeFrame := c.Check.Cue == core.Text && e.Crop == core.Box{} && c.Standard != Stills
 		return !wholeFrame || c.supports(e) || slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), shownThere)
 	}
-	return c.lean(where(c.before(), inView)) < 1
+	// An earlier action may have made the change, if one source measured both states.
+	measuredAtFirst := where(c.firstBaseline(), func(e core.Evidence) bool { return measured && e.Measured && inView(e) })
+	return c.lean(where(c.before(), inView)) < 1 || c.lean(measuredAtFirst) < 1
 }

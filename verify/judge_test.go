@@ -239,6 +239,16 @@ func TestChecksThatHeldBeforeTheLastPressMustKeepHolding(t *testing.T) {
 	}
 }
 
+func TestAChangeThatTheFirstOfTwoPressesMadeIsSeen(t *testing.T) {
+	s := NewSession([]core.Check{fifty}, Full)
+	s.Append(Entry{Mark: Operated, At: at(-5)})
+	s.Append(Entry{Mark: Operated, At: acted})
+	s.add(seen{measured("60", 1, -9), measured("50", 0, -1), measured("50", 0, 1), measured("50", 0, 32)})
+	if verdict, reason := Decide(s.Findings()); verdict != core.Verified {
+		t.Error(reason)
+	}
+}
+
 func TestReadingsCannotShowAChangeThatPixelsDidNotSeeAcrossTheLastAction(t *testing.T) {
 	s := NewSession([]core.Check{words}, Full)
 	s.Append(Entry{Mark: Operated, At: at(-5)})

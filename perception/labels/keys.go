@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"gocv.io/x/gocv"
 
 	"tci/core"
@@ -109,19 +110,29 @@ func weigh(p *part, readings []core.Label) core.Label {
 			best = reading
 		}
 	}
+	most := 1.0
 	for spelling, o := range odds {
-		if spelling != spellingOf(best) {
+		switch {
+		case spelling == spellingOf(best):
+		case isSlip(spelling, spellingOf(best)):
+			most = 0.9
+		default:
 			rivals += o
 		}
 	}
 	if spellingOf(best) == spellingOf(own) && isNumber(own.Text) {
 		best.Text = own.Text
 	}
-	best.Confidence = odds[spellingOf(best)] / (odds[spellingOf(best)] + rivals)
+	best.Confidence = min(most, odds[spellingOf(best)]/(odds[spellingOf(best)]+rivals))
 	if best.Confidence < 0.2 && !best.Symbol.CallsForHelp() {
 		return core.Label{}
 	}
 	return best
+}
+
+// isSlip reports whether two readings are of one long word. They are then no rivals, though its spelling is in doubt.
+func isSlip(a, b string) bool {
+	return min(len(a), len(b)) >= 6 && !strings.ContainsAny(a+b, "23456789+-") && levenshtein.ComputeDistance(a, b) <= 2
 }
 
 // agreement is how much more a reading of PP-OCR's is worth when the key reader, of all its names, chose the same.
@@ -139,6 +150,8 @@ func ocrOdds(reading core.Label, key nets.KeyReading) float64 {
 		return odds / 32
 	case len([]rune(reading.Text)) == 1:
 		return odds / 4
+	case !key.Sure:
+		return odds * 3
 	}
 	return odds
 }

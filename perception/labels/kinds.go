@@ -19,8 +19,13 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return slices.ContainsFunc(lines, p.isOnlyPrint) })
 	parts = keep(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.isTakenBy) })
 	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
+	// Any words look a little like a key's, and would then pass for a legend.
+	parts = keep(parts, func(p *part) bool {
+		worded := slices.ContainsFunc(p.printOf(lines), func(line core.Label) bool { return !isShort(line.Text) })
+		return !p.bearsName() || p.score >= likely || !worded || slices.ContainsFunc(keys, p.isOfOneMakeWith)
+	})
 	for _, p := range parts {
-		on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+		on := p.printOf(lines)
 		worded := slices.ContainsFunc(on, func(line core.Label) bool { return !readout.MatchString(line.Text) })
 		if len(on) == 0 {
 			worded = p.key.Name == nets.Words || width(p.box) >= 2*height(p.box)
@@ -29,11 +34,11 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 		named := p.key.Sure && keyLabel(p).Text != ""
 		switch {
 		// A dark key with a word on it looks like a display, but has others of its size beside it.
-		case p.kind == core.KindDisplay && worded && (slices.ContainsFunc(parts, p.isSiblingOf) || p.isInARowOfNames(parts, lines)):
+		case p.kind == core.KindDisplay && worded && (slices.ContainsFunc(parts, p.isOfOneMakeWith) || p.isInARowOfNames(parts, lines)):
 			p.kind = core.KindKey
 		case p.kind == core.KindDisplay && named && siblings >= 2, p.kind == core.KindKnob && named && siblings >= 1:
 			p.kind = core.KindKey
-		case p.bearsName() && len(on) == 1 && clockFace.MatchString(on[0].Text):
+		case p.bearsName() && len(on) == 1 && (clockFace.MatchString(on[0].Text) || (!worded && siblings == 0 && towers(on[0], keys, lines))):
 			p.kind, p.sure = core.KindDisplay, true
 		case p.kind == core.KindDisplay && len(on) > 0 && !worded && p.score >= plausible:
 			p.sure = true
@@ -68,16 +73,37 @@ func (p *part) isTakenBy(other *part) bool {
 
 // isInARowOfNames reports whether a part's one line has another of its size beside it, on a part of its own.
 func (p *part) isInARowOfNames(parts []*part, lines []core.Label) bool {
-	on := keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+	on := p.printOf(lines)
 	return len(on) == 1 && slices.ContainsFunc(lines, func(line core.Label) bool {
 		own := on[0].Box
 		_, across := right.step(own, line.Box)
 		alike := 10*max(height(own), height(line.Box)) <= 14*min(height(own), height(line.Box)) && !readout.MatchString(line.Text)
 		return alike && 2*across < height(own) && own.Gap(line.Box) < 2*width(p.box) && slices.ContainsFunc(parts, func(other *part) bool {
-			return other.sure && (other.bearsName() || other.kind == core.KindDisplay) && line.Box.Inside(other.box) > 0.5 && own.Inside(other.box) == 0
+			return other.sure && p.hasToneOf(other) && (other.bearsName() || other.kind == core.KindDisplay) && line.Box.Inside(other.box) > 0.5 && own.Inside(other.box) == 0
 		})
 	})
 }
+
+func (p *part) printOf(lines []core.Label) []core.Label {
+	return keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+}
+
+// towers reports whether a line is twice as high as the print of all other keys, of which there are some.
+func towers(line core.Label, keys []*part, lines []core.Label) bool {
+	tallest := 0
+	for _, key := range keys {
+		for _, other := range key.printOf(lines) {
+			if other != line {
+				tallest = max(tallest, height(other.Box))
+			}
+		}
+	}
+	return tallest > 0 && height(line.Box) >= 2*tallest
+}
+
+func (p *part) hasToneOf(other *part) bool { return abs(p.tone-other.tone) < 60 }
+
+func (p *part) isOfOneMakeWith(other *part) bool { return p.isSiblingOf(other) && p.hasToneOf(other) }
 
 func (p *part) isSiblingOf(other *part) bool {
 	near := p.box.Gap(other.box) < 2*max(width(p.box), height(p.box)) && p.box.IoU(other.box) < 0.2

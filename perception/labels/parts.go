@@ -2,14 +2,20 @@ package labels
 
 import (
 	"image"
+	"image/color"
 	"slices"
 
 	"tci/core"
+	"tci/internal/pix"
 	"tci/perception/nets"
 )
 
-// A weak detection of this score is more often real than not, if anything else speaks for it.
-const plausible = 0.22
+const (
+	// A weak detection of this score is more often real than not, if anything else speaks for it.
+	plausible = 0.22
+	// One of this score is so by itself.
+	likely = 0.5
+)
 
 // part is a detected part of a panel, or a paragraph of text that lies on none.
 type part struct {
@@ -17,6 +23,8 @@ type part struct {
 	box  core.Box
 	// score is the detector's.
 	score float64
+	// tone is the grey level of its middle.
+	tone int
 	// sure is false of a weak detection, until print on it bears it out.
 	sure bool
 	// key is the key reader's reading.
@@ -52,7 +60,7 @@ func detectParts(picture *image.RGBA) []*part {
 	var boxes []image.Rectangle
 	found := nets.Default().Detect(picture)
 	for _, d := range found {
-		p := &part{kind: core.LabelKind(d.Kind), box: core.BoxOf(d.Box), score: d.Score, sure: d.Sure}
+		p := &part{kind: core.LabelKind(d.Kind), box: core.BoxOf(d.Box), score: d.Score, sure: d.Sure, tone: toneOf(picture, d.Box)}
 		switch {
 		case d.Kind == nets.Socket, d.Kind == nets.Keyhole, d.Kind == nets.SwitchPlate && holdsOnlySockets(d, found):
 			continue
@@ -67,10 +75,27 @@ func detectParts(picture *image.RGBA) []*part {
 	}
 	for i, reading := range nets.Default().ReadKeys(picture, boxes) {
 		keys[i].key = reading
+		if keys[i].sure && keys[i].bearsName() && (reading.Name == nets.Other || (reading.IsSign() && !reading.Sure)) {
+			keys[i].lookCloser(picture)
+		}
 		// A weak detection that is plainly a blank key is borne out by that.
 		keys[i].sure = keys[i].sure || (keys[i].bearsName() && reading.Sure && reading.Name == nets.Blank && keys[i].score >= plausible)
 	}
 	return rankWithinKinds(parts)
+}
+
+// lookCloser finds a sign that is small on its key, and so passed for some other icon.
+func (p *part) lookCloser(picture *image.RGBA) {
+	side := 0.65 * float64(min(width(p.box), height(p.box)))
+	heart := middle(p.box.Rect(), side/float64(width(p.box)), side/float64(height(p.box)))
+	if closer := nets.Default().ReadKeys(picture, []image.Rectangle{heart})[0]; closer.IsSign() && closer.Sure {
+		p.key = closer
+	}
+}
+
+func toneOf(picture *image.RGBA, box image.Rectangle) int {
+	mean := pix.Resize(pix.Crop(picture, middle(box, 0.7, 0.7)), image.Pt(1, 1))
+	return int(color.GrayModel.Convert(mean.At(0, 0)).(color.Gray).Y)
 }
 
 // rankWithinKinds judges the parts that bear no name against the best of their kind, since an unfamiliar panel lowers

@@ -41,8 +41,8 @@ func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
 	// A whole face of colour may be paint.
 	case median >= leastLit && least > 0.5 && (l.area < 0.3 || median >= plainlyLit):
 		return lit
-	// A bright colour may be light, however little it looks so. So may a white that is burnt out, where nothing else is.
-	case median <= mostUnlit && most < 0.5 && l.level < dim && (l.peak < clipped-10 || l.peak < 1.15*l.white):
+	// A bright colour may be light, however little it looks so. So may a white that outshines all else.
+	case median <= mostUnlit && most < 0.5 && l.level < dim && l.peak < max(dim, 1.2*l.white):
 		return unlit
 	}
 	return ""

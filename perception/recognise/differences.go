@@ -43,7 +43,7 @@ func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plan
 // Round it, where most things do, only print counts.
 func (e *entry) differencesIn(part image.Rectangle, scale float64, picture, frame *image.RGBA, view *plane.View, h plane.Homography) (boxes []core.Box) {
 	// These are in pixels of the comparison.
-	const glare, spill, rim, relief, depth, fewest = 24, 3, 5, 3, 40, 6
+	const glare, spill, rim, relief, depth, fewest = 18, 3, 5, 3, 40, 6
 	var s pix.Scope
 	defer s.Close()
 	to, size := plane.Onto(part, scale)

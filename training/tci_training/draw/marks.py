@@ -117,10 +117,23 @@ def _drawn_sign(rng: Random, name: str) -> Floats:
     return mask[y : y + h, x : x + w].astype(np.float32) / np.float32(255)
 
 
+def _block_arrow(rng: Random) -> Floats:
+    """It points up. Its stem may be long or stubby, and it is often hollow."""
+    mask, head, neck, stem = np.zeros((72, 72), np.uint8), rng.randint(22, 30), rng.randint(28, 40), rng.randint(8, 17)
+    foot = min(66, neck + rng.randint(12, 30))
+    half = [(head, neck), (stem, neck), (stem, foot)]
+    corners = np.array([(36, 5), *((36 + x, y) for x, y in half), *((36 - x, y) for x, y in reversed(half))])
+    if rng.random() < 0.35:
+        cv2.fillPoly(mask, [corners], 255, cv2.LINE_AA)
+    else:
+        cv2.polylines(mask, [corners], True, 255, rng.randint(3, 9), cv2.LINE_AA)
+    return mask[: foot + 5].astype(np.float32) / np.float32(255)
+
+
 def sign(rng: Random, name: str) -> Floats:
     turns = {"up": 0, "left": 1, "down": 2, "right": 3}
     if name in turns:
-        return np.ascontiguousarray(np.rot90(_likeness(rng.choice(ARROWS)), turns[name]))
+        return np.ascontiguousarray(np.rot90(_block_arrow(rng) if rng.random() < 0.4 else _likeness(rng.choice(ARROWS)), turns[name]))
     if name == OTHER:
         return _likeness(rng.choice(_other_icons()))
     if name not in LIKENESSES or (name == "power" and rng.random() < 0.7):
@@ -154,7 +167,7 @@ def short_name(rng: Random) -> str:
 def legend(rng: Random, font: Path, group: str) -> tuple[str, Floats]:
     """A key's name and its mask. The group is "short", "sign" or "words"."""
     if group == "sign":
-        common = ["up", "down", "left", "right", "power", "power", "plus", "minus", "door open", "door close", "alarm bell", "phone"]
+        common = ["up", "down", "left", "right"] * 3 + ["power", "power", "plus", "minus", "door open", "door close", "alarm bell", "phone"]
         name = rng.choice([sign for sign in SIGNS if sign != "emergency stop"] + common + [OTHER] * 9)
         return name, sign(rng, name)
     words = short_name(rng) if group == "short" else caption(rng, rng.choice([1, 1, 2]))
