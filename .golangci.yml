@@ -12,7 +12,7 @@ linters:
         core-is-a-leaf:
           files: ["**/core/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd]
+          allow: [$gostd, golang.org/x/text]
         perception:
           files: ["**/perception/**", "!$test"]
           deny:

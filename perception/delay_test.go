@@ -44,9 +44,10 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 			frame := frameAt(i*footage.FPS/fps, footage.Film(picture, small, footage.Shot{Pose: pose, Noise: uint64(i + 1)}))
 			clock.now = frame.Captured
 			must(eye.seeFrame(frame))
-			if i == fps/2 {
+			switch i {
+			case fps / 2:
 				stopped = eye.Moving(true)
-			} else if i == 2*fps {
+			case 2 * fps:
 				stopped(true)
 			}
 		}

@@ -81,3 +81,9 @@ func (t *Target) Since(earlier core.Frame) (EventKind, error) {
 		return d.kind, nil
 	}
 }
+
+// Alike reports whether two frames can be aligned, and then show no change.
+func Alike(before, after core.Frame) bool {
+	changes, aligned := Changes(before, after)
+	return aligned && len(changes) == 0
+}

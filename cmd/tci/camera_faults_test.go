@@ -36,7 +36,7 @@ func (s *simulator) relay(delay time.Duration) (cut *atomic.Bool) {
 		if err != nil {
 			return
 		}
-		defer near.Close()
+		defer func() { _ = near.Close() }()
 		far, held := testkit.Must(net.Dial("tcp", server)), make(chan chunk, 1<<16)
 		running.Go(func() {
 			_, _ = io.Copy(far, near)

@@ -36,7 +36,7 @@ func round(value string, lamps ...[3]int) []truth {
 func realValues(t *testing.T, data string) map[string][]truth {
 	type at = [3]int
 	photos := map[string][]truth{
-		"displays/aamcrae-lcd/calculator.jpg":          {{core.Box{262, 338, 598, 442}, "12345678."}},
+		"displays/aamcrae-lcd/calculator.jpg":          {{core.Box{262, 338, 598, 442}, "12345678"}},
 		"displays/mcauser-tm1637/tm1637_dead_beef.jpg": {{core.Box{890, 520, 1200, 640}, "bEEF"}, {core.Box{520, 825, 875, 985}, "dEAd"}},
 		"displays/segodec/lcd_277578.jpg":              {{core.Box{20, 145, 790, 370}, "277578"}},
 		"displays/jiweibo-ssocr/test1.png":             {{core.Box{0, 0, 811, 431}, "-30.37"}},

@@ -4,6 +4,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -135,7 +136,7 @@ func (r *run) loop(ctx context.Context, chooser policy.Policy) (judgement, error
 		}
 		end, err := r.execute(ctx, step, now.Shot)
 		if end != nil || err != nil {
-			return orUnknown(end), err
+			return *cmp.Or(end, &judgement{}), err
 		}
 	}
 }
@@ -191,13 +192,6 @@ func (r *run) announce(step policy.Step) error {
 
 func unknown(format string, args ...any) judgement {
 	return judgement{verdict: core.Unknown, reason: fmt.Sprintf(format, args...)}
-}
-
-func orUnknown(end *judgement) judgement {
-	if end == nil {
-		return unknown("")
-	}
-	return *end
 }
 
 // giveUp lets what was seen outrank a policy's account of it.

@@ -29,6 +29,7 @@ type touch struct {
 	aimed   nav.Aimed
 	outcome core.Outcome
 	ended   time.Time
+	after   core.Frame
 	// own is the session of the step's checks, or nil. met is true if they all were.
 	own *sense.Watch
 	met bool

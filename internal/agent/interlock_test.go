@@ -3,6 +3,7 @@ package agent_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"tci/core"
 	"tci/internal/testkit"
@@ -97,6 +98,22 @@ func TestNeitherAMoveNorCannotTellLiftsTheInterlock(t *testing.T) {
 }
 
 // beacon is a lamp that flashes briefly while it is armed, and comes back by itself unless it is locked.
+func TestAConfirmationThatCameTooLateIsRepeatedWithoutTheModel(t *testing.T) {
+	t.Parallel()
+	const machine = `state: {shown: 8, saved: 8}
+success: {saved: 7}
+rules: [{when: {shown: "!={saved}"}, after: 8s, copy: {shown: saved}}]`
+	r := device(t, machine, "{shown}", [3]string{
+		"name: Less, text: Less, on: {press: {add: {shown: -1}}}", "name: More, text: More, on: {press: {add: {shown: 1}}}",
+		"name: Save, text: Save, on: {press: {copy: {saved: shown}}}",
+	}, sim.Options{})
+	checks := taskOf(`{goal: Set, steps: [{press: Less}], checks: [{look_at: the display, is: "7", kind: state}]}`).Checks
+	r.planWith(checks, press("Less"), press("Save"), core.Action{Verb: core.Done}, press("Less"))
+	r.Planner.Planning.Patience = time.Minute
+	meddle(r.Planner.Planning, func(planner.Question, *planner.Answer) { r.clock.Advance(10 * time.Second) })
+	r.expect(nil, core.Verified, "Less", "Save", "Less", "Save")
+}
+
 const beacon = `version: 1
 goal: Disarm it
 state: {armed: yes, phase: 0}

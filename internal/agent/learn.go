@@ -6,6 +6,7 @@ import (
 	"tci/core"
 	"tci/internal/agent/nav"
 	"tci/internal/memory"
+	"tci/perception"
 	"tci/planner/panel"
 	"tci/verify"
 )
@@ -47,7 +48,11 @@ func (r *run) fellShort() {
 	if len(deeds) == 0 {
 		return
 	}
-	r.aimer.Suspect(r.interlock.last().target)
+	// A device that has taken back the choice before the last press had tired of waiting. A more careful aim would be later still.
+	choice := r.interlock.touches[max(0, len(r.interlock.touches)-2)]
+	if t := r.interlock.last(); choice == t || choice.response != deviceResponse || !perception.Alike(choice.aimed.Shot.Frame, t.after) {
+		r.aimer.Suspect(t.target)
+	}
 	last := deeds[len(deeds)-1]
 	last.Failed = true
 	last.Idle = !slices.ContainsFunc(r.judged.findings, func(f verify.Finding) bool { return f.Check.Cue != core.Sound && !f.Unchanged() })

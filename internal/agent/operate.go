@@ -98,6 +98,7 @@ func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err e
 	if err != nil {
 		return result, err
 	}
+	t.after = after.Frame
 	r.compareViews(t, after)
 	defer r.rememberTouch(t, after)
 	if t.own == nil {

@@ -168,9 +168,10 @@ func (r *rerun) recorded(i int, kind planner.Kind) string {
 				return planner.Answer{Text: data.State}.Words(kind)
 			}
 		case *record.Evidence:
-			if kind == planner.Choose || kind == planner.Transcribe {
+			switch kind {
+			case planner.Choose, planner.Transcribe:
 				return data.Evidence.Answer
-			} else if kind == planner.Exclude {
+			case planner.Exclude:
 				return data.Evidence.Turned
 			}
 		}

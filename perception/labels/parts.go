@@ -43,7 +43,7 @@ func (p *part) bearsName() bool { return p.kind == core.KindKey || p.kind == cor
 
 // unfounded is true of a weak detection of a key that nothing bore out.
 func (p *part) unfounded() bool {
-	return !p.sure && p.bearsName() && len(p.lines) == 0 && !(p.blank() && p.key.Sure)
+	return !p.sure && p.bearsName() && len(p.lines) == 0 && (!p.blank() || !p.key.Sure)
 }
 
 // blank reports whether the part is a control with no name of its own.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"image"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // Line is what a display shows.
 type Line struct {
-	// Text is the best guess, without spaces, units or captions. It is empty for a dark display.
+	// Text is the best guess, without spaces, units, captions or a last point. It is empty for a dark display.
 	Text        string
 	Probability float64
 	// Sure is true if there is text, and its probability is at or above the display reader's threshold.
@@ -56,11 +57,21 @@ func (n *Networks) ReadDisplay(picture *image.RGBA, box image.Rectangle) Line {
 	for _, view := range lineViews {
 		seen := around(x, y, width+2*view.across*height, height*(1+2*view.down))
 		for text, probability := range n.display.readLine(picture, seen, view.stretch) {
-			candidates[text] += probability / float64(len(lineViews))
+			// A point after the last digit changes no value, and is often no more than a speck.
+			candidates[strings.TrimSuffix(text, ".")] += probability / float64(len(lineViews))
+		}
+	}
+	// A 6 with no tail has the shape of a b. Between letters, one that may be either is the letter.
+	for text, probability := range maps.Clone(candidates) {
+		if lettered := sixInAWord.ReplaceAllString(text, "${1}b$2"); lettered != text && candidates[lettered] > probability/5 {
+			candidates[lettered] += probability
+			delete(candidates, text)
 		}
 	}
 	return bestLine(candidates, n.display.Threshold)
 }
+
+var sixInAWord = regexp.MustCompile(`(\pL)6(\pL)`)
 
 func (n *network) readLine(picture *image.RGBA, box image.Rectangle, stretch float64) map[string]float64 {
 	columns, _ := n.scanLine(picture, box, stretch)

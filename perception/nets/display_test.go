@@ -50,7 +50,7 @@ func plain(text string, height int, ink, ground color.RGBA) (*image.RGBA, image.
 func TestCharacters(t *testing.T) {
 	for _, text := range []string{"01234", "56789", "AbCd", "EFHL", "End", "Err", "door", "OFF", "-1.5", "88:88", "23.", "0.7", "---", "1"} {
 		for _, inks := range [][2]color.RGBA{{red, black}, {black, pale}} {
-			if got := Embedded().ReadDisplay(plain(text, 30, inks[0], inks[1])); got.Text != text || !got.Sure {
+			if got := Embedded().ReadDisplay(plain(text, 30, inks[0], inks[1])); got.Text != strings.TrimSuffix(text, ".") || !got.Sure {
 				t.Errorf("%q in %v reads %q at %.2f", text, inks[0], got.Text, got.Probability)
 			}
 		}

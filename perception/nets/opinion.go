@@ -26,7 +26,7 @@ func (l Line) WithSecondOpinion(text string, confidence float64) Line {
 	var seen string
 	for _, found := range number.FindAllString(lookalikes.Replace(text), -1) {
 		if len(found) > len(seen) {
-			seen = found
+			seen = strings.TrimSuffix(found, ".")
 		}
 	}
 	if seen == "" || confidence < leastConfidence {

@@ -70,7 +70,7 @@ func TestDecodingMatchesPython(t *testing.T) {
 	for _, want := range fromPython(t, "testdata").Detections {
 		kinds[want.Kind] = true
 		if !slices.ContainsFunc(found, func(d Detection) bool {
-			return d.Kind == want.Kind && core.BoxOf(d.Box).IoU(want.Box) > 0.85 && math.Abs(d.Score-want.Score) < 0.02
+			return d.Kind == want.Kind && core.BoxOf(d.Box).IoU(core.BoxOf(want.Box.Rect().Intersect(picture.Rect))) > 0.85 && math.Abs(d.Score-want.Score) < 0.02
 		}) {
 			t.Errorf("%+v is not among %v", want, found)
 		}

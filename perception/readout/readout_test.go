@@ -18,7 +18,7 @@ var displays = []struct {
 	// text is empty where the display is off.
 	text string
 }{
-	{"displays/aamcrae-lcd/calculator.jpg", core.Box{262, 338, 598, 442}, "12345678."},
+	{"displays/aamcrae-lcd/calculator.jpg", core.Box{262, 338, 598, 442}, "12345678"},
 	{"displays/mcauser-tm1637/tm1637_dead_beef.jpg", core.Box{890, 520, 1200, 640}, "bEEF"},
 	{"displays/mcauser-tm1637/tm1637_dead_beef.jpg", core.Box{520, 825, 875, 985}, "dEAd"},
 	{"displays/mcauser-tm1638/tm1638_01234567.jpg", core.Box{875, 245, 1575, 375}, "01234567"},

@@ -76,7 +76,8 @@ var segmentShapes = strings.NewReplacer(" ", "", "o", "0", "s", "5", "i", "1")
 func (readingMarker) mark(r result) mark {
 	m := mark{answer: r.Reply}
 	_ = json.Unmarshal(r.Truth, &m.truth) // fillReading wrote it.
-	m.correct = segmentShapes.Replace(strings.ToLower(m.answer)) == segmentShapes.Replace(strings.ToLower(m.truth))
+	shown := func(text string) string { return strings.TrimSuffix(segmentShapes.Replace(strings.ToLower(text)), ".") }
+	m.correct = shown(m.answer) == shown(m.truth)
 	if m.answer == "" {
 		m.answer = "null"
 	}

@@ -17,11 +17,6 @@ const fps, width, height = 10, 640, 360
 // view is the part of the simulator's picture that a video starts with. The rest is room to drift.
 var view = image.Rect(64, 36, sim.Width-64, sim.Height-36)
 
-func inVideo(r image.Rectangle) image.Rectangle {
-	scale := width / float64(view.Dx())
-	return image.Rectangle{Min: pix.Scaled(r.Min.Sub(view.Min), scale), Max: pix.Scaled(r.Max.Sub(view.Min), scale)}
-}
-
 // film is one video being made. Its times are in seconds.
 type film struct {
 	*set

@@ -5,7 +5,6 @@ from random import Random
 
 import onnx
 import torch
-from google.protobuf.message import DecodeError
 from torch import Tensor, nn
 
 from .data import DataError
@@ -42,9 +41,10 @@ def start_from(recipe: Recipe, path: Path) -> None:
 
 
 def _convolutions(path: Path) -> list[tuple[Tensor, Tensor]]:
+    data = path.read_bytes()
     try:
-        graph = onnx.load(path).graph
-    except DecodeError as error:
+        graph = onnx.load_from_string(data).graph
+    except Exception as error:  # Its type is that of whichever protobuf is installed.
         raise DataError(f"{path} is damaged, or is no ONNX file") from error
     values = {value.name: torch.tensor(onnx.numpy_helper.to_array(value)) for value in graph.initializer}
     return [(values[node.input[1]], values[node.input[-1]]) for node in graph.node if node.op_type == "Conv"]

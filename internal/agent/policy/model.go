@@ -24,6 +24,7 @@ type Model struct {
 	describer *Describer
 	account   account
 	circles   map[string]int
+	retracer  retracer
 }
 
 // Checks has the planner go over its checks until it gives the same ones twice, since a verdict is only as good as they are.
@@ -51,6 +52,9 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 // Next implements Policy.
 func (m *Model) Next(ctx context.Context, now Observation, history []Result) (step Step, err error) {
 	m.account.catchUp(now.Goal, history)
+	if step, ok := m.retracer.next(now, history); ok && !m.Plain {
+		return step, nil
+	}
 	brief := m.brief
 	brief.Checks, brief.History, brief.Notes = now.Goal.Checks, slices.Clone(m.account.lines), m.Memory.Notes()
 	// A display that was just read as planned has told the state, and a device may not wait for a description as well.
@@ -68,6 +72,7 @@ func (m *Model) Next(ctx context.Context, now Observation, history []Result) (st
 		return step, err
 	}
 	step.Source = m.Planner.Planning.Name
+	m.retracer.note(step, now, history)
 	if !asPlanned && m.goesInCircles(step.Action, brief.State) {
 		return stuck(core.Unknown, "it was going in circles: %s was chosen %d times in the same state", step.Action, maxCircles), nil
 	}

@@ -30,10 +30,10 @@ type Robot struct {
 func (r *Robot) Now() time.Time { return r.Clock.Now() }
 
 // Expect implements Viewer.
-func (r *Robot) Expect(phase time.Duration) { r.Driver.Robot.Expect(phase) }
+func (r *Robot) Expect(phase time.Duration) { r.Robot.Expect(phase) }
 
 func (r *Robot) moves(view core.View) []core.Action {
-	return nav.Moves(view, r.Driver.Robot.Abilities())
+	return nav.Moves(view, r.Robot.Abilities())
 }
 
 // ViewpointOf implements Viewer.
@@ -122,7 +122,7 @@ func (r *Robot) measureRange(ctx context.Context, view core.View, hint Hint) err
 }
 
 func (r *Robot) ways(hint Hint) [][]core.Action {
-	abilities, distance, bearing := r.Driver.Robot.Abilities(), r.ranges[hint.Check.Subject], 0.0
+	abilities, distance, bearing := r.Robot.Abilities(), r.ranges[hint.Check.Subject], 0.0
 	placed := hint.Seen.Box != core.Box{}
 	if placed {
 		bearing = r.Bearing(hint.Seen.Frame, hint.Seen.Box)

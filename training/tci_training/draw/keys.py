@@ -149,9 +149,11 @@ def lamp(canvas: Canvas, box: Box, roundness: float, light: Colour, lit: bool) -
             canvas.fill(heart, 1, light + rng.uniform(0.35, 1.3), soft=1 + side * rng.uniform(0.08, 0.45))
     else:
         vividness = rng.uniform(0.1, 0.6 if light.min() > 0.5 else 0.95)
-        tint = rng.choice([light * vividness + rng.uniform(0, 0.1)] * 3 + [light * 0.15 + rng.uniform(0, 0.3), grey(rng.uniform(0.05, 0.7))])
+        tint = rng.choice(
+            [light * vividness + rng.uniform(0, 0.1)] * 3 + [light * 0.15 + rng.uniform(0, 0.3), grey(rng.uniform(0.05, 0.7))]
+        )
         shading = rng.choice([0, 0.1, 0.2])
-        canvas.fill(lens, roundness, tint * (1 + shading / 2), tint * (1 - shading))
+        canvas.fill(lens, roundness, tint * np.float32(1 + shading / 2), tint * np.float32(1 - shading))
         canvas.bevel(lens, roundness, side * 0.3, shading * rng.uniform(0.5, 4))
         for _ in range(rng.choice([0, 1, 1, 1, 2, 3])):
             glint = Box.around(*polar(lens, rng.uniform(0.35, 0.7), rng.gauss(0, 1.3)), *(side * rng.uniform(0.06, 0.26) for _ in "wh"))

@@ -167,7 +167,16 @@ def short_name(rng: Random) -> str:
 def legend(rng: Random, font: Path, group: str) -> tuple[str, Floats]:
     """A key's name and its mask. The group is "short", "sign" or "words"."""
     if group == "sign":
-        common = ["up", "down", "left", "right"] * 3 + ["power", "power", "plus", "minus", "door open", "door close", "alarm bell", "phone"]
+        common = ["up", "down", "left", "right"] * 3 + [
+            "power",
+            "power",
+            "plus",
+            "minus",
+            "door open",
+            "door close",
+            "alarm bell",
+            "phone",
+        ]
         name = rng.choice([sign for sign in SIGNS if sign != "emergency stop"] + common + [OTHER] * 9)
         return name, sign(rng, name)
     words = short_name(rng) if group == "short" else caption(rng, rng.choice([1, 1, 2]))

@@ -54,6 +54,9 @@ def reading(rng: Random) -> str:
     """What a display might show. A space is a dark cell."""
     style = rng.random()
     digits = "".join(rng.choices("01234567890118", k=rng.choices(range(1, 9), [12, 22, 26, 24, 7, 5, 2, 2])[0]))
+    if style < 0.012:
+        # The test of all segments, at power-on.
+        return rng.choice(["88:88", "88:88", "888", "8888", "8.8.8.", "88", "188"])
     if style < 0.14:
         hours = rng.choice([str(rng.randrange(24)), f"{rng.randrange(24):02}", f"{rng.randrange(100):2}", "0", " "])
         return f"{hours}:{rng.randrange(60):02}" + (f":{rng.randrange(60):02}" if rng.random() < 0.1 else "")
@@ -61,8 +64,8 @@ def reading(rng: Random) -> str:
         return rng.choice(WORDS)
     if style < 0.22:
         return rng.choice("EEFFPPHLCAbdU") + rng.choice(["", "", "-"]) + digits[:2]
-    if style < 0.265:
-        return "".join(rng.choices("AAbbbCcddEFHhLnoPrtUuy", k=rng.randint(1, 4)))
+    if style < 0.28:
+        return "".join(rng.choices("AAbbbCCcddEFHhLnoPrtUuy", k=rng.choice([1, 2, 3, 4, 4])))
     if style < 0.65 and len(digits) > 1:
         point = max(1, len(digits) - rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4]))
         digits = digits[:point] + "." + digits[point:]
