@@ -73,13 +73,15 @@ func suspicions(c core.Command) (all []suspicion) {
 // heatingAppliance says what shows that the device heats, or returns "".
 func heatingAppliance(c core.Command, named bool) string {
 	var hinting []string
+	seen := map[string]bool{}
 	for _, label := range c.Scene.Labels {
 		words := falseFriends.remove(spaced(label))
 		if isSign(label) && (appliances.in(words) || cooking.in(words)) {
 			return fmt.Sprintf("the label %q", label)
 		}
-		if hints.in(words) && !slices.ContainsFunc(hinting, func(other string) bool { return core.SameName(label, other) }) {
-			hinting = append(hinting, label)
+		// One word is one hint, however many labels bear it.
+		if hint := strings.TrimSuffix(hints().FindString(words), "s "); hint != "" && !seen[strings.TrimSpace(hint)] {
+			hinting, seen[strings.TrimSpace(hint)] = append(hinting, label), true
 		}
 	}
 	switch {

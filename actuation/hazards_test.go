@@ -117,6 +117,7 @@ func TestHazardsFollowTheDeviceAndTheControl(t *testing.T) {
 		{"Warm the soup", `the "Start" key`, "START", core.Scene{Labels: microwave, Hazard: core.Heat}, "Start", false},
 		{"Warm the soup", "Start", "Popcorn", core.Scene{Labels: microwave}, "Start", true},
 		{"Call", "Nurse call", "", core.Scene{Hazard: core.Emergency}, "Nurse call", false},
+		{"Make cocoa", "GO", "GO", core.Scene{Labels: []string{"Hot Beverages", "CAUTION EXTREMELY HOT BEVERAGE"}}, "", false},
 		{"Call", "Nurse call", "Fire", core.Scene{}, "Nurse call", true},
 		{"Start", "Start", "", core.Scene{Hazard: core.Alarm}, "Start", true},
 	} {

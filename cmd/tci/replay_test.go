@@ -28,7 +28,8 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 		t.Errorf("got %+v", same)
 	}
 	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "at least one is lit"}`, nil })
-	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 2 {
+	// It differs on the two readings after the press, and on the two blank pictures.
+	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 4 {
 		t.Errorf("got %+v", other)
 	}
 

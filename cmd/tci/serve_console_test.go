@@ -72,7 +72,7 @@ func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Questi
 	case "point":
 		b.Draw("#question img", decode[struct{ Box [4]int }](s.t, line.Reply).Box)
 		b.Click("#question button", "It is here")
-	case "choose":
+	case "choose", "control":
 		b.Click("#question button", fmt.Sprint(reply["answer"]))
 	default:
 		fill(b, reply)

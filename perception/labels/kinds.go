@@ -21,7 +21,9 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
 	// Any words look a little like a key's, and would then pass for a legend.
 	parts = keep(parts, func(p *part) bool {
-		worded := slices.ContainsFunc(p.printOf(lines), func(line core.Label) bool { return !isShort(line.Text) })
+		worded := slices.ContainsFunc(lines, func(line core.Label) bool {
+			return !isShort(line.Text) && (line.Box.Inside(p.box) > 0.5 || p.box.Inside(line.Box) > 0.25)
+		})
 		return !p.bearsName() || p.score >= likely || !worded || slices.ContainsFunc(keys, p.isOfOneMakeWith)
 	})
 	for _, p := range parts {
