@@ -22,7 +22,7 @@ func (c Case) comparison() (result comparison) {
 	if slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), func(e core.Evidence) bool { return e.Answer == core.Blinking }) {
 		return result
 	}
-	withBaseline := where(c.Evidence, func(e core.Evidence) bool { return isComparison(e) && !e.Since.After(c.Acted) })
+	withBaseline := where(c.Evidence, func(e core.Evidence) bool { return isComparison(e) && !e.Since.After(c.Acted) && !c.outOfSight(e) })
 	latest := where(withBaseline, func(e core.Evidence) bool { return e.Captured.Equal(withBaseline[len(withBaseline)-1].Captured) })
 	slices.SortStableFunc(latest, func(a, b core.Evidence) int { return b.Since.Compare(a.Since) })
 	for _, e := range latest {
@@ -34,6 +34,12 @@ func (c Case) comparison() (result comparison) {
 	}
 	result.same = !result.differs && result.sameSince != nil && !result.sameSince.After(c.started())
 	return result
+}
+
+// outOfSight is true of a comparison that found no change from a viewpoint where a model could not see the subject.
+func (c Case) outOfSight(e core.Evidence) bool {
+	there := where(slices.Concat(c.Baseline, c.Evidence), func(o core.Evidence) bool { return o.Viewpoint == e.Viewpoint })
+	return e.Compared == core.Same && slices.ContainsFunc(there, isReading) && !slices.ContainsFunc(there, c.definite)
 }
 
 // unchangedReadings are the contrary readings from before the last action that pixels show to hold still.
@@ -96,7 +102,9 @@ func (c Case) changed(w weight) bool {
 	case change.differs:
 		return !c.heldBefore() || c.lean(c.firstBaseline()) < 1 || (c.Check.Cue == core.Motion && measured && !change.moving)
 	// Even a disputed box that did not change casts doubt on readings that did.
-	case !measured && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Place == core.Outlier && e.Compared == core.Same }):
+	case !measured && slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool {
+		return e.Place == core.Outlier && e.Compared == core.Same && !c.outOfSight(e)
+	}):
 		return false
 	}
 	// Words that were missing from a whole frame may only have been out of its view.

@@ -91,10 +91,16 @@ func (c Case) judge(hold time.Duration) Finding {
 		return f.open(Wait, "it must keep holding")
 	case supported:
 		return f.supported(w, now)
-	case w.odds <= 1/standards[c.Standard].unmet && w.late && c.located(w, contrary):
+	case w.odds <= 1/standards[c.Standard].unmet && w.late && c.located(w, contrary) && !c.dissentUnheard(w, now):
 		return f.refuted(w, now, metEarlier)
 	}
 	return f.undecided(w, now)
+}
+
+// dissentUnheard is true while a model's word against the lamp reader has not been asked the other way round.
+func (c Case) dissentUnheard(w weight, now []core.Evidence) bool {
+	reading, read := newest(lastFrame(now), isReading)
+	return read && c.supports(reading) && reading.Turned == "" && !c.counts(reading, c.comparison()) && !slices.ContainsFunc(w.votes, isDirect)
 }
 
 func (f Finding) open(need Need, reason string) Finding {

@@ -239,6 +239,17 @@ func TestChecksThatHeldBeforeTheLastPressMustKeepHolding(t *testing.T) {
 	}
 }
 
+func TestPixelsSayNothingFromWhereTheSubjectCannotBeSeen(t *testing.T) {
+	s := sessionOf(words, seen{read("0:20", 5, -9), read(core.CannotTell, 0, -1), compared(words, core.Same, -1, 1), read(core.CannotTell, 0, 1)})
+	s.add(seen{read("End", 1, 2), read("End", 2, 3), read("End", 3, 4)})
+	s.expect(t, "it changed", Met, Nothing)
+}
+
+func TestTheLampReaderAloneDoesNotOverruleAModel(t *testing.T) {
+	s := sessionOf(lamp, seen{glow("lit", 0, -1), read("unlit", 0, -1), compared(lamp, core.Same, -1, 6), glow("lit", 0, 6), read("unlit", 0, 6)})
+	s.expect(t, "the model is asked the other way round", Open, ReadNegated)
+}
+
 func TestAChangeThatTheFirstOfTwoPressesMadeIsSeen(t *testing.T) {
 	s := NewSession([]core.Check{fifty}, Full)
 	s.Append(Entry{Mark: Operated, At: at(-5)})

@@ -65,7 +65,9 @@ func (c Case) weigh(stretch []core.Evidence) weight {
 	w.basis = c.bases(w.votes)
 	w.odds = product(w.basis)
 	agreesOnChange := w.odds > 1 && change.differs && !change.moving && !c.heldBefore() && len(unchanged) == 0
-	agreesOnNone := w.odds < 1 && (change.same || len(unchanged) > 0) && !c.heldBefore() && c.Actions > 0
+	// Where sources disagree both before and after, that nothing changed takes no side.
+	disputed := slices.ContainsFunc(w.votes, c.supports) && slices.ContainsFunc(c.before(), c.supports)
+	agreesOnNone := w.odds < 1 && (change.same || len(unchanged) > 0) && !c.heldBefore() && c.Actions > 0 && !disputed
 	if agreesOnChange {
 		w.basis = append(w.basis, Basis{Kind: Comparison, For: 1, Odds: comparisonOdds})
 	} else if agreesOnNone {
