@@ -87,7 +87,10 @@ var twins = strings.NewReplacer("o", "0", "i", "1")
 // weigh returns the name with the most evidence. Each reader gives odds for its own answer. PP-OCR's readings of one
 // key err together, so its further ones count for little. What is left of a name's odds, over its rivals', is its confidence.
 func weigh(p *part, readings []core.Label) core.Label {
-	spellingOf := func(label core.Label) string { return string(label.Symbol) + twins.Replace(core.Spelling(label.Text)) }
+	// The key reader knows no slash, and takes I/O for 10.
+	spellingOf := func(label core.Label) string {
+		return string(label.Symbol) + twins.Replace(core.Spelling(label.Text)) + strings.Repeat("/", strings.Count(label.Text, "/"))
+	}
 	odds := map[string]float64{}
 	for _, reading := range readings {
 		own, before := ocrOdds(reading, p.key), odds[spellingOf(reading)]
@@ -142,7 +145,7 @@ const agreement = 4
 func ocrOdds(reading core.Label, key nets.KeyReading) float64 {
 	odds := 0.25 * reading.Confidence / (1.005 - reading.Confidence)
 	switch {
-	case !isShort(reading.Text):
+	case !isShort(reading.Text), strings.Contains(reading.Text, "/"):
 		return odds * 4 // A word is not seen by chance.
 	case strings.ContainsAny(reading.Text, "123456789"):
 		return odds

@@ -81,7 +81,18 @@ func detectParts(picture *image.RGBA) []*part {
 		// A weak detection that is plainly a blank key is borne out by that.
 		keys[i].sure = keys[i].sure || (keys[i].bearsName() && reading.Sure && reading.Name == nets.Blank && keys[i].score >= plausible)
 	}
-	return rankWithinKinds(parts)
+	parts = rankWithinKinds(parts)
+	// Plates that run into each other are a row that was cut up wrongly, so none can be told by its place.
+	for _, p := range parts {
+		if p.kind == core.KindSwitchPlate && slices.ContainsFunc(parts, p.runsInto) {
+			p.sure = false
+		}
+	}
+	return parts
+}
+
+func (p *part) runsInto(other *part) bool {
+	return other != p && other.kind == p.kind && other.score > 0.8*p.score && p.box.Inside(other.box) > 0.25
 }
 
 // lookCloser finds a sign that is small on its key, and so passed for some other icon.

@@ -142,6 +142,7 @@ func TestTheTwoReadersAreWeighed(t *testing.T) {
 		{nets.KeyReading{Name: "8", Probability: 0.6}, core.Label{}, ""},
 		{nets.KeyReading{Name: "8", Probability: 0.99, Sure: true}, core.Label{}, "8"},
 		{nets.KeyReading{Name: "8", Probability: 0.99, Sure: true}, core.Label{Text: "3", Confidence: 0.999}, ""},
+		{nets.KeyReading{Name: "10", Probability: 0.9, Sure: true}, core.Label{Text: "I/O", Confidence: 0.95}, ""},
 		{nets.KeyReading{Name: nets.Blank, Probability: 0.99, Sure: true}, core.Label{Text: "O", Confidence: 0.95}, ""},
 		{nets.KeyReading{Name: "up", Probability: 0.99, Sure: true}, core.Label{Text: "A", Confidence: 0.9}, "▲"},
 	} {
