@@ -93,6 +93,16 @@ func TestDrawn(t *testing.T) {
 	}
 }
 
+func TestAStripLightIsNotCalledUnlitFromOnePicture(t *testing.T) {
+	picture, strip := image.NewRGBA(image.Rect(0, 0, 300, 200)), core.Box{90, 90, 210, 110}
+	draw.Draw(picture, picture.Rect, image.NewUniform(color.Gray{Y: 220}), image.Point{}, draw.Src)
+	draw.Draw(picture, strip.Rect().Inset(-20), image.NewUniform(color.Gray{Y: 160}), image.Point{}, draw.Src)
+	draw.Draw(picture, strip.Rect(), image.NewUniform(color.Gray{Y: 225}), image.Point{}, draw.Src)
+	if got := lamps.State(picture, strip); got != "" {
+		t.Errorf("it reads %q", got)
+	}
+}
+
 func TestOutOfView(t *testing.T) {
 	taught := bench{boards[0], colours[0], 10, 0.5}.led(true)
 	for edge, want := range map[int]string{128: "lit", 78: "lit", 64: "", 0: ""} {
