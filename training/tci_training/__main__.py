@@ -44,7 +44,7 @@ def main(arguments: list[str] | None = None) -> torch.nn.Module:
     parser.add_argument("network", choices=RECIPES)
     parser.add_argument("folders", nargs="*", type=Path, help="labelled photos; with none, it learns from drawings alone")
     parser.add_argument("--out", type=Path, required=True, help="the folder for the network and its checkpoint")
-    parser.add_argument("--steps", type=int, help="default: as many as the built-in network had")
+    parser.add_argument("--steps", type=int, help="default: enough to learn from random weights")
     parser.add_argument("--start-from", type=Path, metavar="FILE", help="a network file to go on from, in place of random weights")
     parser.add_argument("--minutes", type=float, default=90, help="stop after this long; the same command goes on (default 90)")
     parser.add_argument("--seed", type=int, default=1)
