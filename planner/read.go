@@ -63,12 +63,16 @@ func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, 
 	question := Question{Kind: Choose, Frame: frame, Crop: crop, Subject: check.Subject, Text: check.Question, Options: check.Answers, Lamp: aboutLight(check)}
 	if check.Cue == core.Text {
 		question.Kind = Transcribe
-		if crop == (core.Box{}) && p.Labels != nil {
-			labels, err := p.labels(ctx, frame, crop)
+		if p.Labels != nil {
+			labels, err := p.labels(ctx, frame, core.Box{})
 			if err != nil {
 				return core.Evidence{}, err
 			}
-			question.Crop = linesSaying(linesOf(check.Subject, slices.Clone(labels), false), check.Expect, frame.Image.Rect)
+			placed := crop != core.Box{}
+			labels = keep(labels, func(l core.Label) bool { return !placed || crop.Contains(l.Box.Centre()) })
+			if lines := linesSaying(linesOf(check.Subject, labels, placed), check.Expect, frame.Image.Rect); lines != (core.Box{}) {
+				question.Crop = lines
+			}
 		}
 	}
 	answer, err := p.ask(ctx, p.Reading, question)
