@@ -72,7 +72,7 @@ lint:
 	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT) training
 	$(VENV)/ruff format --check $(PYTHON_KIT) $(ROS_KIT) training
 	$(VENV)/mypy --config-file $(ROS_KIT)/setup.cfg $(PYTHON_KIT)/tci_robot $(ROS_KIT)/tci_ros2
-	$(VENV)/mypy --config-file training/pyproject.toml --python-executable $(TRAINING_PYTHON) training/tci_training
+	$(VENV)/mypy --config-file training/pyproject.toml --cache-dir .mypy_cache/training --python-executable $(TRAINING_PYTHON) training/tci_training
 
 ## model: set up the local model and the label reader.
 model:

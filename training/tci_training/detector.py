@@ -68,9 +68,11 @@ def targets(controls: list[Control]) -> Floats:
         own = bell > score
         near = bell * (bell > 0.3)
         # A large control has more cells, which each weigh less.
-        values = (bell, min(1, 3 / math.sqrt(bell.sum())), near / near.sum(), across / box.w, down / box.h)
-        for plane, value in zip((score, weight, box_weight, dx, dy), values, strict=True):
-            np.copyto(plane, value, where=own)
+        weight[own] = min(1, 3 / math.sqrt(bell.sum()))
+        np.copyto(score, bell, where=own)
+        np.copyto(box_weight, near / near.sum(), where=own)
+        np.copyto(dx, across / box.w, where=own)
+        np.copyto(dy, down / box.h, where=own)
         w[own], h[own] = math.log(box.w / 32), math.log(box.h / 32)
         kind[own] = KINDS.index(control.kind) if control.kind in KINDS else 0
     return target
