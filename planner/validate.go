@@ -148,3 +148,9 @@ func checkAction(a core.Action) error {
 	}
 	return nil
 }
+
+// TidyCheck holds the check that a person shows to the same rules.
+func TidyCheck(check core.Check) (core.Check, error) { return tidyCheck(check) }
+
+// CheckAction returns what an action lacks.
+func CheckAction(action core.Action) error { return checkAction(action) }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"runtime/debug"
 	"slices"
@@ -44,6 +45,11 @@ type episode struct {
 	armOut bool
 	// attendant, if set, gives the loop its people in place of the keyboard.
 	attendant func(*session.Session)
+	// narration, if set, gets the lines in place of the terminal.
+	narration io.Writer
+	// shown is true of a demonstration, and taught has the goals that it stored.
+	shown  bool
+	taught []string
 }
 
 // summary is what --json prints.
@@ -52,7 +58,7 @@ type summary = record.Summary
 // recorded runs the body inside a record, which ends with a verdict whatever happens.
 func (a *app) recorded(e *episode, body func() error) (err error) {
 	secrets := e.config.Secrets()
-	e.printer = progress.New(a.narration(), secrets)
+	e.printer = progress.New(cmp.Or[io.Writer](e.narration, a.narration()), secrets)
 	prune(e.config.Record, e.printer.Say)
 	if e.record, err = record.Create(e.config.Record.Dir, e.clock, secrets); err != nil {
 		return err
@@ -60,7 +66,7 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	e.record.PanelsOnly = e.config.Record.Pictures == configs.PanelPictures
 	s := &e.summary
 	s.Result, s.Answers, s.Record = record.NoResult(), map[string]int{}, e.record.Dir
-	if err = e.log().Add(record.Start{Build: build(), Time: e.clock.Now(), Armed: e.armed, Strategy: e.plain.String(), Settings: e.config}); err == nil {
+	if err = e.log().Add(record.Start{Build: build(), Time: e.clock.Now(), Armed: e.armed, Strategy: e.strategy(), Settings: e.config}); err == nil {
 		err = e.journal().Room()
 	}
 	if err == nil {
@@ -89,6 +95,13 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 		err = cmp.Or(err, printJSON(s))
 	}
 	return err
+}
+
+func (e *episode) strategy() string {
+	if e.shown {
+		return record.Shown
+	}
+	return e.plain.String()
 }
 
 func (e *episode) printEnding() {

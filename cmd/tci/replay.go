@@ -28,7 +28,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Long: `Of a VIDEO, with --goal or --task: say what the loop reads, what it would do, and its verdict. No robot is used.
 
 Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
-comes out otherwise. With --model, also show where that model would differ.`,
+comes out otherwise. With --model, also show where that model would differ. A folder of runs is gone over run by run.`,
 		Example: `  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
   tci replay runs/RUN --model openai:other`,
 		Args: arguments(1, 1),
@@ -77,6 +77,9 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 				return err
 			}
 		}
+	}
+	if _, err := os.Stat(filepath.Join(dir, "events.jsonl")); err != nil {
+		return a.replayFolder(ctx, dir, others, printer)
 	}
 	rerun, err := replay.Run(ctx, dir, func(kind planner.Kind) *lmm.Model { return others[kind] }, func(d replay.Decision) {
 		printer.Say(d.Kind, fmt.Sprintf("%6.1f s  %s", d.T, d.Replayed))

@@ -21,6 +21,9 @@ type serveFlags struct {
 	panels                   memoryFlags
 	listen, tasks, recordDir string
 	armed, confirm           bool
+	// For a campaign, conduct has the daemon until it returns.
+	campaign *daemon.Campaign
+	conduct  func(*service, *progress.Printer) error
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -97,6 +100,7 @@ func (a *app) serve(ctx context.Context, c configs.Config, f serveFlags) error {
 	defer s.camera.Close()
 	options := s.options()
 	options.Armed, options.Confirm, options.Say = f.armed, f.confirm, printer.Say
+	options.Campaign = f.campaign
 	options.Prune = func() { prune(c.Record, printer.Say) }
 	d, err := daemon.Start(ctx, options)
 	if err != nil {
@@ -110,8 +114,11 @@ func (a *app) serve(ctx context.Context, c configs.Config, f serveFlags) error {
 	}
 	defer leave()
 	defer d.Close() // The robot is stopped before anyone is sent away.
-	door.open(d)
-	if printer.Say("console", door.url); a.json {
+	door.open(d, s.panelFolder())
+	if printer.Say("console", door.url); f.conduct != nil {
+		return f.conduct(s, printer)
+	}
+	if a.json {
 		if err := printJSON(map[string]string{"url": door.url}); err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ import (
 	"tci/configs"
 	"tci/internal/api"
 	"tci/internal/daemon"
+	"tci/internal/paneledit"
 )
 
 const (
@@ -73,9 +74,9 @@ func listen(s configs.Serve) (*door, error) {
 	return d, nil
 }
 
-func (d *door) open(to *daemon.Daemon) {
+func (d *door) open(to *daemon.Daemon, panels paneledit.Folder) {
 	d.server = &http.Server{
-		Handler:           api.New(to, api.Options{Token: d.token, Report: writeReport}),
+		Handler:           api.New(to, api.Options{Token: d.token, Report: writeReport, Panels: panels}),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10,
 		ErrorLog: log.New(io.Discard, "", 0), // A caller's broken handshake is no news.
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -30,6 +31,9 @@ type service struct {
 	lens   perception.Lens
 	daemon atomic.Pointer[daemon.Daemon]
 	busy   atomic.Bool
+	plain  strategy
+	// narration, if set, gets the runs' lines in place of the terminal.
+	narration io.Writer
 }
 
 func (s *service) options() daemon.Options {
@@ -83,6 +87,7 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	defer av.GiveBack() // The next request may be hours away.
 	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
+	e.plain, e.narration, e.shown = s.plain, s.narration, job.Show
 	e.attendant = func(wired *session.Session) {
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
 		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
@@ -102,12 +107,17 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		e.printer.Also = nil
 		e.printer.Say("ended", e.summary.Error)
 	}
-	return s.outcome(e.summary)
+	outcome := s.outcome(e.summary)
+	outcome.Taught = e.taught
+	return outcome
 }
 
 func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error {
 	// The planner is copied before its first use, and the models are handed back unwatched.
 	parts := *s.parts
+	if job.NoModel || job.Show {
+		parts.Reading, parts.Pointing, parts.Planning, parts.models, parts.lines, parts.members = nil, nil, nil, nil, nil, nil
+	}
 	for _, model := range parts.models {
 		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask)
 		if strings.HasPrefix(model.Name, "manual:") {
@@ -122,6 +132,9 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	}
 	if err := e.remember(&parts); err != nil {
 		return err
+	}
+	if job.Show {
+		return s.show(ctx, e, &parts, job)
 	}
 	if err := e.assign(ctx, &parts); err != nil {
 		return err

@@ -1,20 +1,28 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
-	"image/draw"
-	"image/jpeg"
 	"slices"
 
+	"tci/core"
 	"tci/internal/daemon"
 	"tci/internal/memory"
+	"tci/internal/paneledit"
+	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/panel"
 )
+
+// panelFolder is for the console's editor. Its boxes come from the label reader, or else the detector.
+func (s *service) panelFolder() paneledit.Folder {
+	folder := paneledit.Folder{Dir: s.config.PanelsDir(), Place: s.config.Place, Labels: s.parts.Labels}
+	if folder.Labels == nil {
+		folder.Labels = labels.Embedded()
+	}
+	return folder
+}
 
 // teach is tci teach, for boxes that were drawn on a frame.
 func (s *service) teach(drawn daemon.Lesson) (any, error) {
@@ -22,7 +30,7 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 	if _, err := panel.Folder(dir, drawn.Panel); err != nil {
 		return nil, err
 	}
-	photo, err := decodeFrame(drawn.Picture)
+	photo, err := paneledit.DecodePhoto(drawn.Picture)
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +39,7 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	var allowed []string
 	for _, part := range drawn.Parts {
 		kind := planner.PartKind(part.Kind)
 		if !slices.Contains(partKinds, kind) {
@@ -39,8 +48,12 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 		if err := l.addPart(kind, part.Name+"="+boxText(part.Box)); err != nil {
 			return nil, fmt.Errorf("a %s %w", kind, err)
 		}
-		if part.Forbidden {
+		switch {
+		case part.Forbidden == nil:
+		case *part.Forbidden:
 			l.forbid = append(l.forbid, part.Name)
+		case kind == planner.ControlPart:
+			allowed = append(allowed, part.Name)
 		}
 	}
 	if err := l.prepare(); err != nil {
@@ -48,7 +61,12 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 	}
 	m, err := memory.Open(dir)
 	if err == nil {
-		err = m.Update(drawn.Panel, l.apply)
+		err = m.Update(drawn.Panel, func(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
+			for _, control := range allowed {
+				p.Forbidden = slices.DeleteFunc(p.Forbidden, func(name string) bool { return core.SameName(name, control) })
+			}
+			return l.apply(p, keep)
+		})
 	}
 	if err != nil {
 		return nil, err
@@ -58,19 +76,4 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 		return nil, fmt.Errorf("the panel is stored, but cannot be checked: %w", err)
 	}
 	return result, nil
-}
-
-func decodeFrame(data []byte) (*image.RGBA, error) {
-	const maxPixels = 20_000_000
-	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
-	if err == nil && config.Width*config.Height > maxPixels {
-		return nil, errors.New("the picture is over the limit of 20 megapixels; use tci teach for a large photo")
-	}
-	decoded, err := jpeg.Decode(bytes.NewReader(data))
-	if err != nil || decoded.Bounds().Empty() {
-		return nil, errors.New("the picture must be a whole JPEG file, in base64")
-	}
-	photo := image.NewRGBA(decoded.Bounds())
-	draw.Draw(photo, photo.Rect, decoded, image.Point{}, draw.Src)
-	return photo, nil
 }

@@ -37,6 +37,7 @@ type trialFlags struct {
 	records  bool
 	runs     []string
 	outcomes string
+	campaign campaignFlags
 }
 
 func (a *app) trialsCommand() *cobra.Command {
@@ -48,12 +49,20 @@ func (a *app) trialsCommand() *cobra.Command {
 folder of them, or a bundled name. The default model is sim:perfect, a stand-in that answers from the
 true state; sim:noisy adds errors. A stand-in's figures measure the loop, and not a model.
 
-With --runs, it gives the same table for field trials that a person has labelled, in the console or in --outcomes.`,
+With --runs, it gives the same table for field trials that a person has labelled, in the console or in --outcomes.
+With --campaign, it runs a list of goals on a real robot, under several conditions, and compares them.`,
 		Example: `  tci trials scenarios --seeds 20 --model sim:noisy --out results
   tci trials microwave --seed 7 --model sim:noisy
-  tci trials --runs runs --outcomes outcomes.csv`,
+  tci trials --runs runs --outcomes outcomes.csv
+  tci trials --campaign study.yaml --config lab.yaml --arm`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if f.campaign != (campaignFlags{}) {
+				if err := f.checkCampaign(cmd.Flags(), args); err != nil {
+					return err
+				}
+				return a.campaign(cmd.Context(), f)
+			}
 			if f.runs != nil || f.outcomes != "" {
 				return a.printTrials(f.field(cmd.Flags(), args))
 			}
@@ -82,6 +91,7 @@ func (f *trialFlags) add(flags *pflag.FlagSet) {
 	flags.Uint64Var(&f.run.First, "first-seed", 1, "the `SEED` to count from")
 	flags.IntVar(&f.run.Jobs, "jobs", 0, "episodes at a time (default: one a core, or 1 with a real model)")
 	f.plain.add(flags)
+	f.campaign.add(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results; the same command resumes it")
 	flags.StringVar(&f.shard, "shard", "", "run only part `I/N`")
 	flags.BoolVar(&f.run.NoStarts, "no-starts", false, "start from each scenario's state, and not from one of its starts")

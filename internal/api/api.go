@@ -15,6 +15,7 @@ import (
 
 	"tci/internal/console"
 	"tci/internal/daemon"
+	"tci/internal/paneledit"
 )
 
 //go:embed openapi.yaml
@@ -26,13 +27,15 @@ type Options struct {
 	Token string
 	// Report writes a run's page.
 	Report func(w io.Writer, dir string) error
+	Panels paneledit.Folder
 }
 
 type server struct {
 	Options
 	daemon *daemon.Daemon
 	// reading is held while records are read, which takes memory and processor from the loop.
-	reading sync.Mutex
+	reading   sync.Mutex
+	labelling sync.Mutex
 }
 
 // handler returns what to send as JSON, or nil if it has answered by itself.
@@ -55,6 +58,14 @@ func (s *server) routes() map[string]handler {
 		"GET /v1/frame":                            s.frame,
 		"GET /v1/tasks":                            s.tasks,
 		"POST /v1/panels":                          s.teach,
+		"GET /v1/panels":                           s.withPanels(s.panels),
+		"GET /v1/panels/{name}":                    s.withPanels(s.panel),
+		"PUT /v1/panels/{name}":                    s.withPanels(s.savePanel),
+		"DELETE /v1/panels/{name}":                 s.withPanels(s.forgetPanel),
+		"GET /v1/panels/{name}/picture":            s.withPanels(s.panelPicture),
+		"POST /v1/proposals":                       s.propose,
+		"GET /v1/tally":                            s.tally,
+		"GET /v1/runs/{name}":                      s.run,
 		"GET /v1/runs":                             s.runs,
 		"GET /v1/runs/{name}/report":               s.report,
 		"PUT /v1/runs/{name}/label":                s.label,

@@ -21,7 +21,9 @@ import (
 
 	"tci/core"
 	"tci/internal/daemon"
+	"tci/internal/paneledit"
 	"tci/internal/record"
+	"tci/internal/show"
 	"tci/internal/testkit"
 	"tci/internal/testkit/served"
 )
@@ -190,7 +192,7 @@ func TestPastRunsArePagedAndLabelled(t *testing.T) {
 	}
 	_ = json.Unmarshal([]byte(r.want(200, "", "GET /v1/runs", "")), &first)
 	_ = json.Unmarshal([]byte(r.want(200, "", "GET /v1/runs?before=b00", "")), &second)
-	if len(first.Runs) != runsOnAPage || !first.More || first.Runs[0] != (run{Name: "b19", Goal: "go", Verdict: core.Failed, Steps: 2, Seconds: 9}) {
+	if len(first.Runs) != runsOnAPage || !first.More || first.Runs[0] != (run{Name: "b19", Goal: "go", State: daemon.Finished, Verdict: core.Failed, Steps: 2, Seconds: 9}) {
 		t.Errorf("got %+v", first)
 	}
 	if len(second.Runs) != 2 || second.More || !strings.Contains(second.Runs[0].Reason, "events.jsonl:1") || second.Runs[1].Verdict != "" || second.Runs[1].Label.Outcome != record.Failure {
@@ -223,6 +225,8 @@ func TestTheDescriptionHasEveryRouteAndKey(t *testing.T) {
 	for name, value := range map[string]any{
 		"Order": daemon.Order{}, "Request": daemon.Request{}, "Status": statusWithEvents{}, "Part": daemon.Part{}, "Event": daemon.Event{},
 		"Question": daemon.Question{}, "Lesson": daemon.Lesson{}, "Run": run{}, "Label": record.Label{}, "Refusal": daemon.Refusal{},
+		"Showing": show.State{}, "Move": show.Move{}, "Campaign": daemon.Campaign{}, "Tally": tally{}, "ListedPanel": paneledit.Listed{},
+		"Panel": paneledit.Document{}, "SavedPanel": paneledit.Saved{}, "Photo": paneledit.Photo{}, "Proposal": paneledit.Proposal{},
 	} {
 		actual := testkit.Must(jsonschema.ForType(reflect.TypeOf(value), nil))
 		if got, want := slices.Sorted(maps.Keys(described.Components.Schemas[name].Properties)), slices.Sorted(maps.Keys(actual.Properties)); !slices.Equal(got, want) {

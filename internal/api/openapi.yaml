@@ -105,7 +105,7 @@ paths:
               properties:
                 "yes": {type: boolean, description: For approve.}
                 text: {type: string, maxLength: 2000, description: For ask.}
-                reply: {type: object, description: "For manual, in the question's schema."}
+                reply: {type: object, description: "For manual, in the question's schema. For show, a Move."}
       responses:
         "200": {$ref: "#/components/responses/Status"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -146,7 +146,68 @@ paths:
                 properties:
                   tasks: {type: array, items: {type: object, properties: {name: {type: string}, goal: {type: string}, error: {type: string}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/panels/{name}:
+    get:
+      operationId: getPanel
+      summary: A stored panel, as it can be edited
+      parameters: [{$ref: "#/components/parameters/panel"}]
+      responses:
+        "200": {description: The panel., content: {application/json: {schema: {$ref: "#/components/schemas/Panel"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: savePanel
+      summary: Store a whole panel, and rename it if its name differs
+      description: 409 means that its revision is not the stored one, and nothing was changed.
+      parameters: [{$ref: "#/components/parameters/panel"}]
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Panel"}}}}
+      responses:
+        "200": {description: The panel as stored., content: {application/json: {schema: {$ref: "#/components/schemas/SavedPanel"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: forgetPanel
+      summary: Remove a panel
+      parameters: [{$ref: "#/components/parameters/panel"}]
+      responses:
+        "200": {description: Its name., content: {application/json: {schema: {type: object, properties: {forgotten: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/panels/{name}/picture:
+    get:
+      operationId: getPanelPicture
+      summary: A picture that a panel names
+      parameters: [{$ref: "#/components/parameters/panel"}, {name: file, in: query, required: true, schema: {type: string}}]
+      responses:
+        "200": {description: The picture., content: {image/jpeg: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/proposals:
+    post:
+      operationId: propose
+      summary: Find the parts in a photo, and carry boxes over from an earlier one
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Photo"}}}}
+      responses:
+        "200": {description: What was found., content: {application/json: {schema: {$ref: "#/components/schemas/Proposal"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/tally:
+    get:
+      operationId: getTally
+      summary: Count the labels of all runs
+      responses:
+        "200": {description: The counts., content: {application/json: {schema: {$ref: "#/components/schemas/Tally"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/runs/{name}:
+    get:
+      operationId: getRun
+      summary: One record, with its label
+      parameters: [{$ref: "#/components/parameters/name"}]
+      responses:
+        "200": {description: The run., content: {application/json: {schema: {$ref: "#/components/schemas/Run"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/panels:
+    get:
+      operationId: listPanels
+      summary: The stored panels
+      responses:
+        "200": {description: A line for each., content: {application/json: {schema: {type: object, properties: {panels: {type: array, items: {$ref: "#/components/schemas/ListedPanel"}}}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: teach
       summary: Store one screen of a panel
@@ -178,12 +239,13 @@ paths:
     put:
       operationId: label
       summary: Say what really happened in a run
+      description: A key that is left out stays as it is. An empty one is taken off.
       parameters: [{$ref: "#/components/parameters/name"}]
       requestBody:
         required: true
         content:
           application/json:
-            schema: {type: object, required: [outcome], properties: {outcome: {type: string, enum: [success, failure]}, note: {type: string, maxLength: 2000}}}
+            schema: {type: object, minProperties: 1, properties: {outcome: {type: string, enum: [success, failure, ""]}, note: {type: string, maxLength: 2000}}}
       responses:
         "200": {description: The stored label., content: {application/json: {schema: {$ref: "#/components/schemas/Label"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -222,6 +284,7 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     name: {name: name, in: path, required: true, description: The name of the run's folder., schema: {type: string}}
+    panel: {name: name, in: path, required: true, description: The name of the panel., schema: {type: string}}
     wait: {name: wait, in: query, description: "How long to wait for the request's end, such as 90s, up to 1h.", schema: {type: string}}
     after: {name: after, in: query, description: "Also give the events after this id. 0 gives the last 1,000.", schema: {type: integer, format: int64}}
   responses:
@@ -243,6 +306,8 @@ components:
         task_name: {type: string}
         confirm: {type: boolean, description: Have each control approved before it is operated.}
         dry_run: {type: boolean, description: "Send no motion, even when armed."}
+        show: {type: boolean, description: "Have a person show the goal, by answering questions of the kind show. It needs arming."}
+        no_model: {type: boolean, description: Leave the goal to the stored panels and the on-board readers.}
     Request:
       type: object
       required: [id, goal, state, armed, confirm, started]
@@ -255,6 +320,8 @@ components:
         started: {type: string, format: date-time}
         ended: {type: string, format: date-time}
         run: {type: string, description: The name of its record's folder.}
+        show: {type: boolean, description: It is a demonstration.}
+        taught: {type: array, items: {type: string}, description: The goals that a demonstration stored.}
         verdict: {type: string, enum: [verified, failed, impossible, unknown]}
         reason: {type: string}
         warning: {type: string, description: For the person beside the robot.}
@@ -275,6 +342,7 @@ components:
         last: {oneOf: [{$ref: "#/components/schemas/Request"}, {type: "null"}]}
         question: {oneOf: [{$ref: "#/components/schemas/Question"}, {type: "null"}]}
         thinking: {type: string, description: The model that the run waits for.}
+        campaign: {$ref: "#/components/schemas/Campaign"}
         events: {type: array, items: {$ref: "#/components/schemas/Event"}}
     Part:
       type: object
@@ -289,7 +357,7 @@ components:
       properties:
         id: {type: integer, format: int64, description: "It rises by one, and by more at a restart."}
         time: {type: string, format: date-time}
-        type: {type: string, description: "started, line, question, answered, ended or daemon."}
+        type: {type: string, description: "started, line, question, answered, ended, labelled or daemon."}
         request: {type: string}
         topic: {type: string}
         text: {type: string}
@@ -299,7 +367,7 @@ components:
       required: [id, kind, text, pictures]
       properties:
         id: {type: string}
-        kind: {type: string, enum: [approve, ask, manual]}
+        kind: {type: string, enum: [approve, ask, manual, show]}
         text: {type: string}
         expires: {type: string, format: date-time}
         pictures: {type: integer}
@@ -311,6 +379,134 @@ components:
             schema: {type: object}
             pixels: {type: boolean, description: "If false, boxes run from 0 to 1000."}
             y_first: {type: boolean}
+            previous: {type: object, description: The reply that is to be mended or reviewed.}
+        choices: {type: array, items: {type: string}, description: The only answers to this ask.}
+        show: {$ref: "#/components/schemas/Showing"}
+    Showing:
+      type: object
+      properties:
+        stage: {type: string, enum: [show, undo, review]}
+        problem: {type: string, description: Why the last move was not made.}
+        note: {type: string}
+        verbs: {type: array, items: {type: string}}
+        steps: {type: array, items: {type: string}}
+        parts: {type: array, items: {$ref: "#/components/schemas/FoundPart"}}
+        chosen: {type: object, description: The name and box of a control that has been approached.}
+        seen_before: {type: boolean, description: "If true, next may be skip."}
+        panel: {type: string}
+        reverse: {type: string}
+        put_back: {type: boolean}
+    Move:
+      type: object
+      description: It has one of action, mark, next and store. With none, a new picture is taken.
+      properties:
+        action: {type: object, description: "As in a record. It operates the control in box, or is a turn, a look by tilt, or a back_up."}
+        box: {$ref: "#/components/schemas/Box"}
+        mark:
+          type: object
+          description: What shows success, in box.
+          properties:
+            name: {type: string}
+            evidence: {type: string, enum: [lamp, text, appearance]}
+            now: {type: string}
+            before: {type: string}
+            within: {type: number}
+            change: {type: boolean}
+        next: {type: string, enum: [put_back, skip, remark]}
+        store: {type: object, properties: {panel: {type: string}, reverse: {type: string}}}
+    Campaign:
+      type: object
+      properties:
+        name: {type: string}
+        done: {type: integer}
+        total: {type: integer}
+        phase: {type: string, enum: [starting, reset, running, truth, paused, finished]}
+        goal: {type: string}
+        condition: {type: string}
+        blind: {type: boolean, description: "A person gives the truth, so verdicts and conditions are left out."}
+        conditions: {type: array, items: {type: object, properties: {name: {type: string}, trials: {type: integer}, successes: {type: integer}}}}
+    ListedPanel:
+      type: object
+      properties:
+        name: {type: string}
+        place: {type: string}
+        picture: {type: string}
+        screens: {type: integer}
+        controls: {type: integer}
+        goals: {type: array, items: {type: string}}
+        error: {type: string, description: Why it is damaged.}
+    Panel:
+      type: object
+      description: Each was is the stored name or number, and is empty for what is new. What is left out is removed.
+      properties:
+        name: {type: string}
+        revision: {type: string, description: Empty for a new panel.}
+        place: {type: string}
+        notes: {type: string}
+        forbidden: {type: array, items: {type: string}, description: The forbidden names that no box bears.}
+        screens:
+          type: array
+          maxItems: 100
+          items:
+            type: object
+            properties:
+              was: {type: string}
+              name: {type: string}
+              picture: {type: string}
+              photo: {type: string, contentEncoding: base64, contentMediaType: image/jpeg, description: It takes the picture's place.}
+              parts:
+                type: array
+                maxItems: 200
+                items:
+                  type: object
+                  properties:
+                    was: {type: string}
+                    kind: {type: string, enum: [control, lamp, display, varies]}
+                    name: {type: string}
+                    box: {$ref: "#/components/schemas/Box"}
+                    forbidden: {type: boolean}
+        goals:
+          type: array
+          items:
+            type: object
+            properties:
+              was: {type: integer, minimum: 1}
+              say: {type: array, items: {type: string}}
+              checks: {type: array, items: {type: object, description: "Its text, looks and within. Only within can be changed."}}
+              routes: {type: array, items: {type: string}, readOnly: true}
+    SavedPanel:
+      type: object
+      properties:
+        panel: {$ref: "#/components/schemas/Panel"}
+        readings: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+    Photo:
+      type: object
+      required: [picture]
+      properties:
+        picture: {type: string, contentEncoding: base64, contentMediaType: image/jpeg}
+        earlier: {type: string, contentEncoding: base64, contentMediaType: image/jpeg}
+        boxes: {type: array, maxItems: 200, items: {$ref: "#/components/schemas/Box"}, description: In the earlier picture.}
+    Proposal:
+      type: object
+      properties:
+        parts: {type: array, items: {$ref: "#/components/schemas/FoundPart"}}
+        carried: {type: array, items: {oneOf: [{$ref: "#/components/schemas/Box"}, {type: "null"}]}}
+    FoundPart:
+      type: object
+      properties:
+        kind: {type: string, enum: [control, lamp, display]}
+        name: {type: string}
+        box: {$ref: "#/components/schemas/Box"}
+        forbidden: {type: boolean}
+        source: {type: string}
+    Tally:
+      type: object
+      properties:
+        success: {type: integer}
+        failure: {type: integer}
+        unlabelled: {type: integer}
+        uncounted: {type: integer, description: Dry runs and demonstrations.}
     Lesson:
       type: object
       required: [panel, picture]
@@ -329,7 +525,7 @@ components:
               kind: {type: string, enum: [control, lamp, display]}
               name: {type: string}
               box: {$ref: "#/components/schemas/Box"}
-              forbidden: {type: boolean}
+              forbidden: {type: boolean, description: "False lifts it, and leaving it out changes nothing."}
     Run:
       type: object
       properties:
@@ -337,7 +533,10 @@ components:
         time: {type: string, format: date-time}
         goal: {type: string}
         verdict: {type: string, description: "Empty while it runs, or if a crash cut it short."}
+        state: {type: string, enum: [running, finished, cancelled, stopped, interrupted]}
         reason: {type: string}
+        warning: {type: string}
+        show: {type: boolean}
         armed: {type: boolean}
         steps: {type: integer}
         seconds: {type: number}
@@ -346,7 +545,7 @@ components:
       type: object
       properties:
         version: {type: integer}
-        outcome: {type: string, enum: [success, failure]}
+        outcome: {type: string, enum: [success, failure, ""]}
         note: {type: string}
         at: {type: string, format: date-time}
     Box: {type: array, items: {type: integer}, minItems: 4, maxItems: 4, description: "x1, y1, x2, y2 in pixels."}

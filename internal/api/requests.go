@@ -117,13 +117,3 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) (any, error) {
 func (s *server) tasks(http.ResponseWriter, *http.Request) (any, error) {
 	return map[string]any{"tasks": s.daemon.Tasks()}, nil
 }
-
-func (s *server) teach(w http.ResponseWriter, r *http.Request) (any, error) {
-	const maxLesson = 16 << 20
-	var lesson daemon.Lesson
-	if err := decode(w, r, maxLesson, &lesson); err != nil {
-		return nil, err
-	}
-	allow(w, time.Minute)
-	return s.daemon.Teach(lesson)
-}

@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"net/http"
 	"os"
@@ -23,35 +22,41 @@ type run struct {
 	Name string    `json:"name"`
 	Time time.Time `json:"time,omitzero"`
 	Goal string    `json:"goal"`
+	// State is as a request's.
+	State string `json:"state"`
 	// Verdict is empty for a run that is under way, or was cut short by a crash.
 	Verdict core.Verdict  `json:"verdict"`
 	Reason  string        `json:"reason"`
+	Warning string        `json:"warning,omitempty"`
 	Armed   bool          `json:"armed"`
+	Show    bool          `json:"show,omitempty"`
 	Steps   int           `json:"steps"`
 	Seconds float64       `json:"seconds"`
 	Label   *record.Label `json:"label"`
 }
 
 // summarise reports false for a folder that is no record.
-func summarise(dir string) (run, bool) {
-	r := run{Name: filepath.Base(dir)}
-	events, err := record.Read(dir)
+func (s *server) summarise(dir string) (run, bool) {
+	open := record.Open(dir) // Before the reading, or a run that ends in between would pass for a crash.
+	o, err := record.Skim(dir)
 	if errors.Is(err, os.ErrNotExist) {
-		return r, false
+		return run{}, false
 	}
-	for _, event := range events {
-		r.Seconds = event.T
-		switch data, _ := event.Decode(); data := data.(type) { // What is damaged stays empty.
-		case *record.Start:
-			r.Time, r.Armed = data.Time, data.Armed
-		case *record.Goal:
-			r.Goal = data.Goal
-		case *record.Summary:
-			r.Goal, r.Verdict, r.Reason, r.Steps = cmp.Or(data.Goal, r.Goal), data.Verdict, data.Reason, data.Steps
-		}
+	r := run{
+		Name: filepath.Base(dir), Time: o.Time, Goal: o.Goal, State: daemon.StateOf(o.Error), Verdict: o.Verdict, Reason: o.Reason,
+		Warning: o.Warning, Armed: o.Armed, Show: o.Strategy == record.Shown, Steps: o.Steps, Seconds: o.Seconds,
+	}
+	switch {
+	case o.Verdict == "" && open:
+		r.State = daemon.Running
+	case o.Verdict == "":
+		r.State = daemon.Interrupted
+	}
+	if s.daemon.Blind() {
+		r.Verdict, r.Reason = "", ""
 	}
 	label, unlabelled := record.ReadLabel(dir)
-	if r.Name, r.Label = filepath.Base(dir), label; err != nil || unlabelled != nil {
+	if r.Label = label; err != nil || unlabelled != nil {
 		r.Reason = errors.Join(err, unlabelled).Error()
 	}
 	return r, true
@@ -71,7 +76,7 @@ func (s *server) runs(_ http.ResponseWriter, r *http.Request) (any, error) {
 		if !folder.IsDir() || (before != "" && folder.Name() >= before) {
 			continue
 		}
-		if found, ok := summarise(filepath.Join(s.daemon.Records(), folder.Name())); ok {
+		if found, ok := s.summarise(filepath.Join(s.daemon.Records(), folder.Name())); ok {
 			if page.More = len(page.Runs) == runsOnAPage; page.More {
 				break
 			}
@@ -79,6 +84,15 @@ func (s *server) runs(_ http.ResponseWriter, r *http.Request) (any, error) {
 		}
 	}
 	return page, nil
+}
+
+func (s *server) run(_ http.ResponseWriter, r *http.Request) (any, error) {
+	dir, err := s.folder(r)
+	if err != nil {
+		return nil, err
+	}
+	found, _ := s.summarise(dir)
+	return found, nil
 }
 
 func (s *server) folder(r *http.Request) (string, error) {
@@ -92,29 +106,13 @@ func (s *server) folder(r *http.Request) (string, error) {
 	return "", daemon.Refuse(daemon.NotFound, "there is no run %.80q", name)
 }
 
-func (s *server) label(w http.ResponseWriter, r *http.Request) (any, error) {
-	dir, err := s.folder(r)
-	if err != nil {
-		return nil, err
-	}
-	var given struct{ Outcome, Note string }
-	if err := decode(w, r, daemon.MaxBytes, &given); err != nil {
-		return nil, err
-	}
-	label := record.Label{Outcome: strings.ToLower(strings.TrimSpace(given.Outcome)), Note: strings.TrimSpace(given.Note)}
-	if err := label.Check(); err != nil {
-		return nil, daemon.Refuse(daemon.Invalid, "%v", err)
-	}
-	if err := record.WriteLabel(dir, label); err != nil {
-		return nil, err
-	}
-	return record.ReadLabel(dir)
-}
-
 func (s *server) report(w http.ResponseWriter, r *http.Request) (any, error) {
 	dir, err := s.folder(r)
 	if err != nil {
 		return nil, err
+	}
+	if s.daemon.Blind() {
+		return nil, daemon.Refuse(daemon.Conflict, "reports are kept back until the campaign ends, since a person gives its truth")
 	}
 	var page bytes.Buffer
 	s.reading.Lock()

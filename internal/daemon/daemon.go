@@ -39,6 +39,8 @@ type Options struct {
 	// Armed is the state at the start. With Confirm, every request needs approvals.
 	Armed, Confirm bool
 	Secrets        secret.Filter
+	// Campaign, if set, has the robot from the start.
+	Campaign *Campaign
 	// Say is told what happens outside runs.
 	Say func(topic, text string)
 }
@@ -65,6 +67,7 @@ type Daemon struct {
 	last     *Request
 	question *Question
 	parts    parts
+	campaign *Campaign
 }
 
 // Start returns even if the camera, the robot or a model is down, and keeps trying them.
@@ -74,6 +77,7 @@ func Start(ctx context.Context, options Options) (*Daemon, error) {
 	if d.ledger, err = openLedger(options.Records); err != nil {
 		return nil, err
 	}
+	d.last, d.campaign = d.interrupted(), options.Campaign
 	d.ctx, d.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	d.robot = &robot{dial: options.Dial}
 	d.metrics = newMetrics(d)
@@ -99,6 +103,9 @@ func (d *Daemon) Close() {
 
 // Records returns the folder of the runs.
 func (d *Daemon) Records() string { return d.options.Records }
+
+// Labelled tells every console that a run's label has changed.
+func (d *Daemon) Labelled(run string) { d.events.add(Event{Type: "labelled", Text: run}) }
 
 // Refusal is why a caller does not get what it asked for.
 type Refusal struct {

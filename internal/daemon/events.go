@@ -16,7 +16,7 @@ type Event struct {
 	// ID rises by one. It starts from the time, so that it also rises across restarts.
 	ID   int64     `json:"id"`
 	Time time.Time `json:"time"`
-	// Type is started, line, question, answered or ended for a request, and otherwise daemon.
+	// Type is started, line, question, answered or ended for a request, labelled for a run, and otherwise daemon.
 	Type    string `json:"type"`
 	Request string `json:"request,omitempty"`
 	Topic   string `json:"topic,omitempty"`

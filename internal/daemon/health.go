@@ -16,6 +16,9 @@ const (
 	// A model that is down is tried sooner, to have it loaded when it is back.
 	modelPeriod, modelRetry = 10 * time.Second, 2 * time.Second
 	starting                = "starting"
+	// A run that waits for a person is ended once the robot has been silent for this long. Its lease has lapsed by then.
+	robotGone = 5 * time.Second
+	robotLost = "the robot went away while the run waited for a person"
 )
 
 // Part is the state of the camera, the robot, a model or the broker.
@@ -65,6 +68,9 @@ func (d *Daemon) report(kind, name, fine string, problem error) {
 func (d *Daemon) watch() {
 	began, first := time.Now(), d.Latest()
 	d.running.Go(func() { d.narrate(first) })
+	if d.last != nil && d.last.Warning != "" {
+		d.say("WARNING", d.last.Warning)
+	}
 	d.every(d.prune)
 	d.every(func() time.Duration { d.robot.greet(d.ctx); return 500 * time.Millisecond })
 	d.every(func() time.Duration { d.glance(); return 500 * time.Millisecond })
@@ -134,6 +140,9 @@ func (d *Daemon) judgeRobot(patient bool) {
 	if now.latched { // Perhaps by someone else.
 		d.disarm(ended{Stopped, "it was stopped"})
 	}
+	if q := d.question; q != nil && d.job != nil && d.job.Armed && now.lostSince(q.boot) {
+		d.job.cancel(ended{Interrupted, robotLost})
+	}
 	d.mu.Unlock()
 	problem := now.problem
 	switch {
@@ -163,6 +172,8 @@ type Status struct {
 	Question *Question `json:"question"`
 	// Thinking names the model that the run waits for.
 	Thinking string `json:"thinking,omitempty"`
+	// Campaign is set while tci trials runs one.
+	Campaign *Campaign `json:"campaign,omitempty"`
 }
 
 // Status returns the present state.
@@ -171,11 +182,14 @@ func (d *Daemon) Status() Status {
 	defer d.mu.Unlock()
 	s := Status{
 		Time: time.Now(), Parts: slices.Clone(d.parts.list), Armed: d.armed, Latched: d.robot.state().latched,
-		Confirm: d.options.Confirm, Teaches: d.options.Teach != nil, Last: brief(d.last), Question: d.question,
+		Confirm: d.options.Confirm, Teaches: d.options.Teach != nil, Last: d.shown(d.last), Question: d.question, Campaign: d.campaign,
 	}
 	s.Healthy = !slices.ContainsFunc(s.Parts, func(p Part) bool { return !p.OK })
 	if d.job != nil {
 		s.Running, s.Thinking = brief(&d.job.entry.Request), d.job.thinking
+	}
+	if d.blind() {
+		s.Thinking = ""
 	}
 	return s
 }

@@ -16,6 +16,7 @@ type Job struct {
 	// Task is nil for an open goal.
 	Task           *planner.Task
 	Armed, Confirm bool
+	Manner
 
 	daemon *Daemon
 	cancel context.CancelCauseFunc
@@ -43,7 +44,7 @@ func (j *Job) Recording(dir string) error {
 func (d *Daemon) Say(topic, text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.job != nil {
+	if d.job != nil && (!d.blind() || topic == "WARNING") {
 		d.events.add(Event{Type: "line", Request: d.job.entry.ID, Topic: topic, Text: d.options.Secrets.Apply(text)})
 	}
 }

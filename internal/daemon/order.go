@@ -33,6 +33,7 @@ type Order struct {
 	Confirm  bool   `json:"confirm"`
 	// DryRun sends no motion, even when the daemon is armed.
 	DryRun bool `json:"dry_run"`
+	Manner
 }
 
 // Decode reads one JSON value strictly, since a misspelt "confirm" must not go unnoticed.
@@ -61,7 +62,7 @@ func (o Order) digest() string {
 	var task any
 	_ = json.Unmarshal(o.Task, &task) // So that spacing and the order of keys do not count.
 	text, _ := json.Marshal([]any{strings.Fields(o.Goal), task, o.TaskName, o.Confirm, o.DryRun})
-	return fmt.Sprintf("%x", sha256.Sum256(text))
+	return fmt.Sprintf("%x", sha256.Sum256(text)) + o.suffix()
 }
 
 func (o Order) checkID() error {

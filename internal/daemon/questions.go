@@ -1,14 +1,17 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"image"
+	"slices"
 	"time"
 
 	"tci/core"
 	"tci/internal/pix"
+	"tci/planner"
 	"tci/planner/lmm"
 )
 
@@ -18,7 +21,7 @@ const maxAnswer = 2000
 type Question struct {
 	// ID is new for each, so that a late answer cannot land on the next one.
 	ID string `json:"id"`
-	// Kind is approve, ask or manual.
+	// Kind is approve, ask, manual or show.
 	Kind    string    `json:"kind"`
 	Text    string    `json:"text"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -27,7 +30,12 @@ type Question struct {
 	Box      core.Box `json:"box,omitzero"`
 	// Manual is set for a question to a manual: model.
 	Manual *Manual `json:"manual,omitempty"`
+	// Choices, if there are any, are the only answers to an ask.
+	Choices []string `json:"choices,omitempty"`
+	// Show is the state of a demonstration.
+	Show any `json:"show,omitempty"`
 
+	boot     uint32 // The robot's, when it was asked.
 	pictures [][]byte
 	answers  chan Answer
 }
@@ -39,6 +47,8 @@ type Manual struct {
 	// Pixels is false if boxes run from 0 to 1000, and YFirst true if they begin with y.
 	Pixels bool `json:"pixels"`
 	YFirst bool `json:"y_first"`
+	// Previous is the reply that this question asks to have mended or reviewed.
+	Previous json.RawMessage `json:"previous,omitempty"`
 }
 
 // Answer has the one field that its question's kind takes.
@@ -69,12 +79,15 @@ func (j *Job) Ask(ctx context.Context, text string) (string, error) {
 
 // Offer lets a caller answer in a manual: model's place. The first reply counts, from there or from its folder.
 func (j *Job) Offer(model *lmm.Model) {
-	ask := model.Ask
+	ask, previous := model.Ask, map[string]json.RawMessage{}
 	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
 		asking, cancel := context.WithCancel(ctx)
 		replies := make(chan json.RawMessage)
+		form := &Manual{Kind: request.Kind, Schema: request.Schema, Pixels: model.Profile.Pixels, YFirst: model.Profile.YFirst}
+		if request.Kind == string(planner.FixChecks) || planner.WithoutRepair(request.Prompt) != request.Prompt {
+			form.Previous = previous[request.Kind]
+		}
 		go func() {
-			form := &Manual{Kind: request.Kind, Schema: request.Schema, Pixels: model.Profile.Pixels, YFirst: model.Profile.YFirst}
 			answer, _ := j.put(asking, &Question{Kind: "manual", Text: request.Prompt, Manual: form, pictures: request.Pictures})
 			cancel()
 			replies <- answer.Reply
@@ -82,14 +95,19 @@ func (j *Job) Offer(model *lmm.Model) {
 		reply, err := ask(asking, request)
 		cancel()
 		if given := <-replies; given != nil {
+			previous[request.Kind] = given
 			return string(given), nil
 		}
 		return reply, err
 	}
 }
 
-func (j *Job) put(ctx context.Context, q *Question) (answer Answer, err error) {
-	d, request := j.daemon, j.snapshot().ID
+func (j *Job) put(ctx context.Context, q *Question) (Answer, error) {
+	return j.daemon.put(ctx, j.snapshot().ID, q)
+}
+
+func (d *Daemon) put(ctx context.Context, request string, q *Question) (answer Answer, err error) {
+	q.boot = d.robot.state().hello.Boot
 	q.ID, q.Text, q.Pictures, q.answers = rand.Text(), d.options.Secrets.Apply(q.Text), len(q.pictures), make(chan Answer, 1)
 	q.Expires, _ = ctx.Deadline()
 	d.mu.Lock()
@@ -139,12 +157,15 @@ func (d *Daemon) Answer(id string, answer Answer) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	q, err := d.open(id)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case (answer.Yes != nil) != (q.Kind == "approve"), (answer.Text != nil) != (q.Kind == "ask"), (answer.Reply != nil) != (q.Kind == "manual"):
-		forms := map[string]string{"approve": `{"yes": true} or {"yes": false}`, "ask": `{"text": "..."}`, "manual": `{"reply": {...}}`}
-		return Refuse(Invalid, "this question takes %s", forms[q.Kind])
+	}
+	switch takesReply := q.Kind == "manual" || q.Kind == "show"; {
+	case (answer.Yes != nil) != (q.Kind == "approve"), (answer.Text != nil) != (q.Kind == "ask"), (answer.Reply != nil) != takesReply:
+		forms := map[string]string{"approve": `{"yes": true} or {"yes": false}`, "ask": `{"text": "..."}`}
+		return Refuse(Invalid, "this question takes %s", cmp.Or(forms[q.Kind], `{"reply": {...}}`))
+	case q.Choices != nil && !slices.Contains(q.Choices, *answer.Text):
+		return Refuse(Invalid, "the answer must be one of %q", q.Choices)
 	case answer.Text != nil && len([]rune(*answer.Text)) > maxAnswer:
 		return Refuse(Invalid, "the answer is over the limit of %d characters", maxAnswer)
 	case len(answer.Reply) > 64<<10:

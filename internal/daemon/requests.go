@@ -32,6 +32,8 @@ type Request struct {
 	Ended   time.Time `json:"ended,omitzero"`
 	// Run is the name of its record's folder.
 	Run string `json:"run,omitempty"`
+	// Show is true of a demonstration.
+	Show bool `json:"show,omitempty"`
 	Outcome
 }
 
@@ -42,6 +44,8 @@ type Outcome struct {
 	Warning string       `json:"warning,omitempty"`
 	// Error is set if the run was cut short, or a part could not be used.
 	Error string `json:"error,omitempty"`
+	// Taught has the goals that a demonstration stored.
+	Taught []string `json:"taught,omitempty"`
 	// Result is what tci run --json prints.
 	Result json.RawMessage `json:"result,omitempty"`
 }
@@ -80,10 +84,13 @@ func (d *Daemon) Submit(order Order) (request Request, fresh bool, err error) {
 func (d *Daemon) begin(job *Job, order Order) (Request, error) {
 	ctx, cancel := context.WithCancelCause(d.ctx)
 	d.mu.Lock()
-	err := d.idle()
+	job.Manner = order.Manner
+	err := d.idle(order.Trial != nil)
 	job.Armed, job.cancel = d.armed && !order.DryRun, cancel
+	err = cmp.Or(err, job.unfit())
 	first := entry{Digest: order.digest(), Request: Request{
 		ID: order.ID, Goal: d.options.Secrets.Apply(job.Goal), State: Running, Armed: job.Armed, Confirm: job.Confirm, Started: time.Now(),
+		Show: order.Show,
 	}}
 	if job.entry = first; err == nil {
 		d.job = job // From here on, a stop reaches it.
@@ -103,17 +110,19 @@ func (d *Daemon) begin(job *Job, order Order) (Request, error) {
 	}
 	d.video.aim(nil)
 	d.events.add(Event{Type: "started", Request: order.ID, Text: first.Goal})
-	d.running.Go(func() { d.finish(ctx, job, d.options.Run(ctx, job)) })
+	d.running.Go(func() { d.finish(ctx, job, job.run(ctx)) })
 	return first.Request, nil
 }
 
 // idle returns why nothing more can be taken on. The lock is held.
-func (d *Daemon) idle() error {
+func (d *Daemon) idle(trial bool) error {
 	switch {
 	case d.ctx.Err() != nil:
 		return Refuse(Unavailable, "tci serve is shutting down")
 	case d.job != nil:
 		return Refuse(Busy, "request %s is running; wait for its end, or cancel it", d.job.entry.ID)
+	case d.campaign != nil && !trial:
+		return Refuse(Busy, "a campaign has the robot; wait for its end")
 	case d.teaching:
 		return Refuse(Busy, "a panel is being taught; try again in a moment")
 	}
@@ -125,6 +134,8 @@ func (d *Daemon) finish(ctx context.Context, job *Job, outcome Outcome) {
 	last.State, last.Ended, last.Outcome = Finished, time.Now(), outcome
 	if cause, ok := errors.AsType[ended](context.Cause(ctx)); ok && outcome.Error != "" {
 		last.State = cause.state
+	} else if outcome.Error != "" && d.robot.state().latched { // The run heard of another's stop before the daemon did.
+		last.State = Stopped
 	}
 	job.cancel(nil)
 	if err := d.ledger.write(last); err != nil {
@@ -137,7 +148,8 @@ func (d *Daemon) finish(ctx context.Context, job *Job, outcome Outcome) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.job, d.last = nil, &last.Request
-	d.events.add(Event{Type: "ended", Request: last.ID, Topic: string(last.Verdict), Text: last.Reason, Data: brief(&last.Request)})
+	shown := d.shown(d.last)
+	d.events.add(Event{Type: "ended", Request: last.ID, Topic: string(shown.Verdict), Text: shown.Reason, Data: shown})
 	close(job.done)
 }
 
@@ -160,7 +172,7 @@ func (d *Daemon) find(id string) (*entry, error) {
 	case d.last != nil && d.last.ID == id:
 		stored.Request = *d.last
 	default:
-		stored.State, stored.Verdict, stored.Reason = Interrupted, core.Unknown, "tci serve ended during this request, which is not resumed"
+		stored.State, stored.Verdict, stored.Reason = Interrupted, core.Unknown, crashReason
 	}
 	return stored, nil
 }

@@ -34,6 +34,12 @@ type robotState struct {
 	problem error // Why there is no connection.
 }
 
+// lostSince reports whether the robot of some boot has been silent for long, or has started anew.
+func (s robotState) lostSince(boot uint32) bool {
+	restarted := boot != 0 && s.hello.Boot != 0 && s.hello.Boot != boot
+	return restarted || (!s.heard.IsZero() && time.Since(s.heard) > robotGone)
+}
+
 func unusable(err error) bool {
 	_, is := errors.AsType[core.UnusableError](err)
 	return is

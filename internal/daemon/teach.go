@@ -18,31 +18,44 @@ type Lesson struct {
 		Kind string   `json:"kind"`
 		Name string   `json:"name"`
 		Box  core.Box `json:"box"`
-		// Forbidden is for a control that is never to be operated.
-		Forbidden bool `json:"forbidden"`
+		// Forbidden is for a control that is never to be operated. False lifts that, and leaving it out changes nothing.
+		Forbidden *bool `json:"forbidden"`
 	} `json:"parts"`
 }
 
-// Teach stores a lesson between runs, since it would take their processor.
+// ErrNoPanels refuses what needs a folder of panels.
+var ErrNoPanels = Refuse(Conflict, "no folder of panels is named; start tci serve with --panels DIR, or set panels in the config")
+
+// Teach stores a lesson.
 func (d *Daemon) Teach(lesson Lesson) (any, error) {
 	if d.options.Teach == nil {
-		return nil, Refuse(Conflict, "no folder of panels is named; start tci serve with --panels DIR, or set panels in the config")
+		return nil, ErrNoPanels
 	}
 	if len(lesson.Parts) > maxParts {
 		return nil, Refuse(Invalid, "a screen can have %d parts at most", maxParts)
 	}
+	return d.BetweenRuns(func() (any, error) {
+		result, err := d.options.Teach(lesson)
+		if err != nil {
+			return nil, Refuse(Invalid, "%v", err)
+		}
+		return result, nil
+	})
+}
+
+// BetweenRuns changes the panels while no run is using them, or the processor.
+func (d *Daemon) BetweenRuns(change func() (any, error)) (any, error) {
 	d.mu.Lock()
-	err := d.idle()
+	err := d.idle(false)
 	d.teaching = d.teaching || err == nil
 	d.mu.Unlock()
 	if err != nil {
 		return nil, err
 	}
-	result, err := d.options.Teach(lesson)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.teaching = false; err != nil {
-		return nil, Refuse(Invalid, "%v", err)
-	}
-	return result, nil
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.teaching = false
+	}()
+	return change()
 }

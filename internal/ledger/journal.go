@@ -69,6 +69,9 @@ func (j *Journal[L]) Add(l L) error {
 	return err
 }
 
+// Sync returns once the lines are on the disk.
+func (j *Journal[L]) Sync() error { return j.file.Sync() }
+
 // Close returns once the lines are on the disk.
 func (j *Journal[L]) Close() error { return errors.Join(j.file.Sync(), j.file.Close()) }
 

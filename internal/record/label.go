@@ -24,7 +24,7 @@ const (
 	maxNote      = 2000
 )
 
-// Label is what a person says of a field trial, whatever its verdict was.
+// Label is what a person says of a field trial, whatever its verdict was. One with a note may have no outcome.
 type Label struct {
 	Version int       `json:"version"`
 	Outcome string    `json:"outcome"`
@@ -35,7 +35,7 @@ type Label struct {
 // Check returns what is wrong with the outcome or the note.
 func (l Label) Check() error {
 	switch {
-	case l.Outcome != Success && l.Outcome != Failure:
+	case l.Outcome != Success && l.Outcome != Failure && (l.Outcome != "" || l.Note == ""):
 		return fmt.Errorf("the outcome is %.40q; use %s or %s", l.Outcome, Success, Failure)
 	case utf8.RuneCountInString(l.Note) > maxNote:
 		return fmt.Errorf("the note is over the limit of %d characters", maxNote)
@@ -66,6 +66,14 @@ func ReadLabel(dir string) (*Label, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return &label, nil
+}
+
+// RemoveLabel leaves a run with none.
+func RemoveLabel(dir string) error {
+	if err := os.Remove(filepath.Join(dir, labelFile)); !os.IsNotExist(err) {
+		return err
+	}
+	return nil
 }
 
 // WriteLabel gives a run its label, in place of any earlier one. It sets the version, and the time if that is zero.

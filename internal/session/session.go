@@ -40,6 +40,8 @@ type Session struct {
 	Confirm func(ctx context.Context, proposal nav.Proposal) bool
 	// Observe, if set, wraps the gate, so that a trial can hold each command against the truth.
 	Observe func(nav.Robot) nav.Robot
+	// Lead, if set, has the armed robot in place of the loop, as a person who shows a goal does.
+	Lead func(context.Context, nav.Rig) (record.Result, error)
 }
 
 // Run connects the robot and runs the loop. The camera stays the caller's, and the connection is closed at the end.
@@ -85,6 +87,9 @@ func (s Session) Run(ctx context.Context, camera perception.Source, lens percept
 	}
 	if s.Observe != nil {
 		loop.Robot = s.Observe(gate)
+	}
+	if s.Lead != nil {
+		return s.Lead(ctx, loop.Rig)
 	}
 	return loop.Run(ctx, s.Goal, s.Task)
 }

@@ -35,7 +35,7 @@ type Paired struct {
 func (p *Paired) add(a, b bool) {
 	p.N, p.CorrectA, p.CorrectB = p.N+1, p.CorrectA+count(a), p.CorrectB+count(b)
 	p.OnlyA, p.OnlyB = p.OnlyA+count(a && !b), p.OnlyB+count(b && !a)
-	p.Difference, p.Interval = ledger.Percent(p.OnlyB-p.OnlyA, p.N), pairedInterval(p.OnlyA, p.OnlyB, p.N)
+	p.Difference, p.Interval = ledger.Percent(p.OnlyB-p.OnlyA, p.N), ledger.Paired(p.OnlyA, p.OnlyB, p.N)
 }
 
 // Compare pairs the results in two folders.

@@ -30,10 +30,3 @@ func meanOfShares(shares [][2]int) (mean float64, interval [2]float64) {
 	}
 	return ledger.Rounded(100 * mean), ledger.Bounded(middle, ledger.Z*math.Sqrt(variance), 0)
 }
-
-// pairedInterval is Bonett and Price's, for the second share less the first.
-func pairedInterval(onlyFirst, onlySecond, whole int) [2]float64 {
-	n := float64(whole + 2)
-	a, b := float64(onlyFirst+1)/n, float64(onlySecond+1)/n
-	return ledger.Bounded(b-a, ledger.Z*math.Sqrt((a+b-(b-a)*(b-a))/n), -1)
-}

@@ -141,7 +141,7 @@ func readRun(dir string) (*episode, error) {
 	if label != nil {
 		e.note = label.Note
 	}
-	if label != nil && e.outcomeBy == byModel {
+	if label != nil && label.Outcome != "" && e.outcomeBy == byModel {
 		e.outcome, e.outcomeBy = label.Outcome, byPerson
 	}
 	if e.truth != nil {

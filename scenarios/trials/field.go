@@ -32,8 +32,12 @@ func field(folders []string, labelFile string, labels map[string]label) (*Summar
 		return nil, err
 	}
 	var outcomes []Outcome
-	var bare, unknown []string
+	var bare, unknown, uncounted []string
 	for _, name := range slices.Sorted(maps.Keys(runs)) {
+		if start, _ := record.ReadStart(runs[name]); start != nil && !start.IsTrial() { // A record that cannot be read is named below.
+			uncounted = append(uncounted, name)
+			continue
+		}
 		l := labels[name]
 		if labelFile == "" {
 			own, err := record.ReadLabel(runs[name])
@@ -62,6 +66,9 @@ func field(folders []string, labelFile string, labels map[string]label) (*Summar
 			unknown = append(unknown, fmt.Sprintf("line %d: there is no run %q", labels[name].line, name))
 		}
 	}
+	if len(uncounted) == len(runs) {
+		return nil, fmt.Errorf("all %d runs are dry runs or demonstrations, which are no trials", len(runs))
+	}
 	if len(outcomes) == 0 && labelFile == "" {
 		return nil, fmt.Errorf("none of the %d runs has a label; give them theirs in the console of tci serve, or in a file with --outcomes", len(runs))
 	}
@@ -70,35 +77,44 @@ func field(folders []string, labelFile string, labels map[string]label) (*Summar
 			append(unknown, "give each a row with its folder's name, such as "+slices.Min(slices.Collect(maps.Keys(runs))))[0])
 	}
 	s := summarise(outcomes, nil)
-	s.Unlabelled, s.UnknownLabels = bare, unknown
+	s.Unlabelled, s.UnknownLabels, s.Uncounted = bare, unknown, uncounted
 	return s, nil
+}
+
+// RunsIn returns the folders of the runs under one, at any depth, in order.
+func RunsIn(folder string) (runs []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() != "events.jsonl" {
+			return err
+		}
+		runs = append(runs, filepath.Join(folder, filepath.Dir(name)))
+		return fs.SkipDir
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the runs in %s: %w", folder, err)
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s holds no run record; name a folder that tci run wrote, or its parent", folder)
+	}
+	return runs, nil
 }
 
 // findRuns returns the runs' folders under their names.
 func findRuns(folders []string) (map[string]string, error) {
 	runs := map[string]string{}
 	for _, folder := range folders {
-		root, err := filepath.Abs(folder)
+		dirs, err := RunsIn(folder)
 		if err != nil {
 			return nil, err
 		}
-		found := false
-		err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.Name() != "events.jsonl" {
-				return err
+		for _, dir := range dirs {
+			if dir, err = filepath.Abs(dir); err != nil {
+				return nil, err
 			}
-			dir := filepath.Join(root, filepath.Dir(name))
 			if other := runs[filepath.Base(dir)]; other != "" && other != dir {
-				return fmt.Errorf("%s and %s have one name, so a label could mean either; rename one", other, dir)
+				return nil, fmt.Errorf("%s and %s have one name, so a label could mean either; rename one", other, dir)
 			}
-			runs[filepath.Base(dir)], found = dir, true
-			return fs.SkipDir
-		})
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the runs in %s: %w", folder, err)
-		}
-		if !found {
-			return nil, fmt.Errorf("%s holds no run record; name a folder that tci run wrote, or its parent", folder)
+			runs[filepath.Base(dir)] = dir
 		}
 	}
 	return runs, nil

@@ -150,13 +150,19 @@ var yesOrNo = map[string]bool{
 	"failure": false, "failed": false, "fail": false, "no": false, "n": false, "false": false, "0": false, "impossible": false,
 }
 
+// YesOrNo reads a word for an outcome, in any case.
+func YesOrNo(word string) (yes, known bool) {
+	yes, known = yesOrNo[strings.ToLower(word)]
+	return yes, known
+}
+
 // apply gives an outcome the person's truth. Its error names a cell that makes no sense.
 func (l label) apply(o *Outcome) (err error) {
 	refuse := func(column, use string) {
 		err = cmp.Or(err, fmt.Errorf("line %d: %s is %q; use %s", l.line, column, l.cells[column], use))
 	}
 	answer := func(column, use string) bool {
-		is, known := yesOrNo[strings.ToLower(cmp.Or(l.cells[column], "yes"))]
+		is, known := YesOrNo(cmp.Or(l.cells[column], "yes"))
 		if !known {
 			refuse(column, use)
 		}

@@ -59,6 +59,8 @@ type Summary struct {
 	// Unlabelled runs and UnknownLabels are left out of a field trial's counts.
 	Unlabelled    []string `json:"unlabelled,omitempty"`
 	UnknownLabels []string `json:"unknown_labels,omitempty"`
+	// Uncounted are the dry runs and the demonstrations among a field trial's runs.
+	Uncounted []string `json:"uncounted,omitempty"`
 }
 
 // Failure says what went wrong in an episode.

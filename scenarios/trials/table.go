@@ -121,6 +121,9 @@ func (s *Summary) notes() (notes []string) {
 	}
 	add("Skipped: ", s.Skipped...)
 	add("Left out, with no label: ", s.Unlabelled...)
+	if len(s.Uncounted) > 0 {
+		add("", fmt.Sprintf("%d dry runs and demonstrations are not counted.", len(s.Uncounted)))
+	}
 	add("Unknown label: ", s.UnknownLabels...)
 	return notes
 }

@@ -104,6 +104,9 @@ func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
 	switch {
 	case r.Memory.IsAt(r.Memory.Panel):
 		return true
+	// A dry run cannot turn to look, and shows what it would do if this is the panel.
+	case elsewhere && !r.Driver.Armed:
+		return foundElsewhere || inView
 	case elsewhere:
 		return foundElsewhere
 	}
@@ -143,6 +146,9 @@ func (r *Route) comeNear(ctx context.Context, shot nav.Shot) (bool, error) {
 // fitting returns the routes whose start is seen to hold now.
 func (r *Route) fitting(now Observation) []panel.Route {
 	findings := now.Goal.Findings()
+	if !r.Driver.Armed && !slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Answered() }) {
+		return slices.Clone(r.goal.Routes)
+	}
 	startHolds := func(route panel.Route, subject, wanted string) bool {
 		unread := slices.ContainsFunc(findings, func(f verify.Finding) bool {
 			return core.SameName(f.Subject(), subject) && f.Actions == 0 && f.Check.Change && !f.Check.Surroundings && !f.Answered()

@@ -1,26 +1,31 @@
 // The page's frame: the status, the views, arming and the stop.
 import { call, keepToken } from "./api.js";
+import { showCampaign } from "./campaign.js";
 import { listTasks, showComposer } from "./compose.js";
 import { $, attempt, h, notice, say, sentence, sleep } from "./dom.js";
+import { fetchLabel, sendNotes, showTally } from "./labels.js";
+import { openPanels } from "./panels.js";
 import { showQuestion } from "./question.js";
 import { listRuns } from "./runs.js";
+import { showTeaching } from "./show.js";
 import { showRun } from "./steps.js";
-import { openLesson } from "./teach.js";
 import { watch } from "./video.js";
 
-const views = ["live", "runs", "teach"];
+const views = ["live", "runs", "teach", "panels"];
 let status; // Undefined until the daemon lets us in.
 let latest = 0;
+let stops = 0;
+let tried = false; // A token was typed, and has not let us in.
 let shownParts;
 
-const view = () => views.find((name) => location.hash === `#${name}`) ?? "live";
+const view = () => views.find((name) => location.hash.split("/")[0] === `#${name}`) ?? "live";
 
 function showView() {
   for (const name of views) {
     $(`#${name}`).hidden = !status || name !== view();
     $(`nav a[href="#${name}"]`).ariaCurrent = name === view();
   }
-  if (status) ({ live: listTasks, runs: listRuns, teach: openLesson })[view()](status);
+  if (status) ({ live: listTasks, runs: listRuns, teach: showTeaching, panels: openPanels })[view()](status);
 }
 
 function showParts(parts) {
@@ -35,19 +40,32 @@ function showParts(parts) {
   $("#down").hidden = !down.length;
 }
 
+// showState is given nothing while the state is not known, and then shows none.
+function showState(known) {
+  showParts(known?.parts ?? []);
+  $("#arm").ariaChecked = !!known?.armed;
+  $("#arm").disabled = !known || known.latched;
+  say($("#arm span"), !known ? "Not known" : known.armed ? "Armed" : "Disarmed");
+  $("#latched").hidden = !known?.latched;
+  $("#waiting").hidden = !known?.question || view() === "live";
+  $("#question").inert = !known;
+}
+
 function show(events) {
-  showParts(status.parts);
-  $("#arm").ariaChecked = status.armed;
-  $("#arm").disabled = status.latched;
-  say($("#arm span"), status.armed ? "Armed" : "Disarmed");
-  $("#latched").hidden = !status.latched;
-  $("#waiting").hidden = !status.question || view() === "live";
+  showState(status);
+  showCampaign(status.campaign);
+  showTeaching(status);
   $("#live").classList.toggle("busy", !!status.running);
   document.title = `${status.question ? "● " : ""}tci console`;
   showComposer(status);
   showRun(status, events);
   showQuestion(status.question);
-  if (view() === "runs" && events.some((event) => event.type === "ended")) listRuns(status);
+  sendNotes();
+  const labelled = new Set(events.filter((event) => event.type === "labelled").map((event) => event.text));
+  labelled.forEach(fetchLabel);
+  if (view() !== "runs") return;
+  if (events.some((event) => event.type === "ended")) listRuns();
+  else if (labelled.size) showTally().catch(() => {}); // The next poll shows that the daemon is gone.
 }
 
 async function refresh() {
@@ -57,6 +75,7 @@ async function refresh() {
   const events = status.events ?? [];
   latest = events.at(-1)?.id ?? latest;
   $("#login").hidden = true;
+  tried = false;
   if (entering) showView();
   show(events);
 }
@@ -65,12 +84,14 @@ async function poll() {
   for (;;) {
     const failure = await refresh().catch((error) => error);
     const lockedOut = failure?.code === "unauthorized";
+    if (failure) showState();
     if (lockedOut) {
       status = undefined;
+      showCampaign();
       showView();
       await logIn();
     }
-    $("#offline").hidden = !failure || lockedOut;
+    $("#offline").hidden = !failure || lockedOut || status?.campaign?.phase === "finished";
     document.body.classList.toggle("offline", !!failure);
     await sleep(failure || document.hidden ? 1000 : 250);
   }
@@ -79,17 +100,33 @@ async function poll() {
 function logIn() {
   $("#login").hidden = false;
   $("#offline").hidden = true;
-  say($("#login .problem"), $("#token").value && "That is not the token.");
+  say($("#login .problem"), tried ? "That is not the token." : "");
   return new Promise((done) => {
     $("#login").onsubmit = (event) => {
       event.preventDefault();
+      tried = true;
       done(keepToken($("#token").value));
     };
   });
 }
 
-// stop is never disabled, and tries again if the network loses it.
+// stop is never disabled, and answers the person before the daemon does.
 async function stop() {
+  const asked = ++stops;
+  const tell = (text) => {
+    if (asked !== stops) return;
+    say($("#stopping"), text);
+    $("#stopping").hidden = !text;
+  };
+  tell("Stopping…");
+  const late = setTimeout(tell, 700, "The stop is not confirmed yet. Use the robot's own stop button.");
+  await sendStop();
+  clearTimeout(late);
+  tell("");
+}
+
+// sendStop tries again if the network loses it.
+async function sendStop() {
   for (let tries = 5; tries--; await sleep(100)) {
     try {
       await call("POST", "stop", null, { timeout: 3000, priority: "high" });

@@ -1,5 +1,6 @@
 import { call } from "./api.js";
 import { $, h, say, sentence } from "./dom.js";
+import { keepDraft, remembered } from "./drafts.js";
 
 let armed = false;
 let sending = false;
@@ -27,31 +28,36 @@ const isTask = (text) => /(^|[\n{,])\s*"?steps"?\s*:/.test(text);
 function order() {
   const text = $("#goal").value;
   const what = $("#task").value ? { task_name: $("#task").value } : isTask(text) ? { task: text } : { goal: text };
-  // What the button said holds, even if someone else has armed since.
-  return { ...what, confirm: $("#confirm").checked, dry_run: !armed };
+  return { ...what, confirm: $("#confirm").checked };
+}
+
+// submit starts a request. What the page showed holds, even if someone else has armed since.
+export async function submit(given) {
+  const wanted = { ...given, dry_run: !armed };
+  const text = JSON.stringify(wanted);
+  if (unanswered?.text !== text) unanswered = { text, id: `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}` };
+  await call("POST", "requests", { ...wanted, id: unanswered.id });
+  unanswered = undefined;
 }
 
 async function start(event) {
   event.preventDefault();
   if (sending || $("#start").disabled) return;
   if (!$("#task").value && !$("#goal").value.trim()) return say($("#compose .problem"), "Say what to do first.");
-  const wanted = order();
-  const text = JSON.stringify(wanted);
-  if (unanswered?.text !== text) unanswered = { text, id: `console-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}` };
   sending = $("#start").disabled = true;
   say($("#compose .problem"), "");
   try {
-    await call("POST", "requests", { ...wanted, id: unanswered.id });
-    unanswered = undefined;
+    await submit(order());
   } catch (error) {
     say($("#compose .problem"), sentence(error.message));
   }
   sending = false;
 }
 
+remembered("goal", $("#goal"));
 $("#compose").onsubmit = start;
 $("#goal").oninput = () => ($("#task").value = "");
-$("#task").onchange = () => ($("#goal").value = "");
+$("#task").onchange = () => keepDraft("goal", ($("#goal").value = ""));
 $("#goal").onkeydown = (event) => {
   const lines = $("#goal").value.includes("\n") || /^\s*(version|goal)\s*:/.test($("#goal").value);
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing && (!lines || event.ctrlKey || event.metaKey)) start(event);

@@ -40,3 +40,36 @@ export async function attempt(button, problem, work) {
     button.disabled = false;
   }
 }
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const choices = (...buttons) => h("div", { className: "choices" }, ...buttons);
+export const outcome = (tone, title, text) => h("p", { className: `outcome ${tone}` }, h("b", {}, title), text);
+
+// form is sent by its button. Enter does that only where there is a single field.
+export function form(caption, sent, ...fields) {
+  const button = h("button", { className: "primary" }, caption);
+  const element = h("form", {}, ...fields, choices(button));
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    sent(button);
+  };
+  element.onkeydown = (event) => {
+    if (event.key === "Enter" && event.target.matches("input, select") && element.querySelectorAll("input, select").length > 1) event.preventDefault();
+  };
+  return element;
+}
+
+// twice is a button for what cannot be undone. The browser's own dialog would block STOP.
+export function twice(caption, warning, work) {
+  let warned;
+  const button = h("button", {}, caption);
+  const warn = (since) => {
+    warned = since;
+    say(button, since ? warning : caption);
+    button.className = since ? "primary bad" : "";
+  };
+  // The second click of a double click is no second thought.
+  button.onclick = (event) => (warned && event.detail < 2 ? work(button) : warn(true));
+  button.onblur = () => warn(false);
+  return button;
+}

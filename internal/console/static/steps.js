@@ -1,7 +1,9 @@
 // The running request, or else the last one.
 import { call } from "./api.js";
-import { $, attempt, clock, h, say, sentence } from "./dom.js";
-import { labelOf } from "./runs.js";
+import { $, attempt, clock, h, outcome, say, sentence } from "./dom.js";
+import { fetchLabel, labelOf } from "./labels.js";
+import { endingOf } from "./runs.js";
+import { trialsOf } from "./show.js";
 
 const keptLines = 1000;
 const tones = { met: "good", unmet: "bad", WARNING: "bad", "not done": "bad", recover: "warn", camera: "warn", "would send": "ask", you: "ask" };
@@ -28,7 +30,7 @@ function line(event) {
 
 function addLines(events) {
   const list = $("#steps");
-  const said = (event) => (event.type === "answered" && event.topic !== "manual") || (event.type === "line" && !elsewhere.test(event.topic));
+  const said = (event) => (event.type === "answered" && !["manual", "show"].includes(event.topic)) || (event.type === "line" && !elsewhere.test(event.topic));
   const lines = [...waiting, ...events].filter(said);
   const ours = lines.findLastIndex((event) => event.request === shown?.id);
   waiting = lines.slice(ours + 1).slice(-keptLines);
@@ -37,13 +39,13 @@ function addLines(events) {
 }
 
 function showEnding(request) {
-  const word = request.state === "finished" ? request.verdict : request.state;
-  const dry = !request.armed && !request.error && request.verdict === "unknown" && request.reason.includes("--arm");
+  const dry = !request.armed && !request.error && request.reason?.includes("--arm");
   const reason = dry ? "Nothing was sent. Arm, and run it again to let the robot move." : sentence(request.reason ?? "");
-  const outcome = (tone, title, text) => h("p", { className: `outcome ${tone}` }, h("b", {}, title), text);
-  $("#ending").replaceChildren(dry ? outcome("ask", "dry run", reason) : outcome(request.verdict, word, reason));
-  if (request.warning) $("#ending").append(outcome("bad", "warning", sentence(request.warning)));
-  if (request.run) $("#ending").append(labelOf(request.run));
+  const [word, tone] = request.state === "finished" && request.error ? [request.verdict, request.verdict] : endingOf(request);
+  const warning = request.warning && outcome("bad", "warning", sentence(request.warning));
+  const label = request.run && !request.show && labelOf(request.run);
+  $("#ending").replaceChildren(...[warning, outcome(tone, word, reason), request.taught && trialsOf(request), label].filter(Boolean));
+  if (label) fetchLabel(request.run);
 }
 
 export function showRun(status, events) {
@@ -54,6 +56,7 @@ export function showRun(status, events) {
   }
   shown = request;
   addLines(events);
+  $("#live").classList.toggle("showing", !!status.running?.show);
   $("#cancel").hidden = !status.running;
   $("#ending").hidden = !request || !!status.running;
   $("#thinking").hidden = !status.thinking || !!status.question;
@@ -61,10 +64,7 @@ export function showRun(status, events) {
   say($("#run-goal"), request?.goal ?? "No run yet");
   const seconds = request && (new Date(request.ended ?? status.time) - new Date(request.started)) / 1000;
   say($("#run-state"), request ? `${sentence(request.state)} · ${request.armed ? "armed" : "dry run"} · ${clock(seconds)}` : "Ready for a goal or a task");
-  if (request?.ended && ended !== request.id) {
-    ended = request.id;
-    showEnding(request);
-  }
+  if (request?.ended && ended !== (ended = `${request.id} ${request.verdict}`)) showEnding(request);
   if (following) $("#steps").scrollTop = $("#steps").scrollHeight;
 }
 
