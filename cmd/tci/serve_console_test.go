@@ -60,6 +60,16 @@ func fill(b *browser.Tab, reply map[string]any) {
 	}
 }
 
+func tap(b *browser.Tab, selector string, at core.Point) {
+	b.Draw(selector, [4]int{at[0], at[1], at[0], at[1]})
+}
+
+// chosenShare is how much of the picture's width the chosen box takes.
+func chosenShare(b *browser.Tab) float64 {
+	b.Until(`$(".chosen")`)
+	return browser.Eval[float64](b, `parseFloat($(".chosen").style.width) / 100`)
+}
+
 // answer gives the script's reply to a question, as a person would.
 func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Question) {
 	if q.Kind == "approve" {
@@ -70,12 +80,19 @@ func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Questi
 	line := testkit.Must(replies.Answer(q.Manual.Kind, q.Text, []byte(picture)))
 	switch reply := decode[map[string]any](s.t, line.Reply); q.Manual.Kind {
 	case "point":
-		b.Draw("#question img", decode[struct{ Box [4]int }](s.t, line.Reply).Box)
+		box := decode[struct{ Box core.Box }](s.t, line.Reply).Box
+		if !strings.Contains(q.Text, "lamp") {
+			b.Draw("#question img", box)
+		} else if tap(b, "#question img", box.Centre()); chosenShare(b) < float64(box.Rect().Dx())/1280/2 {
+			s.t.Errorf("a click on the lamp at %v gave a box that shows only its middle", box)
+		}
 		b.Click("#question button", "It is here")
 	case "choose", "control":
 		b.Click("#question button", fmt.Sprint(reply["answer"]))
 	default:
-		fill(b, reply)
+		if q.Manual.Previous == nil { // A review comes filled in.
+			fill(b, reply)
+		}
 		b.Click("#question button", "Send")
 	}
 }
@@ -205,15 +222,17 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	b.Until(`!$("#latched")?.checkVisibility()`) // The page moves up when this banner goes, which must not be in the middle of a drag.
 
 	b.Click("nav a", "Teach")
+	b.Click("#teach a", "New panel")
+	b.Click("#sheet button", "Add a frame")
 	b.Draw("#sheet img", [4]int{640, 360, 640, 360})
 	b.Fill("#part-list input", "Start")
 	b.Desktop()
 	b.Draw("#sheet img", [4]int{700, 300, 800, 340})
 	b.Type("clock")
 	b.Fill("#part-list li:last-child select", "display")
-	b.Fill("#panel", "microwave")
+	b.Fill("#lesson [name=name]", "microwave")
 	b.Click("#store", "")
-	b.Sees("#taught", "with 2 parts")
+	b.Sees("#stored .outcome", "clock")
 	lookTwice(t, b, "teach")
 	screen := testkit.Must(panel.Load(filepath.Join(panels, "microwave"))).Screens[0]
 	if !(core.Box{634, 354, 646, 366}).Contains(screen.Controls[0].Box.Centre()) || !(core.Box{747, 317, 753, 323}).Contains(screen.Displays[0].Box.Centre()) {

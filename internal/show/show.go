@@ -193,13 +193,24 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 	d.state.Parts = append(d.state.Parts, slices.DeleteFunc(found, func(part planner.Part) bool {
 		return part.Kind == planner.ControlPart && slices.ContainsFunc(stored, func(r core.Region) bool { return r.Box.Contains(part.Box.Centre()) })
 	})...)
-	if chosen := d.state.Chosen; chosen != nil { // Where it is lost, the person taps it again.
-		now, _ := aim.Sighting{Shot: earlier, Box: chosen.Box}.Follow(d.shot.Frame)
-		if chosen.Box = now.Box; !now.Found {
-			chosen.Box = core.Box{}
-		}
+	if chosen := d.state.Chosen; chosen != nil {
+		chosen.Box = d.follow(aim.Sighting{Shot: earlier, Box: chosen.Box})
 	}
 	return d.shot.Image, err
+}
+
+// follow returns where an earlier box is now, snapped to the part that is there. Where it is lost, the person taps it again.
+func (d *Demonstration) follow(earlier aim.Sighting) core.Box {
+	now, err := earlier.Follow(d.shot.Frame)
+	if err != nil || !now.Found {
+		return core.Box{}
+	}
+	for _, part := range d.state.Parts {
+		if part.Kind == planner.ControlPart && part.Box.IoU(now.Box) > 0.55 { // Half of a rocker must stay that half.
+			return part.Box
+		}
+	}
+	return core.BoxOf(now.Box.Rect().Intersect(d.shot.Image.Rect))
 }
 
 func (d *Demonstration) deeds() *[]memory.Deed {

@@ -66,7 +66,7 @@ function marking(reply, boxOf) {
     const before = kind === "appearance" ? value("before") : "";
     reply(send, { mark: { name: value("subject"), evidence: kind, now: value(kind), before, within: Number(value("within")), change: !!value("change") }, box: boxOf() });
   };
-  const fields = [field("subject", "Its name, such as the lamp", ""), evidence, ...Object.values(states).flat(), field("within", "Seconds it may take", 5), change];
+  const fields = [field("subject", "Its name", ""), evidence, ...Object.values(states).flat(), field("within", "Seconds it may take", 5), change];
   return h("div", { className: "marking" }, h("div", { className: "fields" }, ...fields), choices(send));
 }
 
@@ -87,7 +87,7 @@ function leading(state, picture, reply, move) {
   let box, point;
   const mayMark = state.stage === "show" && state.steps.length > 0;
   const forms = { control: operating(state, reply, () => box), mark: mayMark && marking(reply, () => box) };
-  const tabs = Object.entries({ control: "It is a control", mark: "It shows success" }).map(([value, text]) => h("button", { value, onclick: () => use(value) }, text));
+  const tabs = Object.entries({ control: "A control", mark: "It shows success" }).map(([value, text]) => h("button", { value, onclick: () => use(value) }, text));
   const panel = h("div", { className: "choosing", hidden: true }, mayMark && choices(...tabs), forms.control, forms.mark);
   function use(kind) {
     for (const tab of tabs) tab.ariaPressed = tab.value === kind;
@@ -125,8 +125,8 @@ function reviewing(state, reply) {
     };
     return h("button", { className, onclick }, text);
   };
-  const reverse = state.reverse && field("reverse", "The reverse goal, or nothing to leave it out", state.reverse);
-  const fields = h("div", { className: "fields" }, field("panel", "The panel to store it in", state.panel), reverse);
+  const reverse = state.reverse && field("reverse", "The reverse goal, if you want it", state.reverse);
+  const fields = h("div", { className: "choosing" }, field("panel", "The panel to store it in", state.panel), reverse);
   return [fields, choices(store("Store", false, state.put_back ? "" : "primary"), state.put_back && store("Store and try it", true, "primary"))];
 }
 

@@ -3,6 +3,7 @@ package browser
 
 import (
 	"context"
+	"encoding/base64"
 	"flag"
 	"fmt"
 	"os"
@@ -82,6 +83,15 @@ func (b *Tab) Phone() {
 // Go loads a page.
 func (b *Tab) Go(url string) { b.t.Helper(); run(b, chromedp.Navigate(url)) }
 
+// Reload loads the page again.
+func (b *Tab) Reload() { b.t.Helper(); run(b, chromedp.Reload()) }
+
+// Holds waits for a field to have a value.
+func (b *Tab) Holds(selector, value string) {
+	b.t.Helper()
+	b.Until(`$(%q)?.value === %q`, selector, value)
+}
+
 // Until waits for an expression to be true.
 func (b *Tab) Until(format string, args ...any) {
 	b.t.Helper()
@@ -148,7 +158,17 @@ func (b *Tab) Draw(selector string, box [4]int) {
 func (b *Tab) Fill(selector string, value any) {
 	b.t.Helper()
 	b.find(selector, "")
-	Eval[bool](b, `{ const e = $(%q); e.value = %q; return ["input", "change"].every((type) => e.dispatchEvent(new Event(type))) }`, selector, fmt.Sprint(value))
+	Eval[bool](b, `{ const e = $(%q); e.value = %q; return ["input", "change"].every((type) => e.dispatchEvent(new Event(type, {bubbles: true}))) }`, selector, fmt.Sprint(value))
+}
+
+// Upload chooses a file in a file field.
+func (b *Tab) Upload(selector string, data []byte) {
+	b.t.Helper()
+	Eval[bool](b, `{
+		const [field, chosen] = [$(%q), new DataTransfer()];
+		chosen.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], "photo"));
+		field.files = chosen.files;
+		return field.dispatchEvent(new Event("change")) }`, selector, base64.StdEncoding.EncodeToString(data))
 }
 
 // Type sends keys to whatever has the focus.
@@ -167,3 +187,6 @@ func (b *Tab) Shot(name string) {
 
 // Elsewhere returns a URL under another name for this machine.
 func Elsewhere(url, name string) string { return strings.Replace(url, "127.0.0.1", name+".test", 1) }
+
+// For lends the tab to a subtest.
+func (b *Tab) For(t testing.TB) *Tab { return &Tab{t: t, ctx: b.ctx, phone: b.phone} }

@@ -37,13 +37,16 @@ func Endless(ctx context.Context, _ *daemon.Job) daemon.Outcome {
 	return daemon.Outcome{Verdict: core.Unknown, Reason: context.Cause(ctx).Error(), Error: context.Cause(ctx).Error()}
 }
 
-// Start fills in the options' camera and robot, and the records' folder if there is none.
+// Start fills in the options' robot, and the camera and the records' folder if there are none.
 func Start(t testing.TB, options daemon.Options) *Rig {
 	t.Helper()
 	ours, robots := wire.Pipe(core.WallClock{})
 	endpoint := robot.Serve(robots, body{}, core.WallClock{}, time.Minute)
 	r, run := &Rig{Unplug: sync.OnceFunc(func() { robots.Close(); endpoint.Close() })}, options.Run
-	options.Camera, options.Exclusive, options.ConnectTimeout, options.Say = still{}, true, time.Minute, func(string, string) {}
+	if options.Camera == nil {
+		options.Camera = Still{image.NewRGBA(image.Rect(0, 0, 64, 48))}
+	}
+	options.Exclusive, options.ConnectTimeout, options.Say = true, time.Minute, func(string, string) {}
 	options.Dial = func(context.Context) (wire.Conn, error) { return ours, nil }
 	options.Run = func(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		r.Runs.Add(1)
@@ -58,10 +61,12 @@ func Start(t testing.TB, options daemon.Options) *Rig {
 	return r
 }
 
-type still struct{}
+// Still is a camera with one picture.
+type Still struct{ Picture *image.RGBA }
 
-func (still) Next(context.Context, time.Time) (core.Frame, error) {
-	return core.Frame{Captured: time.Now(), Image: image.NewRGBA(image.Rect(0, 0, 64, 48))}, nil
+// Next implements perception.Source.
+func (s Still) Next(context.Context, time.Time) (core.Frame, error) {
+	return core.Frame{Captured: time.Now(), Image: s.Picture}, nil
 }
 
 type body struct{}
