@@ -5,11 +5,16 @@ PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 TRAINING_PYTHON := .tools/training/bin/python
 
-.PHONY: race demo build install uninstall package package-arm64 test lint model fuzz bench soak
+.PHONY: race demo physics build install uninstall package package-arm64 test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
 	@bin/tci demo $(ARGS)
+
+## physics: serve a robot with physics, for tci run to drive. ARGS go to `python -m tci_robot.physics`.
+physics: build
+	@scripts/setup physics
+	@$(VENV)/python -m tci_robot.physics $(ARGS)
 
 ## build: make bin/tci.
 build:

@@ -23,6 +23,10 @@ class Aim:
     """A unit vector, when tci knows the lens."""
     captured: float
     """On the kit's own clock. Use age."""
+    kind: str = ""
+    """Such as key, rocker, lever or knob, when tci knows it."""
+    box: tuple[int, int, int, int] | None = None
+    """The whole control, as x1, y1, x2, y2. The pixel is where on it to touch, which need not be its middle."""
 
     def age(self) -> float:
         """The seconds from the frame's capture until now."""
@@ -135,5 +139,14 @@ class ReturnTo:
     """Go back to a marked pose."""
 
     pose: str
+    speed: float
+    spin: float
+
+
+@dataclass(frozen=True)
+class GoTo:
+    """Go to one of the robot's places, by its own navigation."""
+
+    place: str
     speed: float
     spin: float

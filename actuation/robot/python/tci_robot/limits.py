@@ -16,7 +16,7 @@ def command_of(m: Message, robot: Robot, now: int) -> object:
     """Raises UnreachableError for a command that makes no sense, or that goes further than the robot may."""
     if min(m.force, m.speed, m.spin, m.count, m.s, 0 if m.do == "strafe" else m.m) < 0:
         raise UnreachableError("a force, speed, count, time or distance is negative")
-    aim = commands.Aim(m.cam, m.px, m.size, m.ray, captured=seconds() - since(now, m.at) / 1000)
+    aim = commands.Aim(m.cam, m.px, m.size, m.ray, seconds() - since(now, m.at) / 1000, m.kind, m.box)
     force, speed, spin = _cap(m.force, robot.max_force), _cap(m.speed, robot.max_speed), _cap(m.spin, robot.max_spin)
     makers: dict[str, Callable[[], object]] = {
         "press": lambda: commands.Press(aim, force, m.count or 1),
@@ -33,6 +33,8 @@ def command_of(m: Message, robot: Robot, now: int) -> object:
         "retract": commands.Retract,
         "mark": lambda: commands.Mark(_pose(m)),
         "return_to": lambda: commands.ReturnTo(_pose(m), speed, spin),
+        "go_to": lambda: commands.GoTo(_place(m, robot), speed, spin),
+        "has_place": lambda: _place(m, robot),
     }
     return makers[m.do]()
 
@@ -57,3 +59,12 @@ def _pose(m: Message) -> str:
     if len(m.pose) > _LONGEST_POSE_NAME:
         raise UnreachableError(f"a pose's name is over {_LONGEST_POSE_NAME} characters")
     return m.pose
+
+
+def _place(m: Message, robot: Robot) -> str:
+    """The robot's own spelling of the place."""
+    places = robot.places()
+    for place in places:
+        if place.casefold() == m.place.casefold():
+            return place
+    raise UnreachableError(f"there is no place {m.place!r}; there are {', '.join(places)}")

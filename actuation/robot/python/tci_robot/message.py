@@ -32,6 +32,8 @@ class Message:
     size: tuple[int, int] = (0, 0)
     at: int = 0
     ray: tuple[float, float, float] | None = None
+    kind: str = ""
+    box: tuple[int, int, int, int] | None = None
     force: float = 0
     count: int = 0
     s: float = 0
@@ -42,6 +44,7 @@ class Message:
     pan: float = 0
     tilt: float = 0
     pose: str = ""
+    place: str = ""
     speed: float = 0
     spin: float = 0
 
@@ -73,9 +76,10 @@ _CHECKS: dict[str, _Check] = {
         ("boot lease seq id stops now by at lapse", _whole(0, WRAP)),
         ("v count detents presses", _INTEGER),
         ("held latch", _exactly(bool)),
-        ("t name do cam dir pose status reach", _exactly(str)),
+        ("t name do cam dir pose place kind status reach", _exactly(str)),
         ("max_force max_travel max_reach force s m deg pan tilt speed spin range", _number),
         ("px size", _list_of(_INTEGER, 2)),
+        ("box", _list_of(_INTEGER, 4)),
         ("ray", _list_of(_number, 3)),
         ("actions", _list_of(_exactly(str))),
     )

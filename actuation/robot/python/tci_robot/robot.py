@@ -3,6 +3,7 @@
 import inspect
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from tci_robot.job import Job
 
 ACTIONS = (
     *("press", "hold", "flip", "rotate", "swipe"),
-    *("approach", "locate", "back_up", "strafe", "turn", "look", "retract", "mark", "return_to"),
+    *("approach", "locate", "back_up", "strafe", "turn", "look", "retract", "mark", "return_to", "go_to"),
 )
 # Beats come every 200 ms, so a shorter lapse would end the lease whenever one came a little late.
 _SHORTEST_LAPSE_MS, _LONGEST_LAPSE_MS = 300, 1000
@@ -63,6 +64,10 @@ class Robot(ABC):
         """The actions on offer. Override it where they depend on what is fitted."""
         return tuple(action for action in ACTIONS if callable(getattr(self, action, None)))
 
+    def places(self) -> Collection[str]:
+        """The names that go_to takes. The kit refuses any other, and tells tci so before anything moves."""
+        return ()
+
     if TYPE_CHECKING:  # These exist only where a subclass writes them, and a type checker holds it to these forms.
 
         def press(self, command: commands.Press, job: Job) -> None: ...
@@ -79,6 +84,7 @@ class Robot(ABC):
         def retract(self, command: commands.Retract, job: Job) -> None: ...
         def mark(self, command: commands.Mark, job: Job) -> None: ...
         def return_to(self, command: commands.ReturnTo, job: Job) -> None: ...
+        def go_to(self, command: commands.GoTo, job: Job) -> None: ...
 
 
 def abilities(robot: Robot, lapse_ms: int) -> Abilities:
@@ -97,6 +103,10 @@ def abilities(robot: Robot, lapse_ms: int) -> Abilities:
         if action not in ACTIONS:
             raise ValueError(f"{kind} offers {action}, which is none of {', '.join(ACTIONS)}")
         _check_method(robot, action, "command", "job")
+    if "go_to" in actions:
+        if not robot.places():
+            raise ValueError(f"{kind} offers go_to, and has no places; return their names from places(self)")
+        actions = (*actions, "has_place")
     limits = float(robot.max_force), float(robot.max_travel), float(robot.max_reach)
     return Abilities(str(robot.name), tuple(actions), *limits, int(lapse_ms))
 

@@ -110,12 +110,14 @@ class Worker:
         self._wake()
 
     def _handle(self, m: Message, job: Job) -> Outcome:
-        handler, command = getattr(self._robot, m.do), command_of(m, self._robot, self._clock())
+        command = command_of(m, self._robot, self._clock())
+        if m.do == "has_place":
+            return Outcome("finished")
         # This thread may have waited to be scheduled.
         if since(self._clock(), m.by) > 0:
             return Outcome("expired")
         job.check()
-        answer = handler(command, job)
+        answer = getattr(self._robot, m.do)(command, job)
         if m.do == "locate" and isinstance(answer, Located):
             reach = "unknown" if answer.reachable is None else "reachable" if answer.reachable else "unreachable"
             return Outcome("finished", range=float(answer.range), reach=reach)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tci_robot import Aim, UnreachableError
-from tci_ros2.depth import DepthImage, Lens, surface_at
-from tci_ros2.geometry import Surface, Transform
+from tci_robot.depth import DepthImage, Lens, Surface, surface_at
+from tci_ros2.geometry import Transform
 from tci_ros2.ports import Ros
 from tci_ros2.settings import Settings
 

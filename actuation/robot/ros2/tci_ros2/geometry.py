@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from tci_robot.depth import Array, Surface
 
 
 def wrap(angle: float) -> float:
@@ -34,14 +33,6 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Surface:
-    """A point, and the unit normal that leaves its surface on the camera's side."""
-
-    point: Array
-    normal: Array
-
-
-@dataclass(frozen=True)
 class Transform:
     """Takes points from one frame into another, as they stood at a time."""
 
@@ -51,7 +42,7 @@ class Transform:
 
     def apply(self, surface: Surface) -> Surface:
         """The surface in the other frame."""
-        return Surface(self.rotation @ surface.point + self.translation, self.rotation @ surface.normal)
+        return surface.moved(self.rotation, self.translation)
 
     def on_floor(self) -> Pose:
         """The frame's place and heading, seen from above."""

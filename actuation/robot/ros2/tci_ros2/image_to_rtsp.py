@@ -11,7 +11,7 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
-from tci_ros2.video import Frame, Streamer
+from tci_robot.video import Frame, Streamer
 
 
 def main() -> None:

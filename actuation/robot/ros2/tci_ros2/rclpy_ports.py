@@ -19,8 +19,8 @@ from std_srvs.srv import Trigger
 from tf2_ros import Buffer, TransformException, TransformListener
 from trajectory_msgs.msg import JointTrajectoryPoint
 
+from tci_robot.depth import DepthImage, Lens
 from tci_ros2.camera import DepthCamera
-from tci_ros2.depth import DepthImage, Lens
 from tci_ros2.geometry import Transform, rotation_of
 from tci_ros2.goal import SentGoal
 from tci_ros2.ports import Goal, JointState

@@ -19,9 +19,10 @@ from tci_robot import (
     Turn,
     UnreachableError,
 )
+from tci_robot.depth import Surface
 from tci_ros2.base import Base, Nav2Base
 from tci_ros2.camera import DepthCamera
-from tci_ros2.geometry import Pose, Surface
+from tci_ros2.geometry import Pose
 from tci_ros2.joints import Head, Joints
 from tci_ros2.motion import Motion
 from tci_ros2.ports import Ros

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from tci_robot import BlockedError, Job, NoContactError, RunstoppedError, UnreachableError
+from tci_robot.depth import Array, Surface
 from tci_ros2.base import Base
-from tci_ros2.geometry import Array, Surface
 from tci_ros2.joints import CONTACT, ContactError, Joints
 from tci_ros2.motion import Motion
 from tci_ros2.settings import Settings

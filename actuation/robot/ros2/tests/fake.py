@@ -6,7 +6,7 @@ import numpy as np
 
 from tci_robot import Aim
 from tci_robot.clock import seconds
-from tci_ros2.depth import DepthImage, Lens
+from tci_robot.depth import DepthImage, Lens
 from tci_ros2.geometry import Pose, Transform, wrap
 from tci_ros2.ports import GoalResult, JointState
 from tci_ros2.robot import RosRobot

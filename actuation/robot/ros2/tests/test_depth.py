@@ -6,7 +6,7 @@ import pytest
 
 from fake import LENS, PAN, SIZE, FakeRos, image_of, render
 from tci_robot import UnreachableError
-from tci_ros2.depth import surface_at
+from tci_robot.depth import surface_at
 from tci_ros2.geometry import rotation_of
 
 FLAT = np.array([0, 0, -1.0])

@@ -1,11 +1,13 @@
-"""From a pixel and a depth image to a point and its surface, in the camera's optical frame."""
+"""From a pixel and a depth image to a point and its surface, in the camera's optical frame. It needs numpy."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tci_robot import UnreachableError
-from tci_ros2.geometry import Array, Surface
+from tci_robot.job import UnreachableError
+
+Array = NDArray[np.float64]
 
 _ENCODINGS = {"16UC1": ("u2", 0.001), "mono16": ("u2", 0.001), "32FC1": ("f4", 1.0)}
 _SHAPE_TOLERANCE = 0.01
@@ -20,6 +22,18 @@ _UNDISTORT_STEPS = 20
 
 
 @dataclass(frozen=True)
+class Surface:
+    """A point, and the unit normal that leaves its surface on the camera's side."""
+
+    point: Array
+    normal: Array
+
+    def moved(self, rotation: Array, translation: Array) -> "Surface":
+        """The surface in another frame, given this one's pose there."""
+        return Surface(rotation @ self.point + translation, rotation @ self.normal)
+
+
+@dataclass(frozen=True)
 class DepthImage:
     """A sensor_msgs/Image, left undecoded until it is needed."""
 
@@ -30,6 +44,12 @@ class DepthImage:
     big_endian: bool
     step: int
     data: bytes | memoryview
+
+    @classmethod
+    def of(cls, metres: NDArray[np.floating], stamp: float = 0) -> "DepthImage":
+        """From an array of depths along z. Zero and NaN are holes."""
+        height, width = metres.shape
+        return cls(stamp, width, height, "32FC1", False, 4 * width, metres.astype("<f4").tobytes())  # noqa: FBT003
 
     def metres(self) -> Array:
         """The depth along z of each pixel, with NaN for the holes."""
@@ -55,6 +75,11 @@ class Lens:
     model: str = "plumb_bob"
     d: tuple[float, ...] = ()
 
+    @classmethod
+    def pinhole(cls, size: tuple[int, int], focal: tuple[float, float], centre: tuple[float, float]) -> "Lens":
+        """A lens with no distortion, from (width, height), (fx, fy) and (cx, cy)."""
+        return cls("", *size, (focal[0], 0, centre[0], 0, focal[1], centre[1], 0, 0, 1))
+
     def rays(self, u: Array, v: Array) -> Array:
         """The rays through raw pixels, each with a z of 1."""
         if any(self.d) and self.model not in ("plumb_bob", "rational_polynomial"):
@@ -62,7 +87,7 @@ class Lens:
         k1, k2, p1, p2, k3, k4, k5, k6 = (*self.d, *[0.0] * 8)[:8]
         x = seen_x = (u - self.k[2]) / self.k[0]
         y = seen_y = (v - self.k[5]) / self.k[4]
-        for _ in range(_UNDISTORT_STEPS):
+        for _ in range(_UNDISTORT_STEPS if any(self.d) else 0):
             r2 = x * x + y * y
             radial = (1 + r2 * (k1 + r2 * (k2 + r2 * k3))) / (1 + r2 * (k4 + r2 * (k5 + r2 * k6)))
             x, y = (

@@ -1,4 +1,4 @@
-"""The ffmpeg half of image_to_rtsp, against a real MediaMTX."""
+"""The streamer, against a real MediaMTX."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from peer import PATIENCE, wait_for
-from tci_ros2.video import Frame, Streamer
+from tci_robot.video import Frame, Streamer
 
 
 def frame(width, height):
