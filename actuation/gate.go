@@ -30,6 +30,9 @@ type Options struct {
 	Journal Journal
 }
 
+// A go_to may take as long as this many other motions.
+const journeyMotions = 10
+
 // Gate checks every command, and starts disarmed. Stop may be called at any
 // time; the other methods are for the loop's own goroutine.
 type Gate struct {
@@ -108,6 +111,9 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 		g.recent = append(g.recent, now)
 	}
 	timeout := g.options.MotionTimeout + core.Seconds(c.Seconds)
+	if c.Verb == core.GoTo {
+		timeout *= journeyMotions
+	}
 	g.Expect(2 * timeout)
 	outcome, accepted, err := g.link.deliver(ctx, message, timeout)
 	g.follow(c, outcome)
@@ -121,7 +127,7 @@ func (g *Gate) note(event interface{ EventName() string }) error {
 
 // follow keeps what later checks need to know of a command.
 func (g *Gate) follow(c core.Command, outcome core.Outcome) {
-	if outcome.Started() && c.Verb != core.Locate && c.Verb != core.Mark {
+	if outcome.Started() && c.Verb.Moves() {
 		g.moved = g.options.Clock.Now()
 	}
 	switch {

@@ -169,7 +169,9 @@ func (l *link) greet(ctx context.Context, timeout time.Duration) (core.Abilities
 	case hello.Version != wire.Version:
 		return core.Abilities{}, core.Unusable("robot: it speaks protocol %d, and this tci speaks %d", hello.Version, wire.Version)
 	}
-	return core.Abilities{Name: hello.Name, Verbs: hello.Actions, MaxForce: hello.MaxForce, MaxTravel: hello.MaxTravel, Reach: hello.MaxReach}, nil
+	return core.Abilities{
+		Name: hello.Name, Verbs: hello.Actions, MaxForce: hello.MaxForce, MaxTravel: hello.MaxTravel, Reach: hello.MaxReach, Boot: hello.Boot,
+	}, nil
 }
 
 // claim takes the lease, and starts our heartbeat.

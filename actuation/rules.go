@@ -48,9 +48,10 @@ const (
 	maxSwipe   = 0.3 // Metres.
 )
 
-// needsFrame is false for what is safe when blind: pulling the arm back, and
-// noting a pose.
-func needsFrame(verb core.Verb) bool { return verb != core.Retract && verb != core.Mark }
+// needsFrame is false for what is safe when blind: pulling the arm back, noting a pose, and asking about a place.
+func needsFrame(verb core.Verb) bool {
+	return verb != core.Retract && verb != core.Mark && verb != core.HasPlace
+}
 
 func refuse(rule, format string, args ...any) *core.RefusedError {
 	return &core.RefusedError{Rule: rule, Reason: fmt.Sprintf(format, args...)}

@@ -19,13 +19,16 @@ func (l *link) prepare(c core.Command, most Limits, latestStart time.Time) (wire
 	m := wire.Message{
 		Version: wire.Version, Type: wire.Command, Boot: l.hello.Boot, Lease: l.lease, Seq: l.seq, By: l.expiry(latestStart),
 		Do: c.Verb, Count: c.Count, Seconds: c.Seconds, Direction: c.Direction, Metres: c.Metres,
-		Degrees: c.Degrees, Detents: c.Detents, Pan: c.Pan, Tilt: c.Tilt, Pose: c.Pose,
+		Degrees: c.Degrees, Detents: c.Detents, Pan: c.Pan, Tilt: c.Tilt, Pose: c.Pose, Place: c.Place,
 	}
 	if aim := c.Aim; aim != nil {
 		m.Camera, m.Pixel, m.Size, m.Ray, m.At = aim.Camera, &aim.Pixel, &aim.Size, aim.Ray, l.robotTime(c.Seen)
+		m.Kind, m.Box = string(aim.Kind), aim.Box
 	}
 	switch c.Verb {
-	case core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe:
+	case core.Press:
+		m.Force, m.Direction = most.Force, "" // The half of a rocker is in the pixel.
+	case core.Hold, core.Flip, core.Rotate, core.Swipe:
 		m.Force = most.Force
 	case core.BackUp, core.Strafe:
 		m.Speed = most.Speed
@@ -33,8 +36,11 @@ func (l *link) prepare(c core.Command, most Limits, latestStart time.Time) (wire
 		m.Spin = most.Spin
 	case core.Approach:
 		m.Metres, m.Speed, m.Spin = most.MaxApproach, most.Speed, most.Spin
-	case core.ReturnTo:
+	case core.ReturnTo, core.GoTo:
 		m.Speed, m.Spin = most.Speed, most.Spin
+	}
+	if _, tooLong := wire.Encode(m); tooLong != nil {
+		m.Kind, m.Box = "", core.Box{}
 	}
 	_, err := wire.Encode(m)
 	return m, err

@@ -29,12 +29,16 @@ const (
 	Retract  Verb = "retract"
 	Mark     Verb = "mark"
 	ReturnTo Verb = "return_to"
+	GoTo     Verb = "go_to"
 	Wait     Verb = "wait"
 	Ask      Verb = "ask"
 )
 
-// Locate asks the robot for the range along a ray, and moves nothing.
-const Locate Verb = "locate"
+// Queries move nothing. Locate asks for the range along a ray, and HasPlace whether GoTo would take a name.
+const (
+	Locate   Verb = "locate"
+	HasPlace Verb = "has_place"
+)
 
 // Ending verbs are the planner's. Done starts verification; it is no verdict.
 const (
@@ -52,8 +56,16 @@ func (v Verb) Aimed() bool { return v.UI() || v == Approach || v == Locate }
 
 // ChangesView reports whether the verb takes the camera somewhere else.
 func (v Verb) ChangesView() bool {
-	return v == Approach || v == BackUp || v == Strafe || v == Turn || v == Look || v == ReturnTo
+	return v.MovesBase() || v == Look
 }
+
+// MovesBase reports whether the verb drives or turns the whole robot.
+func (v Verb) MovesBase() bool {
+	return v == Approach || v == BackUp || v == Strafe || v == Turn || v == ReturnTo || v == GoTo
+}
+
+// Moves is false of the verbs that only ask or note something.
+func (v Verb) Moves() bool { return v != Locate && v != HasPlace && v != Mark }
 
 // Action is one thing to do. Each verb uses only its own fields.
 type Action struct {
@@ -64,7 +76,7 @@ type Action struct {
 	Count int `json:"count,omitempty"`
 	// Seconds is the length of a hold or a wait.
 	Seconds float64 `json:"seconds,omitempty"`
-	// Direction of a flip or swipe: up, down, left or right, as the camera sees it.
+	// Direction of a flip or swipe, or the half of a rocker to press: up, down, left or right, as the camera sees it.
 	Direction string `json:"direction,omitempty"`
 	// Metres to back up, to strafe (left is positive) or to swipe.
 	Metres float64 `json:"metres,omitempty"`
@@ -78,6 +90,8 @@ type Action struct {
 	Tilt float64 `json:"tilt,omitempty"`
 	// Pose is the name that mark stores and return_to goes to.
 	Pose string `json:"pose,omitempty"`
+	// Place is one of the robot's own, for go_to.
+	Place string `json:"place,omitempty"`
 	// Text is the question of ask, or the reason of impossible.
 	Text string `json:"text,omitempty"`
 }
@@ -99,6 +113,7 @@ func (a Action) String() string {
 	add(a.Detents != 0, "%d detents", a.Detents)
 	add(a.Verb == Look, "pan %g°, tilt %g°", a.Pan, a.Tilt)
 	add(a.Pose != "", "%q", a.Pose)
+	add(a.Place != "", "%q", a.Place)
 	add(a.Text != "", "%q", a.Text)
 	return strings.Join(words, " ")
 }
@@ -112,6 +127,9 @@ type Aim struct {
 	Size Point `json:"size"`
 	// Ray is the unit ray through Pixel, or nil without intrinsics.
 	Ray *[3]float64 `json:"ray,omitempty"`
+	// Kind and Box are the whole control's, where they are known.
+	Kind LabelKind `json:"kind,omitempty"`
+	Box  Box       `json:"box,omitzero"`
 }
 
 // Command is an action that is ready for the gate.

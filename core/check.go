@@ -57,6 +57,8 @@ type View struct {
 	BackUp float64 `json:"back_up,omitempty" yaml:"back_up"`
 	Turn   float64 `json:"turn,omitempty" yaml:"turn"`
 	Tilt   float64 `json:"tilt,omitempty" yaml:"tilt"`
+	// Level makes a Tilt of zero count. Without it, a view that only backs up keeps the head on the panel.
+	Level bool `json:"level,omitempty" yaml:"level"`
 }
 
 // Check is one thing that must be seen for a step or a goal to have worked.

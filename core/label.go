@@ -51,6 +51,9 @@ func (k LabelKind) Control() bool {
 	return k == KindKey || k == KindRocker || k == KindLever || k == KindKnob || k == KindSlider
 }
 
+// TwoEnded reports whether this kind of part is thrown one way or the other, and does nothing when pushed in its middle.
+func (k LabelKind) TwoEnded() bool { return k == KindRocker || k == KindLever }
+
 // Symbol is a standard sign on a key.
 type Symbol string
 

@@ -11,6 +11,8 @@ type Abilities struct {
 	MaxForce  float64 `json:"max_force"`
 	MaxTravel float64 `json:"max_travel"`
 	Reach     float64 `json:"reach"`
+	// Boot is new each time that the robot starts.
+	Boot uint32 `json:"-"`
 }
 
 // Can reports whether the robot offers all of the verbs.

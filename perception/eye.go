@@ -48,6 +48,7 @@ type Eye struct {
 	lag     delayMeter
 	beeps   beep.Detector
 	history history
+	stroke  *stroke
 	ailing  EventKind // The fault that was reported last.
 }
 
@@ -148,6 +149,7 @@ func (e *Eye) measure(now *sight, original shot, from *image.RGBA) {
 		r.see(now, motion)
 	}
 	e.freeze.see(now)
+	e.stroke.see(now)
 	e.timeMove(now.captured, e.lag.shifts(motion, now.view.Size))
 	e.history.add(original, now.sharpness)
 	e.last.close()

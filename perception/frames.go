@@ -132,11 +132,21 @@ func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 	return err
 }
 
-// Acting says that an action is about to begin.
-func (e *Eye) Acting() {
+// Acting says that an action on the control in a box is about to begin.
+func (e *Eye) Acting(control core.Box) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.history.pin()
+	e.stroke = newStroke(e.last, control.Rect())
+}
+
+// Fingertip returns where the finger touched in the latest action, if the frames since then show that. It ends the watch for it.
+func (e *Eye) Fingertip() (core.Point, bool) {
+	e.mu.Lock()
+	s := e.stroke
+	e.stroke = nil
+	e.mu.Unlock()
+	return s.fingertip()
 }
 
 // Around returns the last frame before the latest action, and the earliest one

@@ -23,6 +23,8 @@ type Grounding struct {
 	Kind core.LabelKind `json:"kind,omitempty"`
 	// Several is true of a switch plate with more than one rocker. It can be approached, and must not be pressed.
 	Several bool `json:"several,omitempty"`
+	// Ambiguous is true if what was not found may well be in view.
+	Ambiguous bool `json:"-"`
 	// Closer is what to go nearer to, when things are too small to tell apart. Found is then false.
 	Closer core.Box `json:"closer,omitzero"`
 }

@@ -107,9 +107,9 @@ var verbHelp = []struct {
 	verb core.Verb
 	help string
 }{
-	{core.Press, "push the target, amount times (unit times). Also for a rocker switch"},
+	{core.Press, "push the target, amount times (unit times). Also for any light switch: name the whole switch, and the robot finds the half to press"},
 	{core.Hold, "keep the target pressed for amount seconds"},
-	{core.Flip, "move the target, a lever, in a direction"},
+	{core.Flip, "move the target, a lever, in a direction, or with \"none\" to its other position"},
 	{core.Rotate, "turn the target, a knob, clockwise or anticlockwise by amount degrees or detents"},
 	{core.Swipe, "slide a finger from the target in a direction, for amount metres"},
 	{core.Approach, "go close to the target, to see it better"},
@@ -138,7 +138,7 @@ func stepPrompt(s sheet) string {
 		}
 	}
 	line("%s", `
-A target must be in the picture. Describe it in words, with its printed label in double quotes if it has one. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; if the view is cut off and you can back up, do so. Never operate a control again only because you could not see its effect. Do not take for granted what the device needs, such as a cup or a shut door: look, and ask a person if it is missing. If the device is out of reach, look round for its remote control.
+Describe a target in words, with its printed label in double quotes if it has one. The first control need not be in the picture, since the robot looks round for it; later ones must be. The robot goes close to a control by itself when that is out of reach, and pulls its arm back afterwards. Before you go on, compare what the last action was expected to do with what is seen; if the view is cut off and you can back up, do so. Never operate a control again only because you could not see its effect. Do not take for granted what the device needs, such as a cup or a shut door: look, and ask a person if it is missing. If the device is out of reach, look round for its remote control.
 
 Reply as JSON: {"why": "one short sentence", "do": "...", "target": "...", "direction": "...", "amount": 0, "unit": "...", "expect": "the change that this should cause", "display": "...", "shows": "...", "each": 0}
 If a display should then show words or a number that you know exactly, and keep them, name it in display and give them in shows; the robot reads it back. If it shows a number now and each press, or each detent clockwise, adds a known amount, give that in each (negative if it subtracts), and the robot does the counting.

@@ -79,7 +79,7 @@ func (s scene) find(target string, isSubject bool) Grounding {
 	missed := Grounding{Source: SourceLabels}
 	switch {
 	case len(found) > 1:
-		missed.Note = fmt.Sprintf("%d places fit that", len(found))
+		missed.Note, missed.Ambiguous = fmt.Sprintf("%d places fit that", len(found)), true
 	case len(found) == 1 && tooSmall(found[0]):
 		return comeCloser(SourceLabels, found[0].Box)
 	case len(found) == 1:
@@ -90,7 +90,7 @@ func (s scene) find(target string, isSubject bool) Grounding {
 		}
 		return g
 	case slices.ContainsFunc(s.all, nameIn(target).is):
-		missed.Note = "it is written there, but on no key that could be found"
+		missed.Note, missed.Ambiguous = "it is written there, but on no key that could be found", true
 	case s.small != core.Box{} && slices.ContainsFunc(s.all, func(c candidate) bool { return isSure(c.Label) }):
 		return comeCloser(SourceLabels, s.small)
 	default:

@@ -73,7 +73,9 @@ func (r stepReply) action() (action core.Action, err error) {
 	case core.Hold, core.Wait:
 		action.Seconds = r.Amount
 	case core.Flip:
-		action.Direction = r.Direction
+		if r.Direction != "none" {
+			action.Direction = r.Direction
+		}
 	case core.Swipe:
 		action.Direction, action.Metres = r.Direction, r.Amount
 	case core.Rotate:

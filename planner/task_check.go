@@ -52,6 +52,7 @@ func (c *WrittenCheck) SetShorthand(text string) { c.Says = []string{text} }
 func ReadChecks(file *yamlfile.File, key string, written []WrittenCheck) ([]core.Check, error) {
 	var checks []core.Check
 	for i, c := range written {
+		c.View.Level = c.View.Level || (c.View.Tilt == 0 && file.Has(yamlfile.Item(key, i)+".view.tilt"))
 		check, err := c.check()
 		if err != nil {
 			return nil, file.Errorf(yamlfile.Item(key, i), "%v", err)

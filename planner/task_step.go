@@ -23,6 +23,7 @@ type WrittenStep struct {
 	Turn     float64       `yaml:"turn"`
 	Mark     string        `yaml:"mark"`
 	ReturnTo string        `yaml:"return_to"`
+	GoTo     string        `yaml:"go_to"`
 	Wait     time.Duration `yaml:"wait"`
 	Ask      string        `yaml:"ask"`
 	Look     *writtenLook  `yaml:"look"`
@@ -59,7 +60,7 @@ var details = []struct {
 }{
 	{"count", []core.Verb{core.Press}},
 	{"for", []core.Verb{core.Hold}},
-	{"direction", []core.Verb{core.Flip, core.Swipe}},
+	{"direction", []core.Verb{core.Press, core.Flip, core.Swipe}},
 	{"degrees", []core.Verb{core.Rotate}},
 	{"detents", []core.Verb{core.Rotate}},
 	{"metres", []core.Verb{core.Swipe}},
@@ -70,7 +71,7 @@ var details = []struct {
 func (s WrittenStep) Read(file *yamlfile.File, key string) (Step, error) {
 	direction, look := strings.ToLower(s.Direction), cmp.Or(s.Look, &writtenLook{})
 	actions := slices.DeleteFunc([]core.Action{
-		{Verb: core.Press, Target: s.Press, Count: *cmp.Or(s.Count, new(1))},
+		{Verb: core.Press, Target: s.Press, Direction: direction, Count: *cmp.Or(s.Count, new(1))},
 		{Verb: core.Hold, Target: s.Hold, Seconds: seconds(s.For)},
 		{Verb: core.Flip, Target: s.Flip, Direction: direction},
 		{Verb: core.Rotate, Target: s.Rotate, Degrees: s.Degrees, Detents: s.Detents},
@@ -82,6 +83,7 @@ func (s WrittenStep) Read(file *yamlfile.File, key string) (Step, error) {
 		{Verb: core.Look, Pan: look.Pan, Tilt: look.Tilt},
 		{Verb: core.Mark, Pose: s.Mark},
 		{Verb: core.ReturnTo, Pose: s.ReturnTo},
+		{Verb: core.GoTo, Place: strings.TrimSpace(s.GoTo)},
 		{Verb: core.Wait, Seconds: seconds(s.Wait)},
 		{Verb: core.Ask, Text: s.Ask},
 	}, func(action core.Action) bool { return !file.Has(key + "." + string(action.Verb)) })

@@ -15,7 +15,7 @@ func WriteStep(step Step) WrittenStep {
 	s := WrittenStep{Expect: WriteChecks(step.Checks), Silent: step.Silent}
 	switch a.Verb {
 	case core.Press:
-		if s.Press = a.Target; a.Count != 1 {
+		if s.Press, s.Direction = a.Target, a.Direction; a.Count != 1 {
 			s.Count = &a.Count
 		}
 	case core.Hold:
@@ -40,6 +40,8 @@ func WriteStep(step Step) WrittenStep {
 		s.Mark = a.Pose
 	case core.ReturnTo:
 		s.ReturnTo = a.Pose
+	case core.GoTo:
+		s.GoTo = a.Place
 	case core.Wait:
 		s.Wait = duration(a.Seconds)
 	case core.Ask:

@@ -34,6 +34,15 @@ func CheckGoal(goal string) (string, error) {
 	return goal, nil
 }
 
+// CheckPlace says why a name cannot be sent to a robot.
+func CheckPlace(place string) error {
+	const longest = 32 // Even escaped, this many bytes fit a message.
+	if place == "" || len(place) > longest {
+		return fmt.Errorf("needs a place's name of 1 to %d bytes", longest)
+	}
+	return nil
+}
+
 // tidyCheck spells the expected answer as the list of answers does, and takes
 // "cannot tell" off that list, since the runtime adds it.
 func tidyCheck(check core.Check) (core.Check, error) {
@@ -133,7 +142,9 @@ func checkAction(a core.Action) error {
 		return errors.New("needs a count of at least 1")
 	case is(core.Hold, core.Wait) && (a.Seconds <= 0 || a.Seconds > maxWaitSeconds):
 		return fmt.Errorf("needs a time above 0 and at most %d seconds", maxWaitSeconds)
-	case is(core.Flip, core.Swipe) && !slices.Contains([]string{"up", "down", "left", "right"}, a.Direction):
+	case is(core.GoTo):
+		return CheckPlace(a.Place)
+	case (is(core.Swipe) || a.Direction != "") && !slices.Contains([]string{"up", "down", "left", "right"}, a.Direction):
 		return errors.New("needs the direction up, down, left or right")
 	case is(core.Swipe, core.BackUp) && a.Metres <= 0, is(core.Strafe) && a.Metres == 0:
 		return errors.New("needs a distance above 0 metres")

@@ -47,6 +47,9 @@ devices:
       - {box: [150, 42, 170, 62], shape: ellipse, fill: "#d5d3cc", border: "#8f8d87"}
       - {box: [150, 438, 170, 458], shape: ellipse, fill: "#d5d3cc", border: "#8f8d87"}
       - name: light switch
+        shape: rocker
+        value: rocker
+        values: [down, up]
         box: [88, 110, 232, 390]
         fill: "#fbfaf6"
         border: "#77756f"
@@ -56,10 +59,6 @@ devices:
             - {when: {rocker: up}, set: {rocker: down, lamp: on}}
             - {when: {lamp: on}, set: {rocker: up, lamp: off}}
             - {set: {rocker: up, lamp: on}}
-      - {when: {rocker: up}, box: [93, 115, 227, 250], fill: "#dddbd4"}
-      - {when: {rocker: up}, box: [93, 372, 227, 386], fill: "#aaa8a1"}
-      - {when: {rocker: down}, box: [93, 250, 227, 385], fill: "#dddbd4"}
-      - {when: {rocker: down}, box: [93, 114, 227, 128], fill: "#aaa8a1"}
 
   - name: picture
     wall: south

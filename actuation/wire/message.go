@@ -92,6 +92,8 @@ type Message struct {
 	Size      *core.Point `json:"size,omitempty"`
 	At        Millis      `json:"at,omitempty"`
 	Ray       *[3]float64 `json:"ray,omitempty"`
+	Kind      string      `json:"kind,omitempty"`
+	Box       core.Box    `json:"box,omitzero"`
 	Force     float64     `json:"force,omitempty"`
 	Count     int         `json:"count,omitempty"`
 	Seconds   float64     `json:"s,omitempty"`
@@ -102,6 +104,7 @@ type Message struct {
 	Pan       float64     `json:"pan,omitempty"`
 	Tilt      float64     `json:"tilt,omitempty"`
 	Pose      string      `json:"pose,omitempty"`
+	Place     string      `json:"place,omitempty"`
 	// Speed in metres a second, and Spin in degrees a second, are the most that a move may use.
 	Speed float64 `json:"speed,omitempty"`
 	Spin  float64 `json:"spin,omitempty"`

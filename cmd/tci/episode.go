@@ -12,6 +12,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
+	"tci/internal/handeye"
 	"tci/internal/memory"
 	"tci/internal/progress"
 	"tci/internal/record"
@@ -152,6 +153,9 @@ func (e *episode) drive(parts *answerers, run func(session.Session) (record.Resu
 		Config: e.config, Goal: e.summary.Goal, Task: e.task, Armed: e.armed, Confirming: e.confirm, Plain: bool(e.plain),
 		NoLearning: e.panels.noLearning, ArmOut: e.armOut,
 		Clock: e.clock, Planner: &parts.Planner, Memory: e.memory, Log: e.log(), Journal: e.journal(), Ask: e.person,
+	}
+	if e.config.Camera.URL != "" {
+		s.HandEye = handeye.Path(e.config.Record.Dir)
 	}
 	e.attend(&s)
 	e.summary.Result, err = run(s)

@@ -11,12 +11,14 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"time"
 
 	"tci/core"
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
 	"tci/internal/agent/policy"
 	"tci/internal/agent/sense"
+	"tci/internal/handeye"
 	"tci/internal/memory"
 	"tci/internal/pix"
 	"tci/internal/record"
@@ -36,6 +38,12 @@ type Loop struct {
 	MaxSteps int
 	// ArmOut is true if an earlier run may have left the arm out, where it hides the panel.
 	ArmOut bool
+	// Place is where the config says that the robot is, and GoTo where the request wants it. Either may be "".
+	Place, GoTo string
+	// Pointed is a person's box round the first control, if it has a frame.
+	Pointed aim.Sighting
+	// HandEye has the offset to aim with, or is nil. A verified run leaves in it the offset that worked.
+	HandEye *handeye.Record
 	// Plain turns the checks and the interlock off, for comparison: act, then ask the model whether it worked.
 	Plain bool
 }
@@ -55,6 +63,9 @@ type run struct {
 	history   []policy.Result
 	deeds     []memory.Deed
 	steps     int
+	// arrivals counts the places that the robot has gone to.
+	arrivals int
+	began    time.Time
 	// work is the viewpoint from which the last control was operated. The checks' views are relative to it.
 	work int
 	// judged is the goal's latest judgement, until something more is done.
@@ -84,7 +95,7 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (record.
 	}
 	var chooser policy.Policy
 	chooser, r.route = parts.For(goal, task)
-	end, err := r.loop(ctx, chooser)
+	end, err := r.loop(ctx, chooser, task)
 	switch refusal, _ := errors.AsType[core.RefusedError](err); {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
@@ -106,18 +117,35 @@ func (l Loop) newRun(goal string) *run {
 	if l.Planner.Plain = l.Plain; l.Plain {
 		l.Memory = nil
 	}
-	r := &run{Loop: l, words: goal, driver: nav.NewDriver(l.Rig, l.Log)}
-	r.aimer = &aim.Aimer{Driver: r.driver, Planner: l.Planner, Memory: l.Memory, Log: l.Log, Goal: goal, Plain: l.Plain}
+	r := &run{Loop: l, words: goal, driver: nav.NewDriver(l.Rig, l.Log), began: l.Clock.Now()}
+	r.HandEye = cmp.Or(l.HandEye, &handeye.Record{})
+	r.aimer = &aim.Aimer{
+		Driver: r.driver, Planner: l.Planner, Memory: l.Memory, Log: l.Log, Goal: goal, Plain: l.Plain, HandEye: *r.HandEye, Pointed: l.Pointed,
+	}
 	r.collector = &sense.Collector{Viewer: &sense.Robot{Driver: r.driver, Aimer: r.aimer}, Planner: l.Planner, Memory: l.Memory, Log: l.Log}
 	return r
 }
 
 // loop fixes the checks, reads their baseline, and takes the policy's steps until there is a verdict.
-func (r *run) loop(ctx context.Context, chooser policy.Policy) (judgement, error) {
-	if stuck, err := r.fixChecks(ctx, chooser); stuck != nil || err != nil {
-		return r.giveUp(stuck), err
+func (r *run) loop(ctx context.Context, chooser policy.Policy, task *planner.Task) (judgement, error) {
+	stuck, err := r.setOut(ctx, task)
+	if stuck == nil && err == nil && r.route != nil {
+		stuck, err = r.goToPanel(ctx)
 	}
-	for {
+	if err != nil {
+		return judgement{}, err
+	}
+	if stuck != nil {
+		return judgement{verdict: stuck.Verdict, reason: stuck.Reason}, nil
+	}
+	// What was read at one place is no baseline for the next, so the checks are fixed anew at each.
+	for fixedAt := -1; ; {
+		if fixedAt != r.arrivals {
+			if stuck, err := r.fixChecks(ctx, chooser); stuck != nil || err != nil {
+				return r.giveUp(stuck), err
+			}
+			fixedAt = r.arrivals
+		}
 		now, err := r.observe(ctx)
 		if err != nil {
 			return judgement{}, err
@@ -142,11 +170,6 @@ func (r *run) loop(ctx context.Context, chooser policy.Policy) (judgement, error
 }
 
 func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stuck, error) {
-	if r.ArmOut && r.Armed {
-		if err := r.driver.Retract(ctx); err != nil {
-			return nil, err
-		}
-	}
 	now, err := r.observe(ctx)
 	if err != nil {
 		return nil, err
@@ -211,6 +234,8 @@ func (r *run) giveUp(stuck *policy.Stuck) judgement {
 func (r *run) result(end judgement) record.Result {
 	result := record.NoResult()
 	result.Verdict, result.Reason, result.Steps = end.verdict, end.reason, r.steps
+	result.BaseMoves, result.Metres = r.driver.Travel()
+	result.RobotSeconds = r.Clock.Now().Sub(r.began).Round(100 * time.Millisecond).Seconds()
 	for _, step := range r.history {
 		if step.Step.Source == planner.SourceTask && step.Verdict == "" && step.Step.Setting == nil {
 			result.Checks = append(result.Checks, step.Findings...)
@@ -220,7 +245,7 @@ func (r *run) result(end judgement) record.Result {
 		result.Checks = []verify.Finding{}
 	}
 	if end.verdict == core.Verified {
-		result.Learned = r.learn()
+		result.Learned, *r.HandEye = r.learn(), r.aimer.HandEye
 	} else if control := r.Robot.Heated(); control != "" {
 		result.Warning = fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", control)
 	}

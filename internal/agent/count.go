@@ -59,5 +59,5 @@ func (r *run) count(ctx context.Context, step policy.Step, count int) (policy.Re
 	if err != nil {
 		return policy.Result{}, err
 	}
-	return r.operate(ctx, step, shot)
+	return r.operateAndCorrect(ctx, step, shot)
 }

@@ -26,7 +26,7 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 		step.Checks = nil
 	}
 	if verb := step.Action.Verb; verb.UI() || verb.ChangesView() {
-		err = r.awaitResponse(ctx)
+		err = r.settleLast(ctx, step)
 	}
 	switch {
 	case err != nil:
@@ -37,7 +37,7 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 	case step.Setting != nil:
 		result, err = r.countTo(ctx, step)
 	case step.Action.Verb.UI():
-		result, err = r.operate(ctx, step, shot)
+		result, err = r.operateAndCorrect(ctx, step, shot)
 	default:
 		result, err = r.perform(ctx, step, shot)
 	}
@@ -79,8 +79,7 @@ func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) 
 	if r.judged != nil && (!step.Here || r.judged.verdict == core.Verified) {
 		return r.judged, nil // Nothing has happened since.
 	}
-	r.interlock.markFinal()
-	if err := r.judgeGoal(ctx, step.Here); err != nil {
+	if err := r.judgeAndCorrect(ctx, step.Here); err != nil {
 		return nil, err
 	}
 	r.history = append(r.history, policy.Result{Step: step, Number: r.steps, Done: true, Findings: r.judged.findings, Verdict: r.judged.verdict})
@@ -146,7 +145,11 @@ func (r *run) perform(ctx context.Context, step policy.Step, shot nav.Shot) (res
 	if result.Ended = r.Clock.Now(); err != nil || !result.Done {
 		return result, err
 	}
-	r.remember(step.Action)
+	if step.Action.Verb == core.GoTo {
+		r.arrived(step.Action.Place)
+	} else {
+		r.remember(step.Action)
+	}
 	if step.Source == planner.SourceTask {
 		r.work = r.driver.Viewpoint() // A task's own moves lead to where its checks are read.
 	}

@@ -10,7 +10,6 @@ import (
 
 	"tci/core"
 	"tci/internal/agent/aim"
-	"tci/internal/agent/nav"
 	"tci/internal/agent/policy"
 	"tci/internal/agent/sense"
 	"tci/verify"
@@ -24,9 +23,8 @@ type interlock struct{ touches []*touch }
 
 // touch is an action on a control.
 type touch struct {
-	step    policy.Step
-	target  aim.Target
-	aimed   nav.Aimed
+	step policy.Step
+	aim.Stroke
 	outcome core.Outcome
 	ended   time.Time
 	after   core.Frame
@@ -41,6 +39,8 @@ type touch struct {
 	final bool
 	// released is true once a conclusive reading has shown that more is needed.
 	released bool
+	// corrected is true once the aimer has been asked to do better.
+	corrected bool
 }
 
 // idle is true of a press that, as far as can be seen, did nothing.
@@ -95,14 +95,14 @@ func (r *run) permit(ctx context.Context, next *touch) error {
 
 // sameControl goes by the name, and else by the place. Only on a screen that has changed is another key in the same place.
 func (r *run) sameControl(old, next *touch) (bool, error) {
-	if core.SameName(old.target.Name, next.target.Name) {
+	if core.SameName(old.Name, next.Name) {
 		return true, nil
 	}
 	if old.released || (next.step.Listed && !old.idle()) {
 		return false, nil
 	}
-	now, err := old.target.Follow(next.target.Frame)
-	if err != nil || !now.Found || (!now.Box.Contains(next.target.Box.Centre()) && !next.target.Box.Contains(now.Centre)) {
+	now, err := old.Follow(next.Target.Frame)
+	if err != nil || !now.Found || (!now.Box.Contains(next.Target.Box.Centre()) && !next.Target.Box.Contains(now.Centre)) {
 		return false, err
 	}
 	// A rocker or a lever looks different for having been operated, and its lamp changes the whole view.
@@ -155,7 +155,7 @@ func (r *run) readForRepeat(ctx context.Context, earlier, next *touch) error {
 		t.released = t.released || t == earlier || !byOwnChecks
 	}
 	if earlier.idle() {
-		r.aimer.Suspect(next.target)
+		r.aimer.Suspect(next.Target)
 	}
 	return nil
 }

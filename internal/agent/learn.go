@@ -19,11 +19,14 @@ func (r *run) remember(action core.Action) *memory.Deed {
 
 func (r *run) rememberTouch(t *touch, after nav.Shot) {
 	deed := r.remember(t.step.Action)
+	if t.Guessed {
+		deed.Action.Direction = t.Action.Direction
+	}
 	if r.Memory == nil {
 		return
 	}
-	deed.Aimed, deed.After = memory.Shot{Picture: t.aimed.Shot.Image, Box: t.aimed.Box}, after.Image
-	deed.Afar = memory.Shot{Picture: t.target.Afar.Image, Box: t.target.Afar.Box}
+	deed.Aimed, deed.After = memory.Shot{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
+	deed.Afar = memory.Shot{Picture: t.Target.Afar.Image, Box: t.Target.Afar.Box}
 	if deed.Doubted = t.own != nil && !t.met; t.met {
 		for _, seen := range t.own.Seen() {
 			seen.Before, seen.Changed, seen.Check.Change = nil, false, false
@@ -50,8 +53,8 @@ func (r *run) fellShort() {
 	}
 	// A device that has taken back the choice before the last press had tired of waiting. A more careful aim would be later still.
 	choice := r.interlock.touches[max(0, len(r.interlock.touches)-2)]
-	if t := r.interlock.last(); choice == t || choice.response != deviceResponse || !perception.Alike(choice.aimed.Shot.Frame, t.after) {
-		r.aimer.Suspect(t.target)
+	if t := r.interlock.last(); choice == t || choice.response != deviceResponse || !perception.Alike(choice.Aimed.Shot.Frame, t.after) {
+		r.aimer.Suspect(t.Target)
 	}
 	last := deeds[len(deeds)-1]
 	last.Failed = true

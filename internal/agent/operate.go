@@ -12,10 +12,11 @@ import (
 	"tci/internal/agent/sense"
 	"tci/internal/record"
 	"tci/planner"
+	"tci/verify"
 )
 
 // A flawed view, a lost target, an approach and one miss each take a try.
-const maxTries = 5
+const maxTries = 6
 
 // operate aims at a control and acts on it. It tries again only where it is sure that nothing was touched.
 func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (result policy.Result, err error) {
@@ -30,13 +31,13 @@ func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (res
 		switch status := touch.outcome.Status; {
 		// A model's step was chosen on a view that has since changed, so the model chooses again.
 		case (declined.Flawed() || (declined.Transient && step.Listed)) && try < maxTries:
-			err = r.aimer.Mend(ctx, touch.target, declined)
+			err = r.aimer.Mend(ctx, touch.Target, declined)
 		case err != nil:
 		case touch.outcome.Touched():
 			return r.follow(ctx, touch)
 		case status == core.Unreachable && mayApproach:
 			mayApproach = false
-			_, err = r.aimer.Approach(ctx, touch.target)
+			_, err = r.aimer.Approach(ctx, touch.Target)
 		case status == core.NoContact && mayMiss:
 			mayMiss, err = false, r.driver.Retract(ctx)
 		default:
@@ -52,7 +53,10 @@ func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (res
 // attempt is the one way to a control: aim, interlock, baselines, gate.
 func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own *sense.Watch) (t *touch, err error) {
 	t = &touch{step: step, own: own}
-	if t.target, err = r.aimer.Acquire(ctx, step.Action.Target, shot, step.Fits); err != nil {
+	if t.Target, err = r.aimer.Acquire(ctx, step.Action.Target, shot, step.Fits); err != nil {
+		return t, err
+	}
+	if t.Operation, err = r.aimer.Plan(ctx, step.Action, t.Target, step.Source == planner.SourceMemory); err != nil {
 		return t, err
 	}
 	if err := r.driver.MeasureDelay(ctx); err != nil {
@@ -63,14 +67,18 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	}
 	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == planner.SourceMemory}
 	baseline.Witness = !step.Final && own == nil && !step.Silent
-	if err := r.collector.Prepare(ctx, r.goal, t.target.Epoch, baseline); err != nil {
+	held := verify.MayHold(r.goal.Findings())
+	if err := r.collector.Prepare(ctx, r.goal, t.Target.Epoch, baseline); err != nil {
 		return t, err
 	}
-	if err := r.prepareStep(ctx, step, own, t.target.Epoch); err != nil {
+	if !held && !step.Listed && len(r.interlock.touches) == 0 && verify.MayHold(r.goal.Findings()) {
+		return t, aim.DeclinedError{Reason: "seen from the control, the goal may hold already; if it does, say done"}
+	}
+	if err := r.prepareStep(ctx, step, own, t.Target.Epoch); err != nil {
 		return t, err
 	}
 	moved := r.Robot.Moved()
-	t.aimed, t.outcome, err = r.aimer.Send(ctx, step.Action, t.target)
+	t.Aimed, t.outcome, err = r.aimer.Send(ctx, t.Action, t.Target)
 	if t.ended = r.Clock.Now(); err == nil {
 		t.restless = restlessParts(t, moved)
 	}
@@ -88,7 +96,9 @@ func account(outcome core.Outcome) string {
 func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err error) {
 	result = policy.Result{Step: t.step, Done: true, Text: account(t.outcome), Ended: t.ended, Presses: t.outcome.Presses}
 	r.interlock.touches, r.work, r.judged = append(r.interlock.touches, t), r.driver.Viewpoint(), nil
-	if err := errors.Join(r.driver.Retract(ctx), r.goal.Operated(t.ended, t.aimed.Shot)); err != nil {
+	// A camera that draws its frames on demand shows the finger only if one is asked for now.
+	_, err = r.driver.Glance(ctx, 0)
+	if err := errors.Join(err, r.driver.Retract(ctx), r.goal.Operated(t.ended, t.Aimed.Shot)); err != nil {
 		return result, err
 	}
 	after, err := r.driver.Look(ctx)
@@ -98,13 +108,16 @@ func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err e
 	if err != nil {
 		return result, err
 	}
+	if tip, seen := r.driver.Fingertip(); seen {
+		t.Tip = &tip
+	}
 	t.after = after.Frame
 	r.compareViews(t, after)
 	defer r.rememberTouch(t, after)
 	if t.own == nil {
 		return result, nil
 	}
-	err = t.own.Operated(t.ended, t.aimed.Shot)
+	err = t.own.Operated(t.ended, t.Aimed.Shot)
 	// What follows these is another press, so a slow device is waited out first.
 	if err == nil && (t.step.Setting != nil || t.step.Source == planner.SourceMemory) {
 		err = t.own.Extend(slowDevice)
@@ -113,7 +126,7 @@ func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err e
 		result.Findings, err = r.collector.Collect(ctx, t.own, false)
 	}
 	if t.met = policy.AllMet(result.Findings); !t.met {
-		r.aimer.Suspect(t.target)
+		r.aimer.Suspect(t.Target)
 	}
 	return result, err
 }
@@ -124,13 +137,13 @@ func (r *run) recordAction(t *touch) error {
 	if err != nil || after.Image == nil {
 		return err
 	}
-	first, err := r.Log.Picture(before, t.aimed.Box)
+	first, err := r.Log.Picture(before, t.Aimed.Box)
 	if err != nil {
 		return err
 	}
-	second, err := r.Log.Picture(after, t.aimed.Box)
+	second, err := r.Log.Picture(after, t.Aimed.Box)
 	if err != nil {
 		return err
 	}
-	return r.Log.Add(record.Acted{Picture: second, Before: first.Frame, Box: t.aimed.Box})
+	return r.Log.Add(record.Acted{Picture: second, Before: first.Frame, Box: t.Aimed.Box})
 }

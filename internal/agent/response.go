@@ -27,24 +27,24 @@ const responseTime = 5 * time.Second
 
 // restlessParts are small ones that changed while the robot stood still and aimed, such as a clock. Their next change is no response.
 func restlessParts(t *touch, moved time.Time) []core.Box {
-	if !t.target.Captured.After(moved) {
+	if !t.Target.Captured.After(moved) {
 		return nil
 	}
 	const largest = 0.02 // Of the frame.
-	frame := core.BoxOf(t.target.Image.Rect)
-	changes, _ := perception.Changes(t.target.Frame, t.aimed.Shot.Frame)
+	frame := core.BoxOf(t.Target.Image.Rect)
+	changes, _ := perception.Changes(t.Target.Frame, t.Aimed.Shot.Frame)
 	return slices.DeleteFunc(changes, func(box core.Box) bool { return box.IoU(frame) > largest })
 }
 
 // compareViews notes what has changed since the frame that a control was aimed from.
 func (r *run) compareViews(t *touch, now nav.Shot) {
-	changes, aligned := perception.Changes(t.aimed.Shot.Frame, now.Frame)
-	control := t.aimed.Box.Rect()
+	changes, aligned := perception.Changes(t.Aimed.Shot.Frame, now.Frame)
+	control := t.Aimed.Box.Rect()
 	control = control.Inset(-min(control.Dx(), control.Dy()) / 3)
 	if !aligned || t.step.Silent {
 		t.response = max(t.response, unknownResponse)
 	}
-	if r.driver.BeepedSince(t.aimed.Shot.Captured) {
+	if r.driver.BeepedSince(t.Aimed.Shot.Captured) {
 		t.response = max(t.response, controlResponse)
 	}
 	for _, change := range changes {
@@ -91,7 +91,7 @@ func (r *run) awaitResponse(ctx context.Context) error {
 
 // respondedLate reports whether a press that had shown nothing has done so since.
 func (r *run) respondedLate(ctx context.Context, t *touch, wasIdle bool) (bool, error) {
-	if !wasIdle || r.driver.Viewpoint() != t.aimed.Shot.Viewpoint {
+	if !wasIdle || r.driver.Viewpoint() != t.Aimed.Shot.Viewpoint {
 		return false, nil
 	}
 	shot, err := r.driver.Look(ctx)

@@ -7,7 +7,7 @@ import (
 
 	"tci/core"
 	"tci/perception/recognise"
-	"tci/planner/panel"
+	"tci/planner"
 )
 
 // index has an entry for each of its screens, in order.
@@ -61,7 +61,7 @@ func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 	x := &index{screens: screens}
 	for _, d := range screens {
 		picture := func() (*image.RGBA, error) { return m.pictures.load(d.path) }
-		if _, err := x.finder.Add(recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: varying(d.screen), Panel: d.panel.Name}); err != nil {
+		if _, err := x.finder.Add(recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: d.varying(), Panel: d.panel.Name}); err != nil {
 			return nil, err
 		}
 	}
@@ -71,11 +71,20 @@ func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 
 func sameEntry(a, b described) bool {
 	return a.path == b.path && a.digest == b.digest &&
-		(a.screen == b.screen || slices.Equal(a.screen.Parts(), b.screen.Parts()) && slices.Equal(varying(a.screen), varying(b.screen)))
+		slices.Equal(a.screen.Parts(), b.screen.Parts()) && slices.Equal(a.varying(), b.varying())
 }
 
-func varying(s *panel.Screen) []core.Box {
-	return slices.Concat(boxesOf(s.Lamps), boxesOf(s.Displays), s.Varies)
+// varying includes the switches of a panel with one screen, which is that screen whichever way they stand.
+func (d described) varying() []core.Box {
+	s := d.screen
+	boxes := slices.Concat(boxesOf(s.Lamps), boxesOf(s.Displays), s.Varies)
+	for _, control := range s.Controls {
+		if len(d.panel.Screens) == 1 && planner.KindNamed(control.Name).TwoEnded() {
+			box := control.Box.Rect()
+			boxes = append(boxes, core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())/4)))
+		}
+	}
+	return boxes
 }
 
 func boxesOf(regions []core.Region) (boxes []core.Box) {

@@ -36,8 +36,8 @@ type Deed struct {
 	// Effects are its own checks that were seen to hold. It is Doubted if one was not.
 	Effects []Seen
 	Doubted bool
-	// Void is true if the screen that it should have changed stayed as it was.
-	Void bool
+	// Void is true if what it should have changed stayed as it was, and Corrected if it is another try after such a deed.
+	Void, Corrected bool
 	// Failed is true if a verification failed after it, and Idle if that found all as it was at the start.
 	Failed, Idle bool
 }

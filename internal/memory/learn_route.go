@@ -103,6 +103,7 @@ func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Rout
 	_, worded := s.panel.Find(lesson.Goal)
 	if i >= 0 && lesson.Followed != nil && !lesson.Strayed && worded >= 0 {
 		s.learned.Route = true
+		learnEnds(s.panel.Goals[i].Routes, lesson)
 		return
 	}
 	// What a goal with blanks did for one choice is no truth about the others.
@@ -125,6 +126,21 @@ func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Rout
 	}
 	if s.learned.Route = s.learned.Route || whole; whole && !slices.ContainsFunc(goal.Routes, same(route)) {
 		goal.Routes = append(goal.Routes[max(0, len(goal.Routes)+1-maxRoutes):], route)
+	}
+}
+
+// learnEnds gives the route that was followed the half of each rocker that was found by trying.
+func learnEnds(routes []panel.Route, lesson Lesson) {
+	at := slices.IndexFunc(routes, same(*lesson.Followed))
+	for _, deed := range lesson.Deeds {
+		if at < 0 || deed.Void || deed.Action.Direction == "" {
+			continue
+		}
+		for i, step := range routes[at].Steps {
+			if step.Action.Verb == deed.Action.Verb && core.SameName(step.Action.Target, deed.Action.Target) && deed.Corrected {
+				routes[at].Steps[i].Action.Direction = deed.Action.Direction
+			}
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ type Visit struct {
 	ReadOnly bool
 	// Panel is the device that the robot is at, once that is known.
 	Panel *panel.Panel
+	// Settled is true if a stored goal has chosen it. Otherwise it is only the one that was last in view.
+	Settled bool
 	// Strangers look like it, and are in other surroundings.
 	Strangers []string
 
@@ -37,6 +39,28 @@ func (m *Memory) Visit(place string) *Visit {
 	return &Visit{memory: m, place: place, things: map[*panel.Thing]*looks.Thing{}}
 }
 
+// Arrive starts afresh at another place.
+func (v *Visit) Arrive(place string) {
+	if v != nil {
+		v.place, v.Panel, v.Settled, v.Strangers, v.frame = place, nil, false, nil, nil
+	}
+}
+
+// Places names those of the panels that know a goal, or of all panels if the goal is "".
+func (v *Visit) Places(goal string) (places []string) {
+	if v == nil {
+		return nil
+	}
+	for _, p := range v.memory.Panels() {
+		_, i := p.Find(goal)
+		listed := slices.ContainsFunc(places, func(place string) bool { return strings.EqualFold(place, p.Place) })
+		if (i >= 0 || goal == "") && p.Place != "" && !listed {
+			places = append(places, p.Place)
+		}
+	}
+	return places
+}
+
 // Candidates are the panels that could be here.
 func (v *Visit) Candidates() []*panel.Panel {
 	if v == nil {
@@ -52,14 +76,14 @@ func (v *Visit) IsAt(p *panel.Panel) bool {
 	return v.place != "" && strings.EqualFold(v.place, p.Place)
 }
 
-// Knows reports whether some panel has a goal in these words.
+// Knows reports whether some panel, here or at another place, has a goal in these words.
 func (v *Visit) Knows(goal string) bool {
-	return slices.ContainsFunc(v.Candidates(), func(p *panel.Panel) bool { _, i := p.Find(goal); return i >= 0 })
+	return v != nil && slices.ContainsFunc(v.memory.Panels(), func(p *panel.Panel) bool { _, i := p.Find(goal); return i >= 0 })
 }
 
 // Offer tells a planner what the memory may answer, so that a goal is not refused for want of a model.
 func (v *Visit) Offer(parts *planner.Planner, goal string) {
-	parts.Remembers, parts.KnowsGoal = len(v.Candidates()) > 0, v.Knows(goal)
+	parts.Remembers, parts.KnowsGoal = v != nil && len(v.memory.Panels()) > 0, v.Knows(goal)
 }
 
 // Has reports whether the device has a subject stored.

@@ -11,6 +11,9 @@ import (
 // Control returns where a control is, which is zero if that is not known. Unless
 // it is sure, something else may be in its place, and the box is only to approach.
 func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bool, err error) {
+	if err := v.turnTo(frame, target); err != nil {
+		return box, false, err
+	}
 	views, err := v.views(frame)
 	if v.Panel == nil {
 		return box, false, err
@@ -35,6 +38,44 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 		return seen.Box, false, err
 	}
 	return box, false, err
+}
+
+// turnTo makes the one panel in view that has a control the device, unless the device so far has it too.
+func (v *Visit) turnTo(frame *image.RGBA, target string) error {
+	if v.Panel != nil && hasControl(v.Panel, target) {
+		return nil
+	}
+	views, err := v.recognise(frame)
+	views = slices.DeleteFunc(views, func(view View) bool { return !hasControl(view.Panel, target) })
+	if len(views) > 0 && !slices.ContainsFunc(views, func(view View) bool { return view.Panel != views[0].Panel }) {
+		v.Panel = views[0].Panel
+	}
+	return err
+}
+
+func hasControl(p *panel.Panel, target string) bool {
+	return slices.ContainsFunc(p.Screens, func(screen panel.Screen) bool { return panel.Part(screen.Controls, target) != nil })
+}
+
+// Stores reports whether a panel that could be here has a control.
+func (v *Visit) Stores(target string) bool {
+	return slices.ContainsFunc(v.Candidates(), func(p *panel.Panel) bool { return hasControl(p, target) })
+}
+
+// End returns the half of a rocker, or the way of a lever, that the device's newest route to a goal has. It may be "".
+func (v *Visit) End(goal, target string) string {
+	if v == nil || v.Panel == nil {
+		return ""
+	}
+	stored, _ := v.Panel.Find(goal)
+	for _, route := range slices.Backward(stored.Routes) {
+		for _, step := range route.Steps {
+			if core.SameName(step.Action.Target, target) && step.Action.Direction != "" {
+				return step.Action.Direction
+			}
+		}
+	}
+	return ""
 }
 
 // CutOff reports whether the frame shows a screen that has a control, but not all of that control.

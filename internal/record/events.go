@@ -172,6 +172,11 @@ type Result struct {
 	Verdict core.Verdict `json:"verdict"`
 	Reason  string       `json:"reason"`
 	Steps   int          `json:"steps"`
+	// BaseMoves counts the drives and turns. Metres is their length as reckoned from the commands, without any go_to.
+	BaseMoves int     `json:"base_moves"`
+	Metres    float64 `json:"metres"`
+	// RobotSeconds is the whole run, on the robot's clock.
+	RobotSeconds float64 `json:"robot_seconds"`
 	// Checks are the findings behind the verdict, with their evidence.
 	Checks []verify.Finding `json:"checks"`
 	// Learned says what a verified run left in the memory.

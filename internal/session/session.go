@@ -9,7 +9,9 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/internal/agent"
+	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
+	"tci/internal/handeye"
 	"tci/internal/memory"
 	"tci/internal/record"
 	"tci/perception"
@@ -27,6 +29,12 @@ type Session struct {
 	Plain, NoLearning bool
 	// ArmOut is true if an earlier run may have left the arm out.
 	ArmOut bool
+	// GoTo is the request's place, which the robot goes to first. It may be "".
+	GoTo string
+	// Pointed is a person's box round the first control, if it has a frame.
+	Pointed Pointed
+	// HandEye is the file that keeps the hand-eye offset between runs, or "".
+	HandEye string
 
 	Clock   core.Clock
 	Planner *planner.Planner
@@ -42,22 +50,50 @@ type Session struct {
 	Observe func(nav.Robot) nav.Robot
 }
 
+// Pointed is a box in a frame of the robot's camera.
+type Pointed struct {
+	Frame core.Frame
+	Box   core.Box
+}
+
+// Dialer opens the connection to the robot.
+type Dialer = func(context.Context) (wire.Conn, error)
+
 // Run connects the robot and runs the loop. The camera stays the caller's, and the connection is closed at the end.
-func (s Session) Run(ctx context.Context, camera perception.Source, lens perception.Lens, dial func(context.Context) (wire.Conn, error)) (record.Result, error) {
+func (s Session) Run(ctx context.Context, camera perception.Source, lens perception.Lens, dial Dialer) (record.Result, error) {
+	result := record.NoResult()
+	err := s.WithRobot(ctx, camera, lens, dial, func(rig nav.Rig, handEye *handeye.Record) (err error) {
+		c := s.Config
+		loop := agent.Loop{
+			Rig: rig, Planner: s.Planner, Memory: s.Memory.Visit(c.Place), Log: s.Log, Ask: s.Ask, MaxSteps: c.Limits.MaxSteps,
+			ArmOut: s.ArmOut, Plain: s.Plain, Place: c.Place, GoTo: s.GoTo, HandEye: handEye,
+			Pointed: aim.Sighting{Shot: nav.Shot{Frame: s.Pointed.Frame}, Box: s.Pointed.Box},
+		}
+		if loop.Memory != nil {
+			loop.Memory.ReadOnly = s.NoLearning || !c.MayLearn()
+		}
+		result, err = loop.Run(ctx, s.Goal, s.Task)
+		return err
+	})
+	return result, err
+}
+
+// WithRobot holds the robot, behind the gate, for as long as use runs. It keeps the hand-eye offset if use changes it.
+func (s Session) WithRobot(ctx context.Context, camera perception.Source, lens perception.Lens, dial Dialer, use func(nav.Rig, *handeye.Record) error) error {
 	c := s.Config
-	var err error
-	if s.Armed {
+	stored, err := handeye.Load(s.HandEye)
+	if s.Armed && err == nil {
 		err = s.Memory.CheckForbidden()
 	}
 	if err == nil {
 		err = s.checkCamera(ctx, camera, lens)
 	}
 	if err != nil {
-		return record.NoResult(), err
+		return err
 	}
 	conn, err := dial(ctx)
 	if err != nil {
-		return record.NoResult(), err
+		return err
 	}
 	defer conn.Close()
 	gate, err := actuation.Connect(ctx, conn, actuation.Options{
@@ -65,28 +101,31 @@ func (s Session) Run(ctx context.Context, camera perception.Source, lens percept
 		ConnectTimeout: c.Robot.ConnectTimeout, MotionTimeout: c.Robot.MotionTimeout,
 	})
 	if err != nil {
-		return record.NoResult(), err
+		return err
 	}
 	defer gate.Close()
 	if s.Armed {
 		if err := gate.Arm(ctx); err != nil {
-			return record.NoResult(), err
+			return err
 		}
 	}
-	loop := agent.Loop{
-		Rig: nav.Rig{
-			Robot: gate, Camera: camera, Lens: lens, Clock: s.Clock, Armed: s.Armed, Confirm: s.Confirm,
-			CameraTimeout: c.Camera.Timeout + c.Camera.Latency, MaxFrameAge: c.Limits.MaxFrameAge,
-		},
-		Planner: s.Planner, Memory: s.Memory.Visit(c.Place), Log: s.Log, Ask: s.Ask, MaxSteps: c.Limits.MaxSteps, ArmOut: s.ArmOut, Plain: s.Plain,
-	}
-	if loop.Memory != nil {
-		loop.Memory.ReadOnly = s.NoLearning || !c.MayLearn()
+	rig := nav.Rig{
+		Robot: gate, Camera: camera, Lens: lens, Clock: s.Clock, Armed: s.Armed, Confirm: s.Confirm,
+		CameraTimeout: c.Camera.Timeout + c.Camera.Latency, MaxFrameAge: c.Limits.MaxFrameAge,
 	}
 	if s.Observe != nil {
-		loop.Robot = s.Observe(gate)
+		rig.Robot = s.Observe(gate)
 	}
-	return loop.Run(ctx, s.Goal, s.Task)
+	if robot := gate.Abilities(); stored.Boot != robot.Boot || stored.Robot != robot.Name {
+		stored = handeye.Record{Robot: robot.Name, Boot: robot.Boot}
+	}
+	handEye := stored
+	if err = use(rig, &handEye); handEye.Offset != stored.Offset && s.HandEye != "" {
+		if failure := handEye.Save(s.HandEye); failure != nil {
+			s.Log.Say("note", "the hand-eye offset was not kept: "+failure.Error())
+		}
+	}
+	return err
 }
 
 // checkCamera keeps the robot from being claimed until there is something to see, and a ray to aim by.

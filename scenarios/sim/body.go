@@ -68,7 +68,7 @@ func (b body) planAimed(m *motion, c wire.Message) {
 	case c.Do == core.Locate && !found:
 		m.outcome.Reach = "unknown"
 	case c.Do == core.Locate:
-		m.outcome.Range, m.outcome.Reach = target.distance, map[bool]string{true: "reachable", false: "unreachable"}[near]
+		m.outcome.Range, m.outcome.Reach = b.rangeTo(target), map[bool]string{true: "reachable", false: "unreachable"}[near]
 	case c.Do == core.Approach && c.Metres > 0 && target.distance-standOff > c.Metres:
 		m.outcome.Status = core.Unreachable
 	case c.Do == core.Approach && found && target.surface.normal().z == 0:

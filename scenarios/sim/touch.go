@@ -68,6 +68,9 @@ func (w *World) touch(m *motion, at time.Time) {
 		contact.Control, contact.Hazard = control.Name, control.Hazard
 		contact.Dead = slices.Contains(w.options.Dead, DeadAll) || among(w.options.Dead, control.Name)
 		for range w.spoil(m, &contact) {
+			if t, ok := w.machine.toggleOf(control); ok && !t.yields(m.gesture.name, m.target.pixel) {
+				break
+			}
 			for range m.gesture.fires {
 				w.machine.fireFirst(control.On[m.gesture.name], at)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"tci/core"
 	"tci/internal/agent/nav"
+	"tci/internal/handeye"
 	"tci/internal/memory"
 	"tci/internal/record"
 	"tci/perception"
@@ -26,12 +27,24 @@ type Aimer struct {
 	Goal string
 	// Plain takes the first box as it comes.
 	Plain bool
+	// HandEye has the offset that is added to each aim. Correct changes it.
+	HandEye handeye.Record
+	// Pointed is a person's box round the first control, if it has a frame.
+	Pointed Sighting
 
 	controls map[string]*control
 	// flawsMet have each held up the control that is to be operated next.
 	flawsMet []perception.Flaw
 	// closeUp is true from an approach to a control until the robot has stepped back to find another.
 	closeUp bool
+	// touched is true once a control has been operated at this place, and searches counts those that were made here.
+	touched  bool
+	searches int
+}
+
+// Arrive starts afresh at another place.
+func (a *Aimer) Arrive() {
+	a.controls, a.flawsMet, a.closeUp, a.touched, a.searches, a.Pointed = nil, nil, false, false, 0, Sighting{}
 }
 
 // control is what is known of one name's place.
@@ -41,7 +54,11 @@ type control struct {
 	suspect bool
 	// operated is the last target that was acquired under the name.
 	operated Target
-	used     int // The epoch in which it was last asked for.
+	// reached is what Reach found, until it is used.
+	reached  Target
+	searched bool
+	corrections
+	used int // The epoch in which it was last asked for.
 }
 
 func (a *Aimer) control(name string, epoch int) *control {
@@ -67,18 +84,7 @@ type Fits func(core.Frame) error
 
 // Acquire returns a control that is within reach, clearly seen and confirmed. fits may be nil.
 func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fits) (Target, error) {
-	mayApproach, far := a.Driver.Armed && a.Driver.Can(core.Approach), false
-	target, err := a.find(ctx, name, shot, a.Driver.Armed && !mayApproach)
-	if declined, ok := errors.AsType[DeclinedError](err); ok && !declined.Flawed() && a.closeUp && !a.Plain && !slices.Contains(a.flawsMet, outOfView) {
-		declined.Transient, declined.flaw = true, outOfView
-		err = declined
-	}
-	if err == nil && mayApproach {
-		far, err = a.outOfReach(ctx, target)
-	}
-	if err == nil && far {
-		target, err = a.Approach(ctx, target)
-	}
+	target, err := a.reach(ctx, name, shot, false)
 	// A panel that is on another screen explains why its control is not found, so that objection comes first.
 	if _, declined := errors.AsType[DeclinedError](err); fits != nil && (err == nil || declined) && target.Image != nil {
 		if objection := fits(target.Frame); objection != nil {
@@ -97,37 +103,6 @@ func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fi
 	return a.confirm(ctx, target)
 }
 
-// Approach goes close to a target, and finds it again from there.
-func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
-	_, outcome, err := a.Send(ctx, core.Action{Verb: core.Approach, Target: far.Name}, far)
-	if err != nil {
-		return Target{}, err
-	}
-	// An approach that is blocked may have come near enough.
-	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
-		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status)}
-	}
-	a.closeUp = true
-	shot, err := a.Driver.Look(ctx)
-	if err != nil {
-		return Target{}, err
-	}
-	near, err := a.find(ctx, far.Name, shot, true)
-	if near.Afar.Shot = far.Shot; far.Recalled {
-		near.Afar.Box = far.Box
-	}
-	return near, err
-}
-
-// outOfReach asks before the arm stretches, where the robot can say.
-func (a *Aimer) outOfReach(ctx context.Context, target Target) (bool, error) {
-	if (target.rough && !target.Recalled) || !a.Driver.Can(core.Locate) {
-		return target.rough, nil
-	}
-	_, located, err := a.Send(ctx, core.Action{Verb: core.Locate, Target: target.Name}, target)
-	return target.rough || located.Reach == "unreachable", err
-}
-
 // Find asks the memory first. Its box may be a rough one.
 func (a *Aimer) Find(ctx context.Context, name string, shot nav.Shot) (Target, error) {
 	return a.find(ctx, name, shot, false)
@@ -135,19 +110,37 @@ func (a *Aimer) Find(ctx context.Context, name string, shot nav.Shot) (Target, e
 
 // find passes over the memory's rough box when the robot is near, since going closer cannot mend it.
 func (a *Aimer) find(ctx context.Context, name string, shot nav.Shot, near bool) (Target, error) {
+	c := a.control(name, shot.Epoch)
+	if old := c.reached; old.Image != nil && old.Viewpoint == shot.Viewpoint && old.Epoch == shot.Epoch {
+		c.reached = Target{}
+		if now, err := old.Follow(shot.Frame); err != nil || (now.Found && !now.Changed) {
+			old.Sighting = Sighting{shot, now.Box}
+			return old, err
+		}
+	}
+	if a.Pointed.Image != nil && !a.touched {
+		if now, err := a.Pointed.Follow(shot.Frame); err != nil || now.Found {
+			a.Pointed = Sighting{shot, now.Box}
+			return Target{Name: name, Sighting: a.Pointed}, err
+		}
+	}
 	target, err := a.recall(name, shot)
 	if err != nil || (target.Recalled && (!target.rough || !near)) {
 		return target, err
 	}
 	// A confirmed control that looks as it did needs no new box.
-	c := a.control(name, shot.Epoch)
 	if old := c.operated; old.Image != nil && old.Viewpoint == shot.Viewpoint && old.track != nil && c.settled(old.track) {
 		if now, err := old.Follow(shot.Frame); err != nil || (now.Found && !now.Changed) {
 			old.Sighting, old.Afar = Sighting{shot, now.Box}, Sighting{}
 			return old, err
 		}
 	}
-	return a.ground(ctx, name, shot)
+	found, err := a.ground(ctx, name, shot)
+	if declined, _ := errors.AsType[DeclinedError](err); target.Recalled && (declined.missing || found.guessed) {
+		return target, a.covered()
+	}
+	found.byKind = found.byKind && !target.Recalled
+	return found, err
 }
 
 func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
@@ -179,14 +172,15 @@ func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target,
 	if err == nil {
 		err = a.note(target, found)
 	}
+	target.Kind, target.named, target.byKind = found.Kind, found.Named, found.Found && !found.Named && a.Planner.Pointing == nil
 	switch {
 	case err != nil:
 	case found.Closer != core.Box{}:
-		target.Box, target.rough = found.Closer, true
+		target.Box, target.rough, target.guessed = found.Closer, true, true
 	case found.Several:
 		target.Box, target.rough, target.several = found.Box, true, true
 	case !found.Found:
-		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")"}
+		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")", missing: !found.Ambiguous}
 	case found.Named || found.Confirmed || a.Plain:
 		target.Box = found.Box
 	default:

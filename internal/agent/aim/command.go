@@ -25,7 +25,10 @@ func (a *Aimer) Send(ctx context.Context, action core.Action, target Target) (na
 		return a.aimAt(action, target, shot, now)
 	})
 	if action.Verb.UI() && err == nil {
-		a.flawsMet = nil
+		a.flawsMet, a.touched = nil, a.touched || outcome.Touched()
+		if outcome.Touched() {
+			a.control(target.Name, target.Epoch).otherEnd = ""
+		}
 	}
 	return aimed, outcome, err
 }
@@ -62,19 +65,29 @@ func (a *Aimer) objection(action core.Action, now perception.Sighting) error {
 }
 
 // aimAt builds the command, with the target's neighbours moved to where they are now.
+// They move with the hand-eye offset too, so that the gate judges what the finger will meet.
 func (a *Aimer) aimAt(action core.Action, target Target, shot nav.Shot, now perception.Sighting) (nav.Aimed, error) {
-	lens := a.Driver.Lens
-	aim, err := lens.Aim(shot.Frame, now.Centre)
+	lens, centre := a.Driver.Lens, now.Centre
+	pixel := centre
+	if action.Verb.UI() {
+		offset := a.offsetIn(shot.Frame)
+		centre = core.Point{centre[0] + offset.X, centre[1] + offset.Y}
+		pixel = target.at.in(centre, now.Box)
+	}
+	// The aim, and the regions that the gate holds against it, are in the sensor's pixels.
+	onSensor := func(box core.Box) core.Box {
+		first, second := lens.OnSensor(shot.Frame, core.Point{box[0], box[1]}), lens.OnSensor(shot.Frame, core.Point{box[2], box[3]})
+		return core.BoxOf(core.Box{first[0], first[1], second[0], second[1]}.Rect())
+	}
+	aim, err := lens.Aim(shot.Frame, pixel)
+	aim.Kind, aim.Box = target.Kind, onSensor(now.Box)
 	command := core.Command{Action: action, Goal: a.Goal, Seen: shot.Captured, Aim: &aim, Scene: target.scene}
 	scale, from := float64(now.Box.Rect().Dx())/float64(max(1, target.Box.Rect().Dx())), target.Box.Centre()
 	for _, region := range target.nearby {
-		var corners [2]core.Point
 		for i, value := range region.Box {
-			corners[i/2][i%2] = now.Centre[i%2] + int(scale*float64(value-from[i%2]))
+			region.Box[i] = centre[i%2] + int(scale*float64(value-from[i%2]))
 		}
-		// The gate holds regions against the aim's pixel, which is the sensor's.
-		first, second := lens.OnSensor(shot.Frame, corners[0]), lens.OnSensor(shot.Frame, corners[1])
-		region.Box = core.BoxOf(core.Box{first[0], first[1], second[0], second[1]}.Rect())
+		region.Box = onSensor(region.Box)
 		command.Nearby = append(command.Nearby, region)
 	}
 	return nav.Aimed{Command: command, Shot: shot, Box: now.Box}, err

@@ -1,6 +1,7 @@
 package aim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -19,7 +20,19 @@ type remedy struct {
 // outOfView is the likely flaw of a target that is not found from close up, where only a part of a panel shows.
 const outOfView perception.Flaw = "out of view"
 
+// behindArm is the likely flaw of a stored control whose place looks otherwise.
+const behindArm perception.Flaw = "hidden"
+
+// covered has the arm drawn back, and after that names the cause.
+func (a *Aimer) covered() error {
+	if !slices.Contains(a.flawsMet, behindArm) {
+		return flawed(behindArm)
+	}
+	return DeclinedError{Reason: "its stored panel is in view, but something covers the control, or it has changed"}
+}
+
 var remedies = map[perception.Flaw]remedy{
+	behindArm:           {core.Action{Verb: core.Retract}, false},
 	perception.TooSmall: {core.Action{Verb: core.Approach}, true},
 	perception.Covered:  {core.Action{Verb: core.Wait, Seconds: 2}, true},
 	perception.CutOff:   {core.Action{Verb: core.BackUp, Metres: 0.12}, false},
@@ -47,7 +60,10 @@ func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError)
 	a.flawsMet, a.closeUp = append(a.flawsMet, declined.flaw), a.closeUp && declined.flaw != outOfView
 	switch better := remedies[declined.flaw].action; {
 	case better.Verb == core.Wait:
-		err = a.Driver.Sleep(ctx, core.Seconds(better.Seconds))
+		if !a.touched {
+			err = a.Driver.Retract(ctx) // What covers it may be the robot's own arm.
+		}
+		err = cmp.Or(err, a.Driver.Sleep(ctx, core.Seconds(better.Seconds)))
 	case !a.Driver.Can(better.Verb):
 	case better.Verb == core.Approach:
 		better.Target = target.Name

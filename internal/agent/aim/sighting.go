@@ -34,6 +34,8 @@ type Target struct {
 	Sighting
 	// Name is the words that it was asked for by.
 	Name string
+	// Kind is what was detected there, if anything.
+	Kind core.LabelKind
 	// Recalled is true if the memory placed it.
 	Recalled bool
 	// Afar is the view before the approach to it, if there was one. Its box is zero unless the memory gave it.
@@ -41,6 +43,12 @@ type Target struct {
 
 	// rough is true of a box that will do to approach, but not to operate.
 	rough bool
+	// guessed is true of a rough box round a panel that may not have the control at all.
+	guessed bool
+	// named is true if its name is printed there, and byKind if nothing but its kind speaks for it.
+	named, byKind bool
+	// at is where on it to touch.
+	at place
 	// several is true of a rough box that holds more than one control.
 	several bool
 	// track is what a model's box landed on. It is nil for a box that needs no second opinion.
@@ -58,6 +66,8 @@ type DeclinedError struct {
 	Transient bool
 	// flaw is what was wrong with the view.
 	flaw perception.Flaw
+	// missing is true if nothing in the view could be the control.
+	missing bool
 }
 
 func (e DeclinedError) Error() string { return e.Reason }

@@ -60,6 +60,8 @@ type Driver struct {
 	events inbox
 	poses  poses
 	epoch  int
+
+	odometer odometer
 }
 
 // NewDriver starts to watch the camera. It must be closed.
@@ -131,9 +133,33 @@ func (d *Driver) AroundAction() (before, after core.Frame, err error) {
 	return d.eye.Around(d.Robot.Moved())
 }
 
+// Fingertip returns where the finger was seen to touch in the last action on a control.
+func (d *Driver) Fingertip() (core.Point, bool) { return d.eye.Fingertip() }
+
+// FieldOfView is roughly the degrees that a frame spans, across and down.
+func (d *Driver) FieldOfView(frame core.Frame) (across, down float64) {
+	size, focal := frame.Image.Rect.Size(), d.Focal(frame)
+	degrees := func(pixels int) float64 { return math.Atan(float64(pixels)/2/focal) * 360 / math.Pi }
+	return degrees(size.X), degrees(size.Y)
+}
+
+// Focal is the focal length in pixels, or that of a usual camera where the lens is not configured.
+func (d *Driver) Focal(frame core.Frame) float64 {
+	const step = 20
+	centre := core.BoxOf(frame.Image.Rect).Centre()
+	a, _ := d.Lens.Aim(frame, centre)
+	b, err := d.Lens.Aim(frame, core.Point{centre[0] + step, centre[1]})
+	if err != nil || a.Ray == nil {
+		return float64(max(a.Size[0], a.Size[1])) / 2 / math.Tan(usualFOV*math.Pi/360)
+	}
+	return step / math.Hypot(a.Ray[0]-b.Ray[0], a.Ray[1]-b.Ray[1])
+}
+
+const usualFOV = 70
+
 // Bearing is roughly how many degrees to the left a box is. It is rounded, so that the same view gives the same moves.
 func (d *Driver) Bearing(frame core.Frame, box core.Box) float64 {
-	const usualFOV, step = 70, 10
+	const step = 10
 	size := frame.Image.Rect.Size()
 	left := float64(size.X/2-box.Centre()[0]) / float64(max(size.X, size.Y))
 	return step * math.Round(left*cmp.Or(d.Lens.FOV, usualFOV)/step)

@@ -3,7 +3,6 @@ package nav
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"tci/core"
 )
@@ -54,7 +53,7 @@ func (p *poses) after(pose int, moves ...core.Action) int {
 		path := fmt.Sprint(pose, " ", move)
 		if p.paths[path] == 0 {
 			p.paths[path] = len(p.paths) + 1
-			if move.Verb != core.Approach {
+			if move.Verb != core.Approach && move.Verb != core.GoTo {
 				p.headings[p.paths[path]] = p.headings[pose] + move.Degrees + move.Pan
 			}
 		}
@@ -73,7 +72,7 @@ func (p *poses) surelyMoves(action core.Action) bool {
 		return p.lastMove.Verb == core.Look && math.Hypot(action.Pan-p.lastMove.Pan, action.Tilt-p.lastMove.Tilt) >= degrees
 	case core.ReturnTo:
 		// A planner's other moves may have brought the robot back already. An excursion's never do.
-		excursion := strings.HasPrefix(action.Pose, "_") && action.Pose != workMark
+		excursion := action.Pose == ViewMark || action.Pose == DetourMark
 		return excursion && p.lastMove.Verb != core.Look && p.lastMove.Verb != core.Approach && !p.adrift
 	}
 	return math.Abs(action.Metres) >= metres || math.Abs(action.Degrees) >= degrees

@@ -24,7 +24,7 @@ type Aimed struct {
 func (d *Driver) Do(ctx context.Context, action core.Action) (core.Outcome, error) {
 	_, outcome, err := d.Send(ctx, func() (Aimed, error) {
 		aimed := Aimed{Command: core.Command{Action: action}}
-		if action.Verb == core.Retract || action.Verb == core.Mark {
+		if action.Verb == core.Retract || !action.Verb.Moves() {
 			return aimed, nil
 		}
 		shot, err := d.Newest(ctx, 0)
@@ -76,7 +76,7 @@ func (d *Driver) Send(ctx context.Context, aim func() (Aimed, error)) (Aimed, co
 func (d *Driver) deliver(ctx context.Context, aimed Aimed) (core.Outcome, error) {
 	stopped := func(bool) {}
 	if aimed.Verb.UI() {
-		d.eye.Acting()
+		d.eye.Acting(aimed.Box)
 	} else if aimed.Verb.ChangesView() && d.Armed {
 		stopped = d.eye.Moving(d.poses.surelyMoves(aimed.Action))
 	}
@@ -91,7 +91,7 @@ func (d *Driver) deliver(ctx context.Context, aimed Aimed) (core.Outcome, error)
 	if refusal, _ := errors.AsType[core.RefusedError](err); refusal.Rule == core.RuleArmed {
 		d.log.Say("would send", describe(aimed.Command))
 	}
-	if aimed.Aim == nil {
+	if aimed.Box == (core.Box{}) {
 		return outcome, err
 	}
 	// The frame is saved only now, since that takes time which the command could not spare.
@@ -103,11 +103,13 @@ func (d *Driver) deliver(ctx context.Context, aimed Aimed) (core.Outcome, error)
 }
 
 func (d *Driver) follow(action core.Action, outcome core.Outcome) {
+	from := d.poses.now
 	d.poses.follow(action, outcome)
+	d.odometer.follow(action, outcome, from, d.poses.now)
 	if action.Verb.UI() {
 		d.epoch++
 	}
-	if action.Verb != core.Mark && action.Verb != core.Locate {
+	if action.Verb.Moves() {
 		d.log.Say("robot", fmt.Sprintf("%s: %s", action, outcome.Status))
 	}
 }
@@ -119,6 +121,42 @@ func (d *Driver) MeasureDelay(ctx context.Context) error {
 	}
 	defer func(viewpoint int) { d.poses.now = viewpoint }(d.poses.now)
 	return d.eye.MeasureDelay(ctx, d.Robot.Abilities(), func(move core.Action) (core.Outcome, error) { return d.Do(ctx, move) })
+}
+
+// Ranges asks the robot for the metres to some pixels of the present view. One that it cannot tell is zero.
+func (d *Driver) Ranges(ctx context.Context, pixels ...core.Point) ([]float64, error) {
+	ranges := make([]float64, len(pixels))
+	var shot Shot
+	for i, pixel := range pixels {
+		if !d.Armed || !d.Can(core.Locate) {
+			break
+		}
+		sent := false
+		_, located, err := d.Send(ctx, func() (_ Aimed, err error) {
+			if shot.Image == nil || sent || d.Clock.Now().Sub(shot.Captured) > d.MaxFrameAge*9/10 {
+				if shot, err = d.Newest(ctx, 0); err != nil {
+					return Aimed{}, err
+				}
+			}
+			sent = true
+			aim, err := d.Lens.Aim(shot.Frame, pixel)
+			return Aimed{Command: core.Command{Action: core.Action{Verb: core.Locate}, Aim: &aim, Seen: shot.Captured}}, err
+		})
+		if refusal, _ := errors.AsType[core.RefusedError](err); err != nil && refusal.Rule != core.RuleRange {
+			return nil, err
+		}
+		ranges[i] = located.Range
+	}
+	return ranges, nil
+}
+
+// Knows reports whether the robot can go to a place. In a dry run it cannot be asked, and is taken to.
+func (d *Driver) Knows(ctx context.Context, place string) (bool, error) {
+	if !d.Armed || !d.Can(core.GoTo, core.HasPlace) {
+		return d.Can(core.GoTo), nil
+	}
+	outcome, err := d.Do(ctx, core.Action{Verb: core.HasPlace, Place: place})
+	return outcome.Status == core.Finished, err
 }
 
 // Retract pulls the arm back, if the robot has one that can.

@@ -8,7 +8,8 @@ import (
 )
 
 // Moves returns the motions that reach a view, leaving out those that the
-// robot lacks. A robot that cannot turn pans its head instead.
+// robot lacks. A robot that cannot turn pans its head instead. A view with a turn
+// sets the head's tilt even to zero, since an approach may have left it looking down.
 func Moves(view core.View, robot core.Abilities) []core.Action {
 	var moves []core.Action
 	if view.BackUp > 0 && robot.Can(core.BackUp) {
@@ -18,7 +19,7 @@ func Moves(view core.View, robot core.Abilities) []core.Action {
 	if view.Turn != 0 && robot.Can(core.Turn) {
 		moves, head.Pan = append(moves, core.Action{Verb: core.Turn, Degrees: view.Turn}), 0
 	}
-	if (head.Pan != 0 || head.Tilt != 0) && robot.Can(core.Look) {
+	if (view.Turn != 0 || view.Tilt != 0 || view.Level) && robot.Can(core.Look) {
 		moves = append(moves, head)
 	}
 	return moves
@@ -33,8 +34,9 @@ func Around(distance, bearing float64, robot core.Abilities) [][]core.Action {
 	left, distance := distance*math.Sin(bearing*radians), distance*math.Cos(bearing*radians)
 	aside := func(ahead, side float64) []core.Action {
 		metres := side * math.Round(min(widest, ahead*math.Tan(angle*radians)+max(0, side*left))*100) / 100
-		turn := core.View{Turn: math.Round(math.Atan2(left-metres, ahead) / radians)}
-		return append([]core.Action{{Verb: core.Strafe, Metres: metres}}, Moves(turn, robot)...)
+		// The head keeps its tilt, so only the first move of the turn is made.
+		turn := Moves(core.View{Turn: math.Round(math.Atan2(left-metres, ahead) / radians)}, robot)
+		return append([]core.Action{{Verb: core.Strafe, Metres: metres}}, turn[:min(1, len(turn))]...)
 	}
 	var ways [][]core.Action
 	for steps := range 3 {
@@ -68,7 +70,7 @@ func Search(check core.Check) []core.View {
 	if check.Surroundings {
 		others = nil
 		for _, turn := range []float64{180, 120, -120, 60, -60, 0} {
-			others = append(others, core.View{BackUp: check.View.BackUp, Turn: turn})
+			others = append(others, core.View{BackUp: check.View.BackUp, Turn: turn, Level: turn == 0})
 		}
 	}
 	return slices.DeleteFunc(others, func(view core.View) bool { return view == check.View })

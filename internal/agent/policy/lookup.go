@@ -3,6 +3,7 @@ package policy
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"tci/core"
 	"tci/internal/agent/aim"
@@ -25,7 +26,12 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 	}
 	for _, device := range panels[:min(len(panels), maxLookAlikes)] {
 		r.goal, _ = device.Find(r.wording)
-		r.Memory.Panel = device
+		r.Memory.Panel, r.Memory.Settled = device, true
+		if looksAway(r.goal.Checks) {
+			if _, err := r.comeNear(ctx); err != nil {
+				return Goal{}, err
+			}
+		}
 		watch, err := r.Collector.Open(r.goal.Checks, verify.Full)
 		if err == nil {
 			err = r.Collector.Survey(ctx, watch, false)
@@ -44,23 +50,30 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 			r.Memory.Strangers = append(r.Memory.Strangers, device.Name)
 		}
 	}
-	r.Memory.Panel, r.wording = nil, ""
+	reason := "no stored panel that knows this goal was recognised here"
+	if r.searched && !inView {
+		reason = "the stored panel that knows this goal was not found, though the robot looked all round"
+	} else if places := r.Memory.Places(r.words); len(panels) == 0 && len(places) > 0 {
+		reason += "; it is known at " + strings.Join(places, ", ")
+	}
+	r.Memory.Panel, r.Memory.Settled, r.wording = nil, false, ""
 	// The device may be stored without this goal, and its notes and controls then serve the model.
 	_, err = r.Memory.Screens(now.Image)
-	return Goal{Stuck: &Stuck{core.Unknown, "no stored panel that knows this goal was recognised here"}}, err
+	return Goal{Stuck: &Stuck{core.Unknown, reason}}, err
 }
 
 // panelsFor returns the panels here that know the goal, in its own words or, after one question with no picture, in others.
 func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*panel.Panel, inView bool, err error) {
-	having := func(panels []*panel.Panel, words string) []*panel.Panel {
-		return slices.DeleteFunc(slices.Clone(panels), func(device *panel.Panel) bool {
-			goal, _ := device.Find(words)
-			return len(goal.Checks) == 0
-		})
-	}
 	r.wording = r.words
 	known := having(r.Memory.Candidates(), r.words)
 	shown, err := r.Memory.InView(frame.Image, known)
+	if len(shown) == 0 && len(known) > 0 && err == nil && r.Aimer.MaySearch() {
+		r.searched = true
+		_, err = r.Aimer.Search(ctx, "the panel "+known[0].Name, func(shot nav.Shot, _ bool) (_ bool, err error) {
+			shown, err = r.Memory.InView(shot.Image, known)
+			return len(shown) > 0, err
+		})
+	}
 	if len(shown) > 0 || err != nil {
 		return shown, true, err
 	}
@@ -89,6 +102,24 @@ func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*pane
 	return shown, true, err
 }
 
+func having(panels []*panel.Panel, words string) []*panel.Panel {
+	return slices.DeleteFunc(slices.Clone(panels), func(device *panel.Panel) bool {
+		goal, _ := device.Find(words)
+		return len(goal.Checks) == 0
+	})
+}
+
+// InView reports whether the present view shows a panel that knows the goal.
+func (r *Route) InView(ctx context.Context) (bool, error) {
+	shot, err := r.Driver.Look(ctx)
+	if err != nil {
+		return false, err
+	}
+	r.Driver.Robot.Expect(r.Planner.Patience())
+	shown, err := r.Memory.InView(shot.Image, having(r.Memory.Candidates(), r.words))
+	return len(shown) > 0, err
+}
+
 // isHere tells a panel from its look-alikes. What it does elsewhere in the room
 // is assumed only at its named place, or where that thing is found as it is stored.
 func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
@@ -114,30 +145,47 @@ func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
 func (r *Route) readCloser(ctx context.Context, watch *sense.Watch) error {
 	shot, err := r.Driver.Look(ctx)
 	unclear := slices.ContainsFunc(watch.Findings(), func(f verify.Finding) bool {
-		return watch.Recalled(f.Subject()) && !f.Check.Surroundings && !f.Answered()
+		return f.Check.Cue != core.Brightness && f.Check.Cue != core.Sound && !looksAway(r.goal.Checks) && !f.Answered()
 	})
 	if err != nil || !unclear || len(r.fitting(Observation{shot, watch})) > 0 {
 		return err
 	}
-	if near, err := r.comeNear(ctx, shot); !near || err != nil {
+	if near, err := r.comeNear(ctx); !near || err != nil {
 		return err
 	}
 	return r.Collector.Survey(ctx, watch, false)
 }
 
-// comeNear approaches any control of the panel that can be made out from here, and reports whether there is one.
-func (r *Route) comeNear(ctx context.Context, shot nav.Shot) (bool, error) {
-	for _, name := range r.Memory.Panel.Controls() {
-		box, _, err := r.Memory.Control(shot.Image, name)
-		if err != nil || !r.Driver.Armed || !r.Driver.Can(core.Approach) {
-			return false, err
+// comeNear goes to the first control of the goal's route, or else to any that can be made out from here. It reports whether there is one.
+func (r *Route) comeNear(ctx context.Context) (bool, error) {
+	shot, err := r.Driver.Look(ctx)
+	if err != nil || !r.Driver.Armed || !r.Driver.Can(core.Approach) {
+		return false, err
+	}
+	var names []string
+	for _, route := range r.goal.Routes {
+		if steps := operations(route); len(steps) > 0 {
+			names = append(names, steps[0].Action.Target)
 		}
-		if box != (core.Box{}) {
-			_, _, err := r.Aimer.Send(ctx, core.Action{Verb: core.Approach, Target: name}, aim.Target{Sighting: aim.Sighting{Shot: shot, Box: box}})
-			return true, aim.PassOver(err)
+	}
+	for _, name := range slices.Concat(names, r.Memory.Panel.Controls()) {
+		if box, _, err := r.Memory.Control(shot.Image, name); err != nil {
+			return false, err
+		} else if box != (core.Box{}) {
+			return true, r.Aimer.Reach(ctx, name, true)
 		}
 	}
 	return false, nil
+}
+
+// noRoute says why no route fits the start.
+func (r *Route) noRoute(findings []verify.Finding) string {
+	for _, f := range findings {
+		if !f.Answered() && f.Check.Cue != core.Brightness && f.Check.Cue != core.Sound {
+			return f.Subject() + " could not be found or read, so it is not known which stored route to take"
+		}
+	}
+	return "no stored route starts from the present state"
 }
 
 // fitting returns the routes whose start is seen to hold now.

@@ -35,6 +35,8 @@ type Route struct {
 	// slips has the numbers of the steps that did not lead to their screen, and whether they left it as it was.
 	slips   map[int]bool
 	retried bool
+	// searched is true if the robot has looked round for the panel.
+	searched bool
 }
 
 // Next implements Policy.
@@ -45,7 +47,7 @@ func (r *Route) Next(ctx context.Context, now Observation, history []Result) (st
 		return done(planner.SourceMemory), nil
 	case len(history) == 0, last.Step.Action.Verb == core.Done && r.followed == nil:
 		if r.routes = r.fitting(now); len(r.routes) == 0 {
-			trouble = "no stored route starts from the present state"
+			trouble = r.noRoute(now.Goal.Findings())
 		}
 	case last.Step.Action.Verb == core.Done:
 		if r.routes, r.at = r.retry(now, last); len(r.routes) == 0 {
@@ -104,7 +106,7 @@ func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step St
 	switch {
 	case !found && !r.near && !begun:
 		r.near = true
-		_, err := r.comeNear(ctx, shot)
+		_, err := r.comeNear(ctx)
 		return step, "", err
 	case !found:
 		return step, "no stored way leads on from what the panel shows", nil
@@ -129,7 +131,7 @@ func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step St
 		r.at++
 		return step, "", nil
 	case next == 0 && !r.near && !begun && box == core.Box{} && len(screens) == 0:
-		if r.near, err = r.comeNear(ctx, shot); r.near || err != nil {
+		if r.near, err = r.comeNear(ctx); r.near || err != nil {
 			return step, "", err
 		}
 	}
@@ -178,7 +180,7 @@ func (r *Route) Amend(lesson *memory.Lesson) {
 	}
 	for i, deed := range lesson.Deeds {
 		if idle, slipped := r.slips[deed.Step]; slipped {
-			lesson.Deeds[i].Doubted, lesson.Deeds[i].Void = true, idle
+			lesson.Deeds[i].Doubted, lesson.Deeds[i].Void = true, idle || deed.Void
 		}
 	}
 }

@@ -14,7 +14,8 @@ type Task struct {
 	Parts
 	task      *planner.Task
 	describer *Describer
-	next      int
+	// next is the index of a step, and first that of the first at the present place.
+	next, first int
 }
 
 // Checks implements Policy.
@@ -24,6 +25,10 @@ func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
 			return Goal{Stuck: stuck(core.Impossible, "the task needs %s, which is not on offer here", step.Action.Verb).Stuck}, nil
 		}
 	}
+	// The checks are of the last place that the task goes to.
+	if t.first = t.next; slices.ContainsFunc(t.task.Steps[t.next:], func(step planner.Step) bool { return step.Action.Verb == core.GoTo }) {
+		return Goal{}, nil
+	}
 	// This tells the memory which panel it is, before the robot turns away to its checks.
 	if t.Memory != nil {
 		if _, err := t.Memory.Screens(now.Image); err != nil {
@@ -32,12 +37,15 @@ func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
 	}
 	// The first reading also proves the model, before anything moves.
 	_, err := t.describer.Describe(ctx, now.Frame)
+	if rest := t.task.Steps[t.next:]; err == nil && len(rest) > 0 && rest[0].Action.Verb.UI() {
+		err = t.Aimer.Reach(ctx, rest[0].Action.Target, looksAway(t.task.Checks))
+	}
 	return Goal{Checks: t.task.Checks, Source: planner.SourceTask}, err
 }
 
 // Next implements Policy.
 func (t *Task) Next(_ context.Context, now Observation, history []Result) (Step, error) {
-	if len(history) == 0 && verify.MayHold(now.Goal.Findings()) {
+	if len(history) == t.first && verify.MayHold(now.Goal.Findings()) {
 		return done(planner.SourceTask), nil
 	}
 	if len(history) > 0 {
@@ -70,6 +78,11 @@ func (t *Task) after(last Result) (Step, bool) {
 		return stuck(verdict, "after step %d, %s", last.Number, reason), true
 	}
 	return Step{}, false
+}
+
+// looksAway reports whether a check's view has a direction, which holds only from square in front of the panel.
+func looksAway(checks []core.Check) bool {
+	return slices.ContainsFunc(checks, func(c core.Check) bool { return c.View.Turn != 0 })
 }
 
 // AllMet is true also of no findings.

@@ -81,6 +81,9 @@ func (c *Collector) place(name string) *place {
 	return c.places[key]
 }
 
+// Forget drops where things were found, for a robot that has gone to another place.
+func (c *Collector) Forget() { c.places = nil }
+
 // Open starts a session.
 func (c *Collector) Open(checks []core.Check, standard verify.Standard) (*Watch, error) {
 	c.sessions++
@@ -92,7 +95,10 @@ func (c *Collector) Open(checks []core.Check, standard verify.Standard) (*Watch,
 			seen: map[int]aim.Sighting{}, boxes: map[int]core.Box{}, standings: map[int]core.Place{},
 			foundFrom: map[int]bool{}, searched: map[int]bool{},
 		}
-		if found, ok := c.place(s.name).views[s.view]; ok {
+		if s.check.Surroundings && s.view.Turn == 0 && s.view.Tilt == 0 {
+			s.view.Level = true
+		}
+		if found, ok := c.place(s.name).views[s.check.View]; ok {
 			s.view = found
 		}
 		w.subjects = append(w.subjects, s)

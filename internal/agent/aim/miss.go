@@ -1,0 +1,139 @@
+package aim
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/nav"
+	"tci/internal/handeye"
+)
+
+// A fingertip that is still off after this many corrections is being seen wrongly.
+const maxTipCorrections = 2
+
+// pattern is tried where the fingertip was not seen. Between them, its points make up for an error of up to the key's size.
+var pattern = []place{{0.5, 0.5}, {-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}}
+
+// Stroke is an operation that was carried out.
+type Stroke struct {
+	Operation
+	Aimed nav.Aimed
+	// Tip is where the finger was seen to touch, or nil.
+	Tip *core.Point
+}
+
+// corrections is what has been tried on a control that did nothing.
+type corrections struct {
+	// otherEnd is set once one end has done nothing, until the other has been tried.
+	otherEnd      string
+	bothEnds      bool
+	tips, pattern int
+	// before is the offset from before any of them, or nil.
+	before *handeye.Offset
+}
+
+// Correct takes a stroke that was seen to do nothing, and reports whether there is a better aim for another. If not, it undoes those that it tried.
+func (a *Aimer) Correct(ctx context.Context, s Stroke) (bool, error) {
+	c := a.control(s.Name, s.Aimed.Shot.Epoch)
+	if c.before == nil {
+		c.before = new(a.HandEye.Offset)
+	}
+	account, err := a.correct(ctx, c, s)
+	if account == "" {
+		a.HandEye.Offset, c.otherEnd = *c.before, ""
+		c.tips, c.pattern = maxTipCorrections, len(pattern)
+		return false, err
+	}
+	a.Log.Say("recover", account)
+	return true, err
+}
+
+func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account string, err error) {
+	box, frame := s.Aimed.Box, s.Aimed.Shot.Frame
+	meant, size := s.at.in(box.Centre(), box), box.Rect().Size()
+	if miss, missed := s.miss(meant); missed && c.tips < maxTipCorrections {
+		c.tips++
+		if moved, err := a.shift(ctx, s, a.offsetIn(frame).Sub(miss), image.Point{}); moved || err != nil {
+			return fmt.Sprintf("the fingertip was seen %v pixels off, so the aim is corrected", miss), err
+		}
+	}
+	if s.Action.Direction != "" && s.Kind.TwoEnded() {
+		if c.bothEnds {
+			return "", nil
+		}
+		axis, sign := axisOf(s.Action.Direction)
+		c.otherEnd, c.bothEnds = endOf(axis, -sign), true
+		return "that did nothing, so the " + string(s.Kind) + " is tried the other way", nil
+	}
+	for s.Tip == nil && c.pattern < len(pattern) {
+		step := pattern[c.pattern].in(core.Point{}, box)
+		c.pattern++
+		// Any of these points may add to the error, so the other keys must be a whole key away from it.
+		if moved, err := a.shift(ctx, s, pixelsOf(*c.before, frame).Add(image.Pt(step[0], step[1])), size); moved || err != nil {
+			return fmt.Sprintf("that did nothing, so the aim is moved by %v pixels", step), err
+		}
+	}
+	return "", nil
+}
+
+// miss returns how far the fingertip was from where it was meant to be, if that could be why nothing happened.
+func (s Stroke) miss(meant core.Point) (image.Point, bool) {
+	if s.Tip == nil || s.Action.Verb == core.Swipe {
+		return image.Point{}, false
+	}
+	miss, size := image.Pt(s.Tip[0]-meant[0], s.Tip[1]-meant[1]), s.Aimed.Box.Rect().Size()
+	unsure := longSide(s.Aimed.Shot.Frame) / 100
+	slack := image.Pt(max(unsure, size.X*35/100), max(unsure, size.Y*35/100))
+	if s.Action.Direction != "" {
+		// A rocker's half is short. A flip starts and ends beside its lever, so only the miss across its way tells.
+		axis, _ := axisOf(s.Action.Direction)
+		along, allowed := []*int{&miss.X, &miss.Y}[axis], []*int{&slack.X, &slack.Y}[axis]
+		if *allowed = max(unsure, *allowed*2/5); s.Action.Verb == core.Flip {
+			*along = 0
+		}
+	}
+	return miss, max(miss.X, -miss.X) > slack.X || max(miss.Y, -miss.Y) > slack.Y
+}
+
+// shift sets the offset, unless a finger that truly went to the new pixel would come within a margin of another control.
+func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point) (bool, error) {
+	box, frame := s.Aimed.Box, s.Aimed.Shot.Frame
+	a.Driver.Robot.Expect(a.Planner.Patience())
+	others, known, err := a.Planner.OtherControls(ctx, frame, box)
+	if err != nil {
+		return false, err
+	}
+	stored, err := a.Memory.Nearby(frame.Image, s.Name, core.BoxOf(frame.Image.Rect))
+	for _, control := range stored {
+		if known = true; !control.Box.Contains(box.Centre()) {
+			others = append(others, control.Box.Rect())
+		}
+	}
+	meant := s.at.in(box.Centre(), box)
+	before := pixelsOf(*a.control(s.Name, s.Aimed.Shot.Epoch).before, frame)
+	at := image.Pt(meant[0], meant[1]).Add(offset).Sub(before)
+	finger := image.Rectangle{Min: at.Sub(margin), Max: at.Add(margin)}.Inset(-longSide(frame) / 200)
+	if err != nil || !known || slices.ContainsFunc(others, finger.Overlaps) {
+		return false, err
+	}
+	ranges, err := a.Driver.Ranges(ctx, box.Centre())
+	if err == nil {
+		side := float64(longSide(frame))
+		a.HandEye.Offset = handeye.Offset{float64(offset.X) / side, float64(offset.Y) / side}
+		a.HandEye.Metres = math.Hypot(float64(offset.X), float64(offset.Y)) * ranges[0] / a.Driver.Focal(frame)
+	}
+	return err == nil, err
+}
+
+func (a *Aimer) offsetIn(frame core.Frame) image.Point { return pixelsOf(a.HandEye.Offset, frame) }
+
+func pixelsOf(offset handeye.Offset, frame core.Frame) image.Point {
+	side := float64(longSide(frame))
+	return image.Pt(int(math.Round(offset[0]*side)), int(math.Round(offset[1]*side)))
+}
+
+func longSide(frame core.Frame) int { return max(frame.Image.Rect.Dx(), frame.Image.Rect.Dy()) }

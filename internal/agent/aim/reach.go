@@ -1,0 +1,160 @@
+package aim
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"tci/core"
+	"tci/internal/agent/nav"
+)
+
+// Reach brings the robot to where it would operate a control, so that the checks' views start from there. With square,
+// it approaches even one that is within reach. What stands in the way is left for Acquire to meet again, and to tell.
+func (a *Aimer) Reach(ctx context.Context, name string, square bool) error {
+	for try := 0; a.Driver.Armed && !a.Plain; try++ {
+		shot, err := a.Driver.Look(ctx)
+		if err != nil {
+			return err
+		}
+		target, err := a.reach(ctx, name, shot, square)
+		if declined, _ := errors.AsType[DeclinedError](err); !declined.Flawed() || try == len(remedies) {
+			if err == nil {
+				a.control(name, target.Epoch).reached = target
+			}
+			return PassOver(err)
+		} else if err := a.Mend(ctx, target, declined); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reach finds a control, by a search if need be, and goes close enough.
+func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bool) (Target, error) {
+	target, err := a.findAndApproach(ctx, name, shot, square)
+	declined, isDeclined := errors.AsType[DeclinedError](err)
+	unclear := isDeclined && !declined.Flawed() && !a.Plain && a.Driver.Armed
+	c := a.control(name, shot.Epoch)
+	switch {
+	case unclear && a.closeUp && !slices.Contains(a.flawsMet, outOfView) && (a.touched || !declined.missing || a.Planner.Pointing != nil || a.hasLargePanel(ctx, target)):
+		declined.Transient, declined.flaw = true, outOfView
+		return target, declined
+	case (unclear && declined.missing) || (err == nil && a.unlikeStored(target)):
+		if c.searched || !a.MaySearch() {
+			break
+		}
+		c.searched = true
+		found, failure := a.Search(ctx, name, func(shot nav.Shot, promising bool) (bool, error) { return a.shows(ctx, name, shot, promising) })
+		if failure != nil {
+			return target, failure
+		}
+		if found || err == nil {
+			if shot, err = a.Driver.Look(ctx); err != nil {
+				return target, err
+			}
+			return a.reach(ctx, name, shot, true)
+		}
+	}
+	if unclear && declined.missing && c.searched && !a.touched {
+		err = DeclinedError{Reason: declined.Reason + "; the robot looked all round, so it is elsewhere, or something covers it"}
+	}
+	return target, err
+}
+
+// hasLargePanel reports whether parts reach the edge of a view, so that more of their panel may lie beyond it.
+func (a *Aimer) hasLargePanel(ctx context.Context, target Target) bool {
+	if target.Image == nil {
+		return false
+	}
+	leads, able, _ := a.Planner.Leads(ctx, target.Frame) // The frame has just been read without an error.
+	inner := target.Image.Rect.Inset(target.Image.Rect.Dy() / 6)
+	return !able || slices.ContainsFunc(leads, func(lead core.Box) bool { return !lead.Rect().In(inner) })
+}
+
+// unlikeStored is true of a control that only its kind speaks for, where a stored one of that name may be in the room.
+func (a *Aimer) unlikeStored(target Target) bool {
+	return target.byKind && a.Memory.Stores(target.Name)
+}
+
+// shows is a search's test for a control. It asks a model only about a view that has some panel in it.
+func (a *Aimer) shows(ctx context.Context, name string, shot nav.Shot, promising bool) (bool, error) {
+	if a.Memory != nil && !a.Memory.Settled {
+		a.Memory.Panel = nil // It was only in an earlier view.
+	}
+	target, err := a.recall(name, shot)
+	if err == nil && !target.Recalled && promising {
+		target, err = a.ground(ctx, name, shot)
+	}
+	declined, _ := errors.AsType[DeclinedError](err)
+	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !target.guessed && !a.unlikeStored(target)), PassOver(err)
+}
+
+func (a *Aimer) findAndApproach(ctx context.Context, name string, shot nav.Shot, square bool) (Target, error) {
+	mayApproach := a.Driver.Armed && a.Driver.Can(core.Approach)
+	target, err := a.find(ctx, name, shot, a.Driver.Armed && !mayApproach)
+	if err != nil || !mayApproach {
+		return target, err
+	}
+	far, err := a.outOfReach(ctx, target)
+	askew := square && !a.closeUp
+	if err == nil && !far && !askew && !a.closeUp && !a.touched && !a.Plain {
+		askew, err = a.oblique(ctx, target)
+	}
+	if err != nil || (!far && !askew) {
+		return target, err
+	}
+	near, err := a.Approach(ctx, target)
+	if _, declined := errors.AsType[DeclinedError](err); declined && !far && !a.closeUp {
+		a.closeUp = true // This is as good as it gets.
+		return target, nil
+	}
+	return near, err
+}
+
+// outOfReach asks before the arm stretches, where the robot can say.
+func (a *Aimer) outOfReach(ctx context.Context, target Target) (bool, error) {
+	if !a.Driver.Can(core.Locate) {
+		return target.rough, nil
+	}
+	if target.rough && !target.Recalled {
+		_, err := a.Driver.Ranges(ctx, target.Box.Centre()) // For the odometer.
+		return true, err
+	}
+	_, located, err := a.Send(ctx, core.Action{Verb: core.Locate, Target: target.Name}, target)
+	return target.rough || located.Reach == "unreachable", err
+}
+
+// oblique reports whether a control's surface is turned so far from the camera that a finger could slide off.
+func (a *Aimer) oblique(ctx context.Context, target Target) (bool, error) {
+	const radians, steepest = 0.06, 20 * math.Pi / 180
+	centre, aside := target.Box.Centre(), int(radians*a.Driver.Focal(target.Frame))
+	ranges, err := a.Driver.Ranges(ctx, core.Point{centre[0] - aside, centre[1]}, core.Point{centre[0] + aside, centre[1]})
+	if err != nil || slices.Contains(ranges, 0) {
+		return false, err
+	}
+	return math.Abs(ranges[0]-ranges[1])/(radians*(ranges[0]+ranges[1])) > math.Tan(steepest), nil
+}
+
+// Approach goes close to a target, and finds it again from there.
+func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
+	_, outcome, err := a.Send(ctx, core.Action{Verb: core.Approach, Target: far.Name}, far)
+	if err != nil {
+		return Target{}, err
+	}
+	// An approach that is blocked may have come near enough.
+	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
+		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status)}
+	}
+	a.closeUp = true
+	shot, err := a.Driver.Look(ctx)
+	if err != nil {
+		return Target{}, err
+	}
+	near, err := a.find(ctx, far.Name, shot, true)
+	if near.Afar.Shot = far.Shot; far.Recalled {
+		near.Afar.Box = far.Box
+	}
+	return near, err
+}

@@ -1,0 +1,145 @@
+package perception
+
+import (
+	"image"
+	"math"
+
+	"gocv.io/x/gocv"
+
+	"tci/core"
+	"tci/internal/pix"
+	"tci/perception/internal/plane"
+)
+
+const (
+	strokeSide = 96 // Pixels of a patch.
+	// A stroke's patches are 27 kB each. Past this many, every second one goes.
+	strokePatches = 128
+)
+
+// stroke keeps what a camera at rest sees round a control while the finger comes and goes.
+type stroke struct {
+	toPatch plane.Homography
+	before  *patch
+	during  []*patch
+}
+
+// newStroke returns nil if there is no frame yet.
+func newStroke(last *sight, control image.Rectangle) *stroke {
+	if last == nil {
+		return nil
+	}
+	// At a working distance this is about 5 cm each way, which holds any miss that is worth correcting.
+	reach := max(last.view.Size.X, last.view.Size.Y)/11 + max(control.Dx(), control.Dy())/3
+	centre := control.Min.Add(control.Max).Div(2)
+	window := image.Rectangle{Min: centre, Max: centre}.Inset(-reach).Intersect(last.bounds())
+	if window.Empty() {
+		return nil
+	}
+	to, size := plane.Onto(window, strokeSide/float64(2*reach))
+	return &stroke{toPatch: to, before: newPatch(last, to, size)}
+}
+
+func (s *stroke) see(now *sight) {
+	if s == nil {
+		return
+	}
+	if len(s.during) == strokePatches {
+		for i := range strokePatches / 2 {
+			s.during[i] = s.during[2*i]
+		}
+		s.during = s.during[:strokePatches/2]
+	}
+	s.during = append(s.during, newPatch(now, s.toPatch, s.before.size))
+}
+
+// fingertip takes the frame in which something reached furthest in. The finger's shadow does no harm, since the two meet at the contact.
+func (s *stroke) fingertip() (core.Point, bool) {
+	if s == nil {
+		return core.Point{}, false
+	}
+	var tip plane.Point
+	deepest, unclear := 0.0, 0
+	for _, p := range s.during {
+		intruder, clear := intruderIn(s.before, p)
+		if !clear {
+			unclear++
+		} else if at, depth := roundedEnd(intruder, p.size); depth > deepest {
+			tip, deepest = at, depth
+		}
+	}
+	// A camera on the wrist changes most frames throughout, and the few at the ends of its way show no contact.
+	const leastDepth = strokeSide / 8
+	if deepest < leastDepth || unclear > len(s.during)/4 {
+		return core.Point{}, false
+	}
+	at := s.toPatch.Inverse().Of(tip)
+	return core.Point{int(math.Round(at.X)), int(math.Round(at.Y))}, true
+}
+
+// intruderIn returns the pixels of the largest change that comes in over a patch's edge. clear is false if most of the patch has changed.
+func intruderIn(before, after *patch) (largest []image.Point, clear bool) {
+	const levels, most = 16, 0.6
+	var s pix.Scope
+	defer s.Close()
+	difference, changed, labelled := s.New(), s.New(), s.New()
+	gocv.AbsDiff(*before.mat(&s), *after.mat(&s), difference)
+	gocv.CvtColor(*difference, changed, gocv.ColorRGBToGray)
+	gocv.MedianBlur(*changed, changed, 3)
+	gocv.Threshold(*changed, changed, levels, 255, gocv.ThresholdBinary)
+	size := before.size
+	if float64(gocv.CountNonZero(*changed)) > most*float64(size.X*size.Y) {
+		return nil, false
+	}
+	// The finger may match one stripe of what it crosses.
+	gocv.MorphologyEx(*changed, changed, gocv.MorphClose, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(5, 5))))
+	blobs := make([][]image.Point, gocv.ConnectedComponents(*changed, labelled))
+	entering := make([]bool, len(blobs))
+	for i, label := range pix.Data[int32](labelled) {
+		if at := image.Pt(i%size.X, i/size.X); label > 0 {
+			blobs[label], entering[label] = append(blobs[label], at), entering[label] || onEdge(at, size)
+		}
+	}
+	for label, blob := range blobs {
+		if entering[label] && len(blob) > len(largest) {
+			largest = blob
+		}
+	}
+	return largest, true
+}
+
+func onEdge(at, size image.Point) bool { return !at.In(image.Rectangle{Max: size}.Inset(1)) }
+
+// roundedEnd returns the middle of a shape's rounded end, and how far that is from where the shape comes in.
+func roundedEnd(shape []image.Point, size image.Point) (tip plane.Point, depth float64) {
+	if len(shape) == 0 {
+		return tip, 0
+	}
+	entry, _ := centroid(shape, func(p image.Point) bool { return onEdge(p, size) })
+	middle, _ := centroid(shape, func(image.Point) bool { return true })
+	length := max(1e-6, middle.To(entry))
+	along := func(p image.Point) float64 {
+		return ((float64(p.X)-entry.X)*(middle.X-entry.X) + (float64(p.Y)-entry.Y)*(middle.Y-entry.Y)) / length
+	}
+	for _, p := range shape {
+		depth = max(depth, along(p))
+	}
+	// The end is as long as it is wide.
+	for end := 2.0; ; end++ {
+		var count int
+		tip, count = centroid(shape, func(p image.Point) bool { return along(p) > depth-end })
+		if float64(count) <= 1.3*end*end || end > strokeSide/4 {
+			return tip, depth
+		}
+	}
+}
+
+func centroid(points []image.Point, counts func(image.Point) bool) (mean plane.Point, count int) {
+	var sum image.Point
+	for _, p := range points {
+		if counts(p) {
+			sum, count = sum.Add(p), count+1
+		}
+	}
+	return plane.Point{X: float64(sum.X) / float64(max(1, count)), Y: float64(sum.Y) / float64(max(1, count))}, count
+}

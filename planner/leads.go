@@ -1,0 +1,79 @@
+package planner
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"tci/core"
+)
+
+// KindNamed returns the kind of control that a name tells of. A plain "switch" is taken for a rocker.
+// A name that picks an end itself, as "the top half of the switch" does, tells of none.
+func KindNamed(target string) core.LabelKind {
+	d := describe(target)
+	switch {
+	case slices.ContainsFunc(core.Words(target), func(word string) bool { return word == "half" || word == "end" }):
+		return core.KindKey
+	case d.noun == "lever" || d.noun == "toggle":
+		return core.KindLever
+	case d.noun == "switch" && slices.ContainsFunc(core.Words(target), func(word string) bool { return word == "lever" || word == "toggle" }):
+		return core.KindLever
+	case len(d.kinds) > 0 && d.kinds[0].Control():
+		return d.kinds[0]
+	}
+	return core.KindText
+}
+
+// KindAt returns the kind of the control that the detector finds in a box, if any.
+func (p *Planner) KindAt(ctx context.Context, frame core.Frame, box core.Box) (core.LabelKind, error) {
+	if p.Detector == nil {
+		return core.KindText, nil
+	}
+	parts, err := p.Detector.Read(ctx, frame.Image)
+	for _, part := range parts {
+		if part.Kind.Control() && !part.Faint && part.Outline.IoU(box) > 0.4 {
+			return part.Kind, err
+		}
+	}
+	return core.KindText, err
+}
+
+// Leads returns a box round each group of parts in a frame, which may be a panel. able is false where nothing on board can see.
+func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box, able bool, err error) {
+	if p.sight() == nil {
+		return nil, false, nil
+	}
+	labels, err := p.labels(ctx, frame, core.Box{})
+	near := frame.Image.Rect.Dx() / 16
+	for _, label := range labels {
+		if label.Faint || (label.Kind == core.KindText && !isSure(label)) {
+			continue
+		}
+		group := label.Box.Rect().Union(label.Outline.Rect())
+		leads = slices.DeleteFunc(leads, func(lead core.Box) bool {
+			joins := lead.Gap(label.Box) < near
+			if joins {
+				group = group.Union(lead.Rect())
+			}
+			return joins
+		})
+		leads = append(leads, core.BoxOf(group))
+	}
+	return leads, true, err
+}
+
+// OtherControls returns what else a finger could operate in a frame, beside the control in a box. Loose print may be a flat key.
+func (p *Planner) OtherControls(ctx context.Context, frame core.Frame, box core.Box) (others []image.Rectangle, able bool, err error) {
+	if p.sight() == nil {
+		return nil, false, nil
+	}
+	seen, err := p.survey(ctx, frame, box)
+	for _, c := range seen.all {
+		itself := c.Box.Contains(box.Centre()) || box.Contains(c.Box.Centre())
+		if !itself && (c.onControl() || (c.Text != "" && c.Kind != core.KindDisplay)) {
+			others = append(others, c.Box.Rect())
+		}
+	}
+	return others, true, err
+}
