@@ -31,7 +31,9 @@ type service struct {
 	lens   perception.Lens
 	daemon atomic.Pointer[daemon.Daemon]
 	busy   atomic.Bool
-	plain  strategy
+	// plain, goTo and handEye are a campaign's, whose runs have a folder of their own.
+	plain         strategy
+	goTo, handEye string
 	// narration, if set, gets the runs' lines in place of the terminal.
 	narration io.Writer
 }
@@ -89,6 +91,7 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
 	e.plain, e.narration, e.shown = s.plain, s.narration, job.Show
 	e.attendant = func(wired *session.Session) {
+		wired.GoTo, wired.HandEye = cmp.Or(s.goTo, wired.GoTo), cmp.Or(s.handEye, wired.HandEye)
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
 		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
 	}

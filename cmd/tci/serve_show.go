@@ -6,6 +6,7 @@ import (
 
 	"tci/internal/agent/nav"
 	"tci/internal/daemon"
+	"tci/internal/handeye"
 	"tci/internal/record"
 	"tci/internal/session"
 	"tci/internal/show"
@@ -24,10 +25,11 @@ func (s *service) show(ctx context.Context, e *episode, parts *answerers, job *d
 		Planner: &parts.Planner, Labels: s.panelFolder().Labels, Memory: e.memory, Log: e.log(), Prompt: job.Prompt,
 	}
 	return e.drive(parts, func(wired session.Session) (record.Result, error) {
-		wired.Lead = func(ctx context.Context, rig nav.Rig) (result record.Result, err error) {
-			result, e.taught, err = demonstration.Run(ctx, rig)
-			return result, err
-		}
-		return wired.Run(ctx, s.camera, s.lens, job.Robot)
+		result := record.NoResult()
+		err := wired.WithRobot(ctx, s.camera, s.lens, job.Robot, func(rig nav.Rig, handEye *handeye.Record) (err error) {
+			result, e.taught, err = demonstration.Run(ctx, rig, *handEye)
+			return err
+		})
+		return result, err
 	})
 }

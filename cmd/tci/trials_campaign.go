@@ -16,6 +16,7 @@ import (
 
 	"tci/configs"
 	"tci/internal/daemon"
+	"tci/internal/handeye"
 	"tci/internal/progress"
 	"tci/internal/yamlfile"
 	"tci/scenarios/campaign"
@@ -57,11 +58,14 @@ func (a *app) campaign(ctx context.Context, f *trialFlags) (err error) {
 		return err
 	}
 	out := cmp.Or(f.run.Out, strings.TrimSuffix(f.campaign.file, filepath.Ext(f.campaign.file))+"-results")
-	serving := serveFlags{modelFlags: f.models, panels: f.panels, listen: f.campaign.listen, recordDir: filepath.Join(out, "runs")}
+	serving := serveFlags{modelFlags: f.models, panels: f.panels, listen: f.campaign.listen}
 	base, err := serving.configure()
 	if err != nil {
 		return err
 	}
+	handEye := handeye.Path(base.Record.Dir)
+	serving.recordDir = filepath.Join(out, "runs")
+	base.Record.Dir = serving.recordDir
 	var conditions []*service
 	var setups []any
 	for i := range file.Conditions {
@@ -71,6 +75,7 @@ func (a *app) campaign(ctx context.Context, f *trialFlags) (err error) {
 		}
 		defer s.parts.close()
 		c := s.config
+		s.handEye = handEye
 		conditions = append(conditions, s)
 		setups = append(setups, c.Model.Name, c.ReadModel.Name, c.PointModel.Name, c.PlanModel.Name, c.SecondModel.Name, c.Limits)
 	}
@@ -132,7 +137,7 @@ func openCondition(file *campaign.File, i int, flags serveFlags) (*service, erro
 	}
 	for g, goal := range file.Goals {
 		e, parts := &episode{config: c, plain: s.plain, printer: quiet}, *s.parts
-		e.summary.Goal, e.config.Place = goal.Words, cmp.Or(goal.Place, c.Place)
+		e.summary.Goal = goal.Words
 		if err = e.remember(&parts); err == nil {
 			_, err = parts.Roles(goal.Task)
 		}
@@ -195,7 +200,7 @@ func (a *app) runCampaign(ctx context.Context, results *campaign.Results, condit
 			Ready:    func(ctx context.Context, condition int) error { return conditions[condition].parts.probe(ctx) },
 			Pursue: func(ctx context.Context, job *daemon.Job, goal campaign.Goal, condition int) daemon.Outcome {
 				s := conditions[condition]
-				s.config.Place = cmp.Or(goal.Place, c.Place)
+				s.goTo = goal.Place
 				return s.run(ctx, job)
 			},
 		}

@@ -412,7 +412,7 @@ components:
             before: {type: string}
             within: {type: number}
             change: {type: boolean}
-        next: {type: string, enum: [put_back, skip, remark]}
+        next: {type: string, enum: [put_back, skip, remark, drop]}
         store: {type: object, properties: {panel: {type: string}, reverse: {type: string}}}
     Campaign:
       type: object

@@ -28,7 +28,7 @@ func editing(t *testing.T, b *browser.Tab) {
 		b.Sees("#stored .outcome", "stored")
 		return testkit.Must(panel.Load(filepath.Join(dir, name)))
 	}
-	rows := func(count int) { t.Helper(); b.Until(`$("#part-list").children.length === %d`, count) }
+	rows := func(count int) { t.Helper(); b.Until(`$("#part-list")?.children.length === %d`, count) }
 	stop, start := core.Box{550, 474, 731, 603}, core.Box{751, 474, 932, 603}
 
 	b.Click("nav a", "Panels")

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -38,39 +39,43 @@ func (d *Demonstration) goTo(ctx context.Context, view core.View) error {
 
 // steer changes the view by a turn's degrees, a look's tilt or a back_up's metres. A look with no tilt looks level.
 func (d *Demonstration) steer(ctx context.Context, by core.Action) error {
-	view, move := d.view, core.Action{Verb: by.Verb}
-	switch by.Verb {
-	case core.Turn:
-		view.Turn, move.Degrees = math.Remainder(view.Turn+by.Degrees, 360), by.Degrees
-	case core.Look:
-		// A view whose tilt is 0 leaves the head as the approach set it, so level is one degree up.
-		if view.Tilt += by.Tilt; view.Tilt == 0 || by.Tilt == 0 {
-			view.Tilt = 1
+	view := d.view
+	var moves []core.Action
+	switch {
+	case by.Verb == core.Turn && d.driver.Can(core.Turn):
+		moves = append(moves, core.Action{Verb: core.Turn, Degrees: by.Degrees})
+		view.Turn = math.Remainder(view.Turn+by.Degrees, 360)
+	case by.Verb == core.Turn && d.driver.Can(core.Look):
+		view.Turn += by.Degrees
+	case by.Verb == core.Look && d.driver.Can(core.Look):
+		if view.Tilt += by.Tilt; by.Tilt == 0 {
+			view.Tilt = 0
 		}
-	case core.BackUp:
-		view.BackUp, move.Metres = math.Round((view.BackUp+by.Metres)*100)/100, by.Metres
-		if view.Turn != 0 && d.driver.Can(core.Turn) { // A view backs up first.
+	case by.Verb == core.BackUp && by.Metres > 0 && d.driver.Can(core.BackUp):
+		if view.BackUp = math.Round((view.BackUp+by.Metres)*100) / 100; view.Turn != 0 { // A view backs up first.
 			return d.goTo(ctx, view)
 		}
+		moves = append(moves, core.Action{Verb: core.BackUp, Metres: by.Metres})
 	default:
-		return refuse("the view is steered by turn, look and back_up")
+		return refuse("this robot's view cannot be steered by %s", by)
 	}
-	if pans := !d.driver.Can(core.Turn); by.Verb == core.Look || (by.Verb == core.Turn && pans) {
-		if move = (core.Action{Verb: core.Look, Tilt: view.Tilt}); pans {
-			move.Pan = view.Turn
+	if by.Verb != core.BackUp && d.driver.Can(core.Look) {
+		view.Level = view.Tilt == 0 && view.Turn == 0
+		whole := nav.Moves(view, d.driver.Robot.Abilities())
+		moves = append(moves, whole[len(whole)-1]) // The head's angles are from straight ahead, so its move is the view's own.
+	}
+	for _, move := range moves {
+		var outcome core.Outcome
+		made, err := d.trip.Step(ctx, move, func() (made bool, err error) {
+			outcome, err = d.driver.Do(ctx, move)
+			return outcome.Status == core.Finished, err
+		})
+		if !made || err != nil {
+			return cmp.Or(err, refuse("the robot could not %s (%s)", move, outcome.Status))
 		}
-	}
-	var outcome core.Outcome
-	made, err := d.trip.Step(ctx, move, func() (made bool, err error) {
-		outcome, err = d.driver.Do(ctx, move)
-		return outcome.Status == core.Finished, err
-	})
-	if made {
 		d.view = view
-	} else if err == nil {
-		return refuse("the robot could not %s (%s)", move, outcome.Status)
 	}
-	return err
+	return nil
 }
 
 // operate touches only a control that the person has seen from where the robot reaches it. One that is further is approached.
@@ -83,6 +88,10 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 		return d.approach(ctx, aim.Target{Name: action.Target, Sighting: seen})
 	}
 	target, far, err := d.aimer.Boxed(ctx, action.Target, seen)
+	var operation aim.Operation
+	if err == nil && !far {
+		operation, err = d.aimer.Plan(ctx, action, target, false)
+	}
 	if err == nil && !far {
 		err = d.driver.MeasureDelay(ctx)
 	}
@@ -91,7 +100,7 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	if err == nil && !far {
 		d.steps++
 		if err = d.Log.Step(d.steps, byPerson, planner.Step{Action: action}); err == nil {
-			aimed, outcome, err = d.aimer.Send(ctx, action, target)
+			aimed, outcome, err = d.aimer.Send(ctx, operation.Action, operation.Target)
 		}
 	}
 	declined, _ := errors.AsType[aim.DeclinedError](err)
@@ -114,7 +123,9 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 		return refuse("the control was not operated: the robot reports %s", outcome.Status)
 	}
 	after, err := d.driver.Look(ctx)
-	d.leave()
+	if d.leave(); operation.Guessed { // The person can see whether that end works, and a later run could not measure it.
+		action.Direction = operation.Action.Direction
+	}
 	*d.deeds() = append(*d.deeds(), memory.Deed{
 		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Shot{Picture: aimed.Shot.Image, Box: aimed.Box},
 		Afar: d.afar, After: after.Image,

@@ -17,6 +17,7 @@ import (
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
 	"tci/internal/daemon"
+	"tci/internal/handeye"
 	"tci/internal/memory"
 	"tci/internal/paneledit"
 	"tci/internal/record"
@@ -62,7 +63,7 @@ type Move struct {
 	Action *core.Action `json:"action"`
 	Box    core.Box     `json:"box"`
 	Mark   *Mark        `json:"mark"`
-	// Next is put_back or skip after the mark, and remark to go back and mark again.
+	// Next is put_back or skip after the mark, remark to go back and mark again, and drop to leave the last step out of the route.
 	Next  string `json:"next"`
 	Store *Names `json:"store"`
 }
@@ -107,12 +108,12 @@ type refusal struct{ error }
 func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // Run returns the goals that were stored. Its verdict is always unknown, since nothing has been tried yet.
-func (d *Demonstration) Run(ctx context.Context, rig nav.Rig) (result record.Result, taught []string, err error) {
+func (d *Demonstration) Run(ctx context.Context, rig nav.Rig, handEye handeye.Record) (result record.Result, taught []string, err error) {
 	stop := sync.OnceValue(rig.Robot.Stop)
 	defer context.AfterFunc(ctx, func() { _ = stop() })() // The stop must not wait for a command to end.
 	d.driver = nav.NewDriver(rig, d.Log)
 	defer d.driver.Close()
-	d.aimer = &aim.Aimer{Driver: d.driver, Planner: d.Planner, Memory: d.Memory.Visit(d.Place), Log: d.Log, Goal: d.Goal}
+	d.aimer = &aim.Aimer{Driver: d.driver, Planner: d.Planner, Memory: d.Memory.Visit(d.Place), Log: d.Log, Goal: d.Goal, HandEye: handEye}
 	d.state = State{Stage: showing, Verbs: rig.Robot.Abilities().Verbs}
 	if d.settle(); d.ArmOut {
 		err = d.driver.Retract(ctx)
@@ -124,6 +125,7 @@ func (d *Demonstration) Run(ctx context.Context, rig nav.Rig) (result record.Res
 		err = context.Cause(ctx)
 	}
 	result = record.NoResult()
+	result.BaseMoves, result.Metres = d.driver.Travel()
 	result.Steps, result.Reason = d.steps, fmt.Sprintf("it is stored in the panel %q, and has not been tried yet", d.state.Panel)
 	if control := rig.Robot.Heated(); control != "" {
 		result.Warning = fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", control)
@@ -235,6 +237,9 @@ func (d *Demonstration) make(ctx context.Context, move Move) error {
 		return d.steer(ctx, *move.Action)
 	case move.Mark != nil && stage == showing:
 		return d.mark(ctx, *move.Mark, seen)
+	case move.Next == "drop" && stage != reviewing && len(*d.deeds()) > 0:
+		*d.deeds() = (*d.deeds())[:len(*d.deeds())-1]
+		return nil
 	case move.Next == "put_back" && stage == undoing:
 		return d.lookBack(ctx)
 	case move.Next == "skip" && stage == undoing && d.state.SeenBefore && len(d.back) == 0:

@@ -45,16 +45,13 @@ export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"
 export const choices = (...buttons) => h("div", { className: "choices" }, ...buttons);
 export const outcome = (tone, title, text) => h("p", { className: `outcome ${tone}` }, h("b", {}, title), text);
 
-// form is sent by its button. Enter does that only where there is a single field.
+// form has no submit button, so a browser sends it on Enter only if it has a single field.
 export function form(caption, sent, ...fields) {
-  const button = h("button", { className: "primary" }, caption);
+  const button = h("button", { type: "button", className: "primary", onclick: () => element.requestSubmit() }, caption);
   const element = h("form", {}, ...fields, choices(button));
   element.onsubmit = (event) => {
     event.preventDefault();
     sent(button);
-  };
-  element.onkeydown = (event) => {
-    if (event.key === "Enter" && event.target.matches("input, select") && element.querySelectorAll("input, select").length > 1) event.preventDefault();
   };
   return element;
 }

@@ -28,8 +28,10 @@ function operating(state, reply, boxOf) {
   const verbs = Object.keys(ways).filter((verb) => state.verbs.includes(verb));
   const amounts = verbs.map((verb) => field(...ways[verb], verb === "flip" && named("up", "down", "left", "right")));
   const verb = field("verb", "Action", verbs[0], named(...verbs));
+  const half = field("half", "Of a rocker", "", { "": "The raised half", up: "The upper half", down: "The lower half", left: "The left half", right: "The right half" });
   const send = h("button", { className: "primary" });
   const update = () => {
+    half.hidden = verb.lastChild.value !== "press";
     amounts.forEach((amount, i) => (amount.hidden = verbs[i] !== verb.lastChild.value));
     say(send, `${sentence(verb.lastChild.value)} it`);
   };
@@ -38,9 +40,11 @@ function operating(state, reply, boxOf) {
   send.onclick = () => {
     const [key] = ways[inputOf("verb").value];
     const amount = key === "direction" ? inputOf(key).value : Number(inputOf(key).value);
-    reply(send, { action: { do: inputOf("verb").value, target: inputOf("control").value, [key]: amount }, box: boxOf() });
+    const direction = half.hidden ? "" : inputOf("half").value;
+    keepDraft("showing", { ...typed(), half: "", count: 1 });
+    reply(send, { action: { do: inputOf("verb").value, target: inputOf("control").value, direction, [key]: amount }, box: boxOf() });
   };
-  return h("div", { className: "operating" }, h("div", { className: "fields" }, field("control", "The control's name", ""), verb, ...amounts), choices(send));
+  return h("div", { className: "operating" }, h("div", { className: "fields" }, field("control", "The control's name", ""), verb, ...amounts, half), choices(send));
 }
 
 function marking(reply, boxOf) {
@@ -134,7 +138,8 @@ export function show({ text, show: state }, [picture], answer, button) {
   const reply = (element, move) => answer(element, { reply: move });
   const move = (caption, given, className) => button(caption, { reply: given }, className);
   const told = [state.problem && h("p", { className: "problem" }, sentence(state.problem)), state.note && h("p", { className: "note" }, state.note)];
-  const steps = state.steps.length > 0 && h("p", { className: "quiet" }, `So far: ${state.steps.join(", then ")}`);
+  const drop = state.stage !== "review" && move("Leave the last out", { next: "drop" });
+  const steps = state.steps.length > 0 && h("div", { className: "row" }, h("p", { className: "quiet" }, `So far: ${state.steps.join(", then ")}`), drop);
   return [h("h2", {}, text), ...told, picture, ...(state.stage === "review" ? reviewing(state, reply) : leading(state, picture, reply, move)), steps];
 }
 
