@@ -107,6 +107,10 @@ func (e *episode) strategy() string {
 
 func (e *episode) printEnding() {
 	s := e.summary
+	if e.shown {
+		e.printer.Say("taught", s.Reason)
+		return
+	}
 	e.printer.Say(strings.ToUpper(string(s.Verdict)), s.Reason)
 	if s.Achieved != nil {
 		e.printer.Say("truth", map[bool]string{true: "the goal was achieved", false: "the goal was NOT achieved"}[*s.Achieved])

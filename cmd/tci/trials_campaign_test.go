@@ -37,8 +37,10 @@ func (s *server) goOn(because string) {
 
 func TestACampaignIsCheckedFirstAndOutlivesAKill(t *testing.T) {
 	t.Parallel()
-	s := simulate(t, "light-switch")
-	config := testkit.File(t, "lab.yaml", strings.Replace(s.config, "spin: 120", "spin: 20", 1))
+	broker := testkit.FreeAddress(t)
+	testkit.Mosquitto(t, broker) // Its last will frees the robot at once.
+	s := simulate(t, "light-switch", "--mqtt", "mqtt://"+broker)
+	config := testkit.File(t, "lab.yaml", strings.Replace(s.config, "spin: 120", "spin: 15", 1))
 	task := testkit.File(t, "turn.yaml", "goal: Turn aside\nsteps: [{turn: 30}]\nchecks: [{room: darker, within: 100ms}]")
 	const rest = "\nrepeats: 1\nreset: echo $TCI_TRIAL >> resets\ntruth: echo failure\nconditions: [{name: a}, {name: b, memory: off}]\n"
 	bad := testkit.File(t, "bad.yaml", "goals:\n- task: "+task+"\n- open the door"+rest)

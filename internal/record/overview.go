@@ -38,6 +38,8 @@ type Overview struct {
 	Start
 	Summary
 	Seconds float64
+	// Commands counts those that were sent to the robot.
+	Commands int
 }
 
 // Skim reads a run's overview. What is damaged in an event stays empty.
@@ -54,7 +56,7 @@ func Skim(dir string) (o Overview, err error) {
 		case *Step:
 			o.Steps++
 		case *core.Intent:
-			if data.Heat {
+			if o.Commands++; data.Heat {
 				heated = cmp.Or(data.Command.Target, "a control")
 			}
 		case *Summary:

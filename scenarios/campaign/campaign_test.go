@@ -16,6 +16,7 @@ import (
 
 	"tci/core"
 	"tci/internal/daemon"
+	"tci/internal/record"
 	"tci/internal/testkit"
 	"tci/internal/testkit/served"
 )
@@ -28,9 +29,9 @@ func load(t *testing.T, text string) *File {
 
 func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"repeats: 1\ngoals: []": ":2: goals is empty",
-		"goals: [go]":           "repeats must say",
-		"goals: [go]\nrepeats: 9223372036854775807":                             ":2: repeats makes more than",
+		"repeats: 1\ngoals: []":                                                 ":2: goals is empty",
+		"goals: [go]":                                                           "repeats must say",
+		"goals: [go]\nrepeats: 10001":                                           ":2: repeats makes more than",
 		"repeats: 1\ngoals:\n- go\n- Go":                                        ":4: goals.2.name",
 		"repeats: 1\ngoals:\n- task: missing.yaml":                              ":3: goals.1 cannot be used",
 		"repeats: 1\ngoals:\n- {goal: go, task: x}":                             ":3: goals.1 needs either",
@@ -100,6 +101,7 @@ type sitting struct {
 	*Runner
 	asked, said []string
 	ran         int
+	job         *daemon.Job
 }
 
 func sit(t *testing.T, f *File, dir string, run func(context.Context, *sitting) daemon.Outcome, typed ...string) *sitting {
@@ -109,8 +111,8 @@ func sit(t *testing.T, f *File, dir string, run func(context.Context, *sitting) 
 	s.Runner = &Runner{
 		Results: results, Daemon: rig.Daemon, Patience: time.Minute, Say: func(_, text string) { s.said = append(s.said, text) },
 		Ready: func(context.Context, int) error { return nil },
-		Pursue: func(ctx context.Context, _ *daemon.Job, _ Goal, _ int) daemon.Outcome {
-			s.ran++
+		Pursue: func(ctx context.Context, job *daemon.Job, _ Goal, _ int) daemon.Outcome {
+			s.ran, s.job = s.ran+1, job
 			return run(ctx, s)
 		},
 		Keyboard: func(ctx context.Context, question string) (string, error) {
@@ -157,6 +159,20 @@ func TestAStopPausesUntilItIsReleasedAndNoTrialIsRepeated(t *testing.T) {
 	f.Seed++
 	if _, err := Open(f, dir, nil); err == nil || !strings.Contains(err.Error(), "seed") {
 		t.Errorf("another order was let into the folder: %v", err)
+	}
+}
+
+func TestATrialThatCouldNotBeginIsNotUsedUp(t *testing.T) {
+	s := sit(t, load(t, "repeats: 1\nreset: 'true'\ntruth: 'true'\ngoals: [go]"), t.TempDir(), func(ctx context.Context, s *sitting) daemon.Outcome {
+		if s.ran > 1 {
+			return verified(ctx, s)
+		}
+		run := testkit.Must(record.Create(s.Daemon.Records(), core.WallClock{}, nil))
+		_, _ = run.Close(), s.job.Recording(run.Dir)
+		return daemon.Outcome{Verdict: core.Unknown, Reason: "the robot is busy", Error: "the robot is busy"}
+	}, "yes")
+	if !s.Trials[0].success() || !strings.Contains(s.asked[0], "busy") {
+		t.Errorf("got %+v, after %q", s.Trials, s.asked)
 	}
 }
 

@@ -34,7 +34,7 @@ const (
 type File struct {
 	Version int    `yaml:"version"`
 	Name    string `yaml:"name"`
-	Seed    uint64 `yaml:"seed"`
+	Seed    int    `yaml:"seed"`
 	Repeats int    `yaml:"repeats"`
 	// Reset and Truth are shell commands. Where one is empty, a person is asked.
 	Reset      string        `yaml:"reset"`

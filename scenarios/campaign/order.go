@@ -50,7 +50,7 @@ func (t Trial) Versions() (own, known int) { return t.Version, version }
 // Order is a randomised complete block design. Each repeat has every goal once, and each goal has every condition in a row,
 // so that drift in the room or the robot falls on all alike. More repeats leave the earlier ones as they were.
 func (f *File) Order() (trials []Trial) {
-	dice := rand.New(rand.NewPCG(f.Seed, 0))
+	dice := rand.New(rand.NewPCG(uint64(f.Seed), 0))
 	firsts := make([][]int, len(f.Goals))
 	for repeat := range f.Repeats {
 		for _, g := range dice.Perm(len(f.Goals)) {

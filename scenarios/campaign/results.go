@@ -13,7 +13,7 @@ import (
 // settings are what a folder's trials depend on. The commands and the number of repeats may change between sittings.
 type settings struct {
 	Version    int    `json:"version"`
-	Seed       uint64 `json:"seed"`
+	Seed       int    `json:"seed"`
 	Goals      string `json:"goals"`
 	Conditions string `json:"conditions"`
 	Setups     string `json:"models_and_limits"`

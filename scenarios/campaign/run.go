@@ -84,22 +84,20 @@ func (r *Runner) resume(ctx context.Context) error {
 }
 
 func (r *Runner) trial(ctx context.Context, t *Trial) error {
-	request, err := r.start(ctx, t)
-	for ; err != nil; request, err = r.start(ctx, t) {
-		if ctx.Err() != nil || errors.Is(err, errEnded) {
-			return errors.Join(context.Cause(ctx), err)
+	request, err := r.attempt(ctx, t)
+	for ; err != nil; request, err = r.attempt(ctx, t) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
 		}
-		if err := r.pause(ctx, err.Error()); err != nil {
+		if !errors.Is(err, errEnded) {
+			err = r.pause(ctx, err.Error())
+		}
+		if err != nil {
 			return err
 		}
 	}
-	for request.State == daemon.Running && err == nil {
-		if request, err = r.Daemon.Await(ctx, request.ID, time.Hour); ctx.Err() != nil {
-			request, err = r.Daemon.Cancel(context.WithoutCancel(ctx), request.ID, time.Minute)
-		}
-	}
 	t.take(request)
-	if err := errors.Join(err, r.advance(t, ran), context.Cause(ctx)); err != nil {
+	if err := errors.Join(r.advance(t, ran), context.Cause(ctx)); err != nil {
 		return err
 	}
 	if t.Warning != "" {
@@ -120,7 +118,28 @@ func (r *Runner) trial(ctx context.Context, t *Trial) error {
 	return nil
 }
 
-// start resets the room and submits a trial. After an error, no command of the trial's has been sent.
+// attempt returns a trial's request once it has ended. After an error, neither the robot nor a model was asked anything for it.
+func (r *Runner) attempt(ctx context.Context, t *Trial) (daemon.Request, error) {
+	request, err := r.start(ctx, t)
+	if err != nil {
+		return request, err
+	}
+	// A request whose end cannot be read counts as cut short.
+	for id := request.ID; request.State == daemon.Running; {
+		if request, _ = r.Daemon.Await(ctx, id, time.Hour); ctx.Err() != nil {
+			request, _ = r.Daemon.Cancel(context.WithoutCancel(ctx), id, time.Minute)
+		}
+	}
+	if request.Error == "" {
+		return request, nil
+	}
+	if run, err := record.Skim(filepath.Join(r.Daemon.Records(), request.Run)); err == nil && run.Commands+run.ModelCalls == 0 {
+		return request, errors.Join(errors.New(request.Error), r.advance(t, ""))
+	}
+	return request, nil
+}
+
+// start resets the room and submits a trial.
 func (r *Runner) start(ctx context.Context, t *Trial) (request daemon.Request, err error) {
 	goal := r.File.Goals[t.goal]
 	r.report("reset", t)

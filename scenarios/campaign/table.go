@@ -11,7 +11,7 @@ import (
 // Table is what --json prints, and summary.json.
 type Table struct {
 	Name    string `json:"name"`
-	Seed    uint64 `json:"seed"`
+	Seed    int    `json:"seed"`
 	Planned int    `json:"planned"`
 	Done    int    `json:"done"`
 	// Conditions has a row for each, and Goals one for each goal under each.

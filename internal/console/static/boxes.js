@@ -32,9 +32,11 @@ export function patchAt(picture, point) {
   context.drawImage(picture.firstChild, 0, 0);
   const { data } = context.getImageData(0, 0, ...size);
   const [x, y] = point.map((value, i) => Math.min(Math.max(Math.floor(value), 0), size[i] - 1));
-  const [least, most, tolerance] = [Math.max(...size) / 80, Math.max(...size) / 7, 24];
+  const [least, most] = [Math.max(...size) / 80, Math.max(...size) / 7];
+  const colour = data.subarray(4 * (y * size[0] + x)).slice(0, 3);
+  const tolerance = Math.max(8, Math.max(...colour) / 10); // In a dark room, edges are faint.
   const inside = (u, v) => u >= 0 && v >= 0 && u < size[0] && v < size[1];
-  const alike = (u, v) => inside(u, v) && [0, 1, 2].every((c) => Math.abs(data[4 * (v * size[0] + u) + c] - data[4 * (y * size[0] + x) + c]) < tolerance);
+  const alike = (u, v) => inside(u, v) && colour.every((level, c) => Math.abs(data[4 * (v * size[0] + u) + c] - level) < tolerance);
   const reach = (dx, dy) => {
     let steps = 1;
     while (steps < most && alike(x + dx * steps, y + dy * steps)) steps++;

@@ -8,7 +8,7 @@ import { trialsOf } from "./show.js";
 const keptLines = 1000;
 const tones = { met: "good", unmet: "bad", WARNING: "bad", "not done": "bad", recover: "warn", camera: "warn", "would send": "ask", you: "ask" };
 // The heading and the ending say these.
-const elsewhere = /^(goal|record|answers|tokens|VERIFIED|FAILED|UNKNOWN|IMPOSSIBLE)$/;
+const elsewhere = /^(goal|record|answers|tokens|taught|VERIFIED|FAILED|UNKNOWN|IMPOSSIBLE)$/;
 
 let shown;
 let ended;
