@@ -55,8 +55,8 @@ func (r room) lit() bool {
 
 // findLamp does what a person's eyes would. The shade is on the one tall, thin, dark pole.
 func (p *teacher) findLamp() core.Point {
-	for _, turn := range []string{"Turn round", "Left 45°", "Right 45°", "Right 45°"} {
-		p.do(turn)
+	for turns := []string{"Turn round", "Left 45°", "Right 45°", "Right 45°"}; len(turns) > 0; turns = turns[1:] {
+		p.do(turns[0])
 		p.b.Shot("show-steered")
 		at := browser.Eval[core.Point](p.b, `{
 			const image = $("#question img"), [w, h] = [image.naturalWidth, image.naturalHeight];
@@ -70,7 +70,13 @@ func (p *teacher) findLamp() core.Point {
 				if (top && pole.length > best[2]) best = [x, top - 35, pole.length];
 			}
 			return best[2] > 200 ? best.slice(0, 2) : [0, 0] }`)
-		if at != (core.Point{}) {
+		switch {
+		case at == core.Point{}:
+		case at[0] < 400:
+			turns = []string{"", "Left 15°"}
+		case at[0] > 880:
+			turns = []string{"", "Right 15°"}
+		default:
 			return at
 		}
 	}

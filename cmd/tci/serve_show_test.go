@@ -96,7 +96,10 @@ func (p *teacher) teachLights(steer func() core.Point) {
 	b.Sees("#question", "put things back")
 	p.press("light switch")
 	look(p.t, b, "show-undo")
-	p.do("It is put back")
+	if p.do("It is put back"); p.state.Stage == "find" {
+		look(p.t, b, "show-find")
+		p.do("It is here")
+	}
 	b.Holds("#question [name=reverse]", "turn on the lights")
 	look(p.t, b, "show-review")
 	b.Click("#question button", "Store and try it")

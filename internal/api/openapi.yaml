@@ -385,13 +385,14 @@ components:
     Showing:
       type: object
       properties:
-        stage: {type: string, enum: [show, undo, review]}
+        stage: {type: string, enum: [show, undo, find, review]}
         problem: {type: string, description: Why the last move was not made.}
         note: {type: string}
         verbs: {type: array, items: {type: string}}
         steps: {type: array, items: {type: string}}
         parts: {type: array, items: {$ref: "#/components/schemas/FoundPart"}}
-        chosen: {type: object, description: The name and box of a control that has been approached.}
+        chosen: {type: object, description: "The name and box of a control that has been approached, or of the thing to find."}
+        away: {type: boolean, description: The robot is turned from the controls.}
         seen_before: {type: boolean, description: "If true, next may be skip."}
         panel: {type: string}
         reverse: {type: string}
@@ -412,7 +413,7 @@ components:
             before: {type: string}
             within: {type: number}
             change: {type: boolean}
-        next: {type: string, enum: [put_back, skip, remark, drop]}
+        next: {type: string, enum: [put_back, skip, remark, drop, found, back]}
         store: {type: object, properties: {panel: {type: string}, reverse: {type: string}}}
     Campaign:
       type: object

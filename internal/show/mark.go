@@ -84,24 +84,30 @@ func distinct(before, after memory.Shot) bool {
 	return err == nil && slices.Equal(thing.In(before.Picture).Like, []int{0}) && slices.Equal(thing.In(after.Picture).Like, []int{1})
 }
 
-// lookBack takes the marked thing's look once it has been put back, and returns to the controls.
+// lookBack goes to see the marked thing once it has been put back. Where it is not found, the person is asked.
 func (d *Demonstration) lookBack(ctx context.Context) error {
 	if err := d.goTo(ctx, d.check.View); err != nil {
 		return err
 	}
 	shot, err := d.driver.Look(ctx)
-	if err == nil {
-		err = d.goTo(ctx, core.View{})
-	}
 	if err != nil {
 		return err
 	}
 	d.driver.Robot.Expect(d.Planner.Patience())
-	box, found := looks.Carry(lookOf(d.after, ""), shot.Image)
-	if !found {
-		return refuse("%s was not found again from here; see that nothing hides it", d.check.Subject)
+	if box, found := looks.Carry(lookOf(d.after, ""), shot.Image); found {
+		return d.putBack(ctx, memory.Shot{Picture: shot.Image, Box: box})
 	}
-	return d.review(memory.Shot{Picture: shot.Image, Box: box}, true)
+	d.state.Stage, d.state.Chosen = finding, &core.Region{Name: d.check.Subject, Box: d.after.Box}
+	return nil
+}
+
+func (d *Demonstration) putBack(ctx context.Context, before memory.Shot) error {
+	d.state.Stage = undoing
+	if err := d.goTo(ctx, core.View{}); err != nil {
+		return err
+	}
+	d.driver.Robot.Expect(d.Planner.Patience())
+	return d.review(before, true)
 }
 
 func (d *Demonstration) review(before memory.Shot, putBack bool) error {
@@ -109,7 +115,7 @@ func (d *Demonstration) review(before memory.Shot, putBack bool) error {
 		return refuse("%s looks as it did at the success, so it is not put back, or it does not show success", d.check.Subject)
 	}
 	d.before, d.state.Stage, d.state.PutBack = before, reviewing, putBack
-	if len(d.back) > 0 && d.was != "" {
+	if d.state.Reverse = ""; len(d.back) > 0 && d.was != "" {
 		d.state.Reverse = cmp.Or(planner.Opposite(d.Goal), "undo: "+d.Goal)
 	}
 	visit := d.Memory.Visit(d.Place)

@@ -28,12 +28,14 @@ import (
 const (
 	showing   = "show"
 	undoing   = "undo"
+	finding   = "find"
 	reviewing = "review"
 )
 
 var instructions = map[string]string{
-	showing:   "Tap each control in turn. Then steer to what shows success, and mark it.",
+	showing:   "Tap each control in turn. Then steer what shows success to the middle, and mark it.",
 	undoing:   "Now put things back as they were. If the robot does it, it learns the reverse goal too.",
+	finding:   "It looks too different to be found again. See that the box is round it, or tap it.",
 	reviewing: "Before is on the left, and after on the right. Store the goal if both are right.",
 }
 
@@ -49,6 +51,8 @@ type State struct {
 	// Parts are the stored and the detected ones. Chosen is a control that has been approached, where it is now.
 	Parts  []planner.Part `json:"parts"`
 	Chosen *core.Region   `json:"chosen,omitempty"`
+	// Away is true while the robot is turned from the controls.
+	Away bool `json:"away"`
 	// SeenBefore is true if the marked thing was in view at the start, so that things need not be put back.
 	SeenBefore bool `json:"seen_before"`
 	// Panel and Reverse are proposed names. PutBack is true if the room is as it was at the start.
@@ -63,7 +67,8 @@ type Move struct {
 	Action *core.Action `json:"action"`
 	Box    core.Box     `json:"box"`
 	Mark   *Mark        `json:"mark"`
-	// Next is put_back or skip after the mark, remark to go back and mark again, and drop to leave the last step out of the route.
+	// Next is drop to leave the last step out of the route. After the mark, it is put_back, skip or remark.
+	// It is found once the thing is boxed again, and back to go on putting things back.
 	Next  string `json:"next"`
 	Store *Names `json:"store"`
 }
@@ -168,7 +173,7 @@ func (d *Demonstration) exchange(ctx context.Context) error {
 
 // look brings the state up to date, and returns its picture.
 func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err error) {
-	d.state.Steps, d.state.Parts = []string{}, []planner.Part{}
+	d.state.Steps, d.state.Parts, d.state.Away = []string{}, []planner.Part{}, d.view.Turn != 0
 	for _, deed := range *d.deeds() {
 		d.state.Steps = append(d.state.Steps, deed.Action.String())
 	}
@@ -195,7 +200,7 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 	d.state.Parts = append(d.state.Parts, slices.DeleteFunc(found, func(part planner.Part) bool {
 		return part.Kind == planner.ControlPart && slices.ContainsFunc(stored, func(r core.Region) bool { return r.Box.Contains(part.Box.Centre()) })
 	})...)
-	if chosen := d.state.Chosen; chosen != nil {
+	if chosen := d.state.Chosen; chosen != nil && d.state.Stage != finding {
 		chosen.Box = d.follow(aim.Sighting{Shot: earlier, Box: chosen.Box})
 	}
 	return d.shot.Image, err
@@ -216,32 +221,38 @@ func (d *Demonstration) follow(earlier aim.Sighting) core.Box {
 }
 
 func (d *Demonstration) deeds() *[]memory.Deed {
-	if d.state.Stage == undoing {
+	if d.state.Stage == undoing || d.state.Stage == finding {
 		return &d.back
 	}
 	return &d.forth
 }
 
 func (d *Demonstration) make(ctx context.Context, move Move) error {
-	boxed := move.Mark != nil || (move.Action != nil && move.Action.Verb.Aimed())
+	boxed := move.Mark != nil || move.Next == "found" || (move.Action != nil && move.Action.Verb.Aimed())
 	if box := move.Box.Rect(); boxed && (box.Empty() || !box.In(d.shot.Image.Rect)) {
 		return refuse("tap it in the picture first")
 	}
 	seen := aim.Sighting{Shot: d.shot, Box: core.BoxOf(move.Box.Rect())}
-	switch stage := d.state.Stage; {
+	stage := d.state.Stage
+	switch leading := stage == showing || stage == undoing; {
 	case move == Move{}:
 		return nil
-	case move.Action != nil && stage != reviewing && boxed:
+	case move.Action != nil && leading && move.Action.Verb.Aimed():
 		return d.operate(ctx, *move.Action, seen)
-	case move.Action != nil && stage != reviewing:
+	case move.Action != nil && leading:
 		return d.steer(ctx, *move.Action)
 	case move.Mark != nil && stage == showing:
 		return d.mark(ctx, *move.Mark, seen)
-	case move.Next == "drop" && stage != reviewing && len(*d.deeds()) > 0:
+	case move.Next == "drop" && leading && len(*d.deeds()) > 0:
 		*d.deeds() = (*d.deeds())[:len(*d.deeds())-1]
 		return nil
 	case move.Next == "put_back" && stage == undoing:
 		return d.lookBack(ctx)
+	case move.Next == "found" && stage == finding:
+		return d.putBack(ctx, memory.Shot{Picture: seen.Image, Box: seen.Box})
+	case move.Next == "back" && (stage == finding || stage == reviewing):
+		d.state.Stage = undoing
+		return d.goTo(ctx, core.View{})
 	case move.Next == "skip" && stage == undoing && d.state.SeenBefore && len(d.back) == 0:
 		return d.review(d.before, false)
 	case move.Next == "remark" && stage == undoing && len(d.back) == 0:

@@ -28,7 +28,7 @@ function operating(state, reply, boxOf) {
   const verbs = Object.keys(ways).filter((verb) => state.verbs.includes(verb));
   const amounts = verbs.map((verb) => field(...ways[verb], verb === "flip" && named("up", "down", "left", "right")));
   const verb = field("verb", "Action", verbs[0], named(...verbs));
-  const half = field("half", "Of a rocker", "", { "": "The raised half", up: "The upper half", down: "The lower half", left: "The left half", right: "The right half" });
+  const half = field("half", "Of a rocker", "", { "": "Raised half", up: "Upper half", down: "Lower half", left: "Left half", right: "Right half" });
   const send = h("button", { className: "primary" });
   const update = () => {
     half.hidden = verb.lastChild.value !== "press";
@@ -88,7 +88,7 @@ function steering(state, move) {
 
 // leading lets the person choose a box, and say whether it is a control or what shows success.
 function leading(state, picture, reply, move) {
-  let box, point;
+  let box, boxes;
   const mayMark = state.stage === "show" && state.steps.length > 0;
   const forms = { control: operating(state, reply, () => box), mark: mayMark && marking(reply, () => box) };
   const tabs = Object.entries({ control: "A control", mark: "It shows success" }).map(([value, text]) => h("button", { value, onclick: () => use(value) }, text));
@@ -96,16 +96,18 @@ function leading(state, picture, reply, move) {
   function use(kind) {
     for (const tab of tabs) tab.ariaPressed = tab.value === kind;
     for (const [name, element] of Object.entries(forms)) if (element) element.hidden = name !== kind;
-    if (point) box = (kind === "mark" ? patchAt : aimedAt)(picture, point);
+    box = boxes[kind];
     select(picture, box);
     panel.hidden = false;
     panel.scrollIntoView({ block: "nearest" });
   }
   function choose(part, at) {
-    [box, point] = [part?.box, part ? undefined : at];
-    const isControl = !mayMark || part?.kind === "control";
-    const name = inputOf(isControl ? "control" : "subject");
-    if (part?.name || isControl) name.value = part?.name ?? "";
+    // The detector knows panels, and takes things in the room for controls.
+    const stray = state.away && part?.kind === "control" && part.source !== "memory" && at;
+    boxes = { control: part?.box ?? aimedAt(picture, at), mark: part && !stray ? part.box : patchAt(picture, at) };
+    const isControl = !mayMark || (part?.kind === "control" && !stray);
+    inputOf("control").value = part?.name ?? "";
+    if (!isControl && !stray && part?.name) inputOf("subject").value = part.name;
     use(isControl ? "control" : "mark");
   }
   drawOn(picture, { tapped: (at) => choose(partAt(state.parts, at), at), drawn: (drawn) => choose({ box: drawn }) });
@@ -121,7 +123,16 @@ function leading(state, picture, reply, move) {
   return [panel, onwards, steering(state, move)];
 }
 
-function reviewing(state, reply) {
+function finding(state, picture, reply, move) {
+  let box = state.chosen?.box;
+  const drawn = (chosen) => select(picture, (box = chosen));
+  drawOn(picture, { drawn, tapped: (at) => drawn(patchAt(picture, at)) });
+  picture.firstChild.addEventListener("load", () => box && drawn(box));
+  const send = h("button", { className: "primary", onclick: () => reply(send, { next: "found", box }) }, "It is here");
+  return [choices(move("Not in view", { next: "back" }), send)];
+}
+
+function reviewing(state, _, reply, move) {
   const store = (text, trying, className) => {
     const onclick = ({ currentTarget }) => {
       tryAfterwards = trying;
@@ -131,16 +142,17 @@ function reviewing(state, reply) {
   };
   const reverse = state.reverse && field("reverse", "The reverse goal, if you want it", state.reverse);
   const fields = h("div", { className: "choosing" }, field("panel", "The panel to store it in", state.panel), reverse);
-  return [fields, choices(store("Store", false, state.put_back ? "" : "primary"), state.put_back && store("Store and try it", true, "primary"))];
+  return [fields, choices(move("Back", { next: "back" }), store("Store", false, state.put_back ? "" : "primary"), state.put_back && store("Store and try it", true, "primary"))];
 }
 
 export function show({ text, show: state }, [picture], answer, button) {
   const reply = (element, move) => answer(element, { reply: move });
   const move = (caption, given, className) => button(caption, { reply: given }, className);
   const told = [state.problem && h("p", { className: "problem" }, sentence(state.problem)), state.note && h("p", { className: "note" }, state.note)];
-  const drop = state.stage !== "review" && move("Leave the last out", { next: "drop" });
+  const stage = { find: finding, review: reviewing }[state.stage] ?? leading;
+  const drop = stage === leading && move("Leave the last out", { next: "drop" });
   const steps = state.steps.length > 0 && h("div", { className: "row" }, h("p", { className: "quiet" }, `So far: ${state.steps.join(", then ")}`), drop);
-  return [h("h2", {}, text), ...told, picture, ...(state.stage === "review" ? reviewing(state, reply) : leading(state, picture, reply, move)), steps];
+  return [h("h2", {}, text), ...told, picture, ...stage(state, picture, reply, move), steps];
 }
 
 // trialsOf offers to try each goal that a demonstration has stored, and starts the first if the person asked for that.
