@@ -212,10 +212,12 @@ func (d *Demonstration) follow(earlier aim.Sighting) core.Box {
 	if err != nil || !now.Found {
 		return core.Box{}
 	}
-	for _, part := range d.state.Parts {
-		if part.Kind == planner.ControlPart && part.Box.IoU(now.Box) > 0.55 { // Half of a rocker must stay that half.
-			return part.Box
-		}
+	// From afar, a switch's box takes in its plate.
+	inside := slices.DeleteFunc(slices.Clone(d.state.Parts), func(part planner.Part) bool {
+		return part.Kind != planner.ControlPart || part.Box.Inside(now.Box) < 0.7
+	})
+	if len(inside) == 1 && inside[0].Box.Contains(now.Centre) {
+		return inside[0].Box
 	}
 	return core.BoxOf(now.Box.Rect().Intersect(d.shot.Image.Rect))
 }

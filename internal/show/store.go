@@ -72,6 +72,7 @@ func (d *Demonstration) store(names Names) (err error) {
 func (d *Demonstration) learn(goal string, deeds []memory.Deed, outcome memory.Seen) error {
 	visit, stored := d.Memory.Visit(d.Place), d.panelNamed(d.state.Panel)
 	visit.Panel = cmp.Or(stored, &panel.Panel{Name: d.state.Panel})
+	known := len(visit.Panel.Screens)
 	learned, err := visit.Learn(memory.Lesson{Goal: goal, Known: goal, Deeds: deeds, Outcomes: []memory.Seen{outcome}})
 	if err != nil {
 		return err
@@ -87,12 +88,32 @@ func (d *Demonstration) learn(goal string, deeds []memory.Deed, outcome memory.S
 		if i < 0 {
 			return fmt.Errorf("the panel %q was changed meanwhile", p.Name)
 		}
-		// Learning adds its route at the end. Those from other starts stay, if they are about the same thing.
-		old := p.Goals[i].Routes
+		// The route has just been added at the end. Those from other starts stay, if they are about the same thing.
+		old, subject := p.Goals[i].Routes, outcome.Check.Subject
 		newest := old[len(old)-1]
-		subject := outcome.Check.Subject
+		if len(newest.Steps) == 1 && outcome.Check.Surroundings {
+			plainSwitch(p, &newest.Steps[0], known)
+		}
 		others := slices.DeleteFunc(old[:len(old)-1], func(r panel.Route) bool { return r.When[subject] == "" || r.When[subject] == newest.When[subject] })
 		p.Goals[i].Checks, p.Goals[i].Routes = []core.Check{outcome.Check}, append(others, newest)
 		return nil
 	})
+}
+
+// plainSwitch frees the one step of a goal elsewhere in the room from its screens. How a switch stands, and in what light, says
+// nothing of what it works. Of the screens after the known ones, one stays only if it is the first to have the control.
+func plainSwitch(p *panel.Panel, step *panel.Transition, known int) {
+	first := slices.IndexFunc(p.Screens, func(s panel.Screen) bool { return panel.Part(s.Controls, step.Action.Target) != nil })
+	if first < 0 {
+		return
+	}
+	screen := &p.Screens[first]
+	control := panel.Part(screen.Controls, step.Action.Target).Box
+	if !slices.ContainsFunc(screen.Varies, func(box core.Box) bool { return control.Inside(box) == 1 }) {
+		around := control.Rect().Inset(-min(control.Rect().Dx(), control.Rect().Dy()) / 5)
+		screen.Varies = append(screen.Varies, core.BoxOf(around.Intersect(image.Rectangle{Max: around.Max})))
+	}
+	p.Screens, step.On, step.To = p.Screens[:max(known, first+1)], "", ""
+	gone := func(name string) bool { return name != "" && p.ScreenNamed(name) == nil }
+	p.Transitions = slices.DeleteFunc(p.Transitions, func(t panel.Transition) bool { return gone(t.On) || gone(t.To) })
 }
