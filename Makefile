@@ -5,7 +5,7 @@ PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 TRAINING_PYTHON := .tools/training/bin/python
 
-.PHONY: race demo physics build install uninstall package package-arm64 test lint model fuzz bench soak
+.PHONY: race demo physics field-study build install uninstall package package-arm64 test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -15,6 +15,11 @@ demo: build
 physics: build
 	@scripts/setup physics
 	@$(VENV)/python -m tci_robot.physics $(ARGS)
+
+## field-study: teach the physics robot in Chromium, and run a campaign on it. ARGS go to the test, such as -study DIR.
+field-study:
+	@scripts/setup test
+	PATH="$(CURDIR)/$(VENV):$$PATH" go test -tags physics -count=1 -timeout 1h -v -run Physics ./cmd/tci $(ARGS)
 
 ## build: make bin/tci.
 build:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,6 +32,15 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 	// It differs on the two readings after the press, and on the two blank pictures.
 	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 4 {
 		t.Errorf("got %+v", other)
+	}
+
+	runs := filepath.Dir(dir)
+	_ = errors.Join(os.CopyFS(filepath.Join(runs, "copy"), os.DirFS(dir)), os.Mkdir(filepath.Join(runs, "damaged"), 0o700))
+	_ = os.WriteFile(filepath.Join(runs, "damaged", "events.jsonl"), []byte("nonsense\n"), 0o600)
+	p = start(t, "replay", runs, "--json", "--config", testkit.File(t, "lab.yaml", "read_"+blind)).exit(statusFailed)
+	all := decode[replayed](t, p.stdout.String())
+	if n := all.Agreement["choose"]; len(all.Runs) != 3 || all.Runs[2].Error == "" || all.Differences != 8 || n.Asked-n.Agreed != 8 {
+		t.Errorf("a folder of runs has %d differences, and %+v", all.Differences, all.Agreement)
 	}
 
 	events := filepath.Join(dir, "events.jsonl")

@@ -5,6 +5,7 @@
 package show
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -189,9 +190,14 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 		d.untouched = append(d.untouched[max(0, len(d.untouched)+1-keptFrames):], d.shot.Image)
 	}
 	d.driver.Robot.Expect(3 * d.Planner.Patience())
-	stored, err := d.aimer.Memory.Nearby(d.shot.Image, "", core.BoxOf(d.shot.Image.Rect))
-	if err != nil {
+	visit := d.Memory.Visit(d.Place)
+	_, unseen := visit.Screens(d.shot.Image)
+	stored, err := visit.Nearby(d.shot.Image, "", core.BoxOf(d.shot.Image.Rect))
+	if err = cmp.Or(unseen, err); err != nil {
 		return nil, err
+	}
+	if visit.Panel != nil { // The gate judges a control by its device too.
+		d.aimer.Memory = visit
 	}
 	for _, region := range stored {
 		d.state.Parts = append(d.state.Parts, planner.Part{Kind: planner.ControlPart, Region: region, Source: planner.SourceMemory})

@@ -72,7 +72,7 @@ func (d *Demonstration) store(names Names) (err error) {
 func (d *Demonstration) learn(goal string, deeds []memory.Deed, outcome memory.Seen) error {
 	visit, stored := d.Memory.Visit(d.Place), d.panelNamed(d.state.Panel)
 	visit.Panel = cmp.Or(stored, &panel.Panel{Name: d.state.Panel})
-	known := len(visit.Panel.Screens)
+	known, knownLooks := len(visit.Panel.Screens), len(cmp.Or(visit.Panel.ThingNamed(outcome.Check.Subject), &panel.Thing{}).Looks)
 	learned, err := visit.Learn(memory.Lesson{Goal: goal, Known: goal, Deeds: deeds, Outcomes: []memory.Seen{outcome}})
 	if err != nil {
 		return err
@@ -91,6 +91,11 @@ func (d *Demonstration) learn(goal string, deeds []memory.Deed, outcome memory.S
 		// The route has just been added at the end. Those from other starts stay, if they are about the same thing.
 		old, subject := p.Goals[i].Routes, outcome.Check.Subject
 		newest := old[len(old)-1]
+		if thing := p.ThingNamed(subject); thing != nil {
+			for n := knownLooks; n < len(thing.Looks); n++ {
+				thing.Looks[n].Shown = true
+			}
+		}
 		if len(newest.Steps) == 1 && outcome.Check.Surroundings {
 			plainSwitch(p, &newest.Steps[0], known)
 		}

@@ -45,6 +45,7 @@ type writtenLook struct {
 	Reads   string   `yaml:"reads"`
 	Not     string   `yaml:"not"`
 	Seems   string   `yaml:"seems"`
+	Shown   bool     `yaml:"shown"`
 }
 
 type writtenTransition struct {

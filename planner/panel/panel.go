@@ -48,10 +48,12 @@ type Look struct {
 	Reads, Not string
 	// Seems is what a model took it for. That tells one start from another, and is no evidence.
 	Seems string
+	// Shown is true if a person marked it in a demonstration.
+	Shown bool
 }
 
-// Learned tells a look that a run stored from one that a person put in the file, by its picture's name.
-func (l Look) Learned() bool { return ownPicture.MatchString(l.Picture) }
+// Learned tells a look that a run stored from one that a person showed, or put in the file.
+func (l Look) Learned() bool { return ownPicture.MatchString(l.Picture) && !l.Shown }
 
 // Learned says what a verified run stored.
 type Learned struct {

@@ -136,3 +136,16 @@ func TestTheConsolesLabelsCountAsAFilesDo(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestDryRunsAndDemonstrationsAreNoTrials(t *testing.T) {
+	parent := t.TempDir()
+	for _, start := range []record.Start{{Armed: true}, {}, {Armed: true, Strategy: record.Shown}} {
+		run := testkit.Must(record.Create(parent, core.WallClock{}, nil))
+		if err := errors.Join(run.Write("start", start), run.Close(), record.WriteLabel(run.Dir, record.Label{Outcome: record.Failure})); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := testkit.Must(Field([]string{parent}, "")); got.Episodes != 1 || len(got.Uncounted) != 2 {
+		t.Errorf("got %+v", got)
+	}
+}
