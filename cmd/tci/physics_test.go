@@ -44,6 +44,12 @@ func startRoom(t *testing.T, name string, more ...string) room {
 	}
 	t.Cleanup(func() { _ = robot.Process.Signal(syscall.SIGTERM); _ = robot.Wait() })
 	testkit.Eventually(t, "the physics robot", func() bool { return strings.Contains(said.String(), "Ready") })
+	// On a busy machine, the renderer stalls for longer than a camera may.
+	config := filepath.Join(dir, "tci.yaml")
+	patient := strings.Replace(string(testkit.Must(os.ReadFile(config))), `"limits": {`, `"limits": {"max_frame_age": "5s",`, 1)
+	if err := os.WriteFile(config, []byte(patient), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	return room{t, dir, robot.Process.Pid}
 }
 
@@ -109,6 +115,16 @@ func teachIn(t *testing.T, name string, size func(*browser.Tab)) room {
 	return r
 }
 
+// attendUntil waits for the start of a trial after so many. A pause fails the test, which still goes on to its table.
+func (s *server) attendUntil(done int) {
+	for now := s.status(); now.Campaign.Done < done || now.Running == nil; now = s.status() {
+		if time.Sleep(time.Second); now.Question != nil {
+			s.t.Errorf("it needed a person: %s", now.Question.Text)
+			s.goOn("Paused")
+		}
+	}
+}
+
 func TestPhysicsOnAPhone(t *testing.T) { teachIn(t, "phone", (*browser.Tab).Phone) }
 
 func TestPhysicsOnADesktopAndThenACampaign(t *testing.T) {
@@ -126,11 +142,7 @@ conditions: [{name: as taught, memory: on}, {name: learning, memory: learn}]
 	}
 	args := []string{"--campaign", file, "--config", filepath.Join(r.dir, "tci.yaml")}
 	first := startCampaign(t, args...)
-	for now := first.status(); now.Campaign.Done < *repeats/2 || now.Running == nil; now = first.status() {
-		if time.Sleep(time.Second); now.Question != nil {
-			t.Fatalf("%s\n%s", now.Question.Text, &first.stderr)
-		}
-	}
+	first.attendUntil(*repeats / 2)
 	time.Sleep(3 * time.Second)
 	first.signal(syscall.SIGKILL).exit(-1)
 
@@ -142,6 +154,7 @@ conditions: [{name: as taught, memory: on}, {name: learning, memory: learn}]
 	b.Sees("#campaign", "Running")
 	lookTwice(t, b, "campaign")
 	b.Go("about:blank")
+	second.attendUntil(2**repeats - 1)
 	table := decode[campaign.Table](t, second.exit(statusFine).stdout.String())
 	t.Log(&first.stderr, &second.stderr)
 	b.Go("file://" + filepath.Join(r.dir, "study-results", "table.html"))

@@ -118,7 +118,7 @@ func anyPanel(t *rapid.T) *Panel {
 	transition := func(t *rapid.T) Transition { return Transition{pick(t, screens...), pick(t, screens...), anyStep(t)} }
 	p.Things = some(t, func(t *rapid.T) Thing {
 		return Thing{name(t), some(t, func(t *rapid.T) Look {
-			return Look{text(t), anyBox(t), pick(t, "", text(t)), pick(t, "", text(t)), pick(t, "", text(t))}
+			return Look{text(t), anyBox(t), pick(t, "", text(t)), pick(t, "", text(t)), pick(t, "", text(t)), pick(t, false, true)}
 		})}
 	})
 	p.Transitions = some(t, transition)
