@@ -140,6 +140,15 @@ func (e *Eye) Acting(control core.Box) {
 	e.stroke = newStroke(e.last, control.Rect())
 }
 
+// Acted says that the action has ended. A source that makes its frames on demand is asked for one, in which the finger may still be out.
+func (e *Eye) Acted(ctx context.Context) error {
+	if e.camera != nil {
+		return nil
+	}
+	_, err := e.pick(ctx, e.options.Clock.Now(), 0)
+	return err
+}
+
 // Fingertip returns where the finger touched in the latest action, if the frames since then show that. It ends the watch for it.
 func (e *Eye) Fingertip() (core.Point, bool) {
 	e.mu.Lock()

@@ -95,6 +95,7 @@ func (a *app) checkDevices(ctx context.Context, d *doctor.Doctor, file string, c
 		d.Robot(ctx, c, func() (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) })
 	}
 	if ctx.Err() == nil {
+		d.HandEye(c)
 		d.Disk(c)
 	}
 	return nil

@@ -26,7 +26,7 @@ type robotFlags struct {
 func (a *app) robotCommand() *cobra.Command {
 	var f robotFlags
 	cmd := &cobra.Command{
-		Use: "robot", Short: "Check a robot against the protocol, stop it, or release it",
+		Use: "robot", Short: "Check a robot against the protocol, calibrate it, stop it, or release it",
 		Example: "  tci robot check --serial /dev/ttyACM0\n  tci robot stop --config lab.yaml",
 		Args:    cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
@@ -36,7 +36,7 @@ func (a *app) robotCommand() *cobra.Command {
 	flags.IntVar(&f.baud, "baud", 0, "its baud rate (default 115200)")
 	flags.StringVar(&f.broker, "mqtt", "", "the broker's `URL`; a password comes from $TCI_MQTT_PASSWORD")
 	flags.StringVar(&f.topic, "topic", "", "the robot's MQTT topic (default tci/robot)")
-	cmd.AddCommand(a.robotCheckCommand(&f), &cobra.Command{
+	cmd.AddCommand(a.robotCheckCommand(&f), a.robotCalibrateCommand(&f), &cobra.Command{
 		Use: "stop", Short: "Stop the robot, whoever drives it, until `tci robot release`", Args: arguments(0, 0),
 		Example: "  tci robot stop --config lab.yaml\n  tci robot stop --mqtt mqtt://127.0.0.1:1883 --topic tci/robot",
 		RunE: func(cmd *cobra.Command, _ []string) error {

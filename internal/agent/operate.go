@@ -96,20 +96,14 @@ func account(outcome core.Outcome) string {
 func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err error) {
 	result = policy.Result{Step: t.step, Done: true, Text: account(t.outcome), Ended: t.ended, Presses: t.outcome.Presses}
 	r.interlock.touches, r.work, r.judged = append(r.interlock.touches, t), r.driver.Viewpoint(), nil
-	// A camera that draws its frames on demand shows the finger only if one is asked for now.
-	_, err = r.driver.Glance(ctx, 0)
-	if err := errors.Join(err, r.driver.Retract(ctx), r.goal.Operated(t.ended, t.Aimed.Shot)); err != nil {
-		return result, err
-	}
-	after, err := r.driver.Look(ctx)
-	if err == nil {
+	noted := r.goal.Operated(t.ended, t.Aimed.Shot)
+	var after nav.Shot
+	t.Tip, after, err = r.driver.Withdraw(ctx)
+	if err = errors.Join(err, noted); err == nil {
 		err = r.recordAction(t)
 	}
 	if err != nil {
 		return result, err
-	}
-	if tip, seen := r.driver.Fingertip(); seen {
-		t.Tip = &tip
 	}
 	t.after = after.Frame
 	r.compareViews(t, after)

@@ -36,9 +36,12 @@ type room struct {
 	events []record.Event
 }
 
-func enter(t testing.TB, scenario string, options sim.Options) *room {
+func enter(t testing.TB, scenario string, options sim.Options, changes ...func(*scenarios.Scenario)) *room {
 	t.Helper()
 	r := &room{t: t, clock: sim.NewClock(), scenario: testkit.Must(scenarios.Load(scenario, ""))}
+	for _, change := range changes {
+		change(r.scenario)
+	}
 	options.Seed = cmp.Or(options.Seed, 1)
 	r.world = testkit.Must(sim.New(r.scenario, r.clock, options))
 	t.Cleanup(r.world.Close)

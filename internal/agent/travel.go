@@ -31,21 +31,22 @@ func (r *run) setOut(ctx context.Context, task *planner.Task) (*policy.Stuck, er
 			return &policy.Stuck{Verdict: core.Impossible, Reason: fmt.Sprintf("the robot knows no place %q", place)}, err
 		}
 	}
+	named := func(place string) bool { return strings.EqualFold(place, r.GoTo) }
+	if r.GoTo != "" && !navigates && !slices.ContainsFunc(append(r.Memory.Places(""), r.Place), named) {
+		reason := fmt.Sprintf("the robot does not offer go_to, and neither the config nor a stored panel names the place %q", r.GoTo)
+		return &policy.Stuck{Verdict: core.Impossible, Reason: reason}, nil
+	}
 	if r.ArmOut && r.Armed {
 		if err := r.driver.Retract(ctx); err != nil {
 			return nil, err
 		}
 	}
-	switch named := func(place string) bool { return strings.EqualFold(place, r.GoTo) }; {
-	case r.GoTo == "":
-		return nil, nil
-	case navigates:
+	if r.GoTo != "" && navigates {
 		return r.goTo(ctx, r.GoTo)
-	case !slices.ContainsFunc(append(r.Memory.Places(""), r.Place), named):
-		reason := fmt.Sprintf("the robot does not offer go_to, and neither the config nor a stored panel names the place %q", r.GoTo)
-		return &policy.Stuck{Verdict: core.Impossible, Reason: reason}, nil
 	}
-	r.Memory.Arrive(r.GoTo)
+	if r.GoTo != "" {
+		r.Memory.Arrive(r.GoTo)
+	}
 	return nil, nil
 }
 

@@ -13,7 +13,8 @@ import (
 	"tci/internal/ledger"
 )
 
-const version = 1
+// Version is the file's.
+const Version = 1
 
 // Offset is added to each aim, right and down, in shares of the frame's longer side.
 type Offset [2]float64
@@ -42,8 +43,8 @@ func Load(path string) (r Record, err error) {
 		err = json.Unmarshal(data, &r)
 	}
 	const furthest = 0.2
-	if x, y := r.Offset[0], r.Offset[1]; err == nil && (r.Version != version || max(x, -x, y, -y) > furthest) {
-		err = fmt.Errorf("it needs version %d and an offset within %g", version, furthest)
+	if x, y := r.Offset[0], r.Offset[1]; err == nil && (r.Version != Version || max(x, -x, y, -y) > furthest) {
+		err = fmt.Errorf("it needs version %d and an offset within %g", Version, furthest)
 	}
 	if err != nil {
 		return Record{}, fmt.Errorf("%s: %w; delete it, and run `tci robot calibrate`", path, err)
@@ -53,6 +54,6 @@ func Load(path string) (r Record, err error) {
 
 // Save replaces the file.
 func (r Record) Save(path string) error {
-	r.Version = version
+	r.Version = Version
 	return ledger.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(r) })
 }

@@ -120,7 +120,7 @@ func (s Session) WithRobot(ctx context.Context, camera perception.Source, lens p
 		stored = handeye.Record{Robot: robot.Name, Boot: robot.Boot}
 	}
 	handEye := stored
-	if err = use(rig, &handEye); handEye.Offset != stored.Offset && s.HandEye != "" {
+	if err = use(rig, &handEye); (handEye.Offset != stored.Offset || handEye.Version != stored.Version) && s.HandEye != "" {
 		if failure := handEye.Save(s.HandEye); failure != nil {
 			s.Log.Say("note", "the hand-eye offset was not kept: "+failure.Error())
 		}

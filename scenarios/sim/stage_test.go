@@ -32,6 +32,12 @@ func (s stage) do(name string, command wire.Message) core.Outcome {
 	if name != "" {
 		s.Truth() // Brings the world up to the clock.
 		pixel := core.BoxOf(s.seen(name).box).Centre()
+		// A rocker is pressed on its raised half.
+		for _, thing := range s.Witness().Now().Things() {
+			if rocker, ok := s.machine.toggleOf(thing.Element); ok && !rocker.lever && thing.Name == name {
+				pixel[1] += int(rocker.towards) * s.seen(name).box.Dy() / 4
+			}
+		}
 		command.Pixel, command.Size = &pixel, &core.Point{Width, Height}
 	}
 	for s.Body().Start(command); ; s.clock.Advance(10 * time.Millisecond) {

@@ -180,3 +180,24 @@ func TestOnlyAVariedRobotComesBackAskew(t *testing.T) {
 		}
 	}
 }
+
+func TestARockerWorksOnlyOnItsRaisedHalfWhichItsRangeShows(t *testing.T) {
+	s := newStage(t, "controls", Options{})
+	box := s.seen("Lamp").box
+	at := func(command wire.Message, down int) wire.Message {
+		command.Pixel, command.Size = &core.Point{(box.Min.X + box.Max.X) / 2, box.Min.Y + down*box.Dy()/4}, &core.Point{Width, Height}
+		return command
+	}
+	lower := func() float64 { return s.do("", at(wire.Message{Do: core.Locate}, 3)).Range }
+	raised := lower()
+	for _, c := range []struct {
+		down int
+		lamp string
+	}{{2, "on"}, {1, "on"}, {3, "off"}, {3, "off"}} {
+		s.operate("", at(pressing(1), c.down))
+		s.expect("lamp", c.lamp)
+	}
+	if sunk := lower() - raised; sunk < 0.002 || sunk > 0.005 {
+		t.Errorf("the pressed half sank by %.4f m", sunk)
+	}
+}

@@ -43,6 +43,10 @@ type Operation struct {
 	Target
 	// Guessed is true if the end was neither given nor measured, so that it is worth storing once it has worked.
 	Guessed bool
+	// certain is true if the other half was measured to be down already, beyond doubt.
+	certain bool
+	// given is true if a person or a model named the end, so that the other one would undo what they want.
+	given bool
 }
 
 // Plan decides how a control is operated: a rocker is pressed on its raised half, and a lever is flipped away from where it stands.
@@ -83,7 +87,8 @@ func (a *Aimer) Plan(ctx context.Context, action core.Action, target Target, rec
 	}
 	tried := a.control(target.Name, target.Epoch).otherEnd
 	op.throw(cmp.Or(tried, given, reading.sure, stored, reading.likely), a.Driver.Robot.Abilities())
-	op.Guessed = tried != "" || given+reading.sure == ""
+	op.given = given != ""
+	op.Guessed, op.certain = tried != "" || given+reading.sure == "", reading.certain && op.Action.Direction == reading.sure
 	a.Log.Say("point", fmt.Sprintf("it is a %s: %s %s", op.Kind, op.Action.Verb, op.Action.Direction))
 	return op, nil
 }
@@ -107,8 +112,8 @@ func (op *Operation) throw(end string, robot core.Abilities) {
 type endReading struct {
 	kind         core.LabelKind
 	sure, likely string
-	// flat is true if it was measured, and has no raised end.
-	flat bool
+	// flat is true if it was measured, and has no raised end. certain is true of a rocker whose tilt is beyond doubt.
+	flat, certain bool
 }
 
 // readEnd tries the likelier axis first. Most switches rock up and down, even square ones.
@@ -129,7 +134,7 @@ func (a *Aimer) readEnd(ctx context.Context, target Target, direction string) (r
 		case shape.spike > leverSpike:
 			return endReading{kind: core.KindLever, sure: endOf(axis, -shape.lean)}, nil
 		case shape.tilted():
-			return endReading{kind: core.KindRocker, sure: endOf(axis, shape.rise)}, nil
+			return endReading{kind: core.KindRocker, sure: endOf(axis, shape.rise), certain: shape.certain()}, nil
 		}
 		reading.flat = shape.doubt < leastRise
 	}

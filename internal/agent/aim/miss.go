@@ -62,7 +62,7 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 		}
 	}
 	if s.Action.Direction != "" && s.Kind.TwoEnded() {
-		if c.bothEnds {
+		if c.bothEnds || s.certain || s.given {
 			return "", nil
 		}
 		axis, sign := axisOf(s.Action.Direction)

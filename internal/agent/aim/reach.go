@@ -88,7 +88,9 @@ func (a *Aimer) shows(ctx context.Context, name string, shot nav.Shot, promising
 		target, err = a.ground(ctx, name, shot)
 	}
 	declined, _ := errors.AsType[DeclinedError](err)
-	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !target.guessed && !a.unlikeStored(target)), PassOver(err)
+	// From across a room, the detector takes a picture or a handle for a switch, so a bare kind counts only from close up.
+	doubted := target.guessed || a.unlikeStored(target) || (target.byKind && !a.closeUp && a.Driver.Can(core.Approach))
+	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !doubted), PassOver(err)
 }
 
 func (a *Aimer) findAndApproach(ctx context.Context, name string, shot nav.Shot, square bool) (Target, error) {

@@ -9,13 +9,15 @@ import (
 )
 
 // stations are where a control's height is probed along its axis, in shares of its length from its middle.
-// The outer two lie on its plate.
-var stations = []float64{-0.64, -0.36, -0.18, 0, 0.18, 0.36, 0.64}
+// The second and the last but one lie on its plate, and the outermost on the wall.
+var stations = []float64{-1.3, -0.64, -0.36, -0.18, 0, 0.18, 0.36, 0.64, 1.3}
 
 // relief is a control's shape along one axis, from the robot's ranges. All are in metres, and positive is right or down.
 type relief struct {
 	// rise is how much higher one end is than the other, and doubt its standard error.
 	rise, doubt float64
+	// skew is how far the plate's slope is from the wall's. A probe that has missed the plate causes that.
+	skew float64
 	// spike is the height of the highest point over the lowest, and lean how far from the middle the high points stand.
 	spike, lean float64
 }
@@ -26,6 +28,11 @@ const (
 )
 
 func (r relief) tilted() bool { return math.Abs(r.rise) > max(leastRise, 2.5*r.doubt) }
+
+// certain is true of a tilt that neither noise nor a misplaced probe could have made.
+func (r relief) certain() bool {
+	return math.Abs(r.rise) > 2*max(leastRise, 3*r.doubt, math.Abs(r.skew))
+}
 
 // measureRelief probes three lines along a control. It reports false if the robot gives no ranges for two of them.
 func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (relief, bool, error) {
@@ -41,7 +48,7 @@ func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (rel
 		if err != nil {
 			return relief{}, false, err
 		}
-		if !slices.Contains(ranges, 0) {
+		if !slices.Contains(ranges[1:len(ranges)-1], 0) {
 			lines = append(lines, ranges)
 		}
 	}
@@ -55,14 +62,15 @@ func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (rel
 func reliefOf(lines [][]float64, radians float64) (r relief) {
 	var rises []float64
 	var weights float64
-	last := len(stations) - 1
+	last := len(stations) - 2
 	for _, ranges := range lines {
-		slope, middle := (ranges[last]-ranges[0])/(2*stations[last]), (ranges[last]+ranges[0])/2
+		slope, middle := (ranges[last]-ranges[1])/(2*stations[last]), (ranges[last]+ranges[1])/2
+		r.skew += (slope - (ranges[last+1]-ranges[0])/(2*stations[last+1])) / float64(len(lines))
 		incidence := math.Atan(slope / (middle * radians))
 		var heights []float64
 		var moment, spread float64
-		for i, along := range stations[1:last] {
-			height := middle + slope*along - ranges[i+1]
+		for i, along := range stations[2:last] {
+			height := middle + slope*along - ranges[i+2]
 			heights, moment, spread = append(heights, height), moment+height*along, spread+along*along
 			// Seen at a slant, what stands out appears shifted away from the camera.
 			weight := math.Pow(max(0, height), 2)

@@ -53,6 +53,7 @@ func (a *Aimer) Search(ctx context.Context, name string, shows Recogniser) (foun
 	a.Log.Say("search", name+" is not in view, so the robot looks round")
 	s := &search{Aimer: a, shows: shows, trip: a.Driver.Excursion(nav.SearchMark), at: gaze{tilt: math.NaN()}}
 	wasCloseUp := a.closeUp
+	a.closeUp = false
 	if err := a.Driver.Retract(ctx); err != nil {
 		return false, err
 	}
@@ -63,7 +64,6 @@ func (a *Aimer) Search(ctx context.Context, name string, shows Recogniser) (foun
 	if wasCloseUp {
 		s.visited, s.leads = s.leads, nil
 	}
-	a.closeUp = false
 	if found, err := s.visitLeads(ctx, 1, nearLead); found || err != nil {
 		return found, err
 	}
@@ -215,7 +215,7 @@ func (s *search) visit(ctx context.Context, to lead) (found bool, err error) {
 		_, outcome, err := s.Send(ctx, approach, Target{Sighting: to.Sighting})
 		return outcome.Status == core.Finished || outcome.Status == core.Blocked, PassOver(err)
 	})
-	if near && err == nil {
+	if s.closeUp = near; near && err == nil {
 		_, _, found, err = s.examine(ctx)
 	}
 	s.closeUp = found

@@ -133,8 +133,17 @@ func (d *Driver) AroundAction() (before, after core.Frame, err error) {
 	return d.eye.Around(d.Robot.Moved())
 }
 
-// Fingertip returns where the finger was seen to touch in the last action on a control.
-func (d *Driver) Fingertip() (core.Point, bool) { return d.eye.Fingertip() }
+// Withdraw retracts after an action on a control, and looks. tip is where the finger was seen to touch, or nil.
+func (d *Driver) Withdraw(ctx context.Context) (tip *core.Point, after Shot, err error) {
+	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	if err = cmp.Or(d.eye.Acted(ctx), d.Retract(ctx)); err == nil {
+		after, err = d.Look(ctx)
+	}
+	if at, seen := d.eye.Fingertip(); seen {
+		tip = &at
+	}
+	return tip, after, err
+}
 
 // FieldOfView is roughly the degrees that a frame spans, across and down.
 func (d *Driver) FieldOfView(frame core.Frame) (across, down float64) {

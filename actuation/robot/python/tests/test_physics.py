@@ -57,9 +57,9 @@ def test_keys_spring_back_and_the_force_is_limited(wrist):
     with at("keypad", "Tea", wrist=wrist) as bench:
         felt, force = [], bench.hardware.force
         bench.hardware.force = lambda: felt.append(force()) or felt[-1]
-        assert bench.do("press", Press(bench.aim("Soup"), 6, 2)) == 2
-        assert bench.world.contacts == [{"control": "Soup", "operated": True}] * 2
-        assert bench.world.state["keypad display"] == devices.KEYS["Soup"]
+        assert bench.do("press", Press(bench.aim("Juice"), 6, 2)) == 2
+        assert bench.world.contacts == [{"control": "Juice", "operated": True}] * 2
+        assert bench.world.state["keypad display"] == devices.KEYS["Juice"]
         assert 3 < max(felt) < 6.5
 
 

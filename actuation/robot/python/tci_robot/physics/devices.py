@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tci_robot.physics.scene import Scene, block, tag
 
 GANGS = "left rocker", "middle rocker", "right rocker"
-KEYS = {"Tea": 85, "Rice": 40, "Soup": 72, "Milk": 63, "Eco": 30, "Rinse": 15}
+KEYS = {"Tea": 85, "Water": 40, "Juice": 72, "Milk": 63, "Eco": 30, "Rinse": 15}
 """Each key, and the number that it puts on the display."""
 ROCKER_TILT, LEVER_TILT, KEY_TRAVEL, DETENT = math.radians(6), math.radians(28), 0.0025, math.radians(30)
 SEGMENTS = "abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"

@@ -153,7 +153,7 @@ def _robot(scene: Scene, dice: Random, options: Options) -> str:
     return tag(
         "body",
         joint("x", "slide", (1, 0, 0), 200_000, 3000) + joint("y", "slide", (0, 1, 0), 200_000, 3000),
-        joint("yaw", "hinge", (0, 0, 1), 20_000, 500),
+        joint("yaw", "hinge", (0, 0, 1), 20_000, 5000),
         tag("geom", name="base", type="cylinder", size=(0.17, 0.12), pos=(0, 0, 0.14), rgba=dark, mass=1),
         hand,
         tag("body", neck, tag("geom", size=0.001, mass=0.01, group=4), "" if options.wrist else camera, pos=HEAD),

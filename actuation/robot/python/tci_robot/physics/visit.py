@@ -72,7 +72,7 @@ class Visit:
         for level in (17, 18, 22, 23):
             until = {"look_at": "the display", "shows": level, "each": 1}
             self._task(
-                f"level-{level}", f"Set the level to {level}", {"rotate": "the knob", "until": until}, _shows(level)
+                f"level-{level}", f"Set the level to {level}", {"rotate": "LEVEL", "until": until}, _shows(level)
             )
 
     def _task(self, name: str, goal: str, step: Mapping[str, object], check: Mapping[str, object]) -> None:
