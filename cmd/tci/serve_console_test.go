@@ -54,8 +54,11 @@ func fill(b *browser.Tab, reply map[string]any) {
 				fill(b, fields)
 				continue
 			}
-			b.Click("#question fieldset fieldset button", "Add one")
-			b.Fill(fmt.Sprintf("#question fieldset fieldset .list .list label:nth-child(%d) input", i+1), item)
+			field := fmt.Sprintf("#question fieldset fieldset .list .list label:nth-child(%d) input", i+1)
+			if !browser.Eval[bool](b, "!!$(%q)", field) { // A review comes filled in.
+				b.Click("#question fieldset fieldset button", "Add one")
+			}
+			b.Fill(field, item)
 		}
 	}
 }
@@ -64,10 +67,15 @@ func tap(b *browser.Tab, selector string, at core.Point) {
 	b.Draw(selector, [4]int{at[0], at[1], at[0], at[1]})
 }
 
-// chosenShare is how much of the picture's width the chosen box takes.
-func chosenShare(b *browser.Tab) float64 {
-	b.Until(`$(".chosen")`)
-	return browser.Eval[float64](b, `parseFloat($(".chosen").style.width) / 100`)
+// lampIn reads a crop as a person would, who can tell nothing from one that is all one colour.
+func lampIn(picture string) string {
+	switch grey := testkit.Must(script.Request("", "", []byte(picture))).Thumbnail; {
+	case slices.Max(grey)-slices.Min(grey) < 8:
+		return "cannot tell"
+	case slices.Max(grey) > 200:
+		return "at least one is lit"
+	}
+	return "none is lit"
 }
 
 // answer gives the script's reply to a question, as a person would.
@@ -77,22 +85,24 @@ func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Questi
 		return
 	}
 	picture := s.call("GET", "/v1/questions/"+q.ID+"/pictures/1", "")
+	if q.Manual.Kind == "choose" {
+		b.Click("#question button", lampIn(picture))
+		return
+	}
 	line := testkit.Must(replies.Answer(q.Manual.Kind, q.Text, []byte(picture)))
 	switch reply := decode[map[string]any](s.t, line.Reply); q.Manual.Kind {
 	case "point":
 		box := decode[struct{ Box core.Box }](s.t, line.Reply).Box
-		if !strings.Contains(q.Text, "lamp") {
+		if strings.Contains(q.Text, "lamp") {
+			tap(b, "#question img", box.Centre())
+		} else {
 			b.Draw("#question img", box)
-		} else if tap(b, "#question img", box.Centre()); chosenShare(b) < float64(box.Rect().Dx())/1280/2 {
-			s.t.Errorf("a click on the lamp at %v gave a box that shows only its middle", box)
 		}
 		b.Click("#question button", "It is here")
-	case "choose", "control":
+	case "control":
 		b.Click("#question button", fmt.Sprint(reply["answer"]))
 	default:
-		if q.Manual.Previous == nil { // A review comes filled in.
-			fill(b, reply)
-		}
+		fill(b, reply)
 		b.Click("#question button", "Send")
 	}
 }

@@ -19,7 +19,7 @@ export function clock(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => (/^tci\b/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 
 // notice shows what went wrong, until it is dismissed.
 export function notice(text) {
