@@ -26,13 +26,14 @@ export function pictureOf(src, alt) {
 }
 
 // patchAt returns the box of the even colour round a point. A smaller one in the middle of a lamp would show no lamp.
-export function patchAt(picture, point) {
+// It reaches at most a share of the picture each way.
+export function patchAt(picture, point, share = 1 / 7) {
   const size = sizeOf(picture);
   const context = h("canvas", { width: size[0], height: size[1] }).getContext("2d");
   context.drawImage(picture.firstChild, 0, 0);
   const { data } = context.getImageData(0, 0, ...size);
   const [x, y] = point.map((value, i) => Math.min(Math.max(Math.floor(value), 0), size[i] - 1));
-  const [least, most] = [Math.max(...size) / 80, Math.max(...size) / 7];
+  const [least, most] = [Math.max(...size) / 80, Math.max(...size) * share];
   const colour = data.subarray(4 * (y * size[0] + x)).slice(0, 3);
   const tolerance = Math.max(8, Math.max(...colour) / 10); // In a dark room, edges are faint.
   const inside = (u, v) => u >= 0 && v >= 0 && u < size[0] && v < size[1];
@@ -46,8 +47,8 @@ export function patchAt(picture, point) {
 }
 
 // aimedAt returns a box of that patch's size whose centre is the point itself, since that is where a finger goes.
-export function aimedAt(picture, point) {
-  const [patch, size] = [patchAt(picture, point), sizeOf(picture)];
+export function aimedAt(picture, point, share = 1 / 30) {
+  const [patch, size] = [patchAt(picture, point, share), sizeOf(picture)];
   const [wide, high] = [0, 1].map((i) => Math.max(1, Math.min((patch[i + 2] - patch[i]) / 2, point[i], size[i] - point[i])));
   return clamped([point[0] - wide, point[1] - high, point[0] + wide, point[1] + high], size);
 }

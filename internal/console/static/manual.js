@@ -22,7 +22,7 @@ function pointing(picture, manual, answer, button) {
     if (manual.y_first) box = [box[1], box[0], box[3], box[2]];
     send.disabled = false;
   };
-  drawOn(picture, { drawn, tapped: (point) => drawn(aimedAt(picture, point)) });
+  drawOn(picture, { drawn, tapped: (point) => drawn(aimedAt(picture, point, 1 / 7)) }); // It may be a key, or a large lamp.
   return choices(button("Not in view", { reply: { found: false, box: [0, 0, 0, 0] } }), send);
 }
 
