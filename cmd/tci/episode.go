@@ -67,7 +67,8 @@ func (a *app) recorded(e *episode, body func() error) (err error) {
 	e.record.PanelsOnly = e.config.Record.Pictures == configs.PanelPictures
 	s := &e.summary
 	s.Result, s.Answers, s.Record = record.NoResult(), map[string]int{}, e.record.Dir
-	if err = e.log().Add(record.Start{Build: build(), Time: e.clock.Now(), Armed: e.armed, Strategy: e.strategy(), Settings: e.config}); err == nil {
+	start := record.Start{Build: build(), Time: e.clock.Now(), Armed: e.armed, Strategy: e.strategy(), Settings: e.config}
+	if err = e.log().Add(start); err == nil {
 		err = e.journal().Room()
 	}
 	if err == nil {

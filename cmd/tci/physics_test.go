@@ -33,12 +33,13 @@ type room struct {
 	pid int
 }
 
-func startRoom(t *testing.T, name string, more ...string) room {
+func startRoom(t *testing.T, name string) room {
 	dir := t.TempDir()
 	if *studyDir != "" {
 		dir = filepath.Join(*studyDir, name)
 	}
-	robot, said := testkit.Command("python", append([]string{"-m", "tci_robot.physics", "--dir", dir, "--seed", fmt.Sprint(*roomSeed)}, more...)...), &output{}
+	said := &output{}
+	robot := testkit.Command("python", "-m", "tci_robot.physics", "--untaught", "--dir", dir, "--seed", fmt.Sprint(*roomSeed))
 	if robot.Stdout, robot.Stderr = said, said; robot.Start() != nil {
 		t.Fatal("there is no Python with the kit; use `make field-study`")
 	}
@@ -91,7 +92,7 @@ func (p *teacher) findLamp() core.Point {
 }
 
 func teachIn(t *testing.T, name string, size func(*browser.Tab)) room {
-	r := startRoom(t, name, "--untaught")
+	r := startRoom(t, name)
 	daemon := start(t, "serve", "--listen", "127.0.0.1:0", "--config", filepath.Join(r.dir, "tci.yaml"))
 	testkit.Eventually(t, "the console", func() bool { return consoleLine.MatchString(daemon.stdout.String()) })
 	defer func() { t.Log(&daemon.signal(syscall.SIGTERM).exit(statusFine).stdout) }()
@@ -159,7 +160,8 @@ conditions: [{name: as taught, memory: on}, {name: learning, memory: learn}]
 	t.Log(&first.stderr, &second.stderr)
 	b.Go("file://" + filepath.Join(r.dir, "study-results", "table.html"))
 	b.Shot("table")
-	if a, b := table.Conditions[0], table.Conditions[1]; table.Done != 2**repeats || a.CutShort+b.CutShort != 1 || a.FalseVerified.Count+b.FalseVerified.Count > 0 {
+	a, b := table.Conditions[0], table.Conditions[1]
+	if table.Done != 2**repeats || a.CutShort+b.CutShort != 1 || a.FalseVerified.Count+b.FalseVerified.Count > 0 {
 		t.Errorf("got %+v", table)
 	}
 }

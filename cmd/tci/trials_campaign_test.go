@@ -44,7 +44,8 @@ func TestACampaignIsCheckedFirstAndOutlivesAKill(t *testing.T) {
 	task := testkit.File(t, "turn.yaml", "goal: Turn aside\nsteps: [{turn: 30}]\nchecks: [{room: darker, within: 100ms}]")
 	const rest = "\nrepeats: 1\nreset: echo $TCI_TRIAL >> resets\ntruth: echo failure\nconditions: [{name: a}, {name: b, memory: off}]\n"
 	bad := testkit.File(t, "bad.yaml", "goals:\n- task: "+task+"\n- open the door"+rest)
-	if said := start(t, "trials", "--campaign", bad, "--config", config, "--arm").exit(statusBadInput).stderr.String(); !strings.Contains(said, "bad.yaml:3: goals.2") {
+	said := start(t, "trials", "--campaign", bad, "--config", config, "--arm").exit(statusBadInput).stderr.String()
+	if !strings.Contains(said, "bad.yaml:3: goals.2") {
 		t.Errorf("a goal that nothing can plan: %s", said)
 	}
 	file := testkit.File(t, "study.yaml", "goals: [{task: "+task+"}]"+rest)
@@ -82,7 +83,8 @@ func TestTheFirstDryRunShowsWhatItWouldPress(t *testing.T) {
 	b.Fill("#goal", "turn off the lights")
 	b.Click("#start", "Dry run")
 	b.Sees("#ending", "")
-	if b.Shot("dry-run"); !regexp.MustCompile(`would send\s+press the light switch`).MatchString(browser.Eval[string](b, `$("#steps").innerText`)) {
+	b.Shot("dry-run")
+	if !regexp.MustCompile(`would send\s+press the light switch`).MatchString(browser.Eval[string](b, `$("#steps").innerText`)) {
 		t.Errorf("it says:\n%s", &d.stderr)
 	}
 	b.Sees("#ending", "nothing was sent")

@@ -192,7 +192,8 @@ func TestPastRunsArePagedAndLabelled(t *testing.T) {
 	}
 	_ = json.Unmarshal([]byte(r.want(200, "", "GET /v1/runs", "")), &first)
 	_ = json.Unmarshal([]byte(r.want(200, "", "GET /v1/runs?before=b00", "")), &second)
-	if len(first.Runs) != runsOnAPage || !first.More || first.Runs[0] != (run{Name: "b19", Goal: "go", State: daemon.Finished, Verdict: core.Failed, Steps: 2, Seconds: 9}) {
+	newest := run{Name: "b19", Goal: "go", State: daemon.Finished, Verdict: core.Failed, Steps: 2, Seconds: 9}
+	if len(first.Runs) != runsOnAPage || !first.More || first.Runs[0] != newest {
 		t.Errorf("got %+v", first)
 	}
 	if len(second.Runs) != 2 || second.More || !strings.Contains(second.Runs[0].Reason, "events.jsonl:1") || second.Runs[1].Verdict != "" || second.Runs[1].Label.Outcome != record.Failure {

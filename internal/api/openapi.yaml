@@ -206,7 +206,11 @@ paths:
       operationId: listPanels
       summary: The stored panels
       responses:
-        "200": {description: A line for each., content: {application/json: {schema: {type: object, properties: {panels: {type: array, items: {$ref: "#/components/schemas/ListedPanel"}}}}}}}
+        "200":
+          description: A line for each.
+          content:
+            application/json:
+              schema: {type: object, properties: {panels: {type: array, items: {$ref: "#/components/schemas/ListedPanel"}}}}
         default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: teach
@@ -245,7 +249,10 @@ paths:
         required: true
         content:
           application/json:
-            schema: {type: object, minProperties: 1, properties: {outcome: {type: string, enum: [success, failure, ""]}, note: {type: string, maxLength: 2000}}}
+            schema:
+              type: object
+              minProperties: 1
+              properties: {outcome: {type: string, enum: [success, failure, ""]}, note: {type: string, maxLength: 2000}}
       responses:
         "200": {description: The stored label., content: {application/json: {schema: {$ref: "#/components/schemas/Label"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -425,7 +432,9 @@ components:
         goal: {type: string}
         condition: {type: string}
         blind: {type: boolean, description: "A person gives the truth, so verdicts and conditions are left out."}
-        conditions: {type: array, items: {type: object, properties: {name: {type: string}, trials: {type: integer}, successes: {type: integer}}}}
+        conditions:
+          type: array
+          items: {type: object, properties: {name: {type: string}, trials: {type: integer}, successes: {type: integer}}}
     ListedPanel:
       type: object
       properties:

@@ -240,13 +240,13 @@ func campaign(t *testing.T, b *browser.Tab) {
 	b.Sees("#campaign", "memory: 1 of 2")
 
 	l.Report(daemon.Campaign{Name: "hall", Done: 3, Total: 8, Phase: "truth", Blind: true})
-	request, _, err := l.Submit(daemon.Order{Goal: "lights", Manner: daemon.Manner{Trial: func(ctx context.Context, job *daemon.Job) daemon.Outcome {
+	trial := func(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		l.Say("plans", "a telltale model")
 		_ = job.Recording(writeRun(t, l.Records(), 1, true, verified))
 		return served.Verified(ctx, job)
-	}}})
-	if err != nil {
-		t.Fatal(request, err)
+	}
+	if _, _, err := l.Submit(daemon.Order{Goal: "lights", Manner: daemon.Manner{Trial: trial}}); err != nil {
+		t.Fatal(err)
 	}
 	answers := make(chan string, 1)
 	go func() {
@@ -258,7 +258,8 @@ func campaign(t *testing.T, b *browser.Tab) {
 	b.Shot("blind")
 	b.Click("nav a", "Runs")
 	b.Sees("#run-list", "kept back")
-	if text := strings.ToLower(browser.Eval[string](b, "document.body.textContent")); strings.Contains(text, "verified") || strings.Contains(text, "telltale") {
+	text := strings.ToLower(browser.Eval[string](b, "document.body.textContent"))
+	if strings.Contains(text, "verified") || strings.Contains(text, "telltale") {
 		t.Errorf("the page gives it away: %s", text)
 	}
 	b.Click("#waiting a", "")

@@ -21,7 +21,10 @@ import (
 
 func editing(t *testing.T, b *browser.Tab) {
 	dir, keys := t.TempDir(), testkit.Must(perception.LoadPhoto("../../scenarios/panels/microwave/keys.jpg"))
-	open(t, b, daemon.Options{Camera: served.Still{Picture: keys}}, api.Options{Panels: paneledit.Folder{Dir: dir, Labels: labels.Embedded()}})
+	open(t, b, daemon.Options{Camera: served.Still{Picture: keys}}, api.Options{Panels: paneledit.Folder{
+		Dir:    dir,
+		Labels: labels.Embedded(),
+	}})
 	store := func(name string) *panel.Panel {
 		t.Helper()
 		b.Click("#store", "")
@@ -57,7 +60,8 @@ func editing(t *testing.T, b *browser.Tab) {
 	b.Draw("#sheet img", [4]int{726, 606, 737, 609})
 	b.Fill("#part-list li:last-child select", "control")
 	second := store("oven")
-	if got := second.Screens[0].Controls; len(got) != 2 || got[0] != first.Screens[0].Controls[0] || got[1].Box.IoU(stop) < 0.93 || second.Forbids("Stop") {
+	got := second.Screens[0].Controls
+	if len(got) != 2 || got[0] != first.Screens[0].Controls[0] || got[1].Box.IoU(stop) < 0.93 || second.Forbids("Stop") {
 		t.Errorf("moving, resizing and allowing one key gave %+v", second)
 	}
 

@@ -16,11 +16,13 @@ const crashReason = "tci ended during this request, which is not resumed"
 // StateOf tells how a run ended from the error in its record.
 func StateOf(failure string) string {
 	switch {
-	case strings.Contains(failure, "it was stopped") && !strings.Contains(failure, ", or "): // With an "or", the robot may only have been lost.
+	// With an "or", the robot may only have been lost.
+	case strings.Contains(failure, "it was stopped") && !strings.Contains(failure, ", or "):
 		return Stopped
 	case strings.HasPrefix(failure, "it was cancelled"), strings.HasPrefix(failure, "it was disarmed"):
 		return Cancelled
-	case strings.HasPrefix(failure, "tci serve was shut down"), strings.HasPrefix(failure, "interrupted"), strings.HasPrefix(failure, robotLost):
+	case strings.HasPrefix(failure, "tci serve was shut down"), strings.HasPrefix(failure, "interrupted"),
+		strings.HasPrefix(failure, robotLost):
 		return Interrupted
 	}
 	return Finished

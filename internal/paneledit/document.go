@@ -72,7 +72,10 @@ type Look struct {
 var namedKinds = []planner.PartKind{planner.ControlPart, planner.LampPart, planner.DisplayPart}
 
 func regionsOf(s *panel.Screen, kind planner.PartKind) *[]core.Region {
-	return map[planner.PartKind]*[]core.Region{planner.ControlPart: &s.Controls, planner.LampPart: &s.Lamps, planner.DisplayPart: &s.Displays}[kind]
+	return map[planner.PartKind]*[]core.Region{
+		planner.ControlPart: &s.Controls, planner.LampPart: &s.Lamps,
+		planner.DisplayPart: &s.Displays,
+	}[kind]
 }
 
 func documentOf(p *panel.Panel) Document {

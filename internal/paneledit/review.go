@@ -50,7 +50,8 @@ func (s *Saved) reviewScreen(m *memory.Memory, p *panel.Panel, screen *panel.Scr
 	}
 	own := slices.IndexFunc(views, func(v memory.View) bool { return v.Panel.Name == p.Name && v.Screen.Name == screen.Name })
 	if own < 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("photo %q is not recognised; take a sharper one, with more of the panel's print in it", screen.Name))
+		s.Warnings = append(s.Warnings,
+			fmt.Sprintf("photo %q is not recognised; take a sharper one, with more of the panel's print in it", screen.Name))
 		return nil
 	}
 	values, err := views[own].Values()

@@ -184,7 +184,8 @@ func (s Screen) stored(old panel.Screen, keep keepFunc) (screen panel.Screen, er
 		return screen, err
 	}
 	if _, err := recognise.Describe(photo); err != nil {
-		return screen, fmt.Errorf("it could not be recognised later: %w; take a sharp one that shows the panel's print, or more of what is round it", err)
+		return screen,
+			fmt.Errorf("it could not be recognised later: %w; take a sharp one that shows the panel's print, or more of what is round it", err)
 	}
 	screen.Picture, err = keep(photo)
 	return screen, err

@@ -43,7 +43,8 @@ func TestWhatADocumentDoesNotShowIsKeptAndFollowsItsNames(t *testing.T) {
 	testkit.Must(f.Save("oven", d))
 	after := load("cooker")
 	step := after.Goals[0].Routes[0].Steps[0]
-	if step.On != "keys" || step.Action.Target != "Ten more" || after.ThingNamed("Ten more") == nil || !after.Forbids("Go") || len(after.Transitions) > 0 {
+	if step.On != "keys" || step.Action.Target != "Ten more" || after.ThingNamed("Ten more") == nil || !after.Forbids("Go") ||
+		len(after.Transitions) > 0 {
 		t.Errorf("got %+v", after)
 	}
 }

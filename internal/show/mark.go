@@ -33,7 +33,10 @@ type Mark struct {
 func (m Mark) check(view core.View) (check core.Check, was string, err error) {
 	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	name, now, was := oneLine(m.Name), oneLine(m.Now), oneLine(m.Before)
-	check = core.Check{Cue: m.Cue, Subject: name, Expect: []string{now}, Change: m.Change, View: view, Surroundings: view.Turn != 0, Within: m.Within}
+	check = core.Check{
+		Cue: m.Cue, Subject: name, Expect: []string{now}, Change: m.Change, View: view, Surroundings: view.Turn != 0,
+		Within: m.Within,
+	}
 	switch m.Cue {
 	case core.Lamp:
 		check.Question, check.Answers = "Is "+name+" lit or unlit?", []string{"lit", "unlit"}

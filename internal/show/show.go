@@ -204,7 +204,8 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 	}
 	found, err := paneledit.PartsIn(ctx, d.Labels, d.shot.Image)
 	d.state.Parts = append(d.state.Parts, slices.DeleteFunc(found, func(part planner.Part) bool {
-		return part.Kind == planner.ControlPart && slices.ContainsFunc(stored, func(r core.Region) bool { return r.Box.Contains(part.Box.Centre()) })
+		known := slices.ContainsFunc(stored, func(r core.Region) bool { return r.Box.Contains(part.Box.Centre()) })
+		return known && part.Kind == planner.ControlPart
 	})...)
 	if chosen := d.state.Chosen; chosen != nil && d.state.Stage != finding {
 		chosen.Box = d.follow(aim.Sighting{Shot: earlier, Box: chosen.Box})

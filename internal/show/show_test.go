@@ -44,7 +44,10 @@ func demonstrate(t *testing.T, turns ...turn) (*panel.Panel, sim.Truth, error) {
 	ours, robots := wire.Pipe(clock)
 	defer robot.Serve(robots, world.Body(), clock, time.Second).Close()
 	gate := testkit.Must(actuation.Connect(t.Context(), ours, actuation.Options{
-		Limits:         actuation.Limits{MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30, Allow: []core.Hazard{"+10 sec"}},
+		Limits: actuation.Limits{
+			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30,
+			Allow: []core.Hazard{"+10 sec"},
+		},
 		ConnectTimeout: time.Second, MotionTimeout: time.Minute, Clock: clock, Journal: record.Discard{},
 	}))
 	defer gate.Close()
@@ -75,7 +78,10 @@ func demonstrate(t *testing.T, turns ...turn) (*panel.Panel, sim.Truth, error) {
 		box, _, _ := visit.Control(picture, last.names)
 		return fmt.Appendf(nil, last.move, testkit.Must(json.Marshal(box))), nil
 	}
-	rig := nav.Rig{Robot: gate, Camera: world.Witness(), Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second, Clock: clock, Armed: true}
+	rig := nav.Rig{
+		Robot: gate, Camera: world.Witness(), Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second,
+		Clock: clock, Armed: true,
+	}
 	_, _, err := d.Run(t.Context(), rig, handeye.Record{})
 	return testkit.Must(panel.Load(filepath.Join(dir, "microwave"))), world.Truth(), err
 }

@@ -99,7 +99,9 @@ func (d *Demonstration) learn(goal string, deeds []memory.Deed, outcome memory.S
 		if len(newest.Steps) == 1 && outcome.Check.Surroundings {
 			plainSwitch(p, &newest.Steps[0], known)
 		}
-		others := slices.DeleteFunc(old[:len(old)-1], func(r panel.Route) bool { return r.When[subject] == "" || r.When[subject] == newest.When[subject] })
+		others := slices.DeleteFunc(old[:len(old)-1], func(r panel.Route) bool {
+			return r.When[subject] == "" || r.When[subject] == newest.When[subject]
+		})
 		p.Goals[i].Checks, p.Goals[i].Routes = []core.Check{outcome.Check}, append(others, newest)
 		return nil
 	})

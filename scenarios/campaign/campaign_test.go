@@ -106,7 +106,10 @@ type sitting struct {
 
 func sit(t *testing.T, f *File, dir string, run func(context.Context, *sitting) daemon.Outcome, typed ...string) *sitting {
 	results := testkit.Must(Open(f, dir, nil))
-	rig := served.Start(t, daemon.Options{Records: filepath.Join(dir, "runs"), Armed: !results.Begun(), Campaign: new(results.Progress("starting"))})
+	rig := served.Start(t, daemon.Options{
+		Records: filepath.Join(dir, "runs"), Armed: !results.Begun(),
+		Campaign: new(results.Progress("starting")),
+	})
 	s := &sitting{}
 	s.Runner = &Runner{
 		Results: results, Daemon: rig.Daemon, Patience: time.Minute, Say: func(_, text string) { s.said = append(s.said, text) },
@@ -145,7 +148,8 @@ func TestAStopPausesUntilItIsReleasedAndNoTrialIsRepeated(t *testing.T) {
 		}
 		return daemon.Outcome{Verdict: core.Unknown, Reason: "the camera is gone", Error: "the camera is gone"}
 	}, "yes", "release", "end")
-	if asked := strings.Join(first.asked, "\n"); first.ran != 2 || !strings.Contains(asked, "latched") || !strings.Contains(asked, "camera is gone") {
+	asked := strings.Join(first.asked, "\n")
+	if first.ran != 2 || !strings.Contains(asked, "latched") || !strings.Contains(asked, "camera is gone") {
 		t.Errorf("%d ran, with %s", first.ran, asked)
 	}
 	if declined := sit(t, f, dir, verified, "no"); declined.ran != 0 {
@@ -153,7 +157,8 @@ func TestAStopPausesUntilItIsReleasedAndNoTrialIsRepeated(t *testing.T) {
 	}
 	last := sit(t, f, dir, verified, "what?", "Go on")
 	row := last.Table().Conditions[0]
-	if resets := string(testkit.Must(os.ReadFile(f.Path("resets")))); resets != "1\n2\n3\n4\n" || row.Success.Count != 1 || row.Success.Of != 2 || row.CutShort != 1 {
+	resets := string(testkit.Must(os.ReadFile(f.Path("resets"))))
+	if resets != "1\n2\n3\n4\n" || row.Success.Count != 1 || row.Success.Of != 2 || row.CutShort != 1 {
 		t.Errorf("got %q and %+v", resets, row)
 	}
 	f.Seed++
@@ -163,7 +168,8 @@ func TestAStopPausesUntilItIsReleasedAndNoTrialIsRepeated(t *testing.T) {
 }
 
 func TestATrialThatCouldNotBeginIsNotUsedUp(t *testing.T) {
-	s := sit(t, load(t, "repeats: 1\nreset: 'true'\ntruth: 'true'\ngoals: [go]"), t.TempDir(), func(ctx context.Context, s *sitting) daemon.Outcome {
+	f := load(t, "repeats: 1\nreset: 'true'\ntruth: 'true'\ngoals: [go]")
+	s := sit(t, f, t.TempDir(), func(ctx context.Context, s *sitting) daemon.Outcome {
 		if s.ran > 1 {
 			return verified(ctx, s)
 		}
@@ -177,7 +183,8 @@ func TestATrialThatCouldNotBeginIsNotUsedUp(t *testing.T) {
 }
 
 func TestAFailedResetMovesNothing(t *testing.T) {
-	if s := sit(t, load(t, "repeats: 1\nreset: echo jammed >&2; exit 2\n"+two), t.TempDir(), verified, "end"); s.ran > 0 || !strings.Contains(s.asked[0], "jammed") {
+	s := sit(t, load(t, "repeats: 1\nreset: echo jammed >&2; exit 2\n"+two), t.TempDir(), verified, "end")
+	if s.ran > 0 || !strings.Contains(s.asked[0], "jammed") {
 		t.Errorf("%d ran, with %q", s.ran, s.asked)
 	}
 }
@@ -229,7 +236,8 @@ func TestTheTable(t *testing.T) {
 		"table.tex": `\textbar{} \textless{}b\textgreater{}50\% \& a\_b`, "table.html": `<circle cx="40%"`,
 	} {
 		text := string(testkit.Must(os.ReadFile(filepath.Join(r.Dir, file))))
-		if _, err := csv.NewReader(strings.NewReader(text)).ReadAll(); !strings.Contains(text, want) || (err != nil && filepath.Ext(file) == ".csv") {
+		_, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+		if !strings.Contains(text, want) || (err != nil && filepath.Ext(file) == ".csv") {
 			t.Errorf("%s lacks %s, or %v:\n%s", file, want, err, text)
 		}
 	}

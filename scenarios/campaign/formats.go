@@ -59,7 +59,9 @@ func (t *Table) grids() []grid {
 			dead.Rows = append(dead.Rows, []string{r.Condition, r.DeadFailed.String()})
 		}
 	}
-	paired := grid{"Paired differences", 2, [][]string{{"Condition", "Less", "Pairs", "Success, points", "p", "Seconds", "Model calls", "Metres"}}}
+	paired := grid{"Paired differences", 2, [][]string{{
+		"Condition", "Less", "Pairs", "Success, points", "p", "Seconds", "Model calls", "Metres",
+	}}}
 	for _, d := range t.Differences {
 		paired.Rows = append(paired.Rows, []string{
 			d.Second, d.First, strconv.Itoa(d.Success.Of), d.Success.text("%+.0f"), fmt.Sprintf("%.2g", d.P),
@@ -88,7 +90,8 @@ func (t *Table) notes() []string {
 		cut, untold = cut+one(trial.CutShort), untold+one(trial.Achieved == nil && !trial.CutShort)
 	}
 	if cut > 0 {
-		notes = append(notes, fmt.Sprintf("Cut short by a stop, a fault or a crash: %d. Each counts as unknown and as no success, and is in no mean.", cut))
+		notes = append(notes,
+			fmt.Sprintf("Cut short by a stop, a fault or a crash: %d. Each counts as unknown and as no success, and is in no mean.", cut))
 	}
 	if untold > 0 {
 		notes = append(notes, fmt.Sprintf("Left out of the shares, with no truth: %d.", untold))

@@ -170,7 +170,8 @@ func difference(firstName, secondName string, first, second []Trial) Difference 
 		}
 	}
 	if pairs := d.Success.Of; pairs > 0 {
-		d.Success.Value, d.Success.Interval = ledger.Percent(d.OnlySecond-d.OnlyFirst, pairs), new(ledger.Paired(d.OnlyFirst, d.OnlySecond, pairs))
+		d.Success.Value = ledger.Percent(d.OnlySecond-d.OnlyFirst, pairs)
+		d.Success.Interval = new(ledger.Paired(d.OnlyFirst, d.OnlySecond, pairs))
 	}
 	d.P, d.Seconds, d.ModelCalls, d.Metres = mcNemar(d.OnlyFirst, d.OnlySecond), meanOf(seconds), meanOf(calls), meanOf(metres)
 	return d

@@ -141,7 +141,8 @@ func TestDryRunsAndDemonstrationsAreNoTrials(t *testing.T) {
 	parent := t.TempDir()
 	for _, start := range []record.Start{{Armed: true}, {}, {Armed: true, Strategy: record.Shown}} {
 		run := testkit.Must(record.Create(parent, core.WallClock{}, nil))
-		if err := errors.Join(run.Write("start", start), run.Close(), record.WriteLabel(run.Dir, record.Label{Outcome: record.Failure})); err != nil {
+		label := record.Label{Outcome: record.Failure}
+		if err := errors.Join(run.Write("start", start), run.Close(), record.WriteLabel(run.Dir, label)); err != nil {
 			t.Fatal(err)
 		}
 	}

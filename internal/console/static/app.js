@@ -30,9 +30,12 @@ function showView() {
 
 function showParts(parts) {
   if (shownParts === (shownParts = JSON.stringify(parts))) return;
-  const named = (part) => (part.kind === "model" ? part.name.replace(/^manual:.*/, "manual") : part.kind === "robot" && part.ok && part.detail);
+  const named = (part) =>
+    part.kind === "model" ? part.name.replace(/^manual:.*/, "manual") : part.kind === "robot" && part.ok && part.detail;
   $("#parts").replaceChildren(
-    ...parts.map((part) => h("li", { className: part.ok ? "" : "down", title: part.detail }, part.kind, named(part) && h("small", {}, named(part)))),
+    ...parts.map((part) =>
+      h("li", { className: part.ok ? "" : "down", title: part.detail }, part.kind, named(part) && h("small", {}, named(part))),
+    ),
   );
   const down = parts.filter((part) => !part.ok && part.detail !== "starting");
   const line = ({ kind, detail }) => sentence(detail.startsWith(kind) ? detail : `${kind}: ${detail}`);
@@ -132,7 +135,9 @@ async function sendStop() {
       await call("POST", "stop", null, { timeout: 3000, priority: "high" });
       return notice("");
     } catch (error) {
-      notice(error.code === "unavailable" ? error.message : `the stop did not get through (${error.message}); use the robot's stop button`);
+      notice(
+        error.code === "unavailable" ? error.message : `the stop did not get through (${error.message}); use the robot's stop button`,
+      );
       if (error.code) return;
     }
   }

@@ -4,7 +4,12 @@ import { h } from "./dom.js";
 export function place(element, [x1, y1, x2, y2], [width, height]) {
   const share = (part, whole) => `${(100 * part) / whole}%`;
   element.classList.toggle("right", x1 + x2 > width);
-  Object.assign(element.style, { left: share(x1, width), top: share(y1, height), width: share(x2 - x1, width), height: share(y2 - y1, height) });
+  Object.assign(element.style, {
+    left: share(x1, width),
+    top: share(y1, height),
+    width: share(x2 - x1, width),
+    height: share(y2 - y1, height),
+  });
   return element;
 }
 
@@ -91,7 +96,9 @@ export function closeUp(picture, [x1, y1, x2, y2]) {
   const width = 3 * Math.max(x2 - x1, ((y2 - y1) * 4) / 3);
   picture.querySelector(".closeup")?.remove();
   if (width > sizeOf(picture)[0] / 4) return;
-  canvas.getContext("2d").drawImage(picture.firstChild, (x1 + x2 - width) / 2, (y1 + y2) / 2 - (width * 3) / 8, width, (width * 3) / 4, 0, 0, 320, 240);
+  canvas
+    .getContext("2d")
+    .drawImage(picture.firstChild, (x1 + x2 - width) / 2, (y1 + y2) / 2 - (width * 3) / 8, width, (width * 3) / 4, 0, 0, 320, 240);
   Object.assign(canvas.getContext("2d"), { strokeStyle: "#ff00ff", lineWidth: 4 });
   const scale = 320 / width;
   canvas.getContext("2d").strokeRect(160 - (scale * (x2 - x1)) / 2, 120 - (scale * (y2 - y1)) / 2, scale * (x2 - x1), scale * (y2 - y1));

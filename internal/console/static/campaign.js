@@ -1,7 +1,14 @@
 // A campaign's progress.
 import { $, h, say } from "./dom.js";
 
-const phases = { starting: "Starting", reset: "Resetting", running: "Running", truth: "Taking the truth", paused: "Paused", finished: "Finished" };
+const phases = {
+  starting: "Starting",
+  reset: "Resetting",
+  running: "Running",
+  truth: "Taking the truth",
+  paused: "Paused",
+  finished: "Finished",
+};
 let shownCounts;
 
 export function showCampaign(campaign) {
@@ -12,6 +19,9 @@ export function showCampaign(campaign) {
   say($("#campaign b"), `${name}: ${done} of ${total} trials`);
   say($("#campaign-now"), [phases[phase], goal, condition].filter(Boolean).join(" · "));
   Object.assign($("#campaign progress"), { max: total, value: done });
-  const counts = blind ? ["Verdicts and conditions are kept back until the end."] : conditions.map((c) => `${c.name}: ${c.successes} of ${c.trials} succeeded`);
-  if (shownCounts !== (shownCounts = JSON.stringify(counts))) $("#campaign ul").replaceChildren(...counts.map((text) => h("li", {}, text)));
+  const counts = blind
+    ? ["Verdicts and conditions are kept back until the end."]
+    : conditions.map((c) => `${c.name}: ${c.successes} of ${c.trials} succeeded`);
+  if (shownCounts !== (shownCounts = JSON.stringify(counts)))
+    $("#campaign ul").replaceChildren(...counts.map((text) => h("li", {}, text)));
 }

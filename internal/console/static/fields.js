@@ -24,7 +24,12 @@ function list(name, { items, minItems = 0, maxItems = Infinity }, values, hints)
   }
   resize(Math.max(minItems, Array.isArray(values) ? values.length : 0));
   const caption = h("span", { className: "quiet" }, hints[name] ?? name);
-  const element = h("div", { className: "list wide" }, h("div", { className: "row" }, caption, h("div", { className: "row" }, fewer, more)), rows);
+  const element = h(
+    "div",
+    { className: "list wide" },
+    h("div", { className: "row" }, caption, h("div", { className: "row" }, fewer, more)),
+    rows,
+  );
   return { element, read: () => fields.map((field) => field.read()) };
 }
 

@@ -36,12 +36,15 @@ export const fetchLabel = (run) =>
 
 // sendNotes is also called at each poll, for what could not be sent before.
 export async function sendNotes() {
-  for (let run; !sending && (run = Object.keys(unsent())[0]); ) {
+  for (let run; !sending && (run = Object.keys(unsent())[0]);) {
     const note = unsent()[run];
     sending = true;
-    const failure = await inTurn(async () => void labels.set(run, await call("PUT", `${pathOf(run)}/label`, { note }))).catch((error) => error);
+    const failure = await inTurn(async () => void labels.set(run, await call("PUT", `${pathOf(run)}/label`, { note }))).catch(
+      (error) => error,
+    );
     sending = false;
-    for (const controls of controlsOf(run)) say(controls.querySelector(".problem"), failure ? `The note is not stored yet: ${failure.message}` : "");
+    for (const controls of controlsOf(run))
+      say(controls.querySelector(".problem"), failure ? `The note is not stored yet: ${failure.message}` : "");
     if (failure && failure.code !== "not_found") return;
     if (unsent()[run] === note) keepDraft("notes", { ...unsent(), [run]: undefined });
     controlsOf(run).forEach(paint);
@@ -58,7 +61,11 @@ export function labelOf(run) {
   const give = async (outcome) => know(run, await call("PUT", `${pathOf(run)}/label`, { outcome }));
   const button = (outcome) => {
     const onclick = () => attempt({}, problem, () => inTurn(() => give(labels.get(run)?.outcome === outcome ? "" : outcome)));
-    return h("button", { className: outcome, value: outcome, title: `I saw a ${outcome}. Press again to take that off.`, onclick }, sentence(outcome));
+    return h(
+      "button",
+      { className: outcome, value: outcome, title: `I saw a ${outcome}. Press again to take that off.`, onclick },
+      sentence(outcome),
+    );
   };
   const report = h("a", { className: "button", href: `v1/${pathOf(run)}/report`, target: "_blank", rel: "noopener" }, "Report");
   const controls = h("div", { className: "label" }, button("success"), button("failure"), report, note, problem);

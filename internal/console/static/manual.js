@@ -4,18 +4,35 @@ import { choices, form, h, sentence } from "./dom.js";
 import { draft, keepDraft } from "./drafts.js";
 import { fieldOf } from "./fields.js";
 
-const titles = { checks: "What would show that the goal was reached?", step: "What should the robot do next?", describe: "Describe what the picture shows" };
+const titles = {
+  checks: "What would show that the goal was reached?",
+  step: "What should the robot do next?",
+  describe: "Describe what the picture shows",
+};
 const hints = {
   checks: {
-    subject: "What to look at", where: "Where it is", evidence: "Kind of evidence", question: "A neutral question (not for text or motion)",
-    answers: "Its possible answers", expect: "The answer, or text, of success", kind: "A state, or a change in this run",
-    back_up: "Back up, in metres", turn: "Turn left, in degrees", tilt: "Look up, in degrees", within: "Within, in seconds", for: "Lasting, in seconds",
+    subject: "What to look at",
+    where: "Where it is",
+    evidence: "Kind of evidence",
+    question: "A neutral question (not for text or motion)",
+    answers: "Its possible answers",
+    expect: "The answer, or text, of success",
+    kind: "A state, or a change in this run",
+    back_up: "Back up, in metres",
+    turn: "Turn left, in degrees",
+    tilt: "Look up, in degrees",
+    within: "Within, in seconds",
+    for: "Lasting, in seconds",
   },
 };
 
 function pointing(picture, manual, answer, button) {
   let box;
-  const send = h("button", { className: "primary", disabled: true, onclick: () => answer(send, { reply: { found: true, box } }) }, "It is here");
+  const send = h(
+    "button",
+    { className: "primary", disabled: true, onclick: () => answer(send, { reply: { found: true, box } }) },
+    "It is here",
+  );
   const drawn = (chosen) => {
     select(picture, chosen);
     box = manual.pixels ? chosen : chosen.map((value, i) => Math.round((1000 * value) / sizeOf(picture)[i % 2]));
@@ -54,7 +71,15 @@ export function manual(question, shots, answer, button) {
   }
   const goal = lines.findIndex((line) => line.startsWith("Goal: "));
   if (goal >= 0) hint = lines.splice(goal).join("\n").trim();
-  if (kind === "checks" && previous && !fault) title = "Could these checks be met with the goal not reached, or fail with it reached? Mend them, or send them as they are.";
+  if (kind === "checks" && previous && !fault)
+    title = "Could these checks be met with the goal not reached, or fail with it reached? Mend them, or send them as they are.";
   const prompt = h("details", {}, h("summary", {}, "What a model is told"), h("pre", {}, lines.join("\n").trim()));
-  return [h("h2", {}, title), fault && h("p", { className: "problem" }, sentence(fault)), hint && h("p", { className: "quiet" }, hint), ...shots, inputs, prompt];
+  return [
+    h("h2", {}, title),
+    fault && h("p", { className: "problem" }, sentence(fault)),
+    hint && h("p", { className: "quiet" }, hint),
+    ...shots,
+    inputs,
+    prompt,
+  ];
 }

@@ -9,7 +9,9 @@ const longestSide = 1920;
 
 // jpegOf takes any picture that the browser can show, and returns it upright, in base64.
 async function jpegOf(blob) {
-  const bitmap = await createImageBitmap(blob).catch(() => Promise.reject(new Error("that file is no picture that this browser can open")));
+  const bitmap = await createImageBitmap(blob).catch(() =>
+    Promise.reject(new Error("that file is no picture that this browser can open")),
+  );
   const scale = Math.min(1, longestSide / Math.max(bitmap.width, bitmap.height));
   const canvas = h("canvas", { width: Math.round(scale * bitmap.width), height: Math.round(scale * bitmap.height) });
   canvas.getContext("2d").drawImage(bitmap, 0, 0, canvas.width, canvas.height);
@@ -24,7 +26,12 @@ async function frame() {
 
 // photoEditor returns the picture's card and the list of its boxes. It changes the panel in place.
 export function photoEditor(panel, urlOf, changed, problem) {
-  const [tabs, holder, caption, list] = [h("div", { className: "row tabs" }), h("div"), h("p", { id: "caption", className: "quiet" }), h("div", { id: "parts-of" })];
+  const [tabs, holder, caption, list] = [
+    h("div", { className: "row tabs" }),
+    h("div"),
+    h("p", { id: "caption", className: "quiet" }),
+    h("div", { id: "parts-of" }),
+  ];
   const proposals = new WeakMap();
   let screen, picture, selected;
   const outlines = new Map();
@@ -38,7 +45,11 @@ export function photoEditor(panel, urlOf, changed, problem) {
     if (!picture || !sizeOf(picture)[0]) return;
     outlines.clear();
     for (const part of screen.parts) {
-      const outline = h("div", { className: part === selected ? "box selected" : "box" }, part === selected && h("i", { className: "handle" }));
+      const outline = h(
+        "div",
+        { className: part === selected ? "box selected" : "box" },
+        part === selected && h("i", { className: "handle" }),
+      );
       outline.dataset.kind = kindOf(part);
       outlines.set(part, place(outline, part.box, sizeOf(picture)));
     }
@@ -50,14 +61,26 @@ export function photoEditor(panel, urlOf, changed, problem) {
   }
 
   function rowOf(part) {
-    const name = h("input", { placeholder: "Its name", ariaLabel: "Name", value: part.name, disabled: part.kind === "varies", oninput: () => paint((part.name = name.value)) });
-    const kind = h("select", { ariaLabel: "Kind" }, ...Object.entries(kinds).map(([value, text]) => h("option", { value, selected: value === kindOf(part) }, text)));
+    const name = h("input", {
+      placeholder: "Its name",
+      ariaLabel: "Name",
+      value: part.name,
+      disabled: part.kind === "varies",
+      oninput: () => paint((part.name = name.value)),
+    });
+    const kind = h(
+      "select",
+      { ariaLabel: "Kind" },
+      ...Object.entries(kinds).map(([value, text]) => h("option", { value, selected: value === kindOf(part) }, text)),
+    );
     kind.oninput = () => {
       const forbidden = kind.value === "forbidden";
       const now = forbidden ? "control" : kind.value;
       Object.assign(part, { forbidden, kind: now, was: (now === "control") === (part.kind === "control") ? part.was : "" });
       // A control is forbidden by its name, so in every photo.
-      const namesakes = panel.screens.flatMap((other) => other.parts).filter((other) => other.kind === "control" && other.name.toLowerCase() === part.name.toLowerCase());
+      const namesakes = panel.screens
+        .flatMap((other) => other.parts)
+        .filter((other) => other.kind === "control" && other.name.toLowerCase() === part.name.toLowerCase());
       if (now === "control" && part.name) for (const other of namesakes) other.forbidden = forbidden;
       name.disabled = now === "varies";
       paint();
@@ -81,7 +104,11 @@ export function photoEditor(panel, urlOf, changed, problem) {
     });
     const named = free().filter((part) => part.name);
     const all = named.length > 0 && h("button", { onclick: () => add(...named) }, `Take the ${plural(named.length, "named proposal")}`);
-    list.replaceChildren(h("div", { className: "fields" }, h("label", {}, "Photo", name), remove), h("ol", { id: "part-list" }, ...screen.parts.map(rowOf)), all || "");
+    list.replaceChildren(
+      h("div", { className: "fields" }, h("label", {}, "Photo", name), remove),
+      h("ol", { id: "part-list" }, ...screen.parts.map(rowOf)),
+      all || "",
+    );
   }
 
   function update() {
@@ -99,7 +126,11 @@ export function photoEditor(panel, urlOf, changed, problem) {
   }
 
   function tapped(point) {
-    const part = partAt(screen.parts.filter((other) => other.kind !== "varies"), point) ?? partAt(screen.parts, point);
+    const part =
+      partAt(
+        screen.parts.filter((other) => other.kind !== "varies"),
+        point,
+      ) ?? partAt(screen.parts, point);
     if (part) paint((selected = part));
     else add(partAt(free(), point) ?? { box: aimedAt(picture, point) });
   }
@@ -117,13 +148,19 @@ export function photoEditor(panel, urlOf, changed, problem) {
   }
 
   function listTabs() {
-    tabs.replaceChildren(...panel.screens.map((one) => h("button", { ariaPressed: one === screen, onclick: () => open(one) }, one.name || "no name")));
+    tabs.replaceChildren(
+      ...panel.screens.map((one) => h("button", { ariaPressed: one === screen, onclick: () => open(one) }, one.name || "no name")),
+    );
   }
 
   function open(one) {
     [screen, selected] = [one];
-    picture = (one?.photo || one?.picture) && pictureOf(one.photo ? `data:image/jpeg;base64,${one.photo}` : urlOf(one.picture), "The photo to draw on");
-    holder.replaceChildren(picture || h("p", { className: "quiet empty" }, "There is no photo yet. Take a frame of the camera's, or choose a file."));
+    picture =
+      (one?.photo || one?.picture) &&
+      pictureOf(one.photo ? `data:image/jpeg;base64,${one.photo}` : urlOf(one.picture), "The photo to draw on");
+    holder.replaceChildren(
+      picture || h("p", { className: "quiet empty" }, "There is no photo yet. Take a frame of the camera's, or choose a file."),
+    );
     retake.hidden = !one;
     say(caption, "");
     listTabs();
@@ -144,10 +181,14 @@ export function photoEditor(panel, urlOf, changed, problem) {
   async function take(photo, further) {
     const from = screen;
     const parts = from?.parts.slice() ?? [];
-    const found = await propose({ picture: photo, ...(parts.length && { earlier: await bytesOf(from), boxes: parts.map((part) => part.box) }) });
+    const found = await propose({
+      picture: photo,
+      ...(parts.length && { earlier: await bytesOf(from), boxes: parts.map((part) => part.box) }),
+    });
     const lost = parts.filter((_, i) => !found.carried[i]);
     if (!further && lost.length) {
-      throw new Error(`the photo stays as it is, since the new frame does not show ${lost.map((part) => part.name || "a box").join(", ")}; add it as a further photo`);
+      const names = lost.map((part) => part.name || "a box").join(", ");
+      throw new Error(`the photo stays as it is, since the new frame does not show ${names}; add it as a further photo`);
     }
     let to = from;
     if (further) {
@@ -171,7 +212,14 @@ export function photoEditor(panel, urlOf, changed, problem) {
       file.value = "";
       for (const one of chosen) await take(await jpegOf(one), true);
     });
-  const buttons = h("div", { className: "row tabs" }, work("Add a frame", async () => take(await frame(), true)), upload, retake, file);
+  const buttons = h(
+    "div",
+    { className: "row tabs" },
+    work("Add a frame", async () => take(await frame(), true)),
+    upload,
+    retake,
+    file,
+  );
   open(panel.screens[0]);
   return [h("div", { id: "sheet", className: "card" }, holder, caption, h("div", { className: "row" }, tabs, buttons)), list];
 }

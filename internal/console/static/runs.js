@@ -17,10 +17,19 @@ export function endingOf(run) {
 function row(run) {
   const [word, tone] = endingOf(run);
   const time = run.time && new Date(run.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const facts = [time, clock(run.seconds), plural(run.steps, "step"), (!run.armed || run.show) && "not counted"].filter(Boolean).join(" · ");
+  const facts = [time, clock(run.seconds), plural(run.steps, "step"), (!run.armed || run.show) && "not counted"]
+    .filter(Boolean)
+    .join(" · ");
   const reason = run.reason || (run.state === "interrupted" ? "tci ended during this run, which is not resumed" : "");
   const warning = run.warning && outcome("bad", "warning", sentence(run.warning));
-  const about = h("div", {}, h("h3", {}, run.goal || run.name), h("p", {}, sentence(reason)), warning, h("p", { className: "quiet", title: run.name }, facts));
+  const about = h(
+    "div",
+    {},
+    h("h3", {}, run.goal || run.name),
+    h("p", {}, sentence(reason)),
+    warning,
+    h("p", { className: "quiet", title: run.name }, facts),
+  );
   // A row that is there already keeps its label's controls, in which someone may be typing.
   const old = [...$("#run-list").children].find((item) => item.dataset.run === run.name);
   const item = old ?? h("li", { className: "card" }, h("span"), h("div"), labelOf(run.name));

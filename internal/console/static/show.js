@@ -6,7 +6,10 @@ import { draft, keepDraft, remembered } from "./drafts.js";
 
 // Each way to operate a control, with the field for its amount: the key, its caption, and where it starts.
 const ways = {
-  press: ["count", "Times", 1], hold: ["seconds", "Seconds", 3], flip: ["direction", "Direction", "up"], rotate: ["degrees", "Degrees clockwise", 90],
+  press: ["count", "Times", 1],
+  hold: ["seconds", "Seconds", 3],
+  flip: ["direction", "Direction", "up"],
+  rotate: ["degrees", "Degrees clockwise", 90],
 };
 let tryAfterwards = false;
 
@@ -14,7 +17,9 @@ let tryAfterwards = false;
 const typed = () => draft("showing") ?? {};
 
 function field(name, caption, start, options) {
-  const input = options ? h("select", {}, ...Object.entries(options).map(([value, text]) => h("option", { value }, text))) : h("input", { autocapitalize: "none" });
+  const input = options
+    ? h("select", {}, ...Object.entries(options).map(([value, text]) => h("option", { value }, text)))
+    : h("input", { autocapitalize: "none" });
   if (typeof start === "number") Object.assign(input, { type: "number", step: "any" });
   Object.assign(input, { name, value: typed()[name] ?? start });
   input.addEventListener("input", () => keepDraft("showing", { ...typed(), [name]: input.value }));
@@ -28,7 +33,13 @@ function operating(state, reply, boxOf) {
   const verbs = Object.keys(ways).filter((verb) => state.verbs.includes(verb));
   const amounts = verbs.map((verb) => field(...ways[verb], verb === "flip" && named("up", "down", "left", "right")));
   const verb = field("verb", "Action", verbs[0], named(...verbs));
-  const half = field("half", "Of a rocker", "", { "": "Raised half", up: "Upper half", down: "Lower half", left: "Left half", right: "Right half" });
+  const half = field("half", "Of a rocker", "", {
+    "": "Raised half",
+    up: "Upper half",
+    down: "Lower half",
+    left: "Left half",
+    right: "Right half",
+  });
   const send = h("button", { className: "primary" });
   const update = () => {
     half.hidden = verb.lastChild.value !== "press";
@@ -44,7 +55,12 @@ function operating(state, reply, boxOf) {
     keepDraft("showing", { ...typed(), half: "", count: 1 });
     reply(send, { action: { do: inputOf("verb").value, target: inputOf("control").value, direction, [key]: amount }, box: boxOf() });
   };
-  return h("div", { className: "operating" }, h("div", { className: "fields" }, field("control", "The control's name", ""), verb, ...amounts, half), choices(send));
+  return h(
+    "div",
+    { className: "operating" },
+    h("div", { className: "fields" }, field("control", "The control's name", ""), verb, ...amounts, half),
+    choices(send),
+  );
 }
 
 function marking(reply, boxOf) {
@@ -55,7 +71,8 @@ function marking(reply, boxOf) {
     appearance: [field("appearance", "It is now (such as open)", ""), field("before", "It was (such as shut)", "")],
   };
   const change = field("change", "If it is so already", "", { "": "Touch nothing", yes: "Do it anyway" });
-  const update = () => Object.entries(states).forEach(([kind, fields]) => fields.forEach((one) => (one.hidden = kind !== evidence.lastChild.value)));
+  const update = () =>
+    Object.entries(states).forEach(([kind, fields]) => fields.forEach((one) => (one.hidden = kind !== evidence.lastChild.value)));
   evidence.lastChild.onchange = () => {
     // A display may still say "End" from the last time.
     change.lastChild.value = evidence.lastChild.value === "text" ? "yes" : "";
@@ -68,9 +85,25 @@ function marking(reply, boxOf) {
     const value = (name) => inputOf(name).value;
     const kind = value("evidence");
     const before = kind === "appearance" ? value("before") : "";
-    reply(send, { mark: { name: value("subject"), evidence: kind, now: value(kind), before, within: Number(value("within")), change: !!value("change") }, box: boxOf() });
+    reply(send, {
+      mark: {
+        name: value("subject"),
+        evidence: kind,
+        now: value(kind),
+        before,
+        within: Number(value("within")),
+        change: !!value("change"),
+      },
+      box: boxOf(),
+    });
   };
-  const fields = [field("subject", "Its name", ""), evidence, ...Object.values(states).flat(), field("within", "Seconds it may take", 5), change];
+  const fields = [
+    field("subject", "Its name", ""),
+    evidence,
+    ...Object.values(states).flat(),
+    field("within", "Seconds it may take", 5),
+    change,
+  ];
   return h("div", { className: "marking" }, h("div", { className: "fields" }, ...fields), choices(send));
 }
 
@@ -79,9 +112,16 @@ function steering(state, move) {
   const turn = (text, degrees) => (can("turn") || can("look")) && move(text, { action: { do: "turn", degrees } });
   const look = (text, tilt) => can("look") && move(text, { action: { do: "look", tilt } });
   const buttons = [
-    turn("Left 45°", 45), turn("Left 15°", 15), turn("Right 15°", -15), turn("Right 45°", -45), can("turn") && turn("Turn round", 180),
-    look("Look up", 15), look("Look level", 0), look("Look down", -15),
-    can("back_up") && move("Back up", { action: { do: "back_up", metres: 0.3 } }), move("New picture", {}),
+    turn("Left 45°", 45),
+    turn("Left 15°", 15),
+    turn("Right 15°", -15),
+    turn("Right 45°", -45),
+    can("turn") && turn("Turn round", 180),
+    look("Look up", 15),
+    look("Look level", 0),
+    look("Look down", -15),
+    can("back_up") && move("Back up", { action: { do: "back_up", metres: 0.3 } }),
+    move("New picture", {}),
   ];
   return h("div", { className: "steering" }, ...buttons);
 }
@@ -91,7 +131,9 @@ function leading(state, picture, reply, move) {
   let box, boxes;
   const mayMark = state.stage === "show" && state.steps.length > 0;
   const forms = { control: operating(state, reply, () => box), mark: mayMark && marking(reply, () => box) };
-  const tabs = Object.entries({ control: "A control", mark: "It shows success" }).map(([value, text]) => h("button", { value, onclick: () => use(value) }, text));
+  const tabs = Object.entries({ control: "A control", mark: "It shows success" }).map(([value, text]) =>
+    h("button", { value, onclick: () => use(value) }, text),
+  );
   const panel = h("div", { className: "choosing", hidden: true }, mayMark && choices(...tabs), forms.control, forms.mark);
   function use(kind) {
     for (const tab of tabs) tab.ariaPressed = tab.value === kind;
@@ -115,11 +157,13 @@ function leading(state, picture, reply, move) {
     picture.append(...state.parts.map((part) => place(h("div", { className: "box proposed" }), part.box, sizeOf(picture))));
     if (state.chosen?.box.some(Boolean)) choose({ ...state.chosen, kind: "control" });
   });
-  const onwards = state.stage === "undo" && choices(
-    !state.steps.length && move("Mark again", { next: "remark" }),
-    state.seen_before && !state.steps.length && move("Leave it as it is", { next: "skip" }),
-    move("It is put back", { next: "put_back" }, "primary"),
-  );
+  const onwards =
+    state.stage === "undo" &&
+    choices(
+      !state.steps.length && move("Mark again", { next: "remark" }),
+      state.seen_before && !state.steps.length && move("Leave it as it is", { next: "skip" }),
+      move("It is put back", { next: "put_back" }, "primary"),
+    );
   return [panel, onwards, steering(state, move)];
 }
 
@@ -142,16 +186,28 @@ function reviewing(state, _, reply, move) {
   };
   const reverse = state.reverse && field("reverse", "The reverse goal, if you want it", state.reverse);
   const fields = h("div", { className: "choosing" }, field("panel", "The panel to store it in", state.panel), reverse);
-  return [fields, choices(move("Back", { next: "back" }), store("Store", false, state.put_back ? "" : "primary"), state.put_back && store("Store and try it", true, "primary"))];
+  return [
+    fields,
+    choices(
+      move("Back", { next: "back" }),
+      store("Store", false, state.put_back ? "" : "primary"),
+      state.put_back && store("Store and try it", true, "primary"),
+    ),
+  ];
 }
 
 export function show({ text, show: state }, [picture], answer, button) {
   const reply = (element, move) => answer(element, { reply: move });
   const move = (caption, given, className) => button(caption, { reply: given }, className);
-  const told = [state.problem && h("p", { className: "problem" }, sentence(state.problem)), state.note && h("p", { className: "note" }, state.note)];
+  const told = [
+    state.problem && h("p", { className: "problem" }, sentence(state.problem)),
+    state.note && h("p", { className: "note" }, state.note),
+  ];
   const stage = { find: finding, review: reviewing }[state.stage] ?? leading;
   const drop = stage === leading && move("Leave the last out", { next: "drop" });
-  const steps = state.steps.length > 0 && h("div", { className: "row" }, h("p", { className: "quiet" }, `So far: ${state.steps.join(", then ")}`), drop);
+  const steps =
+    state.steps.length > 0 &&
+    h("div", { className: "row" }, h("p", { className: "quiet" }, `So far: ${state.steps.join(", then ")}`), drop);
   return [h("h2", {}, text), ...told, picture, ...stage(state, picture, reply, move), steps];
 }
 
@@ -167,8 +223,15 @@ export function trialsOf({ taught = [] }) {
 }
 
 export function showTeaching(status) {
-  const lacking = !status.teaches ? "No folder of panels is named. Start tci serve with --panels DIR, or set panels in the config."
-    : status.campaign ? "A campaign has the robot." : status.running ? "A run is under way." : !status.armed ? "Arm the robot first: it will move as you tap." : "";
+  const lacking = !status.teaches
+    ? "No folder of panels is named. Start tci serve with --panels DIR, or set panels in the config."
+    : status.campaign
+      ? "A campaign has the robot."
+      : status.running
+        ? "A run is under way."
+        : !status.armed
+          ? "Arm the robot first: it will move as you tap."
+          : "";
   say($("#teach-lacking"), lacking);
   $("#teach-start").disabled = !!lacking;
 }

@@ -6,7 +6,16 @@ import { endingOf } from "./runs.js";
 import { trialsOf } from "./show.js";
 
 const keptLines = 1000;
-const tones = { met: "good", unmet: "bad", WARNING: "bad", "not done": "bad", recover: "warn", camera: "warn", "would send": "ask", you: "ask" };
+const tones = {
+  met: "good",
+  unmet: "bad",
+  WARNING: "bad",
+  "not done": "bad",
+  recover: "warn",
+  camera: "warn",
+  "would send": "ask",
+  you: "ask",
+};
 // The heading and the ending say these.
 const elsewhere = /^(goal|record|answers|tokens|taught|VERIFIED|FAILED|UNKNOWN|IMPOSSIBLE)$/;
 
@@ -30,7 +39,8 @@ function line(event) {
 
 function addLines(events) {
   const list = $("#steps");
-  const said = (event) => (event.type === "answered" && !["manual", "show"].includes(event.topic)) || (event.type === "line" && !elsewhere.test(event.topic));
+  const said = (event) =>
+    (event.type === "answered" && !["manual", "show"].includes(event.topic)) || (event.type === "line" && !elsewhere.test(event.topic));
   const lines = [...waiting, ...events].filter(said);
   const ours = lines.findLastIndex((event) => event.request === shown?.id);
   waiting = lines.slice(ours + 1).slice(-keptLines);
@@ -63,7 +73,10 @@ export function showRun(status, events) {
   say($("#thinking"), `Waiting for ${short(status.thinking ?? "")}…`);
   say($("#run-goal"), request?.goal ?? "No run yet");
   const seconds = request && (new Date(request.ended ?? status.time) - new Date(request.started)) / 1000;
-  say($("#run-state"), request ? `${sentence(request.state)} · ${request.armed ? "armed" : "dry run"} · ${clock(seconds)}` : "Ready for a goal or a task");
+  say(
+    $("#run-state"),
+    request ? `${sentence(request.state)} · ${request.armed ? "armed" : "dry run"} · ${clock(seconds)}` : "Ready for a goal or a task",
+  );
   if (request?.ended && ended !== (ended = `${request.id} ${request.verdict}`)) showEnding(request);
   if (following) $("#steps").scrollTop = $("#steps").scrollHeight;
 }

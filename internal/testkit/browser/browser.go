@@ -158,7 +158,8 @@ func (b *Tab) Draw(selector string, box [4]int) {
 func (b *Tab) Fill(selector string, value any) {
 	b.t.Helper()
 	b.find(selector, "")
-	Eval[bool](b, `{ const e = $(%q); e.value = %q; return ["input", "change"].every((type) => e.dispatchEvent(new Event(type, {bubbles: true}))) }`, selector, fmt.Sprint(value))
+	Eval[bool](b, `{ const e = $(%q); e.value = %q;
+		return ["input", "change"].every((type) => e.dispatchEvent(new Event(type, {bubbles: true}))) }`, selector, fmt.Sprint(value))
 }
 
 // Upload chooses a file in a file field.
