@@ -18,6 +18,8 @@ import (
 // byPerson is the source of the steps.
 const byPerson = "person"
 
+var otherEnd = map[string]string{"up": "down", "down": "up", "left": "right", "right": "left"}
+
 // settle makes the present pose the one that views start from.
 func (d *Demonstration) settle() { d.trip, d.view = d.driver.Excursion(nav.ViewMark), core.View{} }
 
@@ -90,6 +92,10 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	target, far, err := d.aimer.Boxed(ctx, action.Target, seen)
 	var operation aim.Operation
 	if err == nil && !far {
+		// Whether or not the last press of a rocker tipped it, the other half is now the raised one.
+		if action.Verb == core.Press && action.Count == 1 && core.SameName(d.last.Target, action.Target) {
+			action.Direction = cmp.Or(action.Direction, otherEnd[d.last.Direction])
+		}
 		operation, err = d.aimer.Plan(ctx, action, target, false)
 	}
 	if err == nil && !far {
@@ -122,6 +128,7 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	if !outcome.Touched() {
 		return refuse("the control was not operated: the robot reports %s", outcome.Status)
 	}
+	d.last = operation.Action
 	after, err := d.driver.Look(ctx)
 	if d.leave(); operation.Guessed { // The person can see whether that end works, and a later run could not measure it.
 		action.Direction = operation.Action.Direction

@@ -96,6 +96,8 @@ type Demonstration struct {
 	view core.View
 	// adrift is true from an approach until the next control is operated.
 	adrift bool
+	// last is the latest action on a control, as it was sent.
+	last core.Action
 	// afar is the last control that was approached, as it looked from there.
 	afar memory.Shot
 	// untouched has frames from before the first control.
