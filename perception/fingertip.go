@@ -59,26 +59,38 @@ func (s *stroke) fingertip() (core.Point, bool) {
 		return core.Point{}, false
 	}
 	var tip plane.Point
-	deepest, unclear := 0.0, 0
+	var loose, lasting []image.Point
+	deepest, illegible := 0.0, 0
 	for _, p := range s.during {
-		intruder, clear := intruderIn(s.before, p)
-		if !clear {
-			unclear++
+		intruder, island, legible := changesIn(s.before, p)
+		if lasting = island; !legible {
+			illegible++
 		} else if at, depth := roundedEnd(intruder, p.size); depth > deepest {
 			tip, deepest = at, depth
 		}
+		if len(island) > len(loose) {
+			loose = island
+		}
 	}
+	const leastDepth, leastPixels = strokeSide / 8, 30
+	switch {
 	// A camera on the wrist changes most frames throughout, and the few at the ends of its way show no contact.
-	const leastDepth = strokeSide / 8
-	if deepest < leastDepth || unclear > len(s.during)/4 {
+	case illegible > len(s.during)/4:
+		return core.Point{}, false
+	case deepest >= leastDepth:
+	// Of an arm that has the wall's colour, only the tip shows. It comes and goes, as a display's change does not.
+	case len(loose) >= leastPixels && len(lasting) < leastPixels:
+		tip, _ = centroid(loose, func(image.Point) bool { return true })
+	default:
 		return core.Point{}, false
 	}
 	at := s.toPatch.Inverse().Of(tip)
 	return core.Point{int(math.Round(at.X)), int(math.Round(at.Y))}, true
 }
 
-// intruderIn returns the pixels of the largest change that comes in over a patch's edge. clear is false if most of the patch has changed.
-func intruderIn(before, after *patch) (largest []image.Point, clear bool) {
+// changesIn returns the pixels of the largest change that comes in over a patch's edge, and of the largest that does not.
+// legible is false if most of the patch has changed.
+func changesIn(before, after *patch) (intruder, island []image.Point, legible bool) {
 	const levels, most = 16, 0.6
 	var s pix.Scope
 	defer s.Close()
@@ -89,7 +101,7 @@ func intruderIn(before, after *patch) (largest []image.Point, clear bool) {
 	gocv.Threshold(*changed, changed, levels, 255, gocv.ThresholdBinary)
 	size := before.size
 	if float64(gocv.CountNonZero(*changed)) > most*float64(size.X*size.Y) {
-		return nil, false
+		return nil, nil, false
 	}
 	// The finger may match one stripe of what it crosses.
 	gocv.MorphologyEx(*changed, changed, gocv.MorphClose, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(5, 5))))
@@ -101,11 +113,13 @@ func intruderIn(before, after *patch) (largest []image.Point, clear bool) {
 		}
 	}
 	for label, blob := range blobs {
-		if entering[label] && len(blob) > len(largest) {
-			largest = blob
+		if entering[label] && len(blob) > len(intruder) {
+			intruder = blob
+		} else if !entering[label] && len(blob) > len(island) {
+			island = blob
 		}
 	}
-	return largest, true
+	return intruder, island, true
 }
 
 func onEdge(at, size image.Point) bool { return !at.In(image.Rectangle{Max: size}.Inset(1)) }

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"slices"
@@ -44,7 +45,8 @@ func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box
 	if p.sight() == nil {
 		return nil, false, nil
 	}
-	labels, err := p.labels(ctx, frame, core.Box{})
+	// The detector takes a tenth of the label reader's time, and most views of a search are of bare walls.
+	labels, err := cmp.Or(p.Detector, p.Labels).Read(ctx, frame.Image)
 	near := frame.Image.Rect.Dx() / 16
 	for _, label := range labels {
 		if label.Faint || (label.Kind == core.KindText && !isSure(label)) {

@@ -125,3 +125,17 @@ func TestAnOffsetThatDidNotWorkIsNotKept(t *testing.T) {
 		t.Errorf("%s (%s), with %+v", result.Verdict, result.Reason, r.HandEye)
 	}
 }
+
+func TestACorrectionStaysClearOfOtherKeys(t *testing.T) {
+	t.Parallel()
+	r := enter(t, "light-multi-gang", sim.Options{})
+	r.alter(bent(-0.11))
+	r.Planner.Detector = labels.Embedded()
+	var said []string
+	r.Log.Say = func(_, text string) { said = append(said, text) }
+	task := taskOf(`{goal: Switch, steps: [{press: the left rocker}], checks: [{look_at: the floor lamp, lamp: unlit, view: {turn: 180}, within: 1s}]}`)
+	result := testkit.Must(r.run(task))
+	if contacts := r.world.Truth().Contacts; len(contacts) != 1 || contacts[0].Control != "" || !slices.Contains(said, "a correction is left out, since it could land on another control") {
+		t.Errorf("%s (%s), after %+v and %q", result.Verdict, result.Reason, contacts, said)
+	}
+}

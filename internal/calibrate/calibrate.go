@@ -2,6 +2,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ const (
 	presses = 3
 	name    = "the calibration target"
 )
+
+var errNotInView = core.Unusable("the printed target is not in view; hang it flat on a wall, within a metre of the robot")
 
 // Result is where the finger lands, from where it is aimed.
 type Result struct {
@@ -83,13 +86,15 @@ func (c *calibration) goClose(ctx context.Context) error {
 	if err == nil {
 		_, err = c.index.Add(recognise.Entry{Features: features, Picture: func() (*image.RGBA, error) { return picture, nil }})
 	}
-	if err == nil {
-		_, err = c.Search(ctx, name, func(shot nav.Shot, _ bool) (bool, error) { return c.shows(shot) })
-	}
 	if err != nil {
 		return err
 	}
 	target, err := c.find(ctx)
+	if errors.Is(err, errNotInView) {
+		if _, err = c.Search(ctx, name, func(shot nav.Shot, _ bool) (bool, error) { return c.shows(shot) }); err == nil {
+			target, err = c.find(ctx)
+		}
+	}
 	if err == nil && c.Driver.Can(core.Approach) {
 		_, _, err = c.Send(ctx, core.Action{Verb: core.Approach, Target: name}, target)
 	}
@@ -116,7 +121,7 @@ func (c *calibration) find(ctx context.Context) (aim.Target, error) {
 	}
 	shown, err := c.shows(shot)
 	if !shown {
-		return aim.Target{}, errors.Join(err, core.Unusable("the printed target is not in view; hang it flat on a wall, within a metre of the robot"))
+		return aim.Target{}, cmp.Or(err, errNotInView)
 	}
 	box, _ := c.match.Place(middle)
 	return aim.Target{Name: name, Sighting: aim.Sighting{Shot: shot, Box: box}}, nil
@@ -124,7 +129,13 @@ func (c *calibration) find(ctx context.Context) (aim.Target, error) {
 
 // press returns the pixels from the aim to the fingertip.
 func (c *calibration) press(ctx context.Context, target aim.Target) (image.Point, error) {
-	aimed, outcome, err := c.Send(ctx, core.Action{Verb: core.Press, Target: name, Count: 1}, target)
+	press := core.Action{Verb: core.Press, Target: name, Count: 1}
+	aimed, outcome, err := c.Send(ctx, press, target)
+	// White paper is often taken for glare.
+	if declined, _ := errors.AsType[aim.DeclinedError](err); declined.Flawed() {
+		c.Tolerate(declined)
+		aimed, outcome, err = c.Send(ctx, press, target)
+	}
 	if err != nil {
 		return image.Point{}, err
 	}

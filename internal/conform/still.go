@@ -23,7 +23,7 @@ func (p *probe) testHello() error {
 		return errors.New("it offers no actions")
 	}
 	for _, verb := range p.hello.Actions {
-		if !verb.Aimed() && !verb.ChangesView() && verb != core.Retract && verb != core.Mark {
+		if !verb.Aimed() && !verb.ChangesView() && verb != core.Retract && verb.Moves() {
 			return fmt.Errorf("%q is no action of the protocol", verb)
 		}
 	}

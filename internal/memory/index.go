@@ -74,12 +74,12 @@ func sameEntry(a, b described) bool {
 		slices.Equal(a.screen.Parts(), b.screen.Parts()) && slices.Equal(a.varying(), b.varying())
 }
 
-// varying includes the switches of a panel with one screen, which is that screen whichever way they stand.
+// varying includes the switches and knobs of a panel with one screen, which is that screen whichever way they stand.
 func (d described) varying() []core.Box {
 	s := d.screen
 	boxes := slices.Concat(boxesOf(s.Lamps), boxesOf(s.Displays), s.Varies)
 	for _, control := range s.Controls {
-		if len(d.panel.Screens) == 1 && planner.KindNamed(control.Name).TwoEnded() {
+		if kind := planner.KindNamed(control.Name); len(d.panel.Screens) == 1 && (kind.TwoEnded() || kind == core.KindKnob) {
 			box := control.Box.Rect()
 			boxes = append(boxes, core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())/4)))
 		}

@@ -186,7 +186,8 @@ func (p *part) isCutOff(line core.Label) bool {
 func continues(above, line core.Label) bool {
 	along, across := below.step(above.Box, line.Box)
 	bothNumbers := isNumber(line.Text) && isNumber(above.Text)
-	return !bothNumbers && along > 0 && 5*(line.Box[1]-above.Box[3]) < height(line.Box) && across < height(line.Box)
+	// A knob or a ring over a caption is often read as a tall 0.
+	return !bothNumbers && !(isShort(above.Text) && height(above.Box) > 2*height(line.Box)) && along > 0 && 5*(line.Box[1]-above.Box[3]) < height(line.Box) && across < height(line.Box)
 }
 
 func smallest(parts []*part, fits func(*part) bool) (best *part) {

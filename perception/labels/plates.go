@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tci/core"
+	"tci/perception/nets"
 )
 
 // side is where a button may be, from its name.
@@ -40,6 +41,7 @@ func pair(parts []*part) {
 			p.button, p.inert = twin.box, false
 		}
 	}
+	promoteLamps(parts)
 	// A caption may also name a key that bears an icon.
 	free := keep(parts, func(p *part) bool {
 		iconOnly := p.kind.Control() && (len(p.lines) == 0 || p.lines[0].Symbol != "" || p.lines[0].Confidence < firm)
@@ -58,10 +60,41 @@ func pair(parts []*part) {
 	for _, p := range captions {
 		settle(p, sides)
 	}
+	for _, p := range captions {
+		// A key that was missed must not hand its caption the next row's.
+		if p.button != (core.Box{}) && slices.ContainsFunc(captions, p.isOutbidBy) {
+			p.button, p.inert = core.Box{}, true
+		}
+	}
 	// What the detector took for a name plate, with no button beside it, is a key.
 	for _, p := range parts {
 		if p.kind == core.KindPlate && p.button == (core.Box{}) && !p.inert && len(plates[0]) < 2 {
 			p.kind = core.KindKey
+		}
+	}
+}
+
+// isOutbidBy reports whether another caption stands clearly nearer to this one's control, and has none of its own or the same.
+func (p *part) isOutbidBy(other *part) bool {
+	free := other.button == core.Box{} || other.button == p.button
+	return other != p && free && alikeInHeight(p.box, other.box) && 3*other.box.Gap(p.button)+height(p.box)/4 < p.box.Gap(p.button)
+}
+
+func alikeInHeight(a, b core.Box) bool {
+	return 10*max(height(a), height(b)) <= 14*min(height(a), height(b))
+}
+
+// promoteLamps takes lamps for pale keys where three or more parts of one size each have a caption, and are taller than its print.
+func promoteLamps(parts []*part) {
+	captioned := keep(parts, func(p *part) bool {
+		return (p.kind == core.KindLamp || p.blank()) && slices.ContainsFunc(parts, func(caption *part) bool {
+			isCaption := caption.kind == core.KindText && len(caption.lines) > 0
+			return isCaption && 2*caption.box.Gap(p.box) < height(caption.box) && 4*height(p.box) > 5*height(caption.lines[0].Box)
+		})
+	})
+	for _, p := range captioned {
+		if p.kind == core.KindLamp && len(keep(captioned, func(other *part) bool { return alike(p.box, other.box) })) >= 3 {
+			p.kind, p.sure, p.key.Name = core.KindKey, true, nets.Blank
 		}
 	}
 }
@@ -139,7 +172,7 @@ func beside(name *part, s side, controls []*part) (nearest *part) {
 		sized = sized && (control.bearsName() || s.x == 0)
 		along, across := s.step(name.box, control.box)
 		gap := name.box.Gap(control.box)
-		inLine := along > across && 3*across <= max(short, size) && !name.box.Contains(control.box.Centre()) && name.box.Inside(control.box) < 0.35
+		inLine := along > across && 3*across <= max(short, size) && !name.box.Contains(control.box.Centre()) && name.box.Inside(control.box) < 0.5
 		if sized && inLine && gap <= reach && (nearest == nil || gap < name.box.Gap(nearest.box)) {
 			nearest = control
 		}

@@ -68,6 +68,30 @@ func TestACaptionNamesTheKeyOnTheSideThatOthersKeepTo(t *testing.T) {
 	}
 }
 
+func TestACaptionNeverTakesTheNextRowsKeyWhateverIsMissedOrTakenForALamp(t *testing.T) {
+	const keys = 6
+	cell := func(n int) image.Rectangle { return image.Rect(0, 0, 46, 46).Add(image.Pt(n%3*100, n/3*82)) }
+	for missed := range 1 << keys {
+		for _, kind := range []core.LabelKind{core.KindKey, core.KindLamp} {
+			var parts, captions []*part
+			for n := range keys {
+				box := core.BoxOf(image.Rect(-4, 40, 50, 65).Add(cell(n).Min))
+				captions = append(captions, &part{box: box, sure: true, lines: []core.Label{line("Name", box)}})
+				if missed&(1<<n) == 0 {
+					parts = append(parts, keyAt(cell(n), ""))
+					parts[len(parts)-1].kind = kind
+				}
+			}
+			pair(slices.Concat(parts, captions))
+			for n, caption := range captions {
+				if caption.button != core.BoxOf(cell(n)) && (caption.button != core.Box{} || missed == 0) {
+					t.Fatalf("%ss without %06b: caption %d names %v", kind, missed, n, caption.button)
+				}
+			}
+		}
+	}
+}
+
 func TestAWallsTilesAreNoButtons(t *testing.T) {
 	var parts []*part
 	for y := 0; y < 450; y += 150 {

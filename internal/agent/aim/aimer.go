@@ -180,7 +180,9 @@ func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target,
 	case found.Several:
 		target.Box, target.rough, target.several = found.Box, true, true
 	case !found.Found:
-		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")", missing: !found.Ambiguous}
+		// Several things may fit from afar, or on another panel than the stored one that is meant.
+		missing := !found.Ambiguous || (!a.touched && (!a.closeUp || a.Memory.Stores(name)))
+		err = DeclinedError{Reason: "the target was not found (" + found.Source + ": " + found.Note + ")", missing: missing}
 	case found.Named || found.Confirmed || a.Plain:
 		target.Box = found.Box
 	default:

@@ -43,7 +43,7 @@ type Operation struct {
 	Target
 	// Guessed is true if the end was neither given nor measured, so that it is worth storing once it has worked.
 	Guessed bool
-	// certain is true if the other half was measured to be down already, beyond doubt.
+	// certain is true if the end was measured beyond doubt, so that the other is not worth a try.
 	certain bool
 	// given is true if a person or a model named the end, so that the other one would undo what they want.
 	given bool
@@ -112,7 +112,7 @@ func (op *Operation) throw(end string, robot core.Abilities) {
 type endReading struct {
 	kind         core.LabelKind
 	sure, likely string
-	// flat is true if it was measured, and has no raised end. certain is true of a rocker whose tilt is beyond doubt.
+	// flat is true if it was measured, and has no raised end. certain is true if sure is beyond doubt.
 	flat, certain bool
 }
 
@@ -132,7 +132,7 @@ func (a *Aimer) readEnd(ctx context.Context, target Target, direction string) (r
 		case !measured:
 			return reading, err
 		case shape.spike > leverSpike:
-			return endReading{kind: core.KindLever, sure: endOf(axis, -shape.lean)}, nil
+			return endReading{kind: core.KindLever, sure: endOf(axis, -shape.lean), certain: math.Abs(shape.lean) > leastLean}, nil
 		case shape.tilted():
 			return endReading{kind: core.KindRocker, sure: endOf(axis, shape.rise), certain: shape.certain()}, nil
 		}

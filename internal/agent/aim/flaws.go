@@ -55,9 +55,13 @@ func (a *Aimer) objectTo(flaws []perception.Flaw) error {
 	return nil
 }
 
+// Tolerate lets the next action go ahead despite a flaw, unless that is a final one.
+func (a *Aimer) Tolerate(declined DeclinedError) { a.flawsMet = append(a.flawsMet, declined.flaw) }
+
 // Mend gets a better view of a target that was declined for a flaw.
 func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError) (err error) {
-	a.flawsMet, a.closeUp = append(a.flawsMet, declined.flaw), a.closeUp && declined.flaw != outOfView
+	a.Tolerate(declined)
+	a.closeUp = a.closeUp && declined.flaw != outOfView
 	switch better := remedies[declined.flaw].action; {
 	case better.Verb == core.Wait:
 		if !a.touched {

@@ -32,6 +32,8 @@ type corrections struct {
 	otherEnd      string
 	bothEnds      bool
 	tips, pattern int
+	// centre is the offset that the pattern lies round.
+	centre image.Point
 	// before is the offset from before any of them, or nil.
 	before *handeye.Offset
 }
@@ -61,19 +63,28 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 			return fmt.Sprintf("the fingertip was seen %v pixels off, so the aim is corrected", miss), err
 		}
 	}
-	if s.Action.Direction != "" && s.Kind.TwoEnded() {
-		if c.bothEnds || s.certain || s.given {
-			return "", nil
-		}
-		axis, sign := axisOf(s.Action.Direction)
+	axis, sign := axisOf(s.Action.Direction)
+	twoEnded := s.Action.Direction != "" && s.Kind.TwoEnded()
+	if twoEnded && !c.bothEnds && !s.certain && !s.given {
 		c.otherEnd, c.bothEnds = endOf(axis, -sign), true
 		return "that did nothing, so the " + string(s.Kind) + " is tried the other way", nil
 	}
-	for s.Tip == nil && c.pattern < len(pattern) {
-		step := pattern[c.pattern].in(core.Point{}, box)
+	var steps []place
+	switch {
+	case s.Tip == nil && !twoEnded:
+		steps = pattern
+	case s.Action.Verb == core.Flip && s.certain:
+		steps = make([]place, 2)
+		steps[0][axis], steps[1][axis] = sign/2, -sign/2
+	}
+	if c.pattern == 0 {
+		c.centre = a.offsetIn(frame)
+	}
+	for c.pattern < len(steps) {
+		step := steps[c.pattern].in(core.Point{}, box)
 		c.pattern++
 		// Any of these points may add to the error, so the other keys must be a whole key away from it.
-		if moved, err := a.shift(ctx, s, pixelsOf(*c.before, frame).Add(image.Pt(step[0], step[1])), size); moved || err != nil {
+		if moved, err := a.shift(ctx, s, c.centre.Add(image.Pt(step[0], step[1])), size); moved || err != nil {
 			return fmt.Sprintf("that did nothing, so the aim is moved by %v pixels", step), err
 		}
 	}
@@ -117,8 +128,12 @@ func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point)
 	before := pixelsOf(*a.control(s.Name, s.Aimed.Shot.Epoch).before, frame)
 	at := image.Pt(meant[0], meant[1]).Add(offset).Sub(before)
 	finger := image.Rectangle{Min: at.Sub(margin), Max: at.Add(margin)}.Inset(-longSide(frame) / 200)
-	if err != nil || !known || slices.ContainsFunc(others, finger.Overlaps) {
+	if err != nil || !known {
 		return false, err
+	}
+	if slices.ContainsFunc(others, finger.Overlaps) {
+		a.Log.Say("recover", "a correction is left out, since it could land on another control")
+		return false, nil
 	}
 	ranges, err := a.Driver.Ranges(ctx, box.Centre())
 	if err == nil {

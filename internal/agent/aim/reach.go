@@ -68,7 +68,7 @@ func (a *Aimer) hasLargePanel(ctx context.Context, target Target) bool {
 	if target.Image == nil {
 		return false
 	}
-	leads, able, _ := a.Planner.Leads(ctx, target.Frame) // The frame has just been read without an error.
+	leads, able, _ := a.Planner.Leads(ctx, target.Frame) // A frame that cannot be read fails the next look too.
 	inner := target.Image.Rect.Inset(target.Image.Rect.Dy() / 6)
 	return !able || slices.ContainsFunc(leads, func(lead core.Box) bool { return !lead.Rect().In(inner) })
 }
@@ -147,7 +147,7 @@ func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
 	}
 	// An approach that is blocked may have come near enough.
 	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
-		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status)}
+		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status), missing: far.guessed || far.byKind}
 	}
 	a.closeUp = true
 	shot, err := a.Driver.Look(ctx)

@@ -18,13 +18,15 @@ type relief struct {
 	rise, doubt float64
 	// skew is how far the plate's slope is from the wall's. A probe that has missed the plate causes that.
 	skew float64
-	// spike is the height of the highest point over the lowest, and lean how far from the middle the high points stand.
+	// spike is the height of the highest point over its surroundings, and lean how far from the middle the high points stand.
 	spike, lean float64
 }
 
 const (
 	// Few rockers rise by less, and no rocker has such a spike.
 	leastRise, leverSpike = 0.0015, 0.01
+	// A lever that leans by less may only have a box that is off its pivot.
+	leastLean = 0.005
 )
 
 func (r relief) tilted() bool { return math.Abs(r.rise) > max(leastRise, 2.5*r.doubt) }
@@ -61,28 +63,56 @@ func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (rel
 // reliefOf takes the ranges at the stations of each line, and the angle that the control spans.
 func reliefOf(lines [][]float64, radians float64) (r relief) {
 	var rises []float64
-	var weights float64
-	last := len(stations) - 2
+	count, last, weights := float64(len(lines)), len(stations)-1, 1e-12
+	slope := func(ranges []float64, from int) float64 {
+		return (ranges[last-from] - ranges[from]) / (2 * stations[last-from])
+	}
 	for _, ranges := range lines {
-		slope, middle := (ranges[last]-ranges[1])/(2*stations[last]), (ranges[last]+ranges[1])/2
-		r.skew += (slope - (ranges[last+1]-ranges[0])/(2*stations[last+1])) / float64(len(lines))
-		incidence := math.Atan(slope / (middle * radians))
-		var heights []float64
+		plate := slope(ranges, 1)
 		var moment, spread float64
-		for i, along := range stations[2:last] {
-			height := middle + slope*along - ranges[i+2]
-			heights, moment, spread = append(heights, height), moment+height*along, spread+along*along
-			// Seen at a slant, what stands out appears shifted away from the camera.
-			weight := math.Pow(max(0, height), 2)
-			r.lean, weights = r.lean+weight*(along*middle*radians/math.Cos(incidence)-height*math.Sin(incidence)), weights+weight
+		for i := 2; i <= last-2; i++ {
+			moment, spread = moment+(plate*stations[i]-ranges[i])*stations[i], spread+stations[i]*stations[i]
 		}
 		rises = append(rises, moment/spread)
-		r.rise += moment / spread / float64(len(lines))
-		r.spike += (slices.Max(heights) - slices.Min(heights)) / float64(len(lines))
+		spike, lean := spikeOf(ranges, radians)
+		r.rise, r.skew = r.rise+moment/spread/count, r.skew+(plate-slope(ranges, 0))/count
+		r.spike, r.lean, weights = r.spike+spike/count, r.lean+lean*spike, weights+spike
 	}
 	for _, rise := range rises {
-		r.doubt += math.Pow(rise-r.rise, 2) / float64(len(rises)*(len(rises)-1))
+		r.doubt += math.Pow(rise-r.rise, 2) / (count * (count - 1))
 	}
-	r.doubt, r.lean = math.Sqrt(r.doubt), r.lean/max(weights, 1e-12)
+	r.doubt, r.lean = math.Sqrt(r.doubt), r.lean/weights
 	return r
+}
+
+// spikeOf measures from the line that most stations lie on, since a lever's tip may hide any one of them.
+func spikeOf(ranges []float64, radians float64) (spike, lean float64) {
+	const tolerance = 0.0015
+	// On a plane, one over the depth changes evenly across the picture.
+	inverse := func(i int) float64 { return math.Hypot(1, stations[i]*radians) / ranges[i] }
+	var base, slope float64
+	var heights []float64
+	least := math.Inf(1)
+	for i := range stations {
+		for j := i + 3; j < len(stations); j++ {
+			rise := (inverse(j) - inverse(i)) / (stations[j] - stations[i])
+			middle, misfit := inverse(i)-rise*stations[i], 0.0
+			above := make([]float64, len(stations))
+			for k, along := range stations {
+				above[k] = math.Hypot(1, along*radians)/(middle+rise*along) - ranges[k]
+				misfit += min(tolerance, math.Abs(above[k]))
+			}
+			if misfit < least {
+				base, slope, heights, least = 1/middle, -rise/(middle*middle), above, misfit
+			}
+		}
+	}
+	incidence, weights := math.Atan(slope/(base*radians)), 1e-12
+	for i := 1; i < len(stations)-1; i++ {
+		height := max(0, heights[i])
+		// Seen at a slant, what stands out appears shifted away from the camera.
+		foot := stations[i]*base*radians/math.Cos(incidence) - height*math.Sin(incidence)
+		spike, lean, weights = max(spike, height), lean+height*height*foot, weights+height*height
+	}
+	return spike, lean / weights
 }

@@ -70,6 +70,7 @@ def _run(flags: argparse.Namespace, stack: contextlib.ExitStack) -> None:
     visit = Visit(world, camera, folder)
     visit.write_tasks()
     if not flags.untaught:
+        visit.teach_knob()
         visit.teach_pump()
         visit.teach_light()
     world.changed = lambda: write(folder / "truth.json", state=world.state, contacts=world.contacts)

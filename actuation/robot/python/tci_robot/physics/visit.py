@@ -41,11 +41,8 @@ class Visit:
         turn = round(math.remainder(math.degrees(math.atan2(lamp[1] - y, lamp[0] - x) - yaw), 360), -1)
         self._world.place(x=x + self._dice.uniform(-0.05, 0.05), y=y, yaw=yaw + math.radians(turn), tilt=0)
         looks, goals = [], []
-        for lit, state, other, word in ((True, "lit", "unlit", "on"), (False, "unlit", "lit", "off")):
-            self._world.state["lamp"] = lit
-            self._world.show()
-            Image.fromarray(self._camera.colour()).save(panel / f"{state}.jpg", quality=92)
-            looks.append({"picture": f"{state}.jpg", "box": self._camera.box("lamp"), "reads": state})
+        for state, other, word in (("lit", "unlit", "on"), ("unlit", "lit", "off")):
+            looks.append(self._look("lamp", state, panel))
             check = {"look_at": "the lamp", "lamp": state, "kind": "state", "view": {"turn": turn}, "within": "2s"}
             route = {"when": {"the lamp": other}, "steps": [{"press": "light switch"}]}
             goals.append({"say": [f"turn {word} the lights"], "checks": [check], "routes": [route]})
@@ -60,20 +57,35 @@ class Visit:
         x1, y1, x2, y2 = box("pump slot")
         lever = [x1 - 4, y1 - 4, x2 + 4, y2 + 4]
         screen = {"name": "main", "picture": "main.jpg", "controls": {"pump switch": lever}}
-        write(panel / "panel.yaml", version=1, screens=[screen | {"lamps": {"pump lamp": box("pump lamp")}}])
+        looks = []
         for word, state in (("on", "lit"), ("off", "unlit")):
+            looks.append(self._look("pump lamp", state, panel))
             check = {"look_at": "pump lamp", "lamp": state, "kind": "state", "within": "2s"}
             self._task(f"pump-{word}", f"Turn {word} the pump", {"press": "pump switch"}, check)
+        write(panel / "panel.yaml", version=1, screens=[screen], things=[{"name": "pump lamp", "looks": looks}])
+
+    def teach_knob(self) -> None:
+        """Stores the knob and its display."""
+        panel, box = self._folder / "panels/level", self._camera.box
+        self._photograph("knob", panel / "main.jpg")
+        parts = {"controls": {"knob": box("level knob")}, "displays": {"display": box("knob display")}}
+        write(panel / "panel.yaml", version=1, screens=[{"name": "main", "picture": "main.jpg"} | parts])
 
     def write_tasks(self) -> None:
-        """The keypad and the knob are not taught. Their names are read as they are printed."""
+        """The keypad is not taught. Its names are read as they are printed."""
         for name, number in devices.KEYS.items():
             self._task(name.lower(), f"Choose {name}", {"press": name}, _shows(number))
         for level in (17, 18, 22, 23):
             until = {"look_at": "the display", "shows": level, "each": 1}
             self._task(
-                f"level-{level}", f"Set the level to {level}", {"rotate": "LEVEL", "until": until}, _shows(level)
+                f"level-{level}", f"Set the level to {level}", {"rotate": "the knob", "until": until}, _shows(level)
             )
+
+    def _look(self, lamp: str, state: str, panel: Path) -> dict[str, object]:
+        self._world.state[lamp] = state == "lit"
+        self._world.show()
+        Image.fromarray(self._camera.colour()).save(panel / f"{state}.jpg", quality=92)
+        return {"picture": f"{state}.jpg", "box": self._camera.box(lamp), "reads": state}
 
     def _task(self, name: str, goal: str, step: Mapping[str, object], check: Mapping[str, object]) -> None:
         write(self._folder / f"tasks/{name}.yaml", version=1, goal=goal, steps=[step], checks=[check])
