@@ -39,6 +39,8 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 		"repeats: 1\ngoals: [go]\nconditions:\n- {name: a, memory: maybe}":      ":4: conditions.1.memory",
 		"repeats: 1\ngoals: [go]\nconditions:\n- {name: a, stratgy: plain}":     "did you mean strategy",
 		"repeats: 1\ngoals: [go]\nconditions:\n- {strategy: plain, memory: on}": ":4: conditions.1.name",
+		"repeats: 1\ngoals: [go]\ntruth: ./truth.sh -v":                         ":3: truth starts with ./truth.sh",
+		"repeats: 1\ngoals: [go]\nreset: reset.sh":                              "write ./reset.sh",
 		"version: 2\nrepeats: 1\ngoals: [go]":                                   "update tci",
 	} {
 		if _, err := Load(testkit.File(t, "study.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {

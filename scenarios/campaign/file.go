@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -96,7 +97,7 @@ func Load(path string) (*File, error) {
 	c.Need(f.Repeats > 0, "repeats", "must say how often each goal is tried under each condition, such as 10")
 	c.Need(f.Repeats <= maxTrials/max(1, len(f.Goals)*len(f.Conditions)), "repeats", "makes more than the limit of %d trials", maxTrials)
 	c.Need(f.Timeout > 0, "command_timeout", "is %s; use a positive duration such as 5m", f.Timeout)
-	checkCommands(c, "", f.Reset, f.Truth)
+	f.checkCommands(c, "", f.Reset, f.Truth)
 	goals, conditions := map[string]bool{}, map[string]bool{}
 	for i := range f.Goals {
 		key := yamlfile.Item("goals", i)
@@ -117,7 +118,7 @@ func Load(path string) (*File, error) {
 
 func (f *File) readGoal(c *yamlfile.Checker, key string, g *Goal) {
 	c.Need((g.Words == "") != (g.TaskFile == ""), key, "needs either `goal: WORDS` or `task: FILE`")
-	checkCommands(c, key+".", g.Reset, g.Truth)
+	f.checkCommands(c, key+".", g.Reset, g.Truth)
 	g.Reset, g.Truth = cmp.Or(g.Reset, f.Reset), cmp.Or(g.Truth, f.Truth)
 	var err error
 	if g.TaskFile == "" {
@@ -149,12 +150,24 @@ func checkName(c *yamlfile.Checker, key string, name *string, taken map[string]b
 	taken[strings.ToLower(*name)] = true
 }
 
-// checkCommands has the shell parse them, and run nothing.
-func checkCommands(c *yamlfile.Checker, prefix, reset, truth string) {
+var program = regexp.MustCompile(`^[\w./-]+(\s|$)`)
+
+// checkCommands has the shell parse them and find their first programs, and run nothing.
+func (f *File) checkCommands(c *yamlfile.Checker, prefix, reset, truth string) {
 	for _, command := range [][2]string{{"reset", reset}, {"truth", truth}} {
-		if command[1] != "" && c.Err == nil {
-			said, err := exec.Command("sh", "-n", "-c", command[1]).CombinedOutput()
-			c.Need(err == nil, prefix+command[0], "is no shell command: %s", strings.TrimSpace(string(said)))
+		if command[1] == "" || c.Err != nil {
+			continue
+		}
+		said, err := exec.Command("sh", "-n", "-c", command[1]).CombinedOutput()
+		c.Need(err == nil, prefix+command[0], "is no shell command: %s", strings.TrimSpace(string(said)))
+		switch name := strings.TrimSpace(program.FindString(command[1])); {
+		case strings.Contains(name, "/"):
+			path, _ := filepath.Abs(f.Path(name))
+			_, err = exec.LookPath(path)
+			c.Need(err == nil, prefix+command[0], "starts with %s, which is missing or not executable", name)
+		case name != "":
+			err = exec.Command("sh", "-c", `command -v -- "$0"`, name).Run()
+			c.Need(err == nil, prefix+command[0], "starts with %s, which is not on the PATH; for a script beside this file, write ./%[1]s", name)
 		}
 	}
 }
