@@ -160,8 +160,8 @@ conditions: [{name: as taught, memory: on}, {name: learning, memory: learn}]
 	t.Log(&first.stderr, &second.stderr)
 	b.Go("file://" + filepath.Join(r.dir, "study-results", "table.html"))
 	b.Shot("table")
-	a, b := table.Conditions[0], table.Conditions[1]
-	if table.Done != 2**repeats || a.CutShort+b.CutShort != 1 || a.FalseVerified.Count+b.FalseVerified.Count > 0 {
+	one, two := table.Conditions[0], table.Conditions[1]
+	if table.Done != 2**repeats || one.CutShort+two.CutShort != 1 || one.FalseVerified.Count+two.FalseVerified.Count > 0 {
 		t.Errorf("got %+v", table)
 	}
 }
