@@ -54,7 +54,7 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
-PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
+PATIENT := internal/(memory|paneledit|show|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
