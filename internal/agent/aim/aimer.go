@@ -55,7 +55,8 @@ type control struct {
 	// operated is the last target that was acquired under the name.
 	operated Target
 	// reached is what Reach found, until it is used.
-	reached  Target
+	reached Target
+	// searched is true once a search for it has found nothing.
 	searched bool
 	corrections
 	used int // The epoch in which it was last asked for.

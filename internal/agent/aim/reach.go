@@ -13,22 +13,37 @@ import (
 // Reach brings the robot to where it would operate a control, so that the checks' views start from there. With square,
 // it approaches even one that is within reach. What stands in the way is left for Acquire to meet again, and to tell.
 func (a *Aimer) Reach(ctx context.Context, name string, square bool) error {
-	for try := 0; a.Driver.Armed && !a.Plain; try++ {
+	if !a.Driver.Armed || a.Plain {
+		return nil
+	}
+	trip := a.Driver.Excursion(nav.StartMark)
+	_, err := trip.Step(ctx, core.Action{Verb: core.Approach}, func() (bool, error) { return true, a.reachAndMend(ctx, name, square) })
+	// The robot may stand at another device by now, whose display says nothing of the goal.
+	if declined, _ := errors.AsType[DeclinedError](err); declined.missing {
+		a.closeUp = false
+		return trip.Return(ctx)
+	}
+	return PassOver(err)
+}
+
+func (a *Aimer) reachAndMend(ctx context.Context, name string, square bool) error {
+	for try := 0; ; try++ {
 		shot, err := a.Driver.Look(ctx)
 		if err != nil {
 			return err
 		}
 		target, err := a.reach(ctx, name, shot, square)
-		if declined, _ := errors.AsType[DeclinedError](err); !declined.Flawed() || try == len(remedies) {
-			if err == nil {
-				a.control(name, target.Epoch).reached = target
-			}
-			return PassOver(err)
-		} else if err := a.Mend(ctx, target, declined); err != nil {
+		if err == nil {
+			a.control(name, target.Epoch).reached = target
+		}
+		declined, _ := errors.AsType[DeclinedError](err)
+		if !declined.Flawed() || try == len(remedies) {
+			return err
+		}
+		if err := a.Mend(ctx, target, declined); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 // reach finds a control, by a search if need be, and goes close enough.
@@ -45,9 +60,8 @@ func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bo
 		if c.searched || !a.MaySearch() {
 			break
 		}
-		c.searched = true
 		found, failure := a.Search(ctx, name, func(shot nav.Shot, promising bool) (bool, error) { return a.shows(ctx, name, shot, promising) })
-		if failure != nil {
+		if c.searched = !found; failure != nil {
 			return target, failure
 		}
 		if found || err == nil {
@@ -57,8 +71,8 @@ func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bo
 			return a.reach(ctx, name, shot, true)
 		}
 	}
-	if unclear && declined.missing && c.searched && !a.touched {
-		err = DeclinedError{Reason: declined.Reason + "; the robot looked all round, so it is elsewhere, or something covers it"}
+	if unclear && declined.missing && a.searches > 0 && !a.touched {
+		err = DeclinedError{Reason: declined.Reason + "; the robot looked all round, so it is elsewhere, or something covers it", missing: true}
 	}
 	return target, err
 }
@@ -89,7 +103,9 @@ func (a *Aimer) shows(ctx context.Context, name string, shot nav.Shot, promising
 	}
 	declined, _ := errors.AsType[DeclinedError](err)
 	// From across a room, the detector takes a picture or a handle for a switch, so a bare kind counts only from close up.
-	doubted := target.guessed || a.unlikeStored(target) || (target.byKind && !a.closeUp && a.Driver.Can(core.Approach))
+	// So does a stored panel's rough match, once a first search has ended at the wrong one.
+	unsure := target.byKind || (target.rough && a.searches > 1)
+	doubted := target.guessed || a.unlikeStored(target) || (unsure && !a.closeUp && a.Driver.Can(core.Approach))
 	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !doubted), PassOver(err)
 }
 

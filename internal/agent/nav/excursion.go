@@ -12,8 +12,8 @@ const (
 	workMark = "_work"
 	// ViewMark is where the robot returns to from a check's view, and DetourMark from a further viewpoint.
 	ViewMark, DetourMark = "_back", "_view"
-	// SearchMark is where a search began.
-	SearchMark = "_search"
+	// StartMark is where the robot set out for its first control, and SearchMark where a search began.
+	StartMark, SearchMark = "_start", "_search"
 )
 
 // Excursion takes the robot away from a pose, and brings it back.
