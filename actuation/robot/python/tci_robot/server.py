@@ -26,7 +26,8 @@ class _Inbox:
 
     def __init__(self, clock: Callable[[], int]) -> None:
         self._clock = clock
-        self._batches: queue.SimpleQueue[tuple[int, list[Message]]] = queue.SimpleQueue()
+        # SimpleQueue.get can wait for ever if a signal comes as its timeout ends, and no lapse would then be noticed.
+        self._batches: queue.Queue[tuple[int, list[Message]]] = queue.Queue()
 
     def put(self, messages: list[Message]) -> None:
         waiting = self._batches.qsize()
