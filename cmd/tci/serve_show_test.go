@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -52,7 +53,7 @@ func (p *teacher) do(button string) {
 	}
 }
 
-// press taps the proposed control that is nearest the middle, and presses it once the robot has come close.
+// press taps the proposed control that is nearest the middle, or else the middle, and presses it once the robot has come close.
 func (p *teacher) press(name string) {
 	p.t.Helper()
 	for steps, tries := len(p.state.Steps), 0; len(p.state.Steps) == steps; tries++ {
@@ -63,7 +64,7 @@ func (p *teacher) press(name string) {
 					nearest = part.Box
 				}
 			}
-			tap(p.b, "#question img", nearest.Centre())
+			tap(p.b, "#question img", cmp.Or(nearest, middle).Centre())
 			p.b.Fill("#question [name=control]", name)
 		}
 		if look(p.t, p.b, "show-control"); tries > 3 {
