@@ -56,8 +56,8 @@ type control struct {
 	operated Target
 	// reached is what Reach found, until it is used.
 	reached Target
-	// searched is true once a search for it has found nothing.
-	searched bool
+	// searched is true once a search for it has found nothing, and recalled once the memory has been sure of it from close up.
+	searched, recalled bool
 	corrections
 	used int // The epoch in which it was last asked for.
 }
@@ -163,6 +163,9 @@ func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
 	}
 	a.Planner.Credit(planner.SourceMemory)
 	target.Box, target.Recalled, target.rough = box, true, !sure
+	if sure && a.closeUp {
+		a.control(name, shot.Epoch).recalled = true
+	}
 	return target, a.note(target, planner.Grounding{Found: true, Box: box, Source: planner.SourceMemory})
 }
 

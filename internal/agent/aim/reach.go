@@ -60,7 +60,7 @@ func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bo
 		if c.searched || !a.MaySearch() {
 			break
 		}
-		found, failure := a.Search(ctx, name, func(shot nav.Shot, promising bool) (bool, error) { return a.shows(ctx, name, shot, promising) })
+		found, failure := a.searchFor(ctx, name)
 		if c.searched = !found; failure != nil {
 			return target, failure
 		}
@@ -87,9 +87,23 @@ func (a *Aimer) hasLargePanel(ctx context.Context, target Target) bool {
 	return !able || slices.ContainsFunc(leads, func(lead core.Box) bool { return !lead.Rect().In(inner) })
 }
 
-// unlikeStored is true of a control that only its kind speaks for, where a stored one of that name may be in the room.
+// unlikeStored is true of a control that only its kind speaks for, where a stored one of that name may be elsewhere in the room.
 func (a *Aimer) unlikeStored(target Target) bool {
-	return target.byKind && a.Memory.Stores(target.Name)
+	atStored := a.closeUp && a.control(target.Name, target.Epoch).recalled
+	return target.byKind && !atStored && a.Memory.Stores(target.Name)
+}
+
+// searchFor leaves the memory at the device that it was at, if nothing is found.
+func (a *Aimer) searchFor(ctx context.Context, name string) (found bool, err error) {
+	if a.Memory != nil {
+		before := a.Memory.Panel
+		defer func() {
+			if !found {
+				a.Memory.Panel = before
+			}
+		}()
+	}
+	return a.Search(ctx, name, func(shot nav.Shot, promising bool) (bool, error) { return a.shows(ctx, name, shot, promising) })
 }
 
 // shows is a search's test for a control. It asks a model only about a view that has some panel in it.

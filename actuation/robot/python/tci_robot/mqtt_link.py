@@ -57,7 +57,7 @@ class MqttLink:
         elif ca_file or cert_file or key_file:
             raise ValueError("certificates were given for a broker without TLS; use mqtts://")
         self._opened = self._online = False
-        self._first_try: queue.SimpleQueue[str] = queue.SimpleQueue()  # Its trouble, or "".
+        self._first_try: queue.Queue[str] = queue.Queue()  # Its trouble, or "".
         self._trouble = ""
 
     def open(self, deliver: Deliver, will: bytes) -> None:
