@@ -193,7 +193,7 @@ func (l *link) claim(ctx context.Context, timeout time.Duration) error {
 	case stopped:
 		return core.Unusable("robot: it was stopped while this run waited for it")
 	case !granted && held:
-		return core.Unusable("robot: another runtime is driving it; stop that one first")
+		return core.Unusable("robot: %w", core.ErrRobotBusy)
 	case !granted:
 		return core.Unusable("robot: it granted no lease within %s", timeout)
 	}

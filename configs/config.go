@@ -193,7 +193,7 @@ func (c Config) Secrets() secret.Filter {
 func (c Config) MarshalJSON() ([]byte, error) {
 	c.Camera.URL, c.Robot.MQTT.Broker = secret.Mask(c.Camera.URL), secret.Mask(c.Robot.MQTT.Broker)
 	c.Serve.MQTT.Broker = secret.Mask(c.Serve.MQTT.Broker)
-	c.FallbackModels = slices.Clone(c.FallbackModels) // Or the caller's would be masked too.
+	c.FallbackModels, c.Serve.Models = slices.Clone(c.FallbackModels), slices.Clone(c.Serve.Models) // Or the caller's would be masked too.
 	models, _ := c.models()
 	for _, model := range models {
 		model.URL = secret.Mask(model.URL)

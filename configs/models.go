@@ -3,6 +3,7 @@ package configs
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,13 +53,36 @@ func (c *Config) models() ([]*Model, []string) {
 	for i := range c.FallbackModels {
 		models, keys = append(models, &c.FallbackModels[i]), append(keys, yamlfile.Item("fallback_models", i))
 	}
+	for i := range c.Serve.Models {
+		models, keys = append(models, &c.Serve.Models[i]), append(keys, yamlfile.Item("serve.models", i))
+	}
 	return models, keys
+}
+
+// ModelNames lists every model that the config names, each once.
+func (c Config) ModelNames() (names []string) {
+	models, _ := c.models()
+	for _, model := range models {
+		if model.Name != "" && !slices.Contains(names, model.Name) {
+			names = append(names, model.Name)
+		}
+	}
+	return names
+}
+
+// WithModel makes the first section of this name the main model. For any other name, the config stays as it is.
+func (c Config) WithModel(name string) Config {
+	models, _ := c.models()
+	if i := slices.IndexFunc(models, func(m *Model) bool { return name != "" && m.Name == name }); i >= 0 {
+		c.Model = *models[i]
+	}
+	return c
 }
 
 func (c *checker) answerers(config *Config) {
 	models, keys := config.models()
 	for i, model := range models {
-		c.Need(*model != Model{} || !strings.HasPrefix(keys[i], "fallback_models"), keys[i], "is empty; name a model, such as ollama:qwen3-vl:2b-instruct")
+		c.Need(*model != Model{} || !strings.Contains(keys[i], "models"), keys[i], "is empty; name a model, such as ollama:qwen3-vl:2b-instruct")
 		c.model(*model, keys[i])
 	}
 	c.Need(config.UnsureBelow >= 0 && config.UnsureBelow <= 1, "unsure_below", "is %g; use a probability from 0 to 1, such as 0.7", config.UnsureBelow)

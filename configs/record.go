@@ -21,6 +21,8 @@ type Record struct {
 	// MinFree is the room on the disk below which no new motion starts.
 	MinFree  Size   `yaml:"min_free"`
 	Pictures string `yaml:"pictures"`
+	// Video keeps what a live camera saw during each run.
+	Video bool `yaml:"video"`
 }
 
 // Size is an amount of disk with its unit, such as 20GB.
@@ -52,4 +54,5 @@ func (c *checker) record(r Record) {
 	// 30m is easily meant as months.
 	c.Need(r.MaxAge == 0 || r.MaxAge >= time.Hour, "record.max_age", "is %s; use an hour or more, such as 30d", r.MaxAge)
 	c.OneOf(r.Pictures, "record.pictures", []string{AllPictures, PanelPictures})
+	c.Need(!r.Video || r.Pictures != PanelPictures, "record.video", "would keep whole frames, which record.pictures: panel forbids; leave out one")
 }

@@ -68,3 +68,4 @@ limits:
 #   max_size: 20GB # The oldest runs are deleted past either cap. Without them, none is.
 #   max_age: 30d
 #   pictures: panel # Keeps only crops of panels, where people may be in view.
+#   video: false # true keeps each run's video, and needs pictures: all.

@@ -37,6 +37,8 @@ type Serve struct {
 	// Tasks is a folder of task files.
 	Tasks string `yaml:"tasks"`
 	MQTT  MQTT   `yaml:"mqtt"`
+	// Models are more that a request may name.
+	Models []Model `yaml:"models"`
 }
 
 // Token comes from the environment, and may be empty.

@@ -1,6 +1,12 @@
 package core
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrRobotBusy says that the robot's lease is held by another.
+var ErrRobotBusy = errors.New("another runtime is driving it; stop that one first")
 
 // UnusableError says that a camera, model or robot could not be used, as
 // opposed to a mistake in what the user gave.

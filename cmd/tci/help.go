@@ -19,7 +19,7 @@ import (
 // groups order the help. A command that is in none is listed last.
 var groups = []struct{ title, commands string }{
 	{"Set up:", "demo init doctor sim robot"},
-	{"Run:", "run serve report replay export"},
+	{"Run:", "run serve mcp report replay export"},
 	{"See and teach:", "teach panels read ground watch"},
 	{"Measure:", "trials eval prompt"},
 }

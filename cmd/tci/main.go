@@ -70,7 +70,7 @@ Exit status: 0 verified or fine, 1 failed or impossible, 2 bad usage, config or 
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "log details to standard error")
 	root.AddCommand(a.demoCommand(), a.runCommand(), a.simCommand(), a.groundCommand(), a.watchCommand(), a.evalCommand(), a.trialsCommand(), a.replayCommand())
 	root.AddCommand(a.robotCommand(), a.teachCommand(), a.readCommand(), a.panelsCommand(), a.promptCommand())
-	root.AddCommand(a.reportCommand(), a.exportCommand(), a.initCommand(), a.doctorCommand(), a.serveCommand())
+	root.AddCommand(a.reportCommand(), a.exportCommand(), a.initCommand(), a.doctorCommand(), a.serveCommand(), a.mcpCommand())
 	a.describe(root)
 	return root
 }

@@ -21,15 +21,17 @@ import (
 func (a *app) replayCommand() *cobra.Command {
 	var flags modelFlags
 	v := &videoReplay{episode: episode{clock: core.WallClock{}}}
-	var recordDir string
+	var recordDir, topic string
 	cmd := &cobra.Command{
-		Use:   "replay VIDEO|RUN",
+		Use:   "replay VIDEO|BAG|RUN",
 		Short: "Run the loop over a first-person video, or go over a recorded run",
 		Long: `Of a VIDEO, with --goal or --task: say what the loop reads, what it would do, and its verdict. No robot is used.
+A ROS BAG's image topic is replayed as a video, with its own times.
 
 Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
 comes out otherwise. With --model, also show where that model would differ.`,
 		Example: `  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
+  tci replay rosbag2_kitchen --topic /camera/color/image_raw --task heat-soup.yaml
   tci replay runs/RUN --model openai:other`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -37,7 +39,13 @@ comes out otherwise. With --model, also show where that model would differ.`,
 			if err != nil {
 				return err
 			}
-			if v.path = args[0]; filepath.Base(v.path) == "events.jsonl" {
+			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
+			if v.path, v.config = args[0], config; isBag(v.path) {
+				return a.recorded(&v.episode, func() error { return v.runBag(cmd.Context(), topic) })
+			} else if _, err := os.Stat(v.path); err == nil && topic != "" {
+				return errors.New("--topic is for a ROS bag, and " + v.path + " is none")
+			}
+			if filepath.Base(v.path) == "events.jsonl" {
 				v.path = filepath.Dir(v.path)
 			}
 			if info, err := os.Stat(v.path); err != nil {
@@ -49,14 +57,13 @@ comes out otherwise. With --model, also show where that model would differ.`,
 			} else if info.IsDir() {
 				return a.replayRun(cmd.Context(), v.path, config)
 			}
-			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
-			v.config = config
 			return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
 		},
 	}
 	flags.add(cmd.Flags())
 	cmd.Flags().StringVar(&v.goal, "goal", "", "the `GOAL` of the person in the video")
 	cmd.Flags().StringVar(&v.taskFile, "task", "", "a task `FILE`, in place of a goal")
+	cmd.Flags().StringVar(&topic, "topic", "", "a bag's image `TOPIC`, if it has several")
 	cmd.Flags().StringVar(&v.annotated, "annotate", "", "write the video with its timeline to this MP4 `FILE`")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the replay's folder (default runs)")
 	return cmd

@@ -120,6 +120,7 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 		return err
 	}
 	defer camera.Close()
+	defer e.film(camera)()
 	return e.drive(parts, func(s session.Session) (record.Result, error) {
 		return s.Run(ctx, camera, lens, func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, e.config.Robot, wire.OpenSerial) })
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -39,7 +40,7 @@ func (s *service) options() daemon.Options {
 		Dial:      func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) },
 		Exclusive: c.Robot.Serial.Device != "", ConnectTimeout: c.Robot.ConnectTimeout,
 		Models: map[string]func(context.Context) error{},
-		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(),
+		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(), Skill: s.skill(),
 	}
 	for _, model := range s.parts.models {
 		name := model.Name
@@ -81,7 +82,7 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	s.busy.Store(true)
 	defer s.busy.Store(false)
 	defer av.GiveBack() // The next request may be hours away.
-	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
+	e := &episode{config: s.config.WithModel(job.Model), clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
 	e.attendant = func(wired *session.Session) {
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
@@ -102,14 +103,20 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		e.printer.Also = nil
 		e.printer.Say("ended", e.summary.Error)
 	}
-	return s.outcome(e.summary)
+	outcome := s.outcome(e.summary)
+	if errors.Is(err, core.ErrRobotBusy) {
+		outcome.Code = daemon.Busy
+	}
+	return outcome
 }
 
 func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error {
-	// The planner is copied before its first use, and the models are handed back unwatched.
-	parts := *s.parts
+	parts, err := s.answerersFor(e.config)
+	if err != nil {
+		return err
+	}
 	for _, model := range parts.models {
-		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask)
+		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask) // It is handed back unwatched.
 		if strings.HasPrefix(model.Name, "manual:") {
 			job.Offer(model)
 		}
@@ -126,6 +133,7 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	if err := e.assign(ctx, &parts); err != nil {
 		return err
 	}
+	defer e.film(s.camera)()
 	return e.drive(&parts, func(wired session.Session) (record.Result, error) { return wired.Run(ctx, s.camera, s.lens, job.Robot) })
 }
 

@@ -53,6 +53,8 @@ func (s *server) routes() map[string]handler {
 		"POST /v1/questions/{id}/answer":           s.answer,
 		"GET /v1/questions/{id}/pictures/{number}": s.questionPicture,
 		"GET /v1/frame":                            s.frame,
+		"GET /v1/look":                             s.look,
+		"GET /v1/goals":                            s.goals,
 		"GET /v1/tasks":                            s.tasks,
 		"POST /v1/panels":                          s.teach,
 		"GET /v1/runs":                             s.runs,

@@ -223,6 +223,7 @@ func TestTheDescriptionHasEveryRouteAndKey(t *testing.T) {
 	for name, value := range map[string]any{
 		"Order": daemon.Order{}, "Request": daemon.Request{}, "Status": statusWithEvents{}, "Part": daemon.Part{}, "Event": daemon.Event{},
 		"Question": daemon.Question{}, "Lesson": daemon.Lesson{}, "Run": run{}, "Label": record.Label{}, "Refusal": daemon.Refusal{},
+		"Look": daemon.Look{}, "Known": daemon.Known{},
 	} {
 		actual := testkit.Must(jsonschema.ForType(reflect.TypeOf(value), nil))
 		if got, want := slices.Sorted(maps.Keys(described.Components.Schemas[name].Properties)), slices.Sorted(maps.Keys(actual.Properties)); !slices.Equal(got, want) {

@@ -132,6 +132,20 @@ paths:
             Target-Box: {description: "Its x1,y1,x2,y2 in the full frame.", schema: {type: string}}
           content: {image/jpeg: {}}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/look:
+    get:
+      operationId: look
+      summary: The newest frame, with the controls found in it
+      responses:
+        "200": {description: The look., content: {application/json: {schema: {$ref: "#/components/schemas/Look"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/goals:
+    get:
+      operationId: listKnownGoals
+      summary: The goals, tasks and models that a request can name
+      responses:
+        "200": {description: The lists., content: {application/json: {schema: {$ref: "#/components/schemas/Known"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/tasks:
     get:
       operationId: listTasks
@@ -243,6 +257,41 @@ components:
         task_name: {type: string}
         confirm: {type: boolean, description: Have each control approved before it is operated.}
         dry_run: {type: boolean, description: "Send no motion, even when armed."}
+        place: {type: string, maxLength: 64, description: Where the robot goes first.}
+        model: {type: string, description: "One of the config's, in place of its main model."}
+        box: {$ref: "#/components/schemas/Box"}
+        frame: {type: string, description: "The look in which the box was drawn. Without it, the box is in the newest frame."}
+    Look:
+      type: object
+      required: [frame, age, size, jpeg, controls]
+      properties:
+        frame: {type: string, description: "Its name, for an order's box. The last 8 are kept."}
+        age: {type: number, description: Seconds since its capture.}
+        size: {type: array, items: {type: integer}, minItems: 2, maxItems: 2}
+        jpeg: {type: string, contentEncoding: base64, contentMediaType: image/jpeg}
+        controls:
+          type: array
+          items:
+            type: object
+            properties: {name: {type: string}, kind: {type: string}, box: {$ref: "#/components/schemas/Box"}, source: {type: string}}
+        panel: {type: string, description: The stored panel that was recognised.}
+        values: {type: object, description: "Its lamps and displays, with null for what cannot be read."}
+        note: {type: string}
+    Known:
+      type: object
+      required: [goals, tasks, models]
+      properties:
+        goals:
+          type: array
+          items:
+            type: object
+            properties:
+              say: {type: array, items: {type: string}, description: Its wordings. A name in braces stands for one of controls.}
+              controls: {type: array, items: {type: string}}
+              panel: {type: string}
+              place: {type: string}
+        tasks: {type: array, items: {type: object}, description: As /v1/tasks lists them.}
+        models: {type: array, items: {type: string}}
     Request:
       type: object
       required: [id, goal, state, armed, confirm, started]
@@ -259,6 +308,7 @@ components:
         reason: {type: string}
         warning: {type: string, description: For the person beside the robot.}
         error: {type: string, description: "Set if it was cut short, or a part could not be used."}
+        code: {type: string, enum: [busy], description: Set if the error is that another runtime drives the robot.}
         result: {type: object, description: What tci run --json prints. The status and the events leave it out.}
     Status:
       type: object

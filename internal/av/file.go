@@ -78,8 +78,8 @@ type Piece struct {
 // OpenFile opens a file's main video track and, if asked, its main sound track.
 // It refuses several pictures that have no times, for which FFmpeg would invent a rate.
 func OpenFile(path string, withSound bool) (*File, error) {
-	if isBag(path) {
-		return nil, errors.New("it is a ROS bag, and FFmpeg finds no times in one; save its image topic as a video at its true rate")
+	if IsBag(path) {
+		return nil, errors.New("it is a ROS bag, and FFmpeg finds no times in one; save its image topic with `tci-bag video`")
 	}
 	f, err := openFile(path, withSound)
 	if err != nil || f.video == nil || !untimed.MatchString(C.GoString(f.format.iformat.name)) {
@@ -98,7 +98,8 @@ func OpenFile(path string, withSound bool) (*File, error) {
 // untimed are FFmpeg's readers of bare pictures. It also picks them for any unknown file that has pictures inside.
 var untimed = regexp.MustCompile(`^(h26[134]|hevc|vvc|av1|obu|m4v|mpegvideo|vc1|mjpeg\w*|mpjpeg|rawvideo|image2\w*|\w+_pipe)$`)
 
-func isBag(path string) bool {
+// IsBag goes by the first bytes of a file.
+func IsBag(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false

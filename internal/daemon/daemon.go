@@ -41,6 +41,7 @@ type Options struct {
 	Secrets        secret.Filter
 	// Say is told what happens outside runs.
 	Say func(topic, text string)
+	Skill
 }
 
 // Daemon is safe for concurrent use.
@@ -54,6 +55,7 @@ type Daemon struct {
 	robot   *robot
 	video   *video
 	metrics *metrics
+	looks   looks
 	// admitting is held while a request is taken in, which waits for the disk. A stop needs only mu.
 	admitting sync.Mutex
 

@@ -33,6 +33,7 @@ type Order struct {
 	Confirm  bool   `json:"confirm"`
 	// DryRun sends no motion, even when the daemon is armed.
 	DryRun bool `json:"dry_run"`
+	Hints
 }
 
 // Decode reads one JSON value strictly, since a misspelt "confirm" must not go unnoticed.
@@ -60,7 +61,11 @@ func Decode(data []byte, into any) error {
 func (o Order) digest() string {
 	var task any
 	_ = json.Unmarshal(o.Task, &task) // So that spacing and the order of keys do not count.
-	text, _ := json.Marshal([]any{strings.Fields(o.Goal), task, o.TaskName, o.Confirm, o.DryRun})
+	keys := []any{strings.Fields(o.Goal), task, o.TaskName, o.Confirm, o.DryRun}
+	if o.hasHints() { // Stored digests of orders with no hints stay valid.
+		keys = append(keys, o.Hints)
+	}
+	text, _ := json.Marshal(keys)
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 

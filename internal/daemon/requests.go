@@ -42,6 +42,8 @@ type Outcome struct {
 	Warning string       `json:"warning,omitempty"`
 	// Error is set if the run was cut short, or a part could not be used.
 	Error string `json:"error,omitempty"`
+	// Code is Busy if the Error is that another runtime drives the robot.
+	Code string `json:"code,omitempty"`
 	// Result is what tci run --json prints.
 	Result json.RawMessage `json:"result,omitempty"`
 }
@@ -70,6 +72,9 @@ func (d *Daemon) Submit(order Order) (request Request, fresh bool, err error) {
 	}
 	job := &Job{daemon: d, done: make(chan struct{}), Confirm: order.Confirm || d.options.Confirm}
 	if job.Goal, job.Task, err = d.read(order); err != nil {
+		return request, false, err
+	}
+	if err := d.hint(job, order.Hints); err != nil {
 		return request, false, err
 	}
 	request, err = d.begin(job, order)

@@ -240,7 +240,7 @@ func (e Event) Decode() (Data, error) {
 	for _, data := range []Data{
 		&Start{Settings: &Settings{}}, &Unfinished{}, &Heard{}, &Goal{}, &Call{}, &Checks{}, &State{}, &Step{}, &Ground{}, &Aim{}, &Acted{},
 		&Perceived{}, &Confirm{}, &NotDone{}, &Person{}, &Session{}, &Evidence{}, &Mark{}, &Findings{}, &Memory{},
-		&Truth{Truth: &Achieved{}}, &Summary{}, &core.Intent{}, &core.Reply{}, &core.Refusal{}, &core.Stop{},
+		&Truth{Truth: &Achieved{}}, &Summary{}, &core.Intent{}, &core.Reply{}, &core.Refusal{}, &core.Stop{}, &Video{},
 	} {
 		if data.EventName() != e.Event {
 			continue

@@ -30,7 +30,7 @@ type Reader struct {
 	Timeout time.Duration
 	Clock   core.Clock
 	Log     *zap.Logger
-	// Picture must close what it gets. Sent is its arrival, less its backlog.
+	// Picture must close what it gets. Sent is its arrival, less its backlog and any age that its sender declared.
 	Picture func(picture *av.Picture, sent time.Time)
 	// Sound is nil when nobody listens. Sent is the time of the first sample.
 	Sound func(samples []float32, sent time.Time)

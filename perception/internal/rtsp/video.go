@@ -78,7 +78,7 @@ func (t *videoTrack) receive(packet *rtp.Packet) {
 	if errors.Is(err, errMore) {
 		return
 	}
-	sent := arrival.Add(-t.meter.measure(arrival, packet.Timestamp))
+	sent := arrival.Add(-t.meter.measure(arrival, packet.Timestamp) - declaredAge(unit))
 	if t.damaged || err != nil {
 		t.damaged = err != nil && !packet.Marker
 		t.close()

@@ -1,0 +1,18 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>tci_interfaces</name>
+  <version>1.0.0</version>
+  <description>The Operate action, which has tci operate a control and verify the result.</description>
+  <maintainer email="tci@example.invalid">The tci project</maintainer>
+  <license>See the tci repository</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <buildtool_depend>rosidl_default_generators</buildtool_depend>
+  <depend>action_msgs</depend>
+  <exec_depend>rosidl_default_runtime</exec_depend>
+  <member_of_group>rosidl_interface_packages</member_of_group>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"tci/internal/av"
+)
+
+// bagTool is the Python kit's command for bags.
+const bagTool = "tci-bag"
+
+// isBag is true of a ROS 2 bag's folder, and of any file in one.
+func isBag(path string) bool {
+	if filepath.Base(path) == "metadata.yaml" || filepath.Ext(path) == ".zstd" {
+		path = filepath.Dir(path)
+	}
+	_, err := os.Stat(filepath.Join(path, "metadata.yaml"))
+	return err == nil || av.IsBag(path)
+}
+
+// runBag has the kit write the bag's image topic as a video with the same times, and replays that.
+func (v *videoReplay) runBag(ctx context.Context, topic string) error {
+	if v.goal == "" && v.taskFile == "" { // Before a long wait.
+		return errors.New(`say what was done in the bag, with --goal "..." or --task FILE`)
+	}
+	bag, err := filepath.Abs(v.path)
+	if err != nil {
+		return err
+	}
+	// A robot's /tmp is often in memory, and the records' disk has the room.
+	dir, err := os.MkdirTemp(v.record.Dir, "bag-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	done := v.printer.Busy("reading " + v.path)
+	v.path = filepath.Join(dir, filepath.Base(bag)+".mp4")
+	said, err := exec.CommandContext(ctx, bagTool, "video", "--topic="+topic, "--out="+v.path, bag).Output()
+	done()
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
+		words := strings.TrimPrefix(strings.TrimSpace(string(failed.Stderr)), "error: ")
+		return cmp.Or(context.Cause(ctx), errors.New(cmp.Or(words, bagTool+" ended with "+err.Error())))
+	} else if err != nil {
+		return fmt.Errorf("a bag is read by the Python kit's %s (%w); install it with `pip install './actuation/robot/python[bags]'`", bagTool, err)
+	}
+	v.printer.Say("bag", strings.TrimSpace(string(said)))
+	return v.run(ctx)
+}
