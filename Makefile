@@ -63,7 +63,7 @@ test: lint
 	(nice -n 19 go build -race ./scenarios/sim; nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$')) & \
 		$(GO_TEST) $$(go list ./... | grep -vE '^tci/($(PATIENT)|$(RACED))$$'); status=$$?; \
 		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
-	$(VENV)/pytest -q $(PYTHON_KIT)
+	scripts/ros-test & $(VENV)/pytest -q $(PYTHON_KIT); status=$$?; wait $$! && exit $$status
 	$(VENV)/pytest -q $(ROS_KIT)
 	$(TRAINING_PYTHON) -m pytest -q training
 
@@ -96,6 +96,12 @@ bench: build
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
+
+## ros: the ROS 2 kit on the physics robot, in the rooms of SEEDS, and the speed of its video bridge.
+.PHONY: ros
+ros:
+	@scripts/setup test
+	scripts/ros-test --standins -m 'slow or bench' -s $(ARGS)
 
 ## soak: run tci serve for SOAK while its camera, broker and model server are killed. It needs the label reader, and ARGS may name the model.
 soak: build

@@ -1,5 +1,7 @@
 """The ament_python package."""
 
+from pathlib import Path
+
 from setuptools import setup
 
 setup(
@@ -11,8 +13,9 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/tci_ros2"]),
         ("share/tci_ros2", ["package.xml"]),
-        ("share/tci_ros2/config", ["config/stretch.yaml"]),
+        ("share/tci_ros2/config", [str(file) for file in Path("config").iterdir()]),
+        ("share/tci_ros2/launch", ["launch/tci.launch.py"]),
     ],
     install_requires=["setuptools"],
-    entry_points={"console_scripts": ["robot = tci_ros2.node:main", "image_to_rtsp = tci_ros2.image_to_rtsp:main"]},
+    entry_points={"console_scripts": ["robot = tci_ros2.node:main", "image_to_rtsp = tci_ros2.image_to_rtsp:main", "operate = tci_ros2.operate:main"]},
 )

@@ -24,11 +24,15 @@ _FORMATS = {
     "uyvy": ("uyvy422", 2),
     "yuv422_yuy2": ("yuyv422", 2),
     "yuyv": ("yuyv422", 2),
+    **{f"bayer_{order}8": (f"bayer_{order}8", 1) for order in ("rggb", "bggr", "gbrg", "grbg")},
 }
 _STUCK_SECONDS = 5
 _RETRY_SECONDS = 1
 _TICKS = 90_000  # RTP's clock for video.
 _KEYFRAME_EVERY = 15
+# An H.264 SEI unit of unregistered user data, from which tci reads a picture's age in microseconds.
+_AGE_UNIT, _OLDEST = b"\0\0\0\1\x06\x05\x1ctci-frame-age-us%012d\x80", 10**12 - 1
+_FIRST_SLICE = re.compile(b"\0?\0\0\1[\x01\x21\x41\x61\x25\x45\x65]")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Frame:
     encoding: str
     step: int
     data: bytes | memoryview
+    captured: float | None = None
+    """When it was taken, by time.monotonic. With this, tci knows its age and needs no camera.latency."""
 
     def __post_init__(self) -> None:
         if self.encoding not in _FORMATS:
@@ -48,21 +54,34 @@ class Frame:
             raise ValueError("the image's size does not fit its data")
 
     @classmethod
-    def of(cls, rgb: NDArray[np.uint8]) -> "Frame":
+    def of(cls, rgb: NDArray[np.uint8], captured: float | None = None) -> "Frame":
         """From an array of height x width x 3, in the order red, green, blue."""
         height, width, _ = rgb.shape
-        return cls(width, height, "rgb8", 3 * width, rgb.tobytes())
+        return cls(width, height, "rgb8", 3 * width, rgb.tobytes(), captured)
 
     def converted(self) -> av.VideoFrame:
         """The picture in the colours that are encoded."""
         frame = av.VideoFrame(self.width, self.height, _FORMATS[self.encoding][0])
         plane = np.frombuffer(memoryview(frame.planes[0]), np.uint8).reshape(self.height, -1)
         plane[:, : self._row()] = np.ndarray((self.height, self._row()), np.uint8, self.data, strides=(self.step, 1))
+        if self.encoding.startswith("bayer"):  # FFmpeg's direct way gives the wrong levels.
+            frame = frame.reformat(format="rgb24")
         # 4:2:0 needs even sides, and a crop or a scale would move the pixels that tci aims with.
         return frame.reformat(format="yuv444p" if self.width % 2 or self.height % 2 else "yuv420p")
 
     def _row(self) -> int:
         return self.width * _FORMATS[self.encoding][1]
+
+
+def _with_age(packet: av.Packet, captured: float, began: float) -> av.Packet:
+    """The age counts up to the packet's RTP time, from which tci adds whatever holds the packet up on its way."""
+    data, now = bytes(packet), time.monotonic()
+    unit = _AGE_UNIT % min(max(0, round((now - captured) * 1e6)), _OLDEST)
+    start = first.start() if (first := _FIRST_SLICE.search(data)) else 0
+    aged = av.Packet(data[:start] + unit + data[start:])
+    aged.stream, aged.time_base, aged.is_keyframe = packet.stream, Fraction(1, _TICKS), packet.is_keyframe
+    aged.pts = aged.dts = round((now - began) * _TICKS)
+    return aged
 
 
 class Streamer:
@@ -124,7 +143,8 @@ class Streamer:
                 if frame is not last:
                     picture, last = frame.converted(), frame
                 picture.pts, picture.time_base = round((time.monotonic() - began) * _TICKS), Fraction(1, _TICKS)
-                output.mux(stream.encode(picture))
+                for packet in stream.encode(picture):
+                    output.mux(packet if frame.captured is None else _with_age(packet, frame.captured, began))
                 self.sent += 1
 
     def _complain(self, trouble: str) -> None:

@@ -39,8 +39,7 @@ def test_it_lists_its_tools_while_the_daemon_is_down_and_says_so_on_a_call():
         asyncio.run(talk(url))
 
 
-@pytest.mark.parametrize("lamp", ["off", pytest.param("on", marks=pytest.mark.slow)])
-def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_leaves_the_light_off(tmp_path, lamp):
+def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_light(tmp_path):
     async def cancel(here):
         said = []
 
@@ -55,13 +54,13 @@ def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_leaves_the_ligh
             assert (await asyncio.to_thread(Client(here.url, TOKEN).find("a").result, 20)).state == "cancelled"
             assert (await tools.call_tool("status", {"id": "a"})).structured_content["verdict"] == "unknown"
 
-    with lab(tmp_path, sim=("--set", f"lamp={lamp}")) as here:
+    with lab(tmp_path) as here:
         asyncio.run(cancel(here))
         code = example("mcp.md").replace("http://127.0.0.1:8420", here.url)
         said = subprocess.check_output([sys.executable, "-c", code], env=here.env, text=True)
         truth = here.truth()
     assert said.startswith("verified ")
-    assert (truth["achieved"], len(truth["contacts"]), truth["halts"]) == (True, lamp == "on", 1)
+    assert (truth["achieved"], len(truth["contacts"]), truth["halts"]) == (True, 1, 1)
 
 
 def test_an_agent_looks_is_refused_and_stops_but_cannot_arm(tmp_path):

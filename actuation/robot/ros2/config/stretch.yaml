@@ -7,10 +7,11 @@ tci_robot:
     max_speed: 0.2
     max_spin: 60.0
 
-    base: cmd_vel             # Or nav2, which looks out for obstacles.
+    base: nav2                # Or cmd_vel, which sees no obstacles.
+    places: ""                # A file such as places.yaml. Without it, go_to is not offered.
     cmd_vel_topic: /stretch/cmd_vel
     stamped: false            # Whether that topic takes TwistStamped.
-    nav2_spin: 57.3           # The behaviour server's max_rotational_vel. A slower turn goes through cmd_vel.
+    nav2_spin: 57.3           # The behaviour server's max_rotational_vel. A turn that must be slower is refused.
     odom_frame: odom
     base_frame: base_link
     facing: -90.0             # Where the robot works, from the base's x axis. Use 0 if that is straight ahead.

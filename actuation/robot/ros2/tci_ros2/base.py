@@ -1,16 +1,13 @@
 """Moves a base that drives straight and turns on the spot, through cmd_vel or Nav2."""
 
-import logging
 import math
 from collections.abc import Callable
 
-from tci_robot import BlockedError, Job
+from tci_robot import BlockedError, Job, UnreachableError
 from tci_ros2.geometry import Pose, wrap
 from tci_ros2.motion import Motion
 from tci_ros2.ports import Goal
 from tci_ros2.settings import Settings
-
-_log = logging.getLogger("tci_ros2")
 
 _GAIN = 2.0  # Per second: the speed asked for each unit of error.
 _SLOWEST_DRIVE, _SLOWEST_TURN = 0.01, 0.03  # Motors stall below some speed.
@@ -20,6 +17,7 @@ _SETTLE_SECONDS = 0.2
 # Nav2 stops once it is past its target, so a pose cannot be held to the servo's tolerance.
 _NEAR, _FACING = 0.03, math.radians(3)
 _TRIES = 3
+_CREEP_METRES = 0.02  # At the slowest speed, Nav2 overshoots by less than a fingertip may be off.
 
 
 def _allowance(amount: float, rate: float) -> float:
@@ -46,6 +44,10 @@ class Base:
 
         limits = min(_SLOWEST_DRIVE, speed), speed
         self._servo(job, error, lambda rate: self._motion.ros.velocity(rate, 0.0), limits, _DRIVE_TOLERANCE)
+
+    def shift(self, job: Job, metres: float, speed: float) -> None:
+        """Drives a short way, to the millimetre if it is repeated."""
+        self.drive(job, metres, speed)
 
     def turn(self, job: Job, angle: float, spin: float) -> None:
         """Turns by any angle, also past half a turn."""
@@ -121,18 +123,26 @@ class Nav2Base(Base):
 
     def drive(self, job: Job, metres: float, speed: float) -> None:
         """Sends DriveOnHeading or BackUp."""
-        ros = self._motion.ros
-        send = ros.drive_on_heading if metres > 0 else ros.back_up
+        nav2 = self._motion.ros.nav2
+        send = nav2.drive_on_heading if metres > 0 else nav2.back_up
         self._behave(job, lambda allowance: send(abs(metres), speed, allowance), _allowance(metres, speed))
 
+    def shift(self, job: Job, metres: float, speed: float) -> None:
+        """Stops short of a far target, and creeps to a near one."""
+        if abs(metres) > _CREEP_METRES:
+            self.drive(job, metres - math.copysign(_CREEP_METRES / 2, metres), speed)
+        else:
+            self.drive(job, metres, min(speed, _SLOWEST_DRIVE))
+
     def turn(self, job: Job, angle: float, spin: float) -> None:
-        """Sends Spin. That takes no speed, so a turn that must be slower goes through cmd_vel."""
+        """Sends Spin. That takes no speed, so a turn that must be slower than Nav2's own is refused."""
         own = math.radians(self._settings.nav2_spin)
         if spin < own:
-            _log.warning("turning without Nav2's collision check, as nav2_spin is over this command's limit")
-            super().turn(job, angle, spin)
-        else:
-            self._behave(job, lambda allowance: self._motion.ros.spin(angle, allowance), _allowance(angle, own))
+            raise UnreachableError(
+                f"Nav2 turns at {math.degrees(own):.0f} degrees a second, and the limit is {math.degrees(spin):.0f}; "
+                "raise limits.spin, or lower Nav2's max_rotational_vel and nav2_spin"
+            )
+        self._behave(job, lambda allowance: self._motion.ros.nav2.spin(angle, allowance), _allowance(angle, own))
 
     def _behave(self, job: Job, send: Callable[[float], Goal], allowance: float) -> None:
         result = self._motion.run(job, lambda: send(allowance), allowance + 1)

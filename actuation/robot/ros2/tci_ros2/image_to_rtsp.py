@@ -1,37 +1,35 @@
-"""The video node: ros2 run tci_ros2 image_to_rtsp --ros-args -r image:=TOPIC -p url:=rtsp://HOST:8554/head."""
+"""The video bridge: ros2 run tci_ros2 image_to_rtsp --ros-args -r image:=TOPIC -p url:=rtsp://HOST:8554/head."""
 
 import contextlib
 import logging
-import sys
+import time
 from typing import Any
 
-import rclpy
-from rclpy.executors import ExternalShutdownException
-from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
 from tci_robot.video import Frame, Streamer
+from tci_ros2.process import ros_node, spinning, text_parameter
+from tci_ros2.topics import MatchedSubscription, now, time_of
+
+_log = logging.getLogger("tci_ros2")
+
+_PLAUSIBLE_AGES = -0.05, 1
+_WARNING_SECONDS = 30
 
 
 def main() -> None:
     """Streams the topic until Ctrl-C or SIGTERM."""
-    logging.basicConfig(level=logging.INFO, format="%(levelname)s %(message)s")
-    rclpy.init()
-    node = Node("image_to_rtsp")
-    try:
-        with contextlib.closing(
-            Streamer(node.declare_parameter("url", "rtsp://127.0.0.1:8554/head").value)
-        ) as streamer:
+    with ros_node("image_to_rtsp") as node:
+        streamer, next_warning = Streamer(text_parameter(node, "url", "rtsp://127.0.0.1:8554/head")), 0.0
 
-            def on_image(m: Any) -> None:
-                streamer.offer(Frame(m.width, m.height, m.encoding, m.step, m.data))
+        def on_image(m: Any) -> None:
+            nonlocal next_warning
+            age = now(node) - time_of(node, m)
+            streamer.offer(Frame(m.width, m.height, m.encoding, m.step, m.data, time.monotonic() - age))
+            if not _PLAUSIBLE_AGES[0] < age < _PLAUSIBLE_AGES[1] and time.monotonic() > next_warning:
+                next_warning = time.monotonic() + _WARNING_SECONDS
+                _log.warning("an image is %.2f s old by its stamp; check the camera's clock, and use_sim_time", age)
 
-            newest_only = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
-            node.create_subscription(Image, "image", on_image, newest_only)
-            with contextlib.suppress(KeyboardInterrupt, ExternalShutdownException):
-                rclpy.spin(node)
-    except ValueError as error:
-        sys.exit(f"error: {error}")
-    finally:
-        rclpy.try_shutdown()
+        MatchedSubscription(node, Image, "image", on_image)
+        with contextlib.closing(streamer), spinning(node) as ending:
+            ending.wait()

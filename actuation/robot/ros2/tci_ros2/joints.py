@@ -31,18 +31,22 @@ class Joints:
 
     def state(self) -> JointState:
         """The latest. Raises BlockedError if there is none that is fresh."""
-        state = self._motion.ros.joint_state()
+        state = self._motion.ros.driver.joint_state()
         if not state or self._motion.ros.now() - state.stamp > STALE_SECONDS:
             raise BlockedError("there are no fresh joint_states")
         return state
 
+    def check(self, job: Job) -> None:
+        """Raises unless the joints may move."""
+        self._motion.check(job)
+        if not self._motion.ros.driver.homed():
+            raise BlockedError("the robot is not homed; call /home_the_robot")
+
     def send(self, job: Job, goal: Mapping[str, float], speed: float, effort: float | None = None) -> GoalResult:
         """Sends one goal, and returns the driver's word on it."""
         ros = self._motion.ros
-        self._motion.check(job)
-        if not ros.homed():
-            raise BlockedError("the robot is not homed; call /home_the_robot")
-        return self._motion.run(job, lambda: ros.move_joints(goal, speed, effort), _GOAL_SECONDS)
+        self.check(job)
+        return self._motion.run(job, lambda: ros.driver.move_joints(goal, speed, effort), _GOAL_SECONDS)
 
     def settle(self, job: Job, goal: Mapping[str, float]) -> float:
         """Waits until these joints are at rest, and returns how far the worst is from its goal."""

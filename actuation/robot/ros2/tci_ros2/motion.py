@@ -22,7 +22,7 @@ class Motion:
     def check(self, job: Job) -> None:
         """Raises unless the robot may move."""
         job.check()
-        if self.ros.runstopped():
+        if self.ros.driver.runstopped():
             raise RunstoppedError("the runstop is on")
 
     def ticks(self, job: Job, seconds: float, late: str) -> Iterator[None]:
@@ -62,7 +62,7 @@ class Motion:
         """Cancels the goal, zeroes the velocity and stops the joints. Each is tried even if another fails."""
         with ExitStack() as steps:
             # Stretch's driver lets a joint run on to its target after a cancel.
-            steps.callback(self.ros.stop_joints)
+            steps.callback(self.ros.driver.stop_joints)
             steps.callback(self.ros.velocity, 0.0, 0.0)
             if goal := self._goal:
                 goal.cancel()

@@ -2,19 +2,15 @@
 
 import argparse
 import logging
-import threading
 import time
 from collections.abc import Callable
 
-import rclpy
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.node import Node
-from rclpy.signals import SignalHandlerOptions
 from rclpy.utilities import remove_ros_args
 
-from tci_robot import LinkError, add_link_arguments, link_from, serve
+from tci_robot import add_link_arguments, link_from, serve
 from tci_ros2.ports import Ros
-from tci_ros2.rclpy_ports import RclpyPorts
+from tci_ros2.process import ros_node, spinning
+from tci_ros2.rclpy_ports import RclpyPorts, feed
 from tci_ros2.robot import RosRobot
 from tci_ros2.settings import Settings, settings_from
 
@@ -29,37 +25,17 @@ def main(make_robot: Callable[[Ros, Settings], RosRobot] = RosRobot) -> None:
     parser = argparse.ArgumentParser(description="Lets tci drive this ROS robot.")
     add_link_arguments(parser)
     flags = parser.parse_args(remove_ros_args()[1:])
-    logging.basicConfig(level=logging.INFO, format="%(levelname)s %(message)s")
-    # rclpy's own signal handler would shut ROS down before the halt could be published.
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    try:
-        _serve(Node("tci_robot", automatically_declare_parameters_from_overrides=True), flags, make_robot)
-    except (ValueError, LinkError) as error:
-        parser.exit(4 if isinstance(error, LinkError) else 2, f"error: {error}\n")
-    finally:
-        rclpy.try_shutdown()
-
-
-def _serve(node: Node, flags: argparse.Namespace, make_robot: Callable[[Ros, Settings], RosRobot]) -> None:
-    given = node.get_parameters_by_prefix("")
-    settings = settings_from({name: p.value for name, p in given.items() if name not in _ROS_OWN and "." not in name})
-    ports = RclpyPorts(node, settings)
-    robot = make_robot(ports, settings)
-    ports.feed(robot.camera)
-    if settings.stretch and "press" not in robot.actions():
-        _log.warning("press is not offered until effort_per_newton is set")
-    executor, ended = SingleThreadedExecutor(), threading.Event()
-    executor.add_node(node)
-
-    def spin() -> None:
-        try:
-            executor.spin()
-        finally:
-            ended.set()  # Without its topics, the robot must not go on taking commands.
-
-    threading.Thread(target=spin, name="ros", daemon=True).start()
-    try:
-        serve(robot, link_from(flags), lapse_ms=flags.lapse, until=ended)
-    finally:
-        time.sleep(_FLUSH_SECONDS)
-        executor.shutdown()
+    with ros_node("tci_robot") as node:
+        given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
+        settings = settings_from({name: v for name, v in given.items() if name not in _ROS_OWN and "." not in name})
+        robot = make_robot(RclpyPorts(node, settings), settings)
+        feed(node, settings, robot.camera)
+        if settings.stretch and "press" not in robot.actions():
+            _log.warning("press is not offered until effort_per_newton is set")
+        if settings.base == "cmd_vel":
+            _log.warning("base is cmd_vel, so only go_to looks out for obstacles")
+        with spinning(node) as ending:  # Without its topics, the robot must not go on taking commands.
+            try:
+                serve(robot, link_from(flags), lapse_ms=flags.lapse, until=ending)
+            finally:
+                time.sleep(_FLUSH_SECONDS)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from tci_ros2.geometry import Transform
+from tci_ros2.geometry import Pose, Transform
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ class Wheels(Protocol):
     def velocity(self, forward: float, turning: float) -> None:
         """Publishes on cmd_vel."""
 
+
+class Navigation(Protocol):
+    """Nav2."""
+
     def back_up(self, metres: float, speed: float, allowance: float) -> Goal:
         """Sends Nav2's BackUp. Both numbers are positive."""
 
@@ -65,6 +69,12 @@ class Wheels(Protocol):
 
     def spin(self, angle: float, allowance: float) -> Goal:
         """Sends Nav2's Spin."""
+
+    def navigate(self, frame: str, pose: Pose) -> Goal:
+        """Sends Nav2's NavigateToPose."""
+
+    def limit_speed(self, speed: float) -> None:
+        """Caps the speed of Nav2's controller. Zero lifts the cap."""
 
 
 class Driver(Protocol):
@@ -86,5 +96,13 @@ class Driver(Protocol):
         """Asks every joint to hold still, and does not wait."""
 
 
-class Ros(Clock, Frames, Wheels, Driver, Protocol):
+class Ros(Clock, Frames, Wheels, Protocol):
     """All of them."""
+
+    @property
+    def nav2(self) -> Navigation:
+        """It is there only with base: nav2, or with places."""
+
+    @property
+    def driver(self) -> Driver:
+        """Without a Stretch, it has no runstop and no joints."""

@@ -2,11 +2,13 @@
 
 import logging
 import math
+from collections.abc import Collection
 
 from tci_robot import (
     Approach,
     BlockedError,
     Drive,
+    GoTo,
     Job,
     Locate,
     Located,
@@ -25,6 +27,7 @@ from tci_ros2.camera import DepthCamera
 from tci_ros2.geometry import Pose
 from tci_ros2.joints import Head, Joints
 from tci_ros2.motion import Motion
+from tci_ros2.places import load_places
 from tci_ros2.ports import Ros
 from tci_ros2.settings import Settings
 from tci_ros2.stretch import StretchArm
@@ -32,6 +35,7 @@ from tci_ros2.stretch import StretchArm
 _log = logging.getLogger("tci_ros2")
 
 _MOST_MARKS = 64
+_NAVIGATION_SECONDS = 3600  # tci gives up sooner, and then halts the robot.
 _MOST_SLOPE = 0.7  # The z of a normal. A flatter surface has no front to stand at.
 
 
@@ -45,14 +49,20 @@ class RosRobot(Robot):
         self._settings, self._facing, self._motion = settings, math.radians(settings.facing), Motion(ros)
         self._base = (Nav2Base if settings.base == "nav2" else Base)(self._motion, settings)
         joints = Joints(self._motion)
-        self._arm, self._head = StretchArm(self._motion, joints, settings), Head(joints)
+        self._arm, self._head = StretchArm(self._motion, joints, self._base, settings), Head(joints)
         self._marks: dict[str, tuple[Pose, tuple[float, float] | None]] = {}
+        self._places = load_places(settings.places) if settings.places else {}
 
     def actions(self) -> tuple[str, ...]:
-        """Leaves out what needs a Stretch, and a press whose force is unknown, unless a subclass has its own."""
+        """Leaves out what lacks a Stretch, a known force or places, unless a subclass has its own."""
         lacking = () if self._settings.effort_per_newton else ("press",)
-        own = ("press", "retract", "look") if not self._settings.stretch else lacking
+        own: tuple[str, ...] = ("press", "retract", "look") if not self._settings.stretch else lacking
+        own += () if self._places else ("go_to",)
         return tuple(a for a in super().actions() if a not in own or getattr(type(self), a) is not getattr(RosRobot, a))
+
+    def places(self) -> Collection[str]:
+        """Those in the file of places."""
+        return self._places.keys()
 
     def halt(self) -> None:
         """Cancels the goal, zeroes the velocity and stops the joints."""
@@ -83,19 +93,19 @@ class RosRobot(Robot):
         goal = goal.shifted(-self._settings.stand_off, self._facing)
         if self._settings.stretch:
             goal = goal.shifted(-float(self._arm.tip()[0]), 0)
-        self._go_to(job, goal, command.speed, command.spin, command.metres)
+        self._drive_to(job, goal, command.speed, command.spin, command.metres)
         if self._settings.stretch:
             self._look_at(job, surface, math.radians(command.spin))
 
     def back_up(self, command: Drive, job: Job) -> None:
         """Moves away from where the robot works."""
         goal = self._base.pose().shifted(-command.metres, self._facing)
-        self._go_to(job, goal, command.speed, self.max_spin)
+        self._drive_to(job, goal, command.speed, self.max_spin)
 
     def strafe(self, command: Drive, job: Job) -> None:
         """Moves along the panel."""
         goal = self._base.pose().shifted(command.metres, self._facing + math.pi / 2)
-        self._go_to(job, goal, command.speed, self.max_spin)
+        self._drive_to(job, goal, command.speed, self.max_spin)
 
     def turn(self, command: Turn, job: Job) -> None:
         """Turns on the spot."""
@@ -125,11 +135,25 @@ class RosRobot(Robot):
         if command.pose not in self._marks:
             raise UnreachableError(f"there is no mark {command.pose!r}")
         pose, head = self._marks[command.pose]
-        self._go_to(job, pose, command.speed, command.spin)
+        self._drive_to(job, pose, command.speed, command.spin)
         if head:
             self._head.look(job, *head, math.radians(command.spin))
 
-    def _go_to(self, job: Job, goal: Pose, speed: float, spin: float, furthest: float = math.inf) -> None:
+    def go_to(self, command: GoTo, job: Job) -> None:
+        """Has Nav2 find the way, and then looks straight ahead."""
+        place, nav2 = self._places[command.place], self._motion.ros.nav2
+        self._draw_in(job)
+        nav2.limit_speed(command.speed)
+        try:
+            result = self._motion.run(job, lambda: nav2.navigate(place.frame, place.pose), _NAVIGATION_SECONDS)
+        finally:
+            nav2.limit_speed(0)
+        if not result.succeeded:
+            raise BlockedError(f"Nav2 did not reach {command.place}: {result.reason}")
+        if self._settings.stretch:
+            self._head.look(job, self._facing, 0, math.radians(command.spin))
+
+    def _drive_to(self, job: Job, goal: Pose, speed: float, spin: float, furthest: float = math.inf) -> None:
         if (distance := self._base.pose().towards(goal)[0]) > furthest:
             raise UnreachableError(f"the place to stand is {distance:.2f} m away, and the limit is {furthest:g}")
         self._draw_in(job)

@@ -19,7 +19,8 @@ class Settings:
     max_speed: float = 0.2
     max_spin: float = 60.0
 
-    base: str = "cmd_vel"
+    base: str = "nav2"
+    places: str = ""
     cmd_vel_topic: str = "/stretch/cmd_vel"
     stamped: bool = False
     nav2_spin: float = 57.3
@@ -59,6 +60,8 @@ def settings_from(parameters: Mapping[str, object]) -> Settings:
     settings = Settings(**values)
     if settings.base not in ("cmd_vel", "nav2"):
         raise ValueError(f"base is {settings.base!r}; use cmd_vel or nav2")
+    if settings.base == "nav2" and settings.max_spin < settings.nav2_spin:
+        raise ValueError(f"Nav2 turns faster than max_spin, {settings.max_spin}; lower its max_rotational_vel and nav2_spin")
     if settings.stretch and settings.facing != Settings.facing:
         raise ValueError(f"facing is {settings.facing}, but a Stretch's arm is at -90; use that, or stretch: false")
     return settings

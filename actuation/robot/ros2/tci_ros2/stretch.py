@@ -36,9 +36,8 @@ class _Plan:
 class StretchArm:
     """Lines the tip up with base and lift, and strokes with the arm until the driver reports contact."""
 
-    def __init__(self, motion: Motion, joints: Joints, settings: Settings) -> None:
-        self._motion, self._joints, self._settings = motion, joints, settings
-        self._base = Base(motion, settings)  # Nav2 cannot stop to the millimetre.
+    def __init__(self, motion: Motion, joints: Joints, base: Base, settings: Settings) -> None:
+        self._motion, self._joints, self._base, self._settings = motion, joints, base, settings
 
     def tip(self) -> Array:
         """Where the fingertip is, in the base's frame."""
@@ -63,6 +62,7 @@ class StretchArm:
 
     def press(self, job: Job, surface: Surface, force: float, count: int) -> None:
         """Counts each contact on the job, and leaves the tip clear of the surface."""
+        self._joints.check(job)
         effort = self._settings.effort_in_air + force * self._settings.effort_per_newton
         positions = self._joints.state().positions
         if any(abs(positions.get(name, 0)) > _MOST_SKEW for name in _WRIST):
@@ -103,7 +103,7 @@ class StretchArm:
         plan = self._plan(surface)
         for _ in range(_TRIES):
             if abs(plan.shift) > _ALIGNED:
-                self._base.drive(job, plan.shift, min(_SHIFT_SPEED, self._settings.max_speed))
+                self._base.shift(job, plan.shift, min(_SHIFT_SPEED, self._settings.max_speed))
             if abs(plan.rise) > _ALIGNED:
                 self._joints.reach(job, {_LIFT: plan.lift}, _LIFT_SPEED, _ALIGNED)
             plan = self._plan(surface)

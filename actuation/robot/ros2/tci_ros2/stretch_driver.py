@@ -14,7 +14,7 @@ from trajectory_msgs.msg import JointTrajectoryPoint
 
 from tci_ros2.goal import SentGoal
 from tci_ros2.ports import Goal, JointState
-from tci_ros2.topics import MatchedSubscription, stamp
+from tci_ros2.topics import MatchedSubscription, time_of
 
 
 class StretchDriver:
@@ -57,4 +57,4 @@ class StretchDriver:
         self._flags[topic] = bool(m.data)
 
     def _on_joints(self, m: Any) -> None:
-        self._joints = JointState(stamp(self._node, m), dict(zip(m.name, m.position, strict=False)))
+        self._joints = JointState(time_of(self._node, m), dict(zip(m.name, m.position, strict=False)))

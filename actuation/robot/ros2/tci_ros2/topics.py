@@ -19,7 +19,7 @@ def now(node: Node) -> float:
     return float(node.get_clock().now().nanoseconds * 1e-9)
 
 
-def stamp(node: Node, message: Any) -> float:
+def time_of(node: Node, message: Any) -> float:
     """A message's time. One that its driver left unstamped counts as new."""
     return float(message.header.stamp.sec + message.header.stamp.nanosec * 1e-9) or now(node)
 

@@ -59,6 +59,8 @@ class FakeRos:
         self.guarded = self.runstop = self.stuck = self.obstacle = False
         self.is_homed, self.silent_since = True, None
         self.touches, self.sent, self.fastest, self.on_step = [], [], np.zeros(2), lambda: None
+        self.nav2 = self.driver = self
+        self.blind, self.limits = [], []
         self.history = [(0, self.frames())]
         self.robot = RosRobot(self, settings_from({"effort_in_air": 20, "effort_per_newton": 2, **parameters}))
         self.robot.camera.lens = LENS
@@ -127,6 +129,7 @@ class FakeRos:
 
     def velocity(self, forward, turning):
         self.twist = forward, turning
+        self.blind += [self.twist] * any(self.twist)
 
     def behave(self, name, twist, amount):
         """Nav2 drives at a fixed speed until it is past its target."""
@@ -153,6 +156,22 @@ class FakeRos:
 
     def spin(self, angle, allowance):
         return self.behave("Spin", (0, math.copysign(1, angle)), abs(angle))
+
+    def navigate(self, frame, pose):
+        self.sent.append((frame, self.limits[-1]))
+        arrival = self.time + 2
+
+        def advance():
+            if self.time < arrival:
+                return None
+            self.pose = self.pose if self.obstacle else pose
+            return GoalResult(not self.obstacle, reason="no path")
+
+        self.goal = FakeGoal(advance)
+        return self.goal
+
+    def limit_speed(self, speed):
+        self.limits.append(speed)
 
     def runstopped(self):
         return self.runstop

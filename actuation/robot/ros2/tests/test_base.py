@@ -52,7 +52,7 @@ def test_a_stretch_backs_away_from_its_panel_with_the_arm_in_and_strafes_along_i
     assert_at(ros, start.x + 0.2, start.y, start.yaw)
 
 
-@pytest.mark.parametrize(("base", "spin", "sent"), [("cmd_vel", 60, []), ("nav2", 60, ["Spin"]), ("nav2", 40, [])])
+@pytest.mark.parametrize(("base", "spin", "sent"), [("cmd_vel", 60, []), ("nav2", 60, ["Spin"])])
 def test_a_turn_goes_the_long_way_and_never_over_its_spin(base, spin, sent):
     ros, yaws = FakeRos((0, 0, 3), base=base), []
     ros.on_step = lambda: yaws.append(ros.actual[1] * 0.02)
@@ -60,6 +60,17 @@ def test_a_turn_goes_the_long_way_and_never_over_its_spin(base, spin, sent):
     assert math.degrees(sum(yaws)) == pytest.approx(270, abs=3)
     assert ros.fastest[1] <= math.radians(spin)
     assert ros.sent == sent
+
+
+def test_by_default_nothing_moves_the_base_blind():
+    ros, button = FakeRos((0, 0.7, 0.3)), (0.4, -0.65, 0.9)
+    with pytest.raises(UnreachableError, match=r"raise limits\.spin"):
+        ros.robot.turn(Turn(90, 40), Job())
+    assert not ros.fastest.any()
+    ros.robot.approach(Approach(ros.aim(button), 1, 0.2, 60), Job())
+    ros.robot.strafe(Drive(0.1, 0.1), Job())
+    ros.robot.press(Press(ros.aim(button), 8, 1), Job())
+    assert (len(ros.touches), ros.blind) == (1, [])
 
 
 @each_base
@@ -95,7 +106,7 @@ def test_an_approach_brings_a_far_button_into_reach(base):
 
 
 def test_a_short_way_is_driven_only_if_it_takes_no_turning():
-    ros = FakeRos()
+    ros = FakeRos(base="cmd_vel")
     ros.robot.back_up(Drive(0.02, 0.1), Job())
     assert not ros.fastest.any()
     ros.robot.strafe(Drive(0.02, 0.1), Job())

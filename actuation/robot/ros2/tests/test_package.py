@@ -27,6 +27,7 @@ def test_the_sample_file_has_every_default():
         ({"facing": float("nan")}, "facing is nan"),
         ({"stamped": "yes"}, "such as False"),
         ({"base": "moveit"}, "cmd_vel or nav2"),
+        ({"max_spin": 30}, "max_rotational_vel"),
         ({"facing": 0}, "stretch: false"),
     ],
 )

@@ -28,6 +28,7 @@ _LONGEST_LINE = 400
 class _Shot:
     """A stored frame, with all that any event marked in it."""
 
+    file: str
     time: int
     boxes: dict[tuple[int, ...], tuple[str, messages.Color]] = field(default_factory=dict)
 
@@ -45,7 +46,7 @@ def export(run: Path, out: Path) -> str:
                 channels[topic].log(message if isinstance(message, bytes) else message.encode(), log_time=time)
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         raise BagError(f"the record in {run} is damaged ({error!r})") from error
-    lost = f"; left out, as missing or damaged: {', '.join(missing)}" if missing else ""
+    lost = f"; left out, as missing or damaged: {', '.join(dict.fromkeys(missing))}" if missing else ""
     return f"{out}: {len(events)} events on {len(channels)} topics{lost}"
 
 
@@ -86,31 +87,34 @@ def _words(event: Event) -> str:
     return json.dumps(event.data, ensure_ascii=False)[:_LONGEST_LINE]
 
 
-def _shots(events: list[Event]) -> dict[str, _Shot]:
-    shots: dict[str, _Shot] = {}
+def _shots(events: list[Event]) -> list[_Shot]:
+    """A scene that stands still may have one file for several times."""
+    shots: dict[tuple[str, int], _Shot] = {}
+    aimed = 0
     for event in events:
         data = event.data["evidence"] if event.name == "evidence" else event.data
         if not isinstance(data, dict) or not data.get("frame"):
             continue
-        time = record.nanoseconds(data["captured"]) if "captured" in data else 0
-        if before := data.get("before"):  # It has no time of its own, unless its aim gave it one.
-            shots.setdefault(before, _Shot(time or event.time))
-        shot = shots.setdefault(data["frame"], _Shot(time or event.time))
+        time = (record.nanoseconds(data["captured"]) if "captured" in data else 0) or event.time
+        aimed = time if event.name == "aim" else aimed
+        if before := data.get("before"):  # The record gives it no time of its own.
+            shots.setdefault((before, aimed or time), _Shot(before, aimed or time))
+        shot = shots.setdefault((data["frame"], time), _Shot(data["frame"], time))
         label = data.get("target") or data.get("command", {}).get("target") or data.get("answer", "")
         box = data.get("box") or data.get("grounding", {}).get("box") or data.get("crop")
         if box and any(box):
             shot.boxes[tuple(box)] = label, _EVIDENCE if event.name == "evidence" else _TARGET
-    return shots
+    return list(shots.values())
 
 
 def _pictures(run: Path, events: list[Event], missing: list[str]) -> Iterator[Message]:
-    pictures = [("/tci/camera", name, shot) for name, shot in _shots(events).items()]
+    pictures = [("/tci/camera", shot) for shot in _shots(events)]
     for event in (event for event in events if event.name == "model"):
-        pictures += [("/tci/model_pictures", name, _Shot(event.time)) for name in event.data.get("pictures") or ()]
-    for topic, name, shot in sorted(pictures, key=lambda picture: picture[2].time):
+        pictures += [("/tci/model_pictures", _Shot(name, event.time)) for name in event.data.get("pictures") or ()]
+    for topic, shot in sorted(pictures, key=lambda picture: picture[1].time):
         time = shot.time
-        if not (file := record.file_in(run, name)):
-            missing.append(name)
+        if not (file := record.file_in(run, shot.file)):
+            missing.append(shot.file)
             continue
         image = messages.CompressedImage(timestamp=_stamp(time), frame_id=_CAMERA, data=file.read_bytes(), format="jpeg")
         yield time, topic, image

@@ -8,7 +8,7 @@ find_package(trajectory_msgs REQUIRED)
 
 rosidl_generate_interfaces(${PROJECT_NAME}
   action/DriveOnHeading.action action/FollowJointTrajectory.action action/NavigateToPose.action action/Spin.action
-  msg/SpeedLimit.msg msg/TFMessage.msg
+  msg/SpeedLimit.msg
   DEPENDENCIES geometry_msgs trajectory_msgs)
 
 ament_package()

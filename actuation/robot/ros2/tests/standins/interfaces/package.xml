@@ -2,7 +2,7 @@
 <package format="3">
   <name>tci_standins</name>
   <version>1.0.0</version>
-  <description>For tests only: the fields of Nav2's, control_msgs' and tf2's types that the kit uses.</description>
+  <description>For tests only: the fields of Nav2's and control_msgs' types that the kit uses.</description>
   <maintainer email="tci@example.invalid">The tci project</maintainer>
   <license>See the tci repository</license>
   <buildtool_depend>ament_cmake</buildtool_depend>

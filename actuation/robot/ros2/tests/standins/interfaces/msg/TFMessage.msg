@@ -1,1 +1,0 @@
-geometry_msgs/TransformStamped[] transforms

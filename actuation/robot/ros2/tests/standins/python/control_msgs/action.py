@@ -1,0 +1,3 @@
+from tci_standins.action import FollowJointTrajectory
+
+__all__ = ["FollowJointTrajectory"]

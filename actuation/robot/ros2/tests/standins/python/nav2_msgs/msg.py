@@ -1,0 +1,3 @@
+from tci_standins.msg import SpeedLimit
+
+__all__ = ["SpeedLimit"]
