@@ -51,6 +51,8 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
 PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
+# WAITING are the Python tests that mostly wait for the simulator, and so run beside the others.
+WAITING := $(PYTHON_KIT)/tests/test_bags.py $(PYTHON_KIT)/tests/test_client.py $(PYTHON_KIT)/tests/test_mcp.py
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
 ## race: every Go test under the race detector.
@@ -63,9 +65,9 @@ test: lint
 	(nice -n 19 go build -race ./scenarios/sim; nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$')) & \
 		$(GO_TEST) $$(go list ./... | grep -vE '^tci/($(PATIENT)|$(RACED))$$'); status=$$?; \
 		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
-	scripts/ros-test & $(VENV)/pytest -q $(PYTHON_KIT); status=$$?; wait $$! && exit $$status
-	$(VENV)/pytest -q $(ROS_KIT)
-	$(TRAINING_PYTHON) -m pytest -q training
+	scripts/ros-test & ros=$$!; $(VENV)/pytest -q $(WAITING) & waiting=$$!; \
+		$(VENV)/pytest -q $(PYTHON_KIT) $(WAITING:%=--ignore=%) && $(VENV)/pytest -q $(ROS_KIT) && $(TRAINING_PYTHON) -m pytest -q training; \
+		status=$$?; wait $$ros || status=1; wait $$waiting && exit $$status
 
 lint:
 	@GOFLAGS= scripts/setup test

@@ -86,6 +86,7 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
 	e.attendant = func(wired *session.Session) {
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
+		wired.GoTo, wired.Pointed = job.Place, session.Pointed(job.Pointed)
 		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
 	}
 	err := (&app{json: s.json}).recorded(e, func() error {

@@ -257,7 +257,7 @@ components:
         task_name: {type: string}
         confirm: {type: boolean, description: Have each control approved before it is operated.}
         dry_run: {type: boolean, description: "Send no motion, even when armed."}
-        place: {type: string, maxLength: 64, description: Where the robot goes first.}
+        place: {type: string, maxLength: 32, description: Where the robot goes first.}
         model: {type: string, description: "One of the config's, in place of its main model."}
         box: {$ref: "#/components/schemas/Box"}
         frame: {type: string, description: "The look in which the box was drawn. Without it, the box is in the newest frame."}

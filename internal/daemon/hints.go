@@ -5,12 +5,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"tci/core"
+	"tci/planner"
 )
-
-const maxPlace = 64
 
 // Hints are the keys of an order that say where and how its goal is pursued. Each may be left out.
 type Hints struct {
@@ -34,9 +32,12 @@ func (h Hints) hasHints() bool { return h.Place+h.Model+h.Frame != "" || len(h.B
 // hint checks an order's hints, and gives them to its job.
 func (d *Daemon) hint(job *Job, h Hints) (err error) {
 	job.Place, job.Model = strings.TrimSpace(h.Place), h.Model
+	if err := planner.CheckPlace(job.Place); job.Place != "" && err != nil {
+		return Refuse(Invalid, "place %v", err)
+	}
 	switch names := d.options.ModelNames; {
-	case utf8.RuneCountInString(job.Place) > maxPlace || strings.ContainsFunc(job.Place, unicode.IsControl):
-		return Refuse(Invalid, "a place is a name of up to %d characters, on one line", maxPlace)
+	case strings.ContainsFunc(job.Place, unicode.IsControl):
+		return Refuse(Invalid, "a place is a name on one line")
 	case h.Model != "" && !slices.Contains(names, h.Model):
 		return Refuse(Invalid, "the config has no model %.80q; it has %s, and serve.models adds more", h.Model, cmp.Or(strings.Join(names, ", "), "none"))
 	case len(h.Box) == 0 && h.Frame == "":
@@ -46,7 +47,7 @@ func (d *Daemon) hint(job *Job, h Hints) (err error) {
 	case job.Place != "" && h.Frame == "":
 		return Refuse(Invalid, "the newest frame is from before the way to the place; leave out the box, or name the frame of a look from there")
 	}
-	pointed := &Pointed{Box: core.Box(h.Box)}
+	pointed := Pointed{Box: core.Box(h.Box)}
 	if h.Frame != "" {
 		pointed.Frame, err = d.looks.named(h.Frame)
 	} else {

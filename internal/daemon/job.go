@@ -16,9 +16,9 @@ type Job struct {
 	// Task is nil for an open goal.
 	Task           *planner.Task
 	Armed, Confirm bool
-	// Place and Model are empty, and Pointed is nil, unless the order has them.
+	// Place, Model and Pointed are zero unless the order has them.
 	Place, Model string
-	Pointed      *Pointed
+	Pointed      Pointed
 
 	daemon *Daemon
 	cancel context.CancelCauseFunc

@@ -7,5 +7,5 @@ setup(
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/tci_robot"]),
         ("share/tci_robot", ["package.xml"]),
-    ]
+    ],
 )

@@ -17,5 +17,11 @@ setup(
         ("share/tci_ros2/launch", ["launch/tci.launch.py"]),
     ],
     install_requires=["setuptools"],
-    entry_points={"console_scripts": ["robot = tci_ros2.node:main", "image_to_rtsp = tci_ros2.image_to_rtsp:main", "operate = tci_ros2.operate:main"]},
+    entry_points={
+        "console_scripts": [
+            "robot = tci_ros2.node:main",
+            "image_to_rtsp = tci_ros2.image_to_rtsp:main",
+            "operate = tci_ros2.operate:main",
+        ]
+    },
 )

@@ -1,6 +1,7 @@
 """A real daemon in front of `tci sim`, and the examples that open the manual's pages."""
 
 import contextlib
+import fcntl
 import functools
 import json
 import os
@@ -8,6 +9,7 @@ import re
 import signal
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 from peer import PATIENCE, wait_for
@@ -15,20 +17,28 @@ from peer import PATIENCE, wait_for
 CLONE = Path(__file__).parents[4]
 TOKEN = "a-token-of-the-tests-own"  # noqa: S105
 LONG_DRIVE = {"goal": "Back away", "steps": [{"back_up": 1.0}, {"wait": "1h"}], "checks": [{"room": "darker"}]}
+_UNHEARD = socket.socket()  # It is bound and never listens, so its port refuses connections.
+_UNHEARD.bind(("127.0.0.1", 0))
+NOBODY = f"http://127.0.0.1:{_UNHEARD.getsockname()[1]}"
 
 
 @functools.cache
 def tci():
     """Builds the program, unless that has been done, and returns its path."""
     program = CLONE / "bin/test/tci"
-    subprocess.run(["go", "build", "-ldflags=-w", "-buildvcs=false", "-o", program, "./cmd/tci"], cwd=CLONE, check=True)
+    program.parent.mkdir(parents=True, exist_ok=True)
+    with (program.parent / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # make test runs two sets of tests at once.
+        subprocess.run(
+            ["go", "build", "-ldflags=-w", "-buildvcs=false", "-o", program, "./cmd/tci"], cwd=CLONE, check=True
+        )
     return program
 
 
 def environment(home):
     """No model, label reader or panel of the user's takes part."""
-    own = {"TCI_TOKEN": TOKEN, "TCI_LABELS": "", "TCI_PANELS": "", "XDG_DATA_HOME": str(home)}
-    return os.environ | own | {"PATH": f"{tci().parent}{os.pathsep}{os.environ['PATH']}"}
+    own = {"TCI_TOKEN": TOKEN, "TCI_LABELS": "", "TCI_PANELS": "", "XDG_DATA_HOME": str(home), "OLLAMA_HOST": NOBODY}
+    return os.environ | own | {"PATH": f"{tci().parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"}
 
 
 def example(page):
@@ -36,14 +46,6 @@ def example(page):
     code = re.search(r"```python\n(.*?)```", (CLONE / "docs" / page).read_text(), re.DOTALL)[1]
     assert len([line for line in code.splitlines() if line]) <= 10
     return code
-
-
-@contextlib.contextmanager
-def nobody():
-    """An address that refuses connections, and that nothing else can take meanwhile."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield f"http://127.0.0.1:{held.getsockname()[1]}"
 
 
 @contextlib.contextmanager
@@ -85,7 +87,9 @@ class Lab:
 
         def driving():
             runs = sorted((self.folder / "runs").glob("*/events.jsonl"), key=lambda file: file.stat().st_mtime_ns)
-            sent = [e for run in runs[-1:] for e in events_of(run.parent) if e["event"] in ("command", "result", "stop")]
+            sent = [
+                e for run in runs[-1:] for e in events_of(run.parent) if e["event"] in ("command", "result", "stop")
+            ]
             return sent and sent[-1]["data"].get("command", {}).get("do") == "back_up"
 
         wait_for(driving)

@@ -52,7 +52,8 @@ def topics_of(file):
 
 
 def test_an_export_holds_every_event_with_its_frames_and_boxes(run, tmp_path):
-    said = subprocess.check_output([sys.executable, "-c", example("bags.md"), run], cwd=tmp_path, text=True)
+    line = sys.executable, "-c", example("bags.md"), run
+    said = subprocess.check_output(line, cwd=tmp_path, env=environment(tmp_path), text=True)
     events, topics = events_of(run), topics_of(tmp_path / "run.mcap")
     assert [line.split()[1] for line in said.splitlines()[1:]] == [event["event"] for event in events]
     for name in {event["event"] for event in events}:
@@ -60,7 +61,9 @@ def test_an_export_holds_every_event_with_its_frames_and_boxes(run, tmp_path):
     assert topics["/tci/log"][-1][1].message.startswith("verified: ")
     aim = next(event["data"] for event in events if event["event"] == "aim")
     captured = record.nanoseconds(aim["captured"])
-    assert (run / aim["frame"]).read_bytes() in [image.data for time, image in topics["/tci/camera"] if time == captured]
+    assert (run / aim["frame"]).read_bytes() in [
+        image.data for time, image in topics["/tci/camera"] if time == captured
+    ]
     outlines = [o.points for time, boxes in topics["/tci/boxes"] if time == captured for o in boxes.points]
     assert aim["box"] in [[o[0].x, o[0].y, o[2].x, o[2].y] for o in outlines]
     first, last = topics["/tci/events/start"][0][0], topics["/tci/events/verdict"][0][0]
@@ -83,7 +86,9 @@ def test_a_record_that_was_cut_short_or_lost_a_frame_is_exported_and_a_damaged_o
     assert out.read_bytes() == whole
 
 
-@given(st.binary(max_size=40) | st.from_regex(rb'\{"v":[0-9"]+,"t":[-0-9e]+,"event":"start","data":\{"time":"\S*"\}\}\n'))
+@given(
+    st.binary(max_size=40) | st.from_regex(rb'\{"v":[0-9"]+,"t":[-0-9e]+,"event":"start","data":\{"time":"\S*"\}\}\n')
+)
 def test_any_record_is_read_or_refused(tmp_path_factory, data):
     (folder := tmp_path_factory.getbasetemp()).joinpath("events.jsonl").write_bytes(data)
     with contextlib.suppress(BagError):
@@ -151,7 +156,12 @@ def test_a_topic_keeps_its_times_and_colours(tmp_path, kind, storage, zstd):
 
 @pytest.mark.parametrize(
     ("stamps", "times"),
-    [([0, 0, 0], [0, 1, 2]), ([0, 1e8, 1e8 + 1], [0, 1, 2]), ([5, 6, 0], [0, 1, 2]), ([0, 0.2, 0.1, 0.4], [0, 0.2, 0.4])],
+    [
+        ([0, 0, 0], [0, 1, 2]),
+        ([0, 1e8, 1e8 + 1], [0, 1, 2]),
+        ([5, 6, 0], [0, 1, 2]),
+        ([0, 0.2, 0.1, 0.4], [0, 0.2, 0.4]),
+    ],
 )
 def test_stamps_that_stand_still_or_jump_give_way_to_the_times_of_recording(tmp_path, stamps, times):
     _, pictures = played(bag(tmp_path / "bag", {"/image": images("rgb8", stamps)}))

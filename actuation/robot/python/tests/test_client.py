@@ -3,6 +3,7 @@
 import contextlib
 import http.server
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -10,7 +11,7 @@ import urllib.request
 
 import pytest
 
-from lab import LONG_DRIVE, TOKEN, events_of, example, lab, nobody, running, tci
+from lab import LONG_DRIVE, NOBODY, TOKEN, example, lab, running, tci
 from tci_robot.client import AuthError, BusyError, Client, DownError, InvalidError, TciError
 from tci_robot.physics import servers
 
@@ -19,7 +20,7 @@ MODELS = "serve: {models: [{name: 'openai:other', url: 'URL'}]}\n"
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    with nobody() as url, lab(tmp_path_factory.mktemp("lab"), MODELS.replace("URL", url)) as here:
+    with lab(tmp_path_factory.mktemp("lab"), MODELS.replace("URL", NOBODY)) as here:
         yield here
 
 
@@ -44,8 +45,8 @@ def test_a_goal_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_l
 
 
 def test_down_a_wrong_token_and_busy_each_have_their_error(shared, client):
-    with nobody() as url, pytest.raises(DownError, match="tci serve") as down:
-        Client(url).run("turn off the lights")
+    with pytest.raises(DownError, match="tci serve") as down:
+        Client(NOBODY).run("turn off the lights")
     assert down.value.id
     with pytest.raises(AuthError):
         Client(shared.url, "another").run("turn off the lights")
@@ -79,9 +80,11 @@ def test_a_box_from_a_look_is_where_the_robot_aims(client):
     view = client.look()
     assert (view.jpeg[:2], view.size, view.controls[0].name) == (b"\xff\xd8", (1280, 720), "the light switch")
     task = {"goal": "Press it", "steps": [{"press": "the nameless thing"}], "checks": [{"room": "darker"}]}
-    result = client.run(task=task, box=view.controls[0].box, frame=view.frame, dry_run=True)
-    found = next(event["data"]["grounding"] for event in events_of(result.record) if event["event"] == "ground")
-    assert found["box"] == pytest.approx(view.controls[0].box, abs=5)
+    x1, y1, x2, y2 = view.controls[0].box
+    run = client.start(task=task, box=(x1, y1, x2, y2), frame=view.frame, dry_run=True)
+    (sent,) = (event.text for event in run.events() if event.topic == "would send")
+    x, y = map(int, re.search(r"pixel \[(\d+) (\d+)", sent).groups())
+    assert (x1 < x < x2, y1 < y < y2) == (True, True)
 
 
 def test_a_timeout_cancels_and_a_task_file_may_have_a_byte_order_mark(client, tmp_path):

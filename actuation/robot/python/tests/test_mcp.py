@@ -10,7 +10,7 @@ import pytest
 from mcp import Client as McpClient
 from mcp import StdioServerParameters
 
-from lab import LONG_DRIVE, TOKEN, example, lab, nobody, running, tci
+from lab import LONG_DRIVE, NOBODY, TOKEN, example, lab, running, tci
 from peer import wait_for
 from tci_robot.client import Client
 
@@ -35,8 +35,7 @@ def test_it_lists_its_tools_while_the_daemon_is_down_and_says_so_on_a_call():
             for name in names:
                 assert (await refusal(tools, name, {"goal": "x"} if name == "run_goal" else {})).startswith("down: ")
 
-    with nobody() as url:
-        asyncio.run(talk(url))
+    asyncio.run(talk(NOBODY))
 
 
 def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_light(tmp_path):
@@ -90,10 +89,18 @@ def test_an_agent_that_leaves_halts_the_robot(tmp_path, leave):
     call = {"name": "run_goal", "arguments": {**DRIVE, "id": "a"}}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with lab(tmp_path) as here, running(tci(), "mcp", "--url", here.url, env=here.env, **pipes) as server:
-        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}), file=server.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+            file=server.stdin,
+            flush=True,
+        )
         server.stdout.readline()
         print(json.dumps({"jsonrpc": "2.0", "method": "notifications/initialized"}), file=server.stdin)
-        print(json.dumps({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}), file=server.stdin, flush=True)
+        print(
+            json.dumps({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}),
+            file=server.stdin,
+            flush=True,
+        )
         here.await_drive()
         leave(server)
         assert server.wait(20) == 0

@@ -13,10 +13,11 @@ from urllib.parse import urlsplit
 
 import yaml
 from ament_index_python.packages import get_package_share_directory
-from launch import LaunchDescription
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
 from launch.substitutions import LaunchConfiguration
 from launch_ros.actions import Node
+
+from launch import LaunchDescription
 
 SHIPPED = Path(get_package_share_directory("tci_ros2")) / "config"
 ARGUMENTS = {
@@ -55,7 +56,9 @@ def _processes(context: object) -> list[Any]:
     except (KeyError, TypeError):
         raise ValueError(f"{file} needs camera.url and robot.mqtt.broker, as {SHIPPED / 'tci.yaml'} has them") from None
     if "@" in video + mqtt["broker"]:  # ROS would show it in its logs and parameters.
-        raise ValueError(f"{file} has a login in a URL; keep the RTSP server on loopback, and use robot.mqtt.password_env")
+        raise ValueError(
+            f"{file} has a login in a URL; keep the RTSP server on loopback, and use robot.mqtt.password_env"
+        )
     link += [f"{flag}={mqtt[key]}" for key, flag in MQTT_FLAGS.items() if mqtt.get(key)]
     link += [f"{flag}={_beside(file, mqtt[key])}" for key, flag in MQTT_FILES.items() if mqtt.get(key)]
     robot = ["--params-file", str(Path(given["params"]).expanduser())]
@@ -97,9 +100,13 @@ def _servers(video: str, broker: str) -> list[ExecuteProcess]:
     servers = []
     if port := _vacant(video, {"rtsp": 554}):
         address = {"MTX_RTSPADDRESS": f"127.0.0.1:{port}"}
-        servers.append(ExecuteProcess(cmd=["mediamtx", str(SHIPPED / "mediamtx.yml")], additional_env=address, **_ending()))
+        servers.append(
+            ExecuteProcess(cmd=["mediamtx", str(SHIPPED / "mediamtx.yml")], additional_env=address, **_ending())
+        )
     if port := _vacant(broker, {"mqtt": 1883, "tcp": 1883}):  # With no config, Mosquitto listens on loopback alone.
-        servers.append(ExecuteProcess(cmd=[shutil.which("mosquitto") or "/usr/sbin/mosquitto", "-p", str(port)], **_ending()))
+        servers.append(
+            ExecuteProcess(cmd=[shutil.which("mosquitto") or "/usr/sbin/mosquitto", "-p", str(port)], **_ending())
+        )
     return servers
 
 

@@ -44,7 +44,7 @@ def _at(file: str, node: yaml.Node | None) -> str:
 
 def _members(file: str, node: yaml.Node | None) -> dict[str, yaml.Node]:
     if not isinstance(node, yaml.MappingNode) or not all(isinstance(key, yaml.ScalarNode) for key, _ in node.value):
-        raise ValueError(f"{_at(file, node)}: write each place as {_FORM}")  # noqa: TRY004 - The file is at fault.
+        raise ValueError(f"{_at(file, node)}: write each place as {_FORM}")
     members, seen = {}, {""}
     for key, value in node.value:
         if (name := " ".join(key.value.split())).casefold() in seen:
@@ -62,5 +62,7 @@ def _place(file: str, name: str, node: yaml.Node) -> Place:
     except (KeyError, ValueError, TypeError):
         x = y = yaw = math.nan
     if given or not math.isfinite(x + y + yaw) or not (frame and isinstance(frame, str)):
-        raise ValueError(f"{_at(file, node)}: {name} takes the numbers x, y and yaw, and perhaps a frame, as in {_FORM}")
+        raise ValueError(
+            f"{_at(file, node)}: {name} takes the numbers x, y and yaw, and perhaps a frame, as in {_FORM}"
+        )
     return Place(frame, Pose(x, y, math.radians(yaw)))

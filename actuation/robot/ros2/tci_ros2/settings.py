@@ -61,7 +61,9 @@ def settings_from(parameters: Mapping[str, object]) -> Settings:
     if settings.base not in ("cmd_vel", "nav2"):
         raise ValueError(f"base is {settings.base!r}; use cmd_vel or nav2")
     if settings.base == "nav2" and settings.max_spin < settings.nav2_spin:
-        raise ValueError(f"Nav2 turns faster than max_spin, {settings.max_spin}; lower its max_rotational_vel and nav2_spin")
+        raise ValueError(
+            f"Nav2 turns faster than max_spin, {settings.max_spin}; lower its max_rotational_vel and nav2_spin"
+        )
     if settings.stretch and settings.facing != Settings.facing:
         raise ValueError(f"facing is {settings.facing}, but a Stretch's arm is at -90; use that, or stretch: false")
     return settings

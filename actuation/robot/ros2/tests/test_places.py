@@ -36,7 +36,9 @@ def test_no_path_is_blocked_and_a_halt_cancels():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_is_read_as_people_save_it(tmp_path, encoding):
-    (file := tmp_path / "places.yaml").write_text("101:\r\n  x: 1e0\r\n  y: '2'\r\n  yaw: 0\r\n  frame: odom\r\n", encoding)
+    (file := tmp_path / "places.yaml").write_text(
+        "101:\r\n  x: 1e0\r\n  y: '2'\r\n  yaw: 0\r\n  frame: odom\r\n", encoding
+    )
     assert load_places(str(file)) == {"101": Place("odom", Pose(1, 2, 0))}
 
 

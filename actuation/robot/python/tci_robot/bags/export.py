@@ -116,7 +116,9 @@ def _pictures(run: Path, events: list[Event], missing: list[str]) -> Iterator[Me
         if not (file := record.file_in(run, shot.file)):
             missing.append(shot.file)
             continue
-        image = messages.CompressedImage(timestamp=_stamp(time), frame_id=_CAMERA, data=file.read_bytes(), format="jpeg")
+        image = messages.CompressedImage(
+            timestamp=_stamp(time), frame_id=_CAMERA, data=file.read_bytes(), format="jpeg"
+        )
         yield time, topic, image
         if topic == "/tci/camera":  # Also with no boxes, which takes the last frame's away.
             yield time, "/tci/boxes", _annotations(shot)

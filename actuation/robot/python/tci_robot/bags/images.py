@@ -46,7 +46,9 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # A damaged bag fails in SQLite, zstd, struct or the reader, each with its own type.
-        raise BagError(f"the bag cannot be read: {error}; if its recorder was killed, try `ros2 bag reindex`") from error
+        raise BagError(
+            f"the bag cannot be read: {error}; if its recorder was killed, try `ros2 bag reindex`"
+        ) from error
 
 
 def _choose(reader: rosbag1.Reader | rosbag2.Reader, name: str) -> str:

@@ -37,6 +37,9 @@ class Run:
     def poll(self, seconds: float = 0) -> list[Event]:
         """Waits up to so long for the end, and returns the events that are new."""
         self._wait(seconds)
+        return self._news()
+
+    def _news(self) -> list[Event]:
         events = self._call("GET", f"/v1/status?after={self._last_event}").get("events", [])
         if events:
             self._last_event = events[-1]["id"]
@@ -45,8 +48,9 @@ class Run:
     def events(self) -> Iterator[Event]:
         """Yields its events as they happen, until it has ended."""
         while True:
-            events, done = self.poll(_POLL_SECONDS), self.done
-            yield from events
+            self._wait(_POLL_SECONDS)
+            done = self.done  # Before the events, since another thread may see the end meanwhile.
+            yield from self._news()
             if done:
                 return
 
@@ -100,7 +104,12 @@ class Client:
     """One daemon. The token is $TCI_TOKEN unless it is given, and ca is a PEM file for a daemon on https."""
 
     def __init__(
-        self, url: str = "http://127.0.0.1:8420", token: str | None = None, *, ca: str | None = None, timeout: float = 30
+        self,
+        url: str = "http://127.0.0.1:8420",
+        token: str | None = None,
+        *,
+        ca: str | None = None,
+        timeout: float = 30,
     ) -> None:
         token = os.environ.get("TCI_TOKEN", "") if token is None else token
         self._transport = Transport(url.strip(), token.strip(), ca, timeout)
@@ -119,7 +128,7 @@ class Client:
         dry_run: bool = False,
         id: str = "",  # noqa: A002 - It is the request's key.
     ) -> Run:
-        """Starts a goal, a task or a named task, and returns at once. A task is a file's Path, its text, or its keys."""
+        """Starts a goal or a task, and returns at once. A task is a file's Path, its text, or its keys."""
         order: Json = {"goal": goal, "task": _text_of(task) if isinstance(task, Path) else task, "task_name": task_name}
         order |= {"place": place, "model": model, "box": [round(float(edge)) for edge in box], "frame": frame}
         return Run(self._transport, id or str(uuid.uuid4()), order | {"confirm": confirm, "dry_run": dry_run})

@@ -1,4 +1,4 @@
-"""The benchmark of the video bridge: from a publisher's call to a decoded frame in tci. It prints, and has no target."""
+"""The benchmark of the video bridge: from a publisher's call to a decoded frame in tci."""
 
 import subprocess
 import time

@@ -7,7 +7,7 @@ import pytest
 from action_msgs.msg import GoalStatus
 from stack import Operator, started
 
-from lab import LONG_DRIVE, events_of, lab, nobody
+from lab import LONG_DRIVE, NOBODY, events_of, lab
 from peer import wait_for
 
 DRIVE = json.dumps(LONG_DRIVE)
@@ -20,7 +20,7 @@ def here(tmp_path):
 
 
 def test_a_daemon_that_is_down_aborts_the_goal_with_the_reason(node):
-    with nobody() as url, started("operate", url=url):
+    with started("operate", url=NOBODY):
         operator = Operator(node)
         status, result = operator.end(operator.send(goal="turn off the lights"))
     assert (status, result.verdict, result.error_code) == (GoalStatus.STATUS_ABORTED, "unknown", "down")
