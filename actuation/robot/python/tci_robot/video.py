@@ -73,7 +73,7 @@ class Frame:
         return self.width * _FORMATS[self.encoding][1]
 
 
-def _with_age(packet: "av.Packet[av.VideoStream]", captured: float, began: float) -> "av.Packet[av.VideoStream]":
+def _with_age(packet: "av.Packet[av.VideoStream]", captured: float, began: float) -> "av.Packet[av.stream.Stream]":
     """The age counts up to the packet's RTP time, from which tci adds whatever holds the packet up on its way."""
     data, now = bytes(packet), time.monotonic()
     unit = _AGE_UNIT % min(max(0, round((now - captured) * 1e6)), _OLDEST)

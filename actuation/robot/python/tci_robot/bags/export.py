@@ -92,12 +92,13 @@ def _shots(events: list[Event]) -> list[_Shot]:
     shots: dict[tuple[str, int], _Shot] = {}
     aimed = 0
     for event in events:
+        if event.name == "command" and "aim" in event.data["command"]:
+            aimed = event.time
         data = event.data["evidence"] if event.name == "evidence" else event.data
         if not isinstance(data, dict) or not data.get("frame"):
             continue
         time = (record.nanoseconds(data["captured"]) if "captured" in data else 0) or event.time
-        aimed = time if event.name == "aim" else aimed
-        if before := data.get("before"):  # The record gives it no time of its own.
+        if before := data.get("before"):  # The record gives it no time, so it gets its command's.
             shots.setdefault((before, aimed or time), _Shot(before, aimed or time))
         shot = shots.setdefault((data["frame"], time), _Shot(data["frame"], time))
         label = data.get("target") or data.get("command", {}).get("target") or data.get("answer", "")

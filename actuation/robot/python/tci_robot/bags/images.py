@@ -47,7 +47,7 @@ def _reading() -> Iterator[None]:
         yield
     except Exception as error:  # A damaged bag fails in SQLite, zstd, struct or the reader, each with its own type.
         raise BagError(
-            f"the bag cannot be read: {error}; if its recorder was killed, try `ros2 bag reindex`"
+            f"the bag cannot be read ({error}); if its recorder was killed, try `ros2 bag reindex`"
         ) from error
 
 
