@@ -14,6 +14,7 @@ from tci_ros2.settings import Settings
 
 # Three seconds or more of images, which is 110 MB of 16UC1 at 1280 by 720.
 _KEPT_IMAGES, _LEAST_GAP_SECONDS = 60, 0.05
+_WAIT_TICKS, _TICK_SECONDS = 20, 0.02
 # How far the camera may move between a frame and its depth image.
 _MOST_SHIFT, _MOST_TURN = 0.005, math.radians(0.5)
 
@@ -41,8 +42,9 @@ class DepthCamera:
 
     def find(self, aim: Aim) -> Target:
         """Raises UnreachableError if the aim cannot be placed."""
-        settings, lens, images = self._settings, self.lens, self._images.copy()
         captured = self._ros.now() - aim.age()
+        self._await_depth(captured)
+        settings, lens, images = self._settings, self.lens, self._images.copy()
         if settings.camera and aim.camera != settings.camera:
             raise UnreachableError(f"the aim is from camera {aim.camera!r}, and the depth from {settings.camera!r}")
         if not lens or not images:
@@ -58,6 +60,13 @@ class DepthCamera:
             raise UnreachableError("the camera moved between the frame and its depth image")
         surface = surface_at(aim.pixel, aim.size, image, lens)
         return Target(at_frame.apply(surface), float(np.linalg.norm(surface.point)))
+
+    def _await_depth(self, captured: float) -> None:
+        """A driver aligns depth after it has published the colour, so an aim can get here before its depth."""
+        for _ in range(_WAIT_TICKS):
+            if not self._images or self._images[-1].stamp >= captured - self._settings.depth_skew:
+                return
+            self._ros.sleep(_TICK_SECONDS)
 
     def _pose(self, lens: Lens, stamp: float) -> Transform:
         if found := self._ros.transform(self._settings.odom_frame, lens.frame, stamp):

@@ -22,6 +22,7 @@ from tci_ros2.settings import Settings
 from tci_ros2.topics import MatchedSubscription, now, time_of
 
 _TF_WAIT_SECONDS = 0.3
+_DEPTH_QUEUE = 5  # An aim needs the image of its own time, and not the newest.
 
 
 def feed(node: Node, settings: Settings, camera: DepthCamera) -> None:
@@ -33,7 +34,7 @@ def feed(node: Node, settings: Settings, camera: DepthCamera) -> None:
     def on_info(m: Any) -> None:
         camera.lens = Lens(m.header.frame_id, m.width, m.height, tuple(m.k), m.distortion_model, tuple(m.d))
 
-    MatchedSubscription(node, Image, settings.depth_topic, on_depth)
+    MatchedSubscription(node, Image, settings.depth_topic, on_depth, _DEPTH_QUEUE)
     MatchedSubscription(node, CameraInfo, settings.camera_info_topic, on_info)
 
 

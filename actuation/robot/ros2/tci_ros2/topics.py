@@ -29,18 +29,19 @@ class MatchedSubscription:
 
     Fast DDS loses most large messages on their way to a best-effort subscriber,
     and a reliable subscriber gets nothing from a best-effort publisher.
+    By default only the newest message waits, since a queue would make each one older.
     """
 
-    def __init__(self, node: Node, kind: type, topic: str, callback: Callable[[Any], None]) -> None:
+    def __init__(self, node: Node, kind: type, topic: str, callback: Callable[[Any], None], queue: int = 1) -> None:
+        self._queue = queue
         self._node, self._kind, self._topic, self._callback = node, kind, topic, callback
         self._reliability, self._warned = ReliabilityPolicy.RELIABLE, False
         self._subscription = self._subscribe()
         node.create_timer(_LOOK_SECONDS, self._match, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def _subscribe(self) -> Any:
-        # A queue would only make each message older.
-        newest_only = QoSProfile(depth=1, reliability=self._reliability)
-        return self._node.create_subscription(self._kind, self._topic, self._receive, newest_only)
+        quality = QoSProfile(depth=self._queue, reliability=self._reliability)
+        return self._node.create_subscription(self._kind, self._topic, self._receive, quality)
 
     def _match(self) -> None:
         publishers = self._node.get_publishers_info_by_topic(self._subscription.topic_name, no_mangle=False)

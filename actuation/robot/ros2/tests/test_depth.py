@@ -128,3 +128,14 @@ def test_depth_from_a_moving_camera_another_camera_or_without_tf_is_refused():
         ros = FakeRos(**parameters)
         with pytest.raises(UnreachableError, match=words):
             ros.robot.camera.find(later_aim(ros, 0))
+
+
+def test_an_aim_waits_for_depth_that_is_still_on_its_way():
+    ros, button = FakeRos(), (0.08, -0.65, 0.95)
+    ros.aim(button)
+    ros.sleep(1)
+    add, late = ros.robot.camera.add, []
+    ros.robot.camera.add = late.append
+    aim, due = ros.aim(button), ros.time + 0.2
+    ros.on_step = lambda: ros.time > due and add(late[0])
+    assert ros.robot.camera.find(aim).surface.point == pytest.approx(button, abs=0.004)
