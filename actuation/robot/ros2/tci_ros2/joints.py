@@ -13,6 +13,7 @@ CONTACT = 100
 _GOAL_SECONDS = 12  # The driver gives up after 10.
 _STILL_SECONDS, _STILL = 0.25, 0.0005  # A joint is at rest when it has moved less than this in that time.
 _TRIES = 3
+_STALL_TICKS, _TICK_SECONDS = 50, 0.02  # No velocity is being sent while joint states are awaited.
 
 _PAN, _TILT = "joint_head_pan", "joint_head_tilt"
 _PAN_RANGE, _TILT_RANGE = (-3.9, 1.5), (-1.53, 0.44)
@@ -30,11 +31,14 @@ class Joints:
         self._motion = motion
 
     def state(self) -> JointState:
-        """The latest. Raises BlockedError if there is none that is fresh."""
-        state = self._motion.ros.driver.joint_state()
-        if not state or self._motion.ros.now() - state.stamp > STALE_SECONDS:
-            raise BlockedError("there are no fresh joint_states")
-        return state
+        """The latest. It outwaits a short stall, and raises BlockedError if there is none that is fresh."""
+        ros = self._motion.ros
+        for _ in range(_STALL_TICKS):
+            state = ros.driver.joint_state()
+            if state and ros.now() - state.stamp <= STALE_SECONDS:
+                return state
+            ros.sleep(_TICK_SECONDS)
+        raise BlockedError("there are no fresh joint_states")
 
     def check(self, job: Job) -> None:
         """Raises unless the joints may move."""

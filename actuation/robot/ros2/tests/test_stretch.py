@@ -113,6 +113,19 @@ def test_a_runstop_after_a_contact_keeps_the_count_and_stops_the_arm():
     assert (job.contacts, ros.targets) == (1, {})
 
 
+def test_a_short_stall_of_the_driver_is_outwaited_and_a_long_one_moves_nothing():
+    ros, job = FakeRos(), Job()
+    ros.silent_since = ros.time
+    ros.sleep(0.6)
+    with pytest.raises(BlockedError, match="no fresh joint_states"):
+        press(ros, job)
+    assert not ros.sent
+    back = ros.time + 0.5
+    ros.on_step = lambda: ros.time > back and setattr(ros, "silent_since", None)
+    press(ros, job)
+    assert job.contacts == 1
+
+
 def test_press_is_offered_only_once_its_force_is_known():
     assert set(FakeRos().robot.actions()) - set(FakeRos(effort_per_newton=0).robot.actions()) == {"press"}
 
