@@ -1,5 +1,6 @@
 """The benchmark of the video bridge: from a publisher's call to a decoded frame in tci."""
 
+import os
 import subprocess
 import time
 
@@ -24,10 +25,15 @@ def scenes():
     return views + views[-2:0:-1]
 
 
+def children_seconds():
+    return sum(os.times()[2:4])
+
+
 @pytest.mark.bench
 def test_720p_at_15_hz(node, tmp_path):
     subprocess.run(["go", "build", "-o", tmp_path / "frames", "./internal/bench/frames"], cwd=CLONE, check=True)
     publisher, views, stamps = node.create_publisher(Image, "image", 1), scenes(), []
+    before = children_seconds()
     with (
         servers.mediamtx(tmp_path) as url,
         started("image_to_rtsp", url=url),
@@ -46,7 +52,8 @@ def test_720p_at_15_hz(node, tmp_path):
     rows = np.loadtxt(tmp_path / "seen", np.int64)
     numbers, usable, captured = rows[(rows[:, 0] >= WARM_UP) & (rows[:, 0] < WARM_UP + FRAMES)].T
     assert (np.diff(numbers) > 0).all()
-    print(f"\n{len(numbers)} of {FRAMES} frames")  # noqa: T201
+    work = 1000 * (children_seconds() - before) / len(rows)
+    print(f"\n{len(numbers)} of {FRAMES} frames, at {work:.1f} ms of CPU each; load {os.getloadavg()[0]:.1f}")  # noqa: T201
     for name, times in ("delay", usable), ("error of the capture time", captured):
         median, high, worst = np.percentile((times - np.array(stamps)[numbers]) / 1e6, [50, 95, 100])
         print(f"{name}: median {median:.1f} ms, 95th percentile {high:.1f} ms, worst {worst:.1f} ms")  # noqa: T201
