@@ -17,7 +17,7 @@ _STALL_TICKS, _TICK_SECONDS = 50, 0.02  # No velocity is being sent while joint 
 
 _PAN, _TILT = "joint_head_pan", "joint_head_tilt"
 _PAN_RANGE, _TILT_RANGE = (-3.9, 1.5), (-1.53, 0.44)
-_HEAD_TOLERANCE = math.radians(3)
+_HEAD_TOLERANCE, _HEAD_IN_PLACE = math.radians(3), math.radians(0.5)
 
 
 class ContactError(BlockedError):
@@ -94,4 +94,7 @@ class Head:
         pan = _PAN_RANGE[0] + (pan - _PAN_RANGE[0]) % math.tau
         if pan > _PAN_RANGE[1] or not _TILT_RANGE[0] <= tilt <= _TILT_RANGE[1]:
             raise UnreachableError("the head does not turn that far")
-        self._joints.reach(job, {_PAN: pan, _TILT: tilt}, spin, _HEAD_TOLERANCE)
+        self._joints.check(job)
+        # A goal that moves nothing takes half a second, and tci takes a long stillness in a move for a frozen video.
+        if math.dist(self.angles(), (pan, tilt)) > _HEAD_IN_PLACE:
+            self._joints.reach(job, {_PAN: pan, _TILT: tilt}, spin, _HEAD_TOLERANCE)

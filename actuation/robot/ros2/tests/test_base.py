@@ -105,6 +105,14 @@ def test_an_approach_brings_a_far_button_into_reach(base):
     assert ros.touches[0][0] == pytest.approx(button, abs=0.004)
 
 
+def test_a_return_ends_with_its_turn_if_the_head_has_not_moved():
+    ros = FakeRos()
+    ros.robot.mark(Mark("here"), Job())
+    ros.robot.turn(Turn(90, 60), Job())
+    ros.robot.return_to(ReturnTo("here", 0.2, 60), Job())
+    assert not [goal for goal in ros.sent if PAN in goal]
+
+
 def test_a_short_way_is_driven_only_if_it_takes_no_turning():
     ros = FakeRos(base="cmd_vel")
     ros.robot.back_up(Drive(0.02, 0.1), Job())
