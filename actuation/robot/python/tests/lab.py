@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import functools
+import io
 import json
 import os
 import re
@@ -12,7 +13,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
+
 from peer import PATIENCE, wait_for
+from tci_robot.client import Client
 
 CLONE = Path(__file__).parents[4]
 TOKEN = "a-token-of-the-tests-own"  # noqa: S105
@@ -75,7 +80,7 @@ class Lab:
         self._sim = stack.enter_context(self._start(*line.split(), "--write-panels", "panels", *sim))
         self._sim.stdout.readline()
         with (folder / "tci.yaml").open("a") as config:
-            config.write("limits: {max_frame_age: 5s, speed: 0.5, spin: 180}\n" + more)
+            config.write("limits: {max_frame_age: 5s, speed: 0.25, spin: 180}\n" + more)
         line = f"serve --config tci.yaml --panels panels --arm --listen 127.0.0.1:0 --record-dir {folder / 'runs'}"
         self.log = folder / "serve.log"
         stack.enter_context(self._start(*line.split(), stdout=stack.enter_context(self.log.open("w"))))
@@ -93,6 +98,16 @@ class Lab:
             return sent and sent[-1]["data"].get("command", {}).get("do") == "back_up"
 
         wait_for(driving)
+
+    def await_motion(self):
+        """A command is recorded before it is sent, so only the picture shows that the robot has started."""
+
+        def picture():
+            return np.array(Image.open(io.BytesIO(Client(self.url, TOKEN).look().jpeg)).convert("L").reduce(4), int)
+
+        self.await_drive()
+        first = picture()
+        wait_for(lambda: (abs(picture() - first) > 25).mean() > 0.003)
 
     def truth(self):
         """Ends the simulator."""

@@ -32,7 +32,7 @@ def client(shared):
 def test_a_goal_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_light(tmp_path):
     with lab(tmp_path) as here:
         run = Client(here.url, TOKEN).start(task=LONG_DRIVE)
-        here.await_drive()
+        here.await_motion()
         result = run.cancel()
         assert (result.state, result.verdict, bool(result)) == ("cancelled", "unknown", False)
         assert [event.type for event in run.events()][-1] == "ended"

@@ -47,7 +47,7 @@ def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_l
 
         async with agent(here.url) as tools:
             call = asyncio.create_task(tools.call_tool("run_goal", {**DRIVE, "id": "a"}, progress_callback=progress))
-            await asyncio.to_thread(here.await_drive)
+            await asyncio.to_thread(here.await_motion)
             await asyncio.to_thread(wait_for, lambda: said)
             call.cancel()
             assert (await asyncio.to_thread(Client(here.url, TOKEN).find("a").result, 20)).state == "cancelled"

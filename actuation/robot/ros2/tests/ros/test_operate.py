@@ -38,7 +38,7 @@ def test_a_second_goal_is_busy_and_both_a_cancel_and_sigterm_halt_the_robot(node
     with started("operate", url=here.url, env=here.env) as server:
         operator = Operator(node)
         first = operator.send(task=DRIVE)
-        here.await_drive()
+        here.await_motion()
         status, result = operator.end(operator.send(goal="turn off the lights"))
         assert (status, result.error_code) == (GoalStatus.STATUS_ABORTED, "busy")
         first.cancel_goal_async()
@@ -51,7 +51,7 @@ def test_a_second_goal_is_busy_and_both_a_cancel_and_sigterm_halt_the_robot(node
         assert (status, result.error_code) == (GoalStatus.STATUS_ABORTED, "invalid")
 
         last = operator.send(task=DRIVE)
-        here.await_drive()
+        here.await_motion()
         server.terminate()
         status, result = operator.end(last)
         assert (status, result.reason) == (GoalStatus.STATUS_ABORTED, "it was cancelled")
