@@ -56,6 +56,8 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
 PATIENT := internal/(memory|paneledit|show|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
+# WAITING are the Python tests that mostly wait for the simulator, and so run beside the others.
+WAITING := $(PYTHON_KIT)/tests/test_bags.py $(PYTHON_KIT)/tests/test_client.py $(PYTHON_KIT)/tests/test_mcp.py
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
 ## race: every Go test under the race detector.
@@ -68,9 +70,9 @@ test: lint
 	(nice -n 19 go build -race ./scenarios/sim; nice -n 19 $(GO_TEST) $$(go list ./... | grep -E '^tci/($(PATIENT))$$')) & \
 		$(GO_TEST) $$(go list ./... | grep -vE '^tci/($(PATIENT)|$(RACED))$$'); status=$$?; \
 		$(GO_TEST) -race $$(go list ./... | grep -E '^tci/($(RACED))$$') || status=1; wait $$! && exit $$status
-	$(VENV)/pytest -q $(PYTHON_KIT)
-	$(VENV)/pytest -q $(ROS_KIT)
-	$(TRAINING_PYTHON) -m pytest -q training
+	scripts/ros-test & ros=$$!; $(VENV)/pytest -q $(WAITING) & waiting=$$!; \
+		$(VENV)/pytest -q $(PYTHON_KIT) $(WAITING:%=--ignore=%) && $(VENV)/pytest -q $(ROS_KIT) && $(TRAINING_PYTHON) -m pytest -q training; \
+		status=$$?; wait $$ros || status=1; wait $$waiting && exit $$status
 
 lint:
 	@GOFLAGS= scripts/setup test
@@ -101,6 +103,12 @@ bench: build
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
+
+## ros: the ROS 2 kit on the physics robot, in the rooms of SEEDS, and the speed of its video bridge.
+.PHONY: ros
+ros:
+	@scripts/setup test
+	scripts/ros-test --standins -m 'slow or bench' -s $(ARGS)
 
 ## soak: run tci serve for SOAK while its camera, broker and model server are killed. It needs the label reader, and ARGS may name the model.
 soak: build

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 	"sync/atomic"
@@ -31,9 +32,9 @@ type service struct {
 	lens   perception.Lens
 	daemon atomic.Pointer[daemon.Daemon]
 	busy   atomic.Bool
-	// plain, goTo and handEye are a campaign's, whose runs have a folder of their own.
-	plain         strategy
-	goTo, handEye string
+	// plain and handEye are a campaign's, whose runs have a folder of their own.
+	plain   strategy
+	handEye string
 	// narration, if set, gets the runs' lines in place of the terminal.
 	narration io.Writer
 }
@@ -45,7 +46,7 @@ func (s *service) options() daemon.Options {
 		Dial:      func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) },
 		Exclusive: c.Robot.Serial.Device != "", ConnectTimeout: c.Robot.ConnectTimeout,
 		Models: map[string]func(context.Context) error{},
-		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(),
+		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(), Skill: s.skill(),
 	}
 	for _, model := range s.parts.models {
 		name := model.Name
@@ -87,12 +88,13 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	s.busy.Store(true)
 	defer s.busy.Store(false)
 	defer av.GiveBack() // The next request may be hours away.
-	e := &episode{config: s.config, clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
+	e := &episode{config: s.config.WithModel(job.Model), clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
 	e.plain, e.narration, e.shown = s.plain, s.narration, job.Show
 	e.attendant = func(wired *session.Session) {
-		wired.GoTo, wired.HandEye = cmp.Or(s.goTo, wired.GoTo), cmp.Or(s.handEye, wired.HandEye)
+		wired.HandEye = cmp.Or(s.handEye, wired.HandEye)
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
+		wired.GoTo, wired.Pointed = job.Place, session.Pointed(job.Pointed)
 		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
 	}
 	err := (&app{json: s.json}).recorded(e, func() error {
@@ -112,17 +114,22 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	}
 	outcome := s.outcome(e.summary)
 	outcome.Taught = e.taught
+	if errors.Is(err, core.ErrRobotBusy) {
+		outcome.Code = daemon.Busy
+	}
 	return outcome
 }
 
 func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error {
-	// The planner is copied before its first use, and the models are handed back unwatched.
-	parts := *s.parts
+	parts, err := s.answerersFor(e.config)
+	if err != nil {
+		return err
+	}
 	if job.NoModel || job.Show {
 		parts.Reading, parts.Pointing, parts.Planning, parts.models, parts.lines, parts.members = nil, nil, nil, nil, nil, nil
 	}
 	for _, model := range parts.models {
-		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask)
+		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask) // It is handed back unwatched.
 		if strings.HasPrefix(model.Name, "manual:") {
 			job.Offer(model)
 		}
@@ -142,6 +149,7 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	if err := e.assign(ctx, &parts); err != nil {
 		return err
 	}
+	defer e.film(s.camera)()
 	return e.drive(&parts, func(wired session.Session) (record.Result, error) { return wired.Run(ctx, s.camera, s.lens, job.Robot) })
 }
 

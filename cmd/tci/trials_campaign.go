@@ -199,9 +199,8 @@ func (a *app) runCampaign(ctx context.Context, results *campaign.Results, condit
 			Patience: c.Robot.ConnectTimeout + c.Camera.Timeout,
 			Ready:    func(ctx context.Context, condition int) error { return conditions[condition].parts.probe(ctx) },
 			Pursue: func(ctx context.Context, job *daemon.Job, goal campaign.Goal, condition int) daemon.Outcome {
-				s := conditions[condition]
-				s.goTo = goal.Place
-				return s.run(ctx, job)
+				job.Place = goal.Place
+				return conditions[condition].run(ctx, job)
 			},
 		}
 		defer time.Sleep(time.Second) // Open consoles get to see how it ended.

@@ -228,6 +228,7 @@ func TestTheDescriptionHasEveryRouteAndKey(t *testing.T) {
 		"Question": daemon.Question{}, "Lesson": daemon.Lesson{}, "Run": run{}, "Label": record.Label{}, "Refusal": daemon.Refusal{},
 		"Showing": show.State{}, "Move": show.Move{}, "Campaign": daemon.Campaign{}, "Tally": tally{}, "ListedPanel": paneledit.Listed{},
 		"Panel": paneledit.Document{}, "SavedPanel": paneledit.Saved{}, "Photo": paneledit.Photo{}, "Proposal": paneledit.Proposal{},
+		"Look": daemon.Look{}, "Known": daemon.Known{},
 	} {
 		actual := testkit.Must(jsonschema.ForType(reflect.TypeOf(value), nil))
 		if got, want := slices.Sorted(maps.Keys(described.Components.Schemas[name].Properties)), slices.Sorted(maps.Keys(actual.Properties)); !slices.Equal(got, want) {

@@ -43,6 +43,7 @@ type Options struct {
 	Campaign *Campaign
 	// Say is told what happens outside runs.
 	Say func(topic, text string)
+	Skill
 }
 
 // Daemon is safe for concurrent use.
@@ -56,6 +57,7 @@ type Daemon struct {
 	robot   *robot
 	video   *video
 	metrics *metrics
+	looks   looks
 	// admitting is held while a request is taken in, which waits for the disk. A stop needs only mu.
 	admitting sync.Mutex
 

@@ -17,6 +17,9 @@ type Job struct {
 	Task           *planner.Task
 	Armed, Confirm bool
 	Manner
+	// Place, Model and Pointed are zero unless the order has them.
+	Place, Model string
+	Pointed      Pointed
 
 	daemon *Daemon
 	cancel context.CancelCauseFunc

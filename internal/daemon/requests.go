@@ -46,6 +46,8 @@ type Outcome struct {
 	Error string `json:"error,omitempty"`
 	// Taught has the goals that a demonstration stored.
 	Taught []string `json:"taught,omitempty"`
+	// Code is Busy if the Error is that another runtime drives the robot.
+	Code string `json:"code,omitempty"`
 	// Result is what tci run --json prints.
 	Result json.RawMessage `json:"result,omitempty"`
 }
@@ -74,6 +76,9 @@ func (d *Daemon) Submit(order Order) (request Request, fresh bool, err error) {
 	}
 	job := &Job{daemon: d, done: make(chan struct{}), Confirm: order.Confirm || d.options.Confirm}
 	if job.Goal, job.Task, err = d.read(order); err != nil {
+		return request, false, err
+	}
+	if err := d.hint(job, order.Hints); err != nil {
 		return request, false, err
 	}
 	request, err = d.begin(job, order)

@@ -13,10 +13,11 @@ CONTACT = 100
 _GOAL_SECONDS = 12  # The driver gives up after 10.
 _STILL_SECONDS, _STILL = 0.25, 0.0005  # A joint is at rest when it has moved less than this in that time.
 _TRIES = 3
+_STALL_TICKS, _TICK_SECONDS = 50, 0.02  # No velocity is being sent while joint states are awaited.
 
 _PAN, _TILT = "joint_head_pan", "joint_head_tilt"
 _PAN_RANGE, _TILT_RANGE = (-3.9, 1.5), (-1.53, 0.44)
-_HEAD_TOLERANCE = math.radians(3)
+_HEAD_TOLERANCE, _HEAD_IN_PLACE = math.radians(3), math.radians(0.5)
 
 
 class ContactError(BlockedError):
@@ -30,19 +31,26 @@ class Joints:
         self._motion = motion
 
     def state(self) -> JointState:
-        """The latest. Raises BlockedError if there is none that is fresh."""
-        state = self._motion.ros.joint_state()
-        if not state or self._motion.ros.now() - state.stamp > STALE_SECONDS:
-            raise BlockedError("there are no fresh joint_states")
-        return state
+        """The latest. It outwaits a short stall, and raises BlockedError if there is none that is fresh."""
+        ros = self._motion.ros
+        for _ in range(_STALL_TICKS):
+            state = ros.driver.joint_state()
+            if state and ros.now() - state.stamp <= STALE_SECONDS:
+                return state
+            ros.sleep(_TICK_SECONDS)
+        raise BlockedError("there are no fresh joint_states")
+
+    def check(self, job: Job) -> None:
+        """Raises unless the joints may move."""
+        self._motion.check(job)
+        if not self._motion.ros.driver.homed():
+            raise BlockedError("the robot is not homed; call /home_the_robot")
 
     def send(self, job: Job, goal: Mapping[str, float], speed: float, effort: float | None = None) -> GoalResult:
         """Sends one goal, and returns the driver's word on it."""
         ros = self._motion.ros
-        self._motion.check(job)
-        if not ros.homed():
-            raise BlockedError("the robot is not homed; call /home_the_robot")
-        return self._motion.run(job, lambda: ros.move_joints(goal, speed, effort), _GOAL_SECONDS)
+        self.check(job)
+        return self._motion.run(job, lambda: ros.driver.move_joints(goal, speed, effort), _GOAL_SECONDS)
 
     def settle(self, job: Job, goal: Mapping[str, float]) -> float:
         """Waits until these joints are at rest, and returns how far the worst is from its goal."""
@@ -86,4 +94,7 @@ class Head:
         pan = _PAN_RANGE[0] + (pan - _PAN_RANGE[0]) % math.tau
         if pan > _PAN_RANGE[1] or not _TILT_RANGE[0] <= tilt <= _TILT_RANGE[1]:
             raise UnreachableError("the head does not turn that far")
-        self._joints.reach(job, {_PAN: pan, _TILT: tilt}, spin, _HEAD_TOLERANCE)
+        self._joints.check(job)
+        # A goal that moves nothing takes half a second, and tci takes a long stillness in a move for a frozen video.
+        if math.dist(self.angles(), (pan, tilt)) > _HEAD_IN_PLACE:
+            self._joints.reach(job, {_PAN: pan, _TILT: tilt}, spin, _HEAD_TOLERANCE)
