@@ -52,7 +52,7 @@ func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, erro
 	for pieces := 0; ctx.Err() == nil; pieces++ {
 		piece, err := file.Next()
 		if errors.Is(err, io.EOF) {
-			if err := checkWhole(path, pieces, reached, file.Length()); err != nil {
+			if err := av.CheckWhole(path, pieces, reached, file.Length()); err != nil {
 				return Clip{}, err
 			}
 			return s.finish()

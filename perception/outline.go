@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tci/internal/av"
 	"tci/perception/internal/plane"
 )
 
@@ -66,7 +67,7 @@ func OutlineOf(ctx context.Context, path string) (Outline, error) {
 			due, err = file.at+period, o.see(file.latest, file.at)
 		}
 		if err == nil && file.advance() != nil {
-			err = checkWhole(path, 1, file.at, file.video.Length())
+			err = av.CheckWhole(path, 1, file.at, file.video.Length())
 			break
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
+	"tci/internal/av"
 	"tci/internal/pix"
 )
 
@@ -56,7 +57,7 @@ func readPhoto(path string) (*image.RGBA, error) {
 	if isLayered(head.Bytes()) {
 		return nil, fmt.Errorf("%s is a tiled or turned HEIC or AVIF photo; save it as JPEG", path)
 	}
-	if err != nil {
+	if err != nil || kind == "gif" && isAnimated(path) {
 		return nil, errNotPhoto
 	}
 	if config.Width < 1 || config.Height < 1 || max(config.Width, config.Height) > maxPhotoSide || config.Width*config.Height > maxPhotoPixels {
@@ -73,6 +74,21 @@ func readPhoto(path string) (*image.RGBA, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return photo, nil
+}
+
+func isAnimated(path string) bool {
+	file, err := av.OpenFile(path, false)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	for range 2 {
+		piece, err := file.Next()
+		if piece.Picture.Close(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // decodePhoto gives every format the same treatment: 8 bits, white for what is transparent, and upright.

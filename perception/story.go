@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/internal/av"
 	"tci/internal/pix"
 	"tci/perception/internal/plane"
 )
@@ -107,7 +108,7 @@ func (s *Story) play(ctx context.Context, file *File, steady *steadier) (err err
 	if len(s.takes) < 4 {
 		return fmt.Errorf("%s lasts only %.2f s, which shows no interaction", file.path, s.Length.Seconds())
 	}
-	return checkWhole(file.path, 1, s.Length, file.video.Length())
+	return av.CheckWhole(file.path, 1, s.Length, file.video.Length())
 }
 
 // FromGiven takes a box of the given first frame to the video's own.

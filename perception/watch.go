@@ -116,7 +116,7 @@ func (r *replay) play(ctx context.Context, path string, quarters int) error {
 	for pieces := 0; ctx.Err() == nil; pieces++ {
 		piece, err := file.Next()
 		if errors.Is(err, io.EOF) {
-			return checkWhole(path, pieces, r.reached, file.Length())
+			return av.CheckWhole(path, pieces, r.reached, file.Length())
 		}
 		if err == nil {
 			err = r.take(piece, (quarters+file.QuarterTurns)%4)
@@ -127,17 +127,6 @@ func (r *replay) play(ctx context.Context, path string, quarters int) error {
 		}
 	}
 	return context.Cause(ctx)
-}
-
-// checkWhole keeps the silence after a damaged file's end from passing for an absence of events.
-func checkWhole(path string, pieces int, reached, length time.Duration) error {
-	if pieces == 0 {
-		return fmt.Errorf("%s is damaged: nothing in it can be decoded", path)
-	}
-	if missing := length - reached; missing > max(2*time.Second, length/5) {
-		return fmt.Errorf("%s is damaged: it breaks off at %.1f s of %.1f s", path, reached.Seconds(), length.Seconds())
-	}
-	return nil
 }
 
 func (r *replay) take(piece av.Piece, quarters int) error {

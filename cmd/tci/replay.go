@@ -24,12 +24,14 @@ func (a *app) replayCommand() *cobra.Command {
 	var recordDir string
 	cmd := &cobra.Command{
 		Use:   "replay VIDEO|RUN",
-		Short: "Run the loop over a first-person video, or go over a recorded run",
-		Long: `Of a VIDEO, with --goal or --task: say what the loop reads, what it would do, and its verdict. No robot is used.
+		Short: "Tell and judge what a first-person video shows, or go over a recorded run",
+		Long: `Of a VIDEO: say what happened, as state before, action and state after. With --goal or --task, also judge it.
+No robot is used.
 
 Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
 comes out otherwise. With --model, also show where that model would differ.`,
-		Example: `  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
+		Example: `  tci replay clip.mp4
+  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
   tci replay runs/RUN --model openai:other`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,7 +53,11 @@ comes out otherwise. With --model, also show where that model would differ.`,
 			}
 			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
 			v.config = config
-			return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
+			err = a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
+			if v.described {
+				a.status = statusFine
+			}
+			return err
 		},
 	}
 	flags.add(cmd.Flags())

@@ -40,6 +40,7 @@ import "C"
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -152,6 +153,20 @@ func (f *File) best(kind C.enum_AVMediaType) *C.AVStream {
 
 // HasVideo is false for a sound file.
 func (f *File) HasVideo() bool { return f.video != nil }
+
+// IsGIF reports whether the file is one. Each of its pictures lasts until the next.
+func (f *File) IsGIF() bool { return C.GoString(f.format.iformat.name) == "gif" }
+
+// CheckWhole refuses a file that gave no pieces, or whose pieces stop well short of its length.
+func CheckWhole(path string, pieces int, reached, length time.Duration) error {
+	if pieces == 0 {
+		return fmt.Errorf("%s is damaged: nothing in it can be decoded", path)
+	}
+	if missing := length - reached; missing > max(2*time.Second, length/5) {
+		return fmt.Errorf("%s is damaged: it breaks off at %.1f s of %.1f s", path, reached.Seconds(), length.Seconds())
+	}
+	return nil
+}
 
 // Length is what the file says of itself, or zero.
 func (f *File) Length() time.Duration {

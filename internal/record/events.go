@@ -199,6 +199,8 @@ type Summary struct {
 	Achieved *bool `json:"achieved,omitempty"`
 	// Timeline is a replayed video's.
 	Timeline []Moment `json:"timeline,omitempty"`
+	// Actions are what that video shows.
+	Actions []Interaction `json:"actions,omitempty"`
 	Error    string   `json:"error,omitempty"`
 }
 

@@ -48,6 +48,7 @@ func (p *Page) take(s *step, event record.Event) error {
 func (p *Page) takeSummary(d *record.Summary) {
 	p.Goal, p.Roles = cmp.Or(d.Goal, p.Goal), cmp.Or(d.Roles, p.Roles)
 	p.Verdict, p.Reason, p.Truth, p.Answers, p.Checks = d.Verdict, d.Reason, d.Achieved, d.Answers, p.findings(d.Checks)
+	p.takeActions(d.Actions)
 	if d.Warning != "" {
 		p.Warnings = append(p.Warnings, d.Warning)
 	}

@@ -48,6 +48,7 @@ type Page struct {
 	Tokens  lmm.Tokens
 	Time    spent
 	Checks  []finding
+	Actions []interaction
 	Steps   []*step
 	Album   *album
 }

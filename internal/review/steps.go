@@ -8,40 +8,56 @@ import (
 
 	"tci/core"
 	"tci/internal/agent/policy"
+	"tci/internal/record"
+	"tci/perception/video"
 	"tci/planner"
-	"tci/verify"
 )
 
-// pursueGoal asks what the planner would do before each action that the video shows.
-func (r *review) pursueGoal(ctx context.Context, goal string) (err error) {
+// clearBefore is the best view of a surface before a time, or else its first.
+func (r *review) clearBefore(s *video.Surface, at time.Duration) time.Duration {
+	whole := r.Whole(s)
+	if len(whole.States) == 0 {
+		return s.At
+	}
+	after := slices.IndexFunc(whole.States, func(state *video.State) bool { return state.To >= at })
+	if after < 0 {
+		after = len(whole.States)
+	}
+	return whole.Best(whole.States[max(after-1, 0)], 1)[0]
+}
+
+// pursueGoal fixes the checks from the panel as it was at first, and asks what the planner would do before each touch.
+func (r *review) pursueGoal(ctx context.Context, goal string) ([]core.Check, error) {
+	const mostSteps = 12
 	brief := planner.Brief{Goal: goal, Verbs: []core.Verb{core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe, core.Wait, core.Done, core.GiveUp}}
-	if brief.Checks, err = r.Planner.FixChecks(ctx, r.turnTo(r.shots[0]).Frame, brief); err == nil {
+	touches, first := r.touches(), r.clearBefore(r.Surfaces[0], 0)
+	if len(touches) > 0 {
+		first = r.clearBefore(touches[0].Surface, touches[0].At())
+	}
+	frame, err := r.frame(first)
+	if err == nil {
+		brief.Checks, err = r.Planner.FixChecks(ctx, frame, brief)
+	}
+	if err == nil {
 		err = r.Planner.CanRead(brief.Checks)
 	}
 	if err == nil {
-		err = r.openGoal(brief.Checks, r.Planner.Planning.Name)
+		err = r.announce(brief.Checks, r.Planner.Planning.Name)
 	}
-	describer := &policy.Describer{Planner: r.Planner, Log: r.log, Expect: func(time.Duration) {}}
-	for n := 0; n < len(r.Outline.Reaches) && err == nil && !r.ended(); n++ {
-		if n == len(r.Outline.Reaches)-1 {
-			err = r.lookBack(ctx, r.goal)
-		}
-		if err == nil && len(r.shots) > 0 {
-			err = r.decide(ctx, describer, &brief)
-		}
-		if err == nil {
-			err = r.watchAction(n, r.goal)
-		}
+	for n := 0; n < min(len(touches), mostSteps) && err == nil; n++ {
+		r.last, err = &touches[n], r.decide(ctx, touches[n], &brief)
 	}
-	if err != nil || r.ended() {
-		return err
-	}
-	return r.conclude(ctx)
+	return brief.Checks, err
 }
 
-func (r *review) decide(ctx context.Context, describer *policy.Describer, brief *planner.Brief) (err error) {
-	frame := r.turnTo(r.shots[len(r.shots)-1]).Frame
-	if brief.State, err = describer.Describe(ctx, frame); err == nil {
+func (r *review) decide(ctx context.Context, next video.Action, brief *planner.Brief) error {
+	at := r.clearBefore(next.Surface, next.At())
+	describer := &policy.Describer{Planner: r.Planner, Log: r.log(at), Expect: func(time.Duration) {}}
+	frame, err := r.frame(at)
+	if err == nil {
+		brief.State, err = describer.Describe(ctx, frame)
+	}
+	if err == nil {
 		brief.Labels, err = r.Planner.Printed(ctx, frame)
 	}
 	if err != nil {
@@ -51,74 +67,102 @@ func (r *review) decide(ctx context.Context, describer *policy.Describer, brief 
 	if err != nil {
 		return err
 	}
-	brief.History = append(brief.History, fmt.Sprintf("You proposed %s. A person then operated the device, perhaps as you proposed.", step.Action))
-	return r.propose(ctx, step, r.Planner.Planning.Name)
+	brief.History = append(brief.History, fmt.Sprintf("You proposed %s. What a person then did: %s.", step.Action, wording(next)))
+	_, err = r.propose(ctx, step, r.Planner.Planning.Name, next.Surface, at)
+	return err
 }
 
-func operates(step planner.Step) bool { return step.Action.Verb.UI() }
+// propose says what the loop would do on a surface, and returns the target's box on its canvas, or a zero one.
+func (r *review) propose(ctx context.Context, step planner.Step, source string, s *video.Surface, at time.Duration) (core.Box, error) {
+	log := r.log(at)
+	r.result.Steps++
+	if err := log.Step(r.result.Steps, source, step); err != nil || !step.Action.Verb.Aimed() {
+		return core.Box{}, err
+	}
+	frame, err := r.frame(at)
+	if err != nil {
+		return core.Box{}, err
+	}
+	found := planner.Find(s.Labels, step.Action.Target, true)
+	box := found.Box
+	if found.Found {
+		found.Box = s.Carry(box, at)
+	} else if r.Planner.Pointing != nil {
+		if found, err = r.Planner.Ground(ctx, frame, step.Action.Target); err != nil {
+			return core.Box{}, err
+		}
+		box = s.OnCanvas(found.Box, at)
+	}
+	text := fmt.Sprintf("%s, at %v by %s", step.Action, r.InOriginal(found.Box).Centre(), found.Source)
+	if !found.Found {
+		text, box = fmt.Sprintf("%s, but %s did not find it", step.Action, found.Source), core.Box{}
+	}
+	r.Tell(at, "would do", text, r.InOriginal(found.Box))
+	picture, err := log.Picture(frame, found.Box)
+	if err != nil {
+		return box, err
+	}
+	return box, log.Add(record.Ground{Picture: picture, Target: step.Action.Target, Grounding: found})
+}
 
-// followTask takes each action in the video for the task's next step on a control. A step
-// whose expectation is not seen stays the next one, since a person may need two tries.
+// followTask looks for each step among the touches, in order. A step that is not seen is only reported, since
+// a hand hides much. What a step expects counts against the verdict only if its part plainly went to something else.
 func (r *review) followTask(ctx context.Context, task *planner.Task) error {
-	steps := slices.DeleteFunc(slices.Clone(task.Steps), func(s planner.Step) bool { return !operates(s) && len(s.Checks) == 0 })
-	if err := r.openGoal(task.Checks, planner.SourceTask); err != nil {
+	if err := r.announce(task.Checks, planner.SourceTask); err != nil {
 		return err
 	}
-	var unmet []verify.Finding
-	for n := range r.Outline.Reaches {
-		taken := oneAction(steps)
-		findings, err := r.watchSteps(ctx, n, steps[:taken], taken == len(steps) && taken > 0)
-		if err != nil || r.ended() {
-			return err
+	touches := r.touches()
+	var since time.Duration
+	for _, step := range task.Steps {
+		var seen []video.Action
+		if step.Action.Verb.UI() {
+			var err error
+			if seen, touches, err = r.findStep(ctx, step, touches, since); err != nil {
+				return err
+			}
 		}
-		if unmet = findings; policy.AllMet(findings) {
-			steps, unmet, r.result.Checks = steps[taken:], nil, append(r.result.Checks, findings...)
+		until := r.Length
+		if len(touches) > 0 {
+			until = touches[0].At()
 		}
-	}
-	expects := slices.ContainsFunc(steps, func(s planner.Step) bool { return len(s.Checks) > 0 })
-	switch {
-	case unmet != nil:
-		verdict, reason := verify.Decide(unmet)
-		r.result.Verdict, r.result.Reason = verdict, fmt.Sprintf("after %s, %s", steps[0].Action, reason)
-		r.result.Checks = append(r.result.Checks, unmet...)
-	case len(steps) > 0 && (len(r.Outline.Reaches) > 0 || expects):
-		r.result.Reason = fmt.Sprintf("the video does not show the step %s", steps[0].Action)
-	default:
-		return r.conclude(ctx)
+		if len(seen) > 0 {
+			since = seen[0].At()
+		}
+		for _, check := range step.Checks {
+			if err := r.judgeStep(ctx, check, since, until, seen); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
 
-// oneAction counts the steps up to the second on a control, since what is expected of a move or a wait is seen with the control beside it.
-func oneAction(steps []planner.Step) int {
-	first := slices.IndexFunc(steps, operates)
-	if second := slices.IndexFunc(steps[first+1:], operates); first >= 0 && second >= 0 {
-		return first + 1 + second
+// findStep returns the touches that are a step's, and those that follow them.
+func (r *review) findStep(ctx context.Context, step planner.Step, touches []video.Action, since time.Duration) (seen, rest []video.Action, err error) {
+	isOn := func(a video.Action, box core.Box) bool {
+		return a.Key != nil && a.Key.Box.IoU(box) > 0.3 || a.Key != nil && box.Contains(a.Key.Box.Centre()) || box.Contains(a.Touch.Point)
 	}
-	return len(steps)
-}
-
-// watchSteps holds the nth action against some steps, which may be none.
-func (r *review) watchSteps(ctx context.Context, n int, steps []planner.Step, final bool) ([]verify.Finding, error) {
-	var checks []core.Check
-	for _, step := range steps {
-		checks = append(checks, step.Checks...)
+	first := slices.IndexFunc(touches, func(a video.Action) bool { return isOn(a, planner.Find(a.Surface.Labels, step.Action.Target, true).Box) })
+	s, at := r.Surfaces[0], since
+	if len(touches) > 0 {
+		s, at = touches[max(first, 0)].Surface, touches[max(first, 0)].At()
 	}
-	own, err := r.collector.Open(checks, verify.Full)
-	if err == nil && slices.ContainsFunc(checks, func(check core.Check) bool { return check.Change }) {
-		err = r.lookBack(ctx, own)
+	box, err := r.propose(ctx, step, planner.SourceTask, s, r.clearBefore(s, at))
+	count := max(step.Action.Count, 1)
+	r.steps, r.last, rest = r.steps+count, nil, touches
+	for i, a := range touches {
+		if a.Surface == s && isOn(a, box) && (len(seen) < count || step.Setting != nil) {
+			seen, rest = append(seen, a), touches[i+1:]
+		}
 	}
-	if err == nil && final {
-		err = r.lookBack(ctx, r.goal)
+	switch {
+	case len(seen) == 0:
+		r.log(at).Say("not seen", step.Action.String())
+	case len(seen) < count:
+		r.log(at).Say("not seen", fmt.Sprintf("%s: only %d seen", step.Action, len(seen)))
+	default:
+		r.last = &seen[len(seen)-1]
+		r.log(r.last.At()).Say("seen", step.Action.String())
 	}
-	if i := slices.IndexFunc(steps, operates); i >= 0 && err == nil {
-		err = r.propose(ctx, steps[i], planner.SourceTask)
-	}
-	if err == nil {
-		err = r.watchAction(n, own, r.goal)
-	}
-	if err != nil || r.ended() || len(checks) == 0 {
-		return nil, err
-	}
-	return r.collector.Collect(ctx, own, false)
+	return seen, rest, err
 }

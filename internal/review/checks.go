@@ -1,0 +1,146 @@
+package review
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/perception/video"
+	"tci/verify"
+)
+
+const (
+	// A state counts once this many frames show it, which takes about a quarter of a second.
+	leastFrames = 3
+	// A check is looked for in at most this many states, since a whole frame takes a second to read.
+	mostSpans = 12
+)
+
+func (r *review) supports(ctx context.Context, check core.Check, s span) (supports, opposes bool, err error) {
+	e, err := r.measure(ctx, check, s, s.part.Best(s.State, 1)[0])
+	e.Place = core.Confirmed
+	supports = verify.Supports(check, e)
+	return supports, !supports && e.Answer != core.CannotTell, err
+}
+
+// judgeAtEnd judges one of the goal's checks by its subject's last state, or by an earlier one that the device itself went on from.
+func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Finding, error) {
+	if check.Cue == core.Brightness || check.Cue == core.Sound {
+		return r.judgeRoom(check, 0)
+	}
+	spans, err := r.spansOf(ctx, check)
+	if err != nil {
+		return nil, err
+	}
+	chosen := len(spans) - 1
+	// A whole view that ends in a blur or a hand is no reason to pass over the one before it.
+	for chosen > 0 && !spans[chosen].placed && spans[chosen].Frames() < leastFrames {
+		chosen--
+	}
+	for k := chosen; k >= max(0, len(spans)-mostSpans); k-- {
+		supports, opposes, err := r.supports(ctx, check, spans[k])
+		if err != nil {
+			return nil, err
+		}
+		if supports {
+			chosen = k
+			break
+		}
+		lookedAway := k > 0 && !opposes && spans[k].part != spans[k-1].part
+		if k == 0 || !lookedAway && !(check.Change && check.For == 0 && r.passedOfItself(check, spans[k-1], spans[k])) {
+			break
+		}
+	}
+	return r.weigh(ctx, check, spans, chosen)
+}
+
+// passedOfItself reports whether a state ended as a countdown's does. One that a finger
+// ended was undone, or overshot. A lamp that goes out at once was only lit while it was held.
+func (r *review) passedOfItself(check core.Check, state, next span) bool {
+	const lampHolds, response = 2 * time.Second, 1500 * time.Millisecond
+	if check.Cue != core.Text && state.To-state.From < lampHolds {
+		return false
+	}
+	undone := slices.ContainsFunc(r.Actions, func(a video.Action) bool {
+		return a.Touch != nil && (r.last == nil || a.Touch != r.last.Touch) && a.Touch.End+response > state.To && a.Touch.Start <= next.From && a.At() > state.From
+	})
+	afterLastStep := r.last != nil && r.last.At() <= next.From
+	return !undone && (afterLastStep || !next.part.Surface.HandIn(state.To, max(state.To, next.From)))
+}
+
+// judgeStep looks for what a step expects, from a time on. The step's touches, if they were seen, are followed by none until another.
+func (r *review) judgeStep(ctx context.Context, check core.Check, since, until time.Duration, touches []video.Action) error {
+	keep := func(findings []verify.Finding, contradicted bool) {
+		if contradicted || findings[0].Status == verify.Met {
+			r.result.Checks = append(r.result.Checks, findings...)
+		}
+	}
+	if check.Cue == core.Brightness || check.Cue == core.Sound {
+		findings, err := r.judgeRoom(check, since)
+		keep(findings, false)
+		return err
+	}
+	spans, err := r.spansOf(ctx, check)
+	chosen, contradicted, looked := -1, false, 0
+	for k := 0; k < len(spans) && err == nil && looked < mostSpans; k++ {
+		if spans[k].To <= since {
+			continue
+		}
+		var supports, opposes bool
+		supports, opposes, err = r.supports(ctx, check, spans[k])
+		if looked++; supports && spans[k].Frames() >= leastFrames {
+			chosen, contradicted = k, false
+			break
+		}
+		// The state must be the step's own doing, or have lasted until its effect was due.
+		if len(touches) > 0 && spans[k].From < until && spans[k].Frames() >= leastFrames {
+			ended := touches[len(touches)-1].Touch.End
+			own := spans[k].Became != "" && spans[k].From > touches[len(touches)-1].At()
+			if spans[k].To > ended {
+				chosen, contradicted = k, opposes && (own || min(spans[k].To, until) > ended+core.Seconds(check.Within))
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if chosen < 0 {
+		r.log(since).Say("not seen", check.String())
+		return nil
+	}
+	findings, err := r.weigh(ctx, check, spans, chosen)
+	if err == nil {
+		keep(findings, contradicted)
+	}
+	return err
+}
+
+// judgeRoom judges a check on the room's light or on its sound, from a time on.
+func (r *review) judgeRoom(check core.Check, since time.Duration) ([]verify.Finding, error) {
+	s := r.open(check)
+	e := core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.CannotTell}
+	acted, at := since, r.Length
+	if touches := r.touches(); len(touches) > 0 {
+		acted = max(since, touches[0].At())
+	}
+	if check.Cue == core.Sound {
+		if e.Source = core.SourceSound; r.Beeps != nil && slices.ContainsFunc(r.Beeps(), func(beep time.Duration) bool { return beep >= acted }) {
+			e.Answer = core.Heard
+		}
+	} else {
+		var last video.Relighting
+		for _, step := range r.Relightings() {
+			if step.After > max(since, last.After) {
+				last = step
+			}
+		}
+		if last.Became != "" {
+			s.add(core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.CannotTell, Level: last.Levels[0]}, last.Before, 0)
+			acted, at, e.Answer, e.Level = last.Before, last.After, last.Became, last.Levels[1]
+		}
+	}
+	s.mark(verify.Operated, min(acted, at-time.Millisecond))
+	s.add(e, at, 0)
+	return s.close(at)
+}

@@ -1,0 +1,229 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/internal/record"
+	"tci/perception/video"
+	"tci/planner"
+	"tci/verify"
+)
+
+// session is one check's. All that it is told goes into the record too, so a replay of the record judges it alike.
+// It keeps its first error, and does nothing after that.
+type session struct {
+	*review
+	judge  *verify.Session
+	check  core.Check
+	number int
+	err    error
+	// viewpoints has a frame from each.
+	viewpoints []shot
+}
+
+// shot is a frame that shows a span.
+type shot struct {
+	span
+	at time.Duration
+}
+
+func (r *review) open(check core.Check) *session {
+	r.sessions++
+	s := &session{review: r, judge: verify.NewSession([]core.Check{check}, verify.Full), check: check, number: r.sessions}
+	s.err = r.log(0).Add(record.Session{Session: s.number, Checks: []core.Check{check}, Standard: verify.Full})
+	return s
+}
+
+func (s *session) mark(mark verify.Mark, at time.Duration) {
+	entry := verify.Entry{Mark: mark, At: s.Start.Add(at)}
+	s.judge.Append(entry)
+	s.err = cmp.Or(s.err, s.log(at).Add(record.Mark{Session: s.number, Entry: entry}))
+}
+
+func (s *session) add(e core.Evidence, at time.Duration, viewpoint int) {
+	if s.err != nil {
+		return
+	}
+	if e.Viewpoint = viewpoint; !e.Blank {
+		var frame core.Frame
+		if frame, s.err = s.frame(at); s.err != nil {
+			return
+		}
+		e.Captured = frame.Captured
+		e.Frame, s.err = s.Store.Frame(frame, e.Crop)
+	}
+	if !e.Measured && !e.Glow && !e.Blank && e.Turned == "" {
+		s.log(at).Say("read", fmt.Sprintf("%s: %q", e.Source, e.Answer))
+	} else if e.Answer != core.CannotTell && (e.Measured || e.Glow) {
+		s.Planner.Credit(e.Source)
+	}
+	s.judge.Append(verify.Entry{Evidence: &e})
+	s.err = cmp.Or(s.err, s.log(at).Add(record.Evidence{Session: s.number, Check: s.check.String(), Evidence: e}))
+}
+
+func (s *session) close(at time.Duration) ([]verify.Finding, error) {
+	findings := s.judge.Findings()
+	for i, f := range findings {
+		findings[i].Session = s.number
+		s.log(at).Say(string(f.Status), fmt.Sprintf("%s (%s)", f.Check, f.Reason))
+	}
+	return findings, cmp.Or(s.err, s.log(at).Add(record.Findings(findings)))
+}
+
+func (s *session) viewpoint(of shot) int {
+	i := slices.IndexFunc(s.viewpoints, func(known shot) bool {
+		return known.part.Surface == of.part.Surface && !of.part.Surface.Apart(known.at, of.at)
+	})
+	if i < 0 {
+		i, s.viewpoints = len(s.viewpoints), append(s.viewpoints, of)
+	}
+	return i
+}
+
+// note adds evidence about a shot.
+func (s *session) note(e core.Evidence, of shot, err error) {
+	if s.err = cmp.Or(s.err, err); of.placed {
+		e.Place, e.Crop = core.Confirmed, cmp.Or(e.Crop, of.box(of.at))
+	}
+	s.add(e, of.at, s.viewpoint(of))
+}
+
+// look adds the on-board answer about a shot, and reports whether there was one.
+func (s *session) look(ctx context.Context, of shot) bool {
+	e, err := s.measure(ctx, s.check, of.span, of.at)
+	s.note(e, of, err)
+	return e.Answer != core.CannotTell && !e.Glow
+}
+
+// ask has the model read a shot, cropped to the subject, or else has it answer its last question turned round.
+func (s *session) ask(ctx context.Context, of shot, negated bool) {
+	frame, err := s.frame(of.at)
+	e := s.judge.Case(0).LastReading()
+	switch {
+	case err != nil || s.err != nil:
+	case negated:
+		e.Turned, err = s.Planner.AskNegated(ctx, frame, s.check, e)
+	default:
+		e, err = s.Planner.Read(ctx, frame, s.check, planner.CropOf(s.check, of.box(of.at), frame))
+	}
+	s.note(e, of, err)
+}
+
+// weigh gives the judge a subject's states up to one, which stands for the outcome.
+func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chosen int) ([]verify.Finding, error) {
+	s := r.open(check)
+	if chosen < 0 {
+		s.mark(verify.Operated, 0)
+		return s.close(r.Length)
+	}
+	outcome := spans[chosen]
+	supports, _, err := r.supports(ctx, check, outcome)
+	if err != nil {
+		return nil, err
+	}
+	// The baseline is the first state, and the one before the outcome. An outcome that was there from the start is its own.
+	baseline := []shot{{outcome, outcome.From}}
+	if chosen > 0 {
+		baseline = nil
+		for _, before := range slices.Compact([]span{spans[0], spans[r.before(ctx, check, spans, chosen)]}) {
+			baseline = append(baseline, shot{before, before.part.Best(before.State, 1)[0]})
+		}
+	}
+	last := baseline[len(baseline)-1]
+	for _, before := range baseline {
+		if !s.look(ctx, before) && r.Planner.Reading != nil {
+			s.ask(ctx, before, false)
+		}
+	}
+	// An effect is overdue only so long after the last touch.
+	acted := max(last.at, outcome.From-time.Millisecond)
+	for _, a := range r.touches() {
+		if !supports && a.At() < outcome.To && (r.Planner.Reading == nil || a.Touch.End < outcome.To) {
+			acted = max(acted, a.Touch.End)
+		}
+	}
+	s.mark(verify.Operated, acted)
+	if outcome.Frames() >= leastFrames && outcome.To > acted {
+		s.witness(ctx, outcome, last, acted)
+	}
+	return s.close(outcome.To)
+}
+
+// before is the span that the outcome's value followed. Whole views are cut at every action, so several in a row may say the same.
+func (r *review) before(ctx context.Context, check core.Check, spans []span, chosen int) int {
+	k := chosen - 1
+	for ; k > max(0, chosen-mostSpans) && spans[k].part != spans[k+1].part || k > max(0, chosen-mostSpans) && !spans[k].placed; k-- {
+		// An error here comes again when the span is read for the baseline.
+		if _, opposes, err := r.supports(ctx, check, spans[k]); opposes || err != nil {
+			break
+		}
+	}
+	return k
+}
+
+// witness shows the judge a few frames of the outcome, from separate viewpoints, and puts the questions that it asks for.
+func (s *session) witness(ctx context.Context, outcome span, before shot, acted time.Duration) {
+	const mostViewpoints = 3
+	var shots []shot
+	for _, at := range outcome.part.Best(outcome.State, outcome.Frames()) {
+		near := func(other shot) bool { return !outcome.part.Surface.Apart(other.at, at) }
+		if at > acted && len(shots) < mostViewpoints && !slices.ContainsFunc(shots, near) {
+			shots = append(shots, shot{outcome, at})
+		}
+	}
+	shots = append(shots, shot{outcome, outcome.To})
+	slices.SortFunc(shots, func(a, b shot) int { return cmp.Compare(a.at, b.at) })
+	for _, of := range slices.Compact(shots) {
+		s.compare(of, before)
+		s.look(ctx, of)
+		if s.check.Cue == core.Lamp && of.placed && of.Value != core.Blinking && of.Value != core.Moving {
+			s.note(core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.Steady, Watched: (of.To - of.From).Seconds()}, of, nil)
+		}
+		if s.serve(ctx, of); s.judge.Findings()[0].Status == verify.Met {
+			return
+		}
+	}
+}
+
+// compare says what became of a part since the baseline, if one history has both.
+func (s *session) compare(of, before shot) {
+	if !of.placed || of.part != before.part {
+		return
+	}
+	e := core.Evidence{Source: core.SourcePixels, Measured: true, Compared: of.Became, Since: s.Start.Add(before.at)}
+	if of.State == before.State {
+		e.Compared = core.Same
+	} else if of.Value == core.Moving {
+		e.Compared = core.Moving
+	}
+	e.Compared = cmp.Or(e.Compared, video.Changed)
+	e.Answer = verify.LampAnswer(s.check, e.Compared)
+	s.note(e, of, nil)
+}
+
+// serve answers the judge's requests about the frame at hand.
+func (s *session) serve(ctx context.Context, of shot) {
+	const mostRequests = 12
+	for n := 0; n < mostRequests && s.err == nil && s.Planner.Reading != nil; n++ {
+		need := s.judge.Next(s.Start.Add(of.at), true).Need
+		// A live run would wait before it asked again. A video has no more to give than these frames.
+		if n == 0 && need > verify.ReadBlank && s.judge.Findings()[0].Status == verify.Open {
+			need = verify.Read
+		}
+		switch need {
+		case verify.Read, verify.ReadNegated:
+			s.ask(ctx, of, need == verify.ReadNegated)
+		case verify.ReadBlank:
+			var e core.Evidence
+			e, s.err = s.Planner.ReadBlank(ctx, s.check)
+			s.add(e, of.at, 0)
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package video
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"tci/perception/internal/plane"
+)
+
+// Hands, light and sharpness are measured on cells of this many pixels each way.
+const cell = 4
+
+func (s *Surface) grid() image.Point { return s.Canvas.Div(cell) }
+
+// cellOf is the cell that a pixel of the canvas lies in.
+func (s *Surface) cellOf(x, y int) int {
+	grid := s.grid()
+	return min(max(y/cell, 0), grid.Y-1)*grid.X + min(max(x/cell, 0), grid.X-1)
+}
+
+// view is a sample on the canvas.
+type view struct {
+	picture *image.RGBA
+	cells   []colour
+	// shown marks the cells that lie in the frame.
+	shown mask
+}
+
+func (s *Surface) view(i int) (view, error) {
+	picture, err := s.rectified(i)
+	if err != nil {
+		return view{}, err
+	}
+	return s.viewOf(picture, s.poses[i].to), nil
+}
+
+func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
+	grid := s.grid()
+	v := view{picture: picture, cells: make([]colour, grid.X*grid.Y), shown: newMask(grid)}
+	small, inner := shrink(picture, grid), image.Rectangle{Max: s.Canvas}.Inset(1)
+	toFrame := zoom(grid, s.Canvas).Then(to)
+	for k := range v.cells {
+		v.cells[k] = colourAt(small, k)
+		if p := v.shown.point(k); toFrame.Of(plane.Point{X: float64(p.X), Y: float64(p.Y)}).In(inner) {
+			v.shown.marks[k] = 1
+		}
+	}
+	return v
+}
+
+// gainOver is the median ratio of a view's levels to those of some cells, which exposure and the room's light set.
+func (v view) gainOver(cells []colour) (gain colour) {
+	const sparse, noise = 11, 4
+	for c := range gain {
+		ratios := []float32{1}
+		for k := 0; k < len(cells); k += sparse {
+			if v.shown.marks[k] == 1 {
+				ratios = append(ratios, (v.cells[k][c]+noise)/(cells[k][c]+noise))
+			}
+		}
+		gain[c] = quantile(ratios, 0.5)
+	}
+	return gain
+}
+
+// usualLook is each cell's median over the clip. A hand may hover over a cell for most of that, so
+// the frames in which the cell has the colour of skin are left out, if others show it plainly cooler.
+func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
+	const frames, cooler = 15, 0.07
+	reference, err := s.view(s.clip.index(s.At))
+	if err != nil {
+		return nil, err
+	}
+	found := s.found()
+	var indexes []int
+	for n := range frames {
+		indexes = append(indexes, found[n*(len(found)-1)/(frames-1)])
+	}
+	seen := make([][]colour, len(reference.cells))
+	err = pipeline(ctx, slices.Compact(indexes), s.view, func(_ int, v view) {
+		gain := v.gainOver(reference.cells)
+		for k, c := range v.cells {
+			if v.shown.marks[k] == 1 {
+				seen[k] = append(seen[k], c.over(gain))
+			}
+		}
+	})
+	usual := reference.cells
+	for k, colours := range seen {
+		if len(colours) == 0 {
+			continue
+		}
+		usual[k] = medianColour(colours)
+		if !usual[k].isSkin() {
+			continue
+		}
+		if bare := filter(colours, func(c colour) bool { return c.warmth() < usual[k].warmth()-cooler }); len(bare) >= 2 {
+			usual[k] = medianColour(bare)
+		}
+	}
+	return usual, err
+}
+
+func medianColour(colours []colour) (median colour) {
+	levels := make([]float32, len(colours))
+	for c := range median {
+		for n, each := range colours {
+			levels[n] = each[c]
+		}
+		median[c] = quantile(levels, 0.5)
+	}
+	return median
+}
+
+// dark keeps noise from giving a hue to what is nearly black.
+const dark = 45
+
+func (c colour) warmth() float32 { return (c[0] - c[2]) / (c[0] + c[1] + c[2] + dark) }
+
+func (c colour) hueDistance(o colour) float32 {
+	a, b := c[0]+c[1]+c[2]+dark, o[0]+o[1]+o[2]+dark
+	return max(abs((c[0]-c[1])/a-(o[0]-o[1])/b), abs((c[2]-c[1])/a-(o[2]-o[1])/b))
+}
+
+// isSkin goes by hue, which all skin shares, and not by tone. Wood and brass pass too, so it only ever breaks a tie.
+func (c colour) isSkin() bool {
+	return c[0] > c[1]*1.06 && c[1] > c[2]*0.88 && c[1] > 0.42*c[0] && c.warmth() > 0.035
+}
+
+// edge is a pixel of the reference with a strong gradient.
+type edge struct {
+	pixel    int
+	strength float32
+}
+
+func gradient(picture *image.RGBA, i int) float32 {
+	k, row := 4*i+1, picture.Stride
+	return float32(abs(int(picture.Pix[k+4])-int(picture.Pix[k-4])) + abs(int(picture.Pix[k+row])-int(picture.Pix[k-row])))
+}
+
+func (s *Surface) strongestEdges(reference *image.RGBA) (edges []edge) {
+	const most = 1500
+	area := s.panel.Intersect(reference.Rect.Inset(2))
+	for y := area.Min.Y; y < area.Max.Y; y += 2 {
+		for x := area.Min.X; x < area.Max.X; x += 2 {
+			if strength := gradient(reference, y*s.Canvas.X+x); strength > 6 {
+				edges = append(edges, edge{y*s.Canvas.X + x, strength})
+			}
+		}
+	}
+	slices.SortStableFunc(edges, func(a, b edge) int { return int(b.strength - a.strength) })
+	return edges[:min(len(edges), most)]
+}
+
+// sharpnessOf is the strength of the reference's edges in a view, where they are in sight.
+func (s *Surface) sharpnessOf(v view, p pose, edges []edge) float64 {
+	var now, then float32
+	for _, e := range edges {
+		if k := s.cellOf(e.pixel%s.Canvas.X, e.pixel/s.Canvas.X); v.shown.marks[k] == 1 && !p.hand.cells.has(k) {
+			now, then = now+gradient(v.picture, e.pixel), then+e.strength
+		}
+	}
+	if then == 0 {
+		return 0.5
+	}
+	return math.Min(float64(now/then/p.gain.mean()), 2)
+}
+
+// A frame whose edges are weaker than this is too blurred, or too far off, to say anything.
+const leastSharpness = 0.3
+
+// scan measures each sample's light, sharpness and hand, and finds the places that change.
+func (s *Surface) scan(ctx context.Context) error {
+	usual, err := s.usualLook(ctx)
+	if err != nil {
+		return err
+	}
+	reference, err := s.view(s.clip.index(s.At))
+	if err != nil {
+		return err
+	}
+	edges := s.strongestEdges(reference.picture)
+	hands, changes := handFinder{usual: usual, recent: slices.Clone(usual)}, newChangeFinder(s)
+	err = pipeline(ctx, s.found(), func(i int) (view, error) {
+		v, err := s.view(i)
+		if err == nil {
+			p := &s.poses[i]
+			p.gain = v.gainOver(usual)
+			p.hand = hands.find(v, p.gain)
+			p.sharpness = s.sharpnessOf(v, *p, edges)
+		}
+		return v, err
+	}, changes.see)
+	s.changed = changes.spots
+	s.findTouches()
+	return err
+}

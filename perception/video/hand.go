@@ -1,0 +1,169 @@
+package video
+
+import (
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"tci/perception/internal/plane"
+)
+
+// hand is whatever reaches in front of the surface in one frame: a hand, a glove, a gripper.
+type hand struct {
+	// cells are those that it hides, and nil if there is none.
+	cells bitmap
+	// area counts the cells of its largest piece, whose box and tip are in pixels of the canvas.
+	area int
+	box  image.Rectangle
+	tip  plane.Point
+	// reach is how far the tip is from where the hand crosses the edge of the view.
+	reach float64
+}
+
+// covered is the share of a box that a hand hides in a sample.
+func (s *Surface) covered(i int, box image.Rectangle) float64 {
+	cells, hidden, all := s.poses[i].hand.cells, 0, 0
+	if cells == nil {
+		return 0
+	}
+	for y := box.Min.Y; y < box.Max.Y; y += cell {
+		for x := box.Min.X; x < box.Max.X; x += cell {
+			if all++; cells.has(s.cellOf(x, y)) {
+				hidden++
+			}
+		}
+	}
+	return float64(hidden) / float64(max(all, 1))
+}
+
+// handFinder holds each view against the surface's usual look, and against its recent one. The recent
+// look takes in lamps that have lit and reflections that have moved. The usual one corrects its mistakes.
+type handFinder struct{ usual, recent []colour }
+
+func (f *handFinder) find(v view, gain colour) (h hand) {
+	const thin, gap, leastShare, adapts = 2, 3, 500, 0.5
+	now := make([]colour, len(v.cells))
+	foreign := newMask(v.shown.size)
+	for k := range now {
+		now[k] = v.cells[k].over(gain)
+	}
+	for k := range now {
+		if v.shown.marks[k] == 1 && hides(now, f.recent, k, foreign.size) && hides(now, f.usual, k, foreign.size) {
+			foreign.marks[k] = 1
+		}
+	}
+	hidden, rim := newMask(foreign.size), rimOf(v.shown)
+	best := 0
+	for _, b := range foreign.morphed(gocv.MorphOpen, thin).blobs(gap, len(now)/leastShare) {
+		root := filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
+		if len(root) < 3 {
+			continue
+		}
+		piece, worth := outline(b, root, now, hidden)
+		if worth > best {
+			h, best = piece, worth
+		}
+	}
+	if best > 0 {
+		hidden = hidden.morphed(gocv.MorphClose, 5).morphed(gocv.MorphDilate, 3)
+		h.cells = hidden.packed()
+	}
+	for k, c := range now {
+		if v.shown.marks[k] == 1 && hidden.marks[k] == 0 {
+			for i := range c {
+				f.recent[k][i] += adapts * (c[i] - f.recent[k][i])
+			}
+		}
+	}
+	return h
+}
+
+// rimOf marks the cells near the edge of what is shown.
+func rimOf(shown mask) mask {
+	const band = 3
+	rim, inner := shown.morphed(gocv.MorphErode, 2*band+1), image.Rectangle{Max: shown.size}.Inset(band)
+	for k := range rim.marks {
+		if rim.marks[k] ^= 1; !rim.point(k).In(inner) {
+			rim.marks[k] = 1
+		}
+	}
+	return rim
+}
+
+// hides reports whether something stands before a cell. A shadow or a sheen changes
+// its level too, but keeps its hue and the pattern round it.
+func hides(now, look []colour, k int, size image.Point) bool {
+	const noise, otherHue = 11, 0.03
+	a, b := now[k], look[k]
+	if a.distance(b) < noise {
+		return false
+	}
+	hue, ratio := a.hueDistance(b), (a.mean()+8)/(b.mean()+8)
+	if hue < otherHue && ratio > 0.75 && ratio < 1.3 {
+		return false
+	}
+	patterned, kept := keepsPattern(now, look, k, size)
+	return !kept && (patterned || hue >= otherHue || ratio < 0.42 || ratio > 1.6)
+}
+
+func keepsPattern(now, look []colour, k int, size image.Point) (patterned, kept bool) {
+	const reach, faint, alike = 2, 6, 0.8
+	x, y := k%size.X, k/size.X
+	var n, sumA, sumB, aa, bb, ab float32
+	for row := max(y-reach, 0); row <= min(y+reach, size.Y-1); row++ {
+		for i := row*size.X + max(x-reach, 0); i <= row*size.X+min(x+reach, size.X-1); i++ {
+			a, b := now[i][1], look[i][1]
+			n, sumA, sumB, aa, bb, ab = n+1, sumA+a, sumB+b, aa+a*a, bb+b*b, ab+a*b
+		}
+	}
+	aa, bb, ab = aa-sumA*sumA/n, bb-sumB*sumB/n, ab-sumA*sumB/n
+	patterned = bb > n*faint*faint
+	return patterned, patterned && ab > 0 && ab*ab > alike*alike*aa*bb
+}
+
+// outline finds a piece's tip, and marks what it hides. Worth says how likely it is to be the hand that acts.
+func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) {
+	side := float64(max(hidden.size.X, hidden.size.Y))
+	at := func(k int) plane.Point { return plane.Point{X: float64(k % hidden.size.X), Y: float64(k / hidden.size.X)} }
+	mean := func(cells []int) (sum plane.Point) {
+		for _, k := range cells {
+			sum = plane.Point{X: sum.X + at(k).X/float64(len(cells)), Y: sum.Y + at(k).Y/float64(len(cells))}
+		}
+		return sum
+	}
+	// A bare hand's outline is that of its skin, without the shadow or the lamp that it touches.
+	skin, own := newMask(hidden.size), b.pixels
+	for _, k := range b.pixels {
+		if now[k].isSkin() {
+			skin.marks[k] = 1
+		}
+	}
+	pieces := skin.blobs(3, len(b.pixels)/4)
+	bare := len(pieces) > 0
+	if worth = len(own); bare {
+		own, worth = pieces[0].pixels, 4*len(pieces[0].pixels)
+		if wrist := filter(root, func(k int) bool { return skin.marks[k] == 1 }); len(wrist) >= 3 {
+			root = wrist
+		}
+	}
+	base := mean(root)
+	foremost := at(slices.MaxFunc(own, func(a, b int) int { return int(math.Round(8 * (at(a).To(base) - at(b).To(base)))) }))
+	tip := mean(filter(own, func(k int) bool { return at(k).To(foremost) < side/32 }))
+	for _, k := range b.pixels {
+		if lamp := bare && skin.marks[k] == 0 && at(k).To(tip) < side/6; !lamp {
+			hidden.marks[k] = 1
+		}
+	}
+	return hand{
+		area: len(b.pixels), box: image.Rectangle{Min: b.box.Min.Mul(cell), Max: b.box.Max.Mul(cell)},
+		tip: plane.Zoom(cell, cell).Of(tip), reach: cell * foremost.To(base),
+	}, worth
+}
+
+// HandIn reports whether a hand is before the surface at any time between two.
+func (s *Surface) HandIn(from, to time.Duration) bool {
+	return slices.ContainsFunc(s.poses[s.clip.index(from):s.clip.index(to)+1], func(p pose) bool { return p.hand.area > 0 })
+}

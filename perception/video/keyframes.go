@@ -1,0 +1,63 @@
+package video
+
+import (
+	"slices"
+	"time"
+)
+
+// Keyframes returns the times of up to n frames that tell the clip, in order of worth: its end and its start,
+// the state after and before each change, each touch, each surface, and then the sharpest of what lies between.
+func (h *History) Keyframes(n int) (times []time.Duration) {
+	const near = 2 * period
+	last := len(h.samples) - 1
+	add := func(at time.Duration) {
+		if !slices.ContainsFunc(times, func(t time.Duration) bool { return (t - at).Abs() < near }) {
+			times = append(times, at)
+		}
+	}
+	times = slices.Compact([]time.Duration{h.Length, 0})
+	actions := slices.Clone(h.Actions)
+	slices.Reverse(actions)
+	// What a finger caused is what a clip is about, and a clock that ticks is not.
+	slices.SortStableFunc(actions, func(a, b Action) int { return b.worth() - a.worth() })
+	for _, a := range actions {
+		if len(a.Changes) > 0 {
+			add(a.Changes[0].Part.Best(a.Changes[0].After, 1)[0])
+		}
+		if a.Touch != nil {
+			add(h.samples[h.index((a.Touch.Start+a.Touch.End)/2)].at)
+		}
+		if len(a.Changes) > 0 {
+			add(a.Changes[0].Part.Best(a.Changes[0].Before, 1)[0])
+		}
+	}
+	// Room is left for what the camera turned to.
+	times = times[:min(len(times), max(n-len(h.Surfaces)+1, n*3/4, 2))]
+	for _, s := range h.Surfaces {
+		add(s.At)
+	}
+	for len(times) < min(n, last+1) {
+		sorted, from, to := slices.Sorted(slices.Values(times)), 0, 0
+		for k := 1; k < len(sorted); k++ {
+			if a, b := h.index(sorted[k-1]), h.index(sorted[k]); b-a > to-from {
+				from, to = a, b
+			}
+		}
+		if to-from < 2 {
+			break
+		}
+		third := max((to-from)/3, 1)
+		times = append(times, h.samples[h.sharpest(from+third, to-third+1)].at)
+	}
+	return times[:min(n, len(times))]
+}
+
+func (a Action) worth() (worth int) {
+	if len(a.Changes) > 0 {
+		worth += 2
+	}
+	if a.Touch != nil {
+		worth += 3
+	}
+	return worth
+}

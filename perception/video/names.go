@@ -1,0 +1,195 @@
+package video
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"strings"
+
+	"tci/core"
+	"tci/perception/internal/plane"
+	"tci/perception/nets"
+)
+
+// sure is the label reader's confidence above which a misreading is rare.
+const sure = 0.8
+
+// readLabels reads the frame that shows the panel best. If a hand hides some of it, the frame that shows that best is read too.
+func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
+	if reader == nil {
+		for _, d := range filter(s.detections, func(d nets.Detection) bool { return d.Sure }) {
+			s.Labels = append(s.Labels, core.Label{Kind: core.LabelKind(d.Kind), Box: core.BoxOf(d.Box), Outline: core.BoxOf(d.Box)})
+		}
+		return nil
+	}
+	best := s.clearest(s.found(), s.panel, 1)[0]
+	frames := []int{best}
+	if hidden := s.poses[best].hand.box.Intersect(s.panel); s.covered(best, s.panel) > 0.05 && !hidden.Empty() {
+		if other := s.clearest(s.found(), hidden, 1)[0]; s.covered(other, hidden) < s.covered(best, hidden)/2 {
+			frames = append(frames, other)
+		}
+	}
+	for _, i := range frames {
+		picture, err := s.clip.load(i, s.clip.Size)
+		if err != nil {
+			return err
+		}
+		labels, err := reader.Read(ctx, picture)
+		if err != nil {
+			return err
+		}
+		known := slices.Clone(s.Labels)
+		s.Labels = append(s.Labels, filter(carried(labels, s.toFrame(i).Inverse()), func(l core.Label) bool {
+			fresh := !slices.ContainsFunc(known, func(old core.Label) bool { return placeOf(old).IoU(placeOf(l)) > 0.3 })
+			return fresh && placeOf(l).Inside(core.Box{0, 0, s.Canvas.X, s.Canvas.Y}) > 0.8 && s.covered(i, placeOf(l).Rect()) < 0.3
+		})...)
+	}
+	return nil
+}
+
+// placeOf is the box of the part that a label is, lies on or names.
+func placeOf(l core.Label) core.Box { return cmp.Or(l.Button, l.Outline, l.Paragraph, l.Box) }
+
+func carried(labels []core.Label, h plane.Homography) []core.Label {
+	labels = slices.Clone(labels)
+	for i := range labels {
+		for _, box := range []*core.Box{&labels[i].Box, &labels[i].Outline, &labels[i].Paragraph, &labels[i].Button} {
+			if *box != (core.Box{}) {
+				*box = core.BoxOf(h.Bounds(box.Rect()))
+			}
+		}
+	}
+	return labels
+}
+
+// addLabelled makes a part of a label. Loose print becomes one too, since on a membrane panel that is all there is of a key.
+func (s *Surface) addLabelled(l core.Label) {
+	const mostParts, tiny = 120, 4
+	box, kind := placeOf(l), l.Kind
+	if l.Button != (core.Box{}) {
+		kind = core.KindKey
+	}
+	taken := slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Box.IoU(box) > 0.6 })
+	if !taken && len(s.Parts) < mostParts && kind != core.KindSwitchPlate && min(box.Rect().Dx(), box.Rect().Dy()) >= tiny {
+		s.Parts = append(s.Parts, &Part{Surface: s, Box: box, Kind: kind})
+	}
+}
+
+// printedOn joins what some labels surely say of a box.
+func printedOn(labels []core.Label, box core.Box) string {
+	var words []string
+	for _, l := range labels {
+		if l.Confidence >= sure && l.Text != "" && placeOf(l).IoU(box) > 0.6 {
+			words = append(words, cmp.Or(string(l.Symbol), l.Text))
+		}
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+// nameParts takes a closer look at each part that something happened to, and that has no name yet.
+func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
+	const mostLooks = 6
+	var unnamed []*Part
+	for _, p := range s.Parts {
+		if p.Kind == core.KindDisplay {
+			continue
+		}
+		touched := slices.ContainsFunc(s.Touches, func(t Touch) bool { return s.under(t) == p })
+		if p.Name = printedOn(s.Labels, p.Box); p.Name == "" && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
+			unnamed = append(unnamed, p)
+		}
+	}
+	slices.SortStableFunc(unnamed, func(a, b *Part) int { return len(b.States) - len(a.States) })
+	for _, p := range unnamed[:min(len(unnamed), mostLooks)] {
+		if err := p.lookCloser(ctx, reader); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// crop draws a box of the canvas from a sample's full frame, and returns what takes the canvas to it.
+func (s *Surface) crop(i int, box image.Rectangle, scale float64) (*image.RGBA, plane.Homography, error) {
+	picture, err := s.clip.load(i, s.clip.Size)
+	if err != nil {
+		return nil, plane.Homography{}, err
+	}
+	to, size := plane.Onto(box, scale)
+	return warp(picture, s.toFrame(i).Inverse().Then(to), size), to, nil
+}
+
+// lookCloser reads a part enlarged, in the best frame of its first state and then of its last. Some keys can be read only when lit.
+func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
+	const side, leastKey = 420, 30
+	if reader == nil {
+		return nil
+	}
+	s, box := p.Surface, p.Box.Rect()
+	around := box.Inset(-3 * max(box.Dx(), box.Dy(), leastKey) / 2)
+	for _, state := range slices.Compact([]*State{p.States[0], p.States[len(p.States)-1]}) {
+		picture, to, err := s.crop(s.clearest(state.frames, p.surroundings(), 1)[0], around, side/float64(max(around.Dx(), around.Dy())))
+		if err != nil {
+			return err
+		}
+		labels, err := reader.Read(ctx, picture)
+		if err != nil {
+			return err
+		}
+		if p.adopt(carried(labels, to.Inverse())) {
+			return nil
+		}
+	}
+	return p.voteOnName()
+}
+
+// adopt takes the sure labels of the key that the part is, or that it is the lamp of.
+func (p *Part) adopt(labels []core.Label) bool {
+	own := filter(labels, func(l core.Label) bool {
+		place := placeOf(l)
+		same := place.IoU(p.Box) > 0.35 || p.Box.Inside(place) > 0.75 && l.Legend() || place.Inside(p.Box) > 0.8
+		return same && l.Confidence >= sure && l.Text != "" && l.Kind != core.KindDisplay
+	})
+	if len(own) == 0 || slices.ContainsFunc(own, func(l core.Label) bool { return placeOf(l) != placeOf(own[0]) }) {
+		return false
+	}
+	if !p.Kind.Control() {
+		p.Kind = core.KindKey
+	}
+	s := p.Surface
+	s.Labels = filter(s.Labels, func(l core.Label) bool { return placeOf(l).IoU(p.Box) <= 0.6 })
+	for _, l := range own {
+		l.Kind, l.Outline, l.Paragraph, l.Button, l.Inert = p.Kind, p.Box, core.Box{}, core.Box{}, false
+		s.Labels = append(s.Labels, l)
+	}
+	p.Name = printedOn(s.Labels, p.Box)
+	return true
+}
+
+// voteOnName has the key reader read several frames. Each has other noise and other glints, so their agreement makes up for its doubt.
+func (p *Part) voteOnName() error {
+	const frames, enough = 5, 0.6
+	s, box := p.Surface, p.Box.Rect()
+	votes, best := map[string]float64{}, nets.KeyReading{}
+	indexes := s.clearest(p.States[0].frames, p.surroundings(), frames)
+	for _, i := range indexes {
+		picture, to, err := s.crop(i, box.Inset(-max(box.Dx(), box.Dy())/2), 80/float64(max(box.Dx(), box.Dy())))
+		if err != nil {
+			return err
+		}
+		reading := nets.Default().ReadKeys(picture, []image.Rectangle{to.Bounds(box)})[0]
+		if votes[reading.Name] += reading.Probability / float64(max(len(indexes), 3)); votes[reading.Name] >= votes[best.Name] {
+			best = reading
+		}
+	}
+	label := core.Label{Kind: core.KindKey, Text: best.Name, Confidence: sure, Box: p.Box, Outline: p.Box}
+	if best.IsSign() {
+		label.Symbol, label.Text = core.Symbol(best.Name), core.Symbol(best.Name).Likeness()
+	}
+	// A name that another key surely bears is a misreading.
+	taken := slices.ContainsFunc(s.Labels, func(l core.Label) bool { return l.Confidence >= sure && l.Text == label.Text })
+	if votes[best.Name] >= enough && !taken && !slices.Contains([]string{nets.Blank, nets.Words, nets.Other, ""}, best.Name) {
+		p.adopt([]core.Label{label})
+	}
+	return nil
+}

@@ -1,0 +1,234 @@
+package video
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"tci/core"
+)
+
+// Part is a key, a lamp or a display, or any other place on a surface.
+type Part struct {
+	Surface *Surface
+	Box     core.Box
+	// Kind is empty for a place that only its change gave away, and that is no lamp or display.
+	Kind core.LabelKind
+	// Name is what is printed on it or beside it, or is empty.
+	Name string
+	// States are in order. There are none if it was never seen clearly.
+	States []*State
+
+	// proposed is true of a part that the label reader did not find.
+	proposed bool
+}
+
+// State is a time in which a part kept one look.
+type State struct {
+	// It was first seen so at From, and last at To. The part may have been hidden meanwhile.
+	From, To time.Duration
+	// Value is Lit, Unlit, core.Blinking, core.Moving or a display's text. It is empty where that is not known.
+	Value string
+	// Became is Lit, Unlit or Changed, and empty for a part's first state.
+	Became string
+
+	// frames are the samples that show it.
+	frames []int
+	change difference
+}
+
+// Frames counts those that show the state.
+func (s *State) Frames() int { return len(s.frames) }
+
+// Best returns the times of up to n frames that show a state, the clearest first.
+func (p *Part) Best(state *State, n int) (times []time.Duration) {
+	for _, i := range p.Surface.clearest(state.frames, p.surroundings(), n) {
+		times = append(times, p.Surface.at(i))
+	}
+	return times
+}
+
+func (p *Part) surroundings() image.Rectangle {
+	box := p.Box.Rect()
+	return box.Inset(-min(box.Dx(), box.Dy()) / 3)
+}
+
+// follower cuts a part's patches into states.
+type follower struct {
+	*Part
+	// look stands for the present state. It is renewed now and then, so that it keeps up with the viewpoint, and not with a lamp's fade.
+	look *patch
+	// pending are the latest patches that are unlike it, and like each other.
+	pending []*patch
+	// restless are the samples since the last settled one, in which it differed each time.
+	restless []int
+}
+
+func (f *follower) see(p *patch) {
+	const renewal, longestIntrusion, moving = 500 * time.Millisecond, 2 * time.Second, 6
+	s := f.Surface
+	if f.look == nil {
+		f.begin(&State{}, p)
+		return
+	}
+	present := f.States[len(f.States)-1]
+	if present.Value != core.Moving && compare(f.look, p).none() {
+		present.To, present.frames, f.pending, f.restless = s.at(p.index), append(present.frames, p.index), nil, nil
+		age := s.at(p.index) - s.at(f.look.index)
+		if age >= 3*renewal || s.clarity(p.index, f.surroundings()) > s.clarity(f.look.index, f.surroundings())*f.handicap(age, renewal) {
+			f.look = p
+		}
+		return
+	}
+	if len(f.pending) > 0 && !compare(f.pending[len(f.pending)-1], p).none() {
+		f.restless, f.pending = append(f.restless, f.pending[0].index), nil
+	}
+	if f.pending = append(f.pending, p); len(f.pending) > 3 {
+		f.pending = slices.Delete(f.pending, 1, 2)
+	}
+	change := compare(f.look, p)
+	switch handNear := s.covered(p.index, f.surroundings()) > 0; {
+	case present.Value == core.Moving && len(f.pending) < 3:
+		present.To, present.frames = s.at(p.index), append(present.frames, p.index)
+	case handNear && len(f.pending) < 3:
+		f.restless = nil
+	case len(f.restless) >= moving && present.Value != core.Moving && !change.intrudes:
+		f.States = append(f.States, &State{From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless})
+		f.restless = nil
+	case len(f.pending) < 2:
+	// A first look that never came again was a blur or a finger.
+	case len(f.States) == 1 && len(present.frames) < 2:
+		f.States = nil
+		f.begin(&State{}, f.pending...)
+	case !change.intrudes || present.Value == core.Moving:
+		f.begin(&State{Became: change.kind(), change: change}, f.pending...)
+	// What reaches in and stays, with no hand about, is a larger thing that has changed.
+	case !handNear && s.at(p.index)-s.at(f.pending[0].index) > longestIntrusion:
+		f.begin(&State{Became: Changed, change: change}, f.pending...)
+	}
+}
+
+// handicap is how much clearer than the look a patch must be to replace it.
+func (f *follower) handicap(age, renewal time.Duration) float64 {
+	if age < renewal {
+		return 1.3
+	}
+	return 0.75
+}
+
+func (f *follower) begin(state *State, patches ...*patch) {
+	for _, p := range patches {
+		state.frames = append(state.frames, p.index)
+	}
+	f.look = patches[len(patches)-1]
+	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.look.index)
+	f.States, f.pending, f.restless = append(f.States, state), nil, nil
+}
+
+// follow gives some parts their states.
+func (s *Surface) follow(ctx context.Context, parts []*Part) error {
+	followers := make([]follower, len(parts))
+	for n, p := range parts {
+		followers[n].Part = p
+	}
+	sharp := filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness })
+	return pipeline(ctx, sharp, func(i int) ([]*patch, error) {
+		v, err := s.view(i)
+		patches := make([]*patch, len(parts))
+		for n := 0; n < len(parts) && err == nil; n++ {
+			patches[n] = s.patchOf(i, v, parts[n].Box.Rect())
+		}
+		return patches, err
+	}, func(_ int, patches []*patch) {
+		for n, p := range patches {
+			if p != nil {
+				followers[n].see(p)
+			}
+		}
+	})
+}
+
+// PartAt returns the part that has a box of the canvas, or else follows that box anew. The box must not be empty.
+func (s *Surface) PartAt(ctx context.Context, box core.Box) (*Part, error) {
+	if i := slices.IndexFunc(s.Parts, func(p *Part) bool { return p.Box.IoU(box) > 0.5 }); i >= 0 {
+		return s.Parts[i], nil
+	}
+	p := &Part{Surface: s, Box: box}
+	err := s.follow(ctx, []*Part{p})
+	p.nameLampStates()
+	return p, err
+}
+
+// merge joins each state that is no news to the one before it.
+func (p *Part) merge(same func(before, next *State) bool) {
+	var kept []*State
+	for _, state := range p.States {
+		if len(kept) == 0 || !same(kept[len(kept)-1], state) {
+			kept = append(kept, state)
+			continue
+		}
+		last := kept[len(kept)-1]
+		last.To, last.frames = state.To, append(last.frames, state.frames...)
+	}
+	p.States = kept
+}
+
+// nameLampStates takes each state's value from the changes on either side of it.
+func (p *Part) nameLampStates() {
+	const slowestBlink, blinks = 1600 * time.Millisecond, 3
+	for n, state := range p.States {
+		if state.Became != Lit && state.Became != Unlit || state.Value != "" {
+			continue
+		}
+		if state.Value = state.Became; p.States[n-1].Value == "" {
+			p.States[n-1].Value = map[string]string{Lit: Unlit, Unlit: Lit}[state.Became]
+		}
+	}
+	// A lamp may light in two steps.
+	p.merge(func(before, next *State) bool { return next.Value != "" && next.Value == before.Value })
+	for from := 1; from < len(p.States); from++ {
+		to := from
+		for to+1 < len(p.States) && p.States[to].switched() && p.States[to+1].switched() && p.States[to+1].From-p.States[to].From < slowestBlink {
+			to++
+		}
+		if to-from+1 < blinks {
+			continue
+		}
+		// The last state is part of the blinking unless it outlasts a blink.
+		if p.States[to].To-p.States[to].From > slowestBlink {
+			to--
+		}
+		for _, state := range p.States[from : to+1] {
+			state.Value = core.Blinking
+		}
+		from = to
+	}
+	p.merge(func(before, next *State) bool { return next.Value == core.Blinking && before.Value == core.Blinking })
+}
+
+func (s *State) switched() bool { return s.Value == Lit || s.Value == Unlit }
+
+// Whole is the surface as one part, for a subject that nothing could place. Each action and each change begins a state.
+func (h *History) Whole(s *Surface) *Part {
+	const longest = 4 * time.Second
+	var cuts []time.Duration
+	for _, a := range h.Actions {
+		if a.Touch != nil {
+			cuts = append(cuts, a.Touch.Start)
+		}
+		for _, c := range a.Changes {
+			cuts = append(cuts, c.After.From)
+		}
+	}
+	p := &Part{Surface: s, Box: core.BoxOf(s.panel)}
+	var state *State
+	for _, i := range filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness }) {
+		if state == nil || s.at(i)-state.From > longest || slices.ContainsFunc(cuts, func(at time.Duration) bool { return state.To < at && at <= s.at(i) }) {
+			state = &State{From: s.at(i)}
+			p.States = append(p.States, state)
+		}
+		state.To, state.frames = s.at(i), append(state.frames, i)
+	}
+	return p
+}

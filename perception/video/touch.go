@@ -1,0 +1,44 @@
+package video
+
+import (
+	"time"
+
+	"tci/core"
+	"tci/perception/internal/plane"
+)
+
+// Touch is a place at which a fingertip rests, or turns back. One camera cannot see contact itself.
+type Touch struct {
+	Start, End time.Duration
+	Point      core.Point
+}
+
+func (s *Surface) findTouches() {
+	side := float64(max(s.Canvas.X, s.Canvas.Y))
+	rests, well, retreat := 0.013*side, 0.08*side, 0.015*side
+	hand := func(i int) hand {
+		if i < 0 || i >= len(s.poses) {
+			return hand{}
+		}
+		return s.poses[i].hand
+	}
+	for from := 0; from < len(s.poses); from++ {
+		if hand(from).reach < well {
+			continue
+		}
+		to := from
+		for hand(to+1).area > 0 && hand(to+1).tip.To(hand(to).tip) < rests && hand(to+1).tip.To(hand(from).tip) < 2*rests {
+			to++
+		}
+		// A quick tap may fall between two frames.
+		before, after := hand(from-1), hand(from+1)
+		turnsBack := before.area > 0 && after.area > 0 && hand(from).reach > max(before.reach, after.reach) &&
+			hand(from).reach > min(before.reach, after.reach)+retreat && hand(from).tip.To(before.tip)+hand(from).tip.To(after.tip) < side/4
+		if to > from || turnsBack {
+			tip := hand((from + to + 1) / 2).tip
+			s.Touches, from = append(s.Touches, Touch{s.at(from), s.at(to), core.Point{int(tip.X), int(tip.Y)}}), to
+		}
+	}
+}
+
+func pointOf(p core.Point) plane.Point { return plane.Point{X: float64(p[0]), Y: float64(p[1])} }
