@@ -15,12 +15,10 @@ import (
 	"tci/perception/internal/beep"
 )
 
-// Sampling says how to bring a video down to a few frames.
+// Sampling says how to bring a video down to a few evenly spaced frames.
 type Sampling struct {
 	// Frames is how many at most, and Side the longest side of each.
 	Frames, Side int
-	// Telling chooses them by motion and sharpness. Otherwise they are evenly spaced.
-	Telling bool
 }
 
 // Snapshot is one frame of a clip.
@@ -31,7 +29,7 @@ type Snapshot struct {
 
 // Clip is a video or a sound, brought down to what a model can take.
 type Clip struct {
-	// Snapshots are in order of worth, so that the first few serve where there is less room.
+	// Snapshots are in order of time.
 	Snapshots []Snapshot
 	// Sound is the first two minutes as WAV, or nil. Beeps are timed from its start.
 	Sound []byte
@@ -47,7 +45,7 @@ func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, erro
 	defer file.Close()
 	slots := 3 * max(sampling.Frames, 1)
 	s := &sampler{Sampling: sampling, quarters: file.QuarterTurns, width: max(file.Length()/time.Duration(slots), time.Millisecond), most: 2 * slots}
-	defer s.close()
+	defer func() { s.last.Picture.Close() }()
 	var reached time.Duration
 	for pieces := 0; ctx.Err() == nil; pieces++ {
 		piece, err := file.Next()
@@ -73,15 +71,14 @@ type sampler struct {
 	quarters, most int
 	width          time.Duration
 
-	stills           []Snapshot
-	best, last       av.Piece
-	sharpest         float64
-	slotEnd, checked time.Duration
-	samples          []float32
+	stills  []Snapshot
+	last    av.Piece
+	slotEnd time.Duration
+	samples []float32
 }
 
 func (s *sampler) take(piece av.Piece) error {
-	const checkPeriod, longestSound = 90 * time.Millisecond, 120 * av.SoundRate
+	const longestSound = 120 * av.SoundRate
 	if piece.Picture == nil || s.Frames == 0 {
 		piece.Picture.Close()
 		s.samples = append(s.samples, piece.Samples[:min(len(piece.Samples), longestSound-len(s.samples))]...)
@@ -89,29 +86,11 @@ func (s *sampler) take(piece av.Piece) error {
 	}
 	s.last.Picture.Close()
 	s.last = piece
-	opens := piece.At >= s.slotEnd || s.best.Picture == nil
-	if opens {
-		if err := s.keep(s.best); err != nil {
-			return err
-		}
-		s.slotEnd, s.sharpest = (piece.At/s.width+1)*s.width, 0
-	} else if !s.Telling || piece.At-s.checked < checkPeriod {
+	if piece.At < s.slotEnd {
 		return nil
 	}
-	sharpness := 1.0
-	if s.checked = piece.At; s.Telling {
-		seen, err := newSight(shot{picture: piece.Picture})
-		if err != nil {
-			return err
-		}
-		sharpness = seen.sharpness
-		seen.close()
-	}
-	if sharpness > 1.03*s.sharpest {
-		s.best.Picture.Close()
-		s.best, s.sharpest = av.Piece{At: piece.At, Picture: piece.Picture.Clone()}, sharpness
-	}
-	return nil
+	s.slotEnd = (piece.At/s.width + 1) * s.width
+	return s.keep(piece)
 }
 
 func (s *sampler) keep(piece av.Piece) error {
@@ -140,18 +119,9 @@ func (s *sampler) finish() (clip Clip, err error) {
 		slices.SortFunc(clip.Beeps, func(a, b Event) int { return a.Time.Compare(b.Time) })
 		clip.Sound = av.WAV(s.samples)
 	}
-	err = errors.Join(s.keep(s.best), s.keep(s.last))
-	if clip.Snapshots = s.stills; !s.Telling {
-		clip.Snapshots = Spread(s.stills, s.Frames)
-	} else if len(s.stills) > 0 {
-		clip.Snapshots = telling(s.stills, s.Frames)
-	}
+	err = s.keep(s.last)
+	clip.Snapshots = Spread(s.stills, s.Frames)
 	return clip, err
-}
-
-func (s *sampler) close() {
-	s.best.Picture.Close()
-	s.last.Picture.Close()
 }
 
 // Spread returns up to n evenly spaced items, with the first and the last.
@@ -163,38 +133,4 @@ func Spread[T any](items []T, n int) (spread []T) {
 		spread = append(spread, items[len(items)-1-int(math.Round(float64((n-1-i)*(len(items)-1))/float64(max(n-1, 1))))])
 	}
 	return spread
-}
-
-// telling takes the last and the first, and then each time the still that is
-// least like its chosen neighbours. One small lamp counts, as well as a whole move.
-func telling(stills []Snapshot, n int) (chosen []Snapshot) {
-	thumbnails := make([][]byte, len(stills))
-	for i, still := range stills {
-		thumbnails[i] = pix.Resize(still.Image, image.Pt(96, 54)).Pix
-	}
-	unlike := func(i, j int) float64 {
-		var squares, most float64
-		for k, level := range thumbnails[i] {
-			d := math.Abs(float64(level) - float64(thumbnails[j][k]))
-			squares, most = squares+d*d, max(most, d)
-		}
-		// Where nothing happens, time decides.
-		return math.Sqrt(squares/float64(len(thumbnails[i]))) + most/8 + 4*math.Abs(float64(i-j))/float64(len(stills))
-	}
-	order := slices.Compact([]int{len(stills) - 1, 0})
-	for len(order) < min(n, len(stills)) {
-		sorted, best, most := slices.Sorted(slices.Values(order)), 0, -1.0
-		for k, after := range sorted[1:] {
-			for i := sorted[k] + 1; i < after; i++ {
-				if news := min(unlike(i, sorted[k]), unlike(i, after)); news > most {
-					best, most = i, news
-				}
-			}
-		}
-		order = append(order, best)
-	}
-	for _, i := range order[:min(n, len(order))] {
-		chosen = append(chosen, stills[i])
-	}
-	return chosen
 }

@@ -18,6 +18,7 @@ import (
 
 	"tci/core"
 	"tci/internal/testkit"
+	"tci/perception/video"
 )
 
 // A white picture, 64 by 32, with its left half black.
@@ -108,8 +109,8 @@ func TestPicturesWithNoTimesAreRefused(t *testing.T) {
 	for format, codec := range map[string]string{"h264": "libx264", "mjpeg": "mjpeg", "image2pipe": "png"} {
 		stream := testkit.Must(os.ReadFile(ffmpeg(t, "a", "-f", "lavfi", "-i", "testsrc=s=160x120", "-frames:v", "40", "-c:v", codec, "-f", format)))
 		for _, head := range []string{"", "\x89MCAP0\r\n", "#ROSBAG V2.0\n"} {
-			_, err := OutlineOf(t.Context(), testkit.File(t, "recording", head+string(stream)))
-			if err == nil || !strings.Contains(err.Error(), "no times") && !strings.Contains(err.Error(), "is a photo") {
+			_, err := video.Open(t.Context(), testkit.File(t, "recording", head+string(stream)), video.Longest)
+			if err == nil || !strings.Contains(err.Error(), "no times") {
 				t.Errorf("%s after %q: %v", format, head, err)
 			}
 		}

@@ -26,18 +26,24 @@ type Video struct {
 	Beeps func() []time.Duration
 	// Tell gets each line of the timeline, with the box that it is about, if any, in the video's own pixels.
 	Tell func(at time.Duration, topic, text string, box core.Box)
+
+	latest core.Frame
 }
 
 // NoPanel is said of a video in which no key, lamp or display was found.
 const NoPanel = "no panel was found in the video"
 
-func (v Video) frame(at time.Duration) (core.Frame, error) {
-	picture, err := v.Frame(at)
-	return core.Frame{Seq: uint64(at) + 1, Captured: v.Start.Add(at), Image: picture}, err
+// frame gives the same picture for the same time twice running, which the record and the label reader then know again.
+func (v *Video) frame(at time.Duration) (_ core.Frame, err error) {
+	if captured := v.Start.Add(at); v.latest.Image == nil || !v.latest.Captured.Equal(captured) {
+		v.latest.Captured = captured
+		v.latest.Image, err = v.Frame(at)
+	}
+	return v.latest, err
 }
 
 // log dates what it says.
-func (v Video) log(at time.Duration) record.Log {
+func (v *Video) log(at time.Duration) record.Log {
 	return record.Log{Store: v.Store, Say: func(topic, text string) { v.Tell(at, topic, text, core.Box{}) }}
 }
 
@@ -45,7 +51,7 @@ func (v Video) log(at time.Duration) record.Log {
 func Seconds(at time.Duration) float64 { return math.Round(at.Seconds()*100) / 100 }
 
 type review struct {
-	Video
+	*Video
 	result   record.Result
 	sessions int
 	// steps counts the presses that were asked for, and last is the action that was taken for the last of them, if it was seen.
@@ -56,7 +62,7 @@ type review struct {
 }
 
 // Judge takes a task or, if that is nil, an open goal.
-func (v Video) Judge(ctx context.Context, goal string, task *planner.Task) (_ record.Result, err error) {
+func (v *Video) Judge(ctx context.Context, goal string, task *planner.Task) (_ record.Result, err error) {
 	r := &review{Video: v, result: record.NoResult(), printed: map[printedKey]core.Evidence{}}
 	if len(v.Surfaces) == 0 {
 		r.result.Reason = NoPanel

@@ -142,7 +142,9 @@ func (r *review) findStep(ctx context.Context, step planner.Step, touches []vide
 	isOn := func(a video.Action, box core.Box) bool {
 		return a.Key != nil && a.Key.Box.IoU(box) > 0.3 || a.Key != nil && box.Contains(a.Key.Box.Centre()) || box.Contains(a.Touch.Point)
 	}
-	first := slices.IndexFunc(touches, func(a video.Action) bool { return isOn(a, planner.Find(a.Surface.Labels, step.Action.Target, true).Box) })
+	first := slices.IndexFunc(touches, func(a video.Action) bool {
+		return isOn(a, planner.Find(a.Surface.Labels, step.Action.Target, true).Box)
+	})
 	s, at := r.Surfaces[0], since
 	if len(touches) > 0 {
 		s, at = touches[max(first, 0)].Surface, touches[max(first, 0)].At()

@@ -93,13 +93,17 @@ func isTheDisplay(subject string) bool {
 	return len(words) > 0 && len(words) <= 2 && slices.Contains([]string{"display", "screen", "readout"}, words[len(words)-1]) && (len(words) == 1 || words[0] == "the")
 }
 
-// lampOn gives a lamp's check the small lamp that is set into its key, if the key has one that changes.
+// lampOn gives a lamp's check the small lamp that is set into its key or its rim, if the key has one that changes.
 func lampOn(key *video.Part, check core.Check) *video.Part {
 	if check.Cue != core.Lamp || len(key.States) > 1 {
 		return key
 	}
 	for _, p := range key.Surface.Parts {
-		if p.Kind == core.KindLamp && len(p.States) > 1 && p.Box.Inside(key.Box) > 0.8 {
+		rival := func(other *video.Part) bool {
+			return other != key && other.Kind.Control() && other.Box.IoU(key.Box) < 0.3 && other.Box.Gap(p.Box) <= 2*key.Box.Gap(p.Box)
+		}
+		onRim := key.Box.Gap(p.Box) <= key.Box.Rect().Dy()/8 && 3*p.Box.Area() < key.Box.Area()
+		if p.Kind == core.KindLamp && len(p.States) > 1 && (onRim || p.Box.Inside(key.Box) > 0.8) && !slices.ContainsFunc(key.Surface.Parts, rival) {
 			return p
 		}
 	}

@@ -19,13 +19,13 @@ const mostQuestions = 16
 
 // teller keeps what it has made of each state, which is the after of one change and the before of the next.
 type teller struct {
-	Video
+	*Video
 	states map[*video.State]record.PartState
 	asked  int
 }
 
 // Narrate tells each action with the states before and after it, as SWITCH annotates a video. A model reads what on-board readers could not.
-func (v Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
+func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
 	t := &teller{Video: v, states: map[*video.State]record.PartState{}}
 	var all []record.Interaction
 	for _, a := range v.Actions {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 	"tci/planner"
 	"tci/verify"
 )
@@ -15,11 +15,11 @@ import (
 // weigh reads checks in the first frame and in two at the end, which stand for two
 // viewpoints, since a video has only one. The end of the video is every check's deadline.
 func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) error {
-	last := h.story.Last()
+	last := h.history.Last()
 	var frames [3]core.Frame
 	for i, at := range []time.Duration{0, last[0], last[1]} {
 		var err error
-		if frames[i], err = h.reel.frame(at); err != nil {
+		if frames[i], err = h.frame(at); err != nil {
 			return err
 		}
 	}
@@ -62,6 +62,9 @@ func (h *hearing) gather(ctx context.Context, check core.Check, frames [3]core.F
 		if box, found, err = h.planner.PointAt(ctx, frames[0], check); err != nil || !found {
 			return c, box, err
 		}
+		if box != (core.Box{}) {
+			box = h.history.OnCanvas(box, 0)
+		}
 	}
 	for i, frame := range frames {
 		seen, err := h.read(ctx, check, frame, box, i > 0)
@@ -85,13 +88,13 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 	}
 	var crop core.Box
 	if box != (core.Box{}) {
-		crop = planner.CropOf(check, h.story.Carry(box, frame.Captured.Sub(epoch)), frame)
+		crop = planner.CropOf(check, h.history.Carry(box, frame.Captured.Sub(epoch)), frame)
 	}
-	switch light := math.Log(h.story.Gain); {
+	switch light := math.Log(h.history.Gain); {
 	case check.Cue == core.Brightness && atEnd && math.Abs(light) > lightStep:
 		return measured(map[bool]string{true: core.Brighter, false: core.Darker}[light > 0])
 	case check.Cue == core.Motion && box != (core.Box{}):
-		moves := slices.ContainsFunc(h.story.Changes, func(c perception.Change) bool {
+		moves := slices.ContainsFunc(h.history.Departures, func(c video.Departure) bool {
 			return c.Moving > 0 && overlap(c.Box, box) && (atEnd && c.Still == 0 || !atEnd && c.Before <= 2*slack)
 		})
 		return measured(map[bool]string{true: core.Moving, false: core.Still}[moves])
@@ -114,7 +117,7 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 		return nil, err
 	}
 	// Readings cannot show a change in what looks the same.
-	if atEnd && h.story.Followed == 1 && !slices.ContainsFunc(h.story.Changes, func(c perception.Change) bool { return box == core.Box{} || overlap(c.Box, box) }) {
+	if atEnd && h.history.Followed == 1 && !slices.ContainsFunc(h.history.Departures, func(c video.Departure) bool { return box == core.Box{} || overlap(c.Box, box) }) {
 		e.Compared = core.Same
 	}
 	return []core.Evidence{e}, nil

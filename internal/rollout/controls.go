@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 )
 
 // control is one that an action names.
@@ -38,7 +38,7 @@ func targetsOf(actions []string) (targets []string) {
 
 // controls holds the touches against the controls that the actions name.
 func (h *hearing) controls(ctx context.Context) error {
-	if len(h.story.Touches) == 0 {
+	if len(h.history.Touches) == 0 {
 		return nil
 	}
 	named, why, err := h.ground(ctx)
@@ -46,14 +46,14 @@ func (h *hearing) controls(ctx context.Context) error {
 		h.leave(why, WrongControl)
 		return err
 	}
-	touches := h.story.Touches
+	touches := h.history.Touches
 	// A hand may hover on its way, so a stray touch counts only if a named control gets none.
-	stray := slices.DeleteFunc(slices.Clone(touches), func(t perception.Touch) bool {
+	stray := slices.DeleteFunc(slices.Clone(touches), func(t video.Touch) bool {
 		return slices.ContainsFunc(named, func(c control) bool { return h.on(t, c) })
 	})
 	next, previous := 0, control{}
 	for _, c := range named {
-		on := func(t perception.Touch) bool { return h.on(t, c) }
+		on := func(t video.Touch) bool { return h.on(t, c) }
 		switch i, ever := slices.IndexFunc(touches[next:], on), slices.IndexFunc(touches, on); {
 		case i >= 0:
 			next, previous = next+i, c
@@ -64,7 +64,7 @@ func (h *hearing) controls(ctx context.Context) error {
 			h.find(WrongOrder, fmt.Sprintf("It touches %q before %q.", c.name, previous.name), append(h.showTouch(touches[ever], c), h.showTouch(touches[next], previous)...), c.source)
 			return nil
 		case len(stray) > 0:
-			longest := slices.MaxFunc(stray, func(a, b perception.Touch) int { return int((a.End - a.Start) - (b.End - b.Start)) })
+			longest := slices.MaxFunc(stray, func(a, b video.Touch) int { return int((a.End - a.Start) - (b.End - b.Start)) })
 			h.find(WrongControl, fmt.Sprintf("The finger rests elsewhere, and never on %q.", c.name), append(h.frames(h.around(longest.Point), 0), h.showTouch(longest, c)...), c.source)
 			h.Errors[len(h.Errors)-1].Frames[0].Named = c.box
 			return nil
@@ -83,7 +83,7 @@ func (h *hearing) ground(ctx context.Context) (named []control, why string, err 
 		return nil, "a goal names no control", nil
 	case h.planner.Pointing == nil && h.planner.Labels == nil:
 		return nil, "finding the control needs the label reader, or a model that points", nil
-	case !h.story.Starts:
+	case !h.history.Starts:
 		return nil, "the video does not start with the first frame", nil
 	}
 	for _, target := range targetsOf(h.Actions) {
@@ -93,19 +93,19 @@ func (h *hearing) ground(ctx context.Context) (named []control, why string, err 
 		} else if err != nil {
 			return nil, "", err
 		}
-		named = append(named, control{target, found.Source, h.story.FromGiven(found.Box)})
+		named = append(named, control{target, found.Source, h.history.FromGiven(found.Box)})
 	}
 	return named, "", nil
 }
 
 // on allows for the breadth of a fingertip.
-func (h *hearing) on(t perception.Touch, c control) bool {
+func (h *hearing) on(t video.Touch, c control) bool {
 	outside := math.Hypot(float64(max(c.box[0]-t.Point[0], 0, t.Point[0]-c.box[2])), float64(max(c.box[1]-t.Point[1], 0, t.Point[1]-c.box[3])))
-	return outside <= 0.025*float64(max(h.story.Size.X, h.story.Size.Y))
+	return outside <= 0.025*float64(max(h.history.Canvas.X, h.history.Canvas.Y))
 }
 
-func (h *hearing) showTouch(t perception.Touch, c control) []Exhibit {
+func (h *hearing) showTouch(t video.Touch, c control) []Exhibit {
 	frames := h.frames(h.around(t.Point), t.Start)
-	frames[0].Named = h.story.Carry(c.box, t.Start)
+	frames[0].Named = h.history.Carry(c.box, t.Start)
 	return frames
 }

@@ -1,8 +1,8 @@
 // Package rollout judges a video that a world model made from a first frame
 // and an action or a goal.
 //
-// Pixels come first: perception tells the video's story, of a hand's touches
-// and of what changed, moved or bent. The label reader or a model finds the
+// Pixels come first: the video's history has a hand's touches,
+// and what changed, moved or bent. The label reader or a model finds the
 // named control. A model is otherwise asked only blind questions about crops.
 // What nothing could judge is said to be so, and is never counted as clean.
 package rollout

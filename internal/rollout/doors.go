@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 )
 
 // The answers that make the error.
@@ -30,27 +30,27 @@ var (
 // openDoors asks a model about what pixels see keep moving. It is not told of the motion.
 func (h *hearing) openDoors(ctx context.Context) error {
 	const most, apart = 2, 300 * time.Millisecond
-	moving := slices.DeleteFunc(slices.Clone(h.story.Changes), func(c perception.Change) bool { return c.Moving == 0 || c.Edge })
+	moving := slices.DeleteFunc(slices.Clone(h.history.Departures), func(c video.Departure) bool { return c.Moving == 0 || c.Edge })
 	if len(moving) > 0 && h.planner.Reading == nil {
 		h.leave("something keeps moving, and only a model can say whether a door stands open", CommonSense)
 		return nil
 	}
-	slices.SortStableFunc(moving, func(a, b perception.Change) int { return area(b.Box.Rect()) - area(a.Box.Rect()) })
+	slices.SortStableFunc(moving, func(a, b video.Departure) int { return area(b.Box.Rect()) - area(a.Box.Rect()) })
 	for _, c := range moving[:min(len(moving), most)] {
 		// The hand has had time to leave by then, and the motion is known to go on.
-		at := min(c.Moving+apart, h.story.Length)
-		frame, err := h.reel.frame(at)
+		at := min(c.Moving+apart, h.history.Length)
+		frame, err := h.frame(at)
 		if err != nil {
 			return err
 		}
-		box := h.story.Carry(c.Box, at).Rect()
+		box := h.history.Carry(c.Box, at).Rect()
 		crop := core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())).Intersect(frame.Image.Rect))
 		is, source, err := h.holds(ctx, frame, whatMoves, crop)
 		if is {
 			is, source, err = h.holds(ctx, frame, itsDoor, crop)
 		}
 		if is {
-			h.find(CommonSense, "A drum turns while its door is open.", h.frames(c.Box, c.Moving, at, min(at+apart, h.story.Length)), source)
+			h.find(CommonSense, "A drum turns while its door is open.", h.frames(c.Box, c.Moving, at, min(at+apart, h.history.Length)), source)
 		}
 		if is || err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 	"tci/planner"
 )
 
@@ -20,18 +20,26 @@ type hearing struct {
 	Case
 	Ruling
 	planner *planner.Planner
-	story   *perception.Story
-	reel    reel
+	history *video.Generated
+	clip    *video.Clip
 }
 
 // Judge needs nothing of the planner. With each part that it has, less is left unjudged.
 func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
-	story, err := perception.StoryOf(ctx, c.Video, c.First, c.Last)
+	const longest = 30 * time.Second
+	clip, err := video.Open(ctx, c.Video, longest)
 	if err != nil {
 		return nil, CaseError{err}
 	}
-	h := &hearing{Case: c, planner: p, story: story, reel: reel{path: c.Video}}
-	defer h.reel.close()
+	defer clip.Close()
+	if clip.Length == 0 {
+		return nil, CaseError{fmt.Errorf("%s is a photo; name a video", c.Video)}
+	}
+	history, err := clip.Generated(ctx, c.First, c.Last)
+	if err != nil {
+		return nil, CaseError{fmt.Errorf("%s: %w", c.Video, err)}
+	}
+	h := &hearing{Case: c, planner: p, history: history, clip: clip}
 	h.Ruling = Ruling{Errors: []Finding{}, Unjudged: map[Kind]string{}}
 	h.shapes()
 	h.jumps()
@@ -49,11 +57,11 @@ func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
 // limits says what the video itself kept from being judged.
 func (h *hearing) limits() {
 	const enough = 0.8
-	if len(h.story.Touches) == 0 {
+	if len(h.history.Touches) == 0 {
 		h.leave("no hand was seen to come into view", WrongControl, Unnatural, WrongOrder)
 	}
-	if h.story.Followed < enough {
-		h.leave(fmt.Sprintf("only %.0f%% of the frames keep the first one's view", 100*h.story.Followed), Kinds()...)
+	if h.history.Followed < enough {
+		h.leave(fmt.Sprintf("only %.0f%% of the frames keep the first one's view", 100*h.history.Followed), Kinds()...)
 	}
 	for _, f := range h.Errors {
 		delete(h.Unjudged, f.Kind)
@@ -80,7 +88,7 @@ func (h *hearing) frames(box core.Box, times ...time.Duration) (frames []Exhibit
 	for _, at := range slices.Compact(times) {
 		e := Exhibit{T: seconds(at), at: at}
 		if box != (core.Box{}) {
-			e.Box = h.story.Carry(box, at)
+			e.Box = h.history.Carry(box, at)
 		}
 		frames = append(frames, e)
 	}

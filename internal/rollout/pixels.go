@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 )
 
 // A fingertip's rest is dated to a frame or two.
@@ -15,40 +15,40 @@ const slack = 150 * time.Millisecond
 const deformed = "the hand cannot be told from the surface that deforms"
 
 func (h *hearing) shapes() {
-	if bend := h.story.Bend; bend != nil {
+	if bend := h.history.Bend; bend != nil {
 		h.find(CommonSense, fmt.Sprintf("A surface deforms: its details move against each other, by up to %.0f pixels.", bend.Pixels), h.frames(bend.Box, 0, bend.At))
 	}
 }
 
 // bent allows for the plain parts of a surface, whose moving cannot be seen.
 func (h *hearing) bent(box core.Box) bool {
-	return h.story.Bend != nil && h.story.Bend.Box.Rect().Inset(-h.story.Size.X/8).Overlaps(box.Rect())
+	return h.history.Bend != nil && h.history.Bend.Box.Rect().Inset(-h.history.Canvas.X/8).Overlaps(box.Rect())
 }
 
 func (h *hearing) jumps() {
 	switch {
-	case len(h.story.Jumps) == 0:
-	case h.bent(h.story.Jumps[0].Box):
+	case len(h.history.Jumps) == 0:
+	case h.bent(h.history.Jumps[0].Box):
 		h.leave(deformed, Unnatural)
 	default:
-		jump := h.story.Jumps[0]
+		jump := h.history.Jumps[0]
 		h.find(Unnatural, "The hand appears or vanishes in the middle of the view.", h.frames(jump.Box, jump.Before, jump.After))
 	}
 }
 
 // expected reports whether the true last frame differs from the first at a place.
 func (h *hearing) expected(box core.Box) bool {
-	return h.story.Ending != nil && slices.ContainsFunc(h.story.Ending.Effects, func(e perception.Effect) bool { return overlap(e.Box, box) })
+	return h.history.Ending != nil && slices.ContainsFunc(h.history.Ending.Effects, func(e video.Effect) bool { return overlap(e.Box, box) })
 }
 
 // earlyEffects looks for a lasting change that the first touch comes too late for.
 func (h *hearing) earlyEffects() {
-	s := h.story
+	s := h.history
 	// A hand that was there from the first frame passes for a change at the edge.
-	if len(s.Touches) == 0 && (len(h.Actions) == 0 || len(s.Reaches) > 0 || slices.ContainsFunc(s.Changes, func(c perception.Change) bool { return c.Edge })) {
+	if len(s.Touches) == 0 && (len(h.Actions) == 0 || s.HandIn(0, s.Length) || slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Edge })) {
 		return
 	}
-	for _, c := range s.Changes {
+	for _, c := range s.Departures {
 		// What moves from the very start was going on already.
 		effect := c.Lasts && !c.Edge && !h.bent(c.Box) && (c.Moving == 0 || c.Before > 2*slack)
 		switch {
@@ -65,35 +65,35 @@ func (h *hearing) earlyEffects() {
 	}
 }
 
-func (h *hearing) drawn(c perception.Change) bool {
+func (h *hearing) drawn(c video.Departure) bool {
 	return c.Drawn && c.Lasts && !c.Edge && c.Moving == 0 && !h.bent(c.Box)
 }
 
 // invented reports whether a change is a pattern on a plain surface, for which nothing accounts.
-func (h *hearing) invented(c perception.Change) bool {
+func (h *hearing) invented(c video.Departure) bool {
 	const response = 500 * time.Millisecond
 	if !h.drawn(c) {
 		return false
 	}
-	if h.story.Ending != nil {
+	if h.history.Ending != nil {
 		return !h.expected(c.Box)
 	}
 	// With no true last frame, a blank display that answers a touch must get the benefit of the doubt.
-	return !slices.ContainsFunc(h.story.Touches, func(t perception.Touch) bool { return c.Seen >= t.Start-slack && c.Before <= t.End+response })
+	return !slices.ContainsFunc(h.history.Touches, func(t video.Touch) bool { return c.Seen >= t.Start-slack && c.Before <= t.End+response })
 }
 
 func (h *hearing) markings() {
-	if i := slices.IndexFunc(h.story.Changes, h.invented); i >= 0 {
-		c := h.story.Changes[i]
-		why := map[bool]string{true: "The true last frame has none.", false: "No touch accounts for it."}[h.story.Ending != nil]
-		h.find(Hallucination, "A marking appears on a plain surface. "+why, h.frames(c.Box, c.Before, c.Seen, h.story.Length))
-	} else if h.story.Ending == nil && slices.ContainsFunc(h.story.Changes, h.drawn) {
+	if i := slices.IndexFunc(h.history.Departures, h.invented); i >= 0 {
+		c := h.history.Departures[i]
+		why := map[bool]string{true: "The true last frame has none.", false: "No touch accounts for it."}[h.history.Ending != nil]
+		h.find(Hallucination, "A marking appears on a plain surface. "+why, h.frames(c.Box, c.Before, c.Seen, h.history.Length))
+	} else if h.history.Ending == nil && slices.ContainsFunc(h.history.Departures, h.drawn) {
 		h.leave("a pattern appears at a touch, and only a true last frame can say whether it should", Hallucination)
 	}
 }
 
 // around is a box that shows a point.
 func (h *hearing) around(p core.Point) core.Box {
-	half := max(h.story.Size.X, h.story.Size.Y) / 60
+	half := max(h.history.Canvas.X, h.history.Canvas.Y) / 60
 	return core.Box{p[0] - half, p[1] - half, p[0] + half, p[1] + half}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video"
 	"tci/planner"
 )
 
@@ -18,7 +18,7 @@ const lightStep = 1.0 / 6
 // state goes by the case's own checks, then by the true last frame, and then by a planner's checks.
 func (h *hearing) state(ctx context.Context) (err error) {
 	h.rule(Unknown, "Nothing says what to expect: give the true last frame, checks, or a model that plans.", core.Box{})
-	if !h.story.Starts {
+	if !h.history.Starts {
 		h.rule(Unknown, "The video does not start with the first frame.", core.Box{})
 		return nil
 	}
@@ -42,14 +42,14 @@ func (h *hearing) state(ctx context.Context) (err error) {
 }
 
 func (h *hearing) rule(reached Answer, why string, box core.Box, by ...string) {
-	h.Reached, h.State = reached, Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: h.frames(box, 0, h.story.Length)}
+	h.Reached, h.State = reached, Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: h.frames(box, 0, h.history.Length)}
 	if h.Last != nil {
-		h.State.Frames = append(h.State.Frames, Exhibit{T: seconds(h.story.Length), TrueLast: true})
+		h.State.Frames = append(h.State.Frames, Exhibit{T: seconds(h.history.Length), TrueLast: true})
 	}
 }
 
 func (h *hearing) compareEnding() {
-	s := h.story
+	s := h.history
 	rule := func(reached Answer, why string, box core.Box) { h.rule(reached, why, box, planner.SourcePixels) }
 	if s.Ending == nil {
 		rule(Unknown, "The true last frame is from too different a viewpoint to compare.", core.Box{})
@@ -58,7 +58,7 @@ func (h *hearing) compareEnding() {
 	var all, doubtful core.Box
 	for _, e := range s.Ending.Effects {
 		// What keeps moving, or is in a view that bends, matches no picture.
-		moves := slices.ContainsFunc(s.Changes, func(c perception.Change) bool { return c.Moving > 0 && overlap(c.Box, e.Box) })
+		moves := slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Moving > 0 && overlap(c.Box, e.Box) })
 		switch {
 		case e.Matches:
 			all = core.BoxOf(all.Rect().Union(e.Box.Rect()))
@@ -71,7 +71,7 @@ func (h *hearing) compareEnding() {
 		}
 	}
 	light := math.Log(s.Ending.Gain)
-	other := slices.IndexFunc(s.Changes, func(c perception.Change) bool { return c.Lasts && !c.Edge && !h.bent(c.Box) && !h.invented(c) })
+	other := slices.IndexFunc(s.Departures, func(c video.Departure) bool { return c.Lasts && !c.Edge && !h.bent(c.Box) && !h.invented(c) })
 	switch lit := math.Abs(light) > lightStep; {
 	case lit && math.Log(s.Gain)/light < 0.4:
 		rule(No, "The room's light does not change as in the true last frame.", core.Box{})
@@ -80,7 +80,7 @@ func (h *hearing) compareEnding() {
 	case all != core.Box{} || lit:
 		rule(Yes, "All that should change ends as in the true last frame.", all)
 	case len(s.Ending.Effects) == 0 && other >= 0:
-		rule(No, "It changes where the true last frame is as the first.", s.Changes[other].Box)
+		rule(No, "It changes where the true last frame is as the first.", s.Departures[other].Box)
 	default:
 		rule(Unknown, "The true last frame shows no still change to compare with.", core.Box{})
 	}

@@ -66,9 +66,9 @@ func (v view) gainOver(cells []colour) (gain colour) {
 }
 
 // usualLook is each cell's median over the clip. A hand may hover over a cell for most of that, so
-// the frames in which the cell has the colour of skin are left out, if others show it plainly cooler.
+// the frames in which the cell has the colour of skin are left out, if others show it in the hue of the panel.
 func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
-	const frames, cooler = 15, 0.07
+	const frames, nearer = 15, 0.03
 	reference, err := s.view(s.clip.index(s.At))
 	if err != nil {
 		return nil, err
@@ -87,16 +87,22 @@ func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
 			}
 		}
 	})
-	usual := reference.cells
+	usual, panel := reference.cells, []colour{}
 	for k, colours := range seen {
-		if len(colours) == 0 {
-			continue
+		if len(colours) > 0 {
+			usual[k] = medianColour(colours)
 		}
-		usual[k] = medianColour(colours)
+		if reference.shown.point(k).Mul(cell).In(s.panel) {
+			panel = append(panel, usual[k])
+		}
+	}
+	hue := medianColour(append(panel, usual[0]))
+	for k, colours := range seen {
 		if !usual[k].isSkin() {
 			continue
 		}
-		if bare := filter(colours, func(c colour) bool { return c.warmth() < usual[k].warmth()-cooler }); len(bare) >= 2 {
+		bare := filter(colours, func(c colour) bool { return !c.isSkin() && c.hueDistance(hue) < usual[k].hueDistance(hue)-nearer })
+		if len(bare) >= 2 {
 			usual[k] = medianColour(bare)
 		}
 	}
@@ -124,9 +130,9 @@ func (c colour) hueDistance(o colour) float32 {
 	return max(abs((c[0]-c[1])/a-(o[0]-o[1])/b), abs((c[2]-c[1])/a-(o[2]-o[1])/b))
 }
 
-// isSkin goes by hue, which all skin shares, and not by tone. Wood and brass pass too, so it only ever breaks a tie.
+// isSkin goes by hue, which all skin shares, and not by tone. Pale wood passes too, so it only ever breaks a tie.
 func (c colour) isSkin() bool {
-	return c[0] > c[1]*1.06 && c[1] > c[2]*0.88 && c[1] > 0.42*c[0] && c.warmth() > 0.035
+	return c[0] > c[1]*1.06 && c[1] > c[2]*0.88 && c[1] > 0.42*c[0] && c[2] > 0.42*c[1] && c.warmth() > 0.035
 }
 
 // edge is a pixel of the reference with a strong gradient.

@@ -15,7 +15,7 @@ import (
 
 // readDisplays gives each display's states their text. It also finds the displays that the detector missed: strokes that change, and read as digits.
 func (s *Surface) readDisplays(ctx context.Context, reader LabelReader) error {
-	const mostTries = 6
+	const mostTries = 4
 	if reader == nil {
 		return nil
 	}
@@ -29,7 +29,8 @@ func (s *Surface) readDisplays(ctx context.Context, reader LabelReader) error {
 	}
 	for _, p := range slices.Clone(s.Parts) {
 		read := slices.ContainsFunc(s.Parts, func(d *Part) bool { return d.hasText() && len(d.States) > 1 && p.Box.Inside(d.Box) > 0.6 })
-		if read || len(p.States) < 2 || tries == mostTries || p.Kind.Control() && p.mayBeALamp() {
+		confined := slices.ContainsFunc(p.States, func(state *State) bool { return state.change.levels > 28 && state.change.ring < 0.15 })
+		if read || !confined || !slices.Contains(s.Parts, p) || tries == mostTries || p.Kind.Control() && p.mayBeALamp() {
 			continue
 		}
 		tries++

@@ -44,7 +44,7 @@ func (s *Surface) covered(i int, box image.Rectangle) float64 {
 type handFinder struct{ usual, recent []colour }
 
 func (f *handFinder) find(v view, gain colour) (h hand) {
-	const thin, gap, leastShare, adapts = 2, 3, 500, 0.5
+	const thin, gap, leastShare, largeShare = 2, 3, 500, 120
 	now := make([]colour, len(v.cells))
 	foreign := newMask(v.shown.size)
 	for k := range now {
@@ -59,11 +59,15 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 	best := 0
 	for _, b := range foreign.morphed(gocv.MorphOpen, thin).blobs(gap, len(now)/leastShare) {
 		root := filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
-		if len(root) < 3 {
+		// An arm of the wall's own colour leaves its hand unjoined to the edge.
+		skin := len(filter(b.pixels, func(k int) bool { return now[k].isSkin() }))
+		if len(root) < 3 && skin > max(len(now)/largeShare, len(b.pixels)/3) {
+			root = nearestEdge(b, foreign.size)
+		}
+		if len(root) < 3 || !hasOutline(b, now, f.usual, rim) {
 			continue
 		}
-		piece, worth := outline(b, root, now, hidden)
-		if worth > best {
+		if piece, worth := outline(b, root, now, hidden); worth > best {
 			h, best = piece, worth
 		}
 	}
@@ -71,14 +75,52 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 		hidden = hidden.morphed(gocv.MorphClose, 5).morphed(gocv.MorphDilate, 3)
 		h.cells = hidden.packed()
 	}
-	for k, c := range now {
-		if v.shown.marks[k] == 1 && hidden.marks[k] == 0 {
-			for i := range c {
-				f.recent[k][i] += adapts * (c[i] - f.recent[k][i])
+	f.learn(now, v.shown, hidden, foreign)
+	return h
+}
+
+// hasOutline tells a thing from a reflection, which fades out, and from the ghost of a thing, whose edge is in the usual look.
+func hasOutline(b blob, now, usual []colour, rim mask) bool {
+	const contrast, enough = 14, 0.35
+	own, edges, sharp := newMask(rim.size), 0, 0
+	for _, k := range b.pixels {
+		own.marks[k] = 1
+	}
+	own = own.morphed(gocv.MorphClose, 5)
+	for _, k := range b.pixels {
+		for _, step := range [...]int{1, -1, rim.size.X, -rim.size.X} {
+			if rim.marks[k] == 1 || own.marks[k+step] == 1 {
+				continue
+			}
+			in, out := k-step, k+2*step
+			if edges++; now[in].distance(now[out]) > contrast && now[in].distance(usual[in])-now[out].distance(usual[out]) > contrast {
+				sharp++
 			}
 		}
 	}
-	return h
+	return float64(sharp) >= enough*float64(edges)
+}
+
+// learn takes in what is foreign slowly, since that may be a piece of a hand. What passes for a hand, but is
+// no skin and never moves, may be a doorway behind the panel, so in the end that is taken in too.
+func (f *handFinder) learn(now []colour, shown, hidden, foreign mask) {
+	for k, c := range now {
+		rate := [...]float32{0.5, 0.2}[foreign.marks[k]]
+		if hidden.marks[k] == 1 {
+			rate = 0.03
+		}
+		if shown.marks[k] == 1 && (hidden.marks[k] == 0 || !c.isSkin()) {
+			for i := range c {
+				f.recent[k][i] += rate * (c[i] - f.recent[k][i])
+			}
+		}
+	}
+}
+
+// nearestEdge returns the tenth of a blob that is nearest to the left, right or lower edge, where a person's own arm comes from.
+func nearestEdge(b blob, size image.Point) []int {
+	gap := func(k int) int { return min(k%size.X, size.X-k%size.X, (size.Y-k/size.X)/2) }
+	return slices.SortedFunc(slices.Values(b.pixels), func(a, b int) int { return gap(a) - gap(b) })[:len(b.pixels)/10]
 }
 
 // rimOf marks the cells near the edge of what is shown.
@@ -127,7 +169,9 @@ func keepsPattern(now, look []colour, k int, size image.Point) (patterned, kept 
 // outline finds a piece's tip, and marks what it hides. Worth says how likely it is to be the hand that acts.
 func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) {
 	side := float64(max(hidden.size.X, hidden.size.Y))
-	at := func(k int) plane.Point { return plane.Point{X: float64(k % hidden.size.X), Y: float64(k / hidden.size.X)} }
+	at := func(k int) plane.Point {
+		return plane.Point{X: float64(k % hidden.size.X), Y: float64(k / hidden.size.X)}
+	}
 	mean := func(cells []int) (sum plane.Point) {
 		for _, k := range cells {
 			sum = plane.Point{X: sum.X + at(k).X/float64(len(cells)), Y: sum.Y + at(k).Y/float64(len(cells))}
@@ -153,7 +197,8 @@ func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) 
 	foremost := at(slices.MaxFunc(own, func(a, b int) int { return int(math.Round(8 * (at(a).To(base) - at(b).To(base)))) }))
 	tip := mean(filter(own, func(k int) bool { return at(k).To(foremost) < side/32 }))
 	for _, k := range b.pixels {
-		if lamp := bare && skin.marks[k] == 0 && at(k).To(tip) < side/6; !lamp {
+		glows := now[k].top() > 150 && (now[k].top() > 235 || now[k].chroma() > 70)
+		if lamp := bare && glows && skin.marks[k] == 0 && at(k).To(tip) < side/6; !lamp {
 			hidden.marks[k] = 1
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/perception/nets"
 )
 
 // LabelReader finds a picture's parts, and reads what is printed on them.
@@ -36,8 +37,8 @@ func (c *Clip) History(ctx context.Context, reader LabelReader) (h *History, err
 	if h.Surfaces, err = c.surfaces(ctx); err != nil {
 		return nil, err
 	}
-	for _, s := range h.Surfaces {
-		if err := s.study(ctx, reader); err != nil {
+	for n, s := range h.Surfaces {
+		if err := s.study(ctx, reader, n == 0); err != nil {
 			return nil, err
 		}
 	}
@@ -53,9 +54,15 @@ func (s *Surface) IsPanel() bool {
 	return slices.ContainsFunc(s.Labels, func(l core.Label) bool { return l.Kind != core.KindText && !l.Faint })
 }
 
-func (s *Surface) study(ctx context.Context, reader LabelReader) error {
+func (s *Surface) study(ctx context.Context, reader LabelReader, leads bool) error {
 	if err := s.scan(ctx); err != nil {
 		return err
+	}
+	// The walls that a camera passes are not worth the label reader's time.
+	if !leads && len(s.Touches) == 0 && !slices.ContainsFunc(s.detections, func(d nets.Detection) bool { return d.Sure }) {
+		if s.changed = filter(s.changed, s.mayBeAPart); len(s.changed) == 0 {
+			return nil
+		}
 	}
 	if err := s.findParts(ctx, reader); err != nil {
 		return err
@@ -72,7 +79,7 @@ func (s *Surface) study(ctx context.Context, reader LabelReader) error {
 
 // findParts takes the labels of the clearest frame, and then the changed places that none of those accounts for.
 func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
-	const mostProposed = 32
+	const mostProposed = 16
 	if err := s.readLabels(ctx, reader); err != nil {
 		return err
 	}
@@ -80,11 +87,11 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 		s.addLabelled(label)
 	}
 	proposed := 0
-	for _, spot := range heaviest(s.changed, len(s.changed)) {
+	for _, spot := range heaviest(filter(s.changed, s.mayBeAPart), len(s.changed)) {
 		box := core.BoxOf(spot.box.Inset(-2).Intersect(image.Rectangle{Max: s.Canvas}))
 		known := slices.ContainsFunc(s.Parts, func(p *Part) bool {
 			// A lamp on a screen or on a large key would be too small a share of that.
-			dwarfed := p.Kind != core.KindDisplay && p.Box.Area() > 40*box.Area()
+			dwarfed := p.Kind != core.KindDisplay && p.Box.Area() > 14*box.Area()
 			return box.Inside(core.BoxOf(p.Box.Rect().Inset(-3))) > 0.6 && !dwarfed || !p.proposed && p.Box.Inside(box) > 0.7 && box.Area() < 3*p.Box.Area()
 		})
 		if !known && proposed < mostProposed {
@@ -92,6 +99,13 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 		}
 	}
 	return nil
+}
+
+// mayBeAPart is false of a spot that runs out of the canvas, or along an edge. Such spots are where depth has moved things.
+func (s *Surface) mayBeAPart(found spot) bool {
+	const leastWeight, thinnest = 250, 7
+	size := found.box.Size()
+	return found.weight >= leastWeight && found.box.In(image.Rectangle{Max: s.Canvas}.Inset(3*cell)) && max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)
 }
 
 // weed takes out the changes that light on steel, or depth, gives as the camera moves.
@@ -110,10 +124,10 @@ func (s *Surface) weed() {
 		p.merge(func(_, next *State) bool {
 			d := next.change
 			if next.Value == core.Moving {
-				return !p.proposed || !p.Box.Rect().Overlaps(s.panel)
+				return !p.proposed || !p.Box.Rect().In(s.panel) || next.To-next.From < time.Second || s.HandIn(next.To, next.To)
 			}
 			sheen := d.white() && len(filter(whites, func(other *State) bool { return (other.From - next.From).Abs() < together })) >= many
-			return sheen || next.Became == Changed && !p.plainly(d)
+			return sheen || !p.plainly(next)
 		})
 		p.nameLampStates()
 	}
@@ -128,12 +142,20 @@ func (s *Surface) weed() {
 	}
 }
 
-// plainly reports whether a change that is no lamp's is strong enough to be the part's own.
-func (p *Part) plainly(d difference) bool {
-	if p.Kind == core.KindKey || p.Kind == core.KindPlate || p.Kind == core.KindLamp {
-		return d.share > 0.2 && !d.intrudes
+// plainly reports whether the change that began a state is strong enough, and confined enough, to be the part's own.
+func (p *Part) plainly(state *State) bool {
+	d, onPanel := state.change, p.Box.Rect().In(p.Surface.panel)
+	switch {
+	case state.Became != Changed && !p.proposed:
+		return true
+	case state.Became != Changed:
+		return (d.ring < 0.12 || d.brightest > 220 && d.ring < 0.4) && (onPanel && d.levels > 30 || d.levels > 50 && !d.white())
+	case p.proposed:
+		return onPanel && !d.skin && d.ring < 0.04 && d.levels > 40 && d.pixels > 25
+	case p.Kind.Control() && p.Kind != core.KindKey:
+		return d.ring < 0.1 && d.levels > 25
 	}
-	return !p.proposed || d.levels > 35 && d.pixels > 25 && p.Box.Rect().Overlaps(p.Surface.panel)
+	return d.share > 0.2 && !d.skin && d.ring < 0.05 && d.levels > 30
 }
 
 // isNews is true of a proposed part that was seen well on both sides of some change, where no other part tells of that.
@@ -144,7 +166,7 @@ func (p *Part) isNews() bool {
 	}
 	return p.Kind == core.KindDisplay || !slices.ContainsFunc(p.Surface.Parts, func(other *Part) bool {
 		leads := !other.proposed || cmp.Or(other.Box.Area()-p.Box.Area(), other.Box[0]-p.Box[0]) > 0
-		return other != p && leads && len(other.States) > 1 && other.Box.Gap(p.Box) <= cell && other.changesWith(p)
+		return other != p && leads && len(other.States) > 1 && other.Box.Gap(p.Box) <= 2*cell && other.changesWith(p)
 	})
 }
 

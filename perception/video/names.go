@@ -71,6 +71,8 @@ func (s *Surface) addLabelled(l core.Label) {
 		kind = core.KindKey
 	}
 	taken := slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Box.IoU(box) > 0.6 })
+	// The digits of a column of keys may have been read as one line.
+	taken = taken || kind == core.KindText && slices.ContainsFunc(s.Labels, func(key core.Label) bool { return key.Kind.Control() && box.Contains(placeOf(key).Centre()) })
 	if !taken && len(s.Parts) < mostParts && kind != core.KindSwitchPlate && min(box.Rect().Dx(), box.Rect().Dy()) >= tiny {
 		s.Parts = append(s.Parts, &Part{Surface: s, Box: box, Kind: kind})
 	}
@@ -87,23 +89,38 @@ func printedOn(labels []core.Label, box core.Box) string {
 	return strings.Join(slices.Compact(words), " ")
 }
 
-// nameParts takes a closer look at each part that something happened to, and that has no name yet.
+// nameParts takes a closer look at each part that something happened to. One picture may have shown it lit, blurred or half hidden.
 func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
-	const mostLooks = 6
-	var unnamed []*Part
+	const mostParts, mostLooks, plain, enough = 12, 3, 0.8, 0.55
+	var active []*Part
 	for _, p := range s.Parts {
 		if p.Kind == core.KindDisplay {
 			continue
 		}
 		touched := slices.ContainsFunc(s.Touches, func(t Touch) bool { return s.under(t) == p })
-		if p.Name = printedOn(s.Labels, p.Box); p.Name == "" && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
-			unnamed = append(unnamed, p)
+		if p.Name = printedOn(s.Labels, p.Box); reader != nil && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
+			active = append(active, p)
 		}
 	}
-	slices.SortStableFunc(unnamed, func(a, b *Part) int { return len(b.States) - len(a.States) })
-	for _, p := range unnamed[:min(len(unnamed), mostLooks)] {
-		if err := p.lookCloser(ctx, reader); err != nil {
+	slices.SortStableFunc(active, func(a, b *Part) int { return len(b.States) - len(a.States) })
+	looks := 0
+	for _, p := range active[:min(len(active), mostParts)] {
+		// The key reader knows neither words nor the names beside a key.
+		if slices.ContainsFunc(s.Labels, func(l core.Label) bool {
+			return placeOf(l) == p.Box && l.Confidence >= sure && (l.Button != core.Box{} || l.Symbol == "" && len(l.Text) > 3)
+		}) {
+			continue
+		}
+		voted, support, err := p.voteOnName()
+		if err == nil && p.Name == "" && support < plain && looks < mostLooks {
+			looks++
+			err = p.lookCloser(ctx, reader)
+		}
+		if err != nil {
 			return err
+		}
+		if support >= plain || p.Name == "" && support >= enough {
+			p.adopt([]core.Label{voted})
 		}
 	}
 	return nil
@@ -122,9 +139,6 @@ func (s *Surface) crop(i int, box image.Rectangle, scale float64) (*image.RGBA, 
 // lookCloser reads a part enlarged, in the best frame of its first state and then of its last. Some keys can be read only when lit.
 func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
 	const side, leastKey = 420, 30
-	if reader == nil {
-		return nil
-	}
 	s, box := p.Surface, p.Box.Rect()
 	around := box.Inset(-3 * max(box.Dx(), box.Dy(), leastKey) / 2)
 	for _, state := range slices.Compact([]*State{p.States[0], p.States[len(p.States)-1]}) {
@@ -140,7 +154,7 @@ func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
 			return nil
 		}
 	}
-	return p.voteOnName()
+	return nil
 }
 
 // adopt takes the sure labels of the key that the part is, or that it is the lamp of.
@@ -167,29 +181,27 @@ func (p *Part) adopt(labels []core.Label) bool {
 }
 
 // voteOnName has the key reader read several frames. Each has other noise and other glints, so their agreement makes up for its doubt.
-func (p *Part) voteOnName() error {
-	const frames, enough = 5, 0.6
+func (p *Part) voteOnName() (label core.Label, support float64, err error) {
+	const frames = 5
 	s, box := p.Surface, p.Box.Rect()
 	votes, best := map[string]float64{}, nets.KeyReading{}
 	indexes := s.clearest(p.States[0].frames, p.surroundings(), frames)
 	for _, i := range indexes {
 		picture, to, err := s.crop(i, box.Inset(-max(box.Dx(), box.Dy())/2), 80/float64(max(box.Dx(), box.Dy())))
 		if err != nil {
-			return err
+			return label, 0, err
 		}
 		reading := nets.Default().ReadKeys(picture, []image.Rectangle{to.Bounds(box)})[0]
 		if votes[reading.Name] += reading.Probability / float64(max(len(indexes), 3)); votes[reading.Name] >= votes[best.Name] {
 			best = reading
 		}
 	}
-	label := core.Label{Kind: core.KindKey, Text: best.Name, Confidence: sure, Box: p.Box, Outline: p.Box}
+	label = core.Label{Kind: core.KindKey, Text: best.Name, Confidence: max(sure, votes[best.Name]), Box: p.Box, Outline: p.Box}
 	if best.IsSign() {
 		label.Symbol, label.Text = core.Symbol(best.Name), core.Symbol(best.Name).Likeness()
 	}
-	// A name that another key surely bears is a misreading.
-	taken := slices.ContainsFunc(s.Labels, func(l core.Label) bool { return l.Confidence >= sure && l.Text == label.Text })
-	if votes[best.Name] >= enough && !taken && !slices.Contains([]string{nets.Blank, nets.Words, nets.Other, ""}, best.Name) {
-		p.adopt([]core.Label{label})
+	if slices.Contains([]string{nets.Blank, nets.Words, nets.Other, ""}, best.Name) {
+		return label, 0, nil
 	}
-	return nil
+	return label, votes[best.Name], nil
 }

@@ -66,19 +66,22 @@ type follower struct {
 }
 
 func (f *follower) see(p *patch) {
-	const renewal, longestIntrusion, moving = 500 * time.Millisecond, 2 * time.Second, 6
+	const longestIntrusion, moving, blurred = 2 * time.Second, 6, 0.55
 	s := f.Surface
 	if f.look == nil {
 		f.begin(&State{}, p)
 		return
 	}
 	present := f.States[len(f.States)-1]
-	if present.Value != core.Moving && compare(f.look, p).none() {
+	change := compare(f.look, p)
+	if present.Value != core.Moving && change.none() {
 		present.To, present.frames, f.pending, f.restless = s.at(p.index), append(present.frames, p.index), nil, nil
-		age := s.at(p.index) - s.at(f.look.index)
-		if age >= 3*renewal || s.clarity(p.index, f.surroundings()) > s.clarity(f.look.index, f.surroundings())*f.handicap(age, renewal) {
+		if f.renews(p) {
 			f.look = p
 		}
+		return
+	}
+	if p.sharpness < blurred*f.look.sharpness {
 		return
 	}
 	if len(f.pending) > 0 && !compare(f.pending[len(f.pending)-1], p).none() {
@@ -87,7 +90,6 @@ func (f *follower) see(p *patch) {
 	if f.pending = append(f.pending, p); len(f.pending) > 3 {
 		f.pending = slices.Delete(f.pending, 1, 2)
 	}
-	change := compare(f.look, p)
 	switch handNear := s.covered(p.index, f.surroundings()) > 0; {
 	case present.Value == core.Moving && len(f.pending) < 3:
 		present.To, present.frames = s.at(p.index), append(present.frames, p.index)
@@ -109,12 +111,16 @@ func (f *follower) see(p *patch) {
 	}
 }
 
-// handicap is how much clearer than the look a patch must be to replace it.
-func (f *follower) handicap(age, renewal time.Duration) float64 {
+// renews reports whether a patch should replace the look that it is like. One with a finger in its ring would hide that finger's coming.
+func (f *follower) renews(p *patch) bool {
+	const renewal, clean = 500 * time.Millisecond, 0.05
+	s := f.Surface
+	age, handicap := s.at(p.index)-s.at(f.look.index), 0.75
 	if age < renewal {
-		return 1.3
+		handicap = 1.3
 	}
-	return 0.75
+	clearer := s.clarity(p.index, f.surroundings()) > handicap*s.clarity(f.look.index, f.surroundings())
+	return age >= 4*renewal || clearer && ringChange(f.look, p, f.look.picture, p.picture) < clean
 }
 
 func (f *follower) begin(state *State, patches ...*patch) {

@@ -9,9 +9,10 @@ import (
 
 // patch is a part in one frame, with a ring of what is round it.
 type patch struct {
-	index   int
-	picture *image.RGBA
-	inner   image.Rectangle
+	index     int
+	sharpness float64
+	picture   *image.RGBA
+	inner     image.Rectangle
 	// hidden marks what is out of the frame, or under a hand.
 	hidden []bool
 }
@@ -19,11 +20,12 @@ type patch struct {
 // patchOf returns nil if the part is out of view or covered.
 func (s *Surface) patchOf(i int, v view, box image.Rectangle) *patch {
 	const mostHidden, leastRing = 0.12, 7
-	// A key is brought down to about 40 pixels. A screen keeps more, for its print.
-	scale := min(1, max(40/math.Sqrt(plane.Area(box)), 0.55))
+	// A key is brought down to about 40 pixels each way. A screen keeps up to 110, for its print.
+	side := math.Sqrt(plane.Area(box))
+	scale := min(1, max(40/side, min(0.55, 110/side)))
 	outer := box.Inset(-min(max(min(box.Dx(), box.Dy())*2/5, leastRing), 24))
 	to, size := plane.Onto(outer, scale)
-	p := &patch{index: i, inner: to.Bounds(box), hidden: make([]bool, size.X*size.Y)}
+	p := &patch{index: i, sharpness: s.poses[i].sharpness, inner: to.Bounds(box), hidden: make([]bool, size.X*size.Y)}
 	canvas, hand, hidden := image.Rectangle{Max: s.Canvas}, s.poses[i].hand.cells, 0
 	for y := range size.Y {
 		for x := range size.X {
@@ -53,34 +55,74 @@ type difference struct {
 	agreement float32
 	// brightest is their mean level in whichever patch has them brighter.
 	brightest float32
+	// skin is true if they have its colour in whichever patch has more colour.
+	skin bool
 	// intrudes is true if what differs reaches in from outside the ring, as a finger does.
 	intrudes bool
+	// ring is the share of the ring that differs too.
+	ring float32
 }
 
 // none allows a few pixels for glints and the codec.
-func (d difference) none() bool { return d.pixels < 5 || d.pixels < 14 && d.share < 0.03 || d.share < 0.004 }
+func (d difference) none() bool {
+	return d.pixels < 5 || d.pixels < 14 && d.share < 0.03 && d.levels < 40 || d.share < 0.004
+}
 
 // compare takes the least difference that a small shift, and blur in either patch, can give.
 func compare(a, b *patch) difference {
-	best := differ(a, b, a.picture, b.picture)
+	best, pixels := differ(a, b, a.picture, b.picture)
 	if best.none() {
 		return best
 	}
-	moved := aligned(a, b)
-	for _, sigmas := range [][2]float64{{0, 0}, {1.1, 0}, {0, 1.1}, {2, 0}, {0, 2}} {
+	chosen, moved := [2]*image.RGBA{a.picture, b.picture}, aligned(a, b)
+	// Only the sharper of the two is worth blurring.
+	sharper := 0
+	if b.sharpness > a.sharpness {
+		sharper = 1
+	}
+	sigmas := []float64{0, 0.7}
+	if gap := min(a.sharpness, b.sharpness) / max(a.sharpness, b.sharpness); gap < 0.7 {
+		sigmas = []float64{1.1, 2}
+	} else if gap < 0.85 {
+		sigmas = []float64{0, 1.1}
+	}
+	for _, sigma := range sigmas {
 		pictures := [2]*image.RGBA{a.picture, moved}
-		for n, sigma := range sigmas {
-			if sigma > 0 {
-				pictures[n] = blur(pictures[n], sigma)
-			}
+		if sigma > 0 {
+			pictures[sharper] = blur(pictures[sharper], sigma)
+		} else if moved == b.picture {
+			continue
 		}
-		if d := differ(a, b, pictures[0], pictures[1]); d.none() {
+		if d, where := differ(a, b, pictures[0], pictures[1]); d.none() {
 			return d
 		} else if d.pixels < best.pixels {
-			best = d
+			best, pixels, chosen = d, where, pictures
 		}
 	}
+	best.intrudes = reachesOut(a, b, chosen[0], chosen[1], pixels, max(leastLevels, 0.6*best.levels))
+	best.ring = ringChange(a, b, chosen[0], chosen[1])
 	return best
+}
+
+// Smaller differences than this are noise.
+const leastLevels = 20
+
+// ringChange is the share of the ring's outer half that differs, which a lamp's glow hardly reaches.
+func ringChange(a, b *patch, was, is *image.RGBA) float32 {
+	_, gain, _ := lighting(a, b, was, is)
+	width, area := was.Rect.Dx(), was.Rect.Inset(1)
+	near := a.inner.Inset(-a.inner.Min.X / 2)
+	var differing, all float32
+	for y := area.Min.Y; y < area.Max.Y; y += 2 {
+		for x := area.Min.X; x < area.Max.X; x += 2 {
+			if i := y*width + x; !image.Pt(x, y).In(near) && !a.hidden[i] && !b.hidden[i] {
+				if all++; colourAt(was, i).times(gain).distance(colourAt(is, i)) > leastLevels && excess(was, is, i, gain, gain) > leastLevels {
+					differing++
+				}
+			}
+		}
+	}
+	return differing / max(all, 1)
 }
 
 // aligned shifts b's picture onto a's. A key that stands off its panel moves against it as the camera does.
@@ -135,40 +177,42 @@ func lighting(a, b *patch, was, is *image.RGBA) (low, middle, high colour) {
 	return low, middle, high
 }
 
-func differ(a, b *patch, was, is *image.RGBA) (d difference) {
-	const least = 20
+func differ(a, b *patch, was, is *image.RGBA) (d difference, pixels []int) {
 	low, middle, high := lighting(a, b, was, is)
 	gain := colour{middle.mean(), middle.mean(), middle.mean()}
 	width, area := was.Rect.Dx(), a.inner.Inset(-1).Intersect(was.Rect.Inset(1))
-	var pixels []int
-	var before, after float32
+	var before, after colour
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for i := y*width + area.Min.X; i < y*width+area.Max.X; i++ {
 			old, now := colourAt(was, i), colourAt(is, i)
-			if a.hidden[i] || b.hidden[i] || old.distance(now) <= least {
+			if a.hidden[i] || b.hidden[i] || old.distance(now) <= leastLevels {
 				continue
 			}
 			levels := excess(was, is, i, low, high)
-			if levels <= least {
+			if levels <= leastLevels {
 				continue
 			}
 			old = old.times(gain)
 			rise := now.top() - min(old.top(), 255)
 			d.rise, d.tint, d.levels = d.rise+rise, d.tint+now.chroma()-old.chroma(), d.levels+levels
 			d.agreement += float32(math.Copysign(1, float64(rise)))
-			pixels, before, after = append(pixels, i), before+old.top(), after+now.top()
+			pixels, before, after = append(pixels, i), before.plus(old), after.plus(now)
 		}
 	}
 	n := float32(max(len(pixels), 1))
 	d.pixels, d.share = len(pixels), float32(len(pixels))/float32(max(plane.Area(area), 1))
-	d.rise, d.tint, d.levels, d.agreement, d.brightest = d.rise/n, d.tint/n, d.levels/n, d.agreement/n, max(before, after)/n
-	d.intrudes = !d.none() && reachesOut(a, b, was, is, pixels, middle, max(least, 0.6*d.levels))
-	return d
+	d.rise, d.tint, d.levels, d.agreement, d.brightest = d.rise/n, d.tint/n, d.levels/n, d.agreement/n, max(before.top(), after.top())/n
+	if d.tint < 0 {
+		after = before
+	}
+	d.skin = after.over(colour{n, n, n}).isSkin()
+	return d, pixels
 }
 
 // reachesOut follows a difference of some strength from the part to the patch's edge. A lamp's glow fades on the way.
-func reachesOut(a, b *patch, was, is *image.RGBA, from []int, gain colour, strength float32) bool {
+func reachesOut(a, b *patch, was, is *image.RGBA, from []int, strength float32) bool {
 	const fewest = 5
+	_, gain, _ := lighting(a, b, was, is)
 	size, inside := was.Rect.Size(), was.Rect.Inset(2)
 	seen, out := make([]bool, len(a.hidden)), 0
 	for queue := from; len(queue) > 0 && out < fewest; queue = queue[1:] {
@@ -200,9 +244,13 @@ const (
 // kind tells a lamp that lights or goes out from any other change. Paint and steel cannot gain colour, so that is enough.
 // White light must be strong, since a glint on steel is white too.
 func (d difference) kind() string {
-	coloured := abs(d.tint) > 25 && d.rise*d.tint/abs(d.tint) > -25
-	bright := abs(d.rise) > 45 && abs(d.agreement) > 0.85 && d.brightest > 170 && d.share > 0.04
+	glows := d.brightest > 180 || d.brightest > 115 && d.levels > 32
+	coloured := glows && abs(d.tint) > 25 && d.rise*d.tint/abs(d.tint) > -40
+	bright := abs(d.rise) > 45 && abs(d.agreement) > 0.85 && d.brightest > 170 && (d.share > 0.04 || d.share > 0.01 && d.levels > 60)
 	switch {
+	// A warm lamp has the hue of skin, but is brighter than a finger that was missed.
+	case d.brightest < 205 && (d.skin && d.pixels > 30 || d.ring > 0.25):
+		return Changed
 	case coloured && d.tint > 0, !coloured && bright && d.rise > 0:
 		return Lit
 	case coloured, bright:

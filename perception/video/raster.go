@@ -1,6 +1,7 @@
 package video
 
 import (
+	"bytes"
 	"image"
 	"slices"
 
@@ -67,11 +68,17 @@ func colourAt(picture *image.RGBA, i int) colour {
 	return colour{float32(p[0]), float32(p[1]), float32(p[2])}
 }
 
-func (c colour) times(gain colour) colour { return colour{c[0] * gain[0], c[1] * gain[1], c[2] * gain[2]} }
-func (c colour) over(gain colour) colour  { return colour{c[0] / gain[0], c[1] / gain[1], c[2] / gain[2]} }
-func (c colour) mean() float32            { return (c[0] + c[1] + c[2]) / 3 }
-func (c colour) top() float32             { return max(c[0], c[1], c[2]) }
-func (c colour) chroma() float32          { return c.top() - min(c[0], c[1], c[2]) }
+func (c colour) times(gain colour) colour {
+	return colour{c[0] * gain[0], c[1] * gain[1], c[2] * gain[2]}
+}
+
+func (c colour) over(gain colour) colour {
+	return colour{c[0] / gain[0], c[1] / gain[1], c[2] / gain[2]}
+}
+func (c colour) plus(o colour) colour { return colour{c[0] + o[0], c[1] + o[1], c[2] + o[2]} }
+func (c colour) mean() float32        { return (c[0] + c[1] + c[2]) / 3 }
+func (c colour) top() float32         { return max(c[0], c[1], c[2]) }
+func (c colour) chroma() float32      { return c.top() - min(c[0], c[1], c[2]) }
 
 func (c colour) distance(o colour) float32 {
 	return max(abs(c[0]-o[0]), abs(c[1]-o[1]), abs(c[2]-o[2]))
@@ -101,6 +108,8 @@ type mask struct {
 }
 
 func newMask(size image.Point) mask { return mask{size, make([]byte, size.X*size.Y)} }
+
+func (m mask) count() int { return bytes.Count(m.marks, []byte{1}) }
 
 func (m mask) point(i int) image.Point { return image.Pt(i%m.size.X, i/m.size.X) }
 

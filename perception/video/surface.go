@@ -234,7 +234,9 @@ func (s *Surface) OnCanvas(box core.Box, at time.Duration) core.Box {
 	return core.BoxOf(s.toFrame(s.clip.index(at)).Inverse().Bounds(box.Rect()).Intersect(image.Rectangle{Max: s.Canvas}))
 }
 
-func (s *Surface) toFrame(i int) plane.Homography { return s.poses[i].to.Then(zoom(s.Canvas, s.clip.Size)) }
+func (s *Surface) toFrame(i int) plane.Homography {
+	return s.poses[i].to.Then(zoom(s.Canvas, s.clip.Size))
+}
 
 // Apart reports whether two frames show the surface from separate viewpoints: the picture has moved by 6% of its size.
 func (s *Surface) Apart(a, b time.Duration) bool {

@@ -100,7 +100,11 @@ func (l *library) prepare(ctx context.Context, path string, kind medium, home st
 		clip.Snapshots = []perception.Snapshot{{}}
 		clip.Snapshots[0].Image, err = perception.LoadPhoto(path)
 	case video:
-		clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: l.settings.Frames, Side: frameSide, Telling: !l.settings.plain()})
+		if l.settings.plain() {
+			clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: l.settings.Frames, Side: frameSide})
+		} else {
+			clip.Snapshots, err = keyframes(ctx, path, l.settings.Frames)
+		}
 	case sound:
 		clip, err = perception.SampleClip(ctx, path, perception.Sampling{})
 	}

@@ -179,7 +179,7 @@ func (f *film) plan(linger float64) {
 	// The key and what it changes are both in view.
 	changed, _ := f.effect(f.wanted)
 	focus, apart := mix(keys[0].centre, changed.centre, 0.5), r3.Norm(r3.Sub(keys[0].centre, changed.centre))
-	f.camera = f.walk(focus, max(f.between(0.3, 0.5), 2.4*apart), arrives, swings, f.size)
+	f.camera = f.walk(focus, max(f.between(0.22, 0.45), 2.4*apart), arrives, swings, f.size)
 }
 
 func (f *film) press(pressed []part, at, held float64) {

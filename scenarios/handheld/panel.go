@@ -132,7 +132,9 @@ func Lift(photo Photo, seed uint64) *Stage {
 	}
 	stage.wanted = []part{stage.keys[d.IntN(len(stage.keys))]}
 	stage.effect = func(pressed []part) (part, string) { return pressed[0], "lit" }
-	stage.check = func(string) string { return fmt.Sprintf(`{look_at: the button for floor %s, lamp: lit}`, stage.wanted[0].name) }
+	stage.check = func(string) string {
+		return fmt.Sprintf(`{look_at: the button for floor %s, lamp: lit}`, stage.wanted[0].name)
+	}
 	return stage
 }
 
@@ -198,8 +200,10 @@ func isDigit(name string) bool { return len(name) == 1 && name >= "1" && name <=
 
 // displayStyles are the ground, an unlit segment and a lit one: LEDs, a fluorescent tube and LCDs.
 var displayStyles = [][3]color.RGBA{
-	{{22, 12, 12, 255}, {38, 20, 18, 255}, {255, 70, 50, 255}}, {{10, 16, 12, 255}, {20, 30, 22, 255}, {110, 255, 120, 255}},
-	{{12, 16, 22, 255}, {18, 26, 32, 255}, {150, 235, 255, 255}}, {{150, 162, 140, 255}, {142, 154, 133, 255}, {35, 42, 38, 255}},
+	{{22, 12, 12, 255}, {38, 20, 18, 255}, {255, 70, 50, 255}},
+	{{10, 16, 12, 255}, {20, 30, 22, 255}, {110, 255, 120, 255}},
+	{{12, 16, 22, 255}, {18, 26, 32, 255}, {150, 235, 255, 255}},
+	{{150, 162, 140, 255}, {142, 154, 133, 255}, {35, 42, 38, 255}},
 	{{40, 70, 190, 255}, {48, 80, 198, 255}, {220, 230, 255, 255}},
 }
 

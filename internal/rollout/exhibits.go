@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"image"
 	"image/color"
 	"slices"
@@ -9,49 +8,23 @@ import (
 
 	"tci/core"
 	"tci/internal/pix"
-	"tci/perception"
 )
 
 // epoch is the capture time of a video's first frame.
 var epoch = time.Unix(0, 0)
 
-// reel gives a video's frames in any order, and soonest in order of time.
-type reel struct {
-	path string
-	file *perception.File
-	at   time.Duration
-}
-
-func (r *reel) frame(at time.Duration) (frame core.Frame, err error) {
-	if r.file == nil || at < r.at {
-		r.close()
-		r.file, err = perception.OpenFile(r.path, 0, nil)
-	}
-	if r.at = at; err == nil {
-		frame, err = r.file.At(at)
-	}
-	if err != nil {
-		return frame, CaseError{err}
-	}
-	frame.Captured = epoch.Add(at)
-	return frame, nil
-}
-
-func (r *reel) close() {
-	if r.file != nil {
-		r.file.Close()
-	}
+func (h *hearing) frame(at time.Duration) (core.Frame, error) {
+	picture, err := h.clip.Frame(at)
+	return core.Frame{Captured: epoch.Add(at), Image: picture}, err
 }
 
 // illustrate gives each exhibit its picture.
 func (h *hearing) illustrate() error {
 	const side = 768
-	exhibits := h.Exhibits()
-	slices.SortStableFunc(exhibits, func(a, b *Exhibit) int { return cmp.Compare(a.at, b.at) })
-	for _, e := range exhibits {
+	for _, e := range h.Exhibits() {
 		picture := h.Last
 		if !e.TrueLast {
-			frame, err := h.reel.frame(e.at)
+			frame, err := h.frame(e.at)
 			if err != nil {
 				return err
 			}
@@ -66,6 +39,7 @@ func (h *hearing) illustrate() error {
 				pix.Outline(e.Picture, image.Rectangle{Min: pix.Scaled(r.Min, scale), Max: pix.Scaled(r.Max, scale)}.Inset(-3), 3, ink)
 			}
 		}
+		e.Box, e.Named = h.clip.InOriginal(e.Box), h.clip.InOriginal(e.Named)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package perception
+package video
 
 import (
 	"image"
@@ -18,56 +18,71 @@ type Bend struct {
 	Box core.Box
 	// Pixels is how far the furthest has moved.
 	Pixels float64
+
+	// loose counts the details that no stiff motion explains.
+	loose int
 }
 
 // shift is a detail that looks as it did, in another place.
 type shift struct{ from, to complex128 }
 
-// findBend tries the take that differs most in each third of the video. A screen may
+// findBend tries the frame that differs most in each third of the video. A screen may
 // have turned its page, so each is held against the true last frame too, if there is one.
-func (s *Story) findBend(last *steadied) {
-	const fewest, least = 8, 60
-	var pairs [][2]*steadied
-	for third := range slices.Chunk(s.takes, (len(s.takes)+2)/3) {
-		if t := slices.MaxFunc(third, func(a, b *steadied) int { return countOf(a.differs) - countOf(b.differs) }); countOf(t.differs) >= least {
-			if pairs = append(pairs, [2]*steadied{s.takes[0], t}); last != nil && !last.away {
-				pairs = append(pairs, [2]*steadied{last, t})
-			}
-		}
+func (g *Generated) findBend(start view, last *view) error {
+	const least = 60
+	found, whole := g.found(), image.Rectangle{Max: g.Canvas}
+	counts := map[int]int{}
+	for _, i := range found {
+		counts[i] = g.countIn(g.differs[i], whole)
 	}
-	most := fewest - 1
-	for _, pair := range pairs {
-		t, shifts := pair[1], s.shifts(pair[0], pair[1])
-		// A knob, a slider or a line of text moves in one piece. So may a second thing.
-		loose := unexplained(unexplained(shifts))
-		if len(loose) <= most || len(loose) < len(shifts)/5 {
+	for third := range slices.Chunk(found, (len(found)+2)/3) {
+		i := slices.MaxFunc(third, func(a, b int) int { return counts[a] - counts[b] })
+		if counts[i] < least {
 			continue
 		}
-		var box image.Rectangle
-		most, s.Bend = len(loose), &Bend{At: t.at}
-		for _, d := range shifts {
-			x, y := int(real(d.from)), int(imag(d.from))
-			box, s.Bend.Pixels = box.Union(image.Rect(x, y, x+1, y+1).Inset(-12)), max(s.Bend.Pixels, cmplx.Abs(d.to-d.from)*float64(s.Size.X)/float64(s.size.X))
+		v, err := g.view(i)
+		if err != nil {
+			return err
 		}
-		s.Bend.Box = s.large(box.Intersect(image.Rectangle{Max: s.size}))
+		if g.noteBend(i, g.shifts(start, v, i)); last != nil {
+			g.noteBend(i, g.shifts(*last, v, i))
+		}
 	}
+	return nil
 }
 
-// shifts looks for one take's corners in another, wherever they differ and the video has changed.
-func (s *Story) shifts(old, t *steadied) (found []shift) {
+func (g *Generated) noteBend(i int, shifts []shift) {
+	const fewest = 8
+	// A knob, a slider or a line of text moves in one piece. So may a second thing.
+	loose := unexplained(unexplained(shifts))
+	if len(loose) < max(fewest, len(shifts)/5) || g.Bend != nil && len(loose) <= g.Bend.loose {
+		return
+	}
+	var box image.Rectangle
+	g.Bend = &Bend{At: g.at(i), loose: len(loose)}
+	for _, d := range shifts {
+		x, y := int(real(d.from)), int(imag(d.from))
+		box = box.Union(image.Rect(x, y, x+1, y+1).Inset(-12))
+		g.Bend.Pixels = max(g.Bend.Pixels, cmplx.Abs(d.to-d.from)*float64(g.clip.Original.X)/float64(g.Canvas.X))
+	}
+	g.Bend.Box = core.BoxOf(box.Intersect(image.Rectangle{Max: g.Canvas}))
+}
+
+// shifts looks for one view's corners in that of a sample, wherever they differ and the video has changed.
+func (g *Generated) shifts(old, now view, i int) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
 	defer scope.Close()
-	before, after, corners, scores, all := scope.New(), scope.New(), scope.New(), scope.New(), scope.New()
-	gocv.CvtColor(*old.mat(&scope), before, gocv.ColorRGBToGray)
-	gocv.CvtColor(*t.mat(&scope), after, gocv.ColorRGBToGray)
+	before, after := scope.Grey(old.picture), scope.Grey(now.picture)
+	corners, scores, all := scope.New(), scope.New(), scope.New()
 	gocv.GoodFeaturesToTrack(*before, corners, 600, 0.004, 7)
-	differs := t.against(old)
+	differs := now.against(old).packed()
 	for n := range corners.Rows() {
 		at := pix.Data[float32](corners)[2*n:]
 		x, y := int(at[0]), int(at[1])
 		detail := image.Rect(x, y, x+1, y+1).Inset(-half)
-		if area := detail.Inset(-reach); area.In(pix.Bounds(before)) && min(s.countIn(differs, detail), s.countIn(t.differs, detail)) > 0 && s.countIn(t.hand, detail) == 0 {
+		changed := min(g.countIn(differs, detail), g.countIn(g.differs[i], detail)) > 0
+		if area := detail.Inset(-reach); area.In(pix.Bounds(before)) && changed && g.covered(i, detail) == 0 {
 			gocv.MatchTemplate(*scope.Own(after.Region(area)), *scope.Own(before.Region(detail)), scores, gocv.TmCcoeffNormed, *all)
 			if _, best, _, where := gocv.MinMaxLoc(*scores); best > alike && best > scores.GetFloatAt(reach, reach)+better {
 				found = append(found, shift{complex(float64(x), float64(y)), complex(float64(x+where.X-reach), float64(y+where.Y-reach))})

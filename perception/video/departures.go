@@ -1,0 +1,159 @@
+package video
+
+import (
+	"cmp"
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"gocv.io/x/gocv"
+
+	"tci/core"
+)
+
+// Marks that are this near are one thing, which needs this many.
+const departureGap, leastDeparture, mostDepartures = 11, 10, 32
+
+// Departure is a place that stopped looking as it did in a generated video's first frame, and is no hand.
+// Unlike a Change, it may have come about slowly, as a marking that fades in does.
+type Departure struct {
+	Box core.Box
+	// It was last seen as at first at Before, and first seen otherwise at Seen. A hand may have hidden it between.
+	Before, Seen time.Duration
+	// Lasts is true if it still differs when it is last seen.
+	Lasts bool
+	// Moving and Still are when motion that goes on began, and when it ended for good. Each is zero if it did not.
+	Moving, Still time.Duration
+	// Drawn is true if it was a plain surface, and has a pattern on it now.
+	Drawn bool
+	// Edge is true if it reaches out of the view.
+	Edge bool
+}
+
+func (g *Generated) findDepartures(ctx context.Context, start view) error {
+	const leastFrames, margin = 3, 2 * cell
+	counts, end := newMask(g.Canvas), start
+	g.differs = make([]bitmap, len(g.poses))
+	err := pipeline(ctx, g.found(), g.view, func(n int, v view) {
+		marks, hand := v.against(start), g.poses[n].hand
+		for i, mark := range marks.marks {
+			if at := marks.point(i); mark == 1 && hand.cells != nil && g.covered(n, image.Rectangle{at, at}.Inset(-margin)) > 0 {
+				marks.marks[i] = 0
+			}
+			// What is left of a hand's outline must not add up, so a reach counts only if the video ends in it.
+			if hand.area == 0 || g.Length-g.at(n) < time.Second/2 {
+				counts.marks[i] = min(counts.marks[i]+marks.marks[i], leastFrames)
+			}
+		}
+		g.differs[n], g.Gain, end = marks.packed(), float64(v.gainOver(start.cells)[1]), v
+	})
+	for i := range counts.marks {
+		counts.marks[i] /= leastFrames
+	}
+	blobs := counts.blobs(departureGap, leastDeparture)
+	var parts []*Part
+	for _, b := range blobs[:min(len(blobs), mostDepartures)] {
+		if d, seen := g.departureOf(b, start, end); seen {
+			g.Departures, parts = append(g.Departures, d), append(parts, &Part{Surface: g.Surface, Box: d.Box})
+		}
+	}
+	err = cmp.Or(err, g.follow(ctx, parts))
+	for n, p := range parts {
+		d := &g.Departures[n]
+		for _, state := range p.States {
+			if state.Value == core.Moving {
+				d.Moving, d.Still = cmp.Or(d.Moving, max(state.From, d.Seen, 1)), 0
+			} else if d.Moving > 0 && d.Still == 0 {
+				d.Still = state.From
+			}
+		}
+	}
+	slices.SortStableFunc(g.Departures, func(a, b Departure) int { return cmp.Compare(a.Seen, b.Seen) })
+	return err
+}
+
+func (g *Generated) departureOf(b blob, start, end view) (d Departure, seen bool) {
+	open := filter(g.found(), func(i int) bool { return g.covered(i, b.box.Inset(-cell)) == 0 })
+	counts := make([]int, len(open))
+	for n, i := range open {
+		counts[n] = g.countIn(g.differs[i], b.box)
+	}
+	if len(open) < 2 || slices.Max(counts) < leastDeparture {
+		return d, false
+	}
+	half := slices.Max(counts) / 2
+	n := slices.IndexFunc(counts, func(count int) bool { return count > half })
+	d = Departure{Box: core.BoxOf(b.box), Seen: g.at(open[n]), Lasts: counts[len(counts)-1] > half, Edge: g.onRim(b, start, end) > 0}
+	for n > 0 && counts[n] > half/4 {
+		n--
+	}
+	was, is := edgesIn(start.picture, b.box.Inset(-3)), edgesIn(end.picture, b.box.Inset(-3))
+	d.Before, d.Drawn = g.at(open[n]), is > 2*leastDeparture && was < is/10
+	return d, true
+}
+
+func edgesIn(picture *image.RGBA, box image.Rectangle) (edges int) {
+	const contrast = 28
+	box = box.Intersect(picture.Rect.Inset(1))
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			if gradient(picture, y*picture.Rect.Dx()+x) > contrast {
+				edges++
+			}
+		}
+	}
+	return edges
+}
+
+// onRim counts the pixels of a blob that lie along the edge of what two views share.
+func (g *Generated) onRim(b blob, one, other view) int {
+	a, c := rimOf(one.shown), rimOf(other.shown)
+	return len(filter(b.pixels, func(i int) bool {
+		k := g.cellOf(i%g.Canvas.X, i/g.Canvas.X)
+		return a.marks[k]|c.marks[k] == 1
+	}))
+}
+
+// Ending is how the true last frame differs from the first, and whether the video's does likewise.
+type Ending struct {
+	Effects []Effect
+	// Gain is how much brighter the true last frame is than the first.
+	Gain float64
+}
+
+// Effect is a part of the view that should change.
+type Effect struct {
+	Box core.Box
+	// Hidden is true if the video's last frames do not show it. Otherwise Matches is true if one looks as it should.
+	Hidden, Matches bool
+}
+
+func (g *Generated) compareEnding(first, last view) error {
+	const lastFrames = 3
+	blobs := last.against(first).blobs(departureGap, leastDeparture)
+	// Much that differs all over is another viewpoint's doing.
+	if len(blobs) > mostDepartures {
+		return nil
+	}
+	// What reaches in from the edge is taken for the hand of whoever made the true frame.
+	blobs = filter(blobs, func(b blob) bool { return g.onRim(b, first, last) <= len(b.pixels)/50 })
+	g.Ending = &Ending{Gain: float64(last.gainOver(first.cells)[1])}
+	for _, b := range blobs {
+		g.Ending.Effects = append(g.Ending.Effects, Effect{Box: core.BoxOf(b.box), Hidden: true})
+	}
+	for _, i := range filter(g.found(), func(i int) bool { return i >= len(g.poses)-lastFrames }) {
+		v, err := g.view(i)
+		if err != nil {
+			return err
+		}
+		unlike, shown := v.against(last).packed(), v.shown.morphed(gocv.MorphErode, 3)
+		for n, b := range blobs {
+			out := slices.ContainsFunc(b.pixels, func(p int) bool { return shown.marks[g.cellOf(p%g.Canvas.X, p/g.Canvas.X)] == 0 })
+			if e := &g.Ending.Effects[n]; !out && g.covered(i, b.box) == 0 {
+				e.Hidden, e.Matches = false, e.Matches || g.countIn(unlike, b.box) <= min(len(b.pixels)/5, 2*leastDeparture+len(b.pixels)/50)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,30 @@
+package eval
+
+import (
+	"context"
+
+	"tci/internal/pix"
+	"tci/perception"
+	history "tci/perception/video"
+)
+
+// keyframes takes a video's frames from its history. They are in order of worth, so that the first few serve where there is less room.
+func keyframes(ctx context.Context, path string, n int) (snapshots []perception.Snapshot, err error) {
+	clip, err := history.Open(ctx, path, history.Longest)
+	if err != nil {
+		return nil, err
+	}
+	defer clip.Close()
+	told, err := clip.History(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, at := range told.Keyframes(n) {
+		frame, err := clip.Frame(at)
+		if err != nil {
+			return nil, err
+		}
+		snapshots = append(snapshots, perception.Snapshot{At: at, Image: pix.Within(frame, frameSide)})
+	}
+	return snapshots, nil
+}
