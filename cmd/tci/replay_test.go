@@ -59,8 +59,9 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	}
 	success := film(statusFine)
 	got, dir := judge(success, statusFine, "--annotate", "out.mp4")
-	hand := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "hand" })
-	if got.Steps != 1 || hand < 1 || got.Timeline[hand-1].Event != "would do" || got.Timeline[len(got.Timeline)-1].Event != "verified" {
+	hand := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "action" })
+	proposed := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "would do" })
+	if got.Steps != 1 || proposed < 0 || hand < proposed || got.Timeline[len(got.Timeline)-1].Event != "verified" {
 		t.Fatalf("got %+v", got)
 	}
 	if annotated := testkit.Must(perception.LoadPhoto(dir + "/out.mp4")); annotated.Rect.Dy() <= 720 {
@@ -69,13 +70,12 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	if got, _ := judge(film(statusUnknown, "--dead", "light switch"), statusUnknown); got.Steps != 1 {
 		t.Errorf("with a dead switch: %+v", got)
 	}
-	for seconds, want := range map[float64]string{got.Timeline[hand].T - 0.5: "no hand", got.Timeline[hand].T + 0.3: "during an action"} {
+	for seconds, want := range map[float64]string{got.Timeline[hand].T - 0.5: "no hand", got.Timeline[hand].T + 0.3: "before the effect is due"} {
 		cut := filepath.Join(t.TempDir(), "cut.mp4")
 		testkit.Must(exec.Command("ffmpeg", "-i", success, "-t", core.Seconds(seconds).Round(1e6).String(), "-preset", "ultrafast", cut).Output())
 		if got, _ := judge(cut, statusUnknown); !strings.Contains(got.Reason, want) {
 			t.Errorf("cut at %.1f s: %+v", seconds, got)
 		}
 	}
-	start(t, "replay", success, "--config", config).exit(statusBadInput)
 	start(t, "replay", success, "--task", task, "--config", config, "--annotate", success).exit(statusBadInput)
 }

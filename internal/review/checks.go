@@ -52,7 +52,19 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 			break
 		}
 	}
+	if chosen >= 0 && r.litByAnotherKey(spans[chosen]) {
+		r.log(spans[chosen].From).Say("doubt", check.Subject+" changed while the finger was on another key")
+		chosen = -1
+	}
 	return r.weigh(ctx, check, spans, chosen)
+}
+
+// litByAnotherKey reports whether a key changed at a touch on one that no step names. Its box may then hold that neighbour's light.
+func (r *review) litByAnotherKey(s span) bool {
+	return s.part.Kind == core.KindKey && slices.ContainsFunc(r.touches(), func(a video.Action) bool {
+		caused := slices.ContainsFunc(a.Changes, func(c video.Change) bool { return c.After == s.State })
+		return caused && a.Key != nil && a.Key.Kind.Control() && a.Key != s.part && (r.last == nil || r.last.Touch != a.Touch)
+	})
 }
 
 // passedOfItself reports whether a state ended as a countdown's does. One that a finger

@@ -55,17 +55,17 @@ func (r *review) spansOf(ctx context.Context, check core.Check) (spans []span, e
 // place finds a check's subject on a surface, or returns nil.
 func (r *review) place(ctx context.Context, check core.Check, s *video.Surface) (*video.Part, error) {
 	found := planner.Find(s.Labels, check.Subject, false)
+	// Of several displays, or doubtful ones, "the display" is the only one whose text changes.
+	changing := slices.DeleteFunc(slices.Clone(s.Parts), func(p *video.Part) bool {
+		return p.Kind != core.KindDisplay || len(p.States) < 2 || !slices.ContainsFunc(p.States, func(s *video.State) bool { return s.Value != "" })
+	})
+	if check.Cue == core.Text && isTheDisplay(check.Subject) && len(changing) == 1 {
+		return changing[0], nil
+	}
 	// A display that bears the subject's name is no lamp.
 	if found.Found && (check.Cue != core.Lamp || found.Kind != core.KindDisplay) {
 		part, err := s.PartAt(ctx, found.Box)
 		return lampOn(part, check), err
-	}
-	if check.Cue == core.Text && isTheDisplay(check.Subject) {
-		// Of several displays, or doubtful ones, it is the only one whose text changes.
-		changing := slices.DeleteFunc(slices.Clone(s.Parts), func(p *video.Part) bool { return p.Kind != core.KindDisplay || len(p.States) < 2 })
-		if len(changing) == 1 {
-			return changing[0], nil
-		}
 	}
 	if r.Planner.Pointing == nil {
 		return nil, nil

@@ -100,8 +100,10 @@ func (h *hearing) ground(ctx context.Context) (named []control, why string, err 
 
 // on allows for the breadth of a fingertip.
 func (h *hearing) on(t video.Touch, c control) bool {
-	outside := math.Hypot(float64(max(c.box[0]-t.Point[0], 0, t.Point[0]-c.box[2])), float64(max(c.box[1]-t.Point[1], 0, t.Point[1]-c.box[3])))
-	return outside <= 0.025*float64(max(h.history.Canvas.X, h.history.Canvas.Y))
+	return slices.ContainsFunc(append([]core.Point{t.Point}, t.Rivals...), func(p core.Point) bool {
+		outside := math.Hypot(float64(max(c.box[0]-p[0], 0, p[0]-c.box[2])), float64(max(c.box[1]-p[1], 0, p[1]-c.box[3])))
+		return outside <= 0.025*float64(max(h.history.Canvas.X, h.history.Canvas.Y))
+	})
 }
 
 func (h *hearing) showTouch(t video.Touch, c control) []Exhibit {

@@ -46,11 +46,13 @@ func (s *Surface) under(t Touch) (key *Part) {
 		if !p.Kind.Control() {
 			distance += float64(slack)
 		}
-		if p.Kind != core.KindDisplay && p.Kind != "" || p.Kind == "" && !p.proposed {
-			if pointOf(t.Point).In(box.Inset(-slack)) && distance < nearest {
-				key, nearest = p, distance
-			}
+		mayBeAKey := p.Kind != core.KindDisplay && (p.Kind != "" || !p.proposed)
+		if mayBeAKey && pointOf(t.Point).In(box.Inset(-slack)) && distance < nearest {
+			key, nearest = p, distance
 		}
+	}
+	if key == nil && len(t.Rivals) > 0 {
+		return s.under(Touch{Point: t.Rivals[0], Rivals: t.Rivals[1:]})
 	}
 	return key
 }
@@ -109,7 +111,7 @@ func (s *Surface) actions() []Action {
 			continue
 		}
 		// A finger that stays on its key, while the display steps on, has pressed it again.
-		again := Action{Surface: s, Touch: &Touch{c.Before.To, a.Touch.End, a.Touch.Point}, Key: a.Key, Changes: []Change{c}}
+		again := Action{Surface: s, Touch: &Touch{Start: c.Before.To, End: a.Touch.End, Point: a.Touch.Point}, Key: a.Key, Changes: []Change{c}}
 		a.Touch.End, actions = c.Before.To, append(actions, again)
 	}
 	for i := range actions {
@@ -173,7 +175,7 @@ func (a *Action) settleKey() {
 		}
 		if c.Part.Kind.Control() && hidden && (a.Key == nil || !a.changes(a.Key)) {
 			if a.Key = c.Part; a.Touch == nil {
-				a.Touch = &Touch{c.At, c.At, c.Part.Box.Centre()}
+				a.Touch = &Touch{Start: c.At, End: c.At, Point: c.Part.Box.Centre()}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package video
 
 import (
+	"cmp"
 	"context"
 	"image"
 	"math"
@@ -50,19 +51,30 @@ func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
 	return v
 }
 
-// gainOver is the median ratio of a view's levels to those of some cells, which exposure and the room's light set.
-func (v view) gainOver(cells []colour) (gain colour) {
-	const sparse, noise = 11, 4
-	for c := range gain {
-		ratios := []float32{1}
-		for k := 0; k < len(cells); k += sparse {
-			if v.shown.marks[k] == 1 {
-				ratios = append(ratios, (v.cells[k][c]+noise)/(cells[k][c]+noise))
-			}
+// gainOver is the commonest ratio of a view's levels to those of some cells, which exposure
+// and the room's light set. A median would be the hand's, once that fills half of the view.
+func (v view) gainOver(cells []colour) colour {
+	const sparse, noise, alike = 11, 4, 1.2
+	ratios, lift := []colour{unity}, colour{noise, noise, noise}
+	for k := 0; k < len(cells); k += sparse {
+		if v.shown.marks[k] == 1 {
+			ratios = append(ratios, v.cells[k].plus(lift).over(cells[k].plus(lift)))
 		}
-		gain[c] = quantile(ratios, 0.5)
 	}
-	return gain
+	slices.SortFunc(ratios, func(a, b colour) int { return cmp.Compare(a[1], b[1]) })
+	quarter, densest := len(ratios)/4, 0
+	// A plain arm before a plain wall has one ratio too, so a small change is preferred.
+	cost := func(n int) float32 {
+		middle := ratios[n+quarter/2][1]
+		return ratios[n+quarter][1]/ratios[n][1] + min(max(middle, 1/middle), 2)/2
+	}
+	for n := range ratios[quarter:] {
+		if cost(n) < cost(densest) {
+			densest = n
+		}
+	}
+	mode := ratios[densest+quarter/2][1]
+	return medianColour(filter(ratios, func(c colour) bool { return c[1] < mode*alike && c[1] > mode/alike }))
 }
 
 // usualLook is each cell's median over the clip. A hand may hover over a cell for most of that, so

@@ -32,17 +32,18 @@ type Departure struct {
 }
 
 func (g *Generated) findDepartures(ctx context.Context, start view) error {
-	const leastFrames, margin = 3, 2 * cell
+	const leastFrames, margin, lead = 3, 2 * cell, 250 * time.Millisecond
 	counts, end := newMask(g.Canvas), start
 	g.differs = make([]bitmap, len(g.poses))
 	err := pipeline(ctx, g.found(), g.view, func(n int, v view) {
 		marks, hand := v.against(start), g.poses[n].hand
+		reaching := g.HandIn(g.at(n)-lead, g.at(n)+lead)
 		for i, mark := range marks.marks {
 			if at := marks.point(i); mark == 1 && hand.cells != nil && g.covered(n, image.Rectangle{at, at}.Inset(-margin)) > 0 {
 				marks.marks[i] = 0
 			}
 			// What is left of a hand's outline must not add up, so a reach counts only if the video ends in it.
-			if hand.area == 0 || g.Length-g.at(n) < time.Second/2 {
+			if !reaching || g.Length-g.at(n) < time.Second/2 {
 				counts.marks[i] = min(counts.marks[i]+marks.marks[i], leastFrames)
 			}
 		}
@@ -88,7 +89,7 @@ func (g *Generated) departureOf(b blob, start, end view) (d Departure, seen bool
 	for n > 0 && counts[n] > half/4 {
 		n--
 	}
-	was, is := edgesIn(start.picture, b.box.Inset(-3)), edgesIn(end.picture, b.box.Inset(-3))
+	was, is := edgesIn(start.picture, b.box), edgesIn(end.picture, b.box)
 	d.Before, d.Drawn = g.at(open[n]), is > 2*leastDeparture && was < is/10
 	return d, true
 }

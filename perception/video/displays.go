@@ -66,19 +66,27 @@ func (p *Part) tryAsDisplay(ctx context.Context, reader LabelReader) error {
 	if err := line.read(ctx, reader, false); err != nil {
 		return err
 	}
-	// A key's name, or a lit ring that passes for 0, is one text that comes and goes.
-	texts := filter(line.States, func(state *State) bool { return state.Value != "" })
-	if len(texts) == 0 || len(texts) == 1 && (len(texts[0].Value) < 3 || !p.proposed) {
+	if !line.readsAsDisplay(p.proposed) {
 		return nil
 	}
 	line.States = nil
 	if err := s.follow(ctx, []*Part{line}); err != nil {
 		return err
 	}
+	if err := line.read(ctx, reader, false); err != nil || !line.readsAsDisplay(p.proposed) {
+		return err
+	}
 	on := func(box core.Box) bool { return box.Inside(line.Box) > 0.6 || line.Box.IoU(box) > 0.3 }
 	s.Parts = append(filter(s.Parts, func(other *Part) bool { return !on(other.Box) }), line)
 	s.Labels = filter(s.Labels, func(l core.Label) bool { return !on(placeOf(l)) })
-	return line.read(ctx, reader, true)
+	return nil
+}
+
+// readsAsDisplay is false of a key's name, or of a lit ring that passes for 0: each is one short text that comes and goes.
+// Digits that wake on a blank face are one text too, but no part was found there.
+func (p *Part) readsAsDisplay(wasBlank bool) bool {
+	texts := filter(p.States, func(state *State) bool { return state.Value != "" && state.Value != core.Moving && state.Frames() >= 3 })
+	return len(texts) > 1 || len(texts) == 1 && len(texts[0].Value) >= 2 && wasBlank && len(p.States) > 1
 }
 
 // line returns the box of the strokes that stand in a row with those of the part, in any of its states. It is empty if the part has none.
@@ -172,8 +180,15 @@ func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err er
 		if same && len(next.Value) > len(before.Value) {
 			before.Value = next.Value
 		}
-		unread := next.Value == "" && (next.Frames() < 3 || next.change.levels < 35 || before.Value == "" && next.change.intrudes)
-		return same || unread && next.Frames() < 3 || unread && before.Value == ""
+		if same || next.Value != "" {
+			return same
+		}
+		// What cannot be read is a change only if it is plain to see.
+		if next.first == nil || next.Frames() < 3 {
+			return true
+		}
+		d := compare(before.last, next.first)
+		return d.none() || d.levels < 30 || before.Value == "" && (d.skin && d.brightest < 205 || d.ring > 0.25 && d.share < 0.25)
 	})
 	return nil
 }

@@ -1,13 +1,16 @@
 package video
 
 import (
+	"cmp"
 	"image"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"gocv.io/x/gocv"
 
+	"tci/internal/pix"
 	"tci/perception/internal/plane"
 )
 
@@ -19,6 +22,8 @@ type hand struct {
 	area int
 	box  image.Rectangle
 	tip  plane.Point
+	// rivals are the other points of a gripper, whose shape does not tell its finger from its corners.
+	rivals []plane.Point
 	// reach is how far the tip is from where the hand crosses the edge of the view.
 	reach float64
 }
@@ -56,18 +61,23 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 		}
 	}
 	hidden, rim := newMask(foreign.size), rimOf(v.shown)
-	best := 0
+	best, faint := 0, sync.OnceValue(func() []blob { return f.faintlyRooted(now, v.shown, rim) })
 	for _, b := range foreign.morphed(gocv.MorphOpen, thin).blobs(gap, len(now)/leastShare) {
 		root := filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
-		// An arm of the wall's own colour leaves its hand unjoined to the edge.
-		skin := len(filter(b.pixels, func(k int) bool { return now[k].isSkin() }))
-		if len(root) < 3 && skin > max(len(now)/largeShare, len(b.pixels)/3) {
+		// An arm of nearly the wall's colour leaves its hand joined to the edge only faintly.
+		var arm []int
+		if len(b.pixels) > len(now)/largeShare {
+			if i := slices.IndexFunc(faint(), func(f blob) bool { return slices.Contains(f.pixels, b.pixels[0]) }); i >= 0 {
+				arm = faint()[i].pixels
+			}
+		}
+		if len(root) < 3 && arm != nil {
 			root = nearestEdge(b, foreign.size)
 		}
 		if len(root) < 3 || !hasOutline(b, now, f.usual, rim) {
 			continue
 		}
-		if piece, worth := outline(b, root, now, hidden); worth > best {
+		if piece, worth := outline(b, root, arm, now, rim, hidden); worth > best {
 			h, best = piece, worth
 		}
 	}
@@ -77,6 +87,20 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 	}
 	f.learn(now, v.shown, hidden, foreign)
 	return h
+}
+
+// faintlyRooted returns what differs at all from the usual look, and crosses the edge of the view.
+func (f *handFinder) faintlyRooted(now []colour, shown, rim mask) []blob {
+	const noise = 10
+	differs := newMask(shown.size)
+	for k, c := range now {
+		if c.distance(f.usual[k]) >= noise {
+			differs.marks[k] = shown.marks[k]
+		}
+	}
+	return filter(differs.morphed(gocv.MorphOpen, 3).morphed(gocv.MorphDilate, 3).blobs(1, 1), func(b blob) bool {
+		return slices.ContainsFunc(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
+	})
 }
 
 // hasOutline tells a thing from a reflection, which fades out, and from the ghost of a thing, whose edge is in the usual look.
@@ -148,7 +172,7 @@ func hides(now, look []colour, k int, size image.Point) bool {
 		return false
 	}
 	patterned, kept := keepsPattern(now, look, k, size)
-	return !kept && (patterned || hue >= otherHue || ratio < 0.42 || ratio > 1.6)
+	return !kept && (patterned || hue >= otherHue || ratio < 0.5 || ratio > 1.6)
 }
 
 func keepsPattern(now, look []colour, k int, size image.Point) (patterned, kept bool) {
@@ -167,7 +191,7 @@ func keepsPattern(now, look []colour, k int, size image.Point) (patterned, kept 
 }
 
 // outline finds a piece's tip, and marks what it hides. Worth says how likely it is to be the hand that acts.
-func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) {
+func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, worth int) {
 	side := float64(max(hidden.size.X, hidden.size.Y))
 	at := func(k int) plane.Point {
 		return plane.Point{X: float64(k % hidden.size.X), Y: float64(k / hidden.size.X)}
@@ -193,9 +217,18 @@ func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) 
 			root = wrist
 		}
 	}
-	base := mean(root)
-	foremost := at(slices.MaxFunc(own, func(a, b int) int { return int(math.Round(8 * (at(a).To(base) - at(b).To(base)))) }))
-	tip := mean(filter(own, func(k int) bool { return at(k).To(foremost) < side/32 }))
+	// A machine's arm is as grey as the room, and hides far more than plainly differs.
+	if !bare && len(b.pixels) > len(now)/25 && arm != nil {
+		own, b.pixels, root = arm, arm, filter(arm, func(k int) bool { return rim.marks[k] == 1 })
+	}
+	points, reach := pointsOf(own, root, hidden.size)
+	tipAt := func(k int) plane.Point { return mean(filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 })) }
+	tip := tipAt(points[0])
+	for _, k := range points[1:] {
+		if !bare {
+			h.rivals = append(h.rivals, plane.Zoom(cell, cell).Of(tipAt(k)))
+		}
+	}
 	for _, k := range b.pixels {
 		glows := now[k].top() > 150 && (now[k].top() > 235 || now[k].chroma() > 70)
 		if lamp := bare && glows && skin.marks[k] == 0 && at(k).To(tip) < side/6; !lamp {
@@ -204,8 +237,49 @@ func outline(b blob, root []int, now []colour, hidden mask) (h hand, worth int) 
 	}
 	return hand{
 		area: len(b.pixels), box: image.Rectangle{Min: b.box.Min.Mul(cell), Max: b.box.Max.Mul(cell)},
-		tip: plane.Zoom(cell, cell).Of(tip), reach: cell * foremost.To(base),
+		tip: plane.Zoom(cell, cell).Of(tip), reach: cell * reach, rivals: h.rivals,
 	}, worth
+}
+
+// pointsOf returns the ends of what sticks out of a hand's bulk, with the likeliest fingertip first, and how far that is from the root.
+func pointsOf(own, root []int, size image.Point) (points []int, reach float64) {
+	const most = 4
+	var s pix.Scope
+	defer s.Close()
+	matrix := func(cells []int) *gocv.Mat {
+		m := newMask(size)
+		for _, k := range cells {
+			m.marks[k] = 1
+		}
+		return s.Own(s.Bytes(m.marks, size.X, size).Clone())
+	}
+	distances := func(to *gocv.Mat) []float32 {
+		outside, out := s.New(), s.New()
+		gocv.Threshold(*to, outside, 0, 1, gocv.ThresholdBinaryInv)
+		gocv.DistanceTransform(*outside, out, s.New(), gocv.DistL2, gocv.DistanceMask3, gocv.DistanceLabelCComp)
+		return pix.Data[float32](out)
+	}
+	bulk, side := matrix(own), max(size.X, size.Y)/10|1
+	gocv.MorphologyEx(*bulk, bulk, gocv.MorphClose, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(3, 3))))
+	gocv.MorphologyEx(*bulk, bulk, gocv.MorphOpen, *s.Own(gocv.GetStructuringElement(gocv.MorphEllipse, image.Pt(side, side))))
+	depth, out := distances(matrix(root)), distances(bulk)
+	sticksOut, extra := newMask(size), map[int]float32{}
+	for _, k := range own {
+		if out[k] > 1 {
+			sticksOut.marks[k] = 1
+		}
+	}
+	byWorth := func(a, b int) int { return cmp.Compare(depth[b]+extra[b], depth[a]+extra[a]) }
+	for _, finger := range sticksOut.blobs(1, 1) {
+		for _, k := range finger.pixels {
+			extra[k] = 3*float32(math.Sqrt(float64(min(len(finger.pixels), side*side/2)))) + min(out[k], float32(3*side))
+		}
+		points = append(points, slices.MinFunc(finger.pixels, byWorth))
+	}
+	points = append(points, slices.MinFunc(own, byWorth))
+	slices.SortStableFunc(points, byWorth)
+	points = slices.Compact(points)
+	return filter(points[:min(len(points), most)], func(k int) bool { return k == points[0] || depth[k] > 0.7*depth[points[0]] }), float64(depth[points[0]])
 }
 
 // HandIn reports whether a hand is before the surface at any time between two.

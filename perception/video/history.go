@@ -1,11 +1,9 @@
 package video
 
 import (
-	"cmp"
 	"context"
 	"image"
 	"slices"
-	"time"
 
 	"tci/core"
 	"tci/perception/nets"
@@ -106,81 +104,4 @@ func (s *Surface) mayBeAPart(found spot) bool {
 	const leastWeight, thinnest = 250, 7
 	size := found.box.Size()
 	return found.weight >= leastWeight && found.box.In(image.Rectangle{Max: s.Canvas}.Inset(3*cell)) && max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)
-}
-
-// weed takes out the changes that light on steel, or depth, gives as the camera moves.
-func (s *Surface) weed() {
-	const together, many = 700 * time.Millisecond, 3
-	var whites []*State
-	for _, p := range s.Parts {
-		if p.Kind != core.KindDisplay {
-			whites = append(whites, filter(p.States, func(state *State) bool { return state.Became != "" && state.change.white() })...)
-		}
-	}
-	for _, p := range s.Parts {
-		if p.Kind == core.KindDisplay {
-			continue
-		}
-		p.merge(func(_, next *State) bool {
-			d := next.change
-			if next.Value == core.Moving {
-				return !p.proposed || !p.Box.Rect().In(s.panel) || next.To-next.From < time.Second || s.HandIn(next.To, next.To)
-			}
-			sheen := d.white() && len(filter(whites, func(other *State) bool { return (other.From - next.From).Abs() < together })) >= many
-			return sheen || !p.plainly(next)
-		})
-		p.nameLampStates()
-	}
-	s.Parts = filter(s.Parts, func(p *Part) bool { return !p.proposed || p.isNews() })
-	for _, p := range s.Parts {
-		if p.Kind == "" && slices.ContainsFunc(p.States, func(state *State) bool { return state.switched() || state.Value == core.Blinking }) {
-			p.Kind = core.KindLamp
-		}
-		if p.proposed && p.Kind != "" {
-			s.Labels = append(s.Labels, core.Label{Kind: p.Kind, Box: p.Box, Outline: p.Box})
-		}
-	}
-}
-
-// plainly reports whether the change that began a state is strong enough, and confined enough, to be the part's own.
-func (p *Part) plainly(state *State) bool {
-	d, onPanel := state.change, p.Box.Rect().In(p.Surface.panel)
-	switch {
-	case state.Became != Changed && !p.proposed:
-		return true
-	case state.Became != Changed:
-		return (d.ring < 0.12 || d.brightest > 220 && d.ring < 0.4) && (onPanel && d.levels > 30 || d.levels > 50 && !d.white())
-	case p.proposed:
-		return onPanel && !d.skin && d.ring < 0.04 && d.levels > 40 && d.pixels > 25
-	case p.Kind.Control() && p.Kind != core.KindKey:
-		return d.ring < 0.1 && d.levels > 25
-	}
-	return d.share > 0.2 && !d.skin && d.ring < 0.05 && d.levels > 30
-}
-
-// isNews is true of a proposed part that was seen well on both sides of some change, where no other part tells of that.
-func (p *Part) isNews() bool {
-	const fewest = 3
-	if len(filter(p.States, func(state *State) bool { return state.Frames() >= fewest })) < 2 {
-		return false
-	}
-	return p.Kind == core.KindDisplay || !slices.ContainsFunc(p.Surface.Parts, func(other *Part) bool {
-		leads := !other.proposed || cmp.Or(other.Box.Area()-p.Box.Area(), other.Box[0]-p.Box[0]) > 0
-		return other != p && leads && len(other.States) > 1 && other.Box.Gap(p.Box) <= 2*cell && other.changesWith(p)
-	})
-}
-
-// changesWith reports whether a part changes each time that another does.
-func (p *Part) changesWith(other *Part) bool {
-	for n, state := range other.States[1:] {
-		from, to := other.States[n].To, state.From
-		met := false
-		for k, own := range p.States[1:] {
-			met = met || p.States[k].To <= to+period && from <= own.From+period
-		}
-		if !met {
-			return false
-		}
-	}
-	return true
 }

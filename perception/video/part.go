@@ -36,6 +36,8 @@ type State struct {
 	// frames are the samples that show it.
 	frames []int
 	change difference
+	// first is its best look soon after it began, once a lamp is at full strength, and last its latest.
+	first, last *patch
 }
 
 // Frames counts those that show the state.
@@ -54,6 +56,15 @@ func (p *Part) surroundings() image.Rectangle {
 	return box.Inset(-min(box.Dx(), box.Dy()) / 3)
 }
 
+// face takes in a key's rim, which is often what lights, and which the detector's box may cut off.
+func (p *Part) face() image.Rectangle {
+	box := p.Box.Rect()
+	if p.Kind == core.KindKey {
+		return box.Inset(-min(box.Dx(), box.Dy()) / 8)
+	}
+	return box
+}
+
 // follower cuts a part's patches into states.
 type follower struct {
 	*Part
@@ -66,7 +77,7 @@ type follower struct {
 }
 
 func (f *follower) see(p *patch) {
-	const longestIntrusion, moving, blurred = 2 * time.Second, 6, 0.55
+	const longestIntrusion, settling, moving, blurred = 2 * time.Second, 600 * time.Millisecond, 6, 0.55
 	s := f.Surface
 	if f.look == nil {
 		f.begin(&State{}, p)
@@ -77,7 +88,10 @@ func (f *follower) see(p *patch) {
 	if present.Value != core.Moving && change.none() {
 		present.To, present.frames, f.pending, f.restless = s.at(p.index), append(present.frames, p.index), nil, nil
 		if f.renews(p) {
-			f.look = p
+			f.look, present.last = p, p
+		}
+		if s.at(p.index)-present.From < settling && s.clarity(p.index, f.surroundings()) > 0.9*s.clarity(present.first.index, f.surroundings()) {
+			present.first = p
 		}
 		return
 	}
@@ -96,7 +110,7 @@ func (f *follower) see(p *patch) {
 	case handNear && len(f.pending) < 3:
 		f.restless = nil
 	case len(f.restless) >= moving && present.Value != core.Moving && !change.intrudes:
-		f.States = append(f.States, &State{From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless})
+		f.States = append(f.States, &State{From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless, first: p, last: p})
 		f.restless = nil
 	case len(f.pending) < 2:
 	// A first look that never came again was a blur or a finger.
@@ -128,6 +142,7 @@ func (f *follower) begin(state *State, patches ...*patch) {
 		state.frames = append(state.frames, p.index)
 	}
 	f.look = patches[len(patches)-1]
+	state.first, state.last = f.look, f.look
 	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.look.index)
 	f.States, f.pending, f.restless = append(f.States, state), nil, nil
 }
@@ -143,7 +158,7 @@ func (s *Surface) follow(ctx context.Context, parts []*Part) error {
 		v, err := s.view(i)
 		patches := make([]*patch, len(parts))
 		for n := 0; n < len(parts) && err == nil; n++ {
-			patches[n] = s.patchOf(i, v, parts[n].Box.Rect())
+			patches[n] = s.patchOf(i, v, parts[n].face())
 		}
 		return patches, err
 	}, func(_ int, patches []*patch) {
@@ -162,7 +177,7 @@ func (s *Surface) PartAt(ctx context.Context, box core.Box) (*Part, error) {
 	}
 	p := &Part{Surface: s, Box: box}
 	err := s.follow(ctx, []*Part{p})
-	p.nameLampStates()
+	p.weed(func(*State) bool { return false })
 	return p, err
 }
 
@@ -176,6 +191,10 @@ func (p *Part) merge(same func(before, next *State) bool) {
 		}
 		last := kept[len(kept)-1]
 		last.To, last.frames = state.To, append(last.frames, state.frames...)
+		// A short state that was no news may have been a finger, which must not stand for the part.
+		if state.To-state.From > time.Second {
+			last.last = state.last
+		}
 	}
 	p.States = kept
 }

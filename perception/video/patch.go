@@ -259,4 +259,6 @@ func (d difference) kind() string {
 	return Changed
 }
 
+func (d difference) strength() float32 { return float32(d.pixels) * d.levels }
+
 func (d difference) white() bool { return abs(d.tint) <= 25 }

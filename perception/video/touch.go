@@ -11,6 +11,8 @@ import (
 type Touch struct {
 	Start, End time.Duration
 	Point      core.Point
+	// Rivals are where the tip may be instead, of a gripper or a glove.
+	Rivals []core.Point
 }
 
 func (s *Surface) findTouches() {
@@ -35,8 +37,12 @@ func (s *Surface) findTouches() {
 		turnsBack := before.area > 0 && after.area > 0 && hand(from).reach > max(before.reach, after.reach) &&
 			hand(from).reach > min(before.reach, after.reach)+retreat && hand(from).tip.To(before.tip)+hand(from).tip.To(after.tip) < side/4
 		if to > from || turnsBack {
-			tip := hand((from + to + 1) / 2).tip
-			s.Touches, from = append(s.Touches, Touch{s.at(from), s.at(to), core.Point{int(tip.X), int(tip.Y)}}), to
+			resting := hand((from + to + 1) / 2)
+			touch := Touch{Start: s.at(from), End: s.at(to), Point: core.Point{int(resting.tip.X), int(resting.tip.Y)}}
+			for _, rival := range resting.rivals {
+				touch.Rivals = append(touch.Rivals, core.Point{int(rival.X), int(rival.Y)})
+			}
+			s.Touches, from = append(s.Touches, touch), to
 		}
 	}
 }

@@ -91,7 +91,7 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 	if r.Model != nil {
 		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
 	}
-	s.Settings.Prompts = promptRevision(r.Settings.Benchmark, s.library.profile)
+	s.Settings.Prompts = promptRevision(r.Settings, s.library.profile)
 	s.Settings.WholeVideo = s.Settings.WholeVideo && s.library.profile.Video
 	if len(r.Prompts) > 0 {
 		s.Settings.OwnPrompts = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.Prompts)))

@@ -13,8 +13,11 @@ const version = 1
 
 // promptRevision rises when a benchmark's prompt or choice of frames changes,
 // since results from before and after must not be mixed.
-func promptRevision(benchmark string, profile lmm.Profile) int {
-	if benchmark == OmniGUI || benchmark == Grounding && profile.BoxKey != "" {
+func promptRevision(s Settings, profile lmm.Profile) int {
+	switch {
+	case s.Benchmark == OmniGUI && !s.plain():
+		return 3
+	case s.Benchmark == OmniGUI, s.Benchmark == Rollout, s.Benchmark == Switch && !s.plain(), s.Benchmark == Grounding && profile.BoxKey != "":
 		return 2
 	}
 	return 1
