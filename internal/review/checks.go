@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -67,18 +68,26 @@ func (r *review) litByAnotherKey(s span) bool {
 	})
 }
 
-// passedOfItself reports whether a state ended as a countdown's does. One that a finger
-// ended was undone, or overshot. A lamp that goes out at once was only lit while it was held.
+// passedOfItself reports whether a state ended as a countdown's does. One that a finger ended was undone or
+// overshot, unless that was the last step, such as Start. A lamp that goes out at once was only lit while it was held.
 func (r *review) passedOfItself(check core.Check, state, next span) bool {
-	const lampHolds, response = 2 * time.Second, 1500 * time.Millisecond
-	if check.Cue != core.Text && state.To-state.From < lampHolds {
-		return false
+	const holds, response = 2 * time.Second, 1500 * time.Millisecond
+	if check.Cue == core.Text && countsDown(state.Value, next.Value) {
+		return true
 	}
-	undone := slices.ContainsFunc(r.Actions, func(a video.Action) bool {
-		return a.Touch != nil && (r.last == nil || a.Touch != r.last.Touch) && a.Touch.End+response > state.To && a.Touch.Start <= next.From && a.At() > state.From
-	})
-	afterLastStep := r.last != nil && r.last.At() <= next.From
-	return !undone && (afterLastStep || !next.part.Surface.HandIn(state.To, max(state.To, next.From)))
+	if check.Cue == core.Text && r.last != nil && r.last.At() > state.From && r.last.At() <= next.From {
+		return !slices.ContainsFunc(r.touches(), func(a video.Action) bool { return a.At() > r.last.At() && a.At() <= next.From })
+	}
+	return state.To-state.From >= holds && !next.part.Surface.HandIn(state.To-response, max(state.To, next.From))
+}
+
+// countsDown reports whether two texts are times, of which the second is a second or two less.
+func countsDown(from, to string) bool {
+	var a, b [2]int
+	_, errA := fmt.Sscanf(from, "%d:%d", &a[0], &a[1])
+	_, errB := fmt.Sscanf(to, "%d:%d", &b[0], &b[1])
+	less := 60*(a[0]-b[0]) + a[1] - b[1]
+	return errA == nil && errB == nil && (less == 1 || less == 2)
 }
 
 // judgeStep looks for what a step expects, from a time on. The step's touches, if they were seen, are followed by none until another.

@@ -173,7 +173,9 @@ func (a *Action) settleKey() {
 		for i := s.clip.index(c.Before.To); i < s.clip.index(c.After.From); i++ {
 			hidden = hidden || s.covered(i, box) > 0.25
 		}
-		if c.Part.Kind.Control() && hidden && (a.Key == nil || !a.changes(a.Key)) {
+		// With no fingertip to go by, only a key that was covered briefly was pressed.
+		brief := a.Touch != nil || c.Part.Kind != core.KindKnob && c.After.From-c.Before.To < 2*time.Second
+		if c.Part.Kind.Control() && hidden && brief && (a.Key == nil || !a.changes(a.Key)) {
 			if a.Key = c.Part; a.Touch == nil {
 				a.Touch = &Touch{Start: c.At, End: c.At, Point: c.Part.Box.Centre()}
 			}

@@ -180,41 +180,53 @@ func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err er
 		if same && len(next.Value) > len(before.Value) {
 			before.Value = next.Value
 		}
-		if same || next.Value != "" {
-			return same
+		if same || before.Value != "" && next.Value != "" || next.first == nil {
+			return same || next.Value == ""
 		}
-		// What cannot be read is a change only if it is plain to see.
-		if next.first == nil || next.Frames() < 3 {
-			return true
-		}
+		// Where one side cannot be read, a change must be plain to see. Text that only came into focus is none.
 		d := compare(before.last, next.first)
-		return d.none() || d.levels < 30 || before.Value == "" && (d.skin && d.brightest < 205 || d.ring > 0.25 && d.share < 0.25)
+		focus := min(before.last.sharpness, next.first.sharpness) < 0.8*max(before.last.sharpness, next.first.sharpness)
+		faint := d.none() || d.levels < 30 || focus && d.levels < 40
+		if next.Value != "" && faint {
+			before.Value = next.Value
+		}
+		foreign := before.Value == "" && (d.skin && d.brightest < 205 || d.ring > 0.25 && d.share < 0.25)
+		return faint || next.Value == "" && (next.Frames() < 3 || foreign)
 	})
 	return nil
 }
 
-// readDigits needs two frames to agree, since a camera's shutter catches a multiplexed display with some digits dark.
+// readDigits needs two sure frames to agree, since a camera's shutter catches a multiplexed display with some digits dark.
+// A frame that is only likely counts half, and one that is likely otherwise cancels it.
 func (p *Part) readDigits(state *State, reader LabelReader) (string, error) {
-	const frames, height = 5, 64
+	const frames, height, likely, enough = 6, 64, 0.6, 4
 	s, box := p.Surface, p.Box.Rect()
 	second, _ := reader.(readout.LineReader)
-	votes := map[string]int{}
-	for _, i := range s.clearest(state.frames, p.surroundings(), frames) {
+	votes, all := map[string]int{}, 0
+	for n, i := range s.clearest(state.frames, p.surroundings(), frames) {
 		picture, to, err := s.crop(i, p.surroundings(), min(height/float64(box.Dy()), 12*height/float64(box.Dx())))
 		if err != nil {
 			return "", err
 		}
 		line := nets.Default().ReadDisplay(picture, to.Bounds(box))
-		text := line.Text
-		if !line.Sure {
-			if text, err = readout.Value(picture, readout.Display, core.BoxOf(to.Bounds(box)), second); err != nil {
+		if !line.Sure && line.Text != "" && second != nil {
+			label, err := second.ReadLine(picture, to.Bounds(box))
+			if err != nil {
 				return "", err
 			}
+			line = line.WithSecondOpinion(label.Text, label.Confidence)
 		}
-		if votes[text]++; text != "" && votes[text] >= 2 {
-			return text, nil
+		weight := 0
+		if line.Sure {
+			weight = 2
+		} else if line.Probability >= likely && line.Text != "" {
+			weight = 1
 		}
-		if votes[""] >= 3 {
+		votes[line.Text], all = votes[line.Text]+weight, all+weight
+		if 2*votes[line.Text]-all >= enough {
+			return line.Text, nil
+		}
+		if n == 1 && all == 0 {
 			break
 		}
 	}

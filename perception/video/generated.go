@@ -1,6 +1,7 @@
 package video
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -62,6 +63,7 @@ func (c *Clip) Generated(ctx context.Context, first, last *image.RGBA) (*Generat
 	if err := s.scan(ctx); err != nil {
 		return nil, err
 	}
+	s.touchAtDeepest()
 	start, err := s.view(0)
 	if err != nil {
 		return nil, err
@@ -99,6 +101,14 @@ func (s *Surface) isNear(to plane.Homography) bool {
 func (s *Surface) keepNear() {
 	for i, p := range s.poses {
 		s.poses[i].found = p.found && s.isNear(p.to)
+	}
+}
+
+// touchAtDeepest gives a hand that was never seen to rest a touch at its deepest moment, since a generator was told to show one.
+func (s *Surface) touchAtDeepest() {
+	deepest := slices.MaxFunc(s.found(), func(a, b int) int { return s.poses[a].hand.area - s.poses[b].hand.area })
+	if grid := s.grid(); len(s.Touches) == 0 && s.poses[deepest].hand.area > grid.X*grid.Y/50 {
+		s.Touches = append(s.Touches, s.touch(deepest, deepest))
 	}
 }
 
@@ -196,11 +206,13 @@ func (g *Generated) findJumps(start view) error {
 			continue
 		}
 		// A hand that was only missed still differs from the first frame.
+		box := g.poses[in].hand.box
 		gone, err := g.view(out)
-		if err != nil {
+		there, failure := g.view(in)
+		if err = cmp.Or(err, failure); err != nil {
 			return err
 		}
-		if box := g.poses[in].hand.box; g.countIn(gone.against(start).packed(), box) < area(in)*cell*cell/4 {
+		if 4*g.countIn(gone.against(start).packed(), box) < g.countIn(there.against(start).packed(), box) {
 			g.Jumps = append(g.Jumps, Jump{g.at(n - 1), g.at(n), core.BoxOf(box.Intersect(image.Rectangle{Max: g.Canvas}.Inset(8)))})
 		}
 	}

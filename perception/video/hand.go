@@ -105,7 +105,7 @@ func (f *handFinder) faintlyRooted(now []colour, shown, rim mask) []blob {
 
 // hasOutline tells a thing from a reflection, which fades out, and from the ghost of a thing, whose edge is in the usual look.
 func hasOutline(b blob, now, usual []colour, rim mask) bool {
-	const contrast, enough = 14, 0.35
+	const contrast, enough = 14, 0.28
 	own, edges, sharp := newMask(rim.size), 0, 0
 	for _, k := range b.pixels {
 		own.marks[k] = 1
@@ -117,7 +117,8 @@ func hasOutline(b blob, now, usual []colour, rim mask) bool {
 				continue
 			}
 			in, out := k-step, k+2*step
-			if edges++; now[in].distance(now[out]) > contrast && now[in].distance(usual[in])-now[out].distance(usual[out]) > contrast {
+			// The second test leaves out the edges that the usual look has too.
+			if edges++; now[in].distance(now[out]) > contrast && now[in].plus(usual[out]).distance(now[out].plus(usual[in])) > contrast {
 				sharp++
 			}
 		}
@@ -130,7 +131,7 @@ func hasOutline(b blob, now, usual []colour, rim mask) bool {
 func (f *handFinder) learn(now []colour, shown, hidden, foreign mask) {
 	for k, c := range now {
 		rate := [...]float32{0.5, 0.2}[foreign.marks[k]]
-		if hidden.marks[k] == 1 {
+		if hidden.marks[k] == 1 || foreign.marks[k] == 1 && c.isSkin() {
 			rate = 0.03
 		}
 		if shown.marks[k] == 1 && (hidden.marks[k] == 0 || !c.isSkin()) {
@@ -222,7 +223,9 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 		own, b.pixels, root = arm, arm, filter(arm, func(k int) bool { return rim.marks[k] == 1 })
 	}
 	points, reach := pointsOf(own, root, hidden.size)
-	tipAt := func(k int) plane.Point { return mean(filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 })) }
+	tipAt := func(k int) plane.Point {
+		return mean(filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 }))
+	}
 	tip := tipAt(points[0])
 	for _, k := range points[1:] {
 		if !bare {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/av"
 	"tci/perception/internal/plane"
 	"tci/perception/nets"
 )
@@ -30,6 +31,8 @@ func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 			frames = append(frames, other)
 		}
 	}
+	// The label reader needs more memory than all else, so what the decoder and the tracker have left is freed first.
+	av.GiveBack()
 	for _, i := range frames {
 		picture, err := s.clip.load(i, s.clip.Size)
 		if err != nil {

@@ -17,7 +17,7 @@ type Touch struct {
 
 func (s *Surface) findTouches() {
 	side := float64(max(s.Canvas.X, s.Canvas.Y))
-	rests, well, retreat := 0.013*side, 0.08*side, 0.015*side
+	rests, well, retreat := 0.013*side, 0.035*side, 0.015*side
 	hand := func(i int) hand {
 		if i < 0 || i >= len(s.poses) {
 			return hand{}
@@ -36,15 +36,32 @@ func (s *Surface) findTouches() {
 		before, after := hand(from-1), hand(from+1)
 		turnsBack := before.area > 0 && after.area > 0 && hand(from).reach > max(before.reach, after.reach) &&
 			hand(from).reach > min(before.reach, after.reach)+retreat && hand(from).tip.To(before.tip)+hand(from).tip.To(after.tip) < side/4
-		if to > from || turnsBack {
-			resting := hand((from + to + 1) / 2)
-			touch := Touch{Start: s.at(from), End: s.at(to), Point: core.Point{int(resting.tip.X), int(resting.tip.Y)}}
-			for _, rival := range resting.rivals {
-				touch.Rivals = append(touch.Rivals, core.Point{int(rival.X), int(rival.Y)})
-			}
-			s.Touches, from = append(s.Touches, touch), to
+		if (to > from || turnsBack) && s.travels(from, to) {
+			s.Touches, from = append(s.Touches, s.touch(from, to)), to
 		}
 	}
+}
+
+func (s *Surface) touch(from, to int) Touch {
+	resting := s.poses[(from+to+1)/2].hand
+	touch := Touch{Start: s.at(from), End: s.at(to), Point: core.Point{int(resting.tip.X), int(resting.tip.Y)}}
+	for _, rival := range resting.rivals {
+		touch.Rivals = append(touch.Rivals, core.Point{int(rival.X), int(rival.Y)})
+	}
+	return touch
+}
+
+// travels reports whether the tip moves on its way to a rest, or from it. An oven's window that goes dark may pass for a hand, but has no such way.
+func (s *Surface) travels(from, to int) bool {
+	const near, least, leap = 6, 0.012, 0.25
+	side, steps := float64(max(s.Canvas.X, s.Canvas.Y)), 0
+	for i := max(from-near, 1); i <= min(to+near, len(s.poses)-1); i++ {
+		a, b := s.poses[i-1].hand, s.poses[i].hand
+		if step := a.tip.To(b.tip) / side; a.area > 0 && b.area > 0 && step > least && step < leap {
+			steps++
+		}
+	}
+	return steps >= 2
 }
 
 func pointOf(p core.Point) plane.Point { return plane.Point{X: float64(p[0]), Y: float64(p[1])} }

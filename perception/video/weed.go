@@ -14,7 +14,9 @@ func (s *Surface) weed() {
 	parts := filter(s.Parts, func(p *Part) bool { return p.Kind != core.KindDisplay })
 	// A reflection crosses several keys at once.
 	isSheen := func(state *State) bool {
-		alike := func(other *State) bool { return other.Became != "" && other.change.white() && (other.From-state.From).Abs() < together }
+		alike := func(other *State) bool {
+			return other.Became != "" && other.change.white() && (other.From-state.From).Abs() < together
+		}
 		strong := func(other *State) bool { return alike(other) && 3*other.change.strength() > state.change.strength() }
 		return state.change.white() && len(filter(parts, func(p *Part) bool { return !p.proposed && slices.ContainsFunc(p.States, strong) })) >= many
 	}
