@@ -49,7 +49,7 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
-PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise)|scenarios/(eval|export|sim|standin|trials)|verify
+PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise|video)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
 
@@ -74,7 +74,7 @@ lint:
 	go mod tidy -diff
 	go vet ./...
 	golangci-lint run
-	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT) training
+	$(VENV)/ruff check $(PYTHON_KIT) $(ROS_KIT) training scenarios/handheld
 	$(VENV)/ruff format --check $(PYTHON_KIT) $(ROS_KIT) training
 	$(VENV)/mypy --config-file $(ROS_KIT)/setup.cfg $(PYTHON_KIT)/tci_robot $(ROS_KIT)/tci_ros2
 	$(VENV)/mypy --config-file training/pyproject.toml --cache-dir .mypy_cache/training --python-executable $(TRAINING_PYTHON) training/tci_training
@@ -95,6 +95,7 @@ bench: build
 	go test ./perception/labels -run '^$$' -bench . -benchtime 1x
 	go run ./internal/bench
 	go run ./internal/bench -eval bin/tci
+	go run ./scenarios/handheld/make -speed -tci bin/tci bin/video-bench
 	go run -tags matprofile ./internal/bench -soak $(SOAK)
 
 ## soak: run tci serve for SOAK while its camera, broker and model server are killed. It needs the label reader, and ARGS may name the model.

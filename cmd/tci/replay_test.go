@@ -77,5 +77,10 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 			t.Errorf("cut at %.1f s: %+v", seconds, got)
 		}
 	}
+	bare := filepath.Join(t.TempDir(), "bare.gif")
+	testkit.Must(exec.Command("ffmpeg", "-f", "lavfi", "-i", "gradients=s=160x120:seed=1", "-t", "1", bare).Output())
+	if got, _ := start(t, "replay", bare, "--json").exit(statusUnknown).summary(); !strings.Contains(got.Reason, "no panel") {
+		t.Errorf("with no panel and no goal: %+v", got)
+	}
 	start(t, "replay", success, "--task", task, "--config", config, "--annotate", success).exit(statusBadInput)
 }

@@ -51,7 +51,8 @@ func (s *Surface) touch(from, to int) Touch {
 	return touch
 }
 
-// travels reports whether the tip moves on its way to a rest, or from it. An oven's window that goes dark may pass for a hand, but has no such way.
+// travels reports whether a resting tip came or went as a hand does, or at least soon left.
+// An oven's window that goes dark may pass for a hand, but does neither.
 func (s *Surface) travels(from, to int) bool {
 	const near, least, leap = 6, 0.012, 0.25
 	side, steps := float64(max(s.Canvas.X, s.Canvas.Y)), 0
@@ -61,7 +62,8 @@ func (s *Surface) travels(from, to int) bool {
 			steps++
 		}
 	}
-	return steps >= 2
+	brief := to > from && to-from < near && s.poses[max(from-2, 0)].hand.area == 0 && s.poses[min(to+2, len(s.poses)-1)].hand.area == 0
+	return steps >= 2 || brief
 }
 
 func pointOf(p core.Point) plane.Point { return plane.Point{X: float64(p[0]), Y: float64(p[1])} }

@@ -79,7 +79,7 @@ func mediumNamed(dir, written, stem string) (string, error) {
 	}
 	key, endings := stem+"_frame", []string{".png", ".jpg", ".jpeg", ".webp"}
 	if stem == "video" {
-		key, endings = stem, []string{".mp4", ".mov", ".webm", ".mkv", ".avi"}
+		key, endings = stem, []string{".mp4", ".mov", ".webm", ".mkv", ".avi", ".gif"}
 	}
 	entries, err := os.ReadDir(dir)
 	var names []string

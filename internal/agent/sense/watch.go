@@ -1,5 +1,5 @@
 // Package sense serves a verify.Session's requests. It reads frames with the memory, the on-board
-// readers and the model, and has a Viewer, a robot or a video, supply them.
+// readers and the model, and has a Viewer supply them.
 package sense
 
 import (
