@@ -146,7 +146,8 @@ func (r *review) judgeRoom(check core.Check, since time.Duration) ([]verify.Find
 		acted = max(since, touches[0].At())
 	}
 	if check.Cue == core.Sound {
-		if e.Source = core.SourceSound; r.Beeps != nil && slices.ContainsFunc(r.Beeps(), func(beep time.Duration) bool { return beep >= acted }) {
+		e.Source = core.SourceSound
+		if r.Beeps != nil && slices.ContainsFunc(r.Beeps(), func(beep time.Duration) bool { return beep >= acted }) {
 			e.Answer = core.Heard
 		}
 	} else {

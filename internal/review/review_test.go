@@ -84,7 +84,8 @@ func TestOnlyTheKeyThatLitIsVerified(t *testing.T) {
 	t.Run("the record tells it, and judges it alike", func(t *testing.T) {
 		run, recorded := testkit.Must(record.Create(t.TempDir(), core.WallClock{}, nil)), *v
 		recorded.Store = run
-		summary := record.Summary{Actions: testkit.Must(recorded.Narrate(t.Context())), Result: judge(t, &recorded, press(key), lit(key), core.Verified)}
+		summary := record.Summary{Actions: testkit.Must(recorded.Narrate(t.Context()))}
+		summary.Result = judge(t, &recorded, press(key), lit(key), core.Verified)
 		var score handheld.Score
 		if score.Add(truth, summary); score.Found != 1 || score.Named != 1 || score.Invented != 0 {
 			t.Errorf("got %+v", score)
@@ -106,7 +107,7 @@ func TestOnlyTheKeyThatLitIsVerified(t *testing.T) {
 		check := fmt.Sprintf("{look_at: the %s button, ask: Does it glow, answer: yes}", key)
 		for name, want := range map[string]core.Verdict{"looks": core.Verified, "hopes": core.Unknown} {
 			asked, aided := 0, *v
-			aided.Planner = &planner.Planner{Detector: labels.Embedded(), Reading: &planner.Source{Name: name, Answerer: answerer(func(q planner.Question) planner.Answer {
+			reader := answerer(func(q planner.Question) planner.Answer {
 				if asked++; q.Crop == (core.Box{}) || q.Brief != nil {
 					t.Errorf("asked with the crop %v and the brief %v", q.Crop, q.Brief)
 				}
@@ -119,7 +120,8 @@ func TestOnlyTheKeyThatLitIsVerified(t *testing.T) {
 					return planner.Answer{Text: "no"}
 				}
 				return planner.Answer{Text: "yes"}
-			})}}
+			})
+			aided.Planner = &planner.Planner{Detector: labels.Embedded(), Reading: &planner.Source{Name: name, Answerer: reader}}
 			if judge(t, &aided, press(key), check, want); asked > 12 {
 				t.Errorf("%s was asked %d times", name, asked)
 			}
@@ -139,7 +141,8 @@ func TestSeveralPressesInOneReach(t *testing.T) {
 	path, truth := film(t, handheld.Timer(handheld.Drawn(), 3), handheld.Success, 3, 1)
 	v := follow(t, path)
 	var score handheld.Score
-	if score.Add(truth, record.Summary{Actions: testkit.Must(v.Narrate(t.Context()))}); score.Found != len(truth.Changes) || score.Named != len(truth.Presses) {
+	score.Add(truth, record.Summary{Actions: testkit.Must(v.Narrate(t.Context()))})
+	if score.Found != len(truth.Changes) || score.Named != len(truth.Presses) {
 		t.Errorf("got %+v", score)
 	}
 	says := func(text string) string { return fmt.Sprintf("{look_at: the display, says: %q, within: 1s}", text) }
@@ -161,6 +164,7 @@ func TestSeveralPressesInOneReach(t *testing.T) {
 	judge(t, v, steps[0], says(first), core.Failed)
 	judge(t, v, all, says("0:00"), core.Failed)
 	// A step plainly led to something else.
-	judge(t, v, fmt.Sprintf("{press: %q, expect: %s},%s", truth.Presses[0].Part, says("7:77"), strings.Join(steps[1:], ",")), says(last), core.Unknown)
+	expecting[0] = fmt.Sprintf("{press: %q, expect: %s}", truth.Presses[0].Part, says("7:77"))
+	judge(t, v, strings.Join(expecting, ","), says(last), core.Unknown)
 	judge(t, follow(t, cut(t, path, truth.Presses[0].T-0.05)), all, says("0:00"), core.Unknown)
 }

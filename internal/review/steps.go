@@ -29,7 +29,8 @@ func (r *review) clearBefore(s *video.Surface, at time.Duration) time.Duration {
 // pursueGoal fixes the checks from the panel as it was at first, and asks what the planner would do before each touch.
 func (r *review) pursueGoal(ctx context.Context, goal string) ([]core.Check, error) {
 	const mostSteps = 12
-	brief := planner.Brief{Goal: goal, Verbs: []core.Verb{core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe, core.Wait, core.Done, core.GiveUp}}
+	verbs := []core.Verb{core.Press, core.Hold, core.Flip, core.Rotate, core.Swipe, core.Wait, core.Done, core.GiveUp}
+	brief := planner.Brief{Goal: goal, Verbs: verbs}
 	touches, first := r.touches(), r.clearBefore(r.Surfaces[0], 0)
 	if len(touches) > 0 {
 		first = r.clearBefore(touches[0].Surface, touches[0].At())
@@ -138,9 +139,11 @@ func (r *review) followTask(ctx context.Context, task *planner.Task) error {
 }
 
 // findStep returns the touches that are a step's, and those that follow them.
-func (r *review) findStep(ctx context.Context, step planner.Step, touches []video.Action, since time.Duration) (seen, rest []video.Action, err error) {
+func (r *review) findStep(
+	ctx context.Context, step planner.Step, touches []video.Action, since time.Duration,
+) (seen, rest []video.Action, err error) {
 	isOn := func(a video.Action, box core.Box) bool {
-		return a.Key != nil && a.Key.Box.IoU(box) > 0.3 || a.Key != nil && box.Contains(a.Key.Box.Centre()) || box.Contains(a.Touch.Point)
+		return a.Key != nil && (a.Key.Box.IoU(box) > 0.3 || box.Contains(a.Key.Box.Centre())) || box.Contains(a.Touch.Point)
 	}
 	first := slices.IndexFunc(touches, func(a video.Action) bool {
 		return isOn(a, planner.Find(a.Surface.Labels, step.Action.Target, true).Box)

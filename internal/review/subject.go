@@ -57,7 +57,8 @@ func (r *review) place(ctx context.Context, check core.Check, s *video.Surface) 
 	found := planner.Find(s.Labels, check.Subject, false)
 	// Of several displays, or doubtful ones, "the display" is the only one whose text changes.
 	changing := slices.DeleteFunc(slices.Clone(s.Parts), func(p *video.Part) bool {
-		return p.Kind != core.KindDisplay || len(p.States) < 2 || !slices.ContainsFunc(p.States, func(s *video.State) bool { return s.Value != "" })
+		read := slices.ContainsFunc(p.States, func(s *video.State) bool { return s.Value != "" })
+		return p.Kind != core.KindDisplay || len(p.States) < 2 || !read
 	})
 	if check.Cue == core.Text && isTheDisplay(check.Subject) && len(changing) == 1 {
 		return changing[0], nil
@@ -89,8 +90,7 @@ func (r *review) place(ctx context.Context, check core.Check, s *video.Surface) 
 }
 
 func isTheDisplay(subject string) bool {
-	words := core.Words(subject)
-	return len(words) > 0 && len(words) <= 2 && slices.Contains([]string{"display", "screen", "readout"}, words[len(words)-1]) && (len(words) == 1 || words[0] == "the")
+	return slices.ContainsFunc([]string{"display", "screen", "readout"}, func(noun string) bool { return core.SameName(subject, noun) })
 }
 
 // lampOn gives a lamp's check the small lamp that is set into its key or its rim, if the key has one that changes.
@@ -103,7 +103,8 @@ func lampOn(key *video.Part, check core.Check) *video.Part {
 			return other != key && other.Kind.Control() && other.Box.IoU(key.Box) < 0.3 && other.Box.Gap(p.Box) <= 2*key.Box.Gap(p.Box)
 		}
 		onRim := key.Box.Gap(p.Box) <= key.Box.Rect().Dy()/8 && 3*p.Box.Area() < key.Box.Area()
-		if p.Kind == core.KindLamp && len(p.States) > 1 && (onRim || p.Box.Inside(key.Box) > 0.8) && !slices.ContainsFunc(key.Surface.Parts, rival) {
+		own := onRim || p.Box.Inside(key.Box) > 0.8
+		if p.Kind == core.KindLamp && len(p.States) > 1 && own && !slices.ContainsFunc(key.Surface.Parts, rival) {
 			return p
 		}
 	}

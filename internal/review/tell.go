@@ -24,7 +24,8 @@ type teller struct {
 	asked  int
 }
 
-// Narrate tells each action with the states before and after it, as SWITCH annotates a video. A model reads what on-board readers could not.
+// Narrate tells each action with the states before and after it, as SWITCH annotates a video.
+// A model reads what on-board readers could not.
 func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
 	t := &teller{Video: v, states: map[*video.State]record.PartState{}}
 	var all []record.Interaction
@@ -79,7 +80,8 @@ func (t *teller) state(ctx context.Context, p *video.Part, state *video.State) (
 		return known, nil
 	}
 	at := p.Best(state, 1)[0]
-	told := record.PartState{Value: state.Value, Source: core.SourcePixels, From: Seconds(state.From), To: Seconds(state.To), Crop: p.Surface.Carry(p.Box, at)}
+	told := record.PartState{Value: state.Value, Source: core.SourcePixels, From: Seconds(state.From), To: Seconds(state.To)}
+	told.Crop = p.Surface.Carry(p.Box, at)
 	if p.Kind == core.KindDisplay {
 		told.Source = core.SourceLabels
 	}
@@ -106,7 +108,8 @@ func (t *teller) state(ctx context.Context, p *video.Part, state *video.State) (
 func questionAbout(p *video.Part) core.Check {
 	switch p.Kind {
 	case core.KindKey, core.KindLamp:
-		return core.Check{Cue: core.Lamp, Subject: "the " + string(p.Kind), Question: "Is it lit or unlit?", Answers: []string{video.Unlit, video.Lit}}
+		answers := []string{video.Unlit, video.Lit}
+		return core.Check{Cue: core.Lamp, Subject: "the " + string(p.Kind), Question: "Is it lit or unlit?", Answers: answers}
 	case core.KindRocker, core.KindLever:
 		return core.Check{Cue: core.Appearance, Subject: "the switch", Question: "Which way is it set?", Answers: []string{"up", "down"}}
 	}

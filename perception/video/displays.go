@@ -13,7 +13,8 @@ import (
 	"tci/perception/readout"
 )
 
-// readDisplays gives each display's states their text. It also finds the displays that the detector missed: strokes that change, and read as digits.
+// readDisplays gives each display's states their text.
+// It also finds the displays that the detector missed: strokes that change, and read as digits.
 func (s *Surface) readDisplays(ctx context.Context, reader LabelReader) error {
 	const mostTries = 4
 	if reader == nil {
@@ -156,7 +157,8 @@ func rowOfStrokes(picture *image.RGBA, seed image.Rectangle) (row image.Rectangl
 	return row
 }
 
-// read gives a display's states their text, and joins those that say the same. With words, what is no line of digits goes to the label reader.
+// read gives a display's states their text, and joins those that say the same.
+// With words, what is no line of digits goes to the label reader.
 func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err error) {
 	// The label reader takes a fifth of a second, so a screen that keeps changing gets it for its first and its last states only.
 	const mostInWords = 8
@@ -164,7 +166,8 @@ func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err er
 		if state.Value == core.Moving {
 			continue
 		}
-		if state.Value, err = p.readDigits(state, reader); err == nil && state.Value == "" && words && (n == 0 || n >= len(p.States)-mostInWords) {
+		inWords := words && (n == 0 || n >= len(p.States)-mostInWords)
+		if state.Value, err = p.readDigits(state, reader); err == nil && state.Value == "" && inWords {
 			state.Value, err = p.Words(ctx, state, reader)
 		}
 		if err != nil {

@@ -90,7 +90,8 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 		known := slices.ContainsFunc(s.Parts, func(p *Part) bool {
 			// A lamp on a screen or on a large key would be too small a share of that.
 			dwarfed := p.Kind != core.KindDisplay && p.Box.Area() > 14*box.Area()
-			return box.Inside(core.BoxOf(p.Box.Rect().Inset(-3))) > 0.6 && !dwarfed || !p.proposed && p.Box.Inside(box) > 0.7 && box.Area() < 3*p.Box.Area()
+			isItsHalo := !p.proposed && p.Box.Inside(box) > 0.7 && box.Area() < 3*p.Box.Area()
+			return isItsHalo || box.Inside(core.BoxOf(p.Box.Rect().Inset(-3))) > 0.6 && !dwarfed
 		})
 		if !known && proposed < mostProposed {
 			s.Parts, proposed = append(s.Parts, &Part{Surface: s, Box: box, proposed: true}), proposed+1
@@ -103,5 +104,6 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 func (s *Surface) mayBeAPart(found spot) bool {
 	const leastWeight, thinnest = 250, 7
 	size := found.box.Size()
-	return found.weight >= leastWeight && found.box.In(image.Rectangle{Max: s.Canvas}.Inset(3*cell)) && max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)
+	compact := max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)
+	return compact && found.weight >= leastWeight && found.box.In(image.Rectangle{Max: s.Canvas}.Inset(3*cell))
 }

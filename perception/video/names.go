@@ -75,7 +75,8 @@ func (s *Surface) addLabelled(l core.Label) {
 	}
 	taken := slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.Box.IoU(box) > 0.6 })
 	// The digits of a column of keys may have been read as one line.
-	taken = taken || kind == core.KindText && slices.ContainsFunc(s.Labels, func(key core.Label) bool { return key.Kind.Control() && box.Contains(placeOf(key).Centre()) })
+	holds := func(key core.Label) bool { return key.Kind.Control() && box.Contains(placeOf(key).Centre()) }
+	taken = taken || kind == core.KindText && slices.ContainsFunc(s.Labels, holds)
 	if !taken && len(s.Parts) < mostParts && kind != core.KindSwitchPlate && min(box.Rect().Dx(), box.Rect().Dy()) >= tiny {
 		s.Parts = append(s.Parts, &Part{Surface: s, Box: box, Kind: kind})
 	}

@@ -110,7 +110,9 @@ func (f *follower) see(p *patch) {
 	case handNear && len(f.pending) < 3:
 		f.restless = nil
 	case len(f.restless) >= moving && present.Value != core.Moving && !change.intrudes:
-		f.States = append(f.States, &State{From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless, first: p, last: p})
+		f.States = append(f.States, &State{
+			From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless, first: p, last: p,
+		})
 		f.restless = nil
 	case len(f.pending) < 2:
 	// A first look that never came again was a blur or a finger.
@@ -212,9 +214,10 @@ func (p *Part) nameLampStates() {
 	}
 	// A lamp may light in two steps.
 	p.merge(func(before, next *State) bool { return next.Value != "" && next.Value == before.Value })
+	blinksOn := func(a, b *State) bool { return a.switched() && b.switched() && b.From-a.From < slowestBlink }
 	for from := 1; from < len(p.States); from++ {
 		to := from
-		for to+1 < len(p.States) && p.States[to].switched() && p.States[to+1].switched() && p.States[to+1].From-p.States[to].From < slowestBlink {
+		for to+1 < len(p.States) && blinksOn(p.States[to], p.States[to+1]) {
 			to++
 		}
 		if to-from+1 < blinks {
@@ -249,7 +252,8 @@ func (h *History) Whole(s *Surface) *Part {
 	p := &Part{Surface: s, Box: core.BoxOf(s.panel)}
 	var state *State
 	for _, i := range filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness }) {
-		if state == nil || s.at(i)-state.From > longest || slices.ContainsFunc(cuts, func(at time.Duration) bool { return state.To < at && at <= s.at(i) }) {
+		passed := func(cut time.Duration) bool { return state.To < cut && cut <= s.at(i) }
+		if state == nil || s.at(i)-state.From > longest || slices.ContainsFunc(cuts, passed) {
 			state = &State{From: s.at(i)}
 			p.States = append(p.States, state)
 		}

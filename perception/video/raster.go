@@ -165,9 +165,9 @@ func (b bitmap) has(i int) bool { return b != nil && b[i/8]>>(i%8)&1 == 1 }
 // gain from low to high. Blur and a slight misalignment give none. The pixel must not be on the edge.
 func beyond(of, other *image.RGBA, i int, low, high colour) (most float32) {
 	for c := range 3 {
-		k := 4*i + c
+		k, row := 4*i+c, other.Stride
 		least, greatest := other.Pix[k], other.Pix[k]
-		for _, step := range [...]int{-other.Stride - 4, -other.Stride, -other.Stride + 4, -4, 4, other.Stride - 4, other.Stride, other.Stride + 4} {
+		for _, step := range [...]int{-row - 4, -row, -row + 4, -4, 4, row - 4, row, row + 4} {
 			least, greatest = min(least, other.Pix[k+step]), max(greatest, other.Pix[k+step])
 		}
 		level := float32(of.Pix[k])

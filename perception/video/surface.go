@@ -60,7 +60,8 @@ func (c *Clip) candidates(ctx context.Context) (all []candidate, err error) {
 		indexes = append(indexes, c.sharpest(c.index(from), c.index(from+stretch)))
 	}
 	sharpest := c.samples[c.sharpest(0, len(c.samples))].sharpness
-	err = pipeline(ctx, slices.Compact(indexes), func(i int) (*image.RGBA, error) { return c.load(i, c.canvas) }, func(i int, picture *image.RGBA) {
+	load := func(i int) (*image.RGBA, error) { return c.load(i, c.canvas) }
+	err = pipeline(ctx, slices.Compact(indexes), load, func(i int, picture *image.RGBA) {
 		found := candidate{index: i, detections: nets.Default().Detect(picture)}
 		for _, d := range found.detections {
 			if d.Sure {

@@ -109,7 +109,8 @@ func TestBadVideosAreNamed(t *testing.T) {
 		ffmpeg(t, "long.mp4", "-f", "lavfi", "-i", "color=s=64x64:r=1:d=70"): "over the limit of 60 s",
 		"missing.mp4": "no such file",
 	} {
-		if _, err := video.Open(t.Context(), path, time.Minute); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
+		_, err := video.Open(t.Context(), path, time.Minute)
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%s: got %v, want %q", path, err, want)
 		}
 	}
@@ -119,7 +120,8 @@ func TestARealLampInAHandHeldVideo(t *testing.T) {
 	t.Parallel()
 	source := filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "power-led-video", "noise_machine_power_led.mp4")
 	// The lamp lights at 3.9 s. The video has no caption in these seconds.
-	history := testkit.Must(open(t, ffmpeg(t, "a.mp4", "-ss", "3", "-t", "2", "-i", source, "-preset", "ultrafast")).History(t.Context(), nil))
+	path := ffmpeg(t, "a.mp4", "-ss", "3", "-t", "2", "-i", source, "-preset", "ultrafast")
+	history := testkit.Must(open(t, path).History(t.Context(), nil))
 	var got []string
 	for _, a := range history.Actions {
 		for _, c := range a.Changes {

@@ -18,7 +18,8 @@ func (s *Surface) weed() {
 			return other.Became != "" && other.change.white() && (other.From-state.From).Abs() < together
 		}
 		strong := func(other *State) bool { return alike(other) && 3*other.change.strength() > state.change.strength() }
-		return state.change.white() && len(filter(parts, func(p *Part) bool { return !p.proposed && slices.ContainsFunc(p.States, strong) })) >= many
+		crossed := func(p *Part) bool { return !p.proposed && slices.ContainsFunc(p.States, strong) }
+		return state.change.white() && len(filter(parts, crossed)) >= many
 	}
 	sheens := map[*State]bool{}
 	for _, p := range parts {
@@ -71,7 +72,8 @@ func (p *Part) isOutshoneBy(other *Part) bool {
 		}
 		return most
 	}
-	beside := p.Box.Gap(other.Box) < min(p.Box.Rect().Dx(), p.Box.Rect().Dy())/2 && other.Box.Inside(p.Box) < 0.5 && p.Box.Inside(other.Box) < 0.7
+	separate := other.Box.Inside(p.Box) < 0.5 && p.Box.Inside(other.Box) < 0.7
+	beside := separate && p.Box.Gap(other.Box) < min(p.Box.Rect().Dx(), p.Box.Rect().Dy())/2
 	return beside && len(p.States) > 1 && len(other.States) > 1 && other.changesWith(p) && strongest(other) > 1.5*strongest(p)
 }
 

@@ -17,7 +17,9 @@ func promptRevision(s Settings, profile lmm.Profile) int {
 	switch {
 	case s.Benchmark == OmniGUI && !s.plain():
 		return 3
-	case s.Benchmark == OmniGUI, s.Benchmark == Rollout, s.Benchmark == Switch && !s.plain(), s.Benchmark == Grounding && profile.BoxKey != "":
+	case s.Benchmark == OmniGUI, s.Benchmark == Rollout, s.Benchmark == Switch && !s.plain():
+		return 2
+	case s.Benchmark == Grounding && profile.BoxKey != "":
 		return 2
 	}
 	return 1

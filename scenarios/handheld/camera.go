@@ -76,7 +76,8 @@ func mix(a, b r3.Vec, share float64) r3.Vec { return r3.Add(a, r3.Scale(share, r
 func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.Point) func(t float64) camera {
 	near := r3.Add(focus, r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.between(-0.05, 0.3), Z: 1}))
 	far := r3.Add(focus, r3.Scale(distance*d.between(1.3, 3), r3.Vec{X: d.about(0.4), Y: d.between(0, 0.3), Z: 1}))
-	aside, drift := r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.about(0.2)}), r3.Scale(distance, r3.Vec{X: d.about(0.03), Z: d.about(0.02)})
+	aside := r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.about(0.2)})
+	drift := r3.Scale(distance, r3.Vec{X: d.about(0.03), Z: d.about(0.02)})
 	away := r3.Scale(distance, r3.Vec{X: math.Copysign(1.1, d.about(1)), Y: d.between(0, 0.5)})
 	shake, tilt := distance*d.between(0.012, 0.035), d.about(0.08)
 	var tremors [6]func(float64) float64
@@ -85,7 +86,8 @@ func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.P
 	}
 	return func(t float64) camera {
 		come := ramp(t, -0.4, arrives)
-		eye := r3.Add(r3.Add(mix(far, near, come), r3.Scale(t, drift)), r3.Scale(shake/2, r3.Vec{X: tremors[0](t), Y: tremors[1](t), Z: tremors[2](t)}))
+		sway := r3.Scale(shake/2, r3.Vec{X: tremors[0](t), Y: tremors[1](t), Z: tremors[2](t)})
+		eye := r3.Add(r3.Add(mix(far, near, come), r3.Scale(t, drift)), sway)
 		target := r3.Add(mix(r3.Add(focus, aside), focus, come), r3.Scale(shake*(2-come), r3.Vec{X: tremors[3](t), Y: tremors[4](t)}))
 		return lookAt(eye, r3.Add(target, r3.Scale(ramp(t, swings, swings+0.9), away)), tilt+0.025*tremors[5](t), size)
 	}

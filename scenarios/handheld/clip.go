@@ -92,7 +92,8 @@ type Format struct {
 // Write makes a folder with video.mp4, task.yaml and truth.json.
 func Write(dir string, stage *Stage, outcome Outcome, seed uint64, format Format) (Truth, error) {
 	d, side := dice{rand.New(rand.NewPCG(seed, 23))}, cmp.Or(format.Side, 854)
-	f := &film{Stage: stage, dice: d, hand: d.hand(), Truth: Truth{Stage: stage.Name, Seed: seed, Outcome: outcome, FPS: cmp.Or(format.FPS, 12)}}
+	f := &film{Stage: stage, dice: d, hand: d.hand()}
+	f.Truth = Truth{Stage: stage.Name, Seed: seed, Outcome: outcome, FPS: cmp.Or(format.FPS, 12)}
 	if f.size = image.Pt(side*9/16&^1, side); d.chance(0.35) {
 		f.size = image.Pt(f.size.Y, f.size.X)
 	}
@@ -195,8 +196,9 @@ func (f *film) press(pressed []part, at, held float64) {
 }
 
 func (f *film) shoot(path string) (err error) {
-	encoder := exec.Command("ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba", "-s", fmt.Sprintf("%dx%d", f.size.X, f.size.Y),
-		"-r", strconv.Itoa(f.FPS), "-i", "-", "-threads", "1", "-preset", "veryfast", "-crf", strconv.Itoa(25+f.IntN(8)), "-pix_fmt", "yuv420p", "file:"+path)
+	encoder := exec.Command("ffmpeg", "-v", "error", "-y", "-f", "rawvideo", "-pix_fmt", "rgba",
+		"-s", fmt.Sprintf("%dx%d", f.size.X, f.size.Y), "-r", strconv.Itoa(f.FPS), "-i", "-",
+		"-threads", "1", "-preset", "veryfast", "-crf", strconv.Itoa(25+f.IntN(8)), "-pix_fmt", "yuv420p", "file:"+path)
 	encoder.Stderr = os.Stderr
 	frames, err := encoder.StdinPipe()
 	if err == nil {

@@ -46,7 +46,10 @@ func newPlate(photo Photo, d dice, headroom float64) (*plate, *Stage) {
 	defer s.Close()
 	padded := s.New()
 	gocv.CopyMakeBorder(*s.View(picture), padded, room, room, 0, 0, gocv.BorderReplicate, color.RGBA{})
-	p := &plate{texture: pix.Image(padded), perMetre: 72 / keyMetres, boxes: map[string]image.Rectangle{}, gloss: d.between(0.05, 0.3), drawn: map[string]*image.RGBA{}}
+	p := &plate{
+		texture: pix.Image(padded), perMetre: 72 / keyMetres, gloss: d.between(0.05, 0.3),
+		boxes: map[string]image.Rectangle{}, drawn: map[string]*image.RGBA{},
+	}
 	// A texture's edge goes on for ever, so a clear one lets the wall show.
 	inner := p.texture.Rect.Inset(4)
 	p.texture = image.NewRGBA(p.texture.Rect)
@@ -63,7 +66,8 @@ func newPlate(photo Photo, d dice, headroom float64) (*plate, *Stage) {
 func (p *plate) part(name string, box image.Rectangle) part {
 	p.boxes[name] = box
 	middle := box.Min.Add(box.Max).Sub(p.texture.Rect.Max)
-	return part{name, r3.Scale(0.5/p.perMetre, r3.Vec{X: float64(middle.X), Y: -float64(middle.Y)}), r3.Scale(0.5/p.perMetre, r3.Vec{X: float64(box.Dx()), Y: float64(box.Dy())})}
+	centre := r3.Scale(0.5/p.perMetre, r3.Vec{X: float64(middle.X), Y: -float64(middle.Y)})
+	return part{name, centre, r3.Scale(0.5/p.perMetre, r3.Vec{X: float64(box.Dx()), Y: float64(box.Dy())})}
 }
 
 // wall has boards, seams and notices, 4 m across.
@@ -78,7 +82,8 @@ func wall(d dice) *image.RGBA {
 		draw.Draw(w, image.Rect(x, 0, side, side), tone(level*d.between(0.8, 1.2)), image.Point{}, draw.Src)
 	}
 	for range 60 {
-		draw.Draw(w, image.Rect(0, 0, 5+d.IntN(60), 5+d.IntN(60)).Add(image.Pt(d.IntN(side), d.IntN(side))), tone(d.between(30, 240)), image.Point{}, draw.Src)
+		notice := image.Rect(0, 0, 5+d.IntN(60), 5+d.IntN(60)).Add(image.Pt(d.IntN(side), d.IntN(side)))
+		draw.Draw(w, notice, tone(d.between(30, 240)), image.Point{}, draw.Src)
 	}
 	return w
 }

@@ -42,7 +42,9 @@ func (s *Score) Add(truth Truth, got record.Summary) {
 	}
 	s.Invented += len(reported)
 	for _, press := range truth.Presses {
-		near := slices.DeleteFunc(slices.Clone(got.Actions), func(a record.Interaction) bool { return a.Key == "" || math.Abs(a.T-press.T) > within })
+		near := slices.DeleteFunc(slices.Clone(got.Actions), func(a record.Interaction) bool {
+			return a.Key == "" || math.Abs(a.T-press.T) > within
+		})
 		if s.Presses++; slices.ContainsFunc(near, func(a record.Interaction) bool { return core.SameName(a.Key, press.Part) }) {
 			s.Named++
 		} else if slices.ContainsFunc(near, func(a record.Interaction) bool { return len(a.Changes) > 0 }) {

@@ -104,19 +104,6 @@ func (r *reading) baseline(ctx context.Context, group []*subject, view core.View
 	})
 }
 
-// Sample adds what one frame says of the checks to their baseline. It reports whether each subject was placed and read.
-func (c *Collector) Sample(ctx context.Context, w *Watch, shot nav.Shot) (enough bool, err error) {
-	r := &reading{c, w, true}
-	enough = true
-	for _, s := range w.subjects {
-		if err := r.measureAndRead(ctx, s, shot); err != nil {
-			return false, err
-		}
-		enough = enough && s.latest.Box != core.Box{} && w.session.Case(s.index).Answered()
-	}
-	return enough, nil
-}
-
 // LookWider goes to the checks' views, and reports whether anything has changed in them since before the last action.
 // known is false if some pair of frames could not be compared.
 func (c *Collector) LookWider(ctx context.Context, w *Watch) (changed, known bool, err error) {

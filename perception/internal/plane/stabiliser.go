@@ -37,7 +37,9 @@ type Placing struct {
 }
 
 // Found allows for a hand that hides most of the panel.
-func (p Placing) Found() bool { return p.Support >= 10 && p.Share >= 0.2 || p.Support >= 6 && p.Share >= 0.45 }
+func (p Placing) Found() bool {
+	return p.Support >= 10 && p.Share >= 0.2 || p.Support >= 6 && p.Share >= 0.45
+}
 
 // NewStabiliser takes over a view. The panel leads where things at other depths disagree. Key is one of its keys, or is empty.
 func NewStabiliser(v *View, panel, key image.Rectangle) *Stabiliser {

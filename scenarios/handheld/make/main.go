@@ -77,7 +77,8 @@ func write(dir, list, python string, first uint64, clips int) (err error) {
 // replay leaves the summary in the clip's folder.
 func replay(tci, home, video string) (got record.Summary, usage *syscall.Rusage, err error) {
 	records := filepath.Join(home, "runs")
-	command := exec.Command(tci, "replay", filepath.Join(home, video), "--task", filepath.Join(home, "task.yaml"), "--json", "--record-dir", records)
+	task := filepath.Join(home, "task.yaml")
+	command := exec.Command(tci, "replay", filepath.Join(home, video), "--task", task, "--json", "--record-dir", records)
 	_ = os.RemoveAll(records)
 	// Every verdict but one has an exit status.
 	out, failure := command.Output()
@@ -110,9 +111,11 @@ func score(dir, tci string) error {
 // timeIt plays one clip over and over for the long video, which gives that ten times as much to tell.
 func timeIt(dir, tci string) error {
 	const seed, linger = 9001, 6
-	_, err := handheld.Write(dir, handheld.Timer(handheld.Drawn(), seed), handheld.Success, seed, handheld.Format{Side: 1920, FPS: 30, Linger: linger})
+	format := handheld.Format{Side: 1920, FPS: 30, Linger: linger}
+	_, err := handheld.Write(dir, handheld.Timer(handheld.Drawn(), seed), handheld.Success, seed, format)
 	for _, step := range [][]string{
-		{"-i", "video.mp4", "-t", "10", "-preset", "veryfast", "-b:v", "16M", "10s.mp4"}, {"-stream_loop", "9", "-i", "10s.mp4", "-c", "copy", "100s.mp4"},
+		{"-i", "video.mp4", "-t", "10", "-preset", "veryfast", "-b:v", "16M", "10s.mp4"},
+		{"-stream_loop", "9", "-i", "10s.mp4", "-c", "copy", "100s.mp4"},
 	} {
 		encoder := exec.Command("ffmpeg", append([]string{"-v", "error", "-y"}, step...)...)
 		if encoder.Dir = dir; err == nil {
@@ -127,7 +130,8 @@ func timeIt(dir, tci string) error {
 			return err
 		}
 		cpu := time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-		fmt.Printf("%s: %s in %.1f s, with %.1f s of CPU and %d MB\n", video, got.Verdict, time.Since(began).Seconds(), cpu.Seconds(), usage.Maxrss>>10)
+		fmt.Printf("%s: %s in %.1f s, with %.1f s of CPU and %d MB\n",
+			video, got.Verdict, time.Since(began).Seconds(), cpu.Seconds(), usage.Maxrss>>10)
 	}
 	return nil
 }
