@@ -50,6 +50,7 @@ type sample struct {
 	step      plane.Homography
 	sharpness float64
 	level     float64
+	novelty   float32
 }
 
 // Open decodes a video of up to some length. A photo gives a clip with no length.
@@ -139,7 +140,9 @@ func decode(ctx context.Context, file *av.File, path string, longest time.Durati
 }
 
 func (c *Clip) keepAll(pieces <-chan av.Piece, quarters int) error {
+	const thumbnailSide = 90
 	var previous *plane.View
+	var last *image.RGBA
 	defer func() {
 		if previous != nil {
 			previous.Close()
@@ -160,13 +163,15 @@ func (c *Clip) keepAll(pieces <-chan av.Piece, quarters int) error {
 		}
 		picture = pix.Turn(shrink(picture, stored), quarters)
 		small := shrink(picture, c.canvas)
-		view := plane.ViewOf(small)
+		view, thumbnail := plane.ViewOf(small), shrink(small, within(c.canvas, thumbnailSide))
 		s := sample{at: piece.At, step: plane.Identity(), sharpness: view.Sharpness(), level: meanLevel(small)}
 		if previous != nil {
 			s.step = plane.Between(previous, view, period).Step
+			to := zoom(c.canvas, thumbnail.Rect.Size())
+			s.novelty = novelty(last, thumbnail, to.Inverse().Then(s.step).Then(to))
 			previous.Close()
 		}
-		previous = view
+		previous, last = view, thumbnail
 		if err := c.store(s, picture); err != nil {
 			return err
 		}

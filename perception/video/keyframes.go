@@ -1,12 +1,16 @@
 package video
 
 import (
+	"cmp"
+	"image"
 	"slices"
 	"time"
+
+	"tci/perception/internal/plane"
 )
 
 // Keyframes returns the times of up to n frames that tell the clip, in order of worth: its end and its start,
-// the state after and before each change, each touch, each surface, and then the sharpest of what lies between.
+// the state after and before each change, each touch, each surface, any flash, and then the sharpest of what lies between.
 func (h *History) Keyframes(n int) (times []time.Duration) {
 	const near = 2 * period
 	last := len(h.samples) - 1
@@ -36,6 +40,9 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 	for _, s := range h.Surfaces {
 		add(s.At)
 	}
+	for _, at := range h.surprises(max(n/3, 1)) {
+		add(at)
+	}
 	for len(times) < min(n, last+1) {
 		sorted, from, to := slices.Sorted(slices.Values(times)), 0, 0
 		for k := 1; k < len(sorted); k++ {
@@ -50,6 +57,33 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 		times = append(times, h.samples[h.sharpest(from+third, to-third+1)].at)
 	}
 	return times[:min(n, len(times))]
+}
+
+// surprises returns up to n frames that stand out by their novelty. They catch what is too brief for a state, or lies on no surface.
+func (c *Clip) surprises(n int) (times []time.Duration) {
+	const least = 30
+	var all []float32
+	for _, s := range c.samples {
+		all = append(all, s.novelty)
+	}
+	usual := quantile(all, 0.5)
+	novel := filter(c.samples, func(s sample) bool { return s.novelty > least+2*usual })
+	slices.SortStableFunc(novel, func(a, b sample) int { return cmp.Compare(b.novelty, a.novelty) })
+	for _, s := range novel[:min(n, len(novel))] {
+		times = append(times, s.at)
+	}
+	return times
+}
+
+// novelty is the most that a thumbnail differs from the one before it, which a step takes to it.
+func novelty(before, now *image.RGBA, step plane.Homography) (most float32) {
+	moved, shared := warp(before, step, now.Rect.Size()), step.Bounds(before.Rect).Intersect(now.Rect).Inset(1)
+	for y := shared.Min.Y; y < shared.Max.Y; y++ {
+		for i := y*now.Rect.Dx() + shared.Min.X; i < y*now.Rect.Dx()+shared.Max.X; i++ {
+			most = max(most, colourAt(moved, i).distance(colourAt(now, i)))
+		}
+	}
+	return most
 }
 
 func (a Action) worth() (worth int) {

@@ -5,7 +5,6 @@ import sys
 
 import mujoco
 import numpy as np
-
 from tci_robot.physics import devices, room
 from tci_robot.physics.world import World
 

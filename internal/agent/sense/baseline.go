@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/agent/nav"
 	"tci/perception"
 	"tci/verify"
 )
