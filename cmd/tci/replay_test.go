@@ -70,7 +70,7 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	if got, _ := judge(film(statusUnknown, "--dead", "light switch"), statusUnknown); got.Steps != 1 {
 		t.Errorf("with a dead switch: %+v", got)
 	}
-	for seconds, want := range map[float64]string{got.Timeline[hand].T - 0.5: "no hand", got.Timeline[hand].T + 0.3: "before the effect is due"} {
+	for seconds, want := range map[float64]string{got.Timeline[hand].T - 0.5: "no hand", got.Timeline[hand].T + 0.3: "during an action"} {
 		cut := filepath.Join(t.TempDir(), "cut.mp4")
 		testkit.Must(exec.Command("ffmpeg", "-i", success, "-t", core.Seconds(seconds).Round(1e6).String(), "-preset", "ultrafast", cut).Output())
 		if got, _ := judge(cut, statusUnknown); !strings.Contains(got.Reason, want) {

@@ -91,6 +91,14 @@ func (r *review) touches() []video.Action {
 	return slices.DeleteFunc(slices.Clone(r.Actions), func(a video.Action) bool { return a.Touch == nil })
 }
 
+// endsInAction is true if a hand is still there at the end, and has not been seen to finish a touch.
+func (r *review) endsInAction() bool {
+	const recently = 300 * time.Millisecond
+	touches := r.touches()
+	finished := len(touches) > 0 && touches[len(touches)-1].Touch.End < r.Length-recently
+	return !finished && slices.ContainsFunc(r.Surfaces, func(s *video.Surface) bool { return s.HandIn(r.Length-recently, r.Length) })
+}
+
 func (r *review) conclude(ctx context.Context, checks []core.Check) error {
 	for _, check := range checks {
 		findings, err := r.judgeAtEnd(ctx, check)
@@ -107,6 +115,8 @@ func (r *review) conclude(ctx context.Context, checks []core.Check) error {
 	case verdict == core.Verified:
 	case !r.HasPanel() && len(r.Actions) == 0:
 		verdict, reason = core.Unknown, NoPanel+", and "+reason
+	case verdict == core.Unknown && r.endsInAction():
+		reason = "the video ends during an action; " + reason
 	case touches == 0:
 		verdict, reason = core.Unknown, "no hand was seen to act, and "+reason
 	// The person may have been about to go on.
