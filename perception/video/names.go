@@ -16,6 +16,9 @@ import (
 // sure is the label reader's confidence above which a misreading is rare.
 const sure = 0.8
 
+// labelSide bounds the label reader's memory. What matters and is too small at that size gets a closer look.
+const labelSide = 1120
+
 // readLabels reads the frame that shows the panel best. If a hand hides some of it, the frame that shows that best is read too.
 func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 	if reader == nil {
@@ -34,7 +37,8 @@ func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 	// The label reader needs more memory than all else, so what the decoder and the tracker have left is freed first.
 	av.GiveBack()
 	for _, i := range frames {
-		picture, err := s.clip.load(i, s.clip.Size)
+		size := within(s.clip.Size, labelSide)
+		picture, err := s.clip.load(i, size)
 		if err != nil {
 			return err
 		}
@@ -43,7 +47,7 @@ func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 			return err
 		}
 		known := slices.Clone(s.Labels)
-		s.Labels = append(s.Labels, filter(carried(labels, s.toFrame(i).Inverse()), func(l core.Label) bool {
+		s.Labels = append(s.Labels, filter(carried(labels, s.poses[i].to.Then(zoom(s.Canvas, size)).Inverse()), func(l core.Label) bool {
 			fresh := !slices.ContainsFunc(known, func(old core.Label) bool { return placeOf(old).IoU(placeOf(l)) > 0.3 })
 			return fresh && placeOf(l).Inside(core.Box{0, 0, s.Canvas.X, s.Canvas.Y}) > 0.8 && s.covered(i, placeOf(l).Rect()) < 0.3
 		})...)
