@@ -5,7 +5,7 @@ PYTHON_KIT := actuation/robot/python
 ROS_KIT := actuation/robot/ros2
 TRAINING_PYTHON := .tools/training/bin/python
 
-.PHONY: race demo physics build install uninstall package package-arm64 test lint model fuzz bench soak
+.PHONY: race demo physics field-study build install uninstall package package-arm64 test lint model fuzz bench soak
 
 ## demo: run the whole loop in the simulator. ARGS go to `tci demo`.
 demo: build
@@ -15,6 +15,11 @@ demo: build
 physics: build
 	@scripts/setup physics
 	@$(VENV)/python -m tci_robot.physics $(ARGS)
+
+## field-study: teach the physics robot in Chromium, and run a campaign on it. ARGS go to the test, such as -study DIR.
+field-study:
+	@scripts/setup test
+	PATH="$(CURDIR)/$(VENV):$$PATH" go test -tags physics -count=1 -timeout 1h -v -run Physics ./cmd/tci $(ARGS)
 
 ## build: make bin/tci.
 build:
@@ -49,7 +54,7 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
-PATIENT := internal/(memory|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise|video)|scenarios/(eval|export|sim|standin|trials)|verify
+PATIENT := internal/(memory|paneledit|show|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise|video)|scenarios/(eval|export|sim|standin|trials)|verify
 RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
 # WAITING are the Python tests that mostly wait for the simulator, and so run beside the others.
 WAITING := $(PYTHON_KIT)/tests/test_bags.py $(PYTHON_KIT)/tests/test_client.py $(PYTHON_KIT)/tests/test_mcp.py

@@ -29,7 +29,7 @@ func (a *app) replayCommand() *cobra.Command {
 No robot is used. A ROS BAG's image topic is replayed as a video, with its own times.
 
 Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
-comes out otherwise. With --model, also show where that model would differ.`,
+comes out otherwise. With --model, also show where that model would differ. A folder of runs is gone over run by run.`,
 		Example: `  tci replay clip.mp4
   tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
   tci replay rosbag2_kitchen --topic /camera/color/image_raw --task heat-soup.yaml
@@ -90,6 +90,9 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 				return err
 			}
 		}
+	}
+	if _, err := os.Stat(filepath.Join(dir, "events.jsonl")); err != nil {
+		return a.replayFolder(ctx, dir, others, printer)
 	}
 	rerun, err := replay.Run(ctx, dir, func(kind planner.Kind) *lmm.Model { return others[kind] }, func(d replay.Decision) {
 		printer.Say(d.Kind, fmt.Sprintf("%6.1f s  %s", d.T, d.Replayed))

@@ -54,10 +54,28 @@ func fill(b *browser.Tab, reply map[string]any) {
 				fill(b, fields)
 				continue
 			}
-			b.Click("#question fieldset fieldset button", "Add one")
-			b.Fill(fmt.Sprintf("#question fieldset fieldset .list .list label:nth-child(%d) input", i+1), item)
+			field := fmt.Sprintf("#question fieldset fieldset .list .list label:nth-child(%d) input", i+1)
+			if !browser.Eval[bool](b, "!!$(%q)", field) { // A review comes filled in.
+				b.Click("#question fieldset fieldset button", "Add one")
+			}
+			b.Fill(field, item)
 		}
 	}
+}
+
+func tap(b *browser.Tab, selector string, at core.Point) {
+	b.Draw(selector, [4]int{at[0], at[1], at[0], at[1]})
+}
+
+// lampIn reads a crop as a person would, who can tell nothing from one that is all one colour.
+func lampIn(picture string) string {
+	switch grey := testkit.Must(script.Request("", "", []byte(picture))).Thumbnail; {
+	case slices.Max(grey)-slices.Min(grey) < 8:
+		return "cannot tell"
+	case slices.Max(grey) > 200:
+		return "at least one is lit"
+	}
+	return "none is lit"
 }
 
 // answer gives the script's reply to a question, as a person would.
@@ -67,12 +85,21 @@ func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Questi
 		return
 	}
 	picture := s.call("GET", "/v1/questions/"+q.ID+"/pictures/1", "")
+	if q.Manual.Kind == "choose" {
+		b.Click("#question button", lampIn(picture))
+		return
+	}
 	line := testkit.Must(replies.Answer(q.Manual.Kind, q.Text, []byte(picture)))
 	switch reply := decode[map[string]any](s.t, line.Reply); q.Manual.Kind {
 	case "point":
-		b.Draw("#question img", decode[struct{ Box [4]int }](s.t, line.Reply).Box)
+		box := decode[struct{ Box core.Box }](s.t, line.Reply).Box
+		if strings.Contains(q.Text, "lamp") {
+			tap(b, "#question img", box.Centre())
+		} else {
+			b.Draw("#question img", box)
+		}
 		b.Click("#question button", "It is here")
-	case "choose", "control":
+	case "control":
 		b.Click("#question button", fmt.Sprint(reply["answer"]))
 	default:
 		fill(b, reply)
@@ -205,15 +232,17 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	b.Until(`!$("#latched")?.checkVisibility()`) // The page moves up when this banner goes, which must not be in the middle of a drag.
 
 	b.Click("nav a", "Teach")
+	b.Click("#teach a", "New panel")
+	b.Click("#sheet button", "Add a frame")
 	b.Draw("#sheet img", [4]int{640, 360, 640, 360})
 	b.Fill("#part-list input", "Start")
 	b.Desktop()
 	b.Draw("#sheet img", [4]int{700, 300, 800, 340})
 	b.Type("clock")
 	b.Fill("#part-list li:last-child select", "display")
-	b.Fill("#panel", "microwave")
+	b.Fill("#lesson [name=name]", "microwave")
 	b.Click("#store", "")
-	b.Sees("#taught", "with 2 parts")
+	b.Sees("#stored .outcome", "clock")
 	lookTwice(t, b, "teach")
 	screen := testkit.Must(panel.Load(filepath.Join(panels, "microwave"))).Screens[0]
 	if !(core.Box{634, 354, 646, 366}).Contains(screen.Controls[0].Box.Centre()) || !(core.Box{747, 317, 753, 323}).Contains(screen.Displays[0].Box.Centre()) {

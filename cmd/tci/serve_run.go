@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -31,6 +32,11 @@ type service struct {
 	lens   perception.Lens
 	daemon atomic.Pointer[daemon.Daemon]
 	busy   atomic.Bool
+	// plain and handEye are a campaign's, whose runs have a folder of their own.
+	plain   strategy
+	handEye string
+	// narration, if set, gets the runs' lines in place of the terminal.
+	narration io.Writer
 }
 
 func (s *service) options() daemon.Options {
@@ -84,7 +90,9 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	defer av.GiveBack() // The next request may be hours away.
 	e := &episode{config: s.config.WithModel(job.Model), clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
+	e.plain, e.narration, e.shown = s.plain, s.narration, job.Show
 	e.attendant = func(wired *session.Session) {
+		wired.HandEye = cmp.Or(s.handEye, wired.HandEye)
 		wired.Log.Store, wired.Ask = &sightings{Store: wired.Log.Store, job: job}, job.Ask
 		wired.GoTo, wired.Pointed = job.Place, session.Pointed(job.Pointed)
 		wired.Confirm = func(ctx context.Context, p nav.Proposal) bool { return job.Approve(ctx, p.Action, p.Picture, p.Box) }
@@ -105,6 +113,7 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		e.printer.Say("ended", e.summary.Error)
 	}
 	outcome := s.outcome(e.summary)
+	outcome.Taught = e.taught
 	if errors.Is(err, core.ErrRobotBusy) {
 		outcome.Code = daemon.Busy
 	}
@@ -115,6 +124,9 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	parts, err := s.answerersFor(e.config)
 	if err != nil {
 		return err
+	}
+	if job.NoModel || job.Show {
+		parts.Reading, parts.Pointing, parts.Planning, parts.models, parts.lines, parts.members = nil, nil, nil, nil, nil, nil
 	}
 	for _, model := range parts.models {
 		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask) // It is handed back unwatched.
@@ -130,6 +142,9 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 	}
 	if err := e.remember(&parts); err != nil {
 		return err
+	}
+	if job.Show {
+		return s.show(ctx, e, &parts, job)
 	}
 	if err := e.assign(ctx, &parts); err != nil {
 		return err

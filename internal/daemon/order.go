@@ -33,6 +33,7 @@ type Order struct {
 	Confirm  bool   `json:"confirm"`
 	// DryRun sends no motion, even when the daemon is armed.
 	DryRun bool `json:"dry_run"`
+	Manner
 	Hints
 }
 
@@ -66,7 +67,7 @@ func (o Order) digest() string {
 		keys = append(keys, o.Hints)
 	}
 	text, _ := json.Marshal(keys)
-	return fmt.Sprintf("%x", sha256.Sum256(text))
+	return fmt.Sprintf("%x", sha256.Sum256(text)) + o.suffix()
 }
 
 func (o Order) checkID() error {

@@ -19,7 +19,7 @@ export function clock(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => (/^tci\b/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 
 // notice shows what went wrong, until it is dismissed.
 export function notice(text) {
@@ -39,4 +39,34 @@ export async function attempt(button, problem, work) {
   } finally {
     button.disabled = false;
   }
+}
+
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const choices = (...buttons) => h("div", { className: "choices" }, ...buttons);
+export const outcome = (tone, title, text) => h("p", { className: `outcome ${tone}` }, h("b", {}, title), text);
+
+// form has no submit button, so a browser sends it on Enter only if it has a single field.
+export function form(caption, sent, ...fields) {
+  const button = h("button", { type: "button", className: "primary", onclick: () => element.requestSubmit() }, caption);
+  const element = h("form", {}, ...fields, choices(button));
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    sent(button);
+  };
+  return element;
+}
+
+// twice is a button for what cannot be undone. The browser's own dialog would block STOP.
+export function twice(caption, warning, work) {
+  let warned;
+  const button = h("button", {}, caption);
+  const warn = (since) => {
+    warned = since;
+    say(button, since ? warning : caption);
+    button.className = since ? "primary bad" : "";
+  };
+  // The second click of a double click is no second thought.
+  button.onclick = (event) => (warned && event.detail < 2 ? work(button) : warn(true));
+  button.onblur = () => warn(false);
+  return button;
 }
