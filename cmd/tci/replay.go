@@ -24,16 +24,22 @@ func (a *app) replayCommand() *cobra.Command {
 	var recordDir, topic string
 	cmd := &cobra.Command{
 		Use:   "replay VIDEO|BAG|RUN",
-		Short: "Run the loop over a first-person video, or go over a recorded run",
-		Long: `Of a VIDEO, with --goal or --task: say what the loop reads, what it would do, and its verdict. No robot is used.
-A ROS BAG's image topic is replayed as a video, with its own times.
+		Short: "Tell and judge what a first-person video shows, or go over a recorded run",
+		Long: `Of a VIDEO: say what happened, as state before, action and state after. With --goal or --task, also judge it.
+No robot is used. A ROS BAG's image topic is replayed as a video, with its own times.
 
 Of a RUN's folder: make its decisions again from the stored replies and evidence. The exit status is 1 if one
 comes out otherwise. With --model, also show where that model would differ. A folder of runs is gone over run by run.`,
-		Example: `  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
+		Example: `  tci replay clip.mp4
+  tci replay clip.mp4 --goal "turn on the kettle" --model ollama:qwen3-vl:4b-instruct --annotate out.mp4
   tci replay rosbag2_kitchen --topic /camera/color/image_raw --task heat-soup.yaml
   tci replay runs/RUN --model openai:other`,
 		Args: arguments(1, 1),
+		PostRun: func(*cobra.Command, []string) {
+			if v.described {
+				a.status = statusFine
+			}
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config, err := flags.load()
 			if err != nil {

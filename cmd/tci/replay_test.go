@@ -69,8 +69,9 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	}
 	success := film(statusFine)
 	got, dir := judge(success, statusFine, "--annotate", "out.mp4")
-	hand := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "hand" })
-	if got.Steps != 1 || hand < 1 || got.Timeline[hand-1].Event != "would do" || got.Timeline[len(got.Timeline)-1].Event != "verified" {
+	hand := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "action" })
+	proposed := slices.IndexFunc(got.Timeline, func(e record.Moment) bool { return e.Event == "would do" })
+	if got.Steps != 1 || proposed < 0 || hand < proposed || got.Timeline[len(got.Timeline)-1].Event != "verified" {
 		t.Fatalf("got %+v", got)
 	}
 	if annotated := testkit.Must(perception.LoadPhoto(dir + "/out.mp4")); annotated.Rect.Dy() <= 720 {
@@ -86,6 +87,10 @@ func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 			t.Errorf("cut at %.1f s: %+v", seconds, got)
 		}
 	}
-	start(t, "replay", success, "--config", config).exit(statusBadInput)
+	bare := filepath.Join(t.TempDir(), "bare.gif")
+	testkit.Must(exec.Command("ffmpeg", "-f", "lavfi", "-i", "gradients=s=160x120:seed=1", "-t", "1", bare).Output())
+	if got, _ := start(t, "replay", bare, "--json").exit(statusUnknown).summary(); !strings.Contains(got.Reason, "no panel") {
+		t.Errorf("with no panel and no goal: %+v", got)
+	}
 	start(t, "replay", success, "--task", task, "--config", config, "--annotate", success).exit(statusBadInput)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/agent/nav"
 	"tci/perception"
 	"tci/verify"
 )
@@ -102,19 +101,6 @@ func (r *reading) baseline(ctx context.Context, group []*subject, view core.View
 	return r.serveAll(ctx, r.Watch, r.aided, func() verify.Request {
 		return r.session.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil)
 	})
-}
-
-// Sample adds what one frame says of the checks to their baseline. It reports whether each subject was placed and read.
-func (c *Collector) Sample(ctx context.Context, w *Watch, shot nav.Shot) (enough bool, err error) {
-	r := &reading{c, w, true}
-	enough = true
-	for _, s := range w.subjects {
-		if err := r.measureAndRead(ctx, s, shot); err != nil {
-			return false, err
-		}
-		enough = enough && s.latest.Box != core.Box{} && w.session.Case(s.index).Answered()
-	}
-	return enough, nil
 }
 
 // LookWider goes to the checks' views, and reports whether anything has changed in them since before the last action.
