@@ -229,7 +229,7 @@ func TestTheHistoryIsBoundedAndGivesTheSharpestAndTheFramesRoundAnAction(t *test
 		next := shot{picture: testkit.Must(av.PictureOf(frame.Image)), seq: uint64(i), captured: frame.Captured}
 		must(eye.see(next))
 		if next.close(); i == 3 {
-			eye.Acting()
+			eye.Acting(core.Box{})
 		}
 	}
 	before, after, err := eye.Around(frameAt(30, nil).Captured)

@@ -101,8 +101,8 @@ func (r *run) sameControl(old, next *touch) (bool, error) {
 	if old.released || (next.step.Listed && !old.idle()) {
 		return false, nil
 	}
-	now, err := old.Follow(next.Target.Frame)
-	if err != nil || !now.Found || (!now.Box.Contains(next.Target.Box.Centre()) && !next.Target.Box.Contains(now.Centre)) {
+	now, err := old.Follow(next.Frame)
+	if err != nil || !now.Found || (!now.Box.Contains(next.Box.Centre()) && !next.Box.Contains(now.Centre)) {
 		return false, err
 	}
 	// A rocker or a lever looks different for having been operated, and its lamp changes the whole view.

@@ -26,7 +26,7 @@ func (r *run) rememberTouch(t *touch, after nav.Shot) {
 		return
 	}
 	deed.Aimed, deed.After = memory.Shot{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
-	deed.Afar = memory.Shot{Picture: t.Target.Afar.Image, Box: t.Target.Afar.Box}
+	deed.Afar = memory.Shot{Picture: t.Afar.Image, Box: t.Afar.Box}
 	if deed.Doubted = t.own != nil && !t.met; t.met {
 		for _, seen := range t.own.Seen() {
 			seen.Before, seen.Changed, seen.Check.Change = nil, false, false

@@ -68,13 +68,13 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == planner.SourceMemory}
 	baseline.Witness = !step.Final && own == nil && !step.Silent
 	held := verify.MayHold(r.goal.Findings())
-	if err := r.collector.Prepare(ctx, r.goal, t.Target.Epoch, baseline); err != nil {
+	if err := r.collector.Prepare(ctx, r.goal, t.Epoch, baseline); err != nil {
 		return t, err
 	}
 	if !held && !step.Listed && len(r.interlock.touches) == 0 && verify.MayHold(r.goal.Findings()) {
 		return t, aim.DeclinedError{Reason: "seen from the control, the goal may hold already; if it does, say done"}
 	}
-	if err := r.prepareStep(ctx, step, own, t.Target.Epoch); err != nil {
+	if err := r.prepareStep(ctx, step, own, t.Epoch); err != nil {
 		return t, err
 	}
 	moved := r.Robot.Moved()

@@ -27,12 +27,12 @@ const responseTime = 5 * time.Second
 
 // restlessParts are small ones that changed while the robot stood still and aimed, such as a clock. Their next change is no response.
 func restlessParts(t *touch, moved time.Time) []core.Box {
-	if !t.Target.Captured.After(moved) {
+	if !t.Captured.After(moved) {
 		return nil
 	}
 	const largest = 0.02 // Of the frame.
-	frame := core.BoxOf(t.Target.Image.Rect)
-	changes, _ := perception.Changes(t.Target.Frame, t.Aimed.Shot.Frame)
+	frame := core.BoxOf(t.Image.Rect)
+	changes, _ := perception.Changes(t.Frame, t.Aimed.Shot.Frame)
 	return slices.DeleteFunc(changes, func(box core.Box) bool { return box.IoU(frame) > largest })
 }
 

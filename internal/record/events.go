@@ -206,7 +206,7 @@ type Summary struct {
 	Timeline []Moment `json:"timeline,omitempty"`
 	// Actions are what that video shows.
 	Actions []Interaction `json:"actions,omitempty"`
-	Error    string   `json:"error,omitempty"`
+	Error   string        `json:"error,omitempty"`
 }
 
 // Moment is a line of a video's timeline.

@@ -187,7 +187,8 @@ func continues(above, line core.Label) bool {
 	along, across := below.step(above.Box, line.Box)
 	bothNumbers := isNumber(line.Text) && isNumber(above.Text)
 	// A knob or a ring over a caption is often read as a tall 0.
-	return !bothNumbers && !(isShort(above.Text) && height(above.Box) > 2*height(line.Box)) && along > 0 && 5*(line.Box[1]-above.Box[3]) < height(line.Box) && across < height(line.Box)
+	towers := isShort(above.Text) && height(above.Box) > 2*height(line.Box)
+	return !bothNumbers && !towers && along > 0 && 5*(line.Box[1]-above.Box[3]) < height(line.Box) && across < height(line.Box)
 }
 
 func smallest(parts []*part, fits func(*part) bool) (best *part) {

@@ -79,7 +79,7 @@ func reliefOf(lines [][]float64, radians float64) (r relief) {
 		r.spike, r.lean, weights = r.spike+spike/count, r.lean+lean*spike, weights+spike
 	}
 	for _, rise := range rises {
-		r.doubt += math.Pow(rise-r.rise, 2) / (count * (count - 1))
+		r.doubt += (rise - r.rise) * (rise - r.rise) / (count * (count - 1))
 	}
 	r.doubt, r.lean = math.Sqrt(r.doubt), r.lean/weights
 	return r
