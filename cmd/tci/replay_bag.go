@@ -27,9 +27,6 @@ func isBag(path string) bool {
 
 // runBag has the kit write the bag's image topic as a video with the same times, and replays that.
 func (v *videoReplay) runBag(ctx context.Context, topic string) error {
-	if v.goal == "" && v.taskFile == "" { // Before a long wait.
-		return errors.New(`say what was done in the bag, with --goal "..." or --task FILE`)
-	}
 	bag, err := filepath.Abs(v.path)
 	if err != nil {
 		return err

@@ -26,6 +26,8 @@ type Visit struct {
 	Strangers []string
 
 	things map[*panel.Thing]*looks.Thing
+	// switches has the taught controls that stand in as things.
+	switches map[*core.Region]*panel.Thing
 	// The last frame's views, which several questions often share.
 	frame *image.RGBA
 	seen  []View
@@ -36,7 +38,7 @@ func (m *Memory) Visit(place string) *Visit {
 	if m == nil {
 		return nil
 	}
-	return &Visit{memory: m, place: place, things: map[*panel.Thing]*looks.Thing{}}
+	return &Visit{memory: m, place: place, things: map[*panel.Thing]*looks.Thing{}, switches: map[*core.Region]*panel.Thing{}}
 }
 
 // Arrive starts afresh at another place.
@@ -124,7 +126,7 @@ func (v *Visit) InView(frame *image.RGBA, among []*panel.Panel) (shown []*panel.
 		for _, name := range firstControls(p) {
 			if !found && err == nil {
 				var seen looks.Sighting
-				seen, err = v.find(p, p.ThingNamed(name), frame)
+				seen, err = v.findControl(p, name, frame)
 				found = seen.Found
 			}
 		}
@@ -177,6 +179,24 @@ func (v *Visit) Notes() string {
 		}
 	}
 	return strings.TrimSpace(notes)
+}
+
+// findControl goes by a control's stored looks or, for a switch, by its look in the taught picture.
+// A wall switch has so little detail that its screen is often missed from afar, or once it stands the other way.
+func (v *Visit) findControl(p *panel.Panel, name string, frame *image.RGBA) (looks.Sighting, error) {
+	seen, err := v.find(p, p.ThingNamed(name), frame)
+	if seen.Found || err != nil || !planner.KindNamed(name).TwoEnded() || len(p.Screens) == 0 {
+		return seen, err
+	}
+	screen := p.Screens[0]
+	part := panel.Part(screen.Controls, name)
+	if part == nil || screen.Picture == "" || len(screen.Controls) > 1 {
+		return seen, nil
+	}
+	if v.switches[part] == nil {
+		v.switches[part] = &panel.Thing{Name: part.Name, Looks: []panel.Look{{Picture: screen.Picture, Box: part.Box}}}
+	}
+	return v.find(p, v.switches[part], frame)
 }
 
 // find takes a thing that may be nil.

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"tci/core"
+	"tci/perception/looks"
+	"tci/planner"
 	"tci/planner/panel"
 )
 
@@ -33,7 +35,7 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 			}
 		}
 	}
-	seen, err := v.find(v.Panel, v.Panel.ThingNamed(target), frame)
+	seen, err := v.findControl(v.Panel, target, frame)
 	if seen.Found {
 		return seen.Box, false, err
 	}
@@ -46,9 +48,24 @@ func (v *Visit) turnTo(frame *image.RGBA, target string) error {
 		return nil
 	}
 	views, err := v.recognise(frame)
-	views = slices.DeleteFunc(views, func(view View) bool { return !hasControl(view.Panel, target) })
-	if len(views) > 0 && !slices.ContainsFunc(views, func(view View) bool { return view.Panel != views[0].Panel }) {
-		v.Panel = views[0].Panel
+	var shown []*panel.Panel
+	for _, view := range views {
+		if hasControl(view.Panel, target) && !slices.Contains(shown, view.Panel) {
+			shown = append(shown, view.Panel)
+		}
+	}
+	byScreen := len(shown) > 0
+	for _, p := range v.Candidates() {
+		if byScreen || err != nil || !hasControl(p, target) || !planner.KindNamed(target).TwoEnded() {
+			continue
+		}
+		var seen looks.Sighting
+		if seen, err = v.findControl(p, target, frame); seen.Found {
+			shown = append(shown, p)
+		}
+	}
+	if len(shown) == 1 {
+		v.Panel = shown[0]
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package aim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,10 +139,24 @@ func (a *Aimer) find(ctx context.Context, name string, shot nav.Shot, near bool)
 	}
 	found, err := a.ground(ctx, name, shot)
 	if declined, _ := errors.AsType[DeclinedError](err); target.Recalled && (declined.missing || found.guessed) {
-		return target, a.covered()
+		return a.byKindAlone(ctx, target)
 	}
 	found.byKind = found.byKind && !target.Recalled
 	return found, err
+}
+
+// byKindAlone accepts the memory's rough box for a switch if the detector sees a control there too, and none beside it.
+func (a *Aimer) byKindAlone(ctx context.Context, target Target) (_ Target, err error) {
+	if target.Kind, err = a.Planner.KindAt(ctx, target.Frame, target.Box); err != nil {
+		return target, err
+	}
+	others, _, err := a.Planner.OtherControls(ctx, target.Frame, target.Box)
+	beside := target.Box.Rect().Inset(-target.Box.Rect().Dx())
+	if err != nil || !target.Kind.Control() || !planner.KindNamed(target.Name).TwoEnded() || slices.ContainsFunc(others, beside.Overlaps) {
+		return target, cmp.Or(err, a.covered())
+	}
+	target.rough = false
+	return target, nil
 }
 
 func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
