@@ -17,7 +17,7 @@ func (a *Aimer) Reach(ctx context.Context, name string, square bool) error {
 		return nil
 	}
 	trip := a.Driver.Excursion(nav.StartMark)
-	_, err := trip.Step(ctx, core.Action{Verb: core.Approach}, func() (bool, error) { return true, a.reachAndMend(ctx, name, square) })
+	err := trip.Cover(ctx, func() error { return a.reachAndMend(ctx, name, square) })
 	// The robot may stand at another device by now, whose display says nothing of the goal.
 	if declined, _ := errors.AsType[DeclinedError](err); declined.missing {
 		a.closeUp = false

@@ -62,6 +62,8 @@ type Driver struct {
 	epoch  int
 
 	odometer odometer
+	// beforeMove, if set, is called once, before the next move that the gate would pass.
+	beforeMove func() error
 }
 
 // NewDriver starts to watch the camera. It must be closed.

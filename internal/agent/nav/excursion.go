@@ -64,6 +64,16 @@ func (x *Excursion) Step(ctx context.Context, move core.Action, send func() (boo
 	return made, err
 }
 
+// Cover makes whatever moves do makes a part of the excursion. Home is marked only if there is one.
+func (x *Excursion) Cover(ctx context.Context, do func() error) error {
+	x.driver.beforeMove = func() error {
+		_, err := x.Step(ctx, core.Action{Verb: core.Approach}, func() (bool, error) { return true, nil })
+		return err
+	}
+	defer func() { x.driver.beforeMove = nil }()
+	return do()
+}
+
 // Return goes home. A robot with no marks undoes what it can, which is all but driving backwards or forwards.
 func (x *Excursion) Return(ctx context.Context) error {
 	d, tried, made := x.driver, x.tried, x.made

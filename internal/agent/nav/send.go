@@ -43,6 +43,13 @@ func (d *Driver) Send(ctx context.Context, aim func() (Aimed, error)) (Aimed, co
 		if err != nil {
 			return aimed, core.Outcome{}, err
 		}
+		if prepare := d.beforeMove; prepare != nil && aimed.Verb.ChangesView() && d.Robot.Check(aimed.Command) == nil {
+			d.beforeMove = nil
+			if err := prepare(); err != nil {
+				return aimed, core.Outcome{}, err
+			}
+			continue
+		}
 		// Nobody is asked about what the gate would refuse anyway.
 		if refusal := d.Robot.Check(aimed.Command); !asked && refusal != nil && refusal.Rule == core.RuleConfirm && d.Confirm != nil {
 			asked = true
