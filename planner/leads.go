@@ -12,6 +12,7 @@ import (
 // KindNamed returns the kind of control that a name tells of. A plain "switch" is taken for a rocker.
 // A name that picks an end itself, as "the top half of the switch" does, tells of none.
 func KindNamed(target string) core.LabelKind {
+	target = quotedOwner.ReplaceAllString(target, "")
 	d := describe(target)
 	switch {
 	case slices.ContainsFunc(core.Words(target), func(word string) bool { return word == "half" || word == "end" }):

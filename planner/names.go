@@ -34,7 +34,11 @@ var (
 	floorNumber   = regexp.MustCompile(`^-?[a-z]{0,2}\d{1,3}[a-z]?$`)
 )
 
+// quotedOwner is the name of what a control is on, as in: the lever on the "PUMP" panel.
+var quotedOwner = regexp.MustCompile(`(?i)\s(?:on|of|in|at) (?:the |a )?["“„«][^"“”»]+["”“»] (?:\w+ )?(?:panel|plate|box|unit|machine|device)\b`)
+
 func nameIn(target string) name {
+	target = quotedOwner.ReplaceAllString(target, "")
 	if match := quotation.FindStringSubmatch(target); match != nil {
 		text := match[1] + match[2]
 		spelling := core.Spelling(text)

@@ -59,6 +59,13 @@ devices:
             - {when: {rocker: up}, set: {rocker: down, lamp: on}}
             - {when: {lamp: on}, set: {rocker: up, lamp: off}}
             - {set: {rocker: up, lamp: on}}
+      # A flat paddle is drawn over the shape, as the stored panel shows it.
+      - {box: [80, 102, 248, 412], fill: "#f4f3ee"}
+      - {box: [88, 110, 232, 390], fill: "#fbfaf6", border: "#77756f"}
+      - {when: {rocker: up}, box: [93, 115, 227, 250], fill: "#dddbd4"}
+      - {when: {rocker: up}, box: [93, 372, 227, 386], fill: "#aaa8a1"}
+      - {when: {rocker: down}, box: [93, 250, 227, 385], fill: "#dddbd4"}
+      - {when: {rocker: down}, box: [93, 114, 227, 128], fill: "#aaa8a1"}
 
   - name: picture
     wall: south

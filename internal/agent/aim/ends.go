@@ -74,12 +74,15 @@ func (a *Aimer) Plan(ctx context.Context, action core.Action, target Target, rec
 		return op, err
 	}
 	switch {
-	case reading.kind != core.KindText:
+	case reading.kind != core.KindText && named != core.KindLever:
 		op.Kind = reading.kind
 	case named == core.KindLever || action.Verb == core.Flip:
 		op.Kind = core.KindLever
 	case op.Kind != core.KindLever || reading.flat:
 		op.Kind = core.KindRocker
+	}
+	if reading.kind != op.Kind {
+		reading.sure, reading.certain = "", false
 	}
 	given, stored := action.Direction, a.Memory.End(a.Goal, target.Name)
 	if recalled && action.Verb == core.Press {
