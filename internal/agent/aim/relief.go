@@ -9,14 +9,14 @@ import (
 )
 
 // stations are where a control's height is probed along its axis, in shares of its length from its middle.
-// The second and the last but one lie on its plate, and the outermost on the wall.
+// The five in the middle lie on the control, and the others round it.
 var stations = []float64{-1.3, -0.64, -0.36, -0.18, 0, 0.18, 0.36, 0.64, 1.3}
 
 // relief is a control's shape along one axis, from the robot's ranges. All are in metres, and positive is right or down.
 type relief struct {
 	// rise is how much higher one end is than the other, and doubt its standard error.
 	rise, doubt float64
-	// skew is how far the plate's slope is from the wall's. A probe that has missed the plate causes that.
+	// skew is how far the slopes on its two sides differ. A probe that has crossed an edge causes that.
 	skew float64
 	// spike is the height of the highest point over its surroundings, and lean how far from the middle the high points stand.
 	spike, lean float64
@@ -36,46 +36,62 @@ func (r relief) certain() bool {
 	return math.Abs(r.rise) > 2*max(leastRise, 3*r.doubt, math.Abs(r.skew))
 }
 
-// measureRelief probes three lines along a control. It reports false if the robot gives no ranges for two of them.
+// measureRelief probes three lines along a control, and one on each side of it. It reports false if the robot gives too few ranges.
+// The plate's slope is taken from beside the control, since a box that is a little short puts the probes beyond its ends onto it.
 func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (relief, bool, error) {
-	var lines [][]float64
-	for _, across := range []float64{0, -0.15, 0.15} {
+	var lines, sides [][]float64
+	for i, across := range []float64{0, -0.15, 0.15, -0.75, 0.75} {
 		var pixels []core.Point
 		for _, along := range stations {
 			var at place
 			at[axis], at[1-axis] = along, across
 			pixels = append(pixels, at.in(target.Box.Centre(), target.Box))
 		}
-		ranges, err := a.Driver.Ranges(ctx, pixels...)
-		if err != nil {
-			return relief{}, false, err
+		beside := i >= 3
+		if beside {
+			pixels = middleOf(pixels)
 		}
-		if !slices.Contains(ranges[1:len(ranges)-1], 0) {
+		ranges, err := a.Driver.Ranges(ctx, pixels...)
+		switch {
+		case err != nil:
+			return relief{}, false, err
+		case beside && !slices.Contains(ranges, 0):
+			sides = append(sides, ranges)
+		case !beside && !slices.Contains(ranges[1:len(ranges)-1], 0):
 			lines = append(lines, ranges)
 		}
 	}
-	if len(lines) < 2 {
+	if len(lines) < 2 || len(sides) == 0 {
 		return relief{}, false, nil
 	}
-	return reliefOf(lines, float64(target.Box[axis+2]-target.Box[axis])/a.Driver.Focal(target.Frame)), true, nil
+	return reliefOf(lines, sides, float64(target.Box[axis+2]-target.Box[axis])/a.Driver.Focal(target.Frame)), true, nil
 }
 
-// reliefOf takes the ranges at the stations of each line, and the angle that the control spans.
-func reliefOf(lines [][]float64, radians float64) (r relief) {
-	var rises []float64
-	count, last, weights := float64(len(lines)), len(stations)-1, 1e-12
-	slope := func(ranges []float64, from int) float64 {
-		return (ranges[last-from] - ranges[from]) / (2 * stations[last-from])
-	}
-	for _, ranges := range lines {
-		plate := slope(ranges, 1)
-		var moment, spread float64
-		for i := 2; i <= last-2; i++ {
-			moment, spread = moment+(plate*stations[i]-ranges[i])*stations[i], spread+stations[i]*stations[i]
+func middleOf[T any](atStations []T) []T { return atStations[2 : len(atStations)-2] }
+
+// slopeOf is the median of the slopes between the middle stations, so that one of them may have missed its surface.
+func slopeOf(ranges []float64) float64 {
+	var slopes []float64
+	along := middleOf(stations)
+	for i := range along {
+		for j := range i {
+			slopes = append(slopes, (ranges[i]-ranges[j])/(along[i]-along[j]))
 		}
-		rises = append(rises, moment/spread)
+	}
+	slices.Sort(slopes)
+	return (slopes[len(slopes)/2-1] + slopes[len(slopes)/2]) / 2
+}
+
+// reliefOf takes the ranges at all stations of each line, those at the middle ones of each side, and the angle that the control spans.
+func reliefOf(lines, sides [][]float64, radians float64) (r relief) {
+	first, last := slopeOf(sides[0]), slopeOf(sides[len(sides)-1])
+	r.skew = first - last
+	var rises []float64
+	count, weights := float64(len(lines)), 1e-12
+	for _, ranges := range lines {
+		rise := (first+last)/2 - slopeOf(middleOf(ranges))
 		spike, lean := spikeOf(ranges, radians)
-		r.rise, r.skew = r.rise+moment/spread/count, r.skew+(plate-slope(ranges, 0))/count
+		rises, r.rise = append(rises, rise), r.rise+rise/count
 		r.spike, r.lean, weights = r.spike+spike/count, r.lean+lean*spike, weights+spike
 	}
 	for _, rise := range rises {

@@ -7,11 +7,14 @@ import (
 )
 
 // probe casts the stations' rays at a wall that is seen from above at a slant, with a shape on it.
-// The shape gives the height at so many metres below the middle. It returns the lines, and the angle that the length spans.
-func probe(dice *rand.Rand, length float64, shape func(below float64) float64) (lines [][]float64, radians float64) {
+// The shape gives the height at so many metres below the middle. It returns the lines, those beside it, and the angle that the length spans.
+func probe(dice *rand.Rand, length float64, shape func(below float64) float64) (lines, sides [][]float64, radians float64) {
 	distance, slant := 0.3+0.25*dice.Float64(), 0.5*dice.Float64()
 	radians = length * math.Cos(slant) / distance
-	for range 3 {
+	for line := range 5 {
+		if line == 3 {
+			shape = func(float64) float64 { return 0 }
+		}
 		var ranges []float64
 		for _, along := range stations {
 			angle := slant + along*radians
@@ -23,15 +26,16 @@ func probe(dice *rand.Rand, length float64, shape func(below float64) float64) (
 		}
 		lines = append(lines, ranges)
 	}
-	return lines, radians
+	return lines[:3], [][]float64{middleOf(lines[3]), middleOf(lines[4])}, radians
 }
 
 func TestReliefFindsTheRaisedHalfAndTheLeversLeanFromAnySlant(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 2))
 	for i := range 200 {
 		sign, length := float64(2*(i%2)-1), 0.04+0.03*dice.Float64()
+		off := 0.3 * length * (dice.Float64() - 0.5) // The box is not quite on it.
 		rocker := reliefOf(probe(dice, length, func(below float64) float64 {
-			if math.Abs(below) > length/2 {
+			if math.Abs(below-off) > length/2 {
 				return 0
 			}
 			return 0.004 + sign*0.1*below
