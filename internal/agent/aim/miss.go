@@ -62,6 +62,9 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 		if moved, err := a.shift(ctx, s, a.offsetIn(frame).Sub(miss), image.Point{}); moved || err != nil {
 			return fmt.Sprintf("the fingertip was seen %v pixels off, so the aim is corrected", miss), err
 		}
+		if !box.Contains(*s.Tip) {
+			return "", nil // The other end would be missed too.
+		}
 	}
 	axis, sign := axisOf(s.Action.Direction)
 	twoEnded := s.Action.Direction != "" && s.Kind.TwoEnded()

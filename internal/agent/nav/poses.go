@@ -30,7 +30,9 @@ func newPoses() poses {
 func (p *poses) follow(action core.Action, outcome core.Outcome) {
 	finished := outcome.Status == core.Finished
 	marked, known := p.marks[action.Pose]
-	p.tooFar = outcome.Reach == "unreachable" || outcome.Status == core.Unreachable
+	if action.Verb != core.Mark {
+		p.tooFar = outcome.Reach == "unreachable" || outcome.Status == core.Unreachable
+	}
 	if action.Verb.ChangesView() {
 		p.lastMove = action
 	}
