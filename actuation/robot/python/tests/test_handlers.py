@@ -45,8 +45,24 @@ def test_the_lower_limit_holds(asked, given):
     assert command_of(Message(do="turn", spin=asked * 225), Finger(), 0).spin == pytest.approx(given * 225)
 
 
+class Navigator(Finger):
+    def places(self):
+        return ("Hall",)
+
+    def go_to(self, command, job):
+        raise AssertionError("nothing may move")
+
+
+def test_a_place_is_known_whatever_its_case_and_any_other_is_refused():
+    assert abilities(Navigator(), 800).actions[-2:] == ("go_to", "has_place")
+    assert command_of(Message(do="go_to", place="hall"), Navigator(), 0).place == "Hall"
+    for action in ("go_to", "has_place"):
+        with pytest.raises(kit.UnreachableError, match="no place 'attic'; there are Hall"):
+            command_of(Message(do=action, place="attic"), Navigator(), 0)
+
+
 def test_every_action_has_a_command():
-    kinds = {type(command_of(Message(do=action, dir="up"), Finger(), 0)) for action in ACTIONS}
+    kinds = {type(command_of(Message(do=action, dir="up", place="Hall"), Navigator(), 0)) for action in ACTIONS}
     assert len(kinds) == len(ACTIONS) - 1  # back_up and strafe share one.
 
 
