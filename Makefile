@@ -54,8 +54,8 @@ test lint race: export GOFLAGS += $(PLAIN:%='-gcflags=%/...=-N -l -dwarf=false')
 
 # PATIENT packages' tests never wait on the real clock, so they can have the time that the others leave idle.
 # RACED are the loop, the robot's link, the daemon and the camera. Racing all takes twice the CPU.
-PATIENT := internal/(memory|paneledit|show|pix|report|review|rollout)|perception/(nets|labels|lamps|looks|recognise|video)|scenarios/(eval|export|sim|standin|trials)|verify
-RACED := actuation(/robot|/wire)?|internal/(agent|agent/nav|api|av|daemon|record)|perception|perception/internal/rtsp
+PATIENT := core/pix|internal/(memory|serve/paneledit|serve/show|report|review)|perception/(nets|labels|lamps|looks|recognise|video)|scenarios/(eval|export|rollout|sim|standin|trials)|verify
+RACED := actuation(/robot|/wire)?|core/av|internal/(agent|agent/nav|serve/api|serve/daemon|record)|perception|perception/internal/rtsp
 # WAITING are the Python tests that mostly wait for the simulator, and so run beside the others.
 WAITING := $(PYTHON_KIT)/tests/test_bags.py $(PYTHON_KIT)/tests/test_client.py $(PYTHON_KIT)/tests/test_mcp.py
 GO_TEST := go test -vet=off -ldflags=-w -count=1 -p 1 -timeout 40m $(ARGS)
@@ -100,10 +100,10 @@ bench: build
 	go test ./internal/agent -run '^$$' -bench Step -benchtime 10x
 	go test ./internal/memory -run '^$$' -bench . -benchtime 40x
 	go test ./perception/labels -run '^$$' -bench . -benchtime 1x
-	go run ./internal/bench
-	go run ./internal/bench -eval bin/tci
+	go run ./scenarios/bench
+	go run ./scenarios/bench -eval bin/tci
 	go run ./scenarios/handheld/make -speed -tci bin/tci bin/video-bench
-	go run -tags matprofile ./internal/bench -soak $(SOAK)
+	go run -tags matprofile ./scenarios/bench -soak $(SOAK)
 
 ## ros: the ROS 2 kit on the physics robot, in the rooms of SEEDS, and the speed of its video bridge.
 .PHONY: ros
@@ -114,7 +114,7 @@ ros:
 ## soak: run tci serve for SOAK while its camera, broker and model server are killed. It needs the label reader, and ARGS may name the model.
 soak: build
 	@scripts/setup test
-	go run ./internal/soak -length $(SOAK) $(ARGS)
+	go run ./scenarios/soak -length $(SOAK) $(ARGS)
 
 ## fuzz: run each fuzz target for FUZZTIME.
 FUZZTIME ?= 20s

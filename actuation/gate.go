@@ -76,9 +76,9 @@ func (g *Gate) Arm(ctx context.Context) error {
 // Abilities returns what the robot declared.
 func (g *Gate) Abilities() core.Abilities { return g.robot }
 
-// Expect announces a phase of the loop that takes at most d. If the next one
+// FeedWatchdog announces a phase of the loop that takes at most d. If the next one
 // is not announced by then, the heartbeat ends and the robot stops.
-func (g *Gate) Expect(d time.Duration) { g.link.expect(d) }
+func (g *Gate) FeedWatchdog(d time.Duration) { g.link.expect(d) }
 
 // Do sends one command and waits for its end. The gate's own objections are
 // core.RefusedErrors. After any other error, the robot must be stopped.
@@ -114,7 +114,7 @@ func (g *Gate) Do(ctx context.Context, c core.Command) (core.Outcome, error) {
 	if c.Verb == core.GoTo {
 		timeout *= journeyMotions
 	}
-	g.Expect(2 * timeout)
+	g.FeedWatchdog(2 * timeout)
 	outcome, accepted, err := g.link.deliver(ctx, message, timeout)
 	g.follow(c, outcome)
 	seconds := g.options.Clock.Now().Sub(now).Seconds()

@@ -99,7 +99,7 @@ func TestACommandRunsAtMostOnceAndNeverLate(t *testing.T) {
 
 func TestHeartbeatsGoOnWhileAModelThinks(t *testing.T) {
 	r := armed(t)
-	r.Expect(10 * time.Minute)
+	r.FeedWatchdog(10 * time.Minute)
 	r.clock.Advance(9 * time.Minute)
 	if outcome, err := r.Do(t.Context(), fresh(t, r.clock, press)); outcome.Status != core.Finished {
 		t.Errorf("%+v, %v", outcome, err)
@@ -112,7 +112,7 @@ func TestTheRobotHaltsWhenTheLoopOverrunsADeadline(t *testing.T) {
 	ctx, abandon := context.WithCancel(t.Context())
 	r.clock.Every(100*time.Millisecond, abandon)
 	_, _ = r.Do(ctx, fresh(t, r.clock, press))
-	r.Expect(time.Second)
+	r.FeedWatchdog(time.Second)
 	r.clock.Advance(1500 * time.Millisecond)
 	if _, halts := r.finger.seen(); halts != 0 {
 		t.Fatal("it halted too soon")
@@ -121,7 +121,7 @@ func TestTheRobotHaltsWhenTheLoopOverrunsADeadline(t *testing.T) {
 	if _, halts := r.finger.seen(); halts != 1 {
 		t.Fatal("it did not halt within a second of the deadline")
 	}
-	r.Expect(time.Hour)
+	r.FeedWatchdog(time.Hour)
 	if _, err := r.Do(t.Context(), fresh(t, r.clock, press)); err == nil || !strings.Contains(err.Error(), "overran") {
 		t.Errorf("nothing may resume by itself: %v", err)
 	}

@@ -118,7 +118,7 @@ func armed(t *testing.T, changes ...func(*actuation.Options)) *rig {
 	if err := r.Arm(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	r.Expect(time.Hour)
+	r.FeedWatchdog(time.Hour)
 	return r
 }
 

@@ -13,8 +13,9 @@ import (
 
 	"tci/actuation"
 	"tci/core"
-	"tci/internal/secret"
-	"tci/internal/yamlfile"
+	"tci/core/secret"
+	"tci/core/yamlfile"
+	"tci/planner/lmm"
 )
 
 const version = 1
@@ -161,9 +162,7 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 	}
 	models, _ := c.models()
 	for _, model := range models {
-		if folder, ok := strings.CutPrefix(model.Name, "manual:"); ok {
-			model.Name = "manual:" + resolved(folder)
-		}
+		model.Name = lmm.WithFolder(model.Name, resolved)
 	}
 }
 

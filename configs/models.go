@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 	"tci/planner/lmm"
 )

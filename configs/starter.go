@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 //go:embed serial-local.yaml

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/secret"
-	"tci/internal/yamlfile"
+	"tci/core/secret"
+	"tci/core/yamlfile"
 )
 
 var (

@@ -15,6 +15,9 @@ type Frame struct {
 	Image    *image.RGBA
 }
 
+// Bounds is the box of the whole picture.
+func (f Frame) Bounds() Box { return BoxOf(f.Image.Rect) }
+
 // Point is x, y in pixels of the upright image.
 type Point [2]int
 
@@ -35,6 +38,15 @@ func (b Box) Contains(p Point) bool { return image.Pt(p[0], p[1]).In(b.Rect()) }
 
 // Area is the box's size in pixels.
 func (b Box) Area() int { return b.Rect().Dx() * b.Rect().Dy() }
+
+// LongSide is the greater of the box's width and height.
+func (b Box) LongSide() int { return max(b.Rect().Dx(), b.Rect().Dy()) }
+
+// ShortSide is the lesser of the box's width and height.
+func (b Box) ShortSide() int { return min(b.Rect().Dx(), b.Rect().Dy()) }
+
+// Overlaps reports whether two boxes share a pixel.
+func (b Box) Overlaps(other Box) bool { return b.Rect().Overlaps(other.Rect()) }
 
 // Inside returns the share of the box that lies in another, from 0 to 1.
 func (b Box) Inside(other Box) float64 {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/perception/internal/plane"
 )
 

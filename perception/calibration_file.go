@@ -13,8 +13,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"tci/internal/textfile"
-	"tci/internal/yamlfile"
+	"tci/core/textfile"
+	"tci/core/yamlfile"
 )
 
 // fields is a mapping of another program's file, whose keys are known only by their letters.

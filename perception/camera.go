@@ -11,8 +11,8 @@ import (
 	"go.uber.org/zap"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/secret"
+	"tci/core/av"
+	"tci/core/secret"
 )
 
 const (
@@ -61,7 +61,7 @@ type Camera struct {
 	news     chan struct{} // Closed, and replaced, when there is any.
 	problem  error         // Why the last connection ended.
 	hopeless bool          // The very first connection failed.
-	feed     *feed         // Nil unless an Eye watches.
+	feed     *feed         // Nil unless an FrameMonitor watches.
 	codec    string
 	deaf     error // Why its sound cannot be used.
 	// prompt is when a move last showed at once on this connection, or zero.

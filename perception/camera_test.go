@@ -85,9 +85,9 @@ func awaitError(t *testing.T, camera *Camera, want string) (err error) {
 	return err
 }
 
-// diary is what an Eye on a camera reports.
+// diary is what an FrameMonitor on a camera reports.
 type diary struct {
-	*Eye
+	*FrameMonitor
 	t      *testing.T
 	mu     sync.Mutex
 	events []Event
@@ -95,7 +95,7 @@ type diary struct {
 
 func watching(t *testing.T, camera *Camera) *diary {
 	d := &diary{t: t}
-	d.Eye = NewEye(camera, EyeOptions{Clock: core.WallClock{}, Report: func(e Event) {
+	d.FrameMonitor = NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(e Event) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.events = append(d.events, e)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/perception/internal/beep"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )
@@ -36,7 +36,7 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 		"it was moving before already": {during(0, 4), unmeasured},
 	} {
 		clock := &stepped{}
-		eye := NewEye(nil, EyeOptions{Clock: clock, Report: func(Event) {}})
+		eye := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(Event) {}})
 		eye.camera = &Camera{options: CameraOptions{Clock: clock}} // The test gives the frames, in place of a feed.
 		var stopped func(bool)
 		for i := range 5 * fps {
@@ -63,7 +63,7 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 func TestAStalledVideoEndsTheContextOfAMotion(t *testing.T) {
 	t.Parallel()
 	camera := &Camera{options: CameraOptions{Clock: core.WallClock{}}, news: make(chan struct{})}
-	eye := NewEye(camera, EyeOptions{Clock: core.WallClock{}, Report: func(Event) {}})
+	eye := NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(Event) {}})
 	defer camera.disconnected(nil)
 	defer eye.Close()
 	camera.show(testkit.Must(av.PictureOf(image.NewRGBA(image.Rectangle{Max: small}))), time.Now())

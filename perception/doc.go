@@ -3,7 +3,7 @@
 //
 // A Camera keeps only its newest picture, stamped with its capture time rather
 // than its arrival, and converts its colour only when asked. A File plays a
-// recording. An Eye watches either: it follows regions, turns what happens into
+// recording. An FrameMonitor watches either: it follows regions, turns what happens into
 // events, and holds frames back while the video is stalled, late or frozen. A
 // Target carries a box from an old frame to the newest, and a Lens makes it a ray.
 package perception

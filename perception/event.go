@@ -29,7 +29,7 @@ const (
 	At EventKind = "at"
 )
 
-// Events of the video itself. From any of the first three until Resumed, an Eye gives no frames.
+// Events of the video itself. From any of the first three until Resumed, an FrameMonitor gives no frames.
 const (
 	Stalled EventKind = "stalled"
 	Late    EventKind = "late"

@@ -7,7 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // exifOf returns the EXIF block of a JPEG, PNG or WebP file, or nil. OpenCV reads only some of them.

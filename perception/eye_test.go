@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )
@@ -28,7 +28,7 @@ type take struct {
 
 // events films for some seconds with automatic exposure, and lists what was seen of the room and a box.
 func events(seconds float64, picture *image.RGBA, box image.Rectangle, direct func(t float64, take *take)) (seen []Event) {
-	eye := NewEye(nil, EyeOptions{Report: func(e Event) { seen = append(seen, e) }})
+	eye := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen = append(seen, e) }})
 	defer eye.Close()
 	exposure, wanted := 1.0, 0.0
 	for i := range int(seconds * footage.FPS) {
@@ -199,7 +199,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 	} {
 		var seen []Event
 		clock := &stepped{}
-		eye := NewEye(nil, EyeOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
+		eye := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
 		var stopped func(bool)
 		for i := range 4 * footage.FPS {
 			pose := footage.Pose{X: 600 + 150*c.travel(float64(i)/footage.FPS), Y: 360, Zoom: 1}
@@ -222,7 +222,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 func TestTheHistoryIsBoundedAndGivesTheSharpestAndTheFramesRoundAnAction(t *testing.T) {
 	t.Parallel()
 	picture, _ := footage.Keypad(true)
-	eye := NewEye(nil, EyeOptions{Report: func(Event) {}})
+	eye := NewFrameMonitor(nil, EyeOptions{Report: func(Event) {}})
 	defer eye.Close()
 	for i := range 40 {
 		frame := frameAt(i, footage.Film(picture, small, footage.Shot{Pose: straight, Smear: image.Pt(map[bool]int{false: 7}[i == 10 || i == 35], 0)}))

@@ -11,8 +11,8 @@ type sound struct {
 	at      time.Time
 }
 
-// feed takes a camera's pictures and sound to an Eye on its own goroutine, so
-// that watching never makes a frame older. An Eye that falls behind skips.
+// feed takes a camera's pictures and sound to an FrameMonitor on its own goroutine, so
+// that watching never makes a frame older. An FrameMonitor that falls behind skips.
 type feed struct {
 	shots   chan shot
 	sounds  chan sound
@@ -20,7 +20,7 @@ type feed struct {
 	running sync.WaitGroup
 }
 
-func startFeed(e *Eye) *feed {
+func startFeed(e *FrameMonitor) *feed {
 	f := &feed{shots: make(chan shot, 3), sounds: make(chan sound, 128), quit: make(chan struct{})}
 	f.running.Go(func() {
 		ticker := time.NewTicker(100 * time.Millisecond)

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 )
 
 // File plays a video at its own speed from the first call of Next, or shows a

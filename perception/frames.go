@@ -22,16 +22,16 @@ type onDemand interface {
 
 // Next is the source's, but waits while the video is stalled, late or frozen,
 // and fails if that lasts.
-func (e *Eye) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+func (e *FrameMonitor) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	return e.trusted(ctx, after, 0)
 }
 
 // Sharpest is Next with the pick of a moment's frames.
-func (e *Eye) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
+func (e *FrameMonitor) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
 	return e.trusted(ctx, after, 130*time.Millisecond)
 }
 
-func (e *Eye) trusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+func (e *FrameMonitor) trusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
 	const retry = 100 * time.Millisecond
 	clock := e.options.Clock
 	deadline := clock.Now().Add(e.options.Patience)
@@ -57,7 +57,7 @@ func (e *Eye) trusted(ctx context.Context, after time.Time, spread time.Duration
 	}
 }
 
-func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+func (e *FrameMonitor) pick(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
 	if e.camera == nil {
 		frame, err := e.source.Next(ctx, after)
 		if err == nil {
@@ -85,7 +85,7 @@ func (e *Eye) pick(ctx context.Context, after time.Time, spread time.Duration) (
 }
 
 // takeIn sees a frame that was asked for, and hears what came with it.
-func (e *Eye) takeIn(frame core.Frame) error {
+func (e *FrameMonitor) takeIn(frame core.Frame) error {
 	if source, ok := e.source.(onDemand); ok {
 		source.Listen(func(samples []float32, at time.Time) { e.hear(sound{samples, at}) })
 		if frame.Image == nil {
@@ -95,14 +95,14 @@ func (e *Eye) takeIn(frame core.Frame) error {
 	return e.seeFrame(frame)
 }
 
-func (e *Eye) undecided() bool {
+func (e *FrameMonitor) undecided() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return !e.freeze.ended.IsZero()
 }
 
 // Glance returns the frame that comes after some time. A source that draws its frames on demand may repeat a picture that has not changed.
-func (e *Eye) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+func (e *FrameMonitor) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
 	if source, ok := e.source.(onDemand); ok {
 		frame, err := source.Glance(ctx, d)
 		if err != nil {
@@ -117,7 +117,7 @@ func (e *Eye) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
 }
 
 // Idle lets some time pass, watching.
-func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
+func (e *FrameMonitor) Idle(ctx context.Context, d time.Duration) error {
 	if e.camera != nil {
 		return e.options.Clock.Sleep(ctx, d)
 	}
@@ -133,7 +133,7 @@ func (e *Eye) Idle(ctx context.Context, d time.Duration) error {
 }
 
 // Acting says that an action on the control in a box is about to begin.
-func (e *Eye) Acting(control core.Box) {
+func (e *FrameMonitor) Acting(control core.Box) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.history.pin()
@@ -141,7 +141,7 @@ func (e *Eye) Acting(control core.Box) {
 }
 
 // Acted says that the action has ended. A source that makes its frames on demand is asked for one, in which the finger may still be out.
-func (e *Eye) Acted(ctx context.Context) error {
+func (e *FrameMonitor) Acted(ctx context.Context) error {
 	if e.camera != nil {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (e *Eye) Acted(ctx context.Context) error {
 }
 
 // Fingertip returns where the finger touched in the latest action, if the frames since then show that. It ends the watch for it.
-func (e *Eye) Fingertip() (core.Point, bool) {
+func (e *FrameMonitor) Fingertip() (core.Point, bool) {
 	e.mu.Lock()
 	s := e.stroke
 	e.stroke = nil
@@ -160,7 +160,7 @@ func (e *Eye) Fingertip() (core.Point, bool) {
 
 // Around returns the last frame before the latest action, and the earliest one
 // in the history from after it ended. Without both, it returns empty frames.
-func (e *Eye) Around(ended time.Time) (before, after core.Frame, err error) {
+func (e *FrameMonitor) Around(ended time.Time) (before, after core.Frame, err error) {
 	e.mu.Lock()
 	first, second := e.history.pinned.clone(), e.history.firstAfter(ended.Add(e.lag.delay)).clone()
 	first.captured, second.captured = first.captured.Add(-e.lag.delay), second.captured.Add(-e.lag.delay)

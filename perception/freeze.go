@@ -6,7 +6,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // freezeMeter tells a frozen picture from a still one, which only a move of

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 )
 

@@ -9,7 +9,7 @@ import (
 	"gocv.io/x/gocv"
 	"gonum.org/v1/gonum/stat"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

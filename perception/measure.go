@@ -6,7 +6,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/internal/change"
 	"tci/perception/internal/plane"
 )

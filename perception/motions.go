@@ -11,7 +11,7 @@ import (
 // Moving says that the camera is about to be moved, so the picture should
 // change. Surely is false if the move may turn out to be none. Call stopped
 // when it is over, saying whether it was made.
-func (e *Eye) Moving(surely bool) (stopped func(made bool)) {
+func (e *FrameMonitor) Moving(surely bool) (stopped func(made bool)) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	now := e.options.Clock.Now()
@@ -30,14 +30,14 @@ func (e *Eye) Moving(surely bool) (stopped func(made bool)) {
 
 // Delay is how late the camera's last move showed, beyond what its timestamps and camera.latency tell.
 // The times of all frames and events allow for it.
-func (e *Eye) Delay() time.Duration {
+func (e *FrameMonitor) Delay() time.Duration {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.lag.delay
 }
 
 // timeMove gives the delay meter a frame. The caller holds the lock.
-func (e *Eye) timeMove(now time.Time, shifted bool) {
+func (e *FrameMonitor) timeMove(now time.Time, shifted bool) {
 	before := e.lag.delay
 	if !e.lag.see(now, shifted, e.freeze.frozen) {
 		return
@@ -60,7 +60,7 @@ var probes = []struct{ mark, out, back core.Action }{
 // MeasureDelay moves the camera a little, and back, if no move has shown its delay yet. Otherwise a run whose
 // first motion is a press could act on old frames. Move must send one action, and call Moving round it.
 // A robot that cannot make such a move goes on unmeasured, and so does one whose view is too bare to tell.
-func (e *Eye) MeasureDelay(ctx context.Context, robot core.Abilities, move func(core.Action) (core.Outcome, error)) error {
+func (e *FrameMonitor) MeasureDelay(ctx context.Context, robot core.Abilities, move func(core.Action) (core.Outcome, error)) error {
 	if e.camera == nil || e.probed || e.camera.knownPrompt() {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (e *Eye) MeasureDelay(ctx context.Context, robot core.Abilities, move func(
 }
 
 // awaitRest waits until no earlier move can still show, and reports whether one of them gave the delay.
-func (e *Eye) awaitRest(ctx context.Context) (measured bool, err error) {
+func (e *FrameMonitor) awaitRest(ctx context.Context) (measured bool, err error) {
 	if _, err := e.Next(ctx, e.options.Clock.Now()); err != nil {
 		return false, err
 	}
@@ -109,7 +109,7 @@ func (e *Eye) awaitRest(ctx context.Context) (measured bool, err error) {
 }
 
 // Guard returns a context for one motion. It ends if a fault of the video lasts, and the robot must then be stopped.
-func (e *Eye) Guard(ctx context.Context) (guarded context.Context, release func()) {
+func (e *FrameMonitor) Guard(ctx context.Context) (guarded context.Context, release func()) {
 	if e.camera == nil {
 		return ctx, func() {}
 	}

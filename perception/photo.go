@@ -18,8 +18,8 @@ import (
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
 
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"tci/internal/av"
-	"tci/internal/secret"
+	"tci/core/av"
+	"tci/core/secret"
 	"tci/perception/internal/rtsp"
 )
 

@@ -7,8 +7,8 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

@@ -30,7 +30,7 @@ func (c *Camera) noteCodecs(video string, deaf error) {
 	c.codec, c.deaf = video, deaf
 }
 
-// Survey waits for a first frame, and then watches for the length. No Eye may watch meanwhile.
+// Survey waits for a first frame, and then watches for the length. No FrameMonitor may watch meanwhile.
 func (c *Camera) Survey(ctx context.Context, length time.Duration) (s Survey, err error) {
 	clock := c.options.Clock
 	if _, err = c.Next(ctx, clock.Now()); err != nil {

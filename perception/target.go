@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

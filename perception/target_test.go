@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )
@@ -134,7 +134,7 @@ func TestNoSizeOfFrameOrBoxIsFatal(t *testing.T) {
 		corner := image.Pt(random.IntN(first.Rect.Dx()), random.IntN(first.Rect.Dy()))
 		box := image.Rectangle{Min: corner, Max: corner.Add(size())}
 		placed := false
-		eye := NewEye(nil, EyeOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
+		eye := NewFrameMonitor(nil, EyeOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
 		must(eye.Track("x", frameAt(0, first), core.BoxOf(box)))
 		for i, next := range []*image.RGBA{first, pix.Resize(picture, size()), pix.Turn(first, 2)} {
 			must(eye.seeFrame(frameAt(i, next)))

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 )
 
 // Watch says what to report of a source, from beginning to end.
@@ -33,7 +33,7 @@ type Region struct {
 	Box  core.Box
 }
 
-func (w Watch) begin(eye *Eye, first *sight) error {
+func (w Watch) begin(eye *FrameMonitor, first *sight) error {
 	for _, region := range w.Regions {
 		if err := eye.track(region.Name, first, region.Box); err != nil {
 			return fmt.Errorf("%s: %w", region.Name, err)
@@ -53,7 +53,7 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 	if err != nil {
 		return err
 	}
-	eye := NewEye(camera, EyeOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
+	eye := NewFrameMonitor(camera, EyeOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
 		w.Report(max(event.Time.Sub(start), w.From), event)
 	}})
 	defer eye.Close()
@@ -72,7 +72,7 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 // order of time. Rotate is as for OpenFile.
 func (w Watch) File(ctx context.Context, path string, rotate int) error {
 	r := &replay{Watch: w, start: time.Unix(0, 0)}
-	r.eye = NewEye(nil, EyeOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
+	r.eye = NewFrameMonitor(nil, EyeOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
 	err := r.play(ctx, path, rotate/90)
 	r.eye.Close()
 	r.flush(r.reached + time.Hour)
@@ -90,7 +90,7 @@ func (w Watch) File(ctx context.Context, path string, rotate int) error {
 // replay is a file being watched.
 type replay struct {
 	Watch
-	eye     *Eye
+	eye     *FrameMonitor
 	start   time.Time
 	reached time.Duration
 	begun   bool

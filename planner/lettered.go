@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // letters leave out those that look like a digit or name a floor.

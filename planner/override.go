@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tci/internal/textfile"
+	"tci/core/textfile"
 )
 
 // maxPromptBytes is about half of a small model's context.

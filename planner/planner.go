@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // labelPatience is ample for the label reader on a small board.
@@ -123,7 +123,7 @@ func (p *Planner) readsOnBoard(check core.Check) bool {
 }
 
 // Patience is the longest that one call of the planner can take.
-func (p *Planner) Patience() time.Duration {
+func (p *Planner) Timeout() time.Duration {
 	var longest time.Duration
 	for _, source := range []*Source{p.Reading, p.Pointing, p.Planning} {
 		if source != nil {

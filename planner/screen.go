@@ -135,7 +135,7 @@ func (g Grid) perMille(point []float64) []float64 {
 
 // Screen asks for the next action on a phone. Its last exhibit is the screen now.
 type Screen struct {
-	Sitting
+	Prompt
 	Goal    string
 	Earlier []Touch
 	Grid    Grid

@@ -12,7 +12,7 @@ import (
 // SecondOpinion returns a source that asks the second only when the first is
 // unsure, which includes giving its answer a chance below sure. The second's
 // answer then holds, even if it is "cannot tell". If it gives none, the first's does.
-func (t *Team) SecondOpinion(first, second *Source, sure float64) *Source {
+func (t *Failover) SecondOpinion(first, second *Source, sure float64) *Source {
 	return joined(first.Name, first.Patience+second.Patience, func(ctx context.Context, question Question) (Answer, error) {
 		answer, err := first.Answer(ctx, question)
 		answer.By = cmp.Or(answer.By, first.Name)

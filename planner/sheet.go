@@ -3,7 +3,7 @@ package planner
 import (
 	"image"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/planner/lmm"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 const taskVersion = 1

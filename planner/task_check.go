@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 const defaultWithin = 5 * time.Second

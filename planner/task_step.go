@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 // WrittenStep is a step as it is written: one verb's key, and its details.

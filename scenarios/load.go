@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 )
 

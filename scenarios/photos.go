@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"tci/internal/textfile"
+	"tci/core/textfile"
 )
 
 // screenVariable holds the number of the photo that is shown.

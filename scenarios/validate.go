@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 const maxCanvas = 4096

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 const minAfter = 10 * time.Millisecond

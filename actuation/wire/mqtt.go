@@ -15,7 +15,7 @@ import (
 	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"tci/core"
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 const mqttTimeout = 5 * time.Second

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"tci/internal/textfile"
+	"tci/core/textfile"
 )
 
 // tlsConfig trusts the system's authorities, unless the options name one.

@@ -10,7 +10,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -29,7 +29,7 @@ type answerers struct {
 	config  configs.Config
 	printer *progress.Printer
 	prompts planner.Prompts
-	team    planner.Team
+	team    planner.Failover
 	members map[configs.Model]*member
 	// lines has, for each kind of question, its model and those that can stand in.
 	lines [][]*member
@@ -65,7 +65,7 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 
 // newSimAnswerers also takes stand-ins. They are only named in the cast, since they need a world.
 func newSimAnswerers(c configs.Config, printer *progress.Printer) (_ *answerers, err error) {
-	a := &answerers{config: c, printer: printer, team: planner.Team{Now: time.Now, Say: printer.Say}, members: map[configs.Model]*member{}}
+	a := &answerers{config: c, printer: printer, team: planner.Failover{Now: time.Now, Say: printer.Say}, members: map[configs.Model]*member{}}
 	if a.prompts, err = planner.LoadPrompts(c.Prompts); err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/internal/testkit"
 	"tci/planner/lmm"

@@ -7,7 +7,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/perception"
 )
 

@@ -12,13 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"tci/configs"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/session"
 	"tci/planner/lmm"
 	"tci/scenarios"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"
@@ -94,7 +94,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	defer parts.close()
 	camera := world.Witness()
 	solver := standin.NewSolver(scenario, d.world.Success)
-	recorder := hindsight.Watch(d.record, hindsight.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
+	recorder := groundtruth.Watch(d.record, groundtruth.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
 	d.listener = recorder
 	standIn := standin.New(solver, camera, d.clock, d.world.Seed)
 	if parts.cast.StandIns(&parts.Planner, standIn); parts.cast.Plan.StandIn != "" {

@@ -13,8 +13,8 @@ import (
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
+	"tci/core/progress"
 	"tci/internal/doctor"
-	"tci/internal/progress"
 	"tci/perception"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"tci/configs"
+	"tci/core/progress"
 	"tci/internal/doctor"
-	"tci/internal/progress"
 	"tci/planner"
 	"tci/planner/lmm"
 )

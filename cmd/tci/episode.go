@@ -13,9 +13,9 @@ import (
 
 	"tci/configs"
 	"tci/core"
+	"tci/core/progress"
 	"tci/internal/handeye"
 	"tci/internal/memory"
-	"tci/internal/progress"
 	"tci/internal/record"
 	"tci/internal/session"
 	"tci/planner"

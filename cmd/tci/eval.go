@@ -15,8 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/ledger"
+	"tci/core/av"
+	"tci/core/ledger"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/perception"
 	"tci/planner"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 )
 

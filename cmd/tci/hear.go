@@ -7,7 +7,7 @@ import (
 	"fmt"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/internal/record"
 	"tci/perception"
 	"tci/planner"

@@ -12,7 +12,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/scenarios"
 )
 

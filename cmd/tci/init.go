@@ -14,8 +14,8 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/progress"
-	"tci/internal/secret"
+	"tci/core/progress"
+	"tci/core/secret"
 	"tci/planner/lmm"
 )
 

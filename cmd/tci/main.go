@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 )
 
 // The exit statuses.

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tci/configs"
-	"tci/internal/mcpserver"
+	"tci/internal/serve/mcpserver"
 )
 
 func (a *app) mcpCommand() *cobra.Command {

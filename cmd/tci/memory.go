@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
+	"tci/core/progress"
 	"tci/internal/memory"
-	"tci/internal/progress"
 )
 
 // memoryFlags say which panels a run uses. They override the config.

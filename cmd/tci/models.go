@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/perception/nets"
 	"tci/planner/lmm"
 	"tci/scenarios/standin"
@@ -146,10 +146,9 @@ func openModel(options lmm.Options, printer *progress.Printer) (*lmm.Model, erro
 	if err != nil {
 		return nil, err
 	}
-	ask := model.Ask
-	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		defer printer.Busy(fmt.Sprintf("%s (%s)", model.Name, request.Kind))()
 		return ask(ctx, request)
-	}
+	})
 	return model, nil
 }

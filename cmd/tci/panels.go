@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
+	"tci/core/progress"
 	"tci/internal/memory"
-	"tci/internal/progress"
 	"tci/planner/panel"
 )
 

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"tci/core"
+	"tci/core/pix"
 	"tci/internal/agent/nav"
-	"tci/internal/pix"
 	"tci/internal/session"
 )
 

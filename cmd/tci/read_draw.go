@@ -14,9 +14,9 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/ledger"
-	"tci/internal/pix"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/pix"
+	"tci/core/progress"
 	"tci/planner"
 	"tci/planner/panel"
 )

@@ -11,9 +11,9 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/record"
 	"tci/internal/replay"
+	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 	"tci/scenarios/export"
 	"tci/scenarios/trials"

@@ -12,7 +12,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/internal/replay"
 	"tci/planner"
 	"tci/planner/lmm"

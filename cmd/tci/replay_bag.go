@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"tci/internal/av"
+	"tci/core/av"
 )
 
 // bagTool is the Python kit's command for bags.

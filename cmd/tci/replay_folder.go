@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 	"tci/internal/replay"
 	"tci/planner"
 	"tci/planner/lmm"

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/review"

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 	"tci/internal/report"
 )
 

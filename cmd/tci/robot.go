@@ -13,8 +13,8 @@ import (
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
+	"tci/core/progress"
 	"tci/internal/conform"
-	"tci/internal/progress"
 )
 
 // robotFlags say where the robot is. They override the config.

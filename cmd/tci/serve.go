@@ -12,8 +12,8 @@ import (
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
-	"tci/internal/daemon"
-	"tci/internal/progress"
+	"tci/core/progress"
+	"tci/internal/serve/daemon"
 )
 
 type serveFlags struct {

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/net/netutil"
 
 	"tci/configs"
-	"tci/internal/api"
-	"tci/internal/daemon"
-	"tci/internal/paneledit"
+	"tci/internal/serve/api"
+	"tci/internal/serve/daemon"
+	"tci/internal/serve/paneledit"
 )
 
 const (

@@ -6,17 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
+	"tci/core/av"
 	"tci/internal/agent/nav"
-	"tci/internal/av"
-	"tci/internal/daemon"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
 	"tci/internal/session"
 	"tci/perception"
 	"tci/planner/lmm"
@@ -129,16 +128,14 @@ func (s *service) pursue(ctx context.Context, e *episode, job *daemon.Job) error
 		parts.Reading, parts.Pointing, parts.Planning, parts.models, parts.lines, parts.members = nil, nil, nil, nil, nil, nil
 	}
 	for _, model := range parts.models {
-		defer func(ask lmm.AskFunc) { model.Ask = ask }(model.Ask) // It is handed back unwatched.
-		if strings.HasPrefix(model.Name, "manual:") {
-			job.Offer(model)
+		if model.Manual {
+			defer job.Offer(model)()
 		}
-		ask := model.Ask
-		model.Ask = func(ctx context.Context, request lmm.Request) (reply string, err error) {
+		defer model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (reply string, err error) {
 			done := job.Calling(model.Name, request.Kind)
 			defer func() { done(err) }()
 			return ask(ctx, request)
-		}
+		})()
 	}
 	if err := e.remember(&parts); err != nil {
 		return err

@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	"tci/internal/agent/nav"
-	"tci/internal/daemon"
 	"tci/internal/handeye"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
+	"tci/internal/serve/show"
 	"tci/internal/session"
-	"tci/internal/show"
 )
 
 // show lets the person at the console lead the robot, and stores the goal that they show.

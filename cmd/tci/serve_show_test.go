@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/daemon"
-	"tci/internal/show"
+	"tci/internal/serve/daemon"
+	"tci/internal/serve/show"
 	"tci/internal/testkit"
 	"tci/internal/testkit/browser"
 	"tci/planner"

@@ -9,8 +9,8 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/memory"
+	"tci/internal/serve/daemon"
 	"tci/planner"
 	"tci/planner/panel"
 )

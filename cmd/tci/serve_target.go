@@ -2,8 +2,8 @@ package main
 
 import (
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
 )
 
 // sightings shows each target that the loop records.

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/memory"
-	"tci/internal/paneledit"
+	"tci/internal/serve/daemon"
+	"tci/internal/serve/paneledit"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/panel"

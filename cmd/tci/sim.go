@@ -15,8 +15,8 @@ import (
 	"tci/actuation/robot"
 	"tci/actuation/wire"
 	"tci/core"
-	"tci/internal/progress"
-	"tci/internal/secret"
+	"tci/core/progress"
+	"tci/core/secret"
 	"tci/scenarios"
 	"tci/scenarios/sim"
 )

@@ -12,8 +12,8 @@ import (
 
 	"tci/configs"
 	"tci/core"
+	"tci/core/progress"
 	"tci/internal/memory"
-	"tci/internal/progress"
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/panel"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 	"tci/planner/panel"
 )

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/pix"
-	"tci/internal/textfile"
+	"tci/core/pix"
+	"tci/core/textfile"
 	"tci/perception/recognise"
 	"tci/planner"
 	"tci/planner/panel"

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/drawn"
 	"tci/internal/testkit/footage"

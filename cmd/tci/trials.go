@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 	"tci/planner"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"

@@ -15,10 +15,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
-	"tci/internal/daemon"
+	"tci/core/progress"
+	"tci/core/yamlfile"
 	"tci/internal/handeye"
-	"tci/internal/progress"
-	"tci/internal/yamlfile"
+	"tci/internal/serve/daemon"
+	"tci/planner/lmm"
 	"tci/scenarios/campaign"
 )
 
@@ -113,9 +114,7 @@ func openCondition(file *campaign.File, i int, flags serveFlags) (*service, erro
 	flags.model, flags.url = condition.Model, condition.ModelURL
 	flags.read, flags.point, flags.plan = condition.ReadModel, condition.PointModel, condition.PlanModel
 	for _, name := range []*string{&flags.model, &flags.read, &flags.point, &flags.plan} {
-		if folder, ok := strings.CutPrefix(*name, "manual:"); ok {
-			*name = "manual:" + file.Path(folder)
-		}
+		*name = lmm.WithFolder(*name, file.Path)
 	}
 	c, err := flags.configure()
 	if err != nil {

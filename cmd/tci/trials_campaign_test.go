@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 	"tci/internal/testkit/browser"
 	"tci/scenarios/campaign"

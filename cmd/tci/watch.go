@@ -14,7 +14,7 @@ import (
 
 	"tci/configs"
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/perception"
 )
 

@@ -14,13 +14,13 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/core/pix"
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
 	"tci/internal/agent/policy"
 	"tci/internal/agent/sense"
 	"tci/internal/handeye"
 	"tci/internal/memory"
-	"tci/internal/pix"
 	"tci/internal/record"
 	"tci/planner"
 	"tci/verify"
@@ -61,7 +61,7 @@ type run struct {
 	goal      *sense.Watch
 	interlock interlock
 	history   []policy.Result
-	deeds     []memory.Deed
+	deeds     []memory.ActionRecord
 	steps     int
 	// arrivals counts the places that the robot has gone to.
 	arrivals int

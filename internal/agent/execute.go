@@ -120,7 +120,7 @@ func (r *run) askIfItWorked(ctx context.Context) (*judgement, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Robot.Expect(r.Planner.Patience())
+	r.Robot.FeedWatchdog(r.Planner.Timeout())
 	answer, err := r.Planner.Worked(ctx, shot.Frame, r.words)
 	end := unknown("asked whether it worked, the model said %q", answer)
 	switch answer {

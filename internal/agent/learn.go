@@ -12,8 +12,8 @@ import (
 )
 
 // remember adds an action to what the memory gets if the run is verified.
-func (r *run) remember(action core.Action) *memory.Deed {
-	r.deeds = append(r.deeds, memory.Deed{Step: r.steps, Action: action, Pose: r.driver.Viewpoint()})
+func (r *run) remember(action core.Action) *memory.ActionRecord {
+	r.deeds = append(r.deeds, memory.ActionRecord{Step: r.steps, Action: action, Pose: r.driver.Viewpoint()})
 	return &r.deeds[len(r.deeds)-1]
 }
 
@@ -36,7 +36,7 @@ func (r *run) rememberTouch(t *touch, after nav.Shot) {
 }
 
 // operations returns the deeds that are the interlock's touches, in the same order.
-func (r *run) operations() (deeds []*memory.Deed) {
+func (r *run) operations() (deeds []*memory.ActionRecord) {
 	for i := range r.deeds {
 		if r.deeds[i].Action.Verb.UI() {
 			deeds = append(deeds, &r.deeds[i])
@@ -72,11 +72,11 @@ func (r *run) learn() *panel.Learned {
 		decisive := i == len(deeds)-1 && slices.ContainsFunc(r.judged.findings, verify.Finding.ChangedByLastAction)
 		deeds[i].Doubted = deeds[i].Doubted || (t.idle() && !decisive)
 	}
-	lesson := memory.Lesson{Goal: r.words, Known: r.words, Deeds: r.deeds, Outcomes: r.goal.Seen()}
+	lesson := memory.Trace{Goal: r.words, Known: r.words, Actions: r.deeds, Outcomes: r.goal.Seen()}
 	if r.route != nil {
 		r.route.Amend(&lesson)
 	}
-	r.Robot.Expect(r.Planner.Patience())
+	r.Robot.FeedWatchdog(r.Planner.Timeout())
 	learned, err := r.Memory.Learn(lesson)
 	switch {
 	case err != nil:

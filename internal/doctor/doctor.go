@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/progress"
-	"tci/internal/secret"
+	"tci/core/progress"
+	"tci/core/secret"
 )
 
 // The statuses of a finding. A run can start with a warning, and not with a failure.

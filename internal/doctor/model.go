@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"tci/core"
@@ -45,7 +44,7 @@ func (d *Doctor) Model(ctx context.Context, c Candidate) (able Abilities) {
 	if e.broke(ctx, "server", err) {
 		return able
 	}
-	if strings.HasPrefix(c.Name, "manual:") {
+	if e.model.Manual {
 		d.add(Finding{Check: "server", Status: Skip, Detail: "a person answers, and is not tested"})
 		return Abilities{true, c.Points, c.Plans}
 	}

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 	"tci/internal/testkit"
 	"tci/planner"
 	"tci/planner/lmm"

@@ -7,7 +7,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // The picture is far from square and from 1000 wide, and each key far from its

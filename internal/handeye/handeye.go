@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // Version is the file's.

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/perception/recognise"
 )
 

@@ -11,11 +11,11 @@ import (
 	"tci/planner/panel"
 )
 
-// Lesson is a verified run.
-type Lesson struct {
+// Trace is a verified run.
+type Trace struct {
 	// Goal is in the user's words, and Known in those of a stored goal that means the same, or the same again.
 	Goal, Known string
-	Deeds       []Deed
+	Actions     []ActionRecord
 	// Outcomes are the goal's checks, all met.
 	Outcomes []Seen
 	// Followed is the stored route that the run set out on, if any. It is Strayed if a model had to take over.
@@ -23,8 +23,8 @@ type Lesson struct {
 	Strayed  bool
 }
 
-// Deed is one action that was carried out. Only those on a control have pictures.
-type Deed struct {
+// ActionRecord is one action that was carried out. Only those on a control have pictures.
+type ActionRecord struct {
 	// Step is its number in the run.
 	Step   int
 	Action core.Action
@@ -59,10 +59,10 @@ type Shot struct {
 }
 
 // Learn stores what a verified run showed, in its panel or in a new one.
-func (v *Visit) Learn(lesson Lesson) (learned panel.Learned, err error) {
+func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
 	// Nothing can be recognised while the folder is locked.
 	stored := map[*image.RGBA][]View{}
-	for _, deed := range lesson.Deeds {
+	for _, deed := range lesson.Actions {
 		for _, frame := range []*image.RGBA{deed.Aimed.Picture, deed.After} {
 			if frame != nil && err == nil {
 				stored[frame], err = v.views(frame)
@@ -152,7 +152,7 @@ func (s *student) picture(file string) (*image.RGBA, error) {
 	return s.memory.Picture(s.panel, file)
 }
 
-func (s *student) study(lesson Lesson) error {
+func (s *student) study(lesson Trace) error {
 	known := len(s.panel.Screens)
 	steps := s.placeDeeds(lesson)
 	route, whole := straighten(steps)

@@ -98,7 +98,7 @@ func (s *student) learnStep(at step, outcomes []Seen, last bool) panel.Transitio
 }
 
 // learnGoal adds the wording and the route, and drops a route that the device disagreed with.
-func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Route, whole bool) {
+func (s *student) learnGoal(lesson Trace, checks []core.Check, route panel.Route, whole bool) {
 	_, i := s.panel.Find(lesson.Known)
 	_, worded := s.panel.Find(lesson.Goal)
 	if i >= 0 && lesson.Followed != nil && !lesson.Strayed && worded >= 0 {
@@ -118,7 +118,7 @@ func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Rout
 		goal.Checks = checks
 	}
 	if old := lesson.Followed; old != nil && len(goal.Routes) > 0 {
-		if s.learned.Route = !lesson.Strayed || bearsOut(lesson.Deeds, *old); !s.learned.Route {
+		if s.learned.Route = !lesson.Strayed || bearsOut(lesson.Actions, *old); !s.learned.Route {
 			s.forget(goal, *old)
 		}
 		// One that was borne out may still have looked otherwise, and is then kept both ways.
@@ -130,9 +130,9 @@ func (s *student) learnGoal(lesson Lesson, checks []core.Check, route panel.Rout
 }
 
 // learnEnds gives the route that was followed the half of each rocker that was found by trying.
-func learnEnds(routes []panel.Route, lesson Lesson) {
+func learnEnds(routes []panel.Route, lesson Trace) {
 	at := slices.IndexFunc(routes, same(*lesson.Followed))
-	for _, deed := range lesson.Deeds {
+	for _, deed := range lesson.Actions {
 		if at < 0 || deed.Void || deed.Action.Direction == "" {
 			continue
 		}
@@ -145,7 +145,7 @@ func learnEnds(routes []panel.Route, lesson Lesson) {
 }
 
 // bearsOut reports whether a run's trouble was only a slip: it needed no other action than a route's, or ended with all of those.
-func bearsOut(deeds []Deed, route panel.Route) bool {
+func bearsOut(deeds []ActionRecord, route panel.Route) bool {
 	var done, planned []panel.Transition
 	for _, deed := range deeds {
 		done = append(done, panel.Transition{Step: planner.Step{Action: deed.Action}})

@@ -28,16 +28,16 @@ type fit struct {
 
 // step is a deed, with the screens before and after it.
 type step struct {
-	Deed
+	ActionRecord
 	on, to string
 	// control is its box in the picture of the screen that it is on.
 	control core.Box
 }
 
-func (s *student) placeDeeds(lesson Lesson) (steps []step) {
+func (s *student) placeDeeds(lesson Trace) (steps []step) {
 	elsewhere := slices.ContainsFunc(lesson.Outcomes, func(o Seen) bool { return o.Check.Surroundings })
-	for _, deed := range lesson.Deeds {
-		at := step{Deed: deed}
+	for _, deed := range lesson.Actions {
+		at := step{ActionRecord: deed}
 		if deed.Action.Verb.UI() {
 			on := s.screenOf(deed.Aimed)
 			if at.on, at.control = on.screen, on.back(deed.Aimed.Box); elsewhere && deed.Action.Verb == core.Press && s.onlyTipped(at) {

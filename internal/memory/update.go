@@ -7,7 +7,7 @@ import (
 	"image"
 	"image/png"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/planner/panel"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"tci/internal/ledger"
-	"tci/internal/textfile"
+	"tci/core/ledger"
+	"tci/core/textfile"
 )
 
 // The outcomes of a field trial.

@@ -35,8 +35,7 @@ type Usage struct {
 
 // Watch records every call of the model, with the very pictures that it got.
 func (r *Run) Watch(model *lmm.Model) {
-	ask := model.Ask
-	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		pictures, sound, err := r.beginCall(request)
 		if err != nil {
 			return "", err
@@ -54,7 +53,7 @@ func (r *Run) Watch(model *lmm.Model) {
 			call.Error = err.Error()
 		}
 		return reply, cmp.Or(err, r.Write(call.EventName(), call))
-	}
+	})
 }
 
 func (r *Run) beginCall(request lmm.Request) (pictures []string, sound string, err error) {

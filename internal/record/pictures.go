@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Frame saves a camera frame, and returns its file's name within the record. panel is the part

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/secret"
+	"tci/core/secret"
 	"tci/internal/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/perception"
 )
 

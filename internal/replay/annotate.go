@@ -8,7 +8,7 @@ import (
 	"image/draw"
 	"time"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/perception"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/report"

@@ -53,7 +53,7 @@ func (r *review) pursueGoal(ctx context.Context, goal string) ([]core.Check, err
 
 func (r *review) decide(ctx context.Context, next video.Action, brief *planner.Brief) error {
 	at := r.clearBefore(next.Surface, next.At())
-	describer := &policy.Describer{Planner: r.Planner, Log: r.log(at), Expect: func(time.Duration) {}}
+	describer := &policy.Describer{Planner: r.Planner, Log: r.log(at), FeedWatchdog: func(time.Duration) {}}
 	frame, err := r.frame(at)
 	if err == nil {
 		brief.State, err = describer.Describe(ctx, frame)

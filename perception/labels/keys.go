@@ -10,7 +10,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/nets"
 )
 

@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // ReadLine reads a box, which must overlap the picture, as one line of text. A reader without PP-OCR gives none.

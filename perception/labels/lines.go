@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Text below this confidence is mostly pictures mistaken for letters.

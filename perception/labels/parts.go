@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/nets"
 )
 

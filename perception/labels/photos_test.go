@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/ledger"
-	"tci/internal/pix"
+	"tci/core/ledger"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/perception"
 	"tci/planner"

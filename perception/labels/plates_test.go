@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/perception/nets"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/internal/testkit"
 	"tci/perception"
 )

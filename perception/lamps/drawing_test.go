@@ -8,7 +8,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 type rgb [3]float64

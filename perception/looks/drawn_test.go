@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit/footage"
 )
 

@@ -4,7 +4,7 @@ import (
 	"image"
 	"math"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

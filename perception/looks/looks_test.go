@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )

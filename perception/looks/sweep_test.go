@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"tci/actuation/wire"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/perception/internal/plane"
 	"tci/scenarios"

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // In a reframed view, the characters have this share of the height. A line that has nearly as much in its own box stays there.

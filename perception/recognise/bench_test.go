@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	drawnpanel "tci/internal/testkit/drawn"
 )

@@ -10,7 +10,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // board is a drawn panel on a wall: a title, a display, a lamp, and rows of keys.

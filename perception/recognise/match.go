@@ -4,7 +4,7 @@ import (
 	"image"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

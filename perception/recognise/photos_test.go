@@ -16,7 +16,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/perception"
 	"tci/perception/internal/plane"

@@ -16,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/perception/internal/plane"
 )

@@ -9,7 +9,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Bend is a part of the view whose details have moved against each other, as those of no stiff thing can.

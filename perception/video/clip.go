@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 

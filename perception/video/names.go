@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/perception/internal/plane"
 	"tci/perception/nets"
 )

@@ -7,7 +7,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // spot is a place on the canvas that took on another look. It needs no detector, so it finds the

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"time"
 
-	"tci/internal/textfile"
+	"tci/core/textfile"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 const (
@@ -20,6 +20,7 @@ const (
 	maxReplyBytes = 64 << 10
 	// Every server counts thinking as part of the reply, so a model that thinks gets this many more tokens.
 	thinkingTokens = 4096
+	manualKind     = "manual"
 )
 
 type provider interface {
@@ -48,7 +49,9 @@ type Model struct {
 	Name    string
 	Profile Profile
 	Timeout time.Duration
-	// Ask may be wrapped, to record or time the calls.
+	// Manual is true where a person or a program answers through a folder, in their own time.
+	Manual bool
+	// Ask makes one call. Use and With wrap it.
 	Ask AskFunc
 
 	provider provider
@@ -78,8 +81,8 @@ func New(options Options) (*Model, error) {
 	case kind == "anthropic":
 		m.provider, err = newAnthropic(name, options)
 		family = "claude"
-	case kind == "manual":
-		m.Timeout = 10 * time.Minute
+	case kind == manualKind:
+		m.Timeout, m.Manual = 10*time.Minute, true
 		m.provider, options.URL = &manual{dir: name}, ""
 		options.Profile = cmp.Or(options.Profile, "pixels")
 	default:
@@ -139,4 +142,12 @@ func (m *Model) askWithRoom(ctx context.Context, request Request) (string, error
 	}
 	request.MaxTokens += thinkingTokens
 	return m.provider.ask(ctx, request)
+}
+
+// WithFolder returns a model's name with its folder rewritten, if the model is answered through one.
+func WithFolder(name string, rewrite func(folder string) string) string {
+	if kind, folder, _ := strings.Cut(name, ":"); kind == manualKind {
+		return kind + ":" + rewrite(folder)
+	}
+	return name
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/ollama/ollama/envconfig"
 	"github.com/ollama/ollama/types/model"
 
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
 
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 type openAI struct {

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/math/fixed"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/planner/lmm"
 )

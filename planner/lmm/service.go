@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"tci/internal/secret"
+	"tci/core/secret"
 )
 
 // serviceURL is the address of a maker's service, or of a gateway to it. People

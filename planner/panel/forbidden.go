@@ -12,7 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 // CheckForbidden returns an error if a forbidden name is that of no control. It would protect nothing.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 )
 

@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 )
 
 // File is the name of the text in a panel's folder.

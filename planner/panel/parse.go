@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 )
 

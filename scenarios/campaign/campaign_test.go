@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 	"tci/internal/testkit/served"
 )

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"tci/internal/textfile"
+	"tci/core/textfile"
 	"tci/scenarios/trials"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"tci/internal/progress"
+	"tci/core/progress"
 )
 
 // inert keeps a spreadsheet from taking text for a formula.

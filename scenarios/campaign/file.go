@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
 )
 

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 )
 
 // grid is one table in words. Its first row is the heading, and its first Names columns are no figures.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // settings are what a folder's trials depend on. The commands and the number of repeats may change between sittings.

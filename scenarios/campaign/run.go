@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/daemon"
 	"tci/internal/record"
+	"tci/internal/serve/daemon"
 )
 
 const poll = 20 * time.Millisecond

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // Table is what --json prints, and summary.json.

@@ -57,8 +57,7 @@ func standFor(clip *lmm.Clip, p prepared, label string, settings Settings) shown
 
 // withClips sends each clip in place of the picture that stands for it.
 func withClips(model *lmm.Model, clips map[int]*lmm.Clip) *lmm.Model {
-	own := *model
-	own.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	return model.With(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		pictures := request.Pictures
 		request.Pictures = nil
 		for i, picture := range pictures {
@@ -69,7 +68,6 @@ func withClips(model *lmm.Model, clips map[int]*lmm.Clip) *lmm.Model {
 				request.Pictures = append(request.Pictures, picture)
 			}
 		}
-		return model.Ask(ctx, request)
-	}
-	return &own
+		return ask(ctx, request)
+	})
 }

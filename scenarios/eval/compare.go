@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // Comparison is B against A, on the questions that both have scored.

@@ -15,8 +15,8 @@ import (
 	"strconv"
 	"strings"
 
-	"tci/internal/ledger"
-	"tci/internal/textfile"
+	"tci/core/ledger"
+	"tci/core/textfile"
 )
 
 // maxListBytes bounds a file of questions. The real ones are under 5 MB.

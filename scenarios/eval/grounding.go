@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/perception"
 	"tci/planner"
 )

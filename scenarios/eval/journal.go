@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/ledger"
-	"tci/internal/rollout"
+	"tci/core/ledger"
 	"tci/planner"
 	"tci/planner/lmm"
+	"tci/scenarios/rollout"
 )
 
 // result is a line of a journal: a question's outcome or, with a Call, one reply on the way to it.

@@ -3,7 +3,7 @@ package eval
 import (
 	"context"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception"
 	history "tci/perception/video"
 )

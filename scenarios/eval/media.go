@@ -16,8 +16,8 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"tci/internal/ledger"
-	"tci/internal/pix"
+	"tci/core/ledger"
+	"tci/core/pix"
 	"tci/perception"
 	"tci/planner/lmm"
 )

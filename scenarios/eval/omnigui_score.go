@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/planner"
 )
 

@@ -170,7 +170,7 @@ func (s omniStep) ask(ctx context.Context, w *worker, r *answer) error {
 		}
 	}
 	// A caption on the last picture would shift its coordinates.
-	if screen.Sitting, err = w.sitting(ctx, r, len(r.Shown)-1, now); err == nil {
+	if screen.Prompt, err = w.sitting(ctx, r, len(r.Shown)-1, now); err == nil {
 		screen.Grid = r.Grid
 		r.Reply, err = screen.Ask(ctx, w.model)
 	}

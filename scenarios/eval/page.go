@@ -7,7 +7,7 @@ import (
 	"iter"
 	"strings"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 //go:embed page.html

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/perception/readout"
 )
 

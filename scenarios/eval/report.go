@@ -13,8 +13,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 	"tci/planner/lmm"
 )
 

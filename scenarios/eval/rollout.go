@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/pix"
-	"tci/internal/rollout"
+	"tci/core/pix"
 	"tci/perception"
 	"tci/planner"
+	"tci/scenarios/rollout"
 )
 
 // rolloutData has each group's case files.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/rollout"
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/planner"
+	"tci/scenarios/rollout"
 )
 
 const caseVersion = 1

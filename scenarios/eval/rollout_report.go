@@ -7,7 +7,7 @@ import (
 	"iter"
 	"strings"
 
-	"tci/internal/rollout"
+	"tci/scenarios/rollout"
 )
 
 // judged is a generated video, as the page shows it.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/ledger"
-	"tci/internal/rollout"
+	"tci/core/ledger"
+	"tci/scenarios/rollout"
 )
 
 type rolloutMarker struct{}

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"tci/internal/rollout"
 	"tci/internal/testkit"
+	"tci/scenarios/rollout"
 )
 
 type rolloutFigures struct {

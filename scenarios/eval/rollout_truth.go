@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"tci/internal/ledger"
-	"tci/internal/rollout"
+	"tci/core/ledger"
+	"tci/scenarios/rollout"
 )
 
 // agreement holds one of the judge's findings against the truth. What was not judged counts as not found.

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tci/internal/ledger"
-	"tci/internal/secret"
+	"tci/core/ledger"
+	"tci/core/secret"
 	"tci/perception/nets"
 	"tci/planner"
 	"tci/planner/lmm"

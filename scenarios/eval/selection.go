@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // Selection says which questions a run asks. It changes no result.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/planner/lmm"
 )
 

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 func count(is bool) int {

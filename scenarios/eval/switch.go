@@ -222,7 +222,7 @@ func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folde
 	}
 	sitting, err := w.sitting(ctx, r, len(r.Shown), latest)
 	if err == nil {
-		r.Reply, err = planner.Quiz{Sitting: sitting, Query: query}.Ask(ctx, withClips(w.model, clips))
+		r.Reply, err = planner.MultipleChoice{Prompt: sitting, Query: query}.Ask(ctx, withClips(w.model, clips))
 	}
 	return err
 }

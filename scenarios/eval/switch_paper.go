@@ -1,6 +1,6 @@
 package eval
 
-import "tci/internal/ledger"
+import "tci/core/ledger"
 
 // paperTable is one of the two tables of SWITCH (arXiv 2511.17649), with its
 // zero-shot results on the open split, in percent.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -46,9 +46,9 @@ func (s *session) newWorker() *worker {
 }
 
 func (w *worker) journalled(model *lmm.Model) *lmm.Model {
-	own := *model
-	own.Ask = func(ctx context.Context, request lmm.Request) (string, error) { return w.call(ctx, model, request) }
-	return &own
+	return model.With(func(ctx context.Context, request lmm.Request, _ lmm.AskFunc) (string, error) {
+		return w.call(ctx, model, request)
+	})
 }
 
 // fatalError ends the run, where any other error of a model fails one question.
@@ -109,8 +109,8 @@ func (w *worker) answer(ctx context.Context, q question) error {
 
 // sitting loads the pictures that are to be shown. Where there are several,
 // the first few get their labels drawn above them, since models lose count.
-func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read shown) (planner.Sitting, error) {
-	s := planner.Sitting{Plain: w.Settings.plain()}
+func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read shown) (planner.Prompt, error) {
+	s := planner.Prompt{Plain: w.Settings.plain()}
 	for i, picture := range r.Shown {
 		jpeg, err := os.ReadFile(filepath.Join(w.Out, picture.File))
 		if err == nil && len(r.Shown) > 1 && i < captioned {
@@ -119,7 +119,7 @@ func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read sho
 		if err != nil {
 			return s, err
 		}
-		s.Exhibits = append(s.Exhibits, planner.Exhibit{Label: picture.Label, JPEG: jpeg})
+		s.Attachments = append(s.Attachments, planner.Attachment{Label: picture.Label, JPEG: jpeg})
 	}
 	if s.Plain || read.File == "" {
 		return s, nil

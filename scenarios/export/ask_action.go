@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // actionTopics ask for the next action, wherever the one that was taken is known to be right.
@@ -27,7 +27,7 @@ func actionTopics(_ *corpus, e *episode, _ dice) (topics []topic) {
 				}
 				var wrongs []string
 				for _, c := range s.choices {
-					if !slices.ContainsFunc(helpful, func(h choice) bool { return h.control == c.control && hindsight.SameGesture(h.action, c.action) }) {
+					if !slices.ContainsFunc(helpful, func(h choice) bool { return h.control == c.control && groundtruth.SameGesture(h.action, c.action) }) {
 						wrongs = append(wrongs, actionWords(c.action, false))
 					}
 				}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // transitionTopics ask what state an action leaves.
@@ -78,7 +78,7 @@ func (e *episode) mayFollow(s *step) func(t thing, value string) bool {
 	}
 	for _, other := range e.lookalikes(s) {
 		a, b := other.action(), s.action()
-		if other.control != s.control || !hindsight.SameGesture(a, b) || max(a.Count, 1) != max(b.Count, 1) || a.Detents != b.Detents {
+		if other.control != s.control || !groundtruth.SameGesture(a, b) || max(a.Count, 1) != max(b.Count, 1) || a.Detents != b.Detents {
 			continue
 		}
 		if other.act != nil && other.act.Fault == "" {

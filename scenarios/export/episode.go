@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // episode is one run.
@@ -26,7 +26,7 @@ type episode struct {
 	// cropped is true if its frames are grey but for a part, which would give any answer away or hide it.
 	cropped bool
 	// truth is nil of a field run.
-	truth *hindsight.Truth
+	truth *groundtruth.Truth
 
 	// checks show that the goal is achieved, and otherChecks would too.
 	checks, otherChecks []core.Check
@@ -59,7 +59,7 @@ type step struct {
 	// The rest is of an action on a control. aim is where, in before, and ground is the frame that it was found in.
 	aim     *core.Point
 	ground  *shot
-	act     *hindsight.Act
+	act     *groundtruth.Act
 	control string
 	// results are the shots up to the next such action.
 	results []*shot

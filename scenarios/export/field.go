@@ -5,7 +5,7 @@ import (
 
 	"tci/core"
 	"tci/perception"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // sighting is a control in the frame that it was found in.
@@ -79,7 +79,7 @@ func (d *device) carried(dice dice, into *shot, besides string) (controls []thin
 	}
 	for _, other := range some(dice, where(d.controls, func(c sighting) bool { return !akin(c.control.Name, besides) }), tries) {
 		if box, found := other.in(core.Frame{Image: picture}); found {
-			controls = append(controls, thing{Thing: hindsight.Thing{Name: other.control.Name, Control: true, Box: box}})
+			controls = append(controls, thing{Thing: groundtruth.Thing{Name: other.control.Name, Control: true, Box: box}})
 		}
 	}
 	return controls

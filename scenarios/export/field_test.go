@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/record"
 	"tci/internal/testkit"
 	"tci/planner"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"tci/core"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // marks are SWITCH's, on an action.
@@ -80,7 +80,7 @@ func (e *episode) markByTruth() {
 	}
 }
 
-func errorOf(act hindsight.Act) string {
+func errorOf(act groundtruth.Act) string {
 	switch {
 	case act.Touched == "":
 		return "it touched no control"

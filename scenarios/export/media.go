@@ -14,9 +14,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"tci/internal/av"
-	"tci/internal/pix"
-	"tci/scenarios/hindsight"
+	"tci/core/av"
+	"tci/core/pix"
+	"tci/scenarios/groundtruth"
 )
 
 // A record has only the frames that the loop looked at, so a clip shows each for half a second.
@@ -121,7 +121,7 @@ func (m *medium) writeClip(file string) error {
 	for _, f := range m.frames {
 		size = image.Pt(max(size.X, f.size.X), max(size.Y, f.size.Y))
 	}
-	size = pix.Scaled(size, min(1, hindsight.ClipSide/float64(max(size.X, size.Y))))
+	size = pix.Scaled(size, min(1, groundtruth.ClipSide/float64(max(size.X, size.Y))))
 	size = image.Pt(max(size.X&^1, 16), max(size.Y&^1, 16))
 	return av.WriteMovie(file, size, clipRate, func(yield func(*image.RGBA, error) bool) {
 		var picture *image.RGBA

@@ -12,7 +12,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 const maxFrameBytes, maxFramePixels = 64 << 20, 50_000_000

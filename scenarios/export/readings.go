@@ -7,7 +7,7 @@ import (
 	"tci/core"
 	"tci/internal/record"
 	"tci/planner"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 	"tci/verify"
 )
 
@@ -78,7 +78,7 @@ func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
 		return
 	}
 	t := thing{
-		Thing:  hindsight.Thing{Name: e.nameIn(check), Value: line(r.Answer), Text: check.Cue == core.Text, Environment: check.Surroundings, Box: r.Crop},
+		Thing:  groundtruth.Thing{Name: e.nameIn(check), Value: line(r.Answer), Text: check.Cue == core.Text, Environment: check.Surroundings, Box: r.Crop},
 		source: r.Source, cue: check.Cue,
 	}
 	if worded(check) {
@@ -103,7 +103,7 @@ func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
 // found notes where a control was said to be.
 func (s *shot) found(target string, g planner.Grounding) {
 	if rect := g.Box.Rect(); bare(target) != "" && rect.Max.X <= s.size.X && rect.Max.Y <= s.size.Y {
-		s.learn(thing{Thing: hindsight.Thing{Name: bare(target), Control: true, Box: g.Box}, source: g.Source})
+		s.learn(thing{Thing: groundtruth.Thing{Name: bare(target), Control: true, Box: g.Box}, source: g.Source})
 	}
 }
 

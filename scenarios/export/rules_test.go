@@ -12,7 +12,7 @@ import (
 
 	"tci/core"
 	"tci/perception"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // wordy is a folder of questions whose right option is "right", and whose wrong ones are drawn from some.
@@ -113,9 +113,9 @@ func TestMarksFollowWhatTheGoalStillTakes(t *testing.T) {
 		"error corrective":     {{2, 1, 3}, {1, 0, 1}},
 		"- corrective -":       {{2, 1, 1}, {2, 1, 1}, {1, 0, 1}},
 	} {
-		e := &episode{truth: &hindsight.Truth{}}
+		e := &episode{truth: &groundtruth.Truth{}}
 		for _, a := range acts {
-			e.steps = append(e.steps, &step{kind: kindUI, act: &hindsight.Act{Touched: "key", Before: &a[0], After: &a[1], Contacts: a[2]}})
+			e.steps = append(e.steps, &step{kind: kindUI, act: &groundtruth.Act{Touched: "key", Before: &a[0], After: &a[1], Contacts: a[2]}})
 		}
 		e.markByTruth()
 		var got []string
@@ -130,8 +130,8 @@ func TestMarksFollowWhatTheGoalStillTakes(t *testing.T) {
 
 func TestAValueThatMayAlsoBeTrueIsNoDistractor(t *testing.T) {
 	t.Parallel()
-	screen := thing{Thing: hindsight.Thing{Value: "Washing", Text: true}, read: "Washing | Wool 30"}
-	lamp := thing{Thing: hindsight.Thing{Value: "lit"}, answers: []string{"lit", "unlit"}}
+	screen := thing{Thing: groundtruth.Thing{Value: "Washing", Text: true}, read: "Washing | Wool 30"}
+	lamp := thing{Thing: groundtruth.Thing{Value: "lit"}, answers: []string{"lit", "unlit"}}
 	for value, want := range map[string]bool{"Spin": true, "Wool 40": true, "wool": false, "WASHING!": false, "Washing done": false, "Wool … 30": false} {
 		if screen.excludes(value) != want {
 			t.Errorf("%q is excluded: %t", value, !want)
@@ -148,10 +148,10 @@ func TestAnActionThatHelpsInAHiddenStateIsNoDistractor(t *testing.T) {
 	for _, needed := range []string{"Time", "Start"} {
 		e := &episode{goal: "Heat it", device: d}
 		s := &step{kind: kindUI, right: true, control: needed, actions: []core.Action{{Verb: core.Press}}, before: &shot{episode: e, whole: true}}
-		s.before.things = []thing{{Thing: hindsight.Thing{Name: "display", Value: needed}}}
+		s.before.things = []thing{{Thing: groundtruth.Thing{Name: "display", Value: needed}}}
 		for _, key := range []string{"Time", "Start", "Stop", "Clock", "Power"} {
 			s.choices = append(s.choices, choice{action: core.Action{Verb: core.Press, Target: key}, control: key, helps: key == needed})
-			s.before.things = append(s.before.things, thing{Thing: hindsight.Thing{Name: key, Control: true, Clear: true}})
+			s.before.things = append(s.before.things, thing{Thing: groundtruth.Thing{Name: key, Control: true, Clear: true}})
 		}
 		e.steps, e.shots, d.episodes = []*step{s}, []*shot{s.before}, append(d.episodes, e)
 	}

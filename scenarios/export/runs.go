@@ -13,7 +13,7 @@ import (
 
 	"tci/core"
 	"tci/internal/record"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 const (
@@ -121,7 +121,7 @@ func readRun(dir string) (*episode, error) {
 		return nil, err
 	}
 	e := &episode{dir: dir, byFile: map[string]*shot{}, outcome: unknown, outcomeBy: byModel}
-	if e.truth, err = hindsight.Read(os.DirFS(dir)); err != nil {
+	if e.truth, err = groundtruth.Read(os.DirFS(dir)); err != nil {
 		return nil, err
 	}
 	// A simulated run's events hold the time of day, and its truth does not.

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // shortcut answers without understanding the question: it picks the option with the highest score.

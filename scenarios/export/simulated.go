@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // takeTruth fills in a simulated run from the simulator's own account.
@@ -37,7 +37,7 @@ func (e *episode) takeTruth() {
 	}
 }
 
-func (e *episode) thingOf(known hindsight.Thing) thing {
+func (e *episode) thingOf(known groundtruth.Thing) thing {
 	known.Name, known.Value = line(known.Name), line(known.Value)
 	t := thing{Thing: known, source: bySimulator}
 	switch {
@@ -78,7 +78,7 @@ func (e *episode) takeChoices(s *step) {
 
 // is reports whether a choice is the step's own gesture on its own control.
 func (s *step) is(c choice) bool {
-	return c.control == s.control && hindsight.SameGesture(c.action, s.action())
+	return c.control == s.control && groundtruth.SameGesture(c.action, s.action())
 }
 
 // clip is nil unless every frame is there.

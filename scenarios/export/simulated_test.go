@@ -15,7 +15,7 @@ import (
 	"tci/perception"
 	"tci/planner/lmm"
 	"tci/scenarios/eval"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"
@@ -25,7 +25,7 @@ import (
 type simulated struct {
 	set
 	// frames has each recorded and staged picture's truth, by its digest.
-	frames map[[32]byte]hindsight.Frame
+	frames map[[32]byte]groundtruth.Frame
 }
 
 func TestASimulatedSet(t *testing.T) {
@@ -39,9 +39,9 @@ func TestASimulatedSet(t *testing.T) {
 	run.First, run.Seeds, run.World = 3, 1, sim.Options{Faults: []string{"miss"}}
 	testkit.Must(run.Do(t.Context()))
 
-	s := simulated{exported(t, 1, runs), map[[32]byte]hindsight.Frame{}}
+	s := simulated{exported(t, 1, runs), map[[32]byte]groundtruth.Frame{}}
 	for _, dir := range testkit.Must(findRuns([]string{runs})) {
-		for file, frame := range testkit.Must(hindsight.Read(os.DirFS(dir))).Frames {
+		for file, frame := range testkit.Must(groundtruth.Read(os.DirFS(dir))).Frames {
 			s.frames[digest(dir, file)] = frame
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"tci/internal/progress"
+	"tci/core/progress"
 )
 
 // Summary is what --json prints, and summary.json.

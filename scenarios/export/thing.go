@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 )
 
 // thing is a control, or something that has a state.
 type thing struct {
-	hindsight.Thing
+	groundtruth.Thing
 	// source read or found it, by the cue.
 	source string
 	cue    core.Cue

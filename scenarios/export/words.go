@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"tci/core"
-	"tci/internal/progress"
+	"tci/core/progress"
 )
 
 // line keeps a user's or a model's words from passing for a line of options.

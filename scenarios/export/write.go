@@ -9,7 +9,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"tci/internal/ledger"
+	"tci/core/ledger"
 )
 
 // heldFolder has all that would give a held answer away.

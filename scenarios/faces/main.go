@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/scenarios"
 	"tci/scenarios/sim"
 )

@@ -9,7 +9,7 @@ import (
 	"gocv.io/x/gocv"
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // camera is a pinhole at one moment.

@@ -8,7 +8,7 @@ import (
 	"gocv.io/x/gocv"
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // bones are an arm, a fist, a thumb, curled fingers and the index: from and to, each as millimetres

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/perception"
 )
 

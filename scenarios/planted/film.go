@@ -8,7 +8,7 @@ import (
 	"os"
 	"slices"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/scenarios/sim"
 )
 

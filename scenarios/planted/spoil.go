@@ -8,7 +8,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // spoiler returns what lays a plant over the scene, under the hand.

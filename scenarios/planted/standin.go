@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/planner"
 	"tci/scenarios"
 	"tci/scenarios/sim"

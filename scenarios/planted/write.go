@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Write makes DIR/SCENARIO/SEED-PLANT for each plant, unless it is there already.

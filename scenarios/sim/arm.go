@@ -7,7 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 var shoulder = image.Pt(Width*2/3, Height+200)

@@ -8,7 +8,7 @@ import (
 
 	raster "golang.org/x/image/vector"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // brush paints within its canvas's rectangle, under a level of light.

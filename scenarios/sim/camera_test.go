@@ -37,14 +37,14 @@ func meanGreen(picture *image.RGBA) (mean float64) {
 }
 
 // watch returns an eye on a new camera, and the events that it has reported.
-func (s stage) watch() (*perception.Eye, *[]perception.Event) {
+func (s stage) watch() (*perception.FrameMonitor, *[]perception.Event) {
 	events := new([]perception.Event)
-	eye := perception.NewEye(s.Camera(), perception.EyeOptions{Clock: s.clock, Report: func(e perception.Event) { *events = append(*events, e) }})
+	eye := perception.NewFrameMonitor(s.Camera(), perception.EyeOptions{Clock: s.clock, Report: func(e perception.Event) { *events = append(*events, e) }})
 	s.t.Cleanup(eye.Close)
 	return eye, events
 }
 
-func (s stage) idle(eye *perception.Eye, d time.Duration) {
+func (s stage) idle(eye *perception.FrameMonitor, d time.Duration) {
 	for end := s.clock.Now().Add(d); s.clock.Now().Before(end); {
 		if err := eye.Idle(s.t.Context(), 100*time.Millisecond); err != nil {
 			s.t.Fatal(err)

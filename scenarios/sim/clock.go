@@ -86,11 +86,10 @@ func (c *Clock) Every(period time.Duration, tick func()) func() {
 
 // Charge makes the world go on while a model thinks, for as long as it really took.
 func (c *Clock) Charge(model *lmm.Model) {
-	ask := model.Ask
-	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		start := time.Now()
 		reply, err := ask(ctx, request)
 		c.Advance(time.Since(start))
 		return reply, err
-	}
+	})
 }

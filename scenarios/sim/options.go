@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"tci/internal/yamlfile"
+	"tci/core/yamlfile"
 	"tci/scenarios"
 )
 

@@ -3,7 +3,7 @@ package sim
 import (
 	"image"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // DrawArm draws a varied world's arm on one of the camera's pictures, a share of the way to a

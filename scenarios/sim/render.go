@@ -4,7 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // scene is the room from one pose, with no arm and no flaws. It draws again

@@ -15,8 +15,8 @@ import (
 	"github.com/pion/rtp"
 
 	"tci/core"
-	"tci/internal/av"
-	"tci/internal/secret"
+	"tci/core/av"
+	"tci/core/secret"
 )
 
 // The tracks of a stream.

@@ -8,7 +8,7 @@ import (
 	"github.com/bluenviron/mediacommon/v2/pkg/codecs/g711"
 	"github.com/pion/rtp"
 
-	"tci/internal/av"
+	"tci/core/av"
 )
 
 func TestTheStreamsSoundIsUnbrokenAndHasTheBeep(t *testing.T) {

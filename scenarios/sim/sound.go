@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/scenarios"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 func TestEachPixelGoesToTheNearestSurfaceOnly(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/scenarios"
 )
 

@@ -2,7 +2,6 @@ package trials
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"tci/planner"
@@ -16,15 +15,14 @@ const manualTime = 2 * time.Second
 
 // Charge makes a world go on while a model thinks.
 func Charge(clock *sim.Clock, model *lmm.Model) {
-	if !strings.HasPrefix(model.Name, "manual:") {
+	if !model.Manual {
 		clock.Charge(model)
 		return
 	}
-	ask := model.Ask
-	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		defer clock.Advance(manualTime)
 		return ask(ctx, request)
-	}
+	})
 }
 
 // Role is who answers one kind of question: a stand-in by its name, a model, or nobody.

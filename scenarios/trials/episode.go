@@ -13,13 +13,13 @@ import (
 
 	"tci/configs"
 	"tci/core"
+	"tci/core/ledger"
 	"tci/internal/agent/nav"
-	"tci/internal/ledger"
 	"tci/internal/record"
 	"tci/internal/session"
 	"tci/planner"
 	"tci/planner/lmm"
-	"tci/scenarios/hindsight"
+	"tci/scenarios/groundtruth"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
 	"tci/verify"
@@ -54,14 +54,14 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 	}
 	defer e.world.Close()
 	e.camera = e.world.Witness()
-	var recorder *hindsight.Recorder
+	var recorder *groundtruth.Recorder
 	if r.Records != "" {
 		if e.record, err = record.Create(filepath.Join(r.Records, t.id()), e.clock, r.Config.Secrets()); err != nil {
 			return o, err
 		}
 		defer func() { err = errors.Join(err, e.record.Close()) }()
 		e.record.PanelsOnly = r.Config.Record.Pictures == configs.PanelPictures
-		recorder = hindsight.Watch(e.record, hindsight.Episode{Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver})
+		recorder = groundtruth.Watch(e.record, groundtruth.Episode{Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver})
 		e.log = recorder
 	}
 	o, err = e.play(ctx)
@@ -123,11 +123,10 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 
 // watch counts, charges and records a model's calls.
 func (e *episode) watch(model *lmm.Model, calls *int) {
-	ask := model.Ask
-	model.Ask = func(ctx context.Context, request lmm.Request) (string, error) {
+	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		*calls++
 		return ask(ctx, request)
-	}
+	})
 	if Charge(e.clock, model); e.record != nil {
 		e.record.Watch(model)
 	}

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"tci/core"
-	"tci/internal/textfile"
+	"tci/core/textfile"
 )
 
 // maxLabelBytes is ample for a hundred thousand runs.

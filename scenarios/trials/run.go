@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tci/configs"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/internal/memory"
 	"tci/scenarios/sim"
 )

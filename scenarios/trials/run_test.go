@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"tci/configs"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/internal/testkit"
 	"tci/planner/lmm"
 	"tci/scenarios/sim"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 )
 
 // Settings are what outcomes depend on, besides the scenario and the seed. A folder holds the outcomes of one.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/ledger"
+	"tci/core/ledger"
 	"tci/scenarios/standin"
 )
 

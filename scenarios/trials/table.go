@@ -11,8 +11,8 @@ import (
 	"text/tabwriter"
 
 	"tci/core"
-	"tci/internal/ledger"
-	"tci/internal/progress"
+	"tci/core/ledger"
+	"tci/core/progress"
 )
 
 const (

@@ -164,7 +164,7 @@ func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
 	if a.Memory == nil {
 		return target, nil
 	}
-	a.Driver.Robot.Expect(a.Planner.Patience())
+	a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
 	box, sure, err := a.Memory.Control(shot.Image, name)
 	if err != nil {
 		return target, err
@@ -185,7 +185,7 @@ func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
 }
 
 func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target, error) {
-	a.Driver.Robot.Expect(a.Planner.Patience())
+	a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
 	target := Target{Name: name, Sighting: Sighting{Shot: shot}}
 	found, err := a.Planner.Ground(ctx, shot.Frame, name)
 	if err == nil {
@@ -247,7 +247,7 @@ func (a *Aimer) inspect(ctx context.Context, target *Target) error {
 	stored, err := a.Memory.Nearby(target.Image, target.Name, target.Box)
 	var named []core.Region
 	if err == nil && !target.Recalled {
-		a.Driver.Robot.Expect(3 * a.Planner.Patience())
+		a.Driver.Robot.FeedWatchdog(3 * a.Planner.Timeout())
 		named, err = a.Planner.Nearby(ctx, target.Frame, target.Box, a.Goal+" "+target.Name, "")
 	}
 	if err == nil && !target.Recalled {

@@ -116,7 +116,7 @@ func (s Stroke) miss(meant core.Point) (image.Point, bool) {
 // shift sets the offset, unless a finger that truly went to the new pixel would come within a margin of another control.
 func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point) (bool, error) {
 	box, frame := s.Aimed.Box, s.Aimed.Shot.Frame
-	a.Driver.Robot.Expect(a.Planner.Patience())
+	a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
 	others, known, err := a.Planner.OtherControls(ctx, frame, box)
 	if err != nil {
 		return false, err

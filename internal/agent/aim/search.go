@@ -177,7 +177,7 @@ func (s *search) examine(ctx context.Context) (shot nav.Shot, panels []core.Box,
 	if shot, err = s.Driver.Look(ctx); err != nil {
 		return shot, nil, false, err
 	}
-	s.Driver.Robot.Expect(s.Planner.Patience())
+	s.Driver.Robot.FeedWatchdog(s.Planner.Timeout())
 	panels, able, err := s.Planner.Leads(ctx, shot.Frame)
 	if err == nil {
 		found, err = s.shows(shot, len(panels) > 0 || !able)

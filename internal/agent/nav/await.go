@@ -79,7 +79,7 @@ func (d *Driver) Await(ctx context.Context, wait Wait) (bool, error) {
 		if !wake.IsZero() && (!now.Before(wake) || !now.Before(wait.Reread)) {
 			return true, nil
 		}
-		d.Robot.Expect(2*d.CameraTimeout + time.Second)
+		d.Robot.FeedWatchdog(2*d.CameraTimeout + time.Second)
 		if err := d.eye.Idle(ctx, min(idlePeriod, wait.Deadline.Sub(now))); err != nil {
 			return false, err
 		}

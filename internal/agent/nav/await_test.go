@@ -19,7 +19,7 @@ type hush struct {
 	picture *image.RGBA
 }
 
-func (hush) Expect(time.Duration) {}
+func (hush) FeedWatchdog(time.Duration) {}
 
 func (h hush) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	err := h.clock.Sleep(ctx, after.Sub(h.clock.Now()))

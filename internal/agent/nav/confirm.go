@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"tci/core"
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/record"
 )
 

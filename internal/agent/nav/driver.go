@@ -16,8 +16,8 @@ import (
 // Robot is the gate.
 type Robot interface {
 	Abilities() core.Abilities
-	// Expect keeps the heartbeat going for a phase of the loop.
-	Expect(phase time.Duration)
+	// FeedWatchdog keeps the heartbeat going for a phase of the loop.
+	FeedWatchdog(phase time.Duration)
 	Check(command core.Command) *core.RefusedError
 	Do(ctx context.Context, command core.Command) (core.Outcome, error)
 	Moved() time.Time
@@ -56,7 +56,7 @@ type Shot struct {
 type Driver struct {
 	Rig
 	log    record.Log
-	eye    *perception.Eye
+	eye    *perception.FrameMonitor
 	events inbox
 	poses  poses
 	epoch  int
@@ -69,7 +69,7 @@ type Driver struct {
 // NewDriver starts to watch the camera. It must be closed.
 func NewDriver(rig Rig, log record.Log) *Driver {
 	d := &Driver{Rig: rig, log: log, poses: newPoses()}
-	d.eye = perception.NewEye(rig.Camera, perception.EyeOptions{
+	d.eye = perception.NewFrameMonitor(rig.Camera, perception.EyeOptions{
 		Report: d.notice, Patience: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
 	})
 	return d
@@ -103,7 +103,7 @@ func (d *Driver) Newest(ctx context.Context, gap time.Duration) (Shot, error) {
 
 // Glance is Newest for a watcher of many frames. While nothing changes, they may share one picture.
 func (d *Driver) Glance(ctx context.Context, gap time.Duration) (Shot, error) {
-	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
 	frame, err := d.eye.Glance(ctx, gap)
 	return d.shot(frame), err
 }
@@ -115,7 +115,7 @@ func (d *Driver) shot(frame core.Frame) Shot {
 // atRest is when the camera has stopped swaying. It also allows the heartbeat the time of one look.
 func (d *Driver) atRest() time.Time {
 	const settleTime = 200 * time.Millisecond
-	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
 	now := d.Clock.Now()
 	if settled := d.Robot.Moved().Add(settleTime); settled.After(now) {
 		return settled
@@ -126,7 +126,7 @@ func (d *Driver) atRest() time.Time {
 // Sleep lets time pass, in which the world may change.
 func (d *Driver) Sleep(ctx context.Context, duration time.Duration) error {
 	d.epoch++
-	d.Robot.Expect(duration + 5*time.Second)
+	d.Robot.FeedWatchdog(duration + 5*time.Second)
 	return d.Clock.Sleep(ctx, duration)
 }
 
@@ -137,7 +137,7 @@ func (d *Driver) AroundAction() (before, after core.Frame, err error) {
 
 // Withdraw retracts after an action on a control, and looks. tip is where the finger was seen to touch, or nil.
 func (d *Driver) Withdraw(ctx context.Context) (tip *core.Point, after Shot, err error) {
-	d.Robot.Expect(3*d.CameraTimeout + time.Second)
+	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
 	if err = cmp.Or(d.eye.Acted(ctx), d.Retract(ctx)); err == nil {
 		after, err = d.Look(ctx)
 	}

@@ -196,7 +196,7 @@ func (d *Driver) Move(ctx context.Context, action core.Action) (bool, error) {
 func (d *Driver) Attend(ctx context.Context) (context.Context, context.CancelFunc) {
 	const personTimeout = 10 * time.Minute
 	d.epoch++
-	d.Robot.Expect(2 * personTimeout)
+	d.Robot.FeedWatchdog(2 * personTimeout)
 	return context.WithTimeout(ctx, personTimeout)
 }
 

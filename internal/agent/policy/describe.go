@@ -15,8 +15,8 @@ import (
 type Describer struct {
 	Planner *planner.Planner
 	Log     record.Log
-	// Expect announces that the next answer may take some time.
-	Expect func(time.Duration)
+	// FeedWatchdog announces that the next answer may take some time.
+	FeedWatchdog func(time.Duration)
 
 	picture *image.RGBA
 	last    record.State
@@ -27,7 +27,7 @@ func (d *Describer) Describe(ctx context.Context, frame core.Frame) (_ string, e
 	if d.last.Unchanged = frame.Image == d.picture; d.last.Unchanged {
 		d.Log.Say("see", "nothing has changed")
 	} else {
-		d.Expect(d.Planner.Patience())
+		d.FeedWatchdog(d.Planner.Timeout())
 		if d.last.State, d.last.Source, err = d.Planner.Describe(ctx, frame); err != nil || d.last.Source == "" {
 			return "", err
 		}

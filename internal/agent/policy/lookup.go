@@ -19,7 +19,7 @@ const maxLookAlikes = 3
 
 // Checks finds the goal among those of the panels here, and reads its checks to make sure of the panel.
 func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
-	r.Driver.Robot.Expect(2 * r.Planner.Patience())
+	r.Driver.Robot.FeedWatchdog(2 * r.Planner.Timeout())
 	panels, inView, err := r.panelsFor(ctx, now.Frame)
 	if err != nil {
 		return Goal{}, err
@@ -115,7 +115,7 @@ func (r *Route) InView(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	r.Driver.Robot.Expect(r.Planner.Patience())
+	r.Driver.Robot.FeedWatchdog(r.Planner.Timeout())
 	shown, err := r.Memory.InView(shot.Image, having(r.Memory.Candidates(), r.words))
 	return len(shown) > 0, err
 }

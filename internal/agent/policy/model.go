@@ -36,7 +36,7 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 	brief.Notes = m.Memory.Notes()
 	var given [][]core.Check
 	for {
-		m.Driver.Robot.Expect(m.Planner.Patience())
+		m.Driver.Robot.FeedWatchdog(m.Planner.Timeout())
 		checks, err := m.Planner.FixChecks(ctx, now.Frame, brief)
 		if err != nil {
 			return Goal{}, err
@@ -62,7 +62,7 @@ func (m *Model) Next(ctx context.Context, now Observation, history []Result) (st
 	if !m.Plain && !asPlanned {
 		brief.State, err = m.describer.Describe(ctx, now.Frame)
 	}
-	if m.Driver.Robot.Expect(2 * m.Planner.Patience()); err == nil && !m.Plain {
+	if m.Driver.Robot.FeedWatchdog(2 * m.Planner.Timeout()); err == nil && !m.Plain {
 		brief.Labels, err = m.Planner.Printed(ctx, now.Frame)
 	}
 	if err == nil {

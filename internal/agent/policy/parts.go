@@ -29,7 +29,7 @@ type Parts struct {
 
 // For returns the policy of a task or, if that is nil, of an open goal. That goes to the memory first, if there is one, and then to the model.
 func (p Parts) For(goal string, task *planner.Task) (chosen Policy, route *Route) {
-	describer := &Describer{Planner: p.Planner, Log: p.Log, Expect: p.Driver.Robot.Expect}
+	describer := &Describer{Planner: p.Planner, Log: p.Log, FeedWatchdog: p.Driver.Robot.FeedWatchdog}
 	if task != nil {
 		return &Task{Parts: p, task: task, describer: describer}, nil
 	}

@@ -174,13 +174,13 @@ func (r *Route) propose(way []panel.Leg) Step {
 }
 
 // Amend tells a lesson which stored goal and route the run set out on, and which of its steps went astray.
-func (r *Route) Amend(lesson *memory.Lesson) {
+func (r *Route) Amend(lesson *memory.Trace) {
 	if lesson.Followed, lesson.Strayed = r.followed, r.strayed; r.wording != "" {
 		lesson.Known = r.wording
 	}
-	for i, deed := range lesson.Deeds {
+	for i, deed := range lesson.Actions {
 		if idle, slipped := r.slips[deed.Step]; slipped {
-			lesson.Deeds[i].Doubted, lesson.Deeds[i].Void = true, idle || deed.Void
+			lesson.Actions[i].Doubted, lesson.Actions[i].Void = true, idle || deed.Void
 		}
 	}
 }

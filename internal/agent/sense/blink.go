@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/core/pix"
 	"tci/internal/agent/nav"
-	"tci/internal/pix"
 	"tci/perception"
 )
 

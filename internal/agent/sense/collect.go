@@ -32,8 +32,8 @@ type Viewer interface {
 	BeepedSince(since time.Time) bool
 	// Leave ends a round of looking, back where it began.
 	Leave(ctx context.Context) error
-	// Expect announces that the next answer may take some time.
-	Expect(phase time.Duration)
+	// FeedWatchdog announces that the next answer may take some time.
+	FeedWatchdog(phase time.Duration)
 }
 
 // Hint helps a Viewer to choose a further viewpoint.
@@ -178,7 +178,7 @@ type reading struct {
 
 func (r *reading) serve(ctx context.Context, request verify.Request, group []*subject) error {
 	lead := group[0]
-	r.Viewer.Expect(r.Planner.Patience())
+	r.Viewer.FeedWatchdog(r.Planner.Timeout())
 	switch request.Need {
 	case verify.Read:
 		return r.read(ctx, lead)

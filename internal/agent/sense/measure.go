@@ -26,7 +26,7 @@ func (r *reading) measureAll(ctx context.Context, group []*subject, shot nav.Sho
 
 // measure adds all that sources other than the reading model say of a frame. It always adds some evidence.
 func (r *reading) measure(ctx context.Context, s *subject, shot nav.Shot) error {
-	r.Viewer.Expect(2 * r.Planner.Patience())
+	r.Viewer.FeedWatchdog(2 * r.Planner.Timeout())
 	if shot.Epoch != s.latest.Epoch {
 		s.like = nil
 	}

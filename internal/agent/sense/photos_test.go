@@ -129,7 +129,7 @@ type photo struct {
 func (p photo) Now() time.Time            { return p.frame.Captured }
 func (photo) Viewpoint() int              { return 0 }
 func (photo) ViewpointOf(core.View) int   { return 0 }
-func (photo) Expect(time.Duration)        {}
+func (photo) FeedWatchdog(time.Duration)  {}
 func (photo) Leave(context.Context) error { return nil }
 
 func (p photo) Look(context.Context, core.View, bool) (nav.Shot, bool, error) {

@@ -29,8 +29,8 @@ type Robot struct {
 // Now implements Viewer.
 func (r *Robot) Now() time.Time { return r.Clock.Now() }
 
-// Expect implements Viewer.
-func (r *Robot) Expect(phase time.Duration) { r.Robot.Expect(phase) }
+// FeedWatchdog implements Viewer.
+func (r *Robot) FeedWatchdog(phase time.Duration) { r.Robot.FeedWatchdog(phase) }
 
 func (r *Robot) moves(view core.View) []core.Action {
 	return nav.Moves(view, r.Robot.Abilities())

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"tci/core"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
-	"tci/internal/av"
-	"tci/internal/pix"
 	"tci/internal/testkit"
 	"tci/perception"
 	"tci/perception/lamps"

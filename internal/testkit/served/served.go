@@ -13,7 +13,7 @@ import (
 	"tci/actuation/robot"
 	"tci/actuation/wire"
 	"tci/core"
-	"tci/internal/daemon"
+	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 	"tci/perception"

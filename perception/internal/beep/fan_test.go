@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"tci/internal/av"
+	"tci/core/av"
 	"tci/internal/testkit"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Relit brings pictures from two days into one light. It takes out the gains of exposure and white balance, and then

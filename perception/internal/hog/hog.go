@@ -14,7 +14,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Describe returns a descriptor for each point of a continuous matrix of bytes, or none if OpenCV refuses the matrix.

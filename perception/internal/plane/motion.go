@@ -5,7 +5,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Motion is what is known of the camera since the view before.

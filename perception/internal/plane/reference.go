@@ -8,7 +8,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Reference is a picture with a target in it. It must be closed.

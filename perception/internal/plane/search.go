@@ -7,7 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Guess is a rough homography from a reference to a view.

@@ -7,7 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // Stabiliser registers whole frames with one reference frame. A Tracker places one target, whereas every key of

@@ -6,7 +6,7 @@ import (
 
 	"gocv.io/x/gocv"
 
-	"tci/internal/pix"
+	"tci/core/pix"
 )
 
 // findTwins returns the offsets to the nearest places that look like the target.

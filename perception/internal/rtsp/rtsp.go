@@ -16,7 +16,7 @@ import (
 	"go.uber.org/zap"
 
 	"tci/core"
-	"tci/internal/av"
+	"tci/core/av"
 )
 
 // Reader says where to read, and who gets what comes. Its functions are called

@@ -10,7 +10,7 @@ import (
 	"github.com/pion/rtp"
 	"go.uber.org/zap"
 
-	"tci/internal/av"
+	"tci/core/av"
 )
 
 // soundTrack turns packets into samples.

@@ -11,8 +11,8 @@ import (
 	"github.com/pion/rtp"
 	"gocv.io/x/gocv"
 
-	"tci/internal/av"
-	"tci/internal/pix"
+	"tci/core/av"
+	"tci/core/pix"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )

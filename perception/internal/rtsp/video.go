@@ -12,7 +12,7 @@ import (
 	"github.com/pion/rtp"
 	"go.uber.org/zap"
 
-	"tci/internal/av"
+	"tci/core/av"
 )
 
 // errMore means that a picture's packets are still coming.

@@ -31,7 +31,7 @@ def children_seconds():
 
 @pytest.mark.bench
 def test_720p_at_15_hz(node, tmp_path):
-    subprocess.run(["go", "build", "-o", tmp_path / "frames", "./internal/bench/frames"], cwd=CLONE, check=True)
+    subprocess.run(["go", "build", "-o", tmp_path / "frames", "./scenarios/bench/frames"], cwd=CLONE, check=True)
     publisher, views, stamps = node.create_publisher(Image, "image", 1), scenes(), []
     before = children_seconds()
     with (

@@ -1,0 +1,58 @@
+package daemon
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+
+	"tci/core/pix"
+)
+
+// Manner says how an order's goal is pursued, where that is not as the daemon was set up.
+type Manner struct {
+	// Show has a person show the goal, by answering questions of the kind show.
+	Show bool `json:"show"`
+	// NoModel leaves the goal to the stored panels and the on-board readers.
+	NoModel bool `json:"no_model"`
+	// Trial, if set, makes the order one of the campaign's, and stands in for Options.Run.
+	Trial func(context.Context, *Job) Outcome `json:"-"`
+}
+
+// suffix goes after an order's digest. It is empty for the usual manner.
+func (m Manner) suffix() string {
+	if !m.Show && !m.NoModel {
+		return ""
+	}
+	return fmt.Sprintf("/%t/%t", m.Show, m.NoModel)
+}
+
+// unfit returns why a job cannot start in its manner.
+func (j *Job) unfit() error {
+	switch {
+	case j.Show && j.Task != nil:
+		return Refuse(Invalid, "a goal that is to be shown takes words, and no task")
+	case j.Show && j.daemon.options.Teach == nil:
+		return ErrNoPanels
+	case (j.Show || j.Trial != nil) && !j.Armed:
+		return Refuse(Conflict, "the robot must move for this, and is not armed")
+	}
+	return nil
+}
+
+func (j *Job) run(ctx context.Context) Outcome {
+	if j.Trial != nil {
+		return j.Trial(ctx, j)
+	}
+	return j.daemon.options.Run(ctx, j)
+}
+
+// Prompt gives the person who shows a goal a picture and the state of the demonstration, and returns their next move.
+func (j *Job) Prompt(ctx context.Context, text string, picture *image.RGBA, state any) (json.RawMessage, error) {
+	jpeg, err := pix.JPEG(picture)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := j.put(ctx, &Question{Kind: "show", Text: text, Show: state, pictures: [][]byte{jpeg}})
+	return answer.Reply, err
+}

@@ -1,0 +1,55 @@
+package rollout
+
+import (
+	"image"
+	"image/color"
+	"slices"
+	"time"
+
+	"tci/core"
+	"tci/core/pix"
+)
+
+// epoch is the capture time of a video's first frame.
+var epoch = time.Unix(0, 0)
+
+func (h *hearing) frame(at time.Duration) (core.Frame, error) {
+	picture, err := h.clip.Frame(at)
+	return core.Frame{Captured: epoch.Add(at), Image: picture}, err
+}
+
+// illustrate gives each exhibit its picture.
+func (h *hearing) illustrate() error {
+	const side = 768
+	for _, e := range h.Exhibits() {
+		picture := h.Last
+		if !e.TrueLast {
+			frame, err := h.frame(e.at)
+			if err != nil {
+				return err
+			}
+			picture = frame.Image
+		}
+		small := pix.Within(picture, side)
+		e.Picture = &image.RGBA{Pix: slices.Clone(small.Pix), Stride: small.Stride, Rect: small.Rect}
+		scale := float64(small.Rect.Dx()) / float64(picture.Rect.Dx())
+		for i, box := range []core.Box{e.Named, e.Box} {
+			if r := box.Rect(); !r.Empty() {
+				ink := []color.RGBA{{G: 200, B: 60, A: 255}, {R: 255, G: 40, B: 40, A: 255}}[i]
+				pix.Outline(e.Picture, image.Rectangle{Min: pix.Scaled(r.Min, scale), Max: pix.Scaled(r.Max, scale)}.Inset(-3), 3, ink)
+			}
+		}
+		e.Box, e.Named = h.clip.InOriginal(e.Box), h.clip.InOriginal(e.Named)
+	}
+	return nil
+}
+
+// Exhibits lists those of the state, and then those of each error.
+func (r *Ruling) Exhibits() (all []*Exhibit) {
+	for _, f := range append([]Finding{r.State}, r.Errors...) {
+		for i := range f.Frames {
+			all = append(all, &f.Frames[i])
+		}
+	}
+	return all
+}
