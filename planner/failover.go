@@ -49,11 +49,11 @@ func (t *Failover) Fallback(sources ...*Source) *Source {
 	if len(sources) == 1 {
 		return sources[0]
 	}
-	var patience time.Duration
+	var timeout time.Duration
 	for _, source := range sources {
-		patience += source.Patience
+		timeout += source.Timeout
 	}
-	return joined(sources[0].Name, patience, func(ctx context.Context, question Question) (Answer, error) {
+	return joined(sources[0].Name, timeout, func(ctx context.Context, question Question) (Answer, error) {
 		awake := slices.DeleteFunc(slices.Clone(sources), t.resting)
 		asleep := slices.DeleteFunc(slices.Clone(sources), func(s *Source) bool { return slices.Contains(awake, s) })
 		var failures error
@@ -101,8 +101,8 @@ func unreachable(ctx context.Context, err error) bool {
 
 // joined returns a source that takes the name of whichever model gave its last answer. Evidence
 // is put down to that name, and one model's lean must not pass for a change from another's baseline.
-func joined(name string, patience time.Duration, ask answerFunc) *Source {
-	source := &Source{Name: name, Patience: patience}
+func joined(name string, timeout time.Duration, ask answerFunc) *Source {
+	source := &Source{Name: name, Timeout: timeout}
 	source.Answerer = answerFunc(func(ctx context.Context, question Question) (Answer, error) {
 		answer, err := ask(ctx, question)
 		source.Name = cmp.Or(answer.By, source.Name)

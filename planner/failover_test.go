@@ -67,8 +67,8 @@ func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
 			t.Errorf("question %d: %+v, after %d calls", i+1, got, remote.calls)
 		}
 	}
-	if source.Patience != remote.Patience+local.Patience {
-		t.Errorf("the patience is %s", source.Patience)
+	if source.Timeout != remote.Timeout+local.Timeout {
+		t.Errorf("the timeout is %s", source.Timeout)
 	}
 }
 
@@ -138,11 +138,11 @@ func TestTheSecondModelIsAskedOnlyWhenTheFirstIsUnsure(t *testing.T) {
 		{Describe, Answer{}, core.Unusable("%w", ErrUnusableReply), true},
 	} {
 		team, _ := newTeam()
-		first := &Source{Name: "first", Patience: time.Second, Answerer: answerFunc(func(context.Context, Question) (Answer, error) { return c.answer, c.err })}
+		first := &Source{Name: "first", Timeout: time.Second, Answerer: answerFunc(func(context.Context, Question) (Answer, error) { return c.answer, c.err })}
 		second := play("anthropic:big", `{"answer": "off", "text": "off", "found": false}`, nil)
 		source := team.SecondOpinion(first, second.Source, 0.7)
 		got, _ := source.Answer(t.Context(), Question{Kind: c.kind, Frame: blank, Options: []string{"on", "off"}})
-		if (second.calls == 1) != c.asked || (got.By == second.Name) != c.asked || source.Patience != time.Second+second.Patience {
+		if (second.calls == 1) != c.asked || (got.By == second.Name) != c.asked || source.Timeout != time.Second+second.Timeout {
 			t.Errorf("%+v: got %+v after %d calls", c, got, second.calls)
 		}
 	}

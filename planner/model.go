@@ -15,12 +15,12 @@ import (
 // SourceOf makes a model answer questions, with one repair attempt for an
 // unusable reply.
 func SourceOf(model *lmm.Model) *Source {
-	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model, repair: true}, Patience: 2 * model.Timeout}
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model, repair: true}, Timeout: 2 * model.Timeout}
 }
 
 // PlainSourceOf makes one request a question, as a benchmark's own protocol does.
 func PlainSourceOf(model *lmm.Model) *Source {
-	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model}, Patience: model.Timeout}
+	return &Source{Name: model.Name, Answerer: modelAnswerer{model: model}, Timeout: model.Timeout}
 }
 
 type modelAnswerer struct {

@@ -12,8 +12,8 @@ import (
 	"tci/core/pix"
 )
 
-// labelPatience is ample for the label reader on a small board.
-const labelPatience = time.Minute
+// labelTimeout is ample for the label reader on a small board.
+const labelTimeout = time.Minute
 
 // LabelReader finds printed text.
 type LabelReader interface {
@@ -122,15 +122,15 @@ func (p *Planner) readsOnBoard(check core.Check) bool {
 	return aboutLight(check) && p.sight() != nil && !subject.mayBeARoomsLamp()
 }
 
-// Patience is the longest that one call of the planner can take.
+// Timeout is the longest that one call of the planner can take.
 func (p *Planner) Timeout() time.Duration {
 	var longest time.Duration
 	for _, source := range []*Source{p.Reading, p.Pointing, p.Planning} {
 		if source != nil {
-			longest = max(longest, source.Patience)
+			longest = max(longest, source.Timeout)
 		}
 	}
-	return longest + labelPatience
+	return longest + labelTimeout
 }
 
 // Answers counts the answers so far by their source.

@@ -102,8 +102,8 @@ type Answerer interface {
 type Source struct {
 	Name string
 	Answerer
-	// Patience is the longest that one answer can take, repair included.
-	Patience time.Duration
+	// Timeout is the longest that one answer can take, repair included.
+	Timeout time.Duration
 }
 
 // The sources that are no model.

@@ -13,7 +13,7 @@ import (
 // unsure, which includes giving its answer a chance below sure. The second's
 // answer then holds, even if it is "cannot tell". If it gives none, the first's does.
 func (t *Failover) SecondOpinion(first, second *Source, sure float64) *Source {
-	return joined(first.Name, first.Patience+second.Patience, func(ctx context.Context, question Question) (Answer, error) {
+	return joined(first.Name, first.Timeout+second.Timeout, func(ctx context.Context, question Question) (Answer, error) {
 		answer, err := first.Answer(ctx, question)
 		answer.By = cmp.Or(answer.By, first.Name)
 		doubt := errors.Is(err, ErrUnusableReply) || (err == nil && answer.unsure(question.Kind, sure))

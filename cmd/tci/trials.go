@@ -14,8 +14,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
+	"tci/core"
 	"tci/core/ledger"
 	"tci/core/progress"
+	"tci/perception/labels"
 	"tci/planner"
 	"tci/scenarios/standin"
 	"tci/scenarios/trials"
@@ -24,20 +26,24 @@ import (
 // The most seeds of a scenario, episodes at a time, and visits.
 const maxSeeds, maxJobs, maxVisits = 100_000, 256, 100
 
+const minModelSeconds, maxModelSeconds = 0.001, 600.0
+
 // noModel leaves the panels, the label reader and the task file to themselves.
 const noModel = "none"
 
 type trialFlags struct {
-	models   modelFlags
-	world    worldFlags
-	panels   memoryFlags
-	run      trials.Run
-	shard    string
-	plain    strategy
-	records  bool
-	runs     []string
-	outcomes string
-	campaign campaignFlags
+	models       modelFlags
+	world        worldFlags
+	panels       memoryFlags
+	run          trials.Run
+	shard        string
+	plain        strategy
+	records      bool
+	noNetworks   bool
+	modelSeconds float64
+	runs         []string
+	outcomes     string
+	campaign     campaignFlags
 }
 
 func (a *app) trialsCommand() *cobra.Command {
@@ -90,6 +96,8 @@ func (f *trialFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.run.Seeds, "seeds", 1, "run each scenario with `N` seeds")
 	flags.Uint64Var(&f.run.First, "first-seed", 1, "the `SEED` to count from")
 	flags.IntVar(&f.run.Jobs, "jobs", 0, "episodes at a time (default: one a core, or 1 with a real model)")
+	flags.Float64Var(&f.modelSeconds, "model-seconds", standin.DefaultAnswerTime.Seconds(), "the `SECONDS` that a stand-in's answer takes")
+	flags.BoolVar(&f.noNetworks, "no-networks", false, "leave out the embedded detector and its readers")
 	f.plain.add(flags)
 	f.campaign.add(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results; the same command resumes it")
@@ -110,6 +118,8 @@ func (f *trialFlags) check(flags *pflag.FlagSet, args []string) (err error) {
 		return errors.New("name a scenario or a folder of them, as in `tci trials scenarios --seeds 10`")
 	case r.Seeds < 1 || r.Seeds > maxSeeds || r.Jobs < 0 || r.Jobs > maxJobs:
 		return fmt.Errorf("--seeds must be 1 to %d, and --jobs 1 to %d", maxSeeds, maxJobs)
+	case !(f.modelSeconds >= minModelSeconds && f.modelSeconds <= maxModelSeconds):
+		return fmt.Errorf("--model-seconds must be %g to %g", minModelSeconds, maxModelSeconds)
 	case r.Visits < 1 || r.Visits > maxVisits:
 		return fmt.Errorf("--visits must be 1 to %d", maxVisits)
 	case flags.Changed("seed") && slices.ContainsFunc([]string{"seeds", "first-seed", "out", "shard"}, flags.Changed):
@@ -156,8 +166,14 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 	if run.Config, run.Cast = c, parts.cast; len(parts.models) == 0 {
 		run.Jobs = cmp.Or(run.Jobs, runtime.GOMAXPROCS(0))
 	}
-	if f.records {
-		run.Records = map[bool]string{true: c.Record.Dir, false: filepath.Join(run.Out, "runs")}[run.Out == ""]
+	run.Cast.AnswerTime = core.Seconds(f.modelSeconds)
+	if !f.noNetworks {
+		run.Cast.Detector = labels.Embedded()
+	}
+	if f.records && run.Out != "" {
+		run.Records = filepath.Join(run.Out, "runs")
+	} else if f.records {
+		run.Records = c.Record.Dir
 	}
 	run.Begin = func(left, before int) (func(), error) {
 		if left > 0 {

@@ -109,7 +109,7 @@ rules: [{when: {shown: "!={saved}"}, after: 8s, copy: {shown: saved}}]`
 	}, sim.Options{})
 	checks := taskOf(`{goal: Set, steps: [{press: Less}], checks: [{look_at: the display, is: "7", kind: state}]}`).Checks
 	r.planWith(checks, press("Less"), press("Save"), core.Action{Verb: core.Done}, press("Less"))
-	r.Planner.Planning.Patience = time.Minute
+	r.Planner.Planning.Timeout = time.Minute
 	meddle(r.Planner.Planning, func(planner.Question, *planner.Answer) { r.clock.Advance(10 * time.Second) })
 	r.expect(nil, core.Verified, "Less", "Save", "Less", "Save")
 }

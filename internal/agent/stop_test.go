@@ -78,7 +78,7 @@ func stopDuringACall(t testing.TB, ours wire.Conn, stops chan time.Time, model p
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	thinking, ended := make(chan bool, 1), make(chan error)
-	source := &planner.Source{Patience: time.Hour, Answerer: answerFunc(func(q planner.Question) (planner.Answer, error) {
+	source := &planner.Source{Timeout: time.Hour, Answerer: answerFunc(func(q planner.Question) (planner.Answer, error) {
 		thinking <- true
 		return model.Answer(ctx, q)
 	})}

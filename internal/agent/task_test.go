@@ -68,7 +68,7 @@ func TestASlowModelIsNoHangAndNoStaleAim(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	for _, source := range []*planner.Source{r.Planner.Pointing, r.Planner.Reading} {
-		source.Patience = 2 * time.Minute
+		source.Timeout = 2 * time.Minute
 		meddle(source, func(planner.Question, *planner.Answer) { r.clock.Advance(90 * time.Second) })
 	}
 	r.expect(r.task(), core.Verified, "light switch")
@@ -78,7 +78,7 @@ func TestASlowModelIsNoHangAndNoStaleAim(t *testing.T) {
 func TestDeadlinesGoByCaptureTime(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "microwave", sim.Options{})
-	r.Planner.Reading.Patience = time.Minute
+	r.Planner.Reading.Timeout = time.Minute
 	meddle(r.Planner.Reading, func(planner.Question, *planner.Answer) { r.clock.Advance(40 * time.Second) })
 	r.expect(r.task(), core.Verified, heating...)
 }

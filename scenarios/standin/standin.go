@@ -20,8 +20,8 @@ const (
 	Source  = "sim"
 )
 
-// answerTime is what an answer costs on the virtual clock.
-const answerTime = time.Second
+// DefaultAnswerTime is what an answer costs on the virtual clock.
+const DefaultAnswerTime = time.Second
 
 // Named reports whether a model's name is a stand-in's. A misspelt one is an error.
 func Named(model string) (bool, error) {
@@ -43,6 +43,8 @@ type Camera interface {
 type StandIn struct {
 	// Slipped, if set, hears of each action, check or restatement that is wrong on purpose.
 	Slipped func(kind planner.Kind, what string)
+	// AnswerTime is what an answer costs on the virtual clock.
+	AnswerTime time.Duration
 
 	solver *Solver
 	camera Camera
@@ -57,14 +59,14 @@ type StandIn struct {
 func New(solver *Solver, camera Camera, clock *sim.Clock, seed uint64) *StandIn {
 	start := camera.Now()
 	return &StandIn{
-		solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: start,
+		AnswerTime: DefaultAnswerTime, solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: start,
 		pilot: pilot{belief: newBelief(solver.scenario, start.Values), seen: clock.Now()},
 	}
 }
 
 // Source returns the stand-in of a name, which is Perfect or Noisy.
 func (s *StandIn) Source(name string) *planner.Source {
-	return &planner.Source{Name: Source, Answerer: answerer{s, noise{s.seed, name == Noisy}}, Patience: answerTime}
+	return &planner.Source{Name: Source, Answerer: answerer{s, noise{s.seed, name == Noisy}}, Timeout: s.AnswerTime}
 }
 
 // Calls counts the answers so far.
@@ -93,7 +95,7 @@ type answerer struct {
 
 func (a answerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
 	a.calls++
-	if err := a.clock.Sleep(ctx, answerTime); err != nil {
+	if err := a.clock.Sleep(ctx, a.AnswerTime); err != nil {
 		return planner.Answer{}, err
 	}
 	return a.answer(q)

@@ -81,6 +81,7 @@ type auditedAnswerer struct {
 
 func (s auditedAnswerer) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
 	a := s.audit
+	a.Say("ask", strings.TrimSpace(string(q.Kind)+" "+q.Subject))
 	answer, err := s.Answerer.Answer(ctx, q)
 	if err == nil && slices.Contains(audited, q.Kind) {
 		a.compare(q, answer)

@@ -1,6 +1,7 @@
 package trials
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -41,7 +42,10 @@ func (r Role) name() string {
 // Cast is who answers. Where nobody plans, the scenario's task file does.
 type Cast struct {
 	Read, Point, Plan Role
-	Labels            planner.LabelReader
+	// Labels is the label reader, and Detector the embedded networks alone. Either may be nil.
+	Labels, Detector planner.LabelReader
+	// AnswerTime is what a stand-in's answer costs. Zero means the default.
+	AnswerTime time.Duration
 }
 
 // planner gives each role its source. A model is copied, so that wrap can change it for one episode.
@@ -55,12 +59,14 @@ func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.
 		return planner.SourceOf(&model)
 	}
 	parts := &planner.Planner{Reading: source(c.Read), Pointing: source(c.Point), Planning: source(c.Plan), Labels: c.Labels}
+	parts.Detector = c.Detector
 	c.StandIns(parts, standIn)
 	return parts
 }
 
 // StandIns fills the roles of a planner that are a stand-in's.
 func (c Cast) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
+	standIn.AnswerTime = cmp.Or(c.AnswerTime, standIn.AnswerTime)
 	// A stand-in ignores descriptions, and they are a third of a real reader's time.
 	parts.Undescribed = c.Plan.StandIn != "" && c.Read.StandIn == ""
 	for source, role := range map[**planner.Source]Role{&parts.Reading: c.Read, &parts.Pointing: c.Point, &parts.Planning: c.Plan} {

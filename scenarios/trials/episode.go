@@ -101,7 +101,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 		result.Verdict, result.Reason = core.Unknown, o.Error
 	}
 	o.Verdict, o.Reason, o.Steps, o.Answers = result.Verdict, result.Reason, result.Steps, parts.Answers()
-	o.Learned = result.Learned
+	o.Learned, o.BaseMoves, o.Metres = result.Learned, result.BaseMoves, result.Metres
 	o.ModelCalls, o.LoopSeconds = o.ModelCalls+standIn.Calls(), ledger.Rounded(e.clock.Now().Sub(began).Seconds())
 	judge.conclude(&o)
 	e.Say(strings.ToUpper(string(o.Verdict)), o.Reason)
@@ -115,10 +115,11 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 		// An outcome has the keys of a record.Summary that a trial can give, and its own.
 		e.log.Write(record.Summary{}.EventName(), struct {
 			Outcome
-			Goal   string           `json:"goal"`
-			Checks []verify.Finding `json:"checks"`
-			Roles  planner.Roles    `json:"roles"`
-		}{o, e.words, result.Checks, roles}))
+			Goal         string           `json:"goal"`
+			Checks       []verify.Finding `json:"checks"`
+			Roles        planner.Roles    `json:"roles"`
+			RobotSeconds float64          `json:"robot_seconds"`
+		}{o, e.words, result.Checks, roles, result.RobotSeconds}))
 }
 
 // watch counts, charges and records a model's calls.

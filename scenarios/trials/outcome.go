@@ -63,7 +63,10 @@ type Outcome struct {
 	// Seconds is the time that it took, and LoopSeconds the time on the loop's clock.
 	Seconds     float64 `json:"seconds"`
 	LoopSeconds float64 `json:"loop_seconds"`
-	Record      string  `json:"record,omitempty"`
+	// BaseMoves and Metres are the driving, as in a verdict.
+	BaseMoves int     `json:"base_moves"`
+	Metres    float64 `json:"metres"`
+	Record    string  `json:"record,omitempty"`
 }
 
 // Versions implements ledger.Line.

@@ -15,6 +15,7 @@ import (
 	"tci/core/ledger"
 	"tci/internal/memory"
 	"tci/scenarios/sim"
+	"tci/scenarios/standin"
 )
 
 // Run is a set of trials. Starting it again with the same Out resumes it.
@@ -107,10 +108,18 @@ func (r Run) settings() Settings {
 		changes = append(changes, fmt.Sprintf("--goal %q", r.Goal))
 	}
 	slices.Sort(changes)
-	return Settings{
-		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(), Labels: r.Cast.Labels != nil, Panels: r.panels(),
-		Strategy: map[bool]string{false: "default", true: "plain"}[r.Plain], World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
+	s := Settings{
+		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(),
+		Labels: r.Cast.Labels != nil, Networks: r.Cast.Detector != nil && r.Cast.Labels == nil, Panels: r.panels(),
+		Strategy: "default", World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
 	}
+	if r.Plain {
+		s.Strategy = "plain"
+	}
+	if r.Cast.AnswerTime != standin.DefaultAnswerTime {
+		s.ModelSeconds = r.Cast.AnswerTime.Seconds()
+	}
+	return s
 }
 
 // left takes the scenarios in turn, so that an interrupted run has some of each.

@@ -21,6 +21,10 @@ type Settings struct {
 	Point  string `json:"point"`
 	Read   string `json:"read"`
 	Labels bool   `json:"labels"`
+	// Networks is true if the embedded networks help.
+	Networks bool `json:"networks,omitempty"`
+	// ModelSeconds is what a stand-in's answer costs, unless that is the default.
+	ModelSeconds float64 `json:"model_seconds,omitempty"`
 	// Panels says how panel memory is used, if it is.
 	Panels string `json:"panels,omitempty"`
 	// Strategy is default or plain.
@@ -41,11 +45,16 @@ func (s Settings) String() string {
 	}
 	if s.Labels {
 		labels = "on"
+	} else if !s.Networks {
+		labels = "off, as are the networks"
 	}
 	text := fmt.Sprintf("Plans: %s. Points: %s. Reads: %s. Label reader: %s. Strategy: %s",
 		cmp.Or(s.Plan, plan), who(s.Point), who(s.Read), labels, s.Strategy)
 	if s.Panels != "" {
 		text += ". Panel memory: " + s.Panels
+	}
+	if s.ModelSeconds != 0 {
+		text += fmt.Sprintf(". A stand-in's answer takes %g s", s.ModelSeconds)
 	}
 	if s.World != "" {
 		text += ". With " + s.World

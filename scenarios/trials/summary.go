@@ -35,6 +35,9 @@ type Tally struct {
 	NeedlessPresses *int           `json:"needless_presses"`
 	Steps           int            `json:"steps"`
 	ModelCalls      int            `json:"model_calls"`
+	BaseMoves       int            `json:"base_moves"`
+	Metres          float64        `json:"metres"`
+	RobotSeconds    float64        `json:"robot_seconds"`
 	Answers         map[string]int `json:"answers"`
 	Stages          map[Stage]int  `json:"stages"`
 	// Intervals are 95% Wilson intervals in percent, under the keys of their counts.
@@ -101,6 +104,7 @@ func tally(outcomes []Outcome) Tally {
 		t.add(o)
 		seconds += o.Seconds
 	}
+	t.Metres, t.RobotSeconds = ledger.Rounded(t.Metres), ledger.Rounded(t.RobotSeconds)
 	t.SecondsPerEpisode = ledger.Rounded(seconds / float64(max(t.Episodes, 1)))
 	for key, share := range map[string][2]int{
 		"achieved": {t.Achieved, t.Possible}, "achieved_and_verified": {t.AchievedAndVerified, t.Possible},
@@ -129,6 +133,7 @@ func (t *Tally) add(o Outcome) {
 		}
 	}
 	t.Presses, t.Steps, t.ModelCalls = t.Presses+o.Presses, t.Steps+o.Steps, t.ModelCalls+o.ModelCalls
+	t.BaseMoves, t.Metres, t.RobotSeconds = t.BaseMoves+o.BaseMoves, t.Metres+o.Metres, t.RobotSeconds+o.LoopSeconds
 	t.WrongPresses, t.NeedlessPresses = plus(t.WrongPresses, o.WrongPresses), plus(t.NeedlessPresses, o.NeedlessPresses)
 	for source, count := range o.Answers {
 		t.Answers[source] += count

@@ -31,8 +31,8 @@ func (s *Summary) Print(out io.Writer) error {
 		fmt.Fprintln(&text, standInNote)
 	}
 	s.table(&text, "episodes\tpossible\tachieved\tand verified\tfalse verified\tfalse failed\tunknown\tcalled impossible", Tally.verdicts)
-	s.table(&text, "presses\twrong\tneedless\tsteps\tcalls\tseconds\tfailures began at", Tally.effort)
-	fmt.Fprintln(&text, "\nIn brackets: 95% intervals, in percent. Steps, calls and seconds are means of an episode.")
+	s.table(&text, "presses\twrong\tneedless\tsteps\tcalls\tmoves\tmetres\trobot seconds\tseconds\tfailures began at", Tally.effort)
+	fmt.Fprintln(&text, "\nIn brackets: 95% intervals, in percent. From steps to seconds, the figures are means of an episode.")
 	fmt.Fprintf(&text, "Answers by source: %s.\n", counts(s.Answers, slices.Sorted(maps.Keys(s.Answers))))
 	for _, note := range s.notes() {
 		fmt.Fprintln(&text, progress.Plain(note))
@@ -76,7 +76,7 @@ func (t Tally) verdicts() []string {
 }
 
 func (t Tally) effort() []string {
-	mean := func(sum int) string { return fmt.Sprintf("%.1f", float64(sum)/float64(max(t.Episodes, 1))) }
+	mean := func(sum float64) string { return fmt.Sprintf("%.1f", sum/float64(max(t.Episodes, 1))) }
 	counted := func(count *int) string {
 		if count == nil {
 			return "-"
@@ -84,7 +84,8 @@ func (t Tally) effort() []string {
 		return strconv.Itoa(*count)
 	}
 	return []string{
-		strconv.Itoa(t.Presses), counted(t.WrongPresses), counted(t.NeedlessPresses), mean(t.Steps), mean(t.ModelCalls),
+		strconv.Itoa(t.Presses), counted(t.WrongPresses), counted(t.NeedlessPresses),
+		mean(float64(t.Steps)), mean(float64(t.ModelCalls)), mean(float64(t.BaseMoves)), mean(t.Metres), mean(t.RobotSeconds),
 		fmt.Sprintf("%.1f", t.SecondsPerEpisode), counts(t.Stages, append(slices.Clone(stages), unlabelled)),
 	}
 }
