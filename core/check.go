@@ -59,6 +59,8 @@ type View struct {
 	Tilt   float64 `json:"tilt,omitempty" yaml:"tilt"`
 	// Level makes a Tilt of zero count. Without it, a view that only backs up keeps the head on the panel.
 	Level bool `json:"level,omitempty" yaml:"level"`
+	// Start, set by the loop alone, replaces the rest by the pose in which the checks were fixed.
+	Start bool `json:"-" yaml:"-"`
 }
 
 // Check is one thing that must be seen for a step or a goal to have worked.

@@ -27,6 +27,8 @@ type Evidence struct {
 
 	// Measured is true of the label reader, a taught panel, the microphone and measurements in pixels.
 	Measured bool `json:"measured,omitempty"`
+	// Segments is true of the embedded display reader, where it measures with no label reader to check it.
+	Segments bool `json:"segments,omitempty"`
 	// Glow is true of the lamp reader's answer about this one frame.
 	Glow bool `json:"glow,omitempty"`
 	// Learned is true of a stored look that an earlier run named, on a model's word.

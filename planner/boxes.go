@@ -76,7 +76,7 @@ func parseBox(s sheet, reply string) (Answer, error) {
 		return Answer{}, fmt.Errorf("it has no %q of four numbers", s.boxKey())
 	}
 	box, err := s.inFrame(given[0], yFirst || len(r.GeminiBox) > 0)
-	return Answer{Box: box, fromPicture: err == nil}, err
+	return Answer{Box: box}, err
 }
 
 // inFrame converts a model's box, or makes a small one round its point.

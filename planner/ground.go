@@ -38,10 +38,27 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 	if p.Pointing == nil {
 		return p.groundOnBoard(ctx, frame, target)
 	}
-	pointed, coarse, err := p.point(ctx, frame, core.Box{}, target)
-	if err != nil || p.Plain {
-		return pointed, err
+	hint, err := p.point(ctx, frame, core.Box{}, target)
+	if err != nil {
+		return Grounding{}, err
 	}
+	return p.GroundAt(ctx, frame, target, hint)
+}
+
+// Confirm holds a box that was tracked from another frame against the on-board networks alone. It is not found unless they agree.
+func (p *Planner) Confirm(ctx context.Context, frame core.Frame, target string, hint Hint) (Grounding, error) {
+	found, err := p.checked(ctx, frame, target, hint.grounding())
+	found.Found = found.Found && found.Confirmed
+	return found, err
+}
+
+// GroundAt is Ground, from a box that the model has given already.
+func (p *Planner) GroundAt(ctx context.Context, frame core.Frame, target string, hint Hint) (Grounding, error) {
+	pointed := hint.grounding()
+	if p.Plain {
+		return pointed, nil
+	}
+	coarse := hint.zoomable && hint.Box.LongSide()*coarseShare < frame.Bounds().LongSide()
 	found, err := p.checked(ctx, frame, target, pointed)
 	// A detection that agrees settles it, and saves the second picture.
 	if err == nil && coarse && found.Found && !found.Confirmed && !found.Named {

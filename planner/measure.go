@@ -40,7 +40,7 @@ func (p *Planner) Measure(ctx context.Context, frame core.Frame, subject string,
 		lines, err = p.labels(ctx, frame, crop)
 	}
 	p.credit(SourceLabels)
-	return core.Evidence{Source: SourceLabels, Measured: true, Answer: transcript(lines), Crop: crop}, true, err
+	return core.Evidence{Source: SourceLabels, Measured: true, Segments: p.Labels == nil, Answer: transcript(lines), Crop: crop}, true, err
 }
 
 func legible(label core.Label) bool { return label.Confidence >= confident && label.Symbol == "" }

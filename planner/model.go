@@ -36,7 +36,9 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if question.Kind == Classify && m.model.Profile.Terse {
 		return Answer{Text: core.CannotTell}, nil // So many options swamp such a model.
 	}
+	prompt := m.prompts.template(question.Kind)
 	s := sheet{Question: question, profile: m.model.Profile}
+	s.ahead = question.Brief != nil && question.Brief.Ahead && hasBlank(prompt, aheadBlank, wholePrompt)
 	pictures, err := s.pictures()
 	if err != nil {
 		return Answer{}, err
@@ -46,7 +48,13 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	request := lmm.Request{Kind: string(question.Kind), Prompt: m.prompts.prompt(s), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
+	request := lmm.Request{Kind: string(question.Kind), Prompt: s.fill(prompt), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
+	if s.bare {
+		request.Prompt = s.Text
+	}
+	if s.ahead {
+		request.MaxTokens += aheadTokens
+	}
 	request.Weigh, request.Receipt = question.Kind == Choose || question.Kind == Exclude, &lmm.Receipt{}
 	var answer Answer
 	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
@@ -54,9 +62,14 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 		return fault
 	})
 	if fault != nil {
+		twice := ""
+		if m.repair {
+			twice = " twice"
+		}
 		err = core.Unusable("model %s gave an %w%s to a %s question: %w. Try another model, or check model.profile",
-			m.model.Name, ErrUnusableReply, map[bool]string{true: " twice"}[m.repair], question.Kind, fault)
+			m.model.Name, ErrUnusableReply, twice, question.Kind, fault)
 	}
+	answer.zoomable = !m.model.Manual // A person can zoom for themselves.
 	if err == nil && request.Weigh {
 		answer.Chances = request.Receipt.Chances("answer", append(slices.Clone(question.Options), core.CannotTell))
 	}
@@ -89,23 +102,22 @@ func askUntil(ctx context.Context, model *lmm.Model, request lmm.Request, repair
 
 // form is how one kind of question is put, and its reply taken.
 type form struct {
-	prompt    func(sheet) string
 	schema    func(sheet) *schema
 	parse     func(sheet, string) (Answer, error)
 	maxTokens int
 }
 
 var forms = map[Kind]form{
-	Restate:    {restatePrompt, restateSchema, parseRestated, 400},
-	Describe:   {describePrompt, textSchema, parseText, 400},
-	Transcribe: {transcribePrompt, textSchema, parseText, 400},
-	Choose:     {choosePrompt, choiceSchema, parseChoice, 100},
-	Exclude:    {excludePrompt, choiceSchema, parseChoice, 100},
-	Classify:   {classifyPrompt, choiceSchema, parseChoice, 100},
-	Point:      {pointPrompt, boxSchema, parseBox, 100},
-	ListParts:  {partsPrompt, partsSchema, parseParts, 2400},
-	FixChecks:  {checksPrompt, checksSchema, parseChecks, 900},
-	NextStep:   {stepPrompt, stepSchema, parseStep, 450},
+	Restate:    {restateSchema, parseRestated, 400},
+	Describe:   {textSchema, parseText, 400},
+	Transcribe: {textSchema, parseText, 400},
+	Choose:     {choiceSchema, parseChoice, 100},
+	Exclude:    {choiceSchema, parseChoice, 100},
+	Classify:   {choiceSchema, parseChoice, 100},
+	Point:      {boxSchema, parseBox, 100},
+	ListParts:  {partsSchema, parseParts, 2400},
+	FixChecks:  {checksSchema, parseChecks, 900},
+	NextStep:   {stepSchema, parseSteps, 450},
 }
 
 func excerpt(reply string) string { return fmt.Sprintf("%.120q", reply) }

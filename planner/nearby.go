@@ -10,17 +10,15 @@ import (
 // alarmKey is how a model is asked for the keys that have only a symbol.
 const alarmKey = "the alarm bell or emergency call button"
 
-// suggestsAlarm reports whether the panel may have such a key. Most pictures show a floor, so that word counts only in a request.
-func suggestsAlarm(request, state string) bool {
-	has := func(text string, signs ...string) bool {
-		return slices.ContainsFunc(core.Words(text), func(word string) bool { return slices.Contains(signs, word) })
-	}
-	return has(request, "floor", "lift") || has(request+" "+state, "elevator", "alarm", "bell", "emergency", "sos")
+// suggestsAlarm reports whether a request is about a panel that may have such a key.
+func suggestsAlarm(request string) bool {
+	signs := []string{"floor", "lift", "elevator", "alarm", "bell", "emergency", "sos"}
+	return slices.ContainsFunc(core.Words(request), func(word string) bool { return slices.Contains(signs, word) })
 }
 
 // Nearby names what lies at a target's box, whatever the target was called: the
-// labels there and, where the request or the blind reading suggests one, an alarm key.
-func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, request, state string) ([]core.Region, error) {
+// labels there and, where the request suggests one, an alarm key.
+func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, request string) ([]core.Region, error) {
 	var regions []core.Region
 	if p.sight() != nil {
 		seen, err := p.survey(ctx, frame, box)
@@ -29,7 +27,7 @@ func (p *Planner) Nearby(ctx context.Context, frame core.Frame, box core.Box, re
 		}
 		regions = regionsOf(seen.all, box.Centre())
 	}
-	if p.Pointing != nil && suggestsAlarm(request, state) {
+	if p.Pointing != nil && suggestsAlarm(request) {
 		answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Subject: alarmKey})
 		if err != nil {
 			return nil, err

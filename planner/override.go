@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -51,13 +52,8 @@ func (p Prompts) Apply(source *Source) *Source {
 	return &own
 }
 
-func (p Prompts) prompt(s sheet) string {
-	builtIn := forms[s.Kind].prompt(s)
-	if text, own := p[s.Kind]; own {
-		return fillBlanks(text, s, builtIn)
-	}
-	return builtIn
-}
+// template returns the user's own prompt of a kind, or else the built-in one.
+func (p Prompts) template(kind Kind) string { return cmp.Or(p[kind], template(string(kind))) }
 
 func readPrompt(path string) (string, error) {
 	file, err := os.Open(path)
@@ -96,11 +92,11 @@ func checkBlanks(text, builtIn string) error {
 			return fmt.Errorf("line %d has a {{ that is not closed by }}", i+1)
 		}
 	}
-	for _, b := range blanks {
+	for _, name := range requiredBlanks {
 		// A question may name its subject by itself.
-		spared := b.optional || used[wholePrompt] || (b.name == "subject" && used["question"])
-		if slices.Contains(allowed, "{{"+b.name+"}}") && !used[b.name] && !spared {
-			return fmt.Errorf("it lacks {{%s}}, without which the model cannot know what is asked", b.name)
+		spared := used[wholePrompt] || (name == "subject" && used["question"])
+		if hasBlank(builtIn, name) && !used[name] && !spared {
+			return fmt.Errorf("it lacks {{%s}}, without which the model cannot know what is asked", name)
 		}
 	}
 	return nil

@@ -29,6 +29,8 @@ type Planner struct {
 	Detector LabelReader
 	// Undescribed spares the description of each frame, for a planner that has no use for it.
 	Undescribed bool
+	// PointsApart is true if Pointing is another answerer than Planning, though it has the same name.
+	PointsApart bool
 	// Plain takes a model's first point as it comes, for comparison.
 	Plain bool
 	// Remembers is true if panel memory may point and read, and KnowsGoal if it may plan too.

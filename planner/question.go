@@ -44,9 +44,8 @@ type Question struct {
 type Brief struct {
 	Goal   string
 	Checks []core.Check
-	// Draft, in a question for checks, is an earlier answer to go over. Any
-	// Checks there could not be read, so other evidence is wanted.
-	Draft []core.Check
+	// Ahead asks for the steps that follow too. With Boxes, it also asks where their targets and the checks' subjects are.
+	Ahead, Boxes bool
 	// Verbs are the actions on offer.
 	Verbs []core.Verb
 	// History has a line for each thing that happened, oldest first.
@@ -71,9 +70,12 @@ type Answer struct {
 	Parts  []Part
 	Checks []core.Check
 	Step   Step
+	// Then and Places answer a brief's Ahead and Boxes.
+	Then   []Step
+	Places []core.Region
 
-	// fromPicture is true of a box that a model gave on a picture, which a stand-in's is not.
-	fromPicture bool
+	// zoomable is true of boxes that the model would give better on a crop.
+	zoomable bool
 }
 
 // Step is one action with what it should bring about.

@@ -95,42 +95,14 @@ func unquoted(option string) string { return strings.ReplaceAll(oneLine(option),
 
 // checkReply is a check as a model writes it.
 type checkReply struct {
-	Subject  string   `json:"subject"`
-	Where    string   `json:"where"`
-	Evidence core.Cue `json:"evidence"`
-	Question string   `json:"question"`
-	Answers  []string `json:"answers"`
-	Expect   string   `json:"expect"`
-	Kind     string   `json:"kind"`
-	BackUp   float64  `json:"back_up"`
-	Turn     float64  `json:"turn"`
-	Tilt     float64  `json:"tilt"`
-	Within   float64  `json:"within"`
-	For      float64  `json:"for"`
+	Subject, Where, Question, Expect, Kind string
+	Evidence                               core.Cue
+	Answers                                []string
+	BackUp                                 float64 `json:"back_up"`
+	Turn, Tilt, Within, For                float64
 }
 
-// asReply shows checks to a model in the form in which it gave them.
-func asReply(checks []core.Check) string {
-	var written []checkReply
-	for _, c := range checks {
-		reply := checkReply{
-			Subject: c.Subject, Where: map[bool]string{true: "surroundings", false: "panel"}[c.Surroundings], Evidence: c.Cue,
-			Answers: []string{}, Expect: strings.Join(c.Expect, " "), Kind: map[bool]string{true: "change", false: "state"}[c.Change],
-			BackUp: c.View.BackUp, Turn: c.View.Turn, Tilt: c.View.Tilt, Within: c.Within, For: c.For,
-		}
-		if c.Everywhere {
-			reply.Where = "everywhere"
-		}
-		if c.Cue == core.Lamp || c.Cue == core.Appearance {
-			reply.Question, reply.Answers = c.Question, c.Answers
-		}
-		written = append(written, reply)
-	}
-	text, _ := json.Marshal(map[string]any{"checks": written}) // Its numbers came from JSON.
-	return string(text)
-}
-
-func parseChecks(_ sheet, reply string) (Answer, error) {
+func parseChecks(s sheet, reply string) (Answer, error) {
 	var r struct{ Checks []checkReply }
 	if err := decode(reply, &r); err != nil {
 		return Answer{}, err
@@ -141,7 +113,8 @@ func parseChecks(_ sheet, reply string) (Answer, error) {
 	var checks []core.Check
 	for i, c := range r.Checks {
 		check, err := tidyCheck(core.Check{
-			Cue: c.Evidence, Subject: oneLine(c.Subject), Surroundings: c.Where == "surroundings" || c.Where == "everywhere", Everywhere: c.Where == "everywhere",
+			Cue: c.Evidence, Subject: oneLine(c.Subject),
+			Surroundings: c.Where == "surroundings" || c.Where == "everywhere", Everywhere: c.Where == "everywhere",
 			Question: oneLine(c.Question), Answers: c.Answers, Expect: []string{c.Expect},
 			Change: c.Kind != "state", View: core.View{BackUp: c.BackUp, Turn: c.Turn, Tilt: c.Tilt}, Within: max(c.Within, 1),
 			For: c.For,
@@ -151,5 +124,5 @@ func parseChecks(_ sheet, reply string) (Answer, error) {
 		}
 		checks = append(checks, check)
 	}
-	return Answer{Checks: checks}, nil
+	return s.withAhead(Answer{Checks: checks}, reply), nil
 }

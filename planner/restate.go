@@ -3,7 +3,6 @@ package planner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -32,17 +31,6 @@ func (p *Planner) Restate(ctx context.Context, frame core.Frame, goal string, wo
 func mayMeanTheSame(goal, other string) bool {
 	return slices.EqualFunc(quantitiesIn(goal), quantitiesIn(other), sameQuantity) &&
 		!slices.ContainsFunc(axes, func(a axis) bool { return !a.agree(goal, other) })
-}
-
-func restatePrompt(s sheet) string {
-	blanks := ""
-	if s.Text != "" {
-		blanks = "\nPut one of these names in place of each word in braces, and only where the request gives that choice: " + s.Text
-	}
-	return fmt.Sprintf(`A robot knows how to do these things with the device in front of it: %s%s
-It is now asked: %q
-If one of them would bring about exactly what is asked, no more and no less, copy its words. If it differs in any setting, amount or direction, or you are unsure, leave same_as empty.
-Reply as JSON: {"same_as": "..."}`, quoteAll(s.Options), blanks, s.Brief.Goal)
 }
 
 func restateSchema(sheet) *schema { return object(property{"same_as", text(maxGoalLength)}) }

@@ -59,8 +59,8 @@ func boxSchema(s sheet) *schema {
 	return object(property{"found", &schema{Type: "boolean"}}, property{s.boxKey(), list(coordinate, 4, 4)})
 }
 
-func checksSchema(sheet) *schema {
-	return object(property{"checks", list(object(
+func checksSchema(s sheet) *schema {
+	checks := property{"checks", list(object(
 		property{"subject", text(100)},
 		property{"where", oneOf("panel", "surroundings", "everywhere")},
 		property{"evidence", oneOf(core.Lamp, core.Appearance, core.Text, core.Motion)},
@@ -73,20 +73,23 @@ func checksSchema(sheet) *schema {
 		property{"tilt", number()},
 		property{"within", number()},
 		property{"for", number()},
-	), 1, maxChecks)})
+	), 1, maxChecks)}
+	return object(append([]property{checks}, s.aheadProperties()...)...)
 }
 
-func stepSchema(s sheet) *schema {
-	return object(
-		property{"why", text(200)},
-		property{"do", oneOf(s.Brief.Verbs...)},
-		property{"target", text(120)},
-		property{"direction", oneOf("none", "up", "down", "left", "right", "clockwise", "anticlockwise")},
-		property{"amount", number()},
-		property{"unit", oneOf("none", "times", "seconds", "metres", "degrees", "detents")},
-		property{"expect", text(200)},
-		property{"display", text(60)},
-		property{"shows", text(40)},
-		property{"each", number()},
-	)
+func stepSchema(s sheet) *schema { return object(append(stepProperties(s), s.aheadProperties()...)...) }
+
+func stepProperties(s sheet) []property {
+	return []property{
+		{"why", text(200)},
+		{"do", oneOf(s.Brief.Verbs...)},
+		{"target", text(120)},
+		{"direction", oneOf("none", "up", "down", "left", "right", "clockwise", "anticlockwise")},
+		{"amount", number()},
+		{"unit", oneOf("none", "times", "seconds", "metres", "degrees", "detents")},
+		{"expect", text(200)},
+		{"display", text(60)},
+		{"shows", text(40)},
+		{"each", number()},
+	}
 }

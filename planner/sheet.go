@@ -15,6 +15,8 @@ type sheet struct {
 	Question
 	profile lmm.Profile
 	size    image.Point // Of the picture that is sent.
+	// ahead is true if a planner is asked for further steps, and for boxes.
+	ahead bool
 }
 
 // pictures also sets the size.

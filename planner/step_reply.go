@@ -27,6 +27,14 @@ var units = map[core.Verb][]string{
 	core.Swipe: {"metres"}, core.BackUp: {"metres"}, core.Strafe: {"metres"},
 }
 
+func parseSteps(s sheet, reply string) (Answer, error) {
+	answer, err := parseStep(s, reply)
+	if err != nil {
+		return answer, err
+	}
+	return s.withAhead(answer, reply), nil
+}
+
 func parseStep(s sheet, reply string) (Answer, error) {
 	var r stepReply
 	if err := decode(reply, &r); err != nil {
@@ -46,7 +54,8 @@ func parseStep(s sheet, reply string) (Answer, error) {
 	here := r.Do == core.Done && strings.EqualFold(r.Target, "here")
 	step := Step{Action: action, Why: r.Why, Expected: oneLine(r.Expect), Here: here}
 	if r.Do.UI() && len(core.Words(r.Shows)) > 0 {
-		check := core.Check{Cue: core.Text, Subject: cmp.Or(oneLine(r.Display), "the display"), Expect: []string{oneLine(r.Shows)}, Within: defaultWithin.Seconds()}
+		check := core.Check{Cue: core.Text, Subject: cmp.Or(oneLine(r.Display), "the display"), Expect: []string{oneLine(r.Shows)}}
+		check.Within = defaultWithin.Seconds()
 		// Where it cannot be counted, the model's own amount stands, and the display is only read back.
 		if step.Setting, _ = newSetting(r.Do, check, r.Each); step.Setting == nil {
 			step.Checks = []core.Check{check}

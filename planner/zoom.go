@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"image"
-	"strings"
 
 	"tci/core"
 )
@@ -12,24 +11,23 @@ import (
 // A box under this share of the frame's width is a few of a model's patches, so it is asked for again on a crop.
 const coarseShare = 8
 
-// point asks the model once. Its answer is coarse if it is a model's own box, and small.
-func (p *Planner) point(ctx context.Context, frame core.Frame, crop core.Box, target string) (pointed Grounding, coarse bool, err error) {
+// point asks the model once.
+func (p *Planner) point(ctx context.Context, frame core.Frame, crop core.Box, target string) (Hint, error) {
 	answer, err := p.ask(ctx, p.Pointing, Question{Kind: Point, Frame: frame, Crop: crop, Subject: target})
-	if err != nil {
-		return pointed, false, err
+	return Hint{answer.Box, cmp.Or(answer.By, p.Pointing.Name), answer.zoomable}, err
+}
+
+func (h Hint) grounding() Grounding {
+	if h.Box == (core.Box{}) {
+		return Grounding{Source: h.source, Note: "it is not in the picture"}
 	}
-	pointed = Grounding{Found: answer.Box != core.Box{}, Box: answer.Box, Source: cmp.Or(answer.By, p.Pointing.Name)}
-	if !pointed.Found {
-		pointed.Note = "it is not in the picture"
-	}
-	// A person can zoom for themselves.
-	byModel := answer.fromPicture && !strings.HasPrefix(pointed.Source, "manual:")
-	return pointed, byModel && longSide(answer.Box)*coarseShare < longSide(core.BoxOf(frame.Image.Rect)), nil
+	return Grounding{Found: true, Box: h.Box, Source: h.source}
 }
 
 // pointAgain asks on a crop of the full-resolution frame, round the first answer.
 func (p *Planner) pointAgain(ctx context.Context, frame core.Frame, target string, first Grounding) (Grounding, error) {
-	second, _, err := p.point(ctx, frame, around(first.Box, frame.Image.Rect), target)
+	hint, err := p.point(ctx, frame, around(first.Box, frame.Image.Rect), target)
+	second := hint.grounding()
 	switch {
 	case err != nil || (second.Found && (first.Box.Contains(second.Box.Centre()) || second.Box.Contains(first.Box.Centre()))):
 		return second, err

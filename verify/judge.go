@@ -201,7 +201,7 @@ func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding
 }
 
 // isDirect is true of a measurement that no reader stands behind.
-func isDirect(e core.Evidence) bool { return e.Measured && kindOf(e) != Labels }
+func isDirect(e core.Evidence) bool { return e.Measured && e.Source != core.SourceLabels }
 
 func (c Case) heldBeforeLastAction() bool { return c.lean(c.lastBaseline()) > 1 }
 

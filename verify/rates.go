@@ -12,13 +12,14 @@ type Kind string
 
 // The kinds.
 const (
-	Model      Kind = "model"
-	Labels     Kind = "label reader"
-	Taught     Kind = "taught panel"
-	LampReader Kind = "lamp reader"
-	Pixels     Kind = "pixels"
-	Microphone Kind = "microphone"
-	Comparison Kind = "before and after"
+	Model         Kind = "model"
+	Labels        Kind = "label reader"
+	DisplayReader Kind = "display reader"
+	Taught        Kind = "taught panel"
+	LampReader    Kind = "lamp reader"
+	Pixels        Kind = "pixels"
+	Microphone    Kind = "microphone"
+	Comparison    Kind = "before and after"
 )
 
 // errorRate is how often a source is wrong.
@@ -29,12 +30,13 @@ type errorRate struct {
 
 // These are assumptions about a usable source, and no measurement of the one at hand.
 var rates = map[Kind]errorRate{
-	Model:      {fresh: 0.20, persistent: 0.04}, // 3.5, 9.6 and 17 to 1 from one, two and three viewpoints; never over 24.
-	LampReader: {fresh: 0.10, persistent: 0.04}, // 6.8 and 19 to 1.
-	Labels:     {fresh: 0.02, persistent: 0.01}, // 33 to 1.
-	Taught:     {fresh: 0.02, persistent: 0.02}, // 24 to 1, as are the next two.
-	Pixels:     {fresh: 0.02, persistent: 0.02},
-	Microphone: {fresh: 0.02, persistent: 0.02},
+	Model:         {fresh: 0.20, persistent: 0.04}, // 3.5, 9.6 and 17 to 1 from one, two and three viewpoints; never over 24.
+	LampReader:    {fresh: 0.10, persistent: 0.04}, // 6.8 and 19 to 1, as is the next.
+	DisplayReader: {fresh: 0.10, persistent: 0.04},
+	Labels:        {fresh: 0.02, persistent: 0.01}, // 33 to 1.
+	Taught:        {fresh: 0.02, persistent: 0.02}, // 24 to 1, as are the next two.
+	Pixels:        {fresh: 0.02, persistent: 0.02},
+	Microphone:    {fresh: 0.02, persistent: 0.02},
 }
 
 // Standard is how much proof a session wants.
@@ -58,7 +60,7 @@ var standards = map[Standard]struct {
 	viewpoints int
 }{
 	Full:     {met: 15, unmet: 15, viewpoints: 8},
-	Advisory: {met: 3, unmet: 15, viewpoints: 4},
+	Advisory: {met: 3, unmet: 15, viewpoints: 3},
 	Stills:   {met: 8, unmet: 8},
 }
 
@@ -87,6 +89,8 @@ func kindOf(e core.Evidence) Kind {
 		return LampReader
 	case !e.Measured:
 		return Model
+	case e.Segments:
+		return DisplayReader
 	case e.Source == core.SourceLabels:
 		return Labels
 	case e.Source == core.SourceMemory:

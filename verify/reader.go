@@ -21,6 +21,11 @@ func (c Case) counts(e core.Evidence, change comparison) bool {
 	if !isReading(e) || c.Check.Cue == core.Text || Flips(e) {
 		return true
 	}
+	// One flip shows that this answer is no lean, so it need not be turned round again from each viewpoint.
+	flipped := slices.ContainsFunc(c.Evidence, func(o core.Evidence) bool { return o.Source == e.Source && o.Answer == e.Answer && Flips(o) })
+	if flipped && !slices.ContainsFunc(c.Evidence, failedToFlip) {
+		return true
+	}
 	before, read := newest(c.Baseline, func(old core.Evidence) bool { return old.Source == e.Source && c.definite(old) })
 	return e.Turned == "" && read && before.Answer != e.Answer && change.sameSince == nil
 }

@@ -50,8 +50,15 @@ func (s *Session) Next(now time.Time, canRead bool) Request {
 		wishes = append(wishes, wish{i, findings[n]})
 	}
 	slices.SortStableFunc(wishes, func(a, b wish) int { return inOrder(a.Check, b.Check) })
-	if i := slices.IndexFunc(wishes, func(w wish) bool { return w.need != Nothing && w.need <= ReadBlank }); i >= 0 {
-		return Request{Need: wishes[i].need, Indexes: []int{wishes[i].index}}
+	refuted := slices.ContainsFunc(wishes, func(w wish) bool { return w.Status == Unmet })
+	for i, w := range wishes {
+		switch {
+		// Once one check has failed, the reader's answers about the others need no testing.
+		case refuted && w.Status == Open && (w.need == ReadNegated || w.need == ReadBlank):
+			wishes[i].need = Nothing
+		case w.need != Nothing && w.need <= ReadBlank:
+			return Request{Need: w.need, Indexes: []int{w.index}}
+		}
 	}
 	failed := false
 	for n, lead := range wishes {
@@ -60,7 +67,7 @@ func (s *Session) Next(now time.Time, canRead bool) Request {
 			failed = failed || lead.Status == Unmet
 			continue
 		}
-		return batch(lead, wishes[n+1:], now)
+		return s.batch(lead, wishes[n+1:], now)
 	}
 	return Request{}
 }
@@ -89,17 +96,20 @@ func (s *Session) feasible(index int, f Finding, canRead bool) Need {
 	return need
 }
 
-// batch adds the other cases that the lead's request can serve too.
-func batch(lead wish, others []wish, now time.Time) Request {
+// batch adds the other cases that the lead's request can serve too. All that a view shows is read before the robot leaves it.
+func (s *Session) batch(lead wish, others []wish, now time.Time) Request {
+	others = core.Filter(others, func(other wish) bool { return s.views[other.index] == s.views[lead.index] })
+	index := func(w wish) int { return w.index }
+	for _, need := range []Need{Measure, Watch} {
+		if first := core.Filter(others, func(other wish) bool { return other.need == need }); lead.need == Move && len(first) > 0 {
+			return Request{Need: need, Indexes: core.Map(first, index)}
+		}
+	}
 	request := Request{Need: lead.need, Indexes: []int{lead.index}, Until: lead.until}
-	looks := func(need Need) bool { return need == Measure || need == Move }
 	for _, other := range others {
 		// A check that is read before a slower one has come about must be read again.
-		together := inOrder(lead.Check, other.Check) == 0 || !now.Before(lead.until) || lead.Check.Within <= other.Check.Within
-		if other.Check.View != lead.Check.View || !together {
-			continue
-		}
-		if other.need == lead.need || (looks(lead.need) && other.need == Measure) {
+		inTime := inOrder(lead.Check, other.Check) == 0 || !now.Before(lead.until) || lead.Check.Within <= other.Check.Within
+		if other.need == lead.need && (inTime || lead.need == Move) {
 			request.Indexes = append(request.Indexes, other.index)
 		}
 	}

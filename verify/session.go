@@ -49,7 +49,9 @@ type Session struct {
 	empty []Case
 	// origins has each case's place among the checks as they were given.
 	origins []int
-	log     []Entry
+	// views has where each case is read from. It decides only what is asked for together.
+	views []core.View
+	log   []Entry
 }
 
 // NewSession takes checks that each expect something.
@@ -61,7 +63,8 @@ func NewSession(checks []core.Check, standard Standard) *Session {
 			turns = headings
 		}
 		for _, check.View.Turn = range turns {
-			s.empty, s.origins = append(s.empty, Case{Check: check, Standard: standard, Sector: check.Everywhere}), append(s.origins, origin)
+			s.empty = append(s.empty, Case{Check: check, Standard: standard, Sector: check.Everywhere})
+			s.origins, s.views = append(s.origins, origin), append(s.views, check.View)
 		}
 	}
 	return s
@@ -74,6 +77,9 @@ func (s *Session) Append(entry Entry) {
 	}
 	s.log = append(s.log, entry)
 }
+
+// SetView says where a case is read from, if not from its check's own view.
+func (s *Session) SetView(index int, view core.View) { s.views[index] = view }
 
 // Len is the number of cases.
 func (s *Session) Len() int { return len(s.empty) }

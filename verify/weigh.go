@@ -112,7 +112,7 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 		return ruleLeaning
 	case isReading(e) && c.readerTest() == failed:
 		return ruleBlind
-	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return kindOf(o) == Labels && c.supports(o) }):
+	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return o.Source == core.SourceLabels && c.supports(o) }):
 		return ruleGarbled
 	case e.Glow && has(func(o core.Evidence) bool {
 		return isReading(o) && o.Answer == core.CannotTell && o.Viewpoint == e.Viewpoint

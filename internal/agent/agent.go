@@ -182,7 +182,7 @@ func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stu
 		goal.Checks = nil
 	}
 	if r.goal, err = r.collector.OpenGoal(goal.Checks, goal.Source, goal.Watch); err == nil {
-		err = r.collector.Survey(ctx, r.goal, true)
+		err = r.survey(ctx, goal.Planned)
 	}
 	if r.work = r.driver.Viewpoint(); err != nil {
 		return nil, err
@@ -190,8 +190,26 @@ func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stu
 	return nil, r.goal.Began(r.Clock.Now())
 }
 
+// survey takes the baseline. With a plan at hand, the robot drives nowhere for it yet.
+func (r *run) survey(ctx context.Context, planned bool) error {
+	if !planned {
+		return r.collector.Survey(ctx, r.goal, true)
+	}
+	marked, err := r.driver.MarkStart(ctx)
+	if err != nil {
+		return err
+	}
+	return r.collector.SurveyHere(ctx, r.goal, marked)
+}
+
 // observe keeps one picture while nothing in view changes. Its description, its labels and a server's cache then all still hold.
 func (r *run) observe(ctx context.Context) (policy.Observation, error) {
+	// After a success, the planner's last look can be from where the verification ended.
+	if r.judged == nil || r.judged.verdict != core.Verified {
+		if err := r.collector.Viewer.Leave(ctx); err != nil {
+			return policy.Observation{}, err
+		}
+	}
 	shot, err := r.driver.Look(ctx)
 	if err == nil && !r.Plain && pix.Unchanged(r.shown, shot.Image, image.Rectangle{}) {
 		shot.Image = r.shown

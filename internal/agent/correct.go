@@ -19,6 +19,9 @@ func (r *run) mayCorrect(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	t.corrected = true
+	if err := r.collector.Viewer.Leave(ctx); err != nil {
+		return false, err
+	}
 	return r.aimer.Correct(ctx, t.Stroke)
 }
 

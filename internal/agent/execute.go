@@ -25,7 +25,13 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 	if r.Plain {
 		step.Checks = nil
 	}
-	if verb := step.Action.Verb; verb.UI() || verb.ChangesView() {
+	verb := step.Action.Verb
+	if r.judged != nil && r.judged.verdict == core.Verified && verb != core.Done && verb != core.GiveUp {
+		if err = r.collector.Viewer.Leave(ctx); err == nil {
+			shot, err = r.driver.Look(ctx)
+		}
+	}
+	if err == nil && (verb.UI() || verb.ChangesView()) {
 		err = r.settleLast(ctx, step)
 	}
 	switch {
@@ -84,7 +90,7 @@ func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) 
 	}
 	r.history = append(r.history, policy.Result{Step: step, Number: r.steps, Done: true, Findings: r.judged.findings, Verdict: r.judged.verdict})
 	if r.judged.verdict == core.Verified {
-		if slices.ContainsFunc(r.judged.findings, policy.Unproven) && !step.Listed {
+		if slices.ContainsFunc(r.judged.findings, policy.Unproven) && !step.Listed && !step.Unprompted {
 			return nil, nil
 		}
 		return r.judged, nil
@@ -108,7 +114,7 @@ func (r *run) judgeGoal(ctx context.Context, here bool) error {
 			return err
 		}
 	}
-	findings, err := r.collector.Collect(ctx, r.goal, here)
+	findings, err := r.collector.Conclude(ctx, r.goal, here)
 	verdict, reason := verify.Decide(findings)
 	r.judged = &judgement{verdict, reason, findings}
 	return err

@@ -62,11 +62,19 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	if err := r.driver.MeasureDelay(ctx); err != nil {
 		return t, err
 	}
+	for _, watch := range []*sense.Watch{r.goal, own} {
+		if watch == nil {
+			continue
+		}
+		if err := r.collector.ChooseViews(watch, t.Shot); err != nil {
+			return t, err
+		}
+	}
 	if err := r.permit(ctx, t); err != nil {
 		return t, err
 	}
 	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == planner.SourceMemory}
-	baseline.Witness = !step.Final && own == nil && !step.Silent
+	baseline.Witness = !step.Final && !step.Last && own == nil && !step.Silent
 	held := verify.MayHold(r.goal.Findings())
 	if err := r.collector.Prepare(ctx, r.goal, t.Epoch, baseline); err != nil {
 		return t, err
@@ -107,6 +115,7 @@ func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err e
 	}
 	t.after = after.Frame
 	r.compareViews(t, after)
+	result.Responded = t.response >= controlResponse
 	defer r.rememberTouch(t, after)
 	if t.own == nil {
 		return result, nil

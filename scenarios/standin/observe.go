@@ -41,6 +41,24 @@ func (a answerer) misfit(scene sim.Scene, reports []report) func(map[string]stri
 	}
 }
 
+// contradictions is misfit for checks that were met at a time of which the planner saw no picture.
+func (a answerer) contradictions(scene sim.Scene, met []core.Check) func(map[string]string) int {
+	return func(values map[string]string) int { return count(!a.solver.watch(scene.In(values)).meetsAll(met)) }
+}
+
+// stepsTaken counts how many of the listed steps the history names in turn. It also returns the lines from the last of them on.
+func stepsTaken(lines []string, listed []planner.Step) (taken int, since []string) {
+	since = lines
+	for i, line := range lines {
+		if taken < len(listed) && strings.Contains(line, ", "+listed[taken].Action.String()+":") {
+			if taken++; taken > 1 {
+				since = lines[i:]
+			}
+		}
+	}
+	return taken, since
+}
+
 // The history is prose for a model, so these take its gist and rely on no set phrase.
 var (
 	quotation = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)

@@ -24,42 +24,88 @@ type pilot struct {
 	// last is the latest step. If it was meant as a stroke, plan starts with that.
 	last planner.Step
 	plan []stroke
+	// ahead has the steps that were listed after last, for the strokes that follow in plan.
+	ahead []planner.Step
+	// unasked is true if last came with the checks, so that the loop may not have taken it.
+	unasked bool
 	// setbacks counts the strokes that were not carried out, and detours all steps, since one was.
 	setbacks, detours int
 	unusable          []*lever
 }
 
-func (a answerer) next(scene sim.Scene, captured time.Time, brief *planner.Brief) planner.Step {
+// A reply lists at most this many steps.
+const mostListed = 6
+
+// next returns the next step and, if the brief asks, those that follow it on controls that the picture shows.
+func (a answerer) next(scene sim.Scene, captured time.Time, brief *planner.Brief) []planner.Step {
 	p := &a.pilot
 	denied := a.takeIn(scene, captured, brief)
-	p.steps++
-	step := a.decide(scene.In(p.belief.values()), brief, denied)
-	if wrong, slips := a.slip(scene, step.Action); slips {
-		a.slipped(planner.NextStep, "%s in place of %s", wrong, step.Action)
-		// It takes a wrong action on a control for the one that it meant.
-		if step.Action = wrong; !wrong.Verb.UI() {
-			step, p.plan = planner.Step{Action: wrong}, nil
+	believed := scene.In(p.belief.values())
+	steps := []planner.Step{a.decide(believed, brief, denied)}
+	for i := 0; ; i++ {
+		p.steps++
+		if wrong, slips := a.slip(scene, steps[i].Action); slips {
+			a.slipped(planner.NextStep, "%s in place of %s", wrong, steps[i].Action)
+			// It takes a wrong action on a control for the one that it meant.
+			if steps[i].Action = wrong; !wrong.Verb.UI() {
+				steps[i], p.plan = planner.Step{Action: wrong}, p.plan[:min(i, len(p.plan))]
+			}
 		}
+		if !brief.Ahead || !steps[i].Action.Verb.UI() || len(steps) == mostListed {
+			break
+		}
+		following, known := a.following(believed, i+1)
+		if !known {
+			break
+		}
+		steps = append(steps, following)
 	}
-	p.last = step
-	return step
+	p.last, p.ahead, p.unasked = steps[0], steps[1:], false
+	return steps
+}
+
+// following returns the step for the plan's nth stroke, if a model could know it from the present picture.
+func (s *StandIn) following(scene sim.Scene, n int) (planner.Step, bool) {
+	plan := s.pilot.plan
+	if !operates(plan[n:]) {
+		return planner.Step{Action: core.Action{Verb: core.Done}}, true
+	}
+	next := plan[n]
+	shown := func(sight seen) bool { return sight.ID == next.control.ID && pointable(sight) }
+	if next.lever == nil || next.request != "" || !slices.ContainsFunc(inView(scene, core.Box{}), shown) {
+		return planner.Step{}, false
+	}
+	return s.stepFor(scene.In(s.solver.after(scene.Values, plan[:n]...)), plan[n:]), true
 }
 
 // takeIn brings the belief up to date, and reports whether the history denies the last stroke.
 func (a answerer) takeIn(scene sim.Scene, captured time.Time, brief *planner.Brief) (denied bool) {
 	p := &a.pilot
 	news := brief.History[min(p.heard, len(brief.History)):]
+	taken, lines := stepsTaken(news, append([]planner.Step{p.last}, p.ahead...))
+	if taken == 0 && p.unasked {
+		p.last, p.plan = planner.Step{}, nil
+	}
+	// Each listed step that was followed by another had gone as expected.
+	elapsed := max(0, captured.Sub(p.seen)) / time.Duration(max(taken, 1))
+	for _, step := range p.ahead[:max(0, taken-1)] {
+		p.belief = p.belief.predict(p.plan[0], false, elapsed).update(a.contradictions(scene, p.last.Checks), scene.Values)
+		p.last, p.plan, p.setbacks, p.detours = step, p.plan[1:], 0, 0
+		if !step.Action.Verb.UI() {
+			p.plan = nil
+		}
+	}
 	var last stroke
 	if len(p.plan) > 0 {
-		last, denied = p.plan[0], denies(news, p.last.Action)
+		last, denied = p.plan[0], denies(lines, p.last.Action)
 	}
 	if denied {
 		p.setbacks++
 	} else if last.lever != nil {
 		p.setbacks, p.detours = 0, 0
 	}
-	misfit := a.misfit(scene, reportsIn(news, slices.Concat(brief.Checks, p.last.Checks)))
-	p.belief = p.belief.predict(last, denied, max(0, captured.Sub(p.seen))).update(misfit, scene.Values)
+	misfit := a.misfit(scene, reportsIn(lines, slices.Concat(brief.Checks, p.last.Checks)))
+	p.belief = p.belief.predict(last, denied, elapsed).update(misfit, scene.Values)
 	p.heard, p.seen = len(brief.History), captured
 	return denied
 }
@@ -102,8 +148,14 @@ func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) pla
 		p.plan = nil
 		return planner.Step{Action: move, Why: "to get at " + next.control.Name}
 	}
-	if operates(p.plan[1:]) {
-		step.Checks = s.stepChecks(scene, next)
+	return s.stepFor(scene, p.plan)
+}
+
+// stepFor makes a plan's first stroke, which is on a control, and says what it should show if more are to come.
+func (s *StandIn) stepFor(scene sim.Scene, plan []stroke) planner.Step {
+	step := planner.Step{Action: plan[0].action(scene.Everything())}
+	if operates(plan[1:]) {
+		step.Checks = s.stepChecks(scene, plan[0])
 	}
 	if len(step.Checks) > 0 {
 		step.Expected = step.Checks[0].String()

@@ -85,6 +85,26 @@ func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
 	return target.Box
 }
 
+// withPlaces points at what a plan names, with the errors of any other pointing.
+func (a answerer) withPlaces(answer planner.Answer, scene sim.Scene, q planner.Question) planner.Answer {
+	if q.Brief == nil || !q.Brief.Boxes {
+		return answer
+	}
+	subject := func(check core.Check) string { return check.Subject }
+	names := core.Map(answer.Checks, subject)
+	for _, step := range append([]planner.Step{answer.Step}, answer.Then...) {
+		if names = append(names, core.Map(step.Checks, subject)...); step.Action.Verb.Aimed() {
+			names = append(names, step.Action.Target)
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if box := a.point(scene, planner.Question{Frame: q.Frame, Subject: name}); box != (core.Box{}) {
+			answer.Places = append(answer.Places, core.Region{Name: name, Box: box})
+		}
+	}
+	return answer
+}
+
 // invented is the box for something that is not in view: none or, from a pointer that invents, another thing's.
 func (a answerer) invented(scene sim.Scene, sights []seen, subject string) core.Box {
 	sights = slices.DeleteFunc(sights, func(s seen) bool { return s.Face })
@@ -123,13 +143,6 @@ func neighbour(sights []seen, target seen) (seen, bool) {
 	return slices.MinFunc(others, func(a, b seen) int { return cmp.Or(unlike(a)-unlike(b), cmp.Compare(distance(a), distance(b))) }), true
 }
 
-// overlap is the share of two boxes' union that both cover.
-func overlap(a, b image.Rectangle) float64 {
-	area := func(r image.Rectangle) float64 { return float64(r.Dx() * r.Dy()) }
-	both := area(a.Intersect(b))
-	return both / max(1, area(a)+area(b)-both)
-}
-
 // lookedAt returns what a reader takes for the subject: whatever the crop was
 // cut round, since a reader cannot know that it is another thing.
 func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
@@ -139,13 +152,12 @@ func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
 	if q.Crop == (core.Box{}) {
 		return subject, found
 	}
-	crop := q.Crop.Rect()
 	if found = found && (subject.within(q.Crop) || subject.Face); found && subject.Box.Contains(q.Crop.Centre()) {
 		return subject, true
 	}
 	best := cutRound
 	for _, s := range sights {
-		if share := overlap(s.rect(), crop); !s.Face && share >= best && s.Box.Contains(q.Crop.Centre()) {
+		if share := s.Box.IoU(q.Crop); !s.Face && share >= best && s.Box.Contains(q.Crop.Centre()) {
 			subject, found, best = s, true, share
 		}
 	}

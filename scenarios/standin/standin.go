@@ -124,9 +124,16 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 	case planner.Restate:
 		return planner.Answer{Text: a.restate(brief.Goal, q.Options)}, nil
 	case planner.FixChecks:
-		return planner.Answer{Checks: a.checks(scene, brief)}, nil
+		answer := planner.Answer{Checks: a.checks(scene, brief)}
+		if brief.Ahead {
+			withChecks := *brief
+			withChecks.Checks = answer.Checks
+			answer.Then, a.pilot.unasked = a.next(scene, q.Frame.Captured, &withChecks), true
+		}
+		return a.withPlaces(answer, scene, q), nil
 	case planner.NextStep:
-		return planner.Answer{Step: a.next(scene, q.Frame.Captured, brief)}, nil
+		steps := a.next(scene, q.Frame.Captured, brief)
+		return a.withPlaces(planner.Answer{Step: steps[0], Then: steps[1:]}, scene, q), nil
 	}
 	return planner.Answer{}, fmt.Errorf("the stand-in cannot answer a %s question", q.Kind)
 }

@@ -86,6 +86,9 @@ func (s auditedAnswerer) Answer(ctx context.Context, q planner.Question) (planne
 	if err == nil && slices.Contains(audited, q.Kind) {
 		a.compare(q, answer)
 	}
+	for _, place := range answer.Places {
+		a.compare(planner.Question{Kind: planner.Point, Frame: q.Frame, Subject: place.Name}, planner.Answer{Box: place.Box})
+	}
 	return answer, err
 }
 

@@ -68,6 +68,7 @@ func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.
 func (c Cast) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
 	standIn.AnswerTime = cmp.Or(c.AnswerTime, standIn.AnswerTime)
 	// A stand-in ignores descriptions, and they are a third of a real reader's time.
+	parts.PointsApart = c.Plan.StandIn != c.Point.StandIn
 	parts.Undescribed = c.Plan.StandIn != "" && c.Read.StandIn == ""
 	for source, role := range map[**planner.Source]Role{&parts.Reading: c.Read, &parts.Pointing: c.Point, &parts.Planning: c.Plan} {
 		if role.StandIn != "" {

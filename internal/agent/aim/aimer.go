@@ -34,6 +34,8 @@ type Aimer struct {
 	Pointed Sighting
 
 	controls map[string]*control
+	// afar is the view from before the last approach.
+	afar nav.Shot
 	// flawsMet have each held up the control that is to be operated next.
 	flawsMet []perception.Flaw
 	// closeUp is true from an approach to a control until the robot has stepped back to find another.
@@ -46,6 +48,7 @@ type Aimer struct {
 // Arrive starts afresh at another place.
 func (a *Aimer) Arrive() {
 	a.controls, a.flawsMet, a.closeUp, a.touched, a.searches, a.Pointed = nil, nil, false, false, 0, Sighting{}
+	a.afar = nav.Shot{}
 }
 
 // control is what is known of one name's place.
@@ -55,6 +58,8 @@ type control struct {
 	suspect bool
 	// operated is the last target that was acquired under the name.
 	operated Target
+	// suggested is the box that came with the plan, if it has a frame.
+	suggested suggestion
 	// reached is what Reach found, until it is used.
 	reached Target
 	// searched is true once a search for it has found nothing, and recalled once the memory has been sure of it from close up.
@@ -187,7 +192,7 @@ func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
 func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target, error) {
 	a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
 	target := Target{Name: name, Sighting: Sighting{Shot: shot}}
-	found, err := a.Planner.Ground(ctx, shot.Frame, name)
+	found, err := a.point(ctx, name, shot)
 	if err == nil {
 		err = a.note(target, found)
 	}
@@ -248,12 +253,21 @@ func (a *Aimer) inspect(ctx context.Context, target *Target) error {
 	var named []core.Region
 	if err == nil && !target.Recalled {
 		a.Driver.Robot.FeedWatchdog(3 * a.Planner.Timeout())
-		named, err = a.Planner.Nearby(ctx, target.Frame, target.Box, a.Goal+" "+target.Name, "")
+		named, err = a.Planner.Nearby(ctx, target.Frame, target.Box, a.Goal+" "+target.Name)
 	}
+	target.nearby, target.inspected = slices.Concat(stored, named), true
 	if err == nil && !target.Recalled {
-		target.scene, err = a.Planner.Inspect(ctx, target.Frame, target.Box)
+		target.scene, err = a.Planner.Inspect(ctx, target.Frame, target.Box, func(scene core.Scene) bool { return a.forbidden(*target, scene) })
 	}
 	a.Memory.AddTo(&target.scene)
-	target.nearby, target.inspected = slices.Concat(stored, named), true
 	return err
+}
+
+// forbidden reports whether the gate would forbid a press of the target in a scene.
+func (a *Aimer) forbidden(target Target, scene core.Scene) bool {
+	target.scene = scene
+	a.Memory.AddTo(&target.scene)
+	press := core.Action{Verb: core.Press, Target: target.Name, Count: 1}
+	aimed, err := a.aimAt(press, target, target.Shot, perception.Sighting{Box: target.Box, Centre: target.Box.Centre()})
+	return err == nil && a.Driver.Robot.Forbids(aimed.Command)
 }

@@ -153,5 +153,11 @@ func (t *Track) Carry(shot nav.Shot) (found, same bool, err error) {
 }
 
 func (h *Hypotheses) seenFrom(viewpoint int) bool {
-	return slices.ContainsFunc(h.tracks, func(t *Track) bool { return t.boxes[viewpoint] != core.Box{} })
+	return slices.ContainsFunc(h.tracks, func(t *Track) bool { return t.PointedFrom(viewpoint) })
 }
+
+// PointedFrom reports whether a box from the viewpoint has landed on the track.
+func (t *Track) PointedFrom(viewpoint int) bool { return t.boxes[viewpoint] != core.Box{} }
+
+// Certain is true of a track that leads by so many viewpoints that one more could not outvote it.
+func (t *Track) Certain() bool { return t.lead() >= 3 }

@@ -179,7 +179,7 @@ func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
 	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
 		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status), missing: far.guessed || far.byKind}
 	}
-	a.closeUp = true
+	a.closeUp, a.afar = true, far.Shot
 	shot, err := a.Driver.Look(ctx)
 	if err != nil {
 		return Target{}, err

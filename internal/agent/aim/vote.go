@@ -6,6 +6,7 @@ import (
 
 	"tci/core"
 	"tci/internal/agent/nav"
+	"tci/perception"
 )
 
 // The most viewpoints that are gone to for one target.
@@ -54,14 +55,22 @@ func (a *Aimer) gatherOpinions(ctx context.Context, c *control, target Target) e
 		leader := c.Leader()
 		return leader != nil && c.settled(leader) && (leader == target.track || target.track.Standing() == core.Outlier)
 	}
-	if far := target.Afar; !settled() && far.Image != nil && !c.seenFrom(far.Viewpoint) {
-		if _, err := a.opinion(ctx, target.Name, far.Shot); err != nil {
+	if !settled() && a.afar.Image != nil && !c.seenFrom(a.afar.Viewpoint) {
+		// Since the approach, a screen may have put another key in the target's place.
+		then, err := perception.Sighting{Found: true}, error(nil)
+		if a.afar.Epoch != target.Epoch {
+			then, err = target.Follow(a.afar.Frame)
+		}
+		if err == nil && then.Found && !then.Changed {
+			_, err = a.opinion(ctx, target.Name, a.afar)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	const workingDistance = 0.3
 	trip := a.Driver.Excursion(nav.DetourMark)
-	for i, way := range nav.Around(workingDistance, a.Driver.Bearing(target.Frame, target.Box), a.Driver.Robot.Abilities()) {
+	ways := nav.Around(nav.WorkingDistance, a.Driver.Bearing(target.Frame, target.Box), nil, a.Driver.Robot.Abilities())
+	for i, way := range ways {
 		opposed := c.suspect || c.misses > 0 || len(target.track.rivals) > 0
 		if settled() || !a.Driver.CanReturn() || i == maxOpinions || (i >= 2 && !opposed) {
 			break

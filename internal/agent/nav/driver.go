@@ -19,6 +19,7 @@ type Robot interface {
 	// FeedWatchdog keeps the heartbeat going for a phase of the loop.
 	FeedWatchdog(phase time.Duration)
 	Check(command core.Command) *core.RefusedError
+	Forbids(command core.Command) bool
 	Do(ctx context.Context, command core.Command) (core.Outcome, error)
 	Moved() time.Time
 	Heated() string

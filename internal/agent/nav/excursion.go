@@ -2,6 +2,7 @@ package nav
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"tci/core"
@@ -36,6 +37,9 @@ func (d *Driver) CanReturn() bool { return d.Armed && d.Can(core.Mark, core.Retu
 
 // Go makes some moves from home, and returns those that could not be made. It comes home first, unless it is on the way already.
 func (x *Excursion) Go(ctx context.Context, moves []core.Action) (skipped []core.Action, err error) {
+	if err := x.turnOn(ctx, moves); err != nil {
+		return nil, err
+	}
 	if len(moves) < len(x.tried) || !slices.Equal(moves[:len(x.tried)], x.tried) {
 		if err := x.Return(ctx); err != nil {
 			return nil, err
@@ -47,6 +51,26 @@ func (x *Excursion) Go(ctx context.Context, moves []core.Action) (skipped []core
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(moves), func(move core.Action) bool { return slices.Contains(x.made, move) }), nil
+}
+
+// turnOn goes from one heading straight to another, where that is all that the new moves change.
+func (x *Excursion) turnOn(ctx context.Context, moves []core.Action) error {
+	turns := func(move core.Action) bool { return move.Verb == core.Turn }
+	i := slices.IndexFunc(moves, turns)
+	if i < 0 || i != slices.IndexFunc(x.tried, turns) || moves[i] == x.tried[i] || !slices.Equal(x.tried, x.made) {
+		return nil
+	}
+	onlyLooksFollow := !slices.ContainsFunc(x.tried[i+1:], func(move core.Action) bool { return move.Verb != core.Look })
+	if !onlyLooksFollow || len(moves) != len(x.tried) || !slices.Equal(moves[:i], x.tried[:i]) {
+		return nil
+	}
+	turn := core.Action{Verb: core.Turn, Degrees: math.Remainder(moves[i].Degrees-x.tried[i].Degrees, 360)}
+	made, err := x.driver.Move(ctx, turn)
+	if made {
+		x.tried, x.made = slices.Clone(moves[:i+1]), slices.Clone(moves[:i+1])
+		x.driver.poses.now = x.driver.poses.after(x.Home, x.made...)
+	}
+	return err
 }
 
 // Step adds one move, which the caller sends.
@@ -125,6 +149,13 @@ func (d *Driver) returnTo(ctx context.Context, name string, pose int) error {
 	}
 	_, err := d.Move(ctx, core.Action{Verb: core.ReturnTo, Pose: name})
 	return err
+}
+
+// MarkStart marks the present pose as the one that core.View's Start means. It reports whether the robot can come back to it.
+func (d *Driver) MarkStart(ctx context.Context) (bool, error) {
+	err := d.markHere(ctx, StartMark)
+	marked, known := d.poses.marks[StartMark]
+	return known && marked == d.poses.now, err
 }
 
 // LeaveWork marks the pose from which the last control was operated, before a planner's move takes the robot away from it.

@@ -7,8 +7,8 @@ import (
 	"tci/core"
 )
 
-// The robot does not report its way, so an approach is taken to end this many metres from its target.
-const workingDistance = 0.35
+// WorkingDistance is the metres from its target at which an approach is taken to end. The robot does not report it.
+const WorkingDistance = 0.3
 
 // odometer reckons the base's way from the commands.
 type odometer struct {
@@ -44,7 +44,7 @@ func (o *odometer) follow(action core.Action, outcome core.Outcome, from, to int
 	case core.ReturnTo:
 		end = o.poses[to]
 	case core.Approach:
-		end.at += forwards * complex(max(0, o.ahead-workingDistance), 0)
+		end.at += forwards * complex(max(0, o.ahead-WorkingDistance), 0)
 	case core.BackUp:
 		end.at -= forwards * complex(action.Metres, 0)
 	case core.Strafe:

@@ -3,6 +3,7 @@ package nav
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"tci/core"
 )
@@ -52,6 +53,10 @@ func (p *poses) follow(action core.Action, outcome core.Outcome) {
 // after numbers the pose that moves lead to.
 func (p *poses) after(pose int, moves ...core.Action) int {
 	for _, move := range moves {
+		if marked, known := p.marks[move.Pose]; move.Verb == core.ReturnTo && known {
+			pose = marked
+			continue
+		}
 		path := fmt.Sprint(pose, " ", move)
 		if p.paths[path] == 0 {
 			p.paths[path] = len(p.paths) + 1
@@ -75,7 +80,7 @@ func (p *poses) surelyMoves(action core.Action) bool {
 	case core.ReturnTo:
 		// A planner's other moves may have brought the robot back already. An excursion's never do.
 		excursion := action.Pose == ViewMark || action.Pose == DetourMark
-		return excursion && p.lastMove.Verb != core.Look && p.lastMove.Verb != core.Approach && !p.adrift
+		return excursion && !slices.Contains([]core.Verb{core.Look, core.Approach, core.ReturnTo}, p.lastMove.Verb) && !p.adrift
 	}
 	return math.Abs(action.Metres) >= metres || math.Abs(action.Degrees) >= degrees
 }

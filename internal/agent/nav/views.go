@@ -1,22 +1,28 @@
 package nav
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"tci/core"
 )
 
-// Moves returns the motions that reach a view, leaving out those that the
-// robot lacks. A robot that cannot turn pans its head instead. A view with a turn
-// sets the head's tilt even to zero, since an approach may have left it looking down.
+// Any head is taken to pan this many degrees each way.
+const easyPan = 45
+
+// Moves returns the motions that reach a view, leaving out those that the robot lacks. The head makes a small turn, and
+// any turn that the base cannot. A view with a turn sets the head's tilt even to zero, since an approach may have left it looking down.
 func Moves(view core.View, robot core.Abilities) []core.Action {
+	if view.Start {
+		return []core.Action{{Verb: core.ReturnTo, Pose: StartMark}}
+	}
 	var moves []core.Action
 	if view.BackUp > 0 && robot.Can(core.BackUp) {
 		moves = append(moves, core.Action{Verb: core.BackUp, Metres: view.BackUp})
 	}
 	head := core.Action{Verb: core.Look, Pan: view.Turn, Tilt: view.Tilt}
-	if view.Turn != 0 && robot.Can(core.Turn) {
+	if byHead := math.Abs(view.Turn) <= easyPan && robot.Can(core.Look); view.Turn != 0 && robot.Can(core.Turn) && !byHead {
 		moves, head.Pan = append(moves, core.Action{Verb: core.Turn, Degrees: view.Turn}), 0
 	}
 	if (view.Turn != 0 || view.Tilt != 0 || view.Level) && robot.Can(core.Look) {
@@ -25,29 +31,30 @@ func Moves(view core.View, robot core.Abilities) []core.Action {
 	return moves
 }
 
-// Around returns ways to further viewpoints of a subject, each from the check's
-// own view, the best first. They differ by 35 cm in range or 27° in bearing,
-// since a reader repeats its mistakes over less. The subject is so many
-// metres away, and degrees to the left.
-func Around(distance, bearing float64, robot core.Abilities) [][]core.Action {
+// Around returns ways to further viewpoints of a subject, each from the check's own view, the cheapest first. They differ
+// by 35 cm in range or 27° in bearing, since a reader repeats its mistakes over less. The subject is so many metres away,
+// and degrees to the left of the camera. head is the view's look, if it has one: the head can then turn in place of the base.
+func Around(distance, bearing float64, head *core.Action, robot core.Abilities) [][]core.Action {
 	const step, angle, widest, radians = 0.35, 27, 1.2, math.Pi / 180
-	left, distance := distance*math.Sin(bearing*radians), distance*math.Cos(bearing*radians)
-	aside := func(ahead, side float64) []core.Action {
+	look := *cmp.Or(head, &core.Action{Verb: core.Look})
+	left, distance := distance*math.Sin((bearing+look.Pan)*radians), distance*math.Cos((bearing+look.Pan)*radians)
+	aside := func(steps int, side float64) (way []core.Action) {
+		ahead := distance + step*float64(steps)
 		metres := side * math.Round(min(widest, ahead*math.Tan(angle*radians)+max(0, side*left))*100) / 100
-		// The head keeps its tilt, so only the first move of the turn is made.
-		turn := Moves(core.View{Turn: math.Round(math.Atan2(left-metres, ahead) / radians)}, robot)
-		return append([]core.Action{{Verb: core.Strafe, Metres: metres}}, turn[:min(1, len(turn))]...)
-	}
-	var ways [][]core.Action
-	for steps := range 3 {
-		var back []core.Action
-		if steps > 0 {
-			back = []core.Action{{Verb: core.BackUp, Metres: step * float64(steps)}}
-			ways = append(ways, back)
+		degrees := math.Round(math.Atan2(left-metres, ahead) / radians)
+		face := core.Action{Verb: core.Turn, Degrees: degrees - look.Pan}
+		if (head != nil && math.Abs(degrees) <= easyPan) || !robot.Can(core.Turn) {
+			face = core.Action{Verb: core.Look, Pan: degrees, Tilt: look.Tilt}
 		}
-		ways = append(ways, slices.Concat(back, aside(distance+step*float64(steps), 1)), slices.Concat(back, aside(distance+step*float64(steps), -1)))
+		way = append(slices.Repeat([]core.Action{{Verb: core.BackUp, Metres: step}}, steps), core.Action{Verb: core.Strafe, Metres: metres})
+		if degrees != look.Pan && robot.Can(face.Verb) {
+			way = append(way, face)
+		}
+		return way
 	}
-	ways[0], ways[1], ways[2] = ways[2], ways[0], ways[1] // A step back is the quickest.
+	// A way that continues the one before it needs no return in between.
+	back := []core.Action{{Verb: core.BackUp, Metres: step}}
+	ways := [][]core.Action{back, aside(1, 1), aside(0, -1), aside(0, 1), aside(1, -1), slices.Repeat(back, 2), aside(2, 1), aside(2, -1)}
 	return slices.DeleteFunc(ways, func(way []core.Action) bool {
 		return slices.ContainsFunc(way, func(move core.Action) bool { return !robot.Can(move.Verb) })
 	})

@@ -93,8 +93,12 @@ func (a *account) tellVerification(r Result) {
 	a.add("Recover if that is safe; or say done again to end with this result.")
 }
 
-// Unproven is true of a check that is met with no change seen. A reader can be steadily wrong, so a model must then say done once more.
-func Unproven(f verify.Finding) bool { return f.Static || (f.Actions == 0 && !f.Changed) }
+// Unproven is true of a check that is met with no change seen. A reader can be steadily wrong, so a model must then say done once more,
+// unless an on-board source bears the reader out.
+func Unproven(f verify.Finding) bool {
+	borneOut := slices.ContainsFunc(f.Basis, func(b verify.Basis) bool { return b.Kind != verify.Model && b.For > b.Against })
+	return (f.Static && !borneOut) || (f.Actions == 0 && !f.Changed)
+}
 
 // advice names the recovery that fits why a check is not met.
 func advice(f verify.Finding) string {
@@ -106,7 +110,7 @@ func advice(f verify.Finding) string {
 	case f.Status == verify.Unmet:
 		return " If it is on its way, wait; if a wrong choice was made, undo that first."
 	}
-	return " That is no sign that the action failed, so do not simply repeat it. Find a better view, or ask a person."
+	return " That is no sign that the action failed, so do not simply repeat it. Find a better view."
 }
 
 // count returns the totals for an action's control in words, once there is more than this action in them.

@@ -36,6 +36,8 @@ type Goal struct {
 	Source string
 	// Watch is set by a policy that had to read the checks in order to choose them.
 	Watch *sense.Watch
+	// Planned is true if the policy has its first step already, so that a baseline from elsewhere can wait until a control is reached.
+	Planned bool
 	// Stuck is set by one that has no way to the goal.
 	Stuck *Stuck
 }
@@ -48,6 +50,10 @@ type Step struct {
 	Listed bool
 	// Final is true of the last action on a control, and Interim of one that is known not to be.
 	Final, Interim bool
+	// Last is true of an action after which a model expects to be done.
+	Last bool
+	// Unprompted is true of a first step that a model chose before it was told of any reading.
+	Unprompted bool
 	// Fits, if set, can object to the frame in which the control is aimed at.
 	Fits aim.Fits
 	// Stuck, if set, stands in place of an action.
@@ -78,6 +84,8 @@ type Result struct {
 	Done  bool
 	Text  string
 	Ended time.Time
+	// Responded is true if a beep or a change in the view followed at once.
+	Responded bool
 	// Presses counts the contacts.
 	Presses int
 	// Forbidden is true if the gate will never let the control be operated, and Interlocked if the interlock held it back.

@@ -30,7 +30,7 @@ func (c *Collector) Survey(ctx context.Context, w *Watch, aided bool) error {
 	if err := r.baseline(ctx, near, core.View{}); err != nil {
 		return err
 	}
-	return r.baselines(ctx, unanswered())
+	return r.baselines(ctx, unanswered(), ownView)
 }
 
 // Baseline says which checks are read again just before an action on a control.
@@ -65,14 +65,16 @@ func (c *Collector) Prepare(ctx context.Context, w *Watch, epoch int, b Baseline
 			lacking = append(lacking, s)
 		}
 	}
-	return (&reading{c, w, !b.Unaided}).baselines(ctx, lacking)
+	return (&reading{c, w, !b.Unaided}).baselines(ctx, lacking, ownView)
 }
 
+func ownView(s *subject) core.View { return s.view }
+
 // baselines visits each view once, with all the subjects that share it.
-func (r *reading) baselines(ctx context.Context, subjects []*subject) error {
+func (r *reading) baselines(ctx context.Context, subjects []*subject, viewOf func(*subject) core.View) error {
 	for len(subjects) > 0 {
-		view := subjects[0].view
-		shares := func(s *subject) bool { return s.view == view }
+		view := viewOf(subjects[0])
+		shares := func(s *subject) bool { return viewOf(s) == view }
 		group := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return !shares(s) })
 		subjects = slices.DeleteFunc(subjects, shares)
 		if err := r.baseline(ctx, group, view); err != nil {

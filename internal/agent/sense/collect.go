@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tci/core"
@@ -64,6 +65,8 @@ type Collector struct {
 // place is what all of a run's watches know of where one subject is.
 type place struct {
 	aim.Hypotheses
+	// atStart is true if it was read from the pose in which the checks were fixed, and the robot can go back there.
+	atStart bool
 	// current is the track that it was last taken to be on.
 	current *aim.Track
 	// views has the view that it was found from, for each planned one that did not show it.
@@ -74,7 +77,7 @@ func (c *Collector) place(name string) *place {
 	if c.places == nil {
 		c.places = map[string]*place{}
 	}
-	key := core.Spelling(name)
+	key := core.Spelling(strings.TrimPrefix(strings.ToLower(name), "the "))
 	if c.places[key] == nil {
 		c.places[key] = &place{views: map[core.View]core.View{}}
 	}
@@ -91,16 +94,11 @@ func (c *Collector) Open(checks []core.Check, standard verify.Standard) (*Watch,
 	for i := range w.session.Len() {
 		given := w.session.Case(i)
 		s := &subject{
-			index: i, check: given.Check, name: given.Subject(), sector: given.Sector, view: given.Check.View,
+			index: i, check: given.Check, name: given.Subject(), sector: given.Sector,
 			seen: map[int]aim.Sighting{}, boxes: map[int]core.Box{}, standings: map[int]core.Place{},
 			foundFrom: map[int]bool{}, searched: map[int]bool{},
 		}
-		if s.check.Surroundings && s.view.Turn == 0 && s.view.Tilt == 0 {
-			s.view.Level = true
-		}
-		if found, ok := c.place(s.name).views[s.check.View]; ok {
-			s.view = found
-		}
+		s.view = c.plannedView(s)
 		w.subjects = append(w.subjects, s)
 	}
 	return w, c.Log.Add(record.Session{Session: w.number, Checks: checks, Standard: standard})
@@ -122,9 +120,18 @@ func (c *Collector) OpenGoal(checks []core.Check, source string, open *Watch) (*
 // No verification needs nearly this many requests. The limit ends one whose subject never comes to rest.
 const maxRequests = 2000
 
-// Collect serves a session until nothing more could change its findings, and records them.
-// With here, the checks are read from the present pose, and not from their views.
+// Collect serves a session until nothing more could change its findings, records them, and comes back.
 func (c *Collector) Collect(ctx context.Context, w *Watch, here bool) ([]verify.Finding, error) {
+	findings, err := c.Conclude(ctx, w, here)
+	if err == nil {
+		err = c.Viewer.Leave(ctx)
+	}
+	return findings, err
+}
+
+// Conclude is Collect for what may be the end of a run. The robot stays at its last viewpoint until the Viewer's Leave.
+// With here, the checks are read from the present pose, and not from their views.
+func (c *Collector) Conclude(ctx context.Context, w *Watch, here bool) ([]verify.Finding, error) {
 	for _, s := range w.subjects {
 		if here && !s.sector {
 			defer func(view core.View) { s.view = view }(s.view)
@@ -134,9 +141,6 @@ func (c *Collector) Collect(ctx context.Context, w *Watch, here bool) ([]verify.
 	err := w.mark(verify.Entry{Mark: verify.Resumed, At: c.Viewer.Now()})
 	if err == nil {
 		err = c.serveAll(ctx, w, true, func() verify.Request { return w.session.Next(c.Viewer.Now(), c.Planner.Reading != nil) })
-	}
-	if err == nil {
-		err = c.Viewer.Leave(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -151,17 +155,14 @@ func (c *Collector) Collect(ctx context.Context, w *Watch, here bool) ([]verify.
 // serveAll is aided if a model may point.
 func (c *Collector) serveAll(ctx context.Context, w *Watch, aided bool, next func() verify.Request) error {
 	for range maxRequests {
+		for _, s := range w.subjects {
+			w.session.SetView(s.index, s.view)
+		}
 		request := next()
 		if request.Need == verify.Nothing {
 			break
 		}
-		// A subject that was found elsewhere than planned no longer shares its view.
-		var group []*subject
-		for _, i := range request.Indexes {
-			if s := w.subjects[i]; s.view == w.subjects[request.Indexes[0]].view {
-				group = append(group, s)
-			}
-		}
+		group := core.Map(request.Indexes, func(i int) *subject { return w.subjects[i] })
 		if err := (&reading{c, w, aided}).serve(ctx, request, group); err != nil {
 			return err
 		}

@@ -50,6 +50,9 @@ func (s *subject) learnable(f verify.Finding) memory.Seen {
 	const most = 2
 	seen := memory.Seen{Check: f.Check, Changed: f.Changed, Seemed: seemed(f)}
 	seen.Check.Subject, seen.Check.Everywhere, seen.Check.View = s.name, false, s.view
+	if s.view.Start {
+		seen.Check.View = s.check.View
+	}
 	shows := func(evidence []core.Evidence, x example) bool {
 		return slices.ContainsFunc(evidence, func(e core.Evidence) bool { return e.Captured.Equal(x.Captured) && verify.Supports(f.Check, e) })
 	}

@@ -191,10 +191,19 @@ func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
 	return true, nil
 }
 
-// trackOf asks the model, unless it has pointed from this very viewpoint and that box can be followed.
+// mayFollow reports whether a subject's box can be tracked to its latest frame, where the model would have to point again.
+func (r *reading) mayFollow(t *aim.Track, s *subject) bool {
+	if t == nil || t.Standing() == core.Outlier {
+		return false
+	}
+	// The expected words are not read on a neighbour by chance.
+	saysSo := s.check.Cue == core.Text && verify.Supports(s.check, r.session.Case(s.index).Latest())
+	return t.Latest.Viewpoint == s.latest.Viewpoint || t.PointedFrom(s.latest.Viewpoint) || t.Certain() || saysSo
+}
+
 func (r *reading) trackOf(ctx context.Context, place *place, s *subject) (*aim.Track, error) {
 	shot := s.latest.Shot
-	if t := place.current; t != nil && t.Latest.Viewpoint == shot.Viewpoint && t.Standing() != core.Outlier {
+	if t := place.current; r.mayFollow(t, s) {
 		if found, _, err := t.Carry(shot); found || err != nil {
 			return t, err
 		}

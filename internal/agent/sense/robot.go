@@ -106,7 +106,7 @@ func (r *Robot) measureRange(ctx context.Context, view core.View, hint Hint) err
 	if _, err := r.goTo(ctx, view); err != nil {
 		return err
 	}
-	metres := 0.3 + view.BackUp
+	metres := nav.WorkingDistance + view.BackUp
 	if hint.Check.Surroundings {
 		metres = 2
 	}
@@ -127,7 +127,11 @@ func (r *Robot) ways(hint Hint) [][]core.Action {
 	if placed {
 		bearing = r.Bearing(hint.Seen.Frame, hint.Seen.Box)
 	}
-	around := nav.Around(distance, bearing, abilities)
+	var head *core.Action
+	if moves := r.moves(r.view); len(moves) > 0 && moves[len(moves)-1].Verb == core.Look {
+		head = &moves[len(moves)-1]
+	}
+	around := nav.Around(distance, bearing, head, abilities)
 	if !r.CanReturn() {
 		return around[:min(3, len(around))]
 	}
@@ -135,9 +139,13 @@ func (r *Robot) ways(hint Hint) [][]core.Action {
 	if approach := (core.Action{Verb: core.Approach, Target: hint.Check.Subject}); placed && r.Can(core.Approach) {
 		closeUp = [][]core.Action{{approach}, {approach, {Verb: core.BackUp, Metres: 0.35}}}
 	}
-	// With a wall behind it, the robot tries no further way that starts backwards.
-	if len(around) > 0 && r.tried[fmt.Sprint(around[0])] {
+	// With a wall or the panel behind it, the robot tries no way that starts backwards.
+	backToPanel := math.Abs(r.view.Turn) > 135 && r.view.BackUp < nav.WorkingDistance
+	if len(around) > 0 && (backToPanel || r.tried[fmt.Sprint(around[0])]) {
 		around = slices.DeleteFunc(around, func(way []core.Action) bool { return way[0].Verb == core.BackUp })
+		if head != nil {
+			bearing += head.Pan
+		}
 		towards = nav.Towards(distance, bearing, abilities)
 	}
 	if hint.Illegible {

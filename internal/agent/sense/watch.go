@@ -30,6 +30,8 @@ type Watch struct {
 	// aimed is the frame that the last action was aimed from.
 	aimed nav.Shot
 	acted time.Time
+	// chosenAt is the viewpoint of the control that the views were last chosen for.
+	chosenAt *int
 	// operated is true once a control has been.
 	operated bool
 }
