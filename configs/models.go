@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"tci/core"
 	"tci/core/yamlfile"
 	"tci/planner"
 	"tci/planner/lmm"
+	"tci/verify"
 )
 
 // Model names a model and its server.
@@ -19,6 +21,8 @@ type Model struct {
 	APIKeyEnv string        `yaml:"api_key_env"`
 	Timeout   time.Duration `yaml:"timeout"`
 	Profile   string        `yaml:"profile"`
+	// Errors are its measured rates as a reader. Zero leaves the judge its assumptions.
+	Errors core.ErrorRate `yaml:"errors" json:",omitzero"`
 }
 
 // SetShorthand lets a name stand for a whole section.
@@ -103,6 +107,12 @@ func (c *checker) model(model Model, key string) {
 	}
 	if model.Profile != "" {
 		c.OneOf(model.Profile, key+".profile", lmm.Families())
+	}
+	if c.File.Has(key + ".errors") {
+		for name, rate := range map[string]float64{"fresh": model.Errors.Fresh, "persistent": model.Errors.Persistent} {
+			c.Need(rate >= verify.LeastErrorRate && rate <= verify.MostErrorRate, key+".errors."+name,
+				"is %g; use a share from %g to %g, as tci trials gives it", rate, verify.LeastErrorRate, verify.MostErrorRate)
+		}
 	}
 	// The main model's name may come from --model instead.
 	if model.Name != "" || key != "model" {

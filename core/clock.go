@@ -15,6 +15,8 @@ type Clock interface {
 	// Every calls tick once a period until stop is called. No tick is running
 	// when stop returns.
 	Every(period time.Duration, tick func()) (stop func())
+	// Together runs two things that take time, and returns when both have ended. The error of one ends the other's context.
+	Together(ctx context.Context, first, second func(context.Context) error) error
 }
 
 // WallClock is the machine's monotonic clock.
@@ -54,6 +56,22 @@ func (WallClock) Every(period time.Duration, tick func()) func() {
 		close(quit)
 		running.Wait()
 	})
+}
+
+// Together implements Clock.
+func (WallClock) Together(ctx context.Context, first, second func(context.Context) error) error {
+	both, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var running sync.WaitGroup
+	for _, do := range []func(context.Context) error{first, second} {
+		running.Go(func() {
+			if err := do(both); err != nil {
+				cancel(err)
+			}
+		})
+	}
+	running.Wait()
+	return context.Cause(both)
 }
 
 // Seconds converts the unit of prompts, scenarios and records to a duration.

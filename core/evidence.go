@@ -14,6 +14,13 @@ const (
 	Outlier Place = "astray"
 )
 
+// ErrorRate is how often a source of evidence is wrong.
+type ErrorRate struct {
+	// Fresh errors are drawn anew at each viewpoint, and Persistent ones hold from all of them. Both are shares of the answers.
+	Fresh      float64 `json:"fresh" yaml:"fresh"`
+	Persistent float64 `json:"persistent" yaml:"persistent"`
+}
+
 // Evidence is one answer about one frame.
 type Evidence struct {
 	// Source gave the answer: a model's name, "labels", "pixels", "memory", "sound" or "sim".
@@ -22,6 +29,8 @@ type Evidence struct {
 	Answer string `json:"answer"`
 	// Turned is the same reader's answer to "which of these is wrong?", if it was asked.
 	Turned string `json:"turned,omitempty"`
+	// Errors are the reader's, where they have been measured.
+	Errors ErrorRate `json:"errors,omitzero"`
 
 	// An answer with none of the next three is a model's reading.
 

@@ -29,6 +29,8 @@ type Planner struct {
 	Detector LabelReader
 	// Undescribed spares the description of each frame, for a planner that has no use for it.
 	Undescribed bool
+	// Errors has the measured error rates of some readers, under their names.
+	Errors map[string]core.ErrorRate
 	// PointsApart is true if Pointing is another answerer than Planning, though it has the same name.
 	PointsApart bool
 	// Plain takes a model's first point as it comes, for comparison.

@@ -76,7 +76,8 @@ func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, 
 		}
 	}
 	answer, err := p.ask(ctx, p.Reading, question)
-	return core.Evidence{Source: p.Reading.Name, Answer: orCannotTell(answer.Text), Crop: question.Crop}, err
+	name := p.Reading.Name // A fallback may have answered.
+	return core.Evidence{Source: name, Errors: p.Errors[name], Answer: orCannotTell(answer.Text), Crop: question.Crop}, err
 }
 
 // ReadBlank puts a check's question about a blank picture. A reader that answers it as it does the real ones is not looking.

@@ -66,3 +66,8 @@ func MayHold(findings []Finding) bool {
 
 // Unchanged reports whether pixels find the subject as it was before the first action.
 func (c Case) Unchanged() bool { return c.comparison().same }
+
+// SeemsUnmet reports whether the lamp reader has spoken against the check, even in a box that is not confirmed yet.
+func (c Case) SeemsUnmet() bool {
+	return slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool { return e.Glow && !meets(c.Check, e.Answer) })
+}

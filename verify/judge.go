@@ -80,7 +80,7 @@ func (c Case) judge(hold time.Duration) Finding {
 	}
 	holdUntil, metEarlier := c.holdUntil(stretches, hold)
 	holding := len(now) > 0 && now[len(now)-1].Captured.Before(holdUntil)
-	supported := w.odds >= c.oddsToMeet() && c.located(w, supporting)
+	supported := (w.odds >= c.oddsToMeet() || c.agreesWithPlan(w)) && c.located(w, supporting)
 	// A change that was seen stays seen, but any other finding is only as good as its latest look.
 	staysSeen := c.Check.Change && supported && !holding && f.supported(w, now).Status == Met
 	switch {
@@ -114,6 +114,14 @@ func (c Case) oddsToMeet() float64 {
 		return standards[Full].met
 	}
 	return standards[c.Standard].met
+}
+
+// agreesWithPlan is true of a step's check whose very words were read once, where only the model has read others.
+// A reader is never told those words, and repeats a misreading more often than it hits on them.
+func (c Case) agreesWithPlan(w weight) bool {
+	measuredOtherwise := slices.ContainsFunc(w.votes, func(e core.Evidence) bool { return e.Measured && c.opposes(e) })
+	unchanged := c.comparison().same
+	return c.Standard == Advisory && c.Check.Cue == core.Text && slices.ContainsFunc(w.votes, c.supports) && !measuredOtherwise && !unchanged
 }
 
 // located is false while all votes one way come through a single box that nothing has confirmed, which may be a neighbour's.
@@ -240,13 +248,22 @@ func (f Finding) undecided(w weight, now []core.Evidence) Finding {
 		f = f.open(Move, "it could not be seen")
 	}
 	uselessReader := leans(now) || c.readerTest() == failed
-	if f.need == Move && (viewpointsOf(now) >= standards[c.Standard].viewpoints || (uselessReader && viewpointsOf(now) > 2)) {
+	spent := viewpointsOf(now) >= standards[c.Standard].viewpoints || (uselessReader && viewpointsOf(now) > 2)
+	if f.need == Move && (spent || w.deadlocked()) {
 		f.need = exhausted
 	}
 	if !readThere && !absent && !uselessReader && !wantsBlinking(c.Check) {
 		f.need, f.otherwise = Read, f.need
 	}
 	return f
+}
+
+// deadlocked is true where two kinds of evidence have each said all that they can, and contradict each other.
+func (w weight) deadlocked() bool {
+	leads := func(sign int) bool {
+		return slices.ContainsFunc(w.basis, func(b Basis) bool { return sign*(b.For-b.Against) >= saturatedLead })
+	}
+	return leads(1) && leads(-1)
 }
 
 // lastFrame is the evidence about the newest frame that the subject was looked for in.

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -22,21 +23,15 @@ const (
 	Comparison    Kind = "before and after"
 )
 
-// errorRate is how often a source is wrong.
-type errorRate struct {
-	// fresh errors are drawn anew at each viewpoint, and persistent ones hold from all of them.
-	fresh, persistent float64
-}
-
-// These are assumptions about a usable source, and no measurement of the one at hand.
-var rates = map[Kind]errorRate{
-	Model:         {fresh: 0.20, persistent: 0.04}, // 3.5, 9.6 and 17 to 1 from one, two and three viewpoints; never over 24.
-	LampReader:    {fresh: 0.10, persistent: 0.04}, // 6.8 and 19 to 1, as is the next.
-	DisplayReader: {fresh: 0.10, persistent: 0.04},
-	Labels:        {fresh: 0.02, persistent: 0.01}, // 33 to 1.
-	Taught:        {fresh: 0.02, persistent: 0.02}, // 24 to 1, as are the next two.
-	Pixels:        {fresh: 0.02, persistent: 0.02},
-	Microphone:    {fresh: 0.02, persistent: 0.02},
+// These are assumptions about a usable source, and no measurement of the one at hand. A model's measured rates replace them.
+var rates = map[Kind]core.ErrorRate{
+	Model:         {Fresh: 0.20, Persistent: 0.04}, // 3.5, 9.6 and 17 to 1 from one, two and three viewpoints; never over 24.
+	LampReader:    {Fresh: 0.10, Persistent: 0.04}, // 6.8 and 19 to 1, as is the next.
+	DisplayReader: {Fresh: 0.10, Persistent: 0.04},
+	Labels:        {Fresh: 0.02, Persistent: 0.01}, // 33 to 1.
+	Taught:        {Fresh: 0.02, Persistent: 0.02}, // 24 to 1, as are the next two.
+	Pixels:        {Fresh: 0.02, Persistent: 0.02},
+	Microphone:    {Fresh: 0.02, Persistent: 0.02},
 }
 
 // Standard is how much proof a session wants.
@@ -59,7 +54,7 @@ var standards = map[Standard]struct {
 	// viewpoints is the most that are tried while nothing changes.
 	viewpoints int
 }{
-	Full:     {met: 15, unmet: 15, viewpoints: 8},
+	Full:     {met: 15, unmet: 15, viewpoints: 6},
 	Advisory: {met: 3, unmet: 15, viewpoints: 3},
 	Stills:   {met: 8, unmet: 8},
 }
@@ -67,6 +62,8 @@ var standards = map[Standard]struct {
 const (
 	// comparisonOdds is what pixels add when they agree with the readings that something changed, or that nothing did.
 	comparisonOdds = 3
+	// saturatedLead is the lead in viewpoints beyond which a kind of evidence gains little more weight.
+	saturatedLead = 3
 	// learnedVotes is the model's votes that a learned look stands for: those of the run that taught it.
 	learnedVotes = 3
 	// A reader has shown that it looks once it declines this many blank pictures, or gives this many one and the same answer.
@@ -77,10 +74,19 @@ const (
 	slowEffect, longestWatch = time.Minute, 5 * time.Minute
 )
 
-// odds are those of a lead of some viewpoints, which is negative where they are against the check.
-func (r errorRate) odds(lead int) float64 {
-	fresh := math.Pow((1-r.fresh)/r.fresh, float64(lead))
-	return ((1-r.persistent)*fresh + r.persistent) / (r.persistent*fresh + 1 - r.persistent)
+// oddsOf are those of a lead of some viewpoints, which is negative where they are against the check.
+func oddsOf(r core.ErrorRate, lead int) float64 {
+	fresh := math.Pow((1-r.Fresh)/r.Fresh, float64(lead))
+	return ((1-r.Persistent)*fresh + r.Persistent) / (r.Persistent*fresh + 1 - r.Persistent)
+}
+
+// rateOf is the worst among some votes of one kind, since several models may have given them.
+func rateOf(votes []core.Evidence) (worst core.ErrorRate) {
+	for _, e := range votes {
+		rate := cmp.Or(e.Errors, rates[kindOf(e)])
+		worst = core.ErrorRate{Fresh: max(worst.Fresh, rate.Fresh), Persistent: max(worst.Persistent, rate.Persistent)}
+	}
+	return worst
 }
 
 func kindOf(e core.Evidence) Kind {

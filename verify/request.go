@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"tci/core"
@@ -25,6 +26,9 @@ const (
 	// exhausted is a Move that is no longer worth making.
 	exhausted
 )
+
+// AsksModel is true of the needs that are about a frame at hand.
+func (n Need) AsksModel() bool { return n != Nothing && n <= ReadBlank }
 
 // Request is what a session wants next. Its Need is Nothing once no more could help.
 type Request struct {
@@ -56,7 +60,7 @@ func (s *Session) Next(now time.Time, canRead bool) Request {
 		// Once one check has failed, the reader's answers about the others need no testing.
 		case refuted && w.Status == Open && (w.need == ReadNegated || w.need == ReadBlank):
 			wishes[i].need = Nothing
-		case w.need != Nothing && w.need <= ReadBlank:
+		case w.need.AsksModel():
 			return Request{Need: w.need, Indexes: []int{w.index}}
 		}
 	}
@@ -126,4 +130,35 @@ func inOrder(a, b core.Check) int {
 		return 1 / c.Within
 	}
 	return cmp.Compare(rank(a), rank(b))
+}
+
+// MoveAhead returns the Move that will be wanted even if the model now reads all that is hoped for, so that the robot can
+// set off while the model thinks. There is none for a subject that may yet have to be waited for, or be found unchanged.
+func (s *Session) MoveAhead(now time.Time, reader core.ErrorRate) (Request, bool) {
+	trial := *s
+	trial.log = slices.Clone(s.log)
+	for range s.Len() * (1 + blanksAlike) {
+		request := trial.Next(now, true)
+		if request.Need == Nothing || request.Need > ReadBlank {
+			return request, request.Need == Move
+		}
+		c := trial.Case(request.Indexes[0])
+		if request.Need != ReadBlank && !c.stirred() && !c.Holds() {
+			return Request{}, false
+		}
+		trial.Append(Entry{Index: request.Indexes[0], Evidence: c.hopedFor(request.Need, reader)})
+	}
+	return Request{}, false
+}
+
+// hopedFor is the answer to a question about the last frame that would best support the check.
+func (c Case) hopedFor(need Need, reader core.ErrorRate) *core.Evidence {
+	if need == ReadBlank {
+		return &core.Evidence{Blank: true, Answer: core.CannotTell}
+	}
+	frame := lastFrame(c.Evidence)[0]
+	return &core.Evidence{
+		Answer: strings.Join(c.Check.Expect, " | "), Turned: "another answer", Errors: reader,
+		Viewpoint: frame.Viewpoint, Captured: frame.Captured, Track: frame.Track, Place: frame.Place, Crop: frame.Crop,
+	}
 }

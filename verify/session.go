@@ -187,11 +187,14 @@ func Decide(findings []Finding) (core.Verdict, string) {
 	all := func(fits func(Finding) bool) bool {
 		return !slices.ContainsFunc(findings, func(f Finding) bool { return !fits(f) })
 	}
+	failed := slices.IndexFunc(findings, func(f Finding) bool { return f.Status == Unmet && !f.restsOnAssumptions() })
 	switch unmet, open := first(Unmet), first(Open); {
 	case len(findings) == 0:
 		return core.Unknown, "there was nothing to check"
+	case failed >= 0:
+		return core.Failed, findings[failed].Check.String() + ": " + findings[failed].Reason
 	case unmet >= 0:
-		return core.Failed, findings[unmet].Check.String() + ": " + findings[unmet].Reason
+		return core.Unknown, findings[unmet].Check.String() + ": only the model says that " + findings[unmet].Reason
 	case open >= 0:
 		return core.Unknown, findings[open].Check.String() + ": " + findings[open].Reason
 	case all(func(f Finding) bool { return f.Check.Cue == core.Sound }):
@@ -202,6 +205,18 @@ func Decide(findings []Finding) (core.Verdict, string) {
 		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
 	}
 	return core.Verified, "every check was met"
+}
+
+// Refuted reports whether some check is unmet. That is enough to try again, though it may be too little for a verdict.
+func Refuted(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Unmet })
+}
+
+// restsOnAssumptions is true of a finding that has nothing but the word of a model whose errors were never measured.
+// Most plans work, so a steady misreading explains such a finding about as often as a failure does.
+func (f Finding) restsOnAssumptions() bool {
+	otherKind := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && b.Odds < 1 })
+	return f.Standard == Full && !otherKind && f.LastReading().Errors == core.ErrorRate{}
 }
 
 // stirred is true if pixels saw the subject go from one still state to another, whatever its baseline was read as.

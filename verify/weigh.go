@@ -115,7 +115,7 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return o.Source == core.SourceLabels && c.supports(o) }):
 		return ruleGarbled
 	case e.Glow && has(func(o core.Evidence) bool {
-		return isReading(o) && o.Answer == core.CannotTell && o.Viewpoint == e.Viewpoint
+		return isReading(o) && o.Answer == core.CannotTell && (o.Viewpoint == e.Viewpoint || (o.Track == e.Track && e.Track != 0))
 	}):
 		return ruleObscured
 	case e.Learned && has(func(o core.Evidence) bool { return isReading(o) && polarityOf(c.Check, o)*polarityOf(c.Check, e) < 0 }):
@@ -177,7 +177,7 @@ func (c Case) bases(votes []core.Evidence) (bases []Basis) {
 		if b.Against = strength(against); b.For > 0 {
 			b.Against = strength(commonest(against))
 		}
-		b.Odds = rates[kind].odds(b.For - b.Against)
+		b.Odds = oddsOf(rateOf(byKind[kind]), b.For-b.Against)
 		bases = append(bases, b)
 	}
 	return bases

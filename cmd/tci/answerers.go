@@ -66,6 +66,7 @@ func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, erro
 // newSimAnswerers also takes stand-ins. They are only named in the cast, since they need a world.
 func newSimAnswerers(c configs.Config, printer *progress.Printer) (_ *answerers, err error) {
 	a := &answerers{config: c, printer: printer, team: planner.Failover{Now: time.Now, Say: printer.Say}, members: map[configs.Model]*member{}}
+	a.Errors = map[string]core.ErrorRate{}
 	if a.prompts, err = planner.LoadPrompts(c.Prompts); err != nil {
 		return nil, err
 	}
@@ -81,6 +82,7 @@ func newSimAnswerers(c configs.Config, printer *progress.Printer) (_ *answerers,
 	if len(a.lines) == 0 && (len(c.FallbackModels) > 0 || c.SecondModel.Name != "") {
 		printer.Say("note", "no first model is named, so no fallback or second model is asked")
 	}
+	a.cast.Errors = a.Errors
 	if dir := c.LabelsDir(); dir != "" {
 		if a.reader, err = labels.Open(dir); err != nil {
 			return nil, err
@@ -97,6 +99,9 @@ func (a *answerers) fill(r role) error {
 	}
 	if is, err := standin.Named(section.Name); err != nil || is {
 		r.cast.StandIn = section.Name
+		if r.source == &a.Reading {
+			a.Errors[standin.Source] = section.Errors
+		}
 		return err
 	}
 	first, err := a.open(section)
@@ -144,6 +149,7 @@ func (a *answerers) open(section configs.Model) (*member, error) {
 		if err != nil {
 			return nil, err
 		}
+		a.Errors[model.Name] = cmp.Or(a.Errors[model.Name], section.Errors)
 		a.members[section], a.models = &member{model, a.prompts.Apply(planner.SourceOf(model))}, append(a.models, model)
 	}
 	return a.members[section], nil

@@ -122,7 +122,10 @@ func (l Loop) newRun(goal string) *run {
 	r.aimer = &aim.Aimer{
 		Driver: r.driver, Planner: l.Planner, Memory: l.Memory, Log: l.Log, Goal: goal, Plain: l.Plain, HandEye: *r.HandEye, Pointed: l.Pointed,
 	}
-	r.collector = &sense.Collector{Viewer: &sense.Robot{Driver: r.driver, Aimer: r.aimer}, Planner: l.Planner, Memory: l.Memory, Log: l.Log}
+	r.collector = &sense.Collector{
+		Viewer:  &sense.Robot{Driver: r.driver, Aimer: r.aimer},
+		Planner: l.Planner, Memory: l.Memory, Log: l.Log, Clock: l.Clock,
+	}
 	return r
 }
 
@@ -182,7 +185,7 @@ func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stu
 		goal.Checks = nil
 	}
 	if r.goal, err = r.collector.OpenGoal(goal.Checks, goal.Source, goal.Watch); err == nil {
-		err = r.survey(ctx, goal.Planned)
+		err = r.survey(ctx, goal.First)
 	}
 	if r.work = r.driver.Viewpoint(); err != nil {
 		return nil, err
@@ -190,16 +193,17 @@ func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stu
 	return nil, r.goal.Began(r.Clock.Now())
 }
 
-// survey takes the baseline. With a plan at hand, the robot drives nowhere for it yet.
-func (r *run) survey(ctx context.Context, planned bool) error {
-	if !planned {
+// survey takes the baseline. Where the first step is known to lead to a control, the robot drives nowhere for it yet.
+// Where it is done, the verification is all that is needed.
+func (r *run) survey(ctx context.Context, first core.Verb) error {
+	if !first.UI() && !first.ChangesView() && first != core.Done {
 		return r.collector.Survey(ctx, r.goal, true)
 	}
 	marked, err := r.driver.MarkStart(ctx)
-	if err != nil {
+	if r.collector.Begin(r.goal, marked); err != nil || first == core.Done {
 		return err
 	}
-	return r.collector.SurveyHere(ctx, r.goal, marked)
+	return r.collector.SurveyHere(ctx, r.goal)
 }
 
 // observe keeps one picture while nothing in view changes. Its description, its labels and a server's cache then all still hold.

@@ -48,7 +48,7 @@ func (r *run) again(ctx context.Context) (result policy.Result, err error) {
 func (r *run) operateAndCorrect(ctx context.Context, step policy.Step, shot nav.Shot) (policy.Result, error) {
 	result, err := r.operate(ctx, step, shot)
 	for err == nil && result.Done && len(result.Findings) > 0 {
-		if verdict, _ := verify.Decide(result.Findings); verdict != core.Failed {
+		if !verify.Refuted(result.Findings) {
 			break
 		}
 		var next policy.Result
@@ -88,7 +88,7 @@ func (r *run) settleLast(ctx context.Context, next policy.Step) error {
 func (r *run) judgeAndCorrect(ctx context.Context, here bool) error {
 	for {
 		r.interlock.markFinal()
-		if err := r.judgeGoal(ctx, here); err != nil || r.judged.verdict != core.Failed || here {
+		if err := r.judgeGoal(ctx, here); err != nil || !verify.Refuted(r.judged.findings) || here {
 			return err
 		}
 		if result, err := r.again(ctx); !result.Done || err != nil {

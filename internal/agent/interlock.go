@@ -144,7 +144,7 @@ func (r *run) readForRepeat(ctx context.Context, earlier, next *touch) error {
 		refusal.judgement = judgement{verdict, reason, findings}
 		r.judged = &refusal.judgement
 	}
-	if verdict != core.Failed {
+	if !verify.Refuted(findings) {
 		return refusal
 	}
 	if late, err := r.respondedLate(ctx, last, wasIdle); late || err != nil {

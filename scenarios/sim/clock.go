@@ -17,6 +17,8 @@ type Clock struct {
 	mu      sync.Mutex
 	now     time.Time
 	tickers []*ticker
+	// credit is time that has passed already, beside the work that is now to be charged.
+	credit time.Duration
 }
 
 type ticker struct {
@@ -47,10 +49,28 @@ func (c *Clock) Sleep(ctx context.Context, d time.Duration) error {
 func (c *Clock) Advance(d time.Duration) {
 	c.advancing.Lock()
 	defer c.advancing.Unlock()
-	end := c.Now().Add(max(d, 0))
+	spent := min(max(d, 0), c.credit)
+	c.credit -= spent
+	end := c.Now().Add(max(d, 0) - spent)
 	for next := c.step(end); next != nil; next = c.step(end) {
 		next.tick()
 	}
+}
+
+// Together implements core.Clock. It runs the two in turn, and charges the second only for what it takes beyond the first.
+func (c *Clock) Together(ctx context.Context, first, second func(context.Context) error) error {
+	setCredit := func(credit time.Duration) {
+		c.advancing.Lock()
+		defer c.advancing.Unlock()
+		c.credit = credit
+	}
+	began := c.Now()
+	if err := first(ctx); err != nil {
+		return err
+	}
+	setCredit(c.Now().Sub(began))
+	defer setCredit(0)
+	return second(ctx)
 }
 
 // step moves to the next tick and returns it, or else moves to the end.

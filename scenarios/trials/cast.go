@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"tci/core"
 	"tci/planner"
 	"tci/planner/lmm"
 	"tci/scenarios/sim"
@@ -44,6 +45,8 @@ type Cast struct {
 	Read, Point, Plan Role
 	// Labels is the label reader, and Detector the embedded networks alone. Either may be nil.
 	Labels, Detector planner.LabelReader
+	// Errors has the readers' measured error rates, under the names of their sources.
+	Errors map[string]core.ErrorRate
 	// AnswerTime is what a stand-in's answer costs. Zero means the default.
 	AnswerTime time.Duration
 }
@@ -59,7 +62,7 @@ func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.
 		return planner.SourceOf(&model)
 	}
 	parts := &planner.Planner{Reading: source(c.Read), Pointing: source(c.Point), Planning: source(c.Plan), Labels: c.Labels}
-	parts.Detector = c.Detector
+	parts.Detector, parts.Errors = c.Detector, c.Errors
 	c.StandIns(parts, standIn)
 	return parts
 }

@@ -104,6 +104,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 	o.Learned, o.BaseMoves, o.Metres = result.Learned, result.BaseMoves, result.Metres
 	o.ModelCalls, o.LoopSeconds = o.ModelCalls+standIn.Calls(), ledger.Rounded(e.clock.Now().Sub(began).Seconds())
 	judge.conclude(&o)
+	o.Reader.AddRun(result.Checks, o.Achieved)
 	e.Say(strings.ToUpper(string(o.Verdict)), o.Reason)
 	e.Say("truth", fmt.Sprintf("%s; it ends as %s", truthOf(o.Possible, o.Achieved), inWords(e.world.Truth().State, nil)))
 	if e.record != nil {

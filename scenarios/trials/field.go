@@ -152,6 +152,7 @@ func outcomeOfRun(dir string) (Outcome, error) {
 		run.Verdict, run.Reason, run.Error = core.Unknown, "the record ends before its verdict", "the record was cut short"
 	}
 	o.Scenario, o.Verdict, o.Reason, o.Error = cmp.Or(run.Goal, "no goal"), run.Verdict, run.Reason, run.Error
+	o.findings = run.Checks
 	o.Steps, o.ModelCalls, o.Answers, o.BaseMoves, o.Metres = run.Steps, run.ModelCalls, run.Answers, run.BaseMoves, run.Metres
 	return o, nil
 }

@@ -6,6 +6,7 @@ package trials
 import (
 	"tci/core"
 	"tci/planner/panel"
+	"tci/verify"
 )
 
 // version is the stored format's.
@@ -56,6 +57,10 @@ type Outcome struct {
 	Steps      int            `json:"steps"`
 	ModelCalls int            `json:"model_calls"`
 	Answers    map[string]int `json:"answers"`
+	// Reader holds the last readings against the truth.
+	Reader verify.ReaderScore `json:"reader,omitzero"`
+	// findings are a field trial's, until its label is known.
+	findings []verify.Finding
 	// Presses counts actions on controls. The wrong and needless ones are nil if nobody counted.
 	Presses         int  `json:"presses"`
 	WrongPresses    *int `json:"wrong_presses"`

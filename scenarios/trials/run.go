@@ -113,6 +113,7 @@ func (r Run) settings() Settings {
 		Labels: r.Cast.Labels != nil, Networks: r.Cast.Detector != nil && r.Cast.Labels == nil, Panels: r.panels(),
 		Strategy: "default", World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
 	}
+	s.Errors = cmp.Or(r.Cast.Errors[s.Read], r.Cast.Errors[standin.Source])
 	if r.Plain {
 		s.Strategy = "plain"
 	}

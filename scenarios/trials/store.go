@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"tci/core"
 	"tci/core/ledger"
 	"tci/core/progress"
 )
@@ -25,6 +26,8 @@ type Settings struct {
 	Networks bool `json:"networks,omitempty"`
 	// ModelSeconds is what a stand-in's answer costs, unless that is the default.
 	ModelSeconds float64 `json:"model_seconds,omitempty"`
+	// Errors are the reader's rates, where the config gives them.
+	Errors core.ErrorRate `json:"errors,omitzero"`
 	// Panels says how panel memory is used, if it is.
 	Panels string `json:"panels,omitempty"`
 	// Strategy is default or plain.

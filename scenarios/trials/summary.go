@@ -7,6 +7,7 @@ import (
 	"tci/core"
 	"tci/core/ledger"
 	"tci/scenarios/standin"
+	"tci/verify"
 )
 
 // Tally counts episodes.
@@ -49,6 +50,9 @@ type Tally struct {
 type Summary struct {
 	Tally
 	Scenarios map[string]Tally `json:"scenarios"`
+	// Reader holds the model's last readings against the truth, and ReaderErrors are the rates that follow for its config.
+	Reader       verify.ReaderScore `json:"reader,omitzero"`
+	ReaderErrors core.ErrorRate     `json:"reader_errors,omitzero"`
 	// Visits has the first visits, the second and so on, where there are several.
 	Visits []Visit `json:"visits,omitempty"`
 	// Settings is nil for field trials.
@@ -85,12 +89,16 @@ func summarise(outcomes []Outcome, settings *Settings) *Summary {
 	groups := map[string][]Outcome{}
 	for _, o := range outcomes {
 		groups[o.Scenario] = append(groups[o.Scenario], o)
+		s.Reader.Merge(o.Reader)
 		if o.failure() {
 			s.Failures = append(s.Failures, Failure{o.ID, o.Possible, o.Achieved, o.Verdict, o.Stage, o.Cause, o.Reason})
 		}
 	}
 	for name, group := range groups {
 		s.Scenarios[name] = tally(group)
+	}
+	if s.Reader.States > 0 {
+		s.ReaderErrors = s.Reader.Rate()
 	}
 	s.Visits = visitsOf(outcomes)
 	s.StandIn = s.Answers[standin.Source] > 0

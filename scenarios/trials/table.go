@@ -109,6 +109,9 @@ func (s *Summary) notes() (notes []string) {
 	if s.Errors > 0 {
 		add("", fmt.Sprintf("%d episodes ended in an error, and count as unknown.", s.Errors))
 	}
+	if rate := s.ReaderErrors; s.Reader.States > 0 {
+		add("", fmt.Sprintf("From %d states that it read, the reader's errors are at most {fresh: %g, persistent: %g}.", s.Reader.States, rate.Fresh, rate.Persistent))
+	}
 	// The worst result comes first.
 	worst := func(f Failure) bool { return f.Verdict == core.Verified }
 	failures := slices.Concat(

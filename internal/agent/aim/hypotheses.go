@@ -29,6 +29,8 @@ type Track struct {
 	boxes map[int]core.Box
 	// votes are the views that were far enough apart to err separately.
 	votes []aspect
+	// refuted is true once a reader has found the subject beside its box, and not in it.
+	refuted bool
 	// rivals were seen to be something else.
 	rivals []*Track
 }
@@ -114,7 +116,7 @@ func (t *Track) lead() int {
 	best := 0
 	for _, rival := range t.rivals {
 		// Steam or a flame cannot be tracked. What was followed is the wall behind it.
-		if !t.Moving || !rival.Moving {
+		if !rival.refuted && (!t.Moving || !rival.Moving) {
 			best = max(best, len(rival.votes))
 		}
 	}
@@ -124,7 +126,7 @@ func (t *Track) lead() int {
 // Standing says how far the track can be trusted.
 func (t *Track) Standing() core.Place {
 	switch {
-	case t.lead() < 0, t.lead() == 0 && len(t.votes) == 1 && len(t.rivals) == 1:
+	case t.refuted, t.lead() < 0, t.lead() == 0 && len(t.votes) == 1 && len(t.rivals) == 1:
 		return core.Outlier
 	case t.lead() > 0 && len(t.votes) > 1:
 		return core.Confirmed
@@ -132,6 +134,9 @@ func (t *Track) Standing() core.Place {
 	// Where no track wins, tracking is as likely to be at fault as pointing.
 	return ""
 }
+
+// Refute makes the track an outlier for good.
+func (t *Track) Refute() { t.refuted = true }
 
 // Leader returns the track that separate viewpoints agree on, or nil.
 func (h *Hypotheses) Leader() *Track {

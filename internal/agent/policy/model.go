@@ -37,8 +37,7 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 	}
 	goal := Goal{Checks: plan.Checks, Source: m.Planner.Planning.Name}
 	if len(plan.Steps) > 0 {
-		first := plan.Steps[0].Action.Verb
-		goal.Planned = first.UI() || first.ChangesView() || first == core.Done
+		goal.First = plan.Steps[0].Action.Verb
 	}
 	return goal, m.Planner.CanRead(plan.Checks)
 }
@@ -62,8 +61,8 @@ func (m *Model) ask(ctx context.Context, kind planner.Kind, now Observation, bri
 		checks = slices.Concat(checks, step.Checks)
 	}
 	for _, check := range checks {
-		if err == nil && !check.Everywhere {
-			err = m.Collector.Suggest(check.Subject, aim.Sighting{Shot: now.Shot, Box: plan.Hint(check.Subject).Box})
+		if err == nil {
+			err = m.Collector.Suggest(check, aim.Sighting{Shot: now.Shot, Box: plan.Hint(check.Subject).Box})
 		}
 	}
 	return plan, err
@@ -134,7 +133,7 @@ func inTrouble(history []Result) bool {
 	}
 	last, earlier := history[len(history)-1], history[:len(history)-1]
 	repeated := slices.ContainsFunc(earlier, func(r Result) bool { return r.Step.Action == last.Step.Action })
-	return !last.Done || last.Short || !AllMet(last.Findings) || (repeated && last.Verdict == "")
+	return !last.Done || last.Short || !AllMet(last.Findings) || (repeated && last.Verdict == "" && last.Step.Action.Verb != core.Wait)
 }
 
 // goesInCircles counts a step against the state that it was chosen in.

@@ -36,8 +36,8 @@ type Goal struct {
 	Source string
 	// Watch is set by a policy that had to read the checks in order to choose them.
 	Watch *sense.Watch
-	// Planned is true if the policy has its first step already, so that a baseline from elsewhere can wait until a control is reached.
-	Planned bool
+	// First is the verb of the first step, if the policy has chosen that already.
+	First core.Verb
 	// Stuck is set by one that has no way to the goal.
 	Stuck *Stuck
 }

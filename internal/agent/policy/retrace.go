@@ -3,6 +3,7 @@ package policy
 import (
 	"tci/core"
 	"tci/perception"
+	"tci/verify"
 )
 
 // A second step that does not help is repeated at most this often without the model.
@@ -42,7 +43,7 @@ func (r *retracer) next(now Observation, history []Result) (Step, bool) {
 	first, ok := lastOperated(history)
 	failed := -1
 	for i, result := range history {
-		if result.Verdict == core.Failed && result.Step.Action.Verb == core.Done {
+		if verify.Refuted(result.Findings) && result.Step.Action.Verb == core.Done {
 			failed = i
 		}
 	}

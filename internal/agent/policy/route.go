@@ -75,7 +75,7 @@ func operated(r Result) bool { return r.Done && r.Step.Action.Verb.UI() && !r.Un
 // retry returns the routes that can be taken after a failed verification, and from which step.
 // Each needs the state before that step to be measured anew.
 func (r *Route) retry(now Observation, last Result) (routes []panel.Route, from int) {
-	if r.retried || last.Verdict != core.Failed {
+	if r.retried || !verify.Refuted(last.Findings) {
 		return nil, 0
 	}
 	r.retried = true

@@ -27,7 +27,7 @@ func (c *Collector) Survey(ctx context.Context, w *Watch, aided bool) error {
 		return s.sector || s.check.Cue == core.Brightness || s.view != core.View{BackUp: s.view.BackUp} || s.view.BackUp == 0
 	})
 	r := &reading{c, w, aided}
-	if err := r.baseline(ctx, near, core.View{}); err != nil {
+	if err := r.baseline(ctx, near, core.View{}, false); err != nil {
 		return err
 	}
 	return r.baselines(ctx, unanswered(), ownView)
@@ -77,14 +77,15 @@ func (r *reading) baselines(ctx context.Context, subjects []*subject, viewOf fun
 		shares := func(s *subject) bool { return viewOf(s) == view }
 		group := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return !shares(s) })
 		subjects = slices.DeleteFunc(subjects, shares)
-		if err := r.baseline(ctx, group, view); err != nil {
+		if err := r.baseline(ctx, group, view, len(subjects) == 0); err != nil {
 			return err
 		}
 	}
 	return r.Viewer.Leave(ctx)
 }
 
-func (r *reading) baseline(ctx context.Context, group []*subject, view core.View) error {
+// baseline reads some subjects from a view. From the last view of a round, the robot comes back while the model reads.
+func (r *reading) baseline(ctx context.Context, group []*subject, view core.View, last bool) error {
 	if len(group) == 0 {
 		return nil
 	}
@@ -100,8 +101,16 @@ func (r *reading) baseline(ctx context.Context, group []*subject, view core.View
 	if err != nil || !ok {
 		return err
 	}
-	return r.serveAll(ctx, r.Watch, r.aided, func() verify.Request {
-		return r.session.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil)
+	next := func() verify.Request { return r.session.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil) }
+	// Whatever is read of these, no further look follows.
+	plain := !slices.ContainsFunc(group, func(s *subject) bool {
+		return s.check.Change || s.latest.Box == core.Box{} || (s.check.Cue == core.Lamp && !r.session.Case(s.index).SeemsUnmet())
+	})
+	return r.serveAll(ctx, next, func(ctx context.Context) (bool, error) {
+		if !last || !plain {
+			return false, nil
+		}
+		return true, r.readDuring(ctx, next, r.Viewer.Leave)
 	})
 }
 

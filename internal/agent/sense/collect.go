@@ -55,6 +55,8 @@ type Collector struct {
 	// Memory is nil where no panels are kept.
 	Memory *memory.Visit
 	Log    record.Log
+	// Clock lets the model read while the Viewer moves. It is nil for a Viewer whose moves take no time.
+	Clock core.Clock
 
 	sessions int
 	places   map[string]*place
@@ -65,8 +67,6 @@ type Collector struct {
 // place is what all of a run's watches know of where one subject is.
 type place struct {
 	aim.Hypotheses
-	// atStart is true if it was read from the pose in which the checks were fixed, and the robot can go back there.
-	atStart bool
 	// current is the track that it was last taken to be on.
 	current *aim.Track
 	// views has the view that it was found from, for each planned one that did not show it.
@@ -140,7 +140,8 @@ func (c *Collector) Conclude(ctx context.Context, w *Watch, here bool) ([]verify
 	}
 	err := w.mark(verify.Entry{Mark: verify.Resumed, At: c.Viewer.Now()})
 	if err == nil {
-		err = c.serveAll(ctx, w, true, func() verify.Request { return w.session.Next(c.Viewer.Now(), c.Planner.Reading != nil) })
+		r := &reading{c, w, true}
+		err = r.serveAll(ctx, r.next, r.readWhileShifting)
 	}
 	if err != nil {
 		return nil, err
@@ -152,34 +153,49 @@ func (c *Collector) Conclude(ctx context.Context, w *Watch, here bool) ([]verify
 	return findings, c.Log.Add(record.Findings(findings))
 }
 
-// serveAll is aided if a model may point.
-func (c *Collector) serveAll(ctx context.Context, w *Watch, aided bool, next func() verify.Request) error {
+func (r *reading) next() verify.Request {
+	return r.session.Next(r.Viewer.Now(), r.Planner.Reading != nil)
+}
+
+// serveAll serves requests until there are none. overlap may serve a request for the model beside a move, and reports whether it did.
+func (r *reading) serveAll(ctx context.Context, next func() verify.Request, overlap func(context.Context) (bool, error)) (err error) {
 	for range maxRequests {
-		for _, s := range w.subjects {
-			w.session.SetView(s.index, s.view)
+		for _, s := range r.subjects {
+			r.session.SetView(s.index, s.view)
 		}
-		request := next()
+		request, served := next(), false
 		if request.Need == verify.Nothing {
 			break
 		}
-		group := core.Map(request.Indexes, func(i int) *subject { return w.subjects[i] })
-		if err := (&reading{c, w, aided}).serve(ctx, request, group); err != nil {
+		if request.Need.AsksModel() && r.Clock != nil {
+			served, err = overlap(ctx)
+		}
+		if !served && err == nil {
+			r.Viewer.FeedWatchdog(2 * r.Planner.Timeout())
+			err = r.serve(ctx, request)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (r *reading) subjectsOf(request verify.Request) []*subject {
+	return core.Map(request.Indexes, func(i int) *subject { return r.subjects[i] })
+}
+
 // reading is a collector at work on one watch.
 type reading struct {
 	*Collector
 	*Watch
+	// aided is true if a model may be asked.
 	aided bool
 }
 
-func (r *reading) serve(ctx context.Context, request verify.Request, group []*subject) error {
+func (r *reading) serve(ctx context.Context, request verify.Request) error {
+	group := r.subjectsOf(request)
 	lead := group[0]
-	r.Viewer.FeedWatchdog(r.Planner.Timeout())
 	switch request.Need {
 	case verify.Read:
 		return r.read(ctx, lead)
@@ -234,12 +250,8 @@ func (r *reading) shift(ctx context.Context, group []*subject) error {
 			}
 		}
 	}
-	given := r.session.Case(lead.index)
-	hint := Hint{Check: lead.check, Seen: lead.seen[home], Used: map[int]bool{}}
-	hint.Illegible = hint.Seen.Box != core.Box{} && given.Latest().Answer == core.CannotTell
-	for _, e := range given.Stretch() {
-		hint.Used[e.Viewpoint] = true
-	}
+	hint := r.hintFor(lead)
+	hint.Illegible = hint.Seen.Box != core.Box{} && r.session.Case(lead.index).Latest().Answer == core.CannotTell
 	shot, ok, err := r.Viewer.Shift(ctx, lead.view, hint)
 	if err == nil && !ok {
 		return r.markAll(group[:1], verify.Exhausted)
@@ -248,6 +260,14 @@ func (r *reading) shift(ctx context.Context, group []*subject) error {
 		return err
 	}
 	return r.measureAll(ctx, group, shot)
+}
+
+func (r *reading) hintFor(s *subject) Hint {
+	hint := Hint{Check: s.check, Seen: s.seen[r.Viewer.ViewpointOf(s.view)], Used: map[int]bool{}}
+	for _, e := range r.session.Case(s.index).Stretch() {
+		hint.Used[e.Viewpoint] = true
+	}
+	return hint
 }
 
 func (r *reading) search(ctx context.Context, s *subject, view core.View) error {

@@ -30,7 +30,7 @@ func (r *reading) measure(ctx context.Context, s *subject, shot nav.Shot) error 
 	if shot.Epoch != s.latest.Epoch {
 		s.like = nil
 	}
-	s.latest, s.track = aim.Sighting{Shot: shot}, nil
+	s.latest, s.track, s.loose = aim.Sighting{Shot: shot}, nil, false
 	found, err := r.sense(ctx, s)
 	if err != nil {
 		return err
@@ -180,21 +180,29 @@ func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
 		return false, err
 	}
 	place.current, s.track, s.latest = track, track, track.Latest
-	for _, t := range place.Tracks() {
+	return true, r.tellStandings(s)
+}
+
+// tellStandings brings the session up to date on the boxes that it has evidence about.
+func (r *reading) tellStandings(s *subject) error {
+	for _, t := range r.place(s.name).Tracks() {
 		if told, known := s.standings[t.ID]; known && told != t.Standing() {
 			s.standings[t.ID] = t.Standing()
 			if err := r.mark(verify.Entry{Index: s.index, Mark: verify.Placed, Track: t.ID, Place: t.Standing()}); err != nil {
-				return false, err
+				return err
 			}
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // mayFollow reports whether a subject's box can be tracked to its latest frame, where the model would have to point again.
 func (r *reading) mayFollow(t *aim.Track, s *subject) bool {
 	if t == nil || t.Standing() == core.Outlier {
 		return false
+	}
+	if reading := r.session.Case(s.index).LastReading(); reading.Track == t.ID && reading.Answer == core.CannotTell {
+		return t.Latest.Viewpoint == s.latest.Viewpoint
 	}
 	// The expected words are not read on a neighbour by chance.
 	saysSo := s.check.Cue == core.Text && verify.Supports(s.check, r.session.Case(s.index).Latest())

@@ -17,6 +17,9 @@ func (s *subject) placed() bool {
 	return s.latest.Box != core.Box{} && s.latest.Box != core.BoxOf(s.latest.Image.Rect)
 }
 
+// tooSmallToCompare is true of text that is seen from the start, in which a few letters can change unnoticed.
+func (s *subject) tooSmallToCompare() bool { return s.view.Start && s.check.Cue == core.Text }
+
 // pixels says whether the subject moves, and what has become of it since earlier frames from its viewpoint.
 func (r *reading) pixels(ctx context.Context, s *subject) (found []core.Evidence, err error) {
 	// A stored frame has no next one.
@@ -61,7 +64,7 @@ func (r *reading) compare(s *subject) (found []core.Evidence, err error) {
 			return nil, err
 		}
 		meanwhile := then.Captured.After(r.acted)
-		if became == "" {
+		if became == "" || (became == perception.Same && !meanwhile && s.tooSmallToCompare()) {
 			continue
 		}
 		if became != perception.Same && s.moving && (meanwhile || !s.stillBefore) {

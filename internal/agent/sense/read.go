@@ -8,12 +8,30 @@ import (
 	"tci/internal/agent/nav"
 )
 
-// read asks the model about the subject's latest frame.
+// read asks the model about the subject's latest frame. Where a model's box is disputed, or shows nothing to read,
+// it gets the box's surroundings and finds the subject there by itself. Text is never read so, since a legend nearby could pass for it.
 func (r *reading) read(ctx context.Context, s *subject) error {
-	e, err := r.Planner.Read(ctx, s.latest.Frame, s.check, s.crop())
+	var inBox core.Evidence
+	boxOnly := s.track == nil || s.check.Cue == core.Text
+	if boxOnly || s.track.Standing() != core.Outlier {
+		var err error
+		if inBox, err = r.Planner.Read(ctx, s.latest.Frame, s.check, s.crop()); err == nil {
+			err = r.addAnswer(s, inBox)
+		}
+		if err != nil || boxOnly || inBox.Answer != core.CannotTell {
+			return err
+		}
+	}
+	wide := s.latest.Box.Rect().Inset(-3 * s.latest.Box.LongSide() / 2).Intersect(s.latest.Image.Rect)
+	e, err := r.Planner.Read(ctx, s.latest.Frame, s.check, core.BoxOf(wide))
+	if err == nil && e.Answer != core.CannotTell && inBox.Answer == core.CannotTell {
+		s.track.Refute()
+		err = r.tellStandings(s)
+	}
 	if err != nil {
 		return err
 	}
+	s.track, s.loose = nil, true
 	return r.addAnswer(s, e)
 }
 

@@ -30,6 +30,8 @@ type Watch struct {
 	// aimed is the frame that the last action was aimed from.
 	aimed nav.Shot
 	acted time.Time
+	// start is the viewpoint in which the checks were fixed, if the robot can go back there.
+	start *int
 	// chosenAt is the viewpoint of the control that the views were last chosen for.
 	chosenAt *int
 	// operated is true once a control has been.
@@ -48,6 +50,8 @@ type subject struct {
 	latest aim.Sighting
 	// track is what a model's box is on. It is nil where on-board sight placed the subject, or nothing did.
 	track *aim.Track
+	// loose is true once the latest frame has been read round the box, and not in it.
+	loose bool
 	// seen has the latest sighting from each viewpoint, since the last action.
 	seen map[int]aim.Sighting
 	// boxes has the last box that on-board sight gave it from each viewpoint.
@@ -136,7 +140,7 @@ func (w *Watch) add(s *subject, shot nav.Shot, e core.Evidence) (err error) {
 	if s.track != nil && !e.Blank {
 		e.Track, e.Place = s.track.ID, s.track.Standing()
 		s.standings[e.Track] = e.Place
-	} else if s.latest.Box != (core.Box{}) && !e.Blank {
+	} else if s.latest.Box != (core.Box{}) && !e.Blank && !s.loose {
 		e.Place = core.Confirmed
 	}
 	panel := e.Crop
