@@ -122,3 +122,16 @@ func orCannotTell(answer string) string {
 	}
 	return answer
 }
+
+// MayBearName is false of a target that is known by its look, place or kind, and not by words that are printed on it.
+func MayBearName(target string) bool {
+	kind := KindNamed(target)
+	return !nameIn(target).described && (kind == core.KindKey || kind == core.KindText)
+}
+
+// BearsName has the reader transcribe a box, and reports whether that is the target's name. The reader is not told the name.
+func (p *Planner) BearsName(ctx context.Context, frame core.Frame, box core.Box, target string) (bool, error) {
+	answer, err := p.ask(ctx, p.Reading, Question{Kind: Transcribe, Frame: frame, Crop: box, Subject: "this key"})
+	wanted, read := nameIn(target), core.Spelling(answer.Text)
+	return err == nil && read != "" && (read == wanted.whole || read == wanted.bare), err
+}

@@ -28,6 +28,8 @@ type Case struct {
 	Earlier []time.Time `json:"earlier,omitempty"`
 	// Breaks are the times since Acted after which the subject may be in another state: the ends of waits, and the starts of verifications.
 	Breaks []time.Time `json:"breaks,omitempty"`
+	// Doubted is true if a planner that saw the subject did not take the goal to hold.
+	Doubted bool `json:"doubted,omitempty"`
 	// Patience is the least seconds that the effect is given, whatever the check says.
 	Patience float64 `json:"patience,omitempty"`
 }

@@ -70,6 +70,8 @@ const (
 	blanksDeclined, blanksAlike = 2, 6
 	// revertTime outlasts the timeouts with which devices drop a setting that was not confirmed.
 	revertTime = 30 * time.Second
+	// An effect that is due in quickEffect is over by the time that the robot looks.
+	quickEffect = 10 * time.Second
 	// An effect that is due in slowEffect or more, and is read at once, is watched for up to longestWatch.
 	slowEffect, longestWatch = time.Minute, 5 * time.Minute
 )

@@ -143,12 +143,18 @@ func (s *Session) MoveAhead(now time.Time, reader core.ErrorRate) (Request, bool
 			return request, request.Need == Move
 		}
 		c := trial.Case(request.Indexes[0])
-		if request.Need != ReadBlank && !c.stirred() && !c.Holds() {
+		if request.Need != ReadBlank && !c.promising(now) {
 			return Request{}, false
 		}
 		trial.Append(Entry{Index: request.Indexes[0], Evidence: c.hopedFor(request.Need, reader)})
 	}
 	return Request{}, false
+}
+
+// promising is true of a check that the next reading will probably support.
+func (c Case) promising(now time.Time) bool {
+	mayBeOnItsWay := now.Before(c.Deadline()) && core.Seconds(c.Check.Within) > quickEffect && !slices.ContainsFunc(c.Stretch(), c.supports)
+	return (c.stirred() || c.Holds()) && !mayBeOnItsWay && !slices.ContainsFunc(c.Stretch(), c.opposes)
 }
 
 // hopedFor is the answer to a question about the last frame that would best support the check.

@@ -27,6 +27,8 @@ const (
 	Exhausted Mark = "exhausted"
 	// Ended says that no more can be seen of a check, as at the end of a video, until the next action.
 	Ended Mark = "ended"
+	// Doubted says that a planner saw the subject before any reading of it, and set out to change something.
+	Doubted Mark = "doubted"
 	// Placed gives a Track of a check a new standing.
 	Placed Mark = "placed"
 )
@@ -102,6 +104,8 @@ func (s *Session) Case(index int) Case {
 			c.Breaks = append(c.Breaks, entry.At)
 		case entry.Mark == Extended:
 			c.Patience = max(c.Patience, entry.Seconds)
+		case own && entry.Mark == Doubted:
+			c.Doubted = true
 		case own && entry.Mark == Placed:
 			places[entry.Track] = entry.Place
 		case own && entry.Evidence != nil && entry.Evidence.Blank:
@@ -200,7 +204,10 @@ func Decide(findings []Finding) (core.Verdict, string) {
 	case all(func(f Finding) bool { return f.Check.Cue == core.Sound }):
 		return core.Unknown, "there was a beep, but any appliance can beep"
 	case all(func(f Finding) bool { return f.Actions == 0 && !f.Changed }):
-		return core.Verified, "the goal already holds"
+		if all(func(f Finding) bool { return !f.Doubted || !f.restsOnAssumptions() }) {
+			return core.Verified, "the goal already holds"
+		}
+		return core.Unknown, "the reader says that the goal holds already, but the planner saw it otherwise, and nothing else can tell"
 	case all(func(f Finding) bool { return f.Check.Cue == core.Sound || f.Static && !f.stirred() }):
 		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
 	}
@@ -213,9 +220,9 @@ func Refuted(findings []Finding) bool {
 }
 
 // restsOnAssumptions is true of a finding that has nothing but the word of a model whose errors were never measured.
-// Most plans work, so a steady misreading explains such a finding about as often as a failure does.
+// Most plans work, and few goals hold at the start, so a steady misreading may well explain a finding that says otherwise.
 func (f Finding) restsOnAssumptions() bool {
-	otherKind := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && b.Odds < 1 })
+	otherKind := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && (b.Odds < 1) == (f.Odds < 1) && b.Odds != 1 })
 	return f.Standard == Full && !otherKind && f.LastReading().Errors == core.ErrorRate{}
 }
 

@@ -203,7 +203,7 @@ func (r *run) survey(ctx context.Context, first core.Verb) error {
 	if r.collector.Begin(r.goal, marked); err != nil || first == core.Done {
 		return err
 	}
-	return r.collector.SurveyHere(ctx, r.goal)
+	return cmp.Or(r.collector.Doubt(r.goal), r.collector.SurveyHere(ctx, r.goal))
 }
 
 // observe keeps one picture while nothing in view changes. Its description, its labels and a server's cache then all still hold.

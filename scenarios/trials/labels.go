@@ -185,6 +185,7 @@ func (l label) apply(o *Outcome) (err error) {
 	if o.Achieved && !o.Possible {
 		refuse("possible", "yes for a success")
 	}
+	o.Reader.AddRun(o.findings, o.Achieved)
 	o.WrongPresses, o.NeedlessPresses = count("wrong presses"), count("needless presses")
 	o.Scenario = cmp.Or(l.cells["scenario"], o.Scenario)
 	stage := Stage(strings.TrimSuffix(squeezed(l.cells["stage"]), "fault"))

@@ -58,6 +58,9 @@ type control struct {
 	suspect bool
 	// operated is the last target that was acquired under the name.
 	operated Target
+	// labelled is the track on which a model has read the name, or nil. opinions counts the viewpoints that were gone to since it was last operated.
+	labelled *Track
+	opinions int
 	// suggested is the box that came with the plan, if it has a frame.
 	suggested suggestion
 	// reached is what Reach found, until it is used.
@@ -237,6 +240,13 @@ func (a *Aimer) confirm(ctx context.Context, target Target) (Target, error) {
 	}
 	if err == nil && target.track != nil && a.Driver.Armed {
 		target, err = a.secondOpinion(ctx, target)
+	}
+	// What kind of control it is does not change between two presses.
+	if old := a.control(target.Name, target.Epoch).operated; err == nil && old.inspected && old.Viewpoint == target.Viewpoint && old.Box.IoU(target.Box) > 0.5 {
+		var now perception.Sighting
+		if now, err = old.Follow(target.Frame); now.Found && !now.Changed {
+			target.nearby, target.scene, target.inspected = old.nearby, old.scene, true
+		}
 	}
 	if err == nil && !target.inspected {
 		err = a.inspect(ctx, &target)

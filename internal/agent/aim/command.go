@@ -27,7 +27,8 @@ func (a *Aimer) Send(ctx context.Context, action core.Action, target Target) (na
 	if action.Verb.UI() && err == nil {
 		a.flawsMet, a.touched = nil, a.touched || outcome.Touched()
 		if outcome.Touched() {
-			a.control(target.Name, target.Epoch).otherEnd = ""
+			c := a.control(target.Name, target.Epoch)
+			c.otherEnd, c.opinions = "", 0
 		}
 	}
 	return aimed, outcome, err

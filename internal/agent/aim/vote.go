@@ -1,42 +1,62 @@
 package aim
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"tci/core"
 	"tci/internal/agent/nav"
-	"tci/perception"
+	"tci/planner"
 )
 
-// The most viewpoints that are gone to for one target.
-const maxOpinions = 5
+// The most viewpoints that are gone to for one target: at one time, and in all.
+const maxOpinions, maxOpinionsInAll = 5, 8
 
 var errDisputed = DeclinedError{
 	Reason: "the target was pointed at in different places from different viewpoints; describe it better, or come at it from elsewhere",
 }
 
-// settled reports whether a track leads by as many viewpoints as its control needs.
+// settled reports whether a track bears its control's name, or leads by as many viewpoints as the control needs.
 func (c *control) settled(t *Track) bool {
 	needed := 2
 	if c.suspect {
 		needed = 3
 	}
-	return min(t.lead(), len(t.votes)-c.misses) >= needed
+	return t == c.labelled || min(t.lead(), len(t.votes)-c.misses) >= needed
 }
 
-// secondOpinion has a model's box confirmed from other viewpoints, and returns the target to act on.
+// winner returns the track to act on, or nil while the target's box is neither confirmed nor outvoted.
+func (c *control) winner(target Target) *Track {
+	if c.labelled != nil {
+		return c.labelled
+	}
+	leader := c.Leader()
+	if leader != nil && c.settled(leader) && (leader == target.track || target.track.Standing() == core.Outlier) {
+		return leader
+	}
+	return nil
+}
+
+// secondOpinion has a model's box confirmed, by the cheapest means first, and returns the target to act on.
 func (a *Aimer) secondOpinion(ctx context.Context, target Target) (Target, error) {
 	c := a.control(target.Name, target.Epoch)
-	if err := a.gatherOpinions(ctx, c, target); err != nil {
-		return target, err
+	c.labelled = nil // A screen may have put another key there.
+	for _, gather := range []func(context.Context, *control, Target) error{a.askFromAfar, a.readLabels, a.askFromAround} {
+		if c.winner(target) != nil {
+			break
+		}
+		if err := gather(ctx, c, target); err != nil {
+			return target, err
+		}
 	}
 	// Where no other viewpoint can be had, or tracking can tell nothing, no vote is against the box, and it stands.
 	unopposed := len(target.track.rivals) == 0 && c.misses == 0
-	if c.settled(target.track) || unopposed {
+	leader := cmp.Or(c.labelled, c.Leader())
+	if leader == target.track && c.settled(leader) || unopposed {
 		return target, nil
 	}
-	leader := c.Leader()
 	if leader == nil || !c.settled(leader) {
 		c.Hypotheses = Hypotheses{}
 		return target, errDisputed
@@ -45,38 +65,62 @@ func (a *Aimer) secondOpinion(ctx context.Context, target Target) (Target, error
 	if err == nil && !found {
 		err = errDisputed
 	}
-	a.Log.Say("recover", "other viewpoints agree on another place for it")
+	a.Log.Say("recover", "other evidence agrees on another place for it")
 	return Target{Sighting: leader.Latest, Name: target.Name, Afar: target.Afar, track: leader}, err
 }
 
-// gatherOpinions starts with the view from before the approach, which costs no move.
-func (a *Aimer) gatherOpinions(ctx context.Context, c *control, target Target) error {
-	settled := func() bool {
-		leader := c.Leader()
-		return leader != nil && c.settled(leader) && (leader == target.track || target.track.Standing() == core.Outlier)
+// askFromAfar uses the view from before the approach, which costs no move.
+func (a *Aimer) askFromAfar(ctx context.Context, c *control, target Target) error {
+	if a.afar.Image == nil || c.seenFrom(a.afar.Viewpoint) {
+		return nil
 	}
-	if !settled() && a.afar.Image != nil && !c.seenFrom(a.afar.Viewpoint) {
-		// Since the approach, a screen may have put another key in the target's place.
-		then, err := perception.Sighting{Found: true}, error(nil)
-		if a.afar.Epoch != target.Epoch {
-			then, err = target.Follow(a.afar.Frame)
-		}
-		if err == nil && then.Found && !then.Changed {
-			_, err = a.opinion(ctx, target.Name, a.afar)
-		}
-		if err != nil {
+	// Since the approach, a screen may have put another key in the target's place.
+	if a.afar.Epoch != target.Epoch {
+		if then, err := target.Follow(a.afar.Frame); err != nil || !then.Found || then.Changed {
 			return err
 		}
 	}
+	_, err := a.opinion(ctx, target.Name, a.afar)
+	return err
+}
+
+// readLabels has the model read what is printed in the target's box, and in its rivals'. The label reader would have done so already.
+func (a *Aimer) readLabels(ctx context.Context, c *control, target Target) error {
+	if a.Planner.Reading == nil || a.Planner.Labels != nil || !planner.MayBearName(target.Name) {
+		return nil
+	}
+	for _, t := range slices.Concat([]*Track{target.track}, target.track.rivals[:min(1, len(target.track.rivals))]) {
+		box := target.Box
+		if t != target.track {
+			now, err := t.Latest.Follow(target.Frame)
+			if err != nil || !now.Found {
+				return err
+			}
+			box = now.Box
+		}
+		a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
+		if named, err := a.Planner.BearsName(ctx, target.Frame, box, target.Name); named || err != nil {
+			c.labelled = t
+			return err
+		}
+	}
+	return nil
+}
+
+// askFromAround drives to further viewpoints, and comes back.
+func (a *Aimer) askFromAround(ctx context.Context, c *control, target Target) error {
 	trip := a.Driver.Excursion(nav.DetourMark)
 	ways := nav.Around(nav.WorkingDistance, a.Driver.Bearing(target.Frame, target.Box), nil, a.Driver.Robot.Abilities())
-	for i, way := range ways {
+	for i, way := range ways[:min(len(ways), maxOpinions)] {
 		opposed := c.suspect || c.misses > 0 || len(target.track.rivals) > 0
-		if settled() || !a.Driver.CanReturn() || i == maxOpinions || (i >= 2 && !opposed) {
+		if c.winner(target) != nil || !a.Driver.CanReturn() || (i >= 2 && !opposed) {
 			break
 		}
 		if c.seenFrom(a.Driver.ViewpointAfter(trip.Home, way)) {
 			continue
+		}
+		if c.opinions++; c.opinions > maxOpinionsInAll {
+			return cmp.Or(trip.Return(ctx), error(errDisputed))
 		}
 		skipped, err := trip.Go(ctx, way)
 		if err == nil && len(skipped) == 0 {

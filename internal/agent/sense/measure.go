@@ -124,8 +124,16 @@ func (r *reading) remembered(s *subject, recalled memory.Reading) []core.Evidenc
 
 func (r *reading) readOnBoard(ctx context.Context, s *subject) ([]core.Evidence, error) {
 	if s.check.Cue == core.Text {
+		// Where the detector has found no display, it finds none from further away.
+		side := s.latest.Box.LongSide()
+		if s.noDisplay.Epoch == s.latest.Epoch && side > 0 && 4*side < 5*s.noDisplay.Box.LongSide() {
+			return nil, nil
+		}
 		e, able, err := r.Planner.Measure(ctx, s.latest.Frame, s.check.Subject, s.latest.Box, s.track == nil)
 		if !able || err != nil {
+			if s.track != nil && s.track.Standing() != core.Outlier {
+				s.noDisplay.Epoch, s.noDisplay.Box = s.latest.Epoch, s.latest.Box
+			}
 			return nil, err
 		}
 		return []core.Evidence{e}, nil

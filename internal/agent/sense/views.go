@@ -8,6 +8,7 @@ import (
 	"tci/core"
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
+	"tci/verify"
 )
 
 // plannedView is the check's own view, or the one that a search found its subject from.
@@ -61,6 +62,11 @@ func (c *Collector) placed(s *subject) bool {
 func (c *Collector) SurveyHere(ctx context.Context, w *Watch) error {
 	ahead := core.Filter(w.subjects, func(s *subject) bool { return s.visible() && !s.sector && s.view == core.View{BackUp: s.view.BackUp} })
 	return (&reading{c, w, true}).baselines(ctx, ahead, func(*subject) core.View { return core.View{} })
+}
+
+// Doubt notes that the planner means to act, though it has seen these subjects.
+func (c *Collector) Doubt(w *Watch) error {
+	return (&reading{Collector: c, Watch: w}).markAll(core.Filter(w.subjects, c.placed), verify.Doubted)
 }
 
 // readFromStart reports whether a subject has an answer from the start, to which the robot can return.

@@ -52,6 +52,8 @@ type subject struct {
 	track *aim.Track
 	// loose is true once the latest frame has been read round the box, and not in it.
 	loose bool
+	// noDisplay has the epoch and the box in which the detector last found no display there.
+	noDisplay aim.Sighting
 	// seen has the latest sighting from each viewpoint, since the last action.
 	seen map[int]aim.Sighting
 	// boxes has the last box that on-board sight gave it from each viewpoint.
