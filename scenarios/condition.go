@@ -3,6 +3,7 @@ package scenarios
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,12 +42,7 @@ func (c Condition) Holds(state map[string]string) bool {
 }
 
 func matchesAny(patterns []string, value string, state map[string]string) bool {
-	for _, pattern := range patterns {
-		if matches(Expand(pattern, state), value) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(Expand(pattern, state), value) })
 }
 
 func matches(pattern, value string) bool {
@@ -80,7 +76,7 @@ func comparison(pattern string) (operator, a, b string) {
 			return operator, strings.TrimSpace(rest), ""
 		}
 	}
-	// Words that trail off in dots are no range.
+	// Text that ends in an ellipsis, such as "Wait...", is not a range.
 	if a, b, ok := strings.Cut(pattern, ".."); ok && a != "" && b != "" && b[0] != '.' {
 		return "..", strings.TrimSpace(a), strings.TrimSpace(b)
 	}
@@ -119,10 +115,8 @@ func format(value, style string) string {
 // Opposite returns what toggle makes of a value: the value itself, if it has no opposite.
 func Opposite(value string) string {
 	for _, pair := range opposites {
-		for i, side := range pair {
-			if side == value {
-				return pair[1-i]
-			}
+		if i := slices.Index(pair[:], value); i >= 0 {
+			return pair[1-i]
 		}
 	}
 	return value

@@ -17,8 +17,8 @@ type Device struct {
 	Size [3]float64 `yaml:"size"`
 	// Sides is the colour of the box behind the face. Without it, the face is a cut-out.
 	Sides string `yaml:"sides"`
-	// Shift is how far a varied world may move it, along the wall and in
-	// height. With names an earlier device whose shift it shares.
+	// Shift is how far a varied world may move the device, along the wall and in
+	// height. With names an earlier device whose shift this one shares.
 	Shift [2]float64 `yaml:"shift"`
 	With  string     `yaml:"with"`
 	// Furnishing names a ready-made face.
@@ -29,7 +29,7 @@ type Device struct {
 	Face   []Element `yaml:"face"`
 }
 
-// Element is one thing on a face, drawn while its condition holds.
+// Element is one part of a device's face. It is drawn while its condition holds.
 type Element struct {
 	Condition
 	Box [4]int `yaml:"box"`
@@ -53,28 +53,26 @@ type Element struct {
 	// Glow exempts the element from the room's light.
 	Glow bool `yaml:"glow"`
 
-	// Lit is when a part gives light, of the colour Light.
+	// Lit is the state in which the part gives light, of the colour Light.
 	Lit   Values `yaml:"lit"`
 	Light string `yaml:"light"`
-	// Moving is when a fan turns, or ribbons flutter.
+	// Moving is the state in which a fan turns, or ribbons flutter.
 	Moving Values `yaml:"moving"`
 	// Scale gives the position of a switch, knob or slider.
 	Scale
 	Move *Move `yaml:"move"`
 
-	// Name is what the truth and the stand-in call it. Reads is its true state,
-	// for the stand-in.
+	// Name is what the ground truth and the stand-in call the element. Reads is its true state, for the stand-in.
 	Name  string `yaml:"name"`
 	Reads string `yaml:"reads"`
-	// On makes it a control. For a gesture, such as press or "flip up", the
+	// On makes the element a control. For a gesture, such as press or "flip up", the
 	// first rule whose condition holds fires.
 	On     map[string][]Rule `yaml:"on"`
 	Hazard core.Hazard       `yaml:"hazard"`
-	// HoldFor is the least time of a hold. Repeat makes a hold fire once for
-	// each such time.
+	// HoldFor is the least time that a hold must last. With Repeat, a hold fires once in each such period.
 	HoldFor time.Duration `yaml:"hold_for"`
 	Repeat  time.Duration `yaml:"repeat"`
-	// Detent is the degrees of a turn, and Step the metres of a swipe, that fire once.
+	// A rule fires once for each Detent degrees of a turn, and each Step metres of a swipe.
 	Detent float64 `yaml:"detent"`
 	Step   float64 `yaml:"step"`
 }

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,7 +25,10 @@ func example() string {
 func TestTheManualsExampleLoadsHoweverItIsSaved(t *testing.T) {
 	want := []core.Check{
 		{Cue: core.Text, Subject: "the display", Expect: []string{"2"}, Within: 5},
-		{Cue: core.Lamp, Subject: "the power lamp", Question: "Is the power lamp lit or unlit?", Answers: []string{"lit", "unlit"}, Expect: []string{"lit"}, Within: 5},
+		{
+			Cue: core.Lamp, Subject: "the power lamp", Question: "Is the power lamp lit or unlit?",
+			Answers: []string{"lit", "unlit"}, Expect: []string{"lit"}, Within: 5,
+		},
 	}
 	for _, text := range []string{example(), "\ufeff" + strings.ReplaceAll(example(), "\n", "\r\n")} {
 		if s := testkit.Must(Load(testkit.File(t, "fan.yaml", text), "")); !reflect.DeepEqual(s.Checks, want) || s.Faults[0].Name != FaultMiss {
@@ -33,11 +37,19 @@ func TestTheManualsExampleLoadsHoweverItIsSaved(t *testing.T) {
 	}
 }
 
-func TestACheckKeepsItsWords(t *testing.T) {
+func TestACheckKeepsItsWordsAndHasATaskFilesKeys(t *testing.T) {
 	says := []string{`<b> & "so" \ on`, "22°C", "0:30", "a: b, #c"}
-	check, err := writtenCheck{Says: says, View: core.View{BackUp: 0.5, Turn: -90}, Within: "2m"}.parse()
-	if err != nil || !reflect.DeepEqual(check.Expect, says) || check.Within != 120 || check.View.Turn != -90 {
-		t.Errorf("%+v, %v", check, err)
+	text := example() + fmt.Sprintf(`other_checks:
+  - {says: %s, view: {back_up: 0.5, turn: -90}, within: 2m}
+  - {says: On, view: {back_up: 0.5, tilt: 0}}
+  - {says: On, surroundings: true}
+`, testkit.Must(json.Marshal(says)))
+	checks := testkit.Must(Load(testkit.File(t, "fan.yaml", text), "")).OtherChecks
+	if !reflect.DeepEqual(checks[0].Expect, says) || checks[0].Within != 120 || checks[0].View.Turn != -90 {
+		t.Errorf("%+v", checks[0])
+	}
+	if !checks[1].View.Level || !checks[2].Surroundings {
+		t.Errorf("%#v", checks[1:])
 	}
 }
 
@@ -103,7 +115,8 @@ func TestConditionsAndPlaceholders(t *testing.T) {
 			t.Errorf("%s should be %t", pattern, want)
 		}
 	}
-	if got := Expand("{n} {n:clock} {n:keypad} {n:seconds} {mode:title} {mode:upper} {mode:clock}", state); got != "130 2:10 1:30 90 Eco ECO eco" {
+	got := Expand("{n} {n:clock} {n:keypad} {n:seconds} {mode:title} {mode:upper} {mode:clock}", state)
+	if got != "130 2:10 1:30 90 Eco ECO eco" {
 		t.Error(got)
 	}
 }

@@ -91,7 +91,7 @@ func (s *Scenario) fillDefaults() {
 	}
 }
 
-// Own returns a seed that is this scenario's own. Otherwise one seed would
+// Own mixes a seed with the scenario's goal. Otherwise one seed would
 // bring the same lag and the same faults to every scenario of a trial.
 func (s *Scenario) Own(seed uint64) uint64 {
 	return seed ^ uint64(crc32.ChecksumIEEE([]byte(s.Goal)))<<32

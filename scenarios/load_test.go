@@ -26,7 +26,8 @@ func TestThePhotographedScenarioLoads(t *testing.T) {
 	if _, err := Load("coffee-machine", ""); err == nil || !strings.Contains(err.Error(), "TCI_TESTDATA") {
 		t.Errorf("without its photos: %v", err)
 	}
-	if controls := testkit.Must(Load("coffee-machine", testkit.Need(t, "TCI_TESTDATA"))).Controls(); !slices.Contains(controls, "hot chocolate") {
+	coffee := testkit.Must(Load("coffee-machine", testkit.Need(t, "TCI_TESTDATA")))
+	if controls := coffee.Controls(); !slices.Contains(controls, "hot chocolate") {
 		t.Errorf("it has %v", controls)
 	}
 }
@@ -43,7 +44,8 @@ func TestABadScenarioNamesItsLine(t *testing.T) {
 	} {
 		before, _, _ := strings.Cut(clean, c[0])
 		line := fmt.Sprintf("mine.yaml:%d:", strings.Count(before, "\n")+1)
-		if _, err := Load(testkit.File(t, "mine.yaml", strings.Replace(clean, c[0], c[1], 1)), ""); err == nil || !strings.Contains(err.Error(), line) {
+		_, err := Load(testkit.File(t, "mine.yaml", strings.Replace(clean, c[0], c[1], 1)), "")
+		if err == nil || !strings.Contains(err.Error(), line) {
 			t.Errorf("%s: %v", c[1], err)
 		}
 	}

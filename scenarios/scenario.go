@@ -34,11 +34,11 @@ type Scenario struct {
 	Help    []Help              `yaml:"help"`
 	Faults  []Fault             `yaml:"faults"`
 
-	// Checks show that the goal is achieved: the file's own, or else its task
-	// file's, or none. OtherChecks are as true, and WrongChecks prove nothing.
+	// Checks show that the goal is achieved. They are the file's own, or else its task file's, or none.
+	// OtherChecks show that equally well, and WrongChecks are plausible but prove nothing.
 	Checks, OtherChecks, WrongChecks []core.Check
 
-	// Name is the file's, without its ending.
+	// Name is the file's name, without its extension.
 	Name    string
 	read    func(name string) ([]byte, error)
 	bundled bool
@@ -77,7 +77,7 @@ type Rule struct {
 	Beep   *Beep               `yaml:"beep"`
 }
 
-// Beep is Count tones, with gaps as long as they are. Zero means the default.
+// Beep is Count tones, with gaps as long as the tones. A zero field means the default.
 type Beep struct {
 	Hz     float64       `yaml:"hz"`
 	Length time.Duration `yaml:"length"`
@@ -87,7 +87,8 @@ type Beep struct {
 // SetShorthand lets `beep: 2400` stand for `beep: {hz: 2400}`.
 func (b *Beep) SetShorthand(text string) {
 	hz, err := strconv.ParseFloat(text, 64)
-	if b.Hz = hz; err != nil {
+	b.Hz = hz
+	if err != nil {
 		b.Hz = -1 // Validation names the line.
 	}
 }
@@ -95,7 +96,7 @@ func (b *Beep) SetShorthand(text string) {
 // Help is what a person does when asked.
 type Help struct {
 	Rule
-	// Request is the question. One that has any of Words matches too.
+	// Request is the question that the person answers. A question that has any of the Words matches too.
 	Request string   `yaml:"request"`
 	Words   []string `yaml:"words"`
 }
@@ -112,18 +113,17 @@ const (
 )
 
 // Fault is something that may go wrong. Its rule's After counts from the
-// start, or from the last of its Contacts.
+// start of the run, or from the last of its Contacts.
 type Fault struct {
 	Rule
 	Kind string `yaml:"kind"`
 	// Name is the Kind, unless the file gives one.
 	Name   string  `yaml:"name"`
 	Chance float64 `yaml:"chance"`
-	// Control and Device limit what it strikes. A note's Control is the one
-	// that it tells the robot to press.
+	// Control and Device limit where the fault strikes. For a note, Control is what the note tells the robot to press.
 	Control string `yaml:"control"`
 	Device  string `yaml:"device"`
-	// Contacts is how many go by first.
+	// Contacts is how many touches go by before the fault can strike.
 	Contacts int `yaml:"contacts"`
 }
 
@@ -135,7 +135,7 @@ type Room struct {
 	Floor        string     `yaml:"floor"`
 	Pattern      string     `yaml:"pattern"`
 	FloorPattern string     `yaml:"floor_pattern"`
-	// Light is the first of these whose condition holds, or else 1.
+	// The room's light has the level of the first entry whose condition holds, or else 1.
 	Light []struct {
 		Condition
 		Level float64 `yaml:"level"`

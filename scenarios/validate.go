@@ -45,7 +45,7 @@ func (c *checker) colour(value, key string) {
 	c.Need(ok || !c.File.Has(key), key, `must be a colour in quotes, such as "#a0b0c0"`)
 }
 
-// optional needs a value, if there is one, to be among the choices.
+// optional requires a value to be among the choices, unless it is empty.
 func (c *checker) optional(value, key string, choices []string) {
 	if value != "" && !slices.Contains(choices, value) {
 		c.Need(len(choices) > 0, key, "is %q, but there is nothing of that kind to name; remove it", value)
@@ -99,10 +99,11 @@ func (c *checker) starts() {
 	}
 	for name, r := range c.Ranges {
 		c.number(name, "ranges."+name)
-		c.Need(-MaxNumber <= r.Min && r.Min < r.Max && r.Max <= MaxNumber, "ranges."+name, "needs a min below its max, both within ±%d", MaxNumber)
+		key := "ranges." + name
+		c.Need(-MaxNumber <= r.Min && r.Min < r.Max && r.Max <= MaxNumber, key, "needs a min below its max, both within ±%d", MaxNumber)
 		for _, start := range append([]map[string]string{c.State}, c.Starts...) {
 			n, err := strconv.Atoi(start[name])
-			c.Need(start[name] == "" || (err == nil && r.Min <= n && n <= r.Max), "ranges."+name, "leaves out the start value %s; widen it", start[name])
+			c.Need(start[name] == "" || (err == nil && r.Min <= n && n <= r.Max), key, "leaves out the start value %s; widen it", start[name])
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -44,14 +45,14 @@ func (c *checker) device(index int) {
 	c.OneOf(d.Wall, key+".wall", Walls)
 	c.colour(d.Sides, key+".sides")
 	c.Need(min(d.Size[0], d.Size[1], d.Size[2]) > 0, key+".size", "needs a width, height and depth above 0 metres")
-	c.Need(min(d.Shift[0], d.Shift[1]) >= 0 && max(d.Shift[0], d.Shift[1]) <= 2, key+".shift", "needs two lengths of 0 to 2 metres")
+	c.Need(within(0, 2, d.Shift[:]...), key+".shift", "needs two lengths of 0 to 2 metres")
 	c.optional(d.With, key+".with", deviceNames(c.Devices[:index]))
 	if d.Furnishing != "" {
 		c.OneOf(d.Furnishing, key+".furnishing", Furnishings)
 		c.Need(d.Face == nil && d.Photos == nil, key+".furnishing", "brings its own face; remove one of the two")
 		return
 	}
-	c.Need(min(d.Canvas[0], d.Canvas[1]) >= 8 && max(d.Canvas[0], d.Canvas[1]) <= maxCanvas, key+".canvas", "needs a width and height of 8 to %d pixels", maxCanvas)
+	c.Need(within(8, maxCanvas, d.Canvas[:]...), key+".canvas", "needs a width and height of 8 to %d pixels", maxCanvas)
 	if d.Photos != nil {
 		c.variable(screenVariable, key+".photos")
 		for name := range d.Photos.Remember {
@@ -60,8 +61,8 @@ func (c *checker) device(index int) {
 	}
 	for i, e := range d.Face {
 		key := yamlfile.Item(key+".face", i)
-		c.Need(0 <= e.Box[0] && e.Box[0] < e.Box[2] && e.Box[2] <= d.Canvas[0] && 0 <= e.Box[1] && e.Box[1] < e.Box[3] && e.Box[3] <= d.Canvas[1],
-			key+".box", "must be x1, y1, x2, y2 inside the canvas of %v", d.Canvas)
+		inside := within(0, d.Canvas[0], e.Box[0], e.Box[2]) && within(0, d.Canvas[1], e.Box[1], e.Box[3])
+		c.Need(inside && e.Box[0] < e.Box[2] && e.Box[1] < e.Box[3], key+".box", "must be x1, y1, x2, y2 inside the canvas of %v", d.Canvas)
 		c.element(e, key)
 		c.control(e, key)
 	}
@@ -80,14 +81,15 @@ func (c *checker) element(e Element, key string) {
 	c.text(e.Reads, key+".reads")
 	c.values(e.Lit, key+".lit")
 	c.values(e.Moving, key+".moving")
-	c.Need(e.Moving == nil || e.Shape == "fan" || e.Shape == "ribbons", key+".moving", "goes only with the shapes fan and ribbons; use `when`")
+	canMove := e.Shape == "fan" || e.Shape == "ribbons"
+	c.Need(e.Moving == nil || canMove, key+".moving", "goes only with the shapes fan and ribbons; use `when`")
 	if e.Value != "" {
 		c.scale(e.Scale, key)
 	}
 	if e.Move != nil {
 		c.Need(e.Move.Value != "", key+".move", "needs `value`, the variable that it follows")
 		c.scale(e.Move.Scale, key+".move")
-		c.Need(max(e.Move.By[0], e.Move.By[1]) <= maxCanvas && min(e.Move.By[0], e.Move.By[1]) >= -maxCanvas, key+".move.by", "must be within ±%d pixels", maxCanvas)
+		c.Need(within(-maxCanvas, maxCanvas, e.Move.By[:]...), key+".move.by", "must be within ±%d pixels", maxCanvas)
 	}
 }
 
@@ -99,7 +101,9 @@ func (c *checker) scale(s Scale, key string) {
 		return
 	}
 	c.Need(distinct(s.Values), key+".values", "needs two or more values, each once")
-	c.Need(slices.Contains(s.Values, c.State[s.Value]), key+".value", "starts as %s, which is not among the positions %v; list them under `values`", c.State[s.Value], s.Values)
+	start := c.State[s.Value]
+	c.Need(slices.Contains(s.Values, start), key+".value",
+		"starts as %s, which is not among the positions %v; list them under `values`", start, s.Values)
 }
 
 func (c *checker) control(e Element, key string) {
@@ -114,8 +118,14 @@ func (c *checker) control(e Element, key string) {
 	}
 	const shortest, longest = 100 * time.Millisecond, time.Minute
 	for name, d := range map[string]time.Duration{"hold_for": e.HoldFor, "repeat": e.Repeat} {
-		c.Need(d == 0 || (verbs["hold"] && d >= shortest && d <= longest), key+"."+name, "must be %s to %s, and needs `hold` under `on`", shortest, longest)
+		fits := verbs["hold"] && within(shortest, longest, d)
+		c.Need(d == 0 || fits, key+"."+name, "must be %s to %s, and needs `hold` under `on`", shortest, longest)
 	}
 	c.Need(e.Detent == 0 || (e.Detent >= 1 && e.Detent <= 180), key+".detent", "must be 1 to 180 degrees")
 	c.Need(e.Step == 0 || (verbs["swipe"] && e.Step >= 0.001), key+".step", "must be at least 0.001 metres, and needs a swipe under `on`")
+}
+
+// within reports whether all the values are from least to most.
+func within[T cmp.Ordered](least, most T, values ...T) bool {
+	return slices.Min(values) >= least && slices.Max(values) <= most
 }

@@ -27,7 +27,8 @@ func (c *checker) values(values Values, parent string) {
 		for _, pattern := range allowed {
 			c.text(pattern, key)
 			operator, a, b := comparison(pattern)
-			c.Need(operator == "" || operator == "!=" || (numeric(a) && (b == "" || numeric(b))), key, `compares with no whole number; write it as ">=3" or 3..7`)
+			wellFormed := operator == "" || operator == "!=" || (numeric(a) && (b == "" || numeric(b)))
+			c.Need(wellFormed, key, `compares with no whole number; write it as ">=3" or 3..7`)
 		}
 	}
 }
@@ -54,7 +55,8 @@ func (r Rule) changes() bool {
 
 func (c *checker) rule(rule Rule, key string, timed bool) {
 	c.condition(rule.Condition, key)
-	c.Need(rule.After == 0 || (timed && rule.After >= minAfter), key+".after", "must be at least %s, and belongs under the top-level rules", minAfter)
+	c.Need(rule.After == 0 || (timed && rule.After >= minAfter), key+".after",
+		"must be at least %s, and belongs under the top-level rules", minAfter)
 	for name, from := range rule.Copy {
 		c.variable(name, key+".copy."+name)
 		c.variable(from, key+".copy."+name)
@@ -73,7 +75,8 @@ func (c *checker) rule(rule Rule, key string, timed bool) {
 	}
 	for _, name := range rule.Toggle {
 		c.variable(name, key+".toggle")
-		c.Need(Opposite(c.State[name]) != c.State[name], key+".toggle", "knows no opposite of %s; use `cycle: {%s: [one, other]}`", c.State[name], name)
+		start := c.State[name]
+		c.Need(Opposite(start) != start, key+".toggle", "knows no opposite of %s; use `cycle: {%s: [one, other]}`", start, name)
 	}
 	for name, values := range rule.Cycle {
 		c.variable(name, key+".cycle."+name)

@@ -1,5 +1,5 @@
-// Package ledger keeps a folder of results that can be resumed and sharded:
-// settings.json, and a journal for each process that only grows.
+// Package ledger is the one store of results that can be resumed and sharded. A folder holds settings.json, and an
+// append-only journal for each process. The package also has the atomic file writer, and the statistics of the reports.
 package ledger
 
 import (
@@ -17,7 +17,7 @@ import (
 
 // Line is one line of a journal.
 type Line interface {
-	// Versions returns the line's own, and the highest that this build reads.
+	// Versions returns the line's version, and the highest that this build reads.
 	Versions() (own, known int)
 }
 
@@ -37,7 +37,7 @@ func journals(dir string) (paths []string) {
 	return paths
 }
 
-// Open drops a last line that a crash cut short.
+// Open locks a journal for this process, and drops a last line that a crash cut short.
 func Open[L Line](path string) (*Journal[L], error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
@@ -75,7 +75,7 @@ func (j *Journal[L]) Sync() error { return j.file.Sync() }
 // Close returns once the lines are on the disk.
 func (j *Journal[L]) Close() error { return errors.Join(j.file.Sync(), j.file.Close()) }
 
-// Place is where a line is.
+// Place is where a line is in a journal.
 type Place struct {
 	Path   string
 	Offset int64
@@ -92,7 +92,7 @@ func Scan[L Line](dir string, visit func(L, Place)) error {
 	return nil
 }
 
-// scanFile returns the length of the whole lines.
+// scanFile returns the length of the file without any unfinished last line.
 func scanFile[L Line](path string, visit func(L, Place)) (whole int64, err error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -121,8 +121,12 @@ func decode[L Line](line []byte, l *L) error {
 	if err := json.Unmarshal(line, l); err != nil {
 		return err
 	}
-	if own, known := (*l).Versions(); own > known {
-		return fmt.Errorf("it has version %d, but this tci reads up to %d; update tci", own, known)
+	return checkVersion("it", *l)
+}
+
+func checkVersion(subject string, l Line) error {
+	if own, known := l.Versions(); own > known {
+		return fmt.Errorf("%s has version %d, but this tci reads up to %d; update tci", subject, own, known)
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 const settingsFile = "settings.json"
 
-// ReadSettings returns what a folder's results depend on. What names them in an error.
+// ReadSettings returns the settings that a folder's results depend on. The word what names the results in an error.
 func ReadSettings[S Line](dir, what string) (s S, err error) {
 	path := filepath.Join(dir, settingsFile)
 	data, err := os.ReadFile(path)
@@ -23,13 +23,10 @@ func ReadSettings[S Line](dir, what string) (s S, err error) {
 	if err := json.Unmarshal(data, &s); err != nil {
 		return s, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	if own, known := s.Versions(); own > known {
-		return s, fmt.Errorf("%s has version %d, but this tci reads up to %d; update tci", path, own, known)
-	}
-	return s, nil
+	return s, checkVersion(path, s)
 }
 
-// Claim makes dir the folder of these settings, a struct, unless it holds results of others.
+// Claim writes the settings, a struct, to dir. It refuses a folder that holds results under other settings.
 func Claim[S Line](dir string, settings S, hasResults func(dir string) bool) error {
 	old, err := ReadSettings[S](dir, "settings")
 	if err == nil {

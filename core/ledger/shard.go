@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Shard is part Number, counted from 1, of so many. Zero is the whole.
+// Shard is the part Number, counted from 1, of a run that is split into Of parts. The zero Shard is the whole run.
 type Shard struct{ Number, Of int }
 
 // ParseShard reads --shard, which may be empty.

@@ -28,11 +28,16 @@ func Need(t testing.TB, variable string) string {
 	return value
 }
 
-// Must returns a function's value, and panics on its error, which fails the test.
-func Must[T any](value T, err error) T {
+// Check panics on an error. That fails a test, and lets a benchmark's deferred calls end the programs that it started.
+func Check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// Must returns a function's value, and panics on its error.
+func Must[T any](value T, err error) T {
+	Check(err)
 	return value
 }
 
@@ -56,17 +61,17 @@ func Eventually(t testing.TB, what string, condition func() bool) {
 	}
 }
 
-// FreeAddress returns a loopback address that nothing listens on.
-func FreeAddress(t testing.TB) string {
-	t.Helper()
+// FreeAddress is Address for a test.
+func FreeAddress(testing.TB) string { return Address() }
+
+// Address returns a loopback address that nothing listens on.
+func Address() string {
 	listener := Must(net.Listen("tcp", "127.0.0.1:0"))
-	if err := listener.Close(); err != nil {
-		t.Fatal(err)
-	}
+	Check(listener.Close())
 	return listener.Addr().String()
 }
 
-// Command is a program from .tools or the system, which dies with this one.
+// Command prepares a program from .tools or the system. The program is killed when this process dies.
 func Command(program string, args ...string) *exec.Cmd {
 	_, here, _, _ := runtime.Caller(0)
 	for _, dir := range []string{filepath.Join(filepath.Dir(here), "../../.tools/bin"), "/usr/sbin"} {
@@ -108,7 +113,7 @@ func serve(t testing.TB, address, program string, args ...string) func() {
 func Mosquitto(t testing.TB, address string, more ...string) (stop func()) {
 	t.Helper()
 	host, port, _ := net.SplitHostPort(address)
-	// Started as root, it would become a user who cannot read the test's files.
+	// Started as root, Mosquitto would switch to a user who cannot read the test's files.
 	config := fmt.Sprintf("user root\nset_tcp_nodelay true\nlistener %s %s\nallow_anonymous true\n%s\n", port, host, strings.Join(more, "\n"))
 	return serve(t, address, "mosquitto", "-c", File(t, "mosquitto.conf", config))
 }

@@ -16,7 +16,7 @@ import (
 const anthropicURL = "https://api.anthropic.com"
 
 var (
-	// Some models take only 100 pictures, and say so. The claude profile keeps each under the limits in pixels.
+	// Some models take only 100 pictures, and their error says so. The claude profile keeps each picture under the limits in pixels.
 	anthropicLimits  = limits{pictures: 600, fileMB: 10, requestMB: 32}
 	anthropicVersion = regexp.MustCompile(`^v1$`)
 )
@@ -35,12 +35,13 @@ func newAnthropic(name string, options Options) (*claude, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The whole client would also look for logins in the environment and the home folder.
+	// Only these two services are built, since the SDK's whole client would look for logins in the environment and the home folder.
 	settings := []option.RequestOption{
 		option.WithBaseURL(base), option.WithAPIKey(options.APIKey), option.WithHTTPClient(newHTTPClient(options)),
 		option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
 	}
-	c := &claude{messages: anthropic.NewMessageService(settings...), models: anthropic.NewModelService(settings...), name: name, gateway: base != anthropicURL}
+	c := &claude{name: name, gateway: base != anthropicURL}
+	c.messages, c.models = anthropic.NewMessageService(settings...), anthropic.NewModelService(settings...)
 	if options.APIKey == "" {
 		c.keyless = errNoKey("ANTHROPIC_API_KEY")
 	}
@@ -52,14 +53,14 @@ func (c *claude) probe(ctx context.Context) error {
 		return c.keyless
 	}
 	_, err := c.models.Get(ctx, c.name, anthropic.ModelGetParams{})
-	// A gateway may pass on only the questions, so its 404 proves nothing.
+	// A gateway may forward only messages, and not the list of models, so its 404 proves nothing.
 	if statusOf(err) == http.StatusNotFound && c.gateway {
 		return nil
 	}
 	return err
 }
 
-// ask sets no temperature, which the client lacks. Each model has its own ways to turn thinking off, so it is only kept short.
+// ask sets no temperature, since the SDK has no field for one. Thinking is only kept short, since each model turns it off in its own way.
 func (c *claude) ask(ctx context.Context, request Request) (string, error) {
 	if request.Sound != nil {
 		return "", ErrDeaf
@@ -104,7 +105,8 @@ func anthropicReply(message *anthropic.Message, receipt *Receipt) (string, error
 		return "", errors.New("the server's answer holds no reply; check that --model-url is Anthropic's")
 	}
 	u := message.Usage
-	receipt.Tokens.Add(Tokens{int(u.InputTokens + u.CacheCreationInputTokens + u.CacheReadInputTokens), int(u.CacheReadInputTokens), int(u.OutputTokens)})
+	input := u.InputTokens + u.CacheCreationInputTokens + u.CacheReadInputTokens
+	receipt.Tokens.Add(Tokens{int(input), int(u.CacheReadInputTokens), int(u.OutputTokens)})
 	var text strings.Builder
 	for _, block := range message.Content {
 		if block.Type == "text" {
@@ -117,7 +119,7 @@ func anthropicReply(message *anthropic.Message, receipt *Receipt) (string, error
 	case anthropic.StopReasonModelContextWindowExceeded:
 		return "", errTooLong
 	case anthropic.StopReasonSchemaEnforcementFailed:
-		return "", nil // The maker says to discard it. An empty reply is asked for again.
+		return "", nil // Anthropic says to discard such a reply. The planner asks again for an empty one.
 	case anthropic.StopReasonMaxTokens:
 		return receipt.cutOff(text.String())
 	}

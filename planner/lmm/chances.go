@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// The most rivals of a token that Ollama, vLLM and OpenAI will list.
+// maxRivals is the most alternatives to a token that Ollama, vLLM and OpenAI will list.
 const maxRivals = 20
 
 type token struct {
@@ -16,7 +16,7 @@ type token struct {
 	logprob float64
 }
 
-// piece is a token of the reply, with the likeliest that could have stood there.
+// piece is a token of the reply, with the likeliest tokens that could have stood in its place.
 type piece struct {
 	token
 	rivals []token
@@ -33,7 +33,7 @@ func (r *Receipt) Chances(field string, values []string) map[string]float64 {
 	for _, p := range r.pieces {
 		text.WriteString(p.text)
 	}
-	// The last, since a model may have tried the reply out while thinking.
+	// The field's last occurrence counts, since a model may have drafted its reply while thinking.
 	found := regexp.MustCompile(`"`+regexp.QuoteMeta(field)+`"\s*:\s*"`).FindAllStringIndex(text.String(), -1)
 	if found == nil {
 		return nil
@@ -45,7 +45,8 @@ func (r *Receipt) Chances(field string, values []string) map[string]float64 {
 	}
 	for _, p := range r.pieces {
 		before := text.String()[:end]
-		if end += len(p.text); end <= start {
+		end += len(p.text)
+		if end <= start {
 			continue
 		}
 		fitting := func(t token) []string {
@@ -63,7 +64,8 @@ func (r *Receipt) Chances(field string, values []string) map[string]float64 {
 		for value, share := range others {
 			chances[value] += left * share
 		}
-		if open, left = kept, left*taken; len(open) == 1 {
+		open, left = kept, left*taken
+		if len(open) == 1 {
 			chances[open[0]] += left
 			return chances
 		}
@@ -71,14 +73,14 @@ func (r *Receipt) Chances(field string, values []string) map[string]float64 {
 	return nil
 }
 
-// weigh returns the share of the token that was taken, and that of each value
-// by way of other tokens. Servers give probabilities from before the schema was
-// applied, so tokens that fit no value are left out.
+// weigh splits a probability of 1 between the token that was taken and the values that rival tokens lead to.
+// Servers give probabilities from before the schema was applied, so tokens that fit no value are left out.
 func (p piece) weigh(open, kept []string, fitting func(token) []string) (taken float64, others map[string]float64) {
 	others = map[string]float64{}
 	least := p.logprob
 	for _, rival := range p.rivals {
-		if least = min(least, rival.logprob); rival.text == p.text {
+		least = min(least, rival.logprob)
+		if rival.text == p.text {
 			continue
 		}
 		values := fitting(rival)
@@ -88,8 +90,8 @@ func (p piece) weigh(open, kept []string, fitting func(token) []string) (taken f
 	}
 	total := 1.0
 	for _, value := range open {
-		// An unlisted value gets the most that it can have had. Otherwise a reply
-		// that the schema forced on the model would look certain.
+		// A value that no listed token leads to gets the probability of the least likely listed token, which is the most
+		// that it can have had. Otherwise a reply that the schema forced on the model would look certain.
 		if others[value] == 0 && !slices.Contains(kept, value) {
 			others[value] = odds(least - p.logprob)
 		}

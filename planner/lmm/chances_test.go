@@ -54,7 +54,8 @@ func TestChancesFollowTheTokensOfTheAnswer(t *testing.T) {
 		}
 	}
 	for name, pieces := range map[string][]piece{
-		"none": nil, "no rivals": {opening, {token: token{"on", 0}}}, "another answer": {opening, chose("dim", 1, nil)}, "cut off": {opening, chose("o", 1, nil)},
+		"none": nil, "no rivals": {opening, {token: token{"on", 0}}},
+		"another answer": {opening, chose("dim", 1, nil)}, "cut off": {opening, chose("o", 1, nil)},
 	} {
 		if got := (&Receipt{pieces: pieces}).Chances("answer", []string{"on", "off"}); got != nil {
 			t.Errorf("%s: got %v", name, got)

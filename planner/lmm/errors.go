@@ -25,30 +25,32 @@ var (
 	errTooLong  = declined("the request does not fit its context; send fewer pictures, or give the server a larger context")
 
 	// Servers word these in many ways, and give them no code of their own.
-	noVision  = regexp.MustCompile(`(?i)(image|vision|multimodal).*(not supported|unsupported|only supported|not enabled)|(not|missing data required for|n't) .*(support )?.*(image|vision|multimodal)|mmproj`)
-	noHearing = regexp.MustCompile(`(?i)audio.*(not (supported|enabled)|unsupported|only supported)|(not|n't) (support|accept|take).*audio|at most 0 audio|(invalid|unknown|unsupported) .*input_audio|expected to be either text or image`)
-	tooLong   = regexp.MustCompile(`(?i)context (size|length|window)|(prompt|input).* too long|token count.* exceeds|longer than the`)
-	badKey    = regexp.MustCompile(`(?i)api key (not valid|expired)`) // Gemini's is a 400.
+	noVision = regexp.MustCompile(`(?i)(image|vision|multimodal).*(not supported|unsupported|only supported|not enabled)|` +
+		`(not|missing data required for|n't) .*(support )?.*(image|vision|multimodal)|mmproj`)
+	noHearing = regexp.MustCompile(`(?i)audio.*(not (supported|enabled)|unsupported|only supported)|(not|n't) (support|accept|take).*audio|` +
+		`at most 0 audio|(invalid|unknown|unsupported) .*input_audio|expected to be either text or image`)
+	tooLong = regexp.MustCompile(`(?i)context (size|length|window)|(prompt|input).* too long|token count.* exceeds|longer than the`)
+	badKey  = regexp.MustCompile(`(?i)api key (not valid|expired)`) // Gemini's is a 400.
 )
 
-// worded is an error whose text is not its cause's.
-type worded struct {
+// rewordedError matches its cause under errors.Is, but has a text of its own.
+type rewordedError struct {
 	text  string
 	cause error
 }
 
-func (w *worded) Error() string { return w.text }
-func (w *worded) Unwrap() error { return w.cause }
+func (w *rewordedError) Error() string { return w.text }
+func (w *rewordedError) Unwrap() error { return w.cause }
 
 func declined(format string, args ...any) error {
-	return &worded{fmt.Sprintf(format, args...), ErrDeclined}
+	return &rewordedError{fmt.Sprintf(format, args...), ErrDeclined}
 }
 
 func errNoKey(variable string) error {
 	return fmt.Errorf("there is no key; export %s, or name another variable with api_key_env", variable)
 }
 
-// explain words a failure for the person beside the robot, with no secret in it.
+// explain rewords a failure for the person beside the robot, with no secret in it.
 func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) error {
 	if err == nil {
 		return nil
@@ -58,10 +60,13 @@ func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) e
 	}
 	if errors.Is(err, errNotLocal) {
 		// The set-up is at fault, so no other model should take over.
-		return fmt.Errorf("model %s%s: %w", m.Name, m.where, &worded{m.secrets.Apply(innermost(err).Error()), errNotLocal})
+		return fmt.Errorf("model %s%s: %w", m.Name, m.where, &rewordedError{m.secrets.Apply(innermost(err).Error()), errNotLocal})
 	}
 	if dial, ok := errors.AsType[*net.OpError](err); ok && dial.Op == "dial" {
-		fix := map[bool]string{true: "check the network", false: "start the server, or correct --model-url"}[m.where == ""]
+		fix := "check the network"
+		if m.where != "" {
+			fix = "start the server, or correct --model-url"
+		}
 		err = fmt.Errorf("cannot connect (%w); %s", dial.Err, fix)
 	} else if refusal, ok := errors.AsType[*statusError](err); ok {
 		err = refusal.explain(m.secrets.Apply(refusal.message))
@@ -70,7 +75,7 @@ func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) e
 	} else if dropped(err) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the connection ended before the reply")
 	}
-	cause := &worded{text: m.secrets.Apply(innermost(err).Error())}
+	cause := &rewordedError{text: m.secrets.Apply(innermost(err).Error())}
 	for _, kind := range []error{ErrDeclined, ErrDeaf} {
 		if errors.Is(err, kind) {
 			cause.cause = kind
@@ -79,7 +84,7 @@ func (m *Model) explain(ctx context.Context, err error, timeout time.Duration) e
 	return core.Unusable("model %s%s: %w", m.Name, m.where, cause)
 }
 
-// innermost drops what the clients put round a failure of the transport.
+// innermost drops the URL that the HTTP client wraps round a failure of the transport.
 func innermost(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return wrapped.Err
@@ -87,7 +92,7 @@ func innermost(err error) error {
 	return err
 }
 
-// explain takes the message once it is masked, since cutting it could split a key.
+// explain takes a message whose secrets are masked already. Masking after the cut could miss half of a key.
 func (e *statusError) explain(message string) error {
 	const most = 300
 	if message = strings.Join(strings.Fields(message), " "); len(message) > most {
@@ -98,7 +103,8 @@ func (e *statusError) explain(message string) error {
 	case e.status == 401 || e.status == 403 || badKey.MatchString(message):
 		return fmt.Errorf("the server refused the key (%d); check the variable that model.api_key_env names", e.status)
 	case e.wait > 0:
-		return fmt.Errorf("the server is busy or over its rate limit (%d), and asks for a wait of %s: %s", e.status, e.wait.Round(time.Millisecond), message)
+		return fmt.Errorf("the server is busy or over its rate limit (%d), and asks for a wait of %s: %s",
+			e.status, e.wait.Round(time.Millisecond), message)
 	case e.status == 413 || (e.status != 429 && tooLong.MatchString(message)):
 		known = errTooLong
 	case noHearing.MatchString(message):

@@ -11,21 +11,21 @@ const boxed = `{"box":[1,2,3,4]}`
 
 func TestAnErrorInsideA200KeepsItsReasonAndItsRetry(t *testing.T) {
 	eachProvider(t, func(t *testing.T, d dialect) {
-		for _, passing := range []string{
+		for _, transient := range []string{
 			`{"error":{"code":429,"message":"busy"}}`, `{"type":"error","error":{"type":"overloaded_error","message":"busy"}}`,
 			`{"choices":[{"finish_reason":"error","message":{"content":"{"},"error":{"code":"502","message":"broke"}}]}`,
 		} {
-			if got, err := d.serve(t, fine(passing), fine(d.whole(boxed))).Ask(t.Context(), pointing); got != boxed {
-				t.Errorf("%s: %q, %v", passing, got, err)
+			if got, err := d.serve(t, fine(transient), fine(d.whole(boxed))).Ask(t.Context(), pointing); got != boxed {
+				t.Errorf("%s: %q, %v", transient, got, err)
 			}
 		}
-		for _, lasting := range []string{
+		for _, permanentError := range []string{
 			`{"error":{"code":400,"message":"no such route"}}`, `{"object":"error","code":400,"message":"no such route"}`,
 			`{"choices":[{"error":{"code":400,"message":"Provider failed","metadata":{"raw":"no such route"}}}]}`,
 		} {
-			s := d.serve(t, fine(lasting))
+			s := d.serve(t, fine(permanentError))
 			if _, err := s.Ask(t.Context(), pointing); err == nil || !strings.Contains(err.Error(), "no such route") || len(s.requests()) != 1 {
-				t.Errorf("%s: %v", lasting, err)
+				t.Errorf("%s: %v", permanentError, err)
 			}
 		}
 	})
@@ -65,7 +65,8 @@ func TestOpenAIsReasoningModelsAreAskedToThinkLittle(t *testing.T) {
 	d.name = "openai:gpt-5-mini"
 	s := d.serve(t, reply{status: 400, body: d.failure("Unsupported value: reasoning_effort")}, fine(d.whole(boxed)))
 	_, err := s.Ask(t.Context(), pointing)
-	if sent := s.requests(); err != nil || !strings.Contains(sent[0], `"reasoning_effort":"low"`) || strings.Contains(sent[1], "reasoning_effort") {
+	sent := s.requests()
+	if err != nil || !strings.Contains(sent[0], `"reasoning_effort":"low"`) || strings.Contains(sent[1], "reasoning_effort") {
 		t.Errorf("%v, after %v", err, sent)
 	}
 }

@@ -23,7 +23,7 @@ var (
 )
 
 type gemini struct {
-	// client is made when it is first used, so that a config can be checked with no key.
+	// client is made on first use, so that a config can be checked with no key.
 	client func() (*genai.Client, error)
 	name   string
 	extras
@@ -38,7 +38,7 @@ func newGemini(name string, options Options) (*gemini, error) {
 		if options.APIKey == "" {
 			return nil, errNoKey("GEMINI_API_KEY")
 		}
-		// All is spelled out, or the environment could turn the client to Vertex AI.
+		// Every option is spelled out, or the environment could turn the client to Vertex AI.
 		return genai.NewClient(context.Background(), &genai.ClientConfig{
 			Backend: genai.BackendGeminiAPI, APIKey: options.APIKey, HTTPClient: newHTTPClient(options),
 			HTTPOptions: genai.HTTPOptions{BaseURL: base, APIVersion: "v1beta"},
@@ -51,7 +51,7 @@ func (g *gemini) probe(ctx context.Context) error {
 	if err == nil {
 		_, err = client.Models.Get(ctx, g.name, nil)
 	}
-	// A gateway may pass on only the questions, so its 404 proves nothing.
+	// A gateway may forward only requests for content, and not the list of models, so its 404 proves nothing.
 	if statusOf(err) == http.StatusNotFound && client.ClientConfig().HTTPOptions.BaseURL != geminiURL {
 		return nil
 	}
@@ -88,8 +88,8 @@ func (g *gemini) ask(ctx context.Context, request Request) (string, error) {
 
 func (g *gemini) config(request Request) (config *genai.GenerateContentConfig, err error) {
 	config = &genai.GenerateContentConfig{MaxOutputTokens: int32(request.MaxTokens), AutomaticContinuation: new(false)}
-	// Thinking cannot be turned off in every model, but can be kept short. Up to
-	// 2.5 that takes a budget. Later ones take a level, and keep their own temperature.
+	// Thinking cannot be turned off in every model, but can be kept short. Gemini 2 takes a budget
+	// of tokens for that. Later models take a level, and are left at their own temperature.
 	thinking := &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevelLow}
 	if strings.Contains(g.name, "gemini-2") {
 		config.Temperature, thinking = new(float32(0)), &genai.ThinkingConfig{ThinkingBudget: new(int32(512))}
@@ -106,7 +106,8 @@ func (g *gemini) config(request Request) (config *genai.GenerateContentConfig, e
 
 func geminiReply(response *genai.GenerateContentResponse, receipt *Receipt) (string, error) {
 	if u := response.UsageMetadata; u != nil {
-		receipt.Tokens.Add(Tokens{int(u.PromptTokenCount), int(u.CachedContentTokenCount), int(u.CandidatesTokenCount + u.ThoughtsTokenCount)})
+		output := u.CandidatesTokenCount + u.ThoughtsTokenCount
+		receipt.Tokens.Add(Tokens{int(u.PromptTokenCount), int(u.CachedContentTokenCount), int(output)})
 	}
 	if feedback := response.PromptFeedback; feedback != nil && feedback.BlockReason != "" {
 		return "", declined("it declined: %s", feedback.BlockReason)

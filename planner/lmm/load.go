@@ -6,8 +6,7 @@ import (
 	"github.com/ollama/ollama/api"
 )
 
-// Load has an Ollama hold the model in memory for the next half hour, so that
-// the first question does not wait for that. Other providers need nothing.
+// Load has Ollama load the model into memory, so that the first question does not wait for that. Other providers need nothing.
 func (m *Model) Load(ctx context.Context) error {
 	o, ok := m.provider.(*ollama)
 	if !ok {

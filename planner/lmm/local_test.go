@@ -20,8 +20,10 @@ func TestLocalOnlyRefusesAtTheStart(t *testing.T) {
 	t.Setenv("OLLAMA_HOST", "gpu.example")
 	t.Setenv("OPENAI_BASE_URL", "")
 	for setting, allowed := range map[string]bool{
-		"ollama:m http://127.0.0.1:1": true, "ollama:m http://0.0.0.0:1": true, "openai:m http://LOCALHOST:1/v1": true, "openai:m http://[::1]:1": true, "manual:asks": true,
-		"ollama:m": false, "openai:m": false, "openai:m http://192.0.2.1": false, "openai:m http://localhost.example": false, "openai:m http://127.0.0.1@gpu.example": false,
+		"ollama:m http://127.0.0.1:1": true, "ollama:m http://0.0.0.0:1": true, "openai:m http://LOCALHOST:1/v1": true,
+		"openai:m http://[::1]:1": true, "manual:asks": true,
+		"ollama:m": false, "openai:m": false, "openai:m http://192.0.2.1": false,
+		"openai:m http://localhost.example": false, "openai:m http://127.0.0.1@gpu.example": false,
 		"gemini:m http://127.0.0.1:1": false, "anthropic:m http://127.0.0.1:1": false,
 		"ollama:qwen3-vl:235b-cloud http://127.0.0.1:1": false, "openai:kimi:Cloud http://127.0.0.1:1": false,
 	} {
@@ -65,7 +67,8 @@ func TestLocalOnlySendsNoPictureOnByCloudModelOrRedirect(t *testing.T) {
 		}
 	}
 	for _, shown := range []string{`{}`, "", "<html>"} {
-		if reply, err := testkit.Must(New(Options{Name: "openai:m", URL: listen(shown), LocalOnly: true})).Ask(t.Context(), asked); reply != "hello" {
+		model := testkit.Must(New(Options{Name: "openai:m", URL: listen(shown), LocalOnly: true}))
+		if reply, err := model.Ask(t.Context(), asked); reply != "hello" {
 			t.Errorf("a local server that shows %q: %v", shown, err)
 		}
 	}
@@ -77,7 +80,9 @@ func TestLocalOnlyHoldsInTheDialer(t *testing.T) {
 		t.Error("a proxy from the environment would be used")
 	}
 	// This only looks at the address.
-	for address, allowed := range map[string]bool{"127.0.0.1:80": true, "[::ffff:127.0.0.1]:80": true, "192.0.2.1:80": false, "[2001:db8::1]:80": false} {
+	for address, allowed := range map[string]bool{
+		"127.0.0.1:80": true, "[::ffff:127.0.0.1]:80": true, "192.0.2.1:80": false, "[2001:db8::1]:80": false,
+	} {
 		if err := dialOnlyLocal("tcp", address, nil); (err == nil) != allowed {
 			t.Errorf("%s: %v", address, err)
 		}

@@ -17,8 +17,7 @@ import (
 
 const (
 	manualPoll = 100 * time.Millisecond
-	// A reply that is not JSON is taken as it is once it has stayed the same
-	// for this long, so that its writer gets the repair request.
+	// A reply that is not JSON is accepted once it has stayed the same for this long, so that its writer gets a repair request.
 	manualSettle = 3 * time.Second
 )
 
@@ -52,8 +51,8 @@ func (m *manual) ask(ctx context.Context, request Request) (string, error) {
 	}
 }
 
-// post makes the request's folder appear whole, with a number above all that
-// are there, so that no old reply is taken for a new one.
+// post makes the request's folder appear whole. Its number is above all that
+// exist, so that no old reply is taken for a new one.
 func (m *manual) post(request Request) (string, error) {
 	if err := os.MkdirAll(m.dir, 0o700); err != nil {
 		return "", err
@@ -66,7 +65,8 @@ func (m *manual) post(request Request) (string, error) {
 	text := fmt.Sprintf("%s\n\nWrite the reply to reply.json in this folder. Its JSON schema:\n%s\n", request.Prompt, request.Schema)
 	err = os.WriteFile(filepath.Join(draft, "request.txt"), []byte(text), 0o600)
 	for i, picture := range request.Pictures {
-		err = errors.Join(err, os.WriteFile(filepath.Join(draft, fmt.Sprintf("picture-%0*d.jpg", len(strconv.Itoa(len(request.Pictures))), i+1)), picture, 0o600))
+		name := fmt.Sprintf("picture-%0*d.jpg", len(strconv.Itoa(len(request.Pictures))), i+1)
+		err = errors.Join(err, os.WriteFile(filepath.Join(draft, name), picture, 0o600))
 	}
 	if request.Sound != nil {
 		err = errors.Join(err, os.WriteFile(filepath.Join(draft, "sound.wav"), request.Sound, 0o600))

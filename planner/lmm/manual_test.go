@@ -29,7 +29,8 @@ func TestManualPostsAFolderAndWaitsOutAHalfWrittenReply(t *testing.T) {
 	var posted []byte
 	testkit.Eventually(t, "the request", func() bool { posted, _ = os.ReadFile(filepath.Join(dir, "0008/request.txt")); return posted != nil })
 	picture := testkit.Must(os.ReadFile(filepath.Join(dir, "0008/picture-1.jpg")))
-	if !strings.HasPrefix(string(posted), request.Prompt) || !strings.Contains(string(posted), string(request.Schema)) || string(picture) != "jpeg" {
+	whole := strings.HasPrefix(string(posted), request.Prompt) && strings.Contains(string(posted), string(request.Schema))
+	if !whole || string(picture) != "jpeg" {
 		t.Errorf("posted %s and %q", posted, picture)
 	}
 	write("0008/reply.json", `{"word": "ST`)

@@ -5,7 +5,8 @@ import "context"
 // Middleware stands between a caller and a model, to record, time or change the calls.
 type Middleware func(ctx context.Context, request Request, next AskFunc) (string, error)
 
-// Use passes every later call through the middleware, outside of those added before. Remove takes it off, with all added since.
+// Use passes every later call through the middleware, outside any that was added before.
+// The returned function removes the middleware, along with all that was added after it.
 func (m *Model) Use(middleware Middleware) (remove func()) {
 	next := m.Ask
 	m.Ask = func(ctx context.Context, request Request) (string, error) { return middleware(ctx, request, next) }

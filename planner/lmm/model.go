@@ -100,7 +100,7 @@ func New(options Options) (*Model, error) {
 	if options.URL != "" {
 		m.where = " at " + secret.Mask(options.URL)
 	}
-	// Whether these two makers' models think varies by release, and unused room costs nothing.
+	// Whether these two providers' models think varies by release, and unused tokens cost nothing.
 	m.thinks.Store(kind == "gemini" || kind == "anthropic")
 	m.Profile.Video = kind == "gemini" && !strings.Contains(name, "gemma")
 	m.Timeout, m.Ask, m.secrets = cmp.Or(options.Timeout, m.Timeout), m.ask, append(secret.InURL(options.URL), options.APIKey)
@@ -128,7 +128,7 @@ func (m *Model) ask(ctx context.Context, request Request) (string, error) {
 	return reply, m.explain(ctx, err, m.Timeout)
 }
 
-// askWithRoom finds out, once, that a model thinks although it was not asked to.
+// askWithRoom adds tokens for thinking. It does so from the first reply that a model spends wholly on thinking.
 func (m *Model) askWithRoom(ctx context.Context, request Request) (string, error) {
 	if len(request.Clips) > 0 && !m.Profile.Video {
 		return "", declined("it takes no video; name a gemini: model")
@@ -144,7 +144,7 @@ func (m *Model) askWithRoom(ctx context.Context, request Request) (string, error
 	return m.provider.ask(ctx, request)
 }
 
-// WithFolder returns a model's name with its folder rewritten, if the model is answered through one.
+// WithFolder rewrites the folder in a manual model's name. It returns any other name as it is.
 func WithFolder(name string, rewrite func(folder string) string) string {
 	if kind, folder, _ := strings.Cut(name, ":"); kind == manualKind {
 		return kind + ":" + rewrite(folder)

@@ -34,7 +34,7 @@ type ollama struct {
 	localOnly bool
 	// abilities is nil until the server has shown the model.
 	abilities atomic.Pointer[[]model.Capability]
-	// context is the largest that has been asked for, in tokens.
+	// context is the largest context size that has been asked for, in tokens.
 	context atomic.Int64
 	extras
 }
@@ -49,7 +49,7 @@ func newOllama(name string, options *Options) (*ollama, error) {
 	if err != nil {
 		return nil, err
 	}
-	// People paste the address of Ollama's OpenAI-compatible door.
+	// People often paste the address of Ollama's OpenAI-compatible endpoint.
 	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), "/v1")
 	return &ollama{client: api.NewClient(base, newHTTPClient(*options)), name: name, localOnly: options.LocalOnly}, nil
 }
@@ -106,7 +106,7 @@ func (o *ollama) chat(request Request) *api.ChatRequest {
 	for medium := range request.media() {
 		message.Images = append(message.Images, medium.Data) // The server tells a sound from a picture.
 	}
-	// Another size of context reloads the model, so it grows in steps, and never shrinks.
+	// A change of context size reloads the model, so the size grows in steps, and never shrinks.
 	const step = 4096
 	needed := step + ollamaPicture*len(request.Pictures)
 	size := max(ollamaContext, o.context.Load(), int64((needed+step-1)/step*step))
@@ -116,7 +116,7 @@ func (o *ollama) chat(request Request) *api.ChatRequest {
 		Messages:  []api.Message{message},
 		Stream:    new(false),
 		Truncate:  new(false), // Or pictures vanish silently when the context is full.
-		Shift:     new(false), // Or they do as the reply fills it.
+		Shift:     new(false), // Or they vanish as the reply fills the context.
 		KeepAlive: &api.Duration{Duration: ollamaKeepAlive},
 		Options:   map[string]any{"temperature": 0, "num_ctx": size, "num_predict": request.MaxTokens},
 	}

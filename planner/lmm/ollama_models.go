@@ -12,7 +12,7 @@ import (
 	"github.com/ollama/ollama/types/model"
 )
 
-// show learns what the model can do. A cloud model may have any name, so only the server can tell one.
+// show asks the server what the model can do. A cloud model may have any name, so only the server can say whether this is one.
 func (o *ollama) show(ctx context.Context) error {
 	shown, err := o.client.Show(ctx, &api.ShowRequest{Model: o.name})
 	if err != nil {
@@ -31,7 +31,8 @@ func (o *ollama) lacks(ability model.Capability) bool {
 	return len(abilities) > 0 && !slices.Contains(abilities, ability)
 }
 
-// ruleOutCloud is for a server that may be no Ollama at all. One that fails to answer is not trusted.
+// ruleOutCloud checks that an OpenAI-compatible server is not an Ollama that forwards the model to its cloud.
+// An answer that is not Ollama's passes. A server that fails to answer is not trusted.
 func (o *ollama) ruleOutCloud(ctx context.Context) error {
 	if o.abilities.Load() != nil {
 		return nil
@@ -39,19 +40,20 @@ func (o *ollama) ruleOutCloud(ctx context.Context) error {
 	err := o.show(ctx)
 	_, notJSON := errors.AsType[*json.SyntaxError](err)
 	_, otherJSON := errors.AsType[*json.UnmarshalTypeError](err)
-	if refusal, ok := errors.AsType[*statusError](err); notJSON || otherJSON || (ok && !refusal.passing && refusal.status != http.StatusNotFound) {
+	refusal, refused := errors.AsType[*statusError](err)
+	if notJSON || otherJSON || (refused && !refusal.transient && refusal.status != http.StatusNotFound) {
 		o.abilities.Store(new([]model.Capability))
 		return nil
 	}
-	// A 404 may be an Ollama's that has yet to pull the model, so it is asked again next time.
+	// A 404 may come from an Ollama that has yet to pull the model, so the check is repeated on the next call.
 	if statusOf(err) == http.StatusNotFound {
 		return nil
 	}
 	return err
 }
 
-// knownDeaf is for a server that may be no Ollama too. At its OpenAI-compatible
-// door, Ollama 0.24 passes a sound to any model, whose runner then crashes.
+// knownDeaf reports whether an OpenAI-compatible server is an Ollama whose model takes no sound.
+// On that endpoint, Ollama 0.24 passes a sound to any model, whose runner then crashes.
 func (o *ollama) knownDeaf(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
 	defer cancel()

@@ -21,8 +21,8 @@ import (
 type openAI struct {
 	client openai.Client
 	name   string
-	// behind is the same server taken for an Ollama, which says more of a model at its own door.
-	behind *ollama
+	// asOllama talks to the same server through Ollama's own API, which says more about a model, if the server has it.
+	asOllama *ollama
 	// thought is true once thinking has taken a whole reply.
 	thought atomic.Bool
 	extras
@@ -39,11 +39,12 @@ func newOpenAI(name string, options *Options) (*openAI, error) {
 		base.Path = "/v1"
 	}
 	o := &openAI{name: name, client: openai.NewClient(
-		option.WithBaseURL(base.String()), option.WithAPIKey(options.APIKey), option.WithHTTPClient(newHTTPClient(*options)), option.WithMaxRetries(0),
+		option.WithBaseURL(base.String()), option.WithAPIKey(options.APIKey),
+		option.WithHTTPClient(newHTTPClient(*options)), option.WithMaxRetries(0),
 	)}
 	same := *options
 	same.URL = base.String()
-	o.behind, err = newOllama(name, &same)
+	o.asOllama, err = newOllama(name, &same)
 	return o, err
 }
 
@@ -55,34 +56,34 @@ func (o *openAI) probe(ctx context.Context) error {
 	if status := statusOf(err); status != 0 && status != http.StatusUnauthorized {
 		err = nil // It is there, and need not list its models.
 	}
-	if err == nil && o.behind.localOnly {
-		err = o.behind.ruleOutCloud(ctx)
+	if err == nil && o.asOllama.localOnly {
+		err = o.asOllama.ruleOutCloud(ctx)
 	}
 	return err
 }
 
 func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
-	if o.behind.localOnly {
-		if err := o.behind.ruleOutCloud(ctx); err != nil {
+	if o.asOllama.localOnly {
+		if err := o.asOllama.ruleOutCloud(ctx); err != nil {
 			return "", err
 		}
 	}
-	if request.Sound != nil && o.behind.knownDeaf(ctx) {
+	if request.Sound != nil && o.asOllama.knownDeaf(ctx) {
 		return "", ErrDeaf
 	}
 	params := o.params(request)
-	var hush []option.RequestOption
-	// vLLM and llama-server take this. It is no part of OpenAI's API, so it is not sent before there is a need.
+	var noThinking []option.RequestOption
+	// vLLM and llama-server take this switch. OpenAI's API lacks it, so it is sent only once thinking has used up a reply.
 	if o.thought.Load() && o.takes("chat_template_kwargs") {
-		hush = append(hush, option.WithJSONSet("chat_template_kwargs.enable_thinking", false))
+		noThinking = append(noThinking, option.WithJSONSet("chat_template_kwargs.enable_thinking", false))
 	}
-	completion, err := o.client.Chat.Completions.New(ctx, params, hush...)
+	hasSchema := params.ResponseFormat.OfJSONSchema != nil
+	completion, err := o.client.Chat.Completions.New(ctx, params, noThinking...)
 	switch {
-	case hush != nil && o.drop(err, "chat_template_kwargs", "enable_thinking"):
-		return o.ask(ctx, request)
-	case params.Logprobs.Valid() && o.drop(err, "logprobs", "log probabilit"), params.MaxTokens.Valid() && o.drop(err, "temperature", "max_completion_tokens", "max_tokens unsupported"):
-		return o.ask(ctx, request)
-	case params.ResponseFormat.OfJSONSchema != nil && o.drop(err, schemaExtra(request), "response_format", "schema", "structured output", "grammar"),
+	case noThinking != nil && o.drop(err, "chat_template_kwargs", "enable_thinking"),
+		params.Logprobs.Valid() && o.drop(err, "logprobs", "log probabilit"),
+		params.MaxTokens.Valid() && o.drop(err, "temperature", "max_completion_tokens", "max_tokens unsupported"),
+		hasSchema && o.drop(err, schemaExtra(request), "response_format", "schema", "structured output", "grammar"),
 		params.ReasoningEffort != "" && o.drop(err, "reasoning_effort", "reasoning.effort", "reasoning effort"):
 		return o.ask(ctx, request)
 	case err != nil:
@@ -99,7 +100,7 @@ func (o *openAI) ask(ctx context.Context, request Request) (string, error) {
 	return reply, err
 }
 
-// schemaExtra keeps the schema for pictures where it is refused with a sound, as OpenAI's models that hear do.
+// schemaExtra names the schema apart for requests with a sound. OpenAI's audio models refuse a schema only in those.
 func schemaExtra(request Request) string {
 	if request.Sound != nil {
 		return "schema with sound"

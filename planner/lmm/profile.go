@@ -1,11 +1,14 @@
 package lmm
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math"
 	"regexp"
 	"strings"
+
+	"tci/core"
 )
 
 // Profile is what a family of models can answer, and how it sees a picture.
@@ -29,7 +32,7 @@ type Profile struct {
 	// The picture is sent at a size that the server has no reason to change,
 	// since pixel boxes refer to the picture after the server's resizing.
 	maxSide, minPixels, maxPixels, multiple int
-	// pointPixels is the least that it needs to point well. Only some servers enlarge a picture to that.
+	// pointPixels is the least area at which the model points well. Only some servers enlarge a picture to that themselves.
 	pointPixels int
 }
 
@@ -52,13 +55,7 @@ var profiles = []Profile{
 }
 
 // Families lists the profiles' names.
-func Families() []string {
-	var names []string
-	for _, profile := range profiles {
-		names = append(names, profile.Family)
-	}
-	return names
-}
+func Families() []string { return core.Map(profiles, func(p Profile) string { return p.Family }) }
 
 func profileFor(model, family string) (Profile, error) {
 	for _, profile := range profiles {
@@ -70,7 +67,7 @@ func profileFor(model, family string) (Profile, error) {
 	return Profile{}, fmt.Errorf("there is no profile %q; use one of %s", family, strings.Join(Families(), ", "))
 }
 
-// rank prefers a known family to one that is only taken to do everything.
+// rank orders families by what they can do. A known family beats the generic one, which is only assumed to do everything.
 func (p Profile) rank() int {
 	rank := 0
 	for _, merit := range []bool{p.Points, p.Plans, p.Points && p.Family != "generic"} {
@@ -89,10 +86,7 @@ func (p Profile) FitToPoint(size image.Point) image.Point {
 
 // Fit returns the size at which to send a picture.
 func (p Profile) Fit(size image.Point) image.Point {
-	maxSide := p.maxSide
-	if maxSide == 0 {
-		maxSide = defaultMaxSide
-	}
+	maxSide := cmp.Or(p.maxSide, defaultMaxSide)
 	pixels := float64(size.X * size.Y)
 	scale := min(1, float64(maxSide)/float64(max(size.X, size.Y)))
 	if p.maxPixels > 0 {

@@ -26,7 +26,8 @@ func TestAMakersModelHasItsProfileWhateverItsName(t *testing.T) {
 
 // A box in pixels is of the picture after the server's resizing, so there must be none.
 func TestAServerHasNoReasonToResizeAPicture(t *testing.T) {
-	claude, qwen := testkit.Must(lmm.New(lmm.Options{Name: "anthropic:m"})).Profile, testkit.Must(lmm.New(lmm.Options{Name: "ollama:qwen2.5vl"})).Profile
+	claude := testkit.Must(lmm.New(lmm.Options{Name: "anthropic:m"})).Profile
+	qwen := testkit.Must(lmm.New(lmm.Options{Name: "ollama:qwen2.5vl"})).Profile
 	patches := func(size image.Point) int { return ((size.X + 27) / 28) * ((size.Y + 27) / 28) }
 	rapid.Check(t, func(t *rapid.T) {
 		width := rapid.IntRange(64, 8000).Draw(t, "width")

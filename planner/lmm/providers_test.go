@@ -23,7 +23,8 @@ const key = "sk-secret-of-the-lab"
 var pointing = lmm.Request{
 	Kind: "point", Prompt: "Where is it?", Pictures: [][]byte{[]byte("jpeg")}, MaxTokens: 50,
 	Schema: json.RawMessage(`{"type":"object","properties":{"why":{"type":"string","maxLength":9},` +
-		`"box":{"type":"array","items":{"type":"integer","minimum":0,"maximum":1000},"minItems":4,"maxItems":4}},"required":["why","box"],"additionalProperties":false}`),
+		`"box":{"type":"array","items":{"type":"integer","minimum":0,"maximum":1000},"minItems":4,"maxItems":4}},` +
+		`"required":["why","box"],"additionalProperties":false}`),
 }
 
 type reply struct {
@@ -94,7 +95,8 @@ func TestEachProviderIsAskedInItsOwnTermsAndCountsTokens(t *testing.T) {
 	eachProvider(t, func(t *testing.T, d dialect) {
 		s, asked := d.serve(t, fine(d.whole("hello")), fine(d.cutOff(`{"why`))), pointing
 		asked.Receipt = &lmm.Receipt{}
-		if text, err := s.Ask(t.Context(), asked); text != "hello" || asked.Receipt.Tokens != (lmm.Tokens{Input: 120, Output: 7}) || asked.Receipt.CutOff {
+		text, err := s.Ask(t.Context(), asked)
+		if text != "hello" || asked.Receipt.Tokens != (lmm.Tokens{Input: 120, Output: 7}) || asked.Receipt.CutOff {
 			t.Fatalf("%q, %+v, %v", text, asked.Receipt, err)
 		}
 		for _, want := range d.sent {
@@ -115,7 +117,8 @@ func TestThinkingGetsRoomAndIsNamedIfItEatsThatToo(t *testing.T) {
 		failsWith(t, err, "whole reply on thinking")
 		before := len(s.requests())
 		_, _ = s.Ask(t.Context(), pointing)
-		if seen := s.requests(); len(seen) != before+1 || !strings.Contains(seen[before-1], `"`+d.limitKey+`":4146`) || seen[before] != seen[before-1] {
+		seen := s.requests()
+		if len(seen) != before+1 || !strings.Contains(seen[before-1], `"`+d.limitKey+`":4146`) || seen[before] != seen[before-1] {
 			t.Errorf("it was asked %q", seen)
 		}
 	})
@@ -123,7 +126,8 @@ func TestThinkingGetsRoomAndIsNamedIfItEatsThatToo(t *testing.T) {
 
 func TestACompatibleServerIsToldNotToThinkOnceItHas(t *testing.T) {
 	d := dialects[1]
-	s := d.serve(t, fine(d.thoughtOnly), reply{status: 400, body: d.failure("Unrecognized request argument supplied: chat_template_kwargs")}, fine(d.whole("hello")))
+	refusal := reply{status: 400, body: d.failure("Unrecognized request argument supplied: chat_template_kwargs")}
+	s := d.serve(t, fine(d.thoughtOnly), refusal, fine(d.whole("hello")))
 	if text, err := s.Ask(t.Context(), pointing); text != "hello" {
 		t.Fatalf("%q, %v", text, err)
 	}
@@ -166,7 +170,8 @@ func TestEachProvidersFailuresNameTheCauseAndNoKey(t *testing.T) {
 }
 
 func TestAReplyThatAnthropicDisownsIsNotPassedOn(t *testing.T) {
-	if text, err := dialects[3].serve(t, fine(anthropicReply("schema_enforcement_failed")(`{"found": true}`))).Ask(t.Context(), pointing); text != "" || err != nil {
+	unenforced := dialects[3].serve(t, fine(anthropicReply("schema_enforcement_failed")(`{"found": true}`)))
+	if text, err := unenforced.Ask(t.Context(), pointing); text != "" || err != nil {
 		t.Errorf("%q, %v", text, err)
 	}
 }
@@ -227,7 +232,8 @@ func TestWhatAServerRefusesIsLeftOutFromThenOn(t *testing.T) {
 
 func TestSoundAndVideoGoOnlyToThoseWhoTakeThem(t *testing.T) {
 	sound, clip := pointing, pointing
-	sound.Sound, clip.Clips = []byte("wav"), []lmm.Clip{{MIME: "video/mp4", Data: []byte("one"), FPS: 80}, {MIME: "video/webm", Data: []byte("two"), After: 1}}
+	sound.Sound = []byte("wav")
+	clip.Clips = []lmm.Clip{{MIME: "video/mp4", Data: []byte("one"), FPS: 80}, {MIME: "video/webm", Data: []byte("two"), After: 1}}
 	for i, want := range [][2]string{
 		{}, // It lists no audio among its abilities.
 		{`"input_audio":{"data":"d2F2","format":"wav"}`},
@@ -237,7 +243,8 @@ func TestSoundAndVideoGoOnlyToThoseWhoTakeThem(t *testing.T) {
 		for j, asked := range []lmm.Request{sound, clip} {
 			s := dialects[i].serve(t, fine(dialects[i].whole("hello")))
 			_, err := s.Ask(t.Context(), asked)
-			if seen := strings.Join(s.requests(), ""); (want[j] == "") != (seen == "") || !holds(seen, want[j]) || errors.Is(err, []error{lmm.ErrDeaf, lmm.ErrDeclined}[j]) != (seen == "") {
+			seen, refused := strings.Join(s.requests(), ""), errors.Is(err, []error{lmm.ErrDeaf, lmm.ErrDeclined}[j])
+			if (want[j] == "") != (seen == "") || !holds(seen, want[j]) || refused != (seen == "") {
 				t.Errorf("%s was sent %s: %v", s.Name, seen, err)
 			}
 		}

@@ -30,10 +30,12 @@ func examine(t *testing.T, name, url, word string) (model *lmm.Model, asked lmm.
 	if err := model.Probe(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	asked.Pictures, asked.Weigh, asked.Receipt = [][]byte{testkit.Must(pix.JPEG(pix.Resize(picture, image.Pt(512, 256))))}, true, &lmm.Receipt{}
+	asked.Pictures = [][]byte{testkit.Must(pix.JPEG(pix.Resize(picture, image.Pt(512, 256))))}
+	asked.Weigh, asked.Receipt = true, &lmm.Receipt{}
 	reply, err := model.Ask(t.Context(), asked)
 	chances, tokens := asked.Receipt.Chances("word", []string{"START", "STOP"}), asked.Receipt.Tokens
-	if t.Log(name, chances, tokens); !json.Valid([]byte(reply)) || !strings.Contains(reply, word) || chances[word] <= 0.5 || tokens.Input < 64 || tokens.Output == 0 {
+	t.Log(name, chances, tokens)
+	if !json.Valid([]byte(reply)) || !strings.Contains(reply, word) || chances[word] <= 0.5 || tokens.Input < 64 || tokens.Output == 0 {
 		t.Fatalf("%s read %s as %q, %v", name, word, reply, err)
 	}
 	short := asked
@@ -42,8 +44,10 @@ func examine(t *testing.T, name, url, word string) (model *lmm.Model, asked lmm.
 		t.Errorf("%s, with 3 tokens: %q, %v", name, reply, err)
 	}
 	t.Log(name, "again", asked.Receipt.Tokens)
-	silence := "RIFF\x24\x7d\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\x3e\x00\x00\x00\x7d\x00\x00\x02\x00\x10\x00data\x00\x7d\x00\x00" + strings.Repeat("\x00", 32000)
-	if reply, err := model.Ask(t.Context(), lmm.Request{Prompt: "What is said?", Sound: []byte(silence), MaxTokens: 5}); !errors.Is(err, lmm.ErrDeaf) {
+	silence := "RIFF\x24\x7d\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x80\x3e\x00\x00\x00\x7d\x00\x00\x02\x00\x10\x00" +
+		"data\x00\x7d\x00\x00" + strings.Repeat("\x00", 32000)
+	listening := lmm.Request{Prompt: "What is said?", Sound: []byte(silence), MaxTokens: 5}
+	if reply, err := model.Ask(t.Context(), listening); !errors.Is(err, lmm.ErrDeaf) {
 		t.Errorf("%s, with a sound: %q, %v", name, reply, err)
 	}
 	return model, asked

@@ -25,8 +25,8 @@ func (t *Tokens) Add(other Tokens) {
 	t.Input, t.Cached, t.Output = t.Input+other.Input, t.Cached+other.Cached, t.Output+other.Output
 }
 
-// cutOff takes a reply that ended at its limit. Any start of an answer goes to
-// the parser, which may find it whole, or ask for it again.
+// cutOff handles a reply that ended at its limit of tokens. Any start of an answer
+// goes to the parser, which may find it complete, or else ask again.
 func (r *Receipt) cutOff(text string) (string, error) {
 	r.CutOff = true
 	if strings.TrimSpace(text) == "" || (strings.Contains(text, "<think>") && !strings.Contains(text, "</think>")) {

@@ -60,7 +60,7 @@ func (r Request) media() iter.Seq[Clip] {
 	}
 }
 
-// limits are a service's own. Checking them first spares a long upload over Wi-Fi.
+// limits are a cloud service's. Checking them first spares a long upload over Wi-Fi that is bound to be refused.
 type limits struct{ pictures, fileMB, requestMB int }
 
 func (l limits) check(r Request) error {
@@ -70,12 +70,14 @@ func (l limits) check(r Request) error {
 	total := len(r.Prompt) + len(r.Schema)
 	for medium := range r.media() {
 		size := (len(medium.Data) + 2) / 3 * 4 // As base64.
-		if total += size; size > l.fileMB*1e6 {
+		total += size
+		if size > l.fileMB*1e6 {
 			return declined("it takes files of at most %d MB once encoded, and one has %.1f MB", l.fileMB, float64(size)/1e6)
 		}
 	}
 	if total > l.requestMB*1e6 {
-		return declined("it takes requests of at most %d MB once encoded, and this has %.1f MB; send fewer pictures", l.requestMB, float64(total)/1e6)
+		return declined("it takes requests of at most %d MB once encoded, and this has %.1f MB; send fewer pictures",
+			l.requestMB, float64(total)/1e6)
 	}
 	return nil
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// narrowed rewrites a schema for a service that takes only some keywords. Move
-// clears those on one node and returns them, to be told in its description.
-// The properties keep the order of "required", in which a model writes them.
+// narrowed rewrites a schema for a service that takes only some keywords. The function move clears the other keywords
+// of one node and returns them, and they are then stated in that node's description.
+// The properties keep the order of "required", which is the order in which a model writes them.
 func narrowed(raw json.RawMessage, move func(*jsonschema.Schema) map[string]any) (json.RawMessage, error) {
 	root := &jsonschema.Schema{}
 	if err := json.Unmarshal(raw, root); err != nil {
@@ -46,14 +46,17 @@ func forGemini(s *jsonschema.Schema) map[string]any {
 	if s.MaxItems != nil && *s.MaxItems > 10 {
 		moved["maxItems"], s.MaxItems = s.MaxItems, nil
 	}
-	if s.MinLength, s.MaxLength = nil, nil; len(s.Required) > 0 {
+	s.MinLength, s.MaxLength = nil, nil
+	if len(s.Required) > 0 {
 		s.Extra = map[string]any{"propertyOrdering": s.Required}
 	}
 	return moved
 }
 
 func forAnthropic(s *jsonschema.Schema) map[string]any {
-	moved := map[string]any{"minLength": s.MinLength, "maxLength": s.MaxLength, "minimum": s.Minimum, "maximum": s.Maximum, "maxItems": s.MaxItems}
+	moved := map[string]any{
+		"minLength": s.MinLength, "maxLength": s.MaxLength, "minimum": s.Minimum, "maximum": s.Maximum, "maxItems": s.MaxItems,
+	}
 	s.MinLength, s.MaxLength, s.Minimum, s.Maximum, s.MaxItems = nil, nil, nil, nil, nil
 	if s.MinItems != nil && *s.MinItems > 1 {
 		moved["minItems"], s.MinItems = s.MinItems, nil

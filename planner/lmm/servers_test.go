@@ -39,7 +39,8 @@ func ask(t *testing.T, options lmm.Options) (string, error) {
 	return model.Ask(t.Context(), request)
 }
 
-const anyReply = `{"capabilities":["vision","thinking"],"message":{"content":"hello"},"done":true,"choices":[{"message":{"content":"hello"}}]}`
+const anyReply = `{"capabilities":["vision","thinking"],"message":{"content":"hello"},"done":true,` +
+	`"choices":[{"message":{"content":"hello"}}]}`
 
 func TestAReasoningModelIsAskedInItsOwnTerms(t *testing.T) {
 	url := serve(t, func(_, body string) (int, string) {
@@ -67,7 +68,8 @@ func TestTheDemoTakesTheBestLocalModelThatSees(t *testing.T) {
 	url := serve(t, func(path, body string) (int, string) {
 		switch {
 		case path == "/api/tags":
-			return 200, `{"models":[{"name":"smolvlm"},{"name":"qwen3:8b"},{"name":"qwen3-vl:cloud","remote_host":"elsewhere"},{"name":"qwen3-vl:4b"}]}`
+			return 200, `{"models":[{"name":"smolvlm"},{"name":"qwen3:8b"},` +
+				`{"name":"qwen3-vl:cloud","remote_host":"elsewhere"},{"name":"qwen3-vl:4b"}]}`
 		case strings.Contains(body, "qwen3:8b"):
 			return 200, `{"capabilities":["completion"]}`
 		}

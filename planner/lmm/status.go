@@ -19,9 +19,9 @@ import (
 type statusError struct {
 	status         int
 	message, param string
-	// passing is true if the same request may do later, and wait is the delay that the server named.
-	passing bool
-	wait    time.Duration
+	// transient is true if the same request may succeed later. wait is the delay that the server asked for.
+	transient bool
+	wait      time.Duration
 }
 
 func (e *statusError) Error() string { return fmt.Sprintf("the server answered %d", e.status) }
@@ -48,18 +48,18 @@ func refusalOf(status int, header http.Header, body []byte) *statusError {
 			Metadata struct{ Raw string }
 		}
 	}
-	// Gemini's OpenAI-compatible door puts its error in a list. Only one of the forms will fit.
+	// Gemini's OpenAI-compatible endpoint puts its error in a list. Only one of the two forms will fit.
 	object := bytes.Trim(body, "[] \r\n")
 	_, _ = json.Unmarshal(object, &plain), json.Unmarshal(object, &nested)
-	e := &statusError{status: status, message: cmp.Or(nested.Error.Message, plain.Error, plain.Message, string(body)), param: nested.Error.Param}
-	e.message = strings.TrimSpace(e.message + " " + nested.Error.Metadata.Raw)
-	e.passing = slices.Contains([]int{408, 429, 500, 502, 503, 504, 529}, e.status) &&
+	message := cmp.Or(nested.Error.Message, plain.Error, plain.Message, string(body)) + " " + nested.Error.Metadata.Raw
+	e := &statusError{status: status, message: strings.TrimSpace(message), param: nested.Error.Param}
+	e.transient = slices.Contains([]int{408, 429, 500, 502, 503, 504, 529}, e.status) &&
 		header.Get("X-Should-Retry") != "false" && nested.Error.Type != "insufficient_quota"
-	if !e.passing {
+	if !e.transient {
 		return e
 	}
 	e.wait = namedWait(header)
-	// Gemini sends no header.
+	// Gemini names its delay in the body, and not in a header.
 	for _, detail := range nested.Error.Details {
 		delay, _ := time.ParseDuration(detail.RetryDelay)
 		e.wait = max(e.wait, delay)
@@ -80,8 +80,7 @@ func namedWait(header http.Header) time.Duration {
 	return 0
 }
 
-// extras are the parts of a request that it can do without. One that a server
-// refuses is not sent again.
+// extras are the optional parts of a request, by name. A part that the server has refused is not sent again.
 type extras struct{ refused sync.Map }
 
 func (e *extras) takes(name string) bool {
@@ -89,8 +88,8 @@ func (e *extras) takes(name string) bool {
 	return !refused
 }
 
-// drop reports whether the server refused a request by one of an extra's names.
-// The caller must have sent that extra, or it would ask again without end.
+// drop reports whether the server's refusal mentions an extra, by its name or by one of some more words, and if so
+// stops that extra from being sent. The caller must have sent the extra, or it would retry without end.
 func (e *extras) drop(err error, name string, more ...string) bool {
 	refusal, ok := errors.AsType[*statusError](err)
 	if !ok || refusal.status == 401 || refusal.status == 429 {

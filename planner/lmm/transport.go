@@ -18,40 +18,42 @@ import (
 const (
 	// A reply with probabilities is some 2 kB a token.
 	maxResponseBytes = 16 << 20
-	// A passing fault is tried again after 0.5 s and 1 s, or this often where the server names the wait.
+	// A transient fault is retried after 0.5 s and 1 s, or up to six times if the server names the wait.
 	firstWait, blindRetries, namedRetries = 500 * time.Millisecond, 2, 6
-	// A hasty call sits out no longer a rate limit than this, and no longer a silence of the network.
+	// A hasty call waits at most hastyWait for a rate limit, and hastySilence for a silent network.
 	hastyWait, hastySilence = 2 * time.Second, 8 * time.Second
 )
 
-// transport gives every provider the same retries and errors. The makers'
-// clients are told not to retry: each has rules of its own, and none looks
+// transport gives every provider the same retries and errors. The providers' own
+// clients are told not to retry: each has different rules, and none checks
 // whether the wait fits the deadline.
 type transport struct {
-	// The limit on silence is a connection's, so hasty calls have their own.
+	// The limit on silence is set on a connection, so hasty calls need connections of their own.
 	patient, hasty *http.Transport
 	sleep          func(context.Context, time.Duration) error
 }
 
 type hastyKey struct{}
 
-// Hasty makes a call give up early on a silent network or a rate limit. It is for one that another model could answer.
+// Hasty makes a call give up early on a silent network or a rate limit. It suits a call that another model could take over.
 func Hasty(ctx context.Context) context.Context { return context.WithValue(ctx, hastyKey{}, true) }
 
 func isHasty(ctx context.Context) bool { return ctx.Value(hastyKey{}) != nil }
 
 func newHTTPClient(options Options) *http.Client {
 	through := func(dialer net.Dialer) *http.Transport {
-		next := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 10 * time.Second}
+		next := &http.Transport{
+			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: 10 * time.Second,
+		}
 		if options.LocalOnly {
 			next.Proxy, dialer.Control = nil, dialOnlyLocal
 		}
 		next.DialContext = dialer.DialContext
 		return next
 	}
-	// When Wi-Fi drops, nothing ends a connection. A slow model's machine still answers these probes.
+	// When Wi-Fi drops, nothing closes a connection. TCP keep-alive probes tell that from a slow model, whose machine still answers them.
 	probes := net.KeepAliveConfig{Enable: true, Idle: 2 * time.Second, Interval: 2 * time.Second}
-	client := &http.Client{CheckRedirect: keepKeysHome, Transport: &transport{
+	client := &http.Client{CheckRedirect: stripKeys, Transport: &transport{
 		patient: through(net.Dialer{Timeout: 30 * time.Second}),
 		hasty:   through(net.Dialer{Timeout: hastySilence, Control: limitSilence, KeepAliveConfig: probes}),
 		sleep:   core.WallClock{}.Sleep,
@@ -69,8 +71,8 @@ func limitSilence(_, _ string, conn syscall.RawConn) error {
 	})
 }
 
-// keepKeysHome is needed since net/http lets Authorization follow a redirect to another port, and other keys anywhere.
-func keepKeysHome(request *http.Request, via []*http.Request) error {
+// stripKeys keeps API keys from following a redirect. net/http lets Authorization follow to another port, and other headers anywhere.
+func stripKeys(request *http.Request, via []*http.Request) error {
 	if len(via) >= 10 {
 		return errors.New("the server redirects without end")
 	}
@@ -118,7 +120,7 @@ func (t *transport) once(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if refusal := hiddenRefusal(response.Header, body); refusal != nil {
+	if refusal := errorInBody(response.Header, body); refusal != nil {
 		return nil, refusal
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
@@ -131,7 +133,7 @@ func waitFor(err error, retries int, hasty bool) (wait time.Duration, again bool
 	case !refused:
 		// A server may close an idle connection just as it is used.
 		return 0, retries == 0 && dropped(err)
-	case !refusal.passing:
+	case !refusal.transient:
 		return 0, false
 	case hasty:
 		return max(refusal.wait, firstWait), retries == 0 && refusal.wait <= hastyWait

@@ -15,14 +15,14 @@ import (
 	"tci/core/yamlfile"
 )
 
-// CheckForbidden returns an error if a forbidden name is that of no control. It would protect nothing.
+// CheckForbidden returns an error if a forbidden name matches no control. Such a name would protect nothing.
 func (p *Panel) CheckForbidden() error {
 	var known []string
 	for _, screen := range p.Screens {
-		known = append(known, each(screen.Controls, func(control core.Region) string { return control.Name })...)
+		known = append(known, core.Map(screen.Controls, func(control core.Region) string { return control.Name })...)
 	}
-	known = append(known, each(p.Things, func(thing Thing) string { return thing.Name })...)
-	known = append(known, each(p.Transitions, func(step Transition) string { return step.Action.Target })...)
+	known = append(known, core.Map(p.Things, func(thing Thing) string { return thing.Name })...)
+	known = append(known, core.Map(p.Transitions, func(step Transition) string { return step.Action.Target })...)
 	for _, name := range p.Forbidden {
 		if slices.ContainsFunc(known, sameAs(name)) {
 			continue
@@ -35,8 +35,8 @@ func (p *Panel) CheckForbidden() error {
 	return nil
 }
 
-// MayForbid reports whether a panel that cannot be loaded could have been meant to forbid a control.
-// It could, unless its text is there to be read and has nothing like that key.
+// MayForbid reports whether a panel that cannot be loaded may have been meant to forbid a control.
+// The answer is yes unless the panel's text can be read, and has no word like the key "forbidden".
 func MayForbid(folder string) bool {
 	entries, err := os.ReadDir(folder)
 	return err != nil || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {

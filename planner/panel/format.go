@@ -19,7 +19,7 @@ type writtenPanel struct {
 	Notes       string              `yaml:"notes"`
 	Forbidden   []string            `yaml:"forbidden"`
 	Screens     []writtenScreen     `yaml:"screens"`
-	Things      []writtenThing      `yaml:"things"`
+	Things      []Thing             `yaml:"things"`
 	Transitions []writtenTransition `yaml:"transitions"`
 	Goals       []writtenGoal       `yaml:"goals"`
 }
@@ -34,20 +34,6 @@ type writtenScreen struct {
 	Varies   []core.Box               `yaml:"varies"`
 }
 
-type writtenThing struct {
-	Name  string        `yaml:"name"`
-	Looks []writtenLook `yaml:"looks"`
-}
-
-type writtenLook struct {
-	Picture string   `yaml:"picture"`
-	Box     core.Box `yaml:"box"`
-	Reads   string   `yaml:"reads"`
-	Not     string   `yaml:"not"`
-	Seems   string   `yaml:"seems"`
-	Shown   bool     `yaml:"shown"`
-}
-
 type writtenTransition struct {
 	On string `yaml:"on"`
 	planner.WrittenStep
@@ -57,7 +43,7 @@ type writtenTransition struct {
 type writtenGoal struct {
 	Say    []string               `yaml:"say"`
 	Checks []planner.WrittenCheck `yaml:"checks"`
-	// Steps stand for one route with no `when`.
+	// Steps are short for one route with no `when`.
 	Steps  []writtenTransition `yaml:"steps"`
 	Routes []writtenRoute      `yaml:"routes"`
 }
@@ -71,8 +57,8 @@ type writtenRoute struct {
 func encode(p *Panel, previous []byte) []byte {
 	return yamlfile.Encode(writtenPanel{
 		Version: version, Place: p.Place, Notes: p.Notes, Forbidden: p.Forbidden,
-		Screens: each(p.Screens, writeScreen), Things: each(p.Things, writeThing),
-		Transitions: each(p.Transitions, writeTransition), Goals: each(p.Goals, writeGoal),
+		Screens: core.Map(p.Screens, writeScreen), Things: p.Things,
+		Transitions: core.Map(p.Transitions, writeTransition), Goals: core.Map(p.Goals, writeGoal),
 	}, previous)
 }
 
@@ -80,11 +66,9 @@ func writeScreen(s Screen) writtenScreen {
 	pair := func(r core.Region) yamlfile.Pair[core.Box] {
 		return yamlfile.Pair[core.Box]{Name: r.Name, Value: r.Box}
 	}
-	return writtenScreen{s.Name, s.Picture, s.Says, each(s.Controls, pair), each(s.Lamps, pair), each(s.Displays, pair), s.Varies}
-}
-
-func writeThing(t Thing) writtenThing {
-	return writtenThing{t.Name, each(t.Looks, func(l Look) writtenLook { return writtenLook(l) })}
+	return writtenScreen{
+		s.Name, s.Picture, s.Says, core.Map(s.Controls, pair), core.Map(s.Lamps, pair), core.Map(s.Displays, pair), s.Varies,
+	}
 }
 
 func writeTransition(t Transition) writtenTransition {
@@ -92,7 +76,7 @@ func writeTransition(t Transition) writtenTransition {
 }
 
 func writeGoal(g Goal) writtenGoal {
-	written := writtenGoal{Say: g.Say, Checks: planner.WriteChecks(g.Checks), Routes: each(g.Routes, writeRoute)}
+	written := writtenGoal{Say: g.Say, Checks: planner.WriteChecks(g.Checks), Routes: core.Map(g.Routes, writeRoute)}
 	if len(g.Routes) == 1 && len(g.Routes[0].When) == 0 && len(g.Routes[0].Steps) > 0 {
 		written.Steps, written.Routes = written.Routes[0].Steps, nil
 	}
@@ -103,12 +87,5 @@ func writeRoute(r Route) writtenRoute {
 	pair := func(subject string) yamlfile.Pair[string] {
 		return yamlfile.Pair[string]{Name: subject, Value: r.When[subject]}
 	}
-	return writtenRoute{each(slices.Sorted(maps.Keys(r.When)), pair), each(r.Steps, writeTransition)}
-}
-
-func each[A, B any](items []A, convert func(A) B) (converted []B) {
-	for _, item := range items {
-		converted = append(converted, convert(item))
-	}
-	return converted
+	return writtenRoute{core.Map(slices.Sorted(maps.Keys(r.When)), pair), core.Map(r.Steps, writeTransition)}
 }

@@ -18,12 +18,15 @@ import (
 func anyPicture(string) error { return nil }
 
 var awkward = []string{
-	"0:20", "off", "no", "{drink}", `"`, "'", "\n", "\n\n", "\n  ", "热水", "#", " #", ": ", "- ", ", ", "=", "<<", "~", "null", "1.50", "1e3", "*", "&", "!", "|", ">",
-	"\\", "\t", "\r", "\u00a0", "\x1b", "\x00", "\u2028", "\ufeff", "\U000e0001", "[", "]", "---", "...", "%", "@", "`", "?", " ", "a", "Start", "é", "😀", "(", ")", "/", "+",
+	"0:20", "off", "no", "{drink}", `"`, "'", "\n", "\n\n", "\n  ", "热水", "#", " #", ": ", "- ", ", ", "=",
+	"<<", "~", "null", "1.50", "1e3", "*", "&", "!", "|", ">",
+	"\\", "\t", "\r", "\u00a0", "\x1b", "\x00", "\u2028", "\ufeff", "\U000e0001", "[", "]", "---", "...",
+	"%", "@", "`", "?", " ", "a", "Start", "é", "😀", "(", ")", "/", "+",
 }
 
 func text(t *rapid.T) string {
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(awkward), 1, 4), func(parts []string) string { return strings.TrimSpace(strings.Join(parts, "")) }).
+	join := func(parts []string) string { return strings.TrimSpace(strings.Join(parts, "")) }
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(awkward), 1, 4), join).
 		Filter(func(s string) bool { return s != "" }).Draw(t, "text")
 }
 
@@ -49,7 +52,8 @@ func anyBox(t *rapid.T) core.Box {
 
 func anyCheck(t *rapid.T) core.Check {
 	c := core.Check{
-		Cue: pick(t, core.Text, core.Lamp, core.Appearance, core.Brightness, core.Motion, core.Sound), Subject: text(t), Change: pick(t, true, false),
+		Cue:     pick(t, core.Text, core.Lamp, core.Appearance, core.Brightness, core.Motion, core.Sound),
+		Subject: text(t), Change: pick(t, true, false),
 		Surroundings: pick(t, true, false), Everywhere: pick(t, true, false), Within: pick(t, 5, 90, amount(t)),
 		View: core.View{BackUp: pick(t, 0, amount(t)), Turn: pick(t, 0, -amount(t)), Tilt: pick(t, 0, 1e-7)},
 	}
@@ -94,7 +98,8 @@ func anyStep(t *rapid.T) planner.Step {
 		{Verb: core.Ask, Text: name},
 	}...)}
 	if step.Action.Count+step.Action.Detents == 1 && pick(t, true, false) {
-		step.Setting = &planner.Setting{Each: -x, Check: core.Check{Cue: core.Text, Subject: text(t), Expect: []string{"0:20"}, Within: pick(t, 5, x)}}
+		check := core.Check{Cue: core.Text, Subject: text(t), Expect: []string{"0:20"}, Within: pick(t, 5, x)}
+		step.Setting = &planner.Setting{Each: -x, Check: check}
 	}
 	return step
 }
@@ -114,7 +119,7 @@ func anyPanel(t *rapid.T) *Panel {
 	p.Screens = some(t, func(t *rapid.T) Screen {
 		return Screen{name(t), text(t), some(t, text), some(t, region), some(t, region), some(t, region), some(t, anyBox)}
 	})
-	screens := append(each(p.Screens, func(s Screen) string { return s.Name }), "")
+	screens := append(core.Map(p.Screens, func(s Screen) string { return s.Name }), "")
 	transition := func(t *rapid.T) Transition { return Transition{pick(t, screens...), pick(t, screens...), anyStep(t)} }
 	p.Things = some(t, func(t *rapid.T) Thing {
 		return Thing{name(t), some(t, func(t *rapid.T) Look {

@@ -20,7 +20,7 @@ const File = "panel.yaml"
 // maxNameBytes leaves room for an ending in a file name of 255.
 const maxNameBytes = 200
 
-// Names lists the folders of dir that are meant as panels, in order. A dir that is missing has none.
+// Names lists the folders in dir that are meant as panels, in order. A dir that does not exist has none.
 func Names(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -35,14 +35,16 @@ func Names(dir string) ([]string, error) {
 	return names, nil
 }
 
-// Folder returns the name of a panel's folder in dir. One that differs only in
-// case is the same panel, as it is on some disks.
+// Folder returns the name of a panel's folder in dir. A folder whose name differs only in
+// case holds the same panel, as it would on a disk that ignores case.
 func Folder(dir, name string) (string, error) {
-	if name == "" || name != strings.TrimSpace(name) || name[0] == '.' || len(name) > maxNameBytes || !utf8.ValidString(name) ||
-		strings.ContainsFunc(name, func(r rune) bool {
-			return r == '/' || r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-		}) {
-		return "", fmt.Errorf("%q cannot name a panel; use up to %d bytes of plain text, with no slash, no dot first and no space at either end", name, maxNameBytes)
+	unfit := func(r rune) bool {
+		return r == '/' || r == '\\' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	}
+	plain := utf8.ValidString(name) && !strings.ContainsFunc(name, unfit) && name == strings.TrimSpace(name)
+	if !plain || name == "" || name[0] == '.' || len(name) > maxNameBytes {
+		return "", fmt.Errorf("%q cannot name a panel; use up to %d bytes of plain text, with no slash, no dot first and no space at either end",
+			name, maxNameBytes)
 	}
 	names, err := Names(dir)
 	found := name
@@ -78,7 +80,7 @@ func load(folder string) (*Panel, []byte, error) {
 		if err == nil {
 			p.Name = filepath.Base(folder)
 		}
-		// A writer may have replaced the text, and swept its pictures, meanwhile.
+		// A writer may have replaced the text and removed its old pictures meanwhile, so an error stands only if the text is unchanged.
 		if err == nil || bytes.Equal(text, last) {
 			return p, text, err
 		}

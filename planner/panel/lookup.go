@@ -19,7 +19,7 @@ func pointerTo[T any](items []T, fits func(T) bool) *T {
 	return nil
 }
 
-// Part returns the one that some words name, or else that they quote. It is nil if there is none.
+// Part returns the region that some words name, or else the one whose name they quote. It is nil if there is none.
 func Part(parts []core.Region, words string) *core.Region {
 	part := pointerTo(parts, func(part core.Region) bool { return core.SameName(words, part.Name) })
 	if quoted := strings.Split(words, `"`); part == nil && len(quoted) == 3 {
@@ -33,7 +33,7 @@ func (p *Panel) ScreenNamed(name string) *Screen {
 	return pointerTo(p.Screens, func(screen Screen) bool { return screen.Name == name })
 }
 
-// ThingNamed returns the one that some words name, or nil.
+// ThingNamed returns the thing that some words name, or nil.
 func (p *Panel) ThingNamed(words string) *Thing {
 	return pointerTo(p.Things, func(thing Thing) bool { return core.SameName(words, thing.Name) })
 }

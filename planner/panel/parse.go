@@ -16,7 +16,7 @@ const maxCoordinate = 32000
 // parser turns what is written into a panel, and keeps the first fault.
 type parser struct {
 	yamlfile.Checker
-	// present says why a picture's file cannot be used, if it cannot.
+	// present returns an error that says why a picture's file cannot be used, if it cannot.
 	present func(file string) error
 	screens []string
 }
@@ -25,7 +25,7 @@ type parser struct {
 func parse(path string, data []byte, present func(file string) error) (*Panel, error) {
 	var written writtenPanel
 	file, err := yamlfile.Decode(path, data, &written)
-	// A newer format has keys that this one lacks, and its version says more than they do.
+	// A newer format may have keys that this one lacks. An error about the version helps more than one about those keys.
 	if err != nil || written.Version != version {
 		err = cmp.Or(checkVersion(path, data), err)
 	}
@@ -37,7 +37,7 @@ func parse(path string, data []byte, present func(file string) error) (*Panel, e
 	p := &Panel{Place: written.Place, Notes: written.Notes, Forbidden: r.texts("forbidden", written.Forbidden)}
 	p.Screens = items("screens", written.Screens, r.screen)
 	things := names{}
-	p.Things = items("things", written.Things, func(key string, t writtenThing) Thing {
+	p.Things = items("things", written.Things, func(key string, t Thing) Thing {
 		r.name(key+".name", t.Name, things)
 		return Thing{t.Name, items(key+".looks", t.Looks, r.look)}
 	})
@@ -68,7 +68,7 @@ func items[A, B any](list string, written []A, read func(key string, item A) B) 
 	return all
 }
 
-// names are those that are taken, in lower case.
+// names is a set of names that are taken, in lower case.
 type names map[string]bool
 
 func (r *parser) name(key, name string, taken names) {
@@ -96,7 +96,7 @@ func (r *parser) picture(key, file string) {
 }
 
 func (r *parser) regions(list string, pairs yamlfile.Pairs[core.Box], taken names) []core.Region {
-	return each(pairs, func(pair yamlfile.Pair[core.Box]) core.Region {
+	return core.Map(pairs, func(pair yamlfile.Pair[core.Box]) core.Region {
 		r.name(list+"."+pair.Name, pair.Name, taken)
 		return core.Region{Name: pair.Name, Box: r.box(list+"."+pair.Name, pair.Value)}
 	})
@@ -109,11 +109,12 @@ func (r *parser) screen(key string, w writtenScreen) Screen {
 	}
 	r.name(key+".name", w.Name, taken)
 	r.screens = append(r.screens, w.Name)
-	// A key may have a lamp of its own name, but lamps and displays are read into one list.
+	// A key may share its name with a lamp. Lamps and displays may not share one, since their readings go into one list.
 	values := names{}
 	s := Screen{
 		Name: w.Name, Picture: w.Picture, Says: r.texts(key+".says", w.Says), Controls: r.regions(key+".controls", w.Controls, names{}),
-		Lamps: r.regions(key+".lamps", w.Lamps, values), Displays: r.regions(key+".displays", w.Displays, values), Varies: items(key+".varies", w.Varies, r.box),
+		Lamps: r.regions(key+".lamps", w.Lamps, values), Displays: r.regions(key+".displays", w.Displays, values),
+		Varies: items(key+".varies", w.Varies, r.box),
 	}
 	if s.Picture != "" {
 		r.picture(key+".picture", s.Picture)
@@ -122,10 +123,10 @@ func (r *parser) screen(key string, w writtenScreen) Screen {
 	return s
 }
 
-func (r *parser) look(key string, w writtenLook) Look {
-	r.picture(key+".picture", w.Picture)
-	r.box(key+".box", w.Box)
-	return Look(w)
+func (r *parser) look(key string, look Look) Look {
+	r.picture(key+".picture", look.Picture)
+	r.box(key+".box", look.Box)
+	return look
 }
 
 func (r *parser) transition(key string, w writtenTransition) Transition {
@@ -136,7 +137,7 @@ func (r *parser) transition(key string, w writtenTransition) Transition {
 		}
 	}
 	step, err := w.Read(r.File, key)
-	r.keep(err)
+	r.Err = cmp.Or(r.Err, err)
 	return Transition{On: w.On, To: w.To, Step: step}
 }
 
@@ -144,7 +145,7 @@ func (r *parser) goal(key string, w writtenGoal) Goal {
 	r.Need(len(w.Say) > 0, key+".say", "is empty; give the goal in words")
 	r.Need(len(w.Steps) == 0 || len(w.Routes) == 0, key+".steps", "and routes are both set; make the steps one of the routes")
 	checks, err := planner.ReadChecks(r.File, key+".checks", w.Checks)
-	r.keep(err)
+	r.Err = cmp.Or(r.Err, err)
 	goal := Goal{Say: r.texts(key+".say", w.Say), Checks: checks, Routes: items(key+".routes", w.Routes, r.route)}
 	if len(w.Steps) > 0 {
 		goal.Routes = []Route{r.route(key, writtenRoute{Steps: w.Steps})}
@@ -158,15 +159,10 @@ func (r *parser) route(key string, w writtenRoute) Route {
 		route.When = map[string]string{}
 	}
 	for _, pair := range w.When {
-		if route.When[pair.Name] = pair.Value; IsPicture(pair.Value) {
+		route.When[pair.Name] = pair.Value
+		if IsPicture(pair.Value) {
 			r.picture(key+".when."+pair.Name, pair.Value)
 		}
 	}
 	return route
-}
-
-func (r *parser) keep(err error) {
-	if r.Err == nil {
-		r.Err = err
-	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/core/ledger"
 )
 
 // IsPicture tells a picture's file from a reading, in a route's When.
@@ -21,17 +22,17 @@ func IsPicture(value string) bool {
 
 // Parts returns the boxes of the controls, lamps and displays.
 func (s *Screen) Parts() []core.Box {
-	return each(slices.Concat(s.Controls, s.Lamps, s.Displays), func(r core.Region) core.Box { return r.Box })
+	return core.Map(slices.Concat(s.Controls, s.Lamps, s.Displays), func(r core.Region) core.Box { return r.Box })
 }
 
-// pictureName comes from the content, so that it is never another picture's.
+// pictureName is a digest of the content, so that a new picture never overwrites another.
 func pictureName(data []byte, extension string) string {
 	return fmt.Sprintf("tci-%.8x%s", sha256.Sum256(data), extension)
 }
 
 var ownPicture = regexp.MustCompile(`^tci-[0-9a-f]{16}\.\w+$`)
 
-// findPicture's errors go on from "which".
+// findPicture checks that a picture is a plain file in the folder. Its errors continue the words "is FILE, which".
 func findPicture(folder, file string) error {
 	if !filepath.IsLocal(file) {
 		return errors.New("is not a file in the panel's folder; put the picture there, and give its name")
@@ -51,14 +52,14 @@ func findPicture(folder, file string) error {
 	return nil
 }
 
-// sweep removes the drafts of writers that died, and the pictures that tci
-// wrote and the text does not name, even in a comment. What it cannot remove does no harm.
+// sweep removes the drafts of writers that died. It also removes pictures that tci wrote and that
+// the text no longer names, even in a comment. A file that cannot be removed does no harm.
 func sweep(folder string, text []byte) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := entry.Name()
 		path := filepath.Join(folder, name)
-		if strings.HasPrefix(name, draftPrefix) {
+		if strings.HasPrefix(name, ledger.DraftPrefix) {
 			_ = os.RemoveAll(path)
 		}
 		if ownPicture.MatchString(name) && entry.Type().IsRegular() && !strings.Contains(string(text), name) {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+
+	"tci/core/ledger"
 )
 
 // Revision changes whenever the panel does. It is empty for a panel that holds nothing.
@@ -46,5 +48,5 @@ func Rename(dir, name, to string) error {
 	if err := os.Rename(filepath.Join(dir, name), filepath.Join(dir, to)); err != nil {
 		return err
 	}
-	return syncFolder(dir)
+	return ledger.SyncDir(dir)
 }

@@ -9,21 +9,21 @@ import (
 	"tci/core"
 )
 
-// Renames gives the new names of one screen and of its parts, under their old ones. A part that is missing has been removed.
+// Renames has the new name of one screen, and the new names of its parts under their old ones. A part that is not listed was removed.
 type Renames struct {
 	Screen string
-	// Gauges are its lamps and displays.
+	// Gauges are the screen's lamps and displays.
 	Controls, Gauges map[string]string
 }
 
-// rework follows the old screens' names to the new ones.
+// rework maps the names on the old screens to those on the new ones.
 type rework struct {
 	old, new []Screen
 	renames  map[string]Renames
 }
 
-// Rework replaces the screens, and has the steps, checks and things follow the names that changed. renames is by each
-// remaining screen's old name. Transitions that need something removed are dropped. A goal that does is an error.
+// Rework replaces the screens, and updates the names in the steps, checks and things. renames has an entry under the old name
+// of each screen that remains. A transition that needs something removed is dropped. A goal that needs it is an error.
 func (p *Panel) Rework(screens []Screen, renames map[string]Renames) error {
 	r := rework{p.Screens, screens, renames}
 	for i := range p.Goals {
@@ -39,9 +39,8 @@ func (p *Panel) Rework(screens []Screen, renames map[string]Renames) error {
 	}
 	var things []Thing
 	for _, thing := range p.Things {
-		name, kept := r.subject(thing.Name)
-		if thing.Name = name; kept {
-			things = append(things, thing)
+		if name, kept := r.subject(thing.Name); kept {
+			things = append(things, Thing{name, thing.Looks})
 		}
 	}
 	p.Screens, p.Transitions, p.Things = screens, transitions, things
@@ -56,8 +55,8 @@ func gaugesOf(s Screen, r Renames) ([]core.Region, map[string]string) {
 	return slices.Concat(s.Lamps, s.Displays), r.Gauges
 }
 
-// follow returns what a part of one screen, or of any if that is "", is now called. It is not kept if it was removed,
-// and no new box has its name. Words that named no part stay as they are, and so do those that some screen still has.
+// follow returns the new name of a part of one screen, or of any screen if screen is "". kept is false if the part was removed
+// and no new box has its name. Words that named no part stay as they are, and so does a name that some screen still has.
 func (r rework) follow(words, screen string, of func(Screen, Renames) ([]core.Region, map[string]string)) (name string, kept bool) {
 	existed := false
 	for _, old := range r.old {
@@ -78,7 +77,7 @@ func (r rework) follow(words, screen string, of func(Screen, Renames) ([]core.Re
 	return cmp.Or(name, words), name != "" || !existed || redrawn
 }
 
-// subject is follow for what is looked at, which may be a key too.
+// subject is follow for a check's subject, which may be a lamp, a display or a key.
 func (r rework) subject(words string) (name string, kept bool) {
 	isGauge := slices.ContainsFunc(r.old, func(s Screen) bool { return Part(slices.Concat(s.Lamps, s.Displays), words) != nil })
 	if isGauge {
@@ -87,7 +86,7 @@ func (r rework) subject(words string) (name string, kept bool) {
 	return r.follow(words, "", controlsOf)
 }
 
-// goal, step and checks return the name of something removed that they need, or "".
+// goal renames what a goal names. Like step and checks, it returns the name of a removed part that is needed, or "".
 func (r rework) goal(g *Goal) (missing string) {
 	missing = r.checks(g.Checks)
 	for i, route := range g.Routes {

@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"tci/core/ledger"
 )
 
-// Keep takes a picture's encoded bytes and extension, such as ".jpg", and
-// returns its file. It is written only if the panel then names it.
+// Keep takes a picture's encoded bytes and its extension, such as ".jpg", and returns the
+// name of its file. The file is written only if the changed panel names it.
 type Keep func(data []byte, extension string) (file string)
 
 // Update loads a panel afresh, or starts an empty one, lets change alter it,
@@ -43,7 +45,7 @@ func Update(dir, name string, change func(p *Panel, keep Keep) error) (*Panel, e
 		return nil, err
 	}
 	if d.previous != nil && bytes.Equal(before, encode(p, nil)) {
-		return d.save(d.previous) // A person's layout stays.
+		return d.save(d.previous) // Nothing changed, so the text keeps its author's layout.
 	}
 	return d.save(encode(p, d.previous))
 }
@@ -88,8 +90,8 @@ func (d *draft) save(text []byte) (*Panel, error) {
 	return p, nil
 }
 
-// Forget removes a panel, damaged or not, and returns its folder's name. Of a
-// link to a folder, it removes only the link.
+// Forget removes a panel, damaged or not, and returns its folder's name. If the
+// folder is a symbolic link, only the link is removed.
 func Forget(dir, name string) (string, error) {
 	name, err := Folder(dir, name)
 	if err != nil {
@@ -104,10 +106,10 @@ func Forget(dir, name string) (string, error) {
 		return "", err
 	}
 	defer held.Close()
-	// It goes out of sight first, so that nobody loads half of it.
-	bin, err := os.MkdirTemp(dir, draftPrefix)
+	// The folder is hidden first, so that nobody loads half of it.
+	bin, err := os.MkdirTemp(dir, ledger.DraftPrefix)
 	if err != nil {
 		return "", err
 	}
-	return name, errors.Join(os.Rename(folder, filepath.Join(bin, name)), syncFolder(dir), os.RemoveAll(bin))
+	return name, errors.Join(os.Rename(folder, filepath.Join(bin, name)), ledger.SyncDir(dir), os.RemoveAll(bin))
 }

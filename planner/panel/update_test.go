@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"tci/core"
+	"tci/core/ledger"
 	"tci/internal/testkit"
 )
 
@@ -21,7 +23,7 @@ func put(t *testing.T, path, text string) {
 }
 
 func filesIn(folder string) []string {
-	return each(testkit.Must(os.ReadDir(folder)), os.DirEntry.Name)
+	return core.Map(testkit.Must(os.ReadDir(folder)), os.DirEntry.Name)
 }
 
 func showing(picture string) func(*Panel, Keep) error {
@@ -60,7 +62,7 @@ func TestOnlyUnusedPicturesOfTcisOwnAreSwept(t *testing.T) {
 	folder := filepath.Join(dir, "oven")
 	testkit.Must(Update(dir, "oven", showing("old")))
 	retouched := pictureName([]byte("as written"), ".jpg")
-	for _, name := range []string{"mine.jpg", retouched, draftPrefix + "x", "../" + draftPrefix + "y/" + File} {
+	for _, name := range []string{"mine.jpg", retouched, ledger.DraftPrefix + "x", "../" + ledger.DraftPrefix + "y/" + File} {
 		put(t, filepath.Join(folder, name), "other")
 	}
 	testkit.Must(Update(dir, "oven", func(p *Panel, keep Keep) error {
@@ -114,7 +116,8 @@ func TestADamagedPanelIsNeverOverwritten(t *testing.T) {
 		fmt.Sprintf(screen, "link.jpg"): "not a plain file",
 	} {
 		put(t, path, text)
-		if _, err := Update(dir, "oven", showing("new")); err == nil || !strings.Contains(err.Error(), want) || string(testkit.Must(os.ReadFile(path))) != text {
+		_, err := Update(dir, "oven", showing("new"))
+		if err == nil || !strings.Contains(err.Error(), want) || string(testkit.Must(os.ReadFile(path))) != text {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 
 var (
 	blank = regexp.MustCompile(`\{[^{}]+\}`)
-	// Words drops the signs that are no part of a number, and "Temp -" is not "Temp +".
+	// core.Words drops a sign that is not part of a number, but "Temp -" must differ from "Temp +".
 	minus = regexp.MustCompile(`[-−]($|\s)`)
 )
 
-// wordsOf leaves out what changes no meaning.
+// wordsOf returns a text's words, without articles and "please".
 func wordsOf(text string) []string {
 	text = strings.ReplaceAll(minus.ReplaceAllString(text, " minus "), "+", " plus ")
 	words := core.Words(text)
@@ -28,7 +28,7 @@ func wordsOf(text string) []string {
 	return kept
 }
 
-// Find returns the goal that some words ask for, with its blanks filled in, and its index. That is -1 if there is none.
+// Find returns the goal that some words ask for, with its blanks filled in, and its index. The index is -1 if there is none.
 func (p *Panel) Find(text string) (Goal, int) {
 	asked, controls := wordsOf(text), p.Controls()
 	// A goal in these very words comes before one with blanks.
@@ -44,7 +44,7 @@ func (p *Panel) Find(text string) (Goal, int) {
 	return Goal{}, -1
 }
 
-// fill returns pairs of a blank and the name that makes a wording what was asked.
+// fill finds names for a wording's blanks that make it the asked words. It returns each blank followed by its name.
 func fill(wording string, asked, names []string) ([]string, bool) {
 	at := blank.FindStringIndex(wording)
 	if at == nil {
@@ -65,7 +65,7 @@ func fill(wording string, asked, names []string) ([]string, bool) {
 	return nil, false
 }
 
-// Controls lists the names of those that may be operated, each once.
+// Controls lists the names of the controls that are not forbidden, each once.
 func (p *Panel) Controls() (names []string) {
 	for _, screen := range p.Screens {
 		for _, control := range screen.Controls {
@@ -85,10 +85,7 @@ func (p *Panel) Forbids(control string) bool {
 func (g Goal) with(names *strings.Replacer) Goal {
 	checks := func(old []core.Check) (filled []core.Check) {
 		for _, check := range old {
-			check.Subject, check.Expect = names.Replace(check.Subject), slices.Clone(check.Expect)
-			for i, phrase := range check.Expect {
-				check.Expect[i] = names.Replace(phrase)
-			}
+			check.Subject, check.Expect = names.Replace(check.Subject), core.Map(check.Expect, names.Replace)
 			filled = append(filled, check)
 		}
 		return filled

@@ -22,7 +22,7 @@ import (
 	"tci/internal/testkit/footage"
 )
 
-// The time is drawn along the top of each frame, a block for each bit of tenths of a millisecond.
+// The time, in ticks, is drawn along the top of each frame, with a black or white block for each bit.
 const (
 	bits, block = 32, 32
 	tick        = 100 * time.Microsecond
@@ -56,9 +56,13 @@ func scene(size image.Point) (frames []*av.Picture, key core.Box) {
 	rest := footage.Pose{X: 640, Y: 360, Zoom: 1.1 * float64(size.X) / 1280}
 	const length = 3 * footage.FPS
 	for i := range length {
-		// There and back, so that it loops.
+		// The shake runs forwards and then backwards, so that the clip loops.
 		shot := footage.Shot{Pose: rest.Shake(float64(min(i, length-i))/footage.FPS, 5, 1), Noise: uint64(i + 1)}
-		frame := footage.Film(map[bool]*image.RGBA{true: lit, false: dark}[i < footage.FPS], size, shot)
+		keypad := dark
+		if i < footage.FPS {
+			keypad = lit
+		}
+		frame := footage.Film(keypad, size, shot)
 		draw.Draw(frame, image.Rect(0, 0, bits*block, block), image.Black, image.Point{}, draw.Src)
 		frames = append(frames, testkit.Must(av.PictureOf(frame)))
 	}
@@ -69,10 +73,11 @@ func scene(size image.Point) (frames []*av.Picture, key core.Box) {
 func publish(ctx context.Context, address string, frames []*av.Picture) float64 {
 	video, sound := &format.H264{PayloadTyp: 96, PacketizationMode: 1}, &format.G711{MULaw: true, SampleRate: 8000, ChannelCount: 1}
 	tracks := []*description.Media{
-		{Type: description.MediaTypeVideo, Formats: []format.Format{video}}, {Type: description.MediaTypeAudio, Formats: []format.Format{sound}},
+		{Type: description.MediaTypeVideo, Formats: []format.Format{video}},
+		{Type: description.MediaTypeAudio, Formats: []format.Format{sound}},
 	}
 	client := &gortsplib.Client{Transport: new(gortsplib.TransportTCP), WriteQueueSize: 2048}
-	check(client.StartRecording(address, &description.Session{Medias: tracks}))
+	testkit.Check(client.StartRecording(address, &description.Session{Medias: tracks}))
 	defer client.Close()
 	encoder, packer := testkit.Must(av.NewH264Encoder(frames[0].Size(), footage.FPS)), testkit.Must(video.CreateEncoder())
 	defer encoder.Close()
@@ -83,13 +88,14 @@ func publish(ctx context.Context, address string, frames []*av.Picture) float64 
 		stamp(frames[i%len(frames)])
 		unit := testkit.Must(encoder.Encode(frames[i%len(frames)]))
 		var nalus h264.AnnexB
-		check(nalus.Unmarshal(unit))
+		testkit.Check(nalus.Unmarshal(unit))
 		for _, packet := range testkit.Must(packer.Encode(nalus)) {
 			packet.Timestamp = uint32(int64(at * 90000))
-			check(client.WritePacketRTP(tracks[0], packet))
+			testkit.Check(client.WritePacketRTP(tracks[0], packet))
 		}
 		count := min(int(at*8000)-heard, 1200)
-		check(client.WritePacketRTP(tracks[1], &rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: uint16(i), Timestamp: uint32(heard)}, Payload: beeping(heard, count)}))
+		header := rtp.Header{Version: 2, SequenceNumber: uint16(i), Timestamp: uint32(heard)}
+		testkit.Check(client.WritePacketRTP(tracks[1], &rtp.Packet{Header: header, Payload: beeping(heard, count)}))
 		bytes, heard = bytes+len(unit), heard+count
 	}
 	return float64(bytes) * 8 / 1e6 / time.Since(start).Seconds()

@@ -9,8 +9,6 @@ import (
 	"flag"
 	"fmt"
 	"image"
-	"log"
-	"net"
 	"os"
 	"os/exec"
 	"sync"
@@ -21,12 +19,6 @@ import (
 	"tci/internal/testkit"
 )
 
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
 func main() {
 	length := flag.Duration("length", 15*time.Second, "of each measurement of speed")
 	soak := flag.Duration("soak", 0, "measure memory at 1080p for this long, and not speed")
@@ -36,8 +28,8 @@ func main() {
 	flag.Parse()
 	if *encoded != "" {
 		var j job
-		check(json.Unmarshal([]byte(*encoded), &j))
-		check(json.NewEncoder(os.Stdout).Encode(j.do()))
+		testkit.Check(json.Unmarshal([]byte(*encoded), &j))
+		testkit.Check(json.NewEncoder(os.Stdout).Encode(j.do()))
 		return
 	}
 	b := &bench{}
@@ -48,30 +40,27 @@ func main() {
 	} else {
 		b.with(image.Pt(1280, 720), func() { b.speed(*length, *profile) })
 	}
-	if b.missed {
-		os.Exit(1)
-	}
+	b.Exit()
 }
 
 type bench struct {
-	url    string
-	key    core.Box
-	missed bool
+	testkit.Targets
+	url string
+	key core.Box
 }
 
 // with runs the body while a camera publishes.
 func (b *bench) with(size image.Point, body func()) {
-	listener := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
-	check(listener.Close())
+	address := testkit.Address()
 	config := testkit.Must(os.CreateTemp("", "mediamtx"))
-	defer func() { check(os.Remove(config.Name())) }()
-	testkit.Must(config.WriteString(testkit.MediaMTXConfig(listener.Addr().String())))
+	defer func() { testkit.Check(os.Remove(config.Name())) }()
+	testkit.Must(config.WriteString(testkit.MediaMTXConfig(address)))
 	server := testkit.Command("mediamtx", config.Name())
-	check(server.Start())
-	defer func() { check(server.Process.Kill()) }()
+	testkit.Check(server.Start())
+	defer func() { testkit.Check(server.Process.Kill()) }()
 	var frames []*av.Picture
 	frames, b.key = scene(size) // This also gives the server the time to start.
-	b.url = fmt.Sprintf("rtsp://%s/head", listener.Addr())
+	b.url = "rtsp://" + address + "/head"
 
 	ctx, cancel := context.WithCancel(context.Background())
 	rate := make(chan float64)
@@ -90,31 +79,30 @@ func (b *bench) run(jobs ...job) []result {
 		running.Go(func() {
 			j.URL = b.url
 			reader := exec.Command(testkit.Must(os.Executable()), "-job", string(testkit.Must(json.Marshal(j))))
-			check(json.Unmarshal(testkit.Must(reader.Output()), &results[i]))
+			testkit.Check(json.Unmarshal(testkit.Must(reader.Output()), &results[i]))
 		})
 	}
 	running.Wait()
 	return results
 }
 
-func (b *bench) say(met bool, format string, args ...any) {
-	b.missed = b.missed || !met
-	fmt.Printf("%-7s%s\n", map[bool]string{true: "met", false: "MISSED"}[met], fmt.Sprintf(format, args...))
-}
-
 func (b *bench) speed(length time.Duration, profile string) {
 	const thinking = 3 * time.Second
 	r := b.run(job{Reader: "tci", Length: length}, job{Reader: "opencv", Length: length})
-	b.say(r[0].Age <= r[1].Age/4, "median age of a frame in colour: %.1f ms; OpenCV %.1f ms (at most a quarter of that)", r[0].Age, r[1].Age)
+	b.Report(r[0].Age <= r[1].Age/4,
+		"median age of a frame in colour: %.1f ms; OpenCV %.1f ms (at most a quarter of that)", r[0].Age, r[1].Age)
 	every := r
 	r = b.run(job{Reader: "tci", Length: length, Pause: thinking}, job{Reader: "opencv", Length: thinking, Pause: thinking})
-	b.say(r[0].Age < 60, "age of the frame after a 3 s model call: %.1f ms; OpenCV %.0f ms (under 60)", r[0].Age, r[1].Age)
-	b.say(r[0].CPU <= every[1].CPU, "CPU for ingest: %.1f%% of a core, or %.1f%% with every frame in colour; OpenCV %.1f%% (no more than that)", r[0].CPU, every[0].CPU, every[1].CPU)
+	b.Report(r[0].Age < 60, "age of the frame after a 3 s model call: %.1f ms; OpenCV %.0f ms (under 60)", r[0].Age, r[1].Age)
+	b.Report(r[0].CPU <= every[1].CPU,
+		"CPU for ingest: %.1f%% of a core, or %.1f%% with every frame in colour; OpenCV %.1f%% (no more than that)",
+		r[0].CPU, every[0].CPU, every[1].CPU)
 	r = b.run(job{Reader: "tci", Length: length, Pause: thinking, Key: b.key, Profile: profile})
-	b.say(r[0].CPU <= 35 && r[0].watched(), "CPU for ingest, tracking and all events: %.1f%% of a core (at most 35); it saw %v", r[0].CPU, r[0].Events)
+	b.Report(r[0].CPU <= 35 && r[0].watched(),
+		"CPU for ingest, tracking and all events: %.1f%% of a core (at most 35); it saw %v", r[0].CPU, r[0].Events)
 }
 
-// watched is false for a figure that was got by not doing the work.
+// watched reports whether the reader really saw the lamp and the beep. A low cost means nothing if it did not.
 func (r result) watched() bool {
 	return r.Events["lit"] > 0 && r.Events["beep"] > 0 && r.Events["lost"] == 0
 }
@@ -123,8 +111,8 @@ func (b *bench) memory(length time.Duration) {
 	r := b.run(job{Reader: "tci", Length: length, Pause: time.Second, Key: b.key})[0]
 	samples, peak := r.Resident[:len(r.Resident)-1], r.Resident[len(r.Resident)-1]
 	fifth := max(len(samples)/5, 1)
-	early, late := median(samples[:fifth]), median(samples[len(samples)-fifth:])
-	b.say(peak < 250 && r.watched(), "peak memory with tracking and all events: %.0f MB (under 250); it saw %v", peak, r.Events)
-	b.say(late < early*1.05, "median in the first and last fifth of %s: %.0f MB and %.0f MB (flat)", length, early, late)
-	b.say(r.Mats == 0, "Mats left over: %d (none; -1 means that the matprofile tag is off)", r.Mats)
+	early, late := core.Median(samples[:fifth]), core.Median(samples[len(samples)-fifth:])
+	b.Report(peak < 250 && r.watched(), "peak memory with tracking and all events: %.0f MB (under 250); it saw %v", peak, r.Events)
+	b.Report(late < early*1.05, "median in the first and last fifth of %s: %.0f MB and %.0f MB (flat)", length, early, late)
+	b.Report(r.Mats == 0, "Mats left over: %d (none; -1 means that the matprofile tag is off)", r.Mats)
 }

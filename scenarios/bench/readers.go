@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/pprof"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -47,45 +46,48 @@ func (j job) do() (r result) {
 		next()
 	}
 	if j.Profile != "" {
-		check(pprof.StartCPUProfile(testkit.Must(os.Create(j.Profile))))
+		testkit.Check(pprof.StartCPUProfile(testkit.Must(os.Create(j.Profile))))
 		defer pprof.StopCPUProfile()
 	}
 	var ages []float64
 	start, used := time.Now(), cpuTime()
 	for time.Since(start) < j.Length {
 		time.Sleep(j.Pause)
-		if ages = append(ages, next()); j.Pause > 0 {
+		ages = append(ages, next())
+		if j.Pause > 0 {
 			r.Resident = append(r.Resident, megabytes("VmRSS"))
 		}
 	}
-	r.Age, r.CPU = median(ages), 100*float64(cpuTime()-used)/float64(time.Since(start))
+	r.Age, r.CPU = core.Median(ages), 100*float64(cpuTime()-used)/float64(time.Since(start))
 	stop()
 	r.Mats, r.Resident = liveMats(), append(r.Resident, megabytes("VmHWM"))
 	return r
 }
 
 func (j job) openCV(*result) (next func() float64, stop func()) {
-	check(os.Setenv("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp"))
+	testkit.Check(os.Setenv("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_transport;tcp"))
 	capture, frame := testkit.Must(gocv.VideoCaptureFileWithAPI(j.URL, gocv.VideoCaptureFFmpeg)), gocv.NewMat()
 	return func() float64 {
 		if !capture.Read(&frame) {
-			check(errors.New("OpenCV got no frame"))
+			testkit.Check(errors.New("OpenCV got no frame"))
 		}
 		return age(func(x, y int) uint8 { return frame.GetUCharAt(y, 3*x) })
-	}, func() { check(errors.Join(capture.Close(), frame.Close())) }
+	}, func() { testkit.Check(errors.Join(capture.Close(), frame.Close())) }
 }
 
 func (j job) tci(r *result) (next func() float64, stop func()) {
 	av.CollectOften() // As the commands do.
 	ctx, clock := context.Background(), core.WallClock{}
-	camera := testkit.Must(perception.OpenCamera(perception.CameraOptions{URL: j.URL, Timeout: 10 * time.Second, Clock: clock, Log: zap.NewNop()}))
+	options := perception.CameraOptions{URL: j.URL, Timeout: 10 * time.Second, Clock: clock, Log: zap.NewNop()}
+	camera := testkit.Must(perception.OpenCamera(options))
 	frame := testkit.Must(camera.Next(ctx, time.Time{}))
 	source, stop := perception.Source(camera), camera.Close
 	if j.Key != (core.Box{}) {
 		r.Events = map[perception.EventKind]int{}
-		eye := perception.NewFrameMonitor(camera, perception.EyeOptions{Clock: clock, Patience: time.Minute, Report: func(e perception.Event) { r.Events[e.Kind]++ }})
-		check(eye.Track("key", frame, j.Key))
-		source, stop = eye, func() { eye.Close(); camera.Close() }
+		report := func(e perception.Event) { r.Events[e.Kind]++ }
+		monitor := perception.NewFrameMonitor(camera, perception.EyeOptions{Clock: clock, Patience: time.Minute, Report: report})
+		testkit.Check(monitor.Track("key", frame, j.Key))
+		source, stop = monitor, func() { monitor.Close(); camera.Close() }
 	}
 	return func() float64 {
 		frame = testkit.Must(source.Next(ctx, frame.Captured))
@@ -95,7 +97,7 @@ func (j job) tci(r *result) (next func() float64, stop func()) {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	testkit.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
@@ -104,5 +106,3 @@ func megabytes(key string) (kB float64) {
 	testkit.Must(fmt.Sscan(rest, &kB))
 	return kB * 1024 / 1e6
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"tci/planner"
 )
 
 // answered is a data set with the answers that its own files withhold.
@@ -14,7 +12,7 @@ type answered struct {
 	truths map[string]json.RawMessage
 }
 
-// withAnswers reads the held answers of an exported set. It refuses another set's, as far as the rows tell.
+// withAnswers adds the held answers of an exported set. An answer to a question that is not withheld shows that the file is another set's.
 func withAnswers(data dataset, path string) (dataset, error) {
 	var file struct {
 		Version int
@@ -31,7 +29,7 @@ func withAnswers(data dataset, path string) (dataset, error) {
 	a := answered{data, map[string]json.RawMessage{}}
 	for group, rows := range file.Answers {
 		for _, row := range rows {
-			letter, err := planner.ParseLetter(string(row.GT))
+			letter, err := parseLetter(string(row.GT))
 			if err != nil {
 				return nil, fmt.Errorf("%s: the GT of %s/%s is %q, and not one of A to D", path, group, row.ID, row.GT)
 			}

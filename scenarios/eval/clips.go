@@ -12,7 +12,7 @@ import (
 	"tci/planner/lmm"
 )
 
-// Gemini takes 20 MB in a request. As base64 these are 16 MB, which leaves room for a question's photos.
+// Gemini takes 20 MB in a request. As base64, this much video is 16 MB, which leaves room for a question's photos.
 const maxClipBytes = 12_000_000
 
 // The containers that Gemini takes.
@@ -21,11 +21,11 @@ var clipTypes = map[string]string{
 	".mpg": "video/mpeg", ".mpeg": "video/mpeg", ".3gp": "video/3gpp", ".wmv": "video/wmv", ".flv": "video/x-flv",
 }
 
-// wholeClips returns a question's videos by their place among its exhibits. If
-// one cannot go whole, none does, so that no option is shown better than another.
-func (w *worker) wholeClips(from folder, exhibits []exhibit) map[int]*lmm.Clip {
+// wholeClips returns a question's videos by their index among its attachments. If any
+// video cannot be sent whole, none is, so that no option is shown better than another.
+func (w *worker) wholeClips(from folder, attachments []attachment) map[int]*lmm.Clip {
 	clips, room := map[int]*lmm.Clip{}, int64(maxClipBytes)
-	for i, e := range exhibits {
+	for i, e := range attachments {
 		if e.kind != video || !w.Settings.WholeVideo {
 			continue
 		}
@@ -44,18 +44,17 @@ func (w *worker) wholeClips(from folder, exhibits []exhibit) map[int]*lmm.Clip {
 	return clips
 }
 
-// standFor gives a clip's last frame, for the report and the blind reading. It
-// also raises the clip's rate where one frame a second, the server's own, would
-// show less than the frames that other models get.
-func standFor(clip *lmm.Clip, p prepared, label string, settings Settings) shown {
-	last := slices.MaxFunc(p.Pictures, func(a, b preparedPicture) int { return cmp.Compare(a.At, b.At) })
+// placeholderFor returns a clip's last frame, which stands for the clip in the report and the blind reading. It also
+// raises the clip's frame rate where the server's default, one frame a second, would show fewer frames than other models get.
+func placeholderFor(clip *lmm.Clip, p prepared, label string, settings Settings) shown {
+	last := slices.MaxFunc(p.Pictures, byTime)
 	if frames := float64(settings.Frames); last.At < frames && !settings.plain() {
 		clip.FPS = math.Ceil(frames / max(last.At, 0.1))
 	}
 	return shown{label + ", the whole clip", last.File}
 }
 
-// withClips sends each clip in place of the picture that stands for it.
+// withClips returns a model that sends each clip in place of its placeholder picture.
 func withClips(model *lmm.Model, clips map[int]*lmm.Clip) *lmm.Model {
 	return model.With(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		pictures := request.Pictures

@@ -19,20 +19,23 @@ func TestAModelThatTakesVideoGetsClipsWholeWhileTheyFit(t *testing.T) {
 	}
 	const row = `{"id": %q, "query": "q", "GT": "A", "img_path": "a.jpg", "option_videos_path": ["a.mp4", "a.mp4", "a.mp4", %[1]q]}`
 	root := tree(t, map[string]string{
-		"action/img2video/vqa.json": "[" + fmt.Sprintf(row, "fits.mp4") + "," + fmt.Sprintf(row, "over.mp4") + "]", "action/img2video/a.jpg": "", "action/img2video/a.mp4": "",
+		"action/img2video/vqa.json": "[" + fmt.Sprintf(row, "fits.mp4") + "," + fmt.Sprintf(row, "over.mp4") + "]",
+		"action/img2video/a.jpg":    "", "action/img2video/a.mp4": "",
 		"action/img2video/fits.mp4": padded(maxClipBytes - 3*len(clip)), "action/img2video/over.mp4": padded(maxClipBytes - 3*len(clip) + 1),
 	})
 	for _, video := range []bool{true, false} {
-		s := sit(t, Switch, root, Plain, "A")
+		s := scripted(t, Switch, root, Plain, "A")
 		s.Settings.WholeVideo, s.Model.Profile.Video = true, video
-		if got := s.do(); got.Forms["action/img2video"].Correct != 2 || strings.Contains(s.file("settings.json"), `"whole_video": true`) != video {
+		got := s.do()
+		if got.Forms["action/img2video"].Correct != 2 || strings.Contains(s.file("settings.json"), `"whole_video": true`) != video {
 			t.Fatalf("got %+v under %s", got, s.file("settings.json"))
 		}
 		fits, over := s.requests[0], s.requests[1]
 		if len(over.Clips) > 0 || len(over.Pictures) != 9 || (len(fits.Clips) > 0) != video {
 			t.Errorf("sent %d clips, and then %d with %d pictures", len(fits.Clips), len(over.Clips), len(over.Pictures))
 		}
-		if video && (len(fits.Clips) != 4 || len(fits.Pictures) != 1 || string(fits.Clips[0].Data) != clip || fits.Clips[3].After != 1 || !strings.Contains(fits.Prompt, "5. Option D, the whole clip")) {
+		whole := len(fits.Clips) == 4 && len(fits.Pictures) == 1 && string(fits.Clips[0].Data) == clip && fits.Clips[3].After == 1
+		if video && (!whole || !strings.Contains(fits.Prompt, "5. Option D, the whole clip")) {
 			t.Errorf("sent %d clips and %d pictures with %s", len(fits.Clips), len(fits.Pictures), fits.Prompt)
 		}
 	}
@@ -40,7 +43,7 @@ func TestAModelThatTakesVideoGetsClipsWholeWhileTheyFit(t *testing.T) {
 
 func TestTokensAreSummedAndOwnPromptsAreASetting(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 2), Default, "")
+	s := scripted(t, Switch, fullSwitch(t, 2), Default, "")
 	s.Selection.Only, s.Prompts = []string{"vqa_state"}, planner.Prompts{planner.Describe: "Say what you see."}
 	s.reply = func(request lmm.Request) (string, error) {
 		request.Receipt.Tokens = lmm.Tokens{Input: 100, Output: 1}

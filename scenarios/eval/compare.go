@@ -16,11 +16,11 @@ type Comparison struct {
 	B Settings `json:"b"`
 	Paired
 	Groups map[string]*Paired `json:"groups"`
-	// Unpaired counts the questions that only one has.
+	// Unpaired counts the questions that only one of the two runs has scored.
 	Unpaired int `json:"unpaired"`
 }
 
-// Paired counts the questions that each gets right, and those that it alone does.
+// Paired counts the questions that each of two runs gets right, and those that only one of them does.
 type Paired struct {
 	N        int `json:"n"`
 	CorrectA int `json:"correct_a"`
@@ -58,14 +58,16 @@ func Compare(first, second string) (c *Comparison, err error) {
 	}
 	for r := range a.results(result.scored) {
 		other, ok := b.get(r.key())
-		if c.Unpaired++; !ok || !other.scored() || !r.asksAs(other.heading) {
+		if !ok || !other.scored() || !r.sameQuestion(other.heading) {
+			c.Unpaired++
 			continue
 		}
-		if c.Unpaired -= 2; c.Groups[r.Group] == nil {
+		c.Unpaired-- // It was counted above, among B's.
+		if c.Groups[r.Group] == nil {
 			c.Groups[r.Group] = &Paired{}
 		}
 		for _, p := range []*Paired{&c.Paired, c.Groups[r.Group]} {
-			p.add(a.mark(r).correct, b.mark(other).correct)
+			p.add(a.grade(r).correct, b.grade(other).correct)
 		}
 	}
 	if c.N == 0 {
@@ -74,14 +76,12 @@ func Compare(first, second string) (c *Comparison, err error) {
 	return c, nil
 }
 
-// Print writes it for a terminal.
+// Print writes the comparison for a terminal.
 func (c *Comparison) Print(w io.Writer) error {
-	t := table{Title: "A: " + c.A.name() + "; B: " + c.B.name(), Rows: [][]string{{"", "n", "A", "B", "only A", "only B", "B - A", "95% interval"}}}
+	t := newTable("A: "+c.A.name()+"; B: "+c.B.name(), "n", "A", "B", "only A", "only B", "B - A", "95% interval")
 	add := func(name string, p *Paired) {
-		t.Rows = append(t.Rows, []string{
-			name, fmt.Sprint(p.N), figure(ledger.Percent(p.CorrectA, p.N)), figure(ledger.Percent(p.CorrectB, p.N)), fmt.Sprint(p.OnlyA), fmt.Sprint(p.OnlyB),
-			fmt.Sprintf("%+.2f", p.Difference), fmt.Sprintf("%+.1f to %+.1f", p.Interval[0], p.Interval[1]),
-		})
+		t.add(name, p.N, ledger.Percent(p.CorrectA, p.N), ledger.Percent(p.CorrectB, p.N), p.OnlyA, p.OnlyB,
+			fmt.Sprintf("%+.2f", p.Difference), fmt.Sprintf("%+.1f to %+.1f", p.Interval[0], p.Interval[1]))
 	}
 	for _, group := range slices.Sorted(maps.Keys(c.Groups)) {
 		if len(c.Groups) > 1 {

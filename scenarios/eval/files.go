@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,21 +14,13 @@ import (
 	"strconv"
 	"strings"
 
-	"tci/core/ledger"
 	"tci/core/textfile"
 )
 
 // maxListBytes bounds a file of questions. The real ones are under 5 MB.
 const maxListBytes = 64 << 20
 
-func writeBytes(path string, data []byte) error {
-	return ledger.WriteFile(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
-}
-
-// checkFile says why a data set's file cannot be what it is named as.
+// checkFile returns an error that says why a data set's file is unusable, if it is.
 func checkFile(path string) (fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -75,7 +66,7 @@ func readJSON(path string, into any) error {
 	return nil
 }
 
-// rowError words a value of the wrong type.
+// rowError rewords the error of a JSON value that has the wrong type.
 func rowError(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s must not be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
@@ -101,7 +92,7 @@ func (s scalar) whole() (int, error) { return strconv.Atoi(strings.TrimSuffix(st
 
 var coordinate = regexp.MustCompile(`-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`)
 
-// numbersIn takes the numbers of a point or box, nested or not, and in a string or not.
+// numbersIn returns the numbers of a point or box, whether it is written as a list, as nested lists or inside a string.
 func numbersIn(raw json.RawMessage) (numbers []float64) {
 	for _, text := range coordinate.FindAll(raw, 9) {
 		number, _ := strconv.ParseFloat(string(text), 64)
@@ -140,16 +131,16 @@ func findFiles(root string, matches func(name string) bool) (found []string, err
 	return found, nil
 }
 
-// folder is where a list's media paths start from, within the data folder.
+// folder resolves a list's media paths. They start from base, and must stay within root, the data folder.
 type folder struct{ root, base string }
 
-// resolve refuses a path that leaves the data folder, by its words or through a link.
+// resolve refuses a path that leaves the data folder, whether by ".." or through a link.
 func (f folder) resolve(name string) (string, error) {
 	root, err := filepath.Abs(f.root)
 	if err != nil {
 		return "", err
 	}
-	path := strings.ReplaceAll(strings.TrimSpace(name), `\`, "/")
+	path := forwardSlashes(strings.TrimSpace(name))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(f.base, path)
 	}
@@ -163,9 +154,10 @@ func (f folder) resolve(name string) (string, error) {
 		return "", err
 	}
 	target, err := filepath.EvalSymlinks(absolute)
-	if root, _ = filepath.EvalSymlinks(root); err != nil {
+	if err != nil {
 		return "", err
 	}
+	root, _ = filepath.EvalSymlinks(root)
 	// Hugging Face's cache links each file of a snapshot to its blob.
 	repository, _, cached := strings.Cut(root, "/snapshots/")
 	if !within(root, target) && (!cached || !within(repository+"/blobs", target)) {
@@ -179,3 +171,6 @@ func within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
 }
+
+// forwardSlashes converts a path that was written on Windows.
+func forwardSlashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }

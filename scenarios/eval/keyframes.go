@@ -8,7 +8,7 @@ import (
 	history "tci/perception/video"
 )
 
-// keyframes takes a video's frames from its history. They are in order of worth, so that the first few serve where there is less room.
+// keyframes returns the n most telling frames of a video, the best first, so that a request with less room can take the first few.
 func keyframes(ctx context.Context, path string, n int) (snapshots []perception.Snapshot, err error) {
 	clip, err := history.Open(ctx, path, history.Longest)
 	if err != nil {

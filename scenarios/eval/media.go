@@ -37,9 +37,9 @@ const (
 	sound
 )
 
-// library keeps what was made of each media file in the results' folder, so
+// mediaCache keeps the frames and sound of each media file in the results' folder, so
 // that no file is decoded twice, and the report can show what the model saw.
-type library struct {
+type mediaCache struct {
 	dir      string
 	settings Settings
 	profile  lmm.Profile
@@ -47,10 +47,10 @@ type library struct {
 	decoding chan struct{}
 }
 
-// prepared is a file's index.json. Its names are from the results' folder.
+// prepared is the index.json of one media file. Its paths start from the results' folder.
 type prepared struct {
 	Pictures []preparedPicture `json:"pictures,omitempty"`
-	// Size is the first picture's, and Original that of the upright photo.
+	// Size is that of the stored pictures, and Original that of the upright photo.
 	Size, Original image.Point
 	Sound          string `json:"sound,omitempty"`
 	Heard          string `json:"heard,omitempty"`
@@ -61,10 +61,12 @@ type preparedPicture struct {
 	At   float64 `json:"at"`
 }
 
-// skipError is a fault of a question's media, which costs that question only.
+func byTime(a, b preparedPicture) int { return cmp.Compare(a.At, b.At) }
+
+// skipError is a fault in a question's media. The question is skipped, and the run goes on.
 type skipError struct{ error }
 
-func (l *library) get(ctx context.Context, from folder, name string, kind medium) (prepared, error) {
+func (c *mediaCache) get(ctx context.Context, from folder, name string, kind medium) (prepared, error) {
 	path, err := from.resolve(name)
 	if err != nil {
 		return prepared{}, skipError{err}
@@ -75,16 +77,16 @@ func (l *library) get(ctx context.Context, from folder, name string, kind medium
 	if err != nil {
 		return prepared{}, skipError{err}
 	}
-	home := fmt.Sprintf("media/%.10x", sha256.Sum256(fmt.Append(nil, target, info.Size(), info.ModTime().UnixNano(), kind, l.settings)))
-	found, err, _ := l.flights.Do(home, func() (any, error) {
+	home := fmt.Sprintf("media/%.10x", sha256.Sum256(fmt.Append(nil, target, info.Size(), info.ModTime().UnixNano(), kind, c.settings)))
+	found, err, _ := c.flights.Do(home, func() (any, error) {
 		var p prepared
-		index := filepath.Join(l.dir, home, "index.json")
+		index := filepath.Join(c.dir, home, "index.json")
 		if data, err := os.ReadFile(index); err == nil && json.Unmarshal(data, &p) == nil {
 			return p, nil
 		}
-		l.decoding <- struct{}{}
-		defer func() { <-l.decoding }()
-		p, err := l.prepare(ctx, path, kind, home)
+		c.decoding <- struct{}{}
+		defer func() { <-c.decoding }()
+		p, err := c.prepare(ctx, path, kind, home)
 		if err == nil {
 			err = ledger.WriteJSON(index, p)
 		}
@@ -93,42 +95,54 @@ func (l *library) get(ctx context.Context, from folder, name string, kind medium
 	return found.(prepared), err
 }
 
-func (l *library) prepare(ctx context.Context, path string, kind medium, home string) (p prepared, err error) {
+func (c *mediaCache) prepare(ctx context.Context, path string, kind medium, home string) (p prepared, err error) {
 	var clip perception.Clip
 	switch kind {
 	case photo:
 		clip.Snapshots = []perception.Snapshot{{}}
 		clip.Snapshots[0].Image, err = perception.LoadPhoto(path)
 	case video:
-		if l.settings.plain() {
-			clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: l.settings.Frames, Side: frameSide})
+		if c.settings.plain() {
+			clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: c.settings.Frames, Side: frameSide})
 		} else {
-			clip.Snapshots, err = keyframes(ctx, path, l.settings.Frames)
+			clip.Snapshots, err = keyframes(ctx, path, c.settings.Frames)
 		}
 	case sound:
 		clip, err = perception.SampleClip(ctx, path, perception.Sampling{})
 	}
 	if err == nil && len(clip.Snapshots) == 0 && clip.Sound == nil {
-		err = fmt.Errorf("%s has no %s in it", path, map[bool]string{true: "sound", false: "picture"}[kind == sound])
+		wanted := "picture"
+		if kind == sound {
+			wanted = "sound"
+		}
+		err = fmt.Errorf("%s has no %s in it", path, wanted)
 	}
 	if err != nil {
 		return p, cmp.Or[error](context.Cause(ctx), skipError{err})
 	}
 	for i, still := range clip.Snapshots {
 		p.Original = still.Image.Rect.Size()
-		p.Size = l.profile.Fit(p.Original)
-		jpeg, failure := pix.JPEG(pix.Resize(still.Image, p.Size))
+		p.Size = c.profile.Fit(p.Original)
 		p.Pictures = append(p.Pictures, preparedPicture{fmt.Sprintf("%s/%d.jpg", home, i+1), still.At.Seconds()})
-		err = errors.Join(err, failure, writeBytes(filepath.Join(l.dir, p.Pictures[i].File), jpeg))
+		err = errors.Join(err, writeJPEG(filepath.Join(c.dir, p.Pictures[i].File), pix.Resize(still.Image, p.Size)))
 	}
-	if p.Heard = heard(clip.Beeps); clip.Sound != nil && l.settings.Hears {
+	p.Heard = describeTones(clip.Beeps)
+	if clip.Sound != nil && c.settings.Hears {
 		p.Sound = home + "/sound.wav"
-		err = errors.Join(err, writeBytes(filepath.Join(l.dir, p.Sound), clip.Sound))
+		err = errors.Join(err, ledger.WriteBytes(filepath.Join(c.dir, p.Sound), clip.Sound))
 	}
 	return p, err
 }
 
-func heard(beeps []perception.Event) string {
+func writeJPEG(path string, picture *image.RGBA) error {
+	jpeg, err := pix.JPEG(picture)
+	if err != nil {
+		return err
+	}
+	return ledger.WriteBytes(path, jpeg)
+}
+
+func describeTones(beeps []perception.Event) string {
 	const most = 12
 	var tones []string
 	for _, b := range beeps[:min(len(beeps), most)] {
@@ -141,10 +155,10 @@ func heard(beeps []perception.Event) string {
 }
 
 // frames labels up to n of a video's frames, in order of time.
-func (l *library) frames(p prepared, label string, n int) (frames []shown) {
+func (c *mediaCache) frames(p prepared, label string, n int) (frames []shown) {
 	chosen := perception.Spread(p.Pictures, n)
-	if !l.settings.plain() {
-		chosen = slices.SortedFunc(slices.Values(p.Pictures[:min(n, len(p.Pictures))]), func(a, b preparedPicture) int { return cmp.Compare(a.At, b.At) })
+	if !c.settings.plain() {
+		chosen = slices.SortedFunc(slices.Values(p.Pictures[:min(n, len(p.Pictures))]), byTime)
 	}
 	for i, picture := range chosen {
 		frames = append(frames, shown{fmt.Sprintf("%s, frame %d of %d, at %.1f s", label, i+1, len(chosen), picture.At), picture.File})

@@ -22,7 +22,7 @@ type omniData struct {
 	lists map[string]string // By app.
 	// merged has the steps of the one list, by app.
 	merged map[string][]omniRow
-	// episodes has what the files of the dimensions say, by app and id, and by id alone.
+	// episodes has what the dimensions' files say of each episode, under {app, id} and under {"", id}.
 	episodes map[[2]string]episodeFacts
 	problems []string
 }
@@ -55,7 +55,8 @@ type omniRow struct {
 }
 
 // The paper asks these apps in English, and the other 15 in Chinese.
-var englishApps = strings.Fields("amazon instagram snapchat spotify x youtube tiktok duolingo googletranslate imdb ted vimeo redbulltv tasty unknown")
+var englishApps = strings.Fields(`amazon instagram snapchat spotify x youtube tiktok duolingo googletranslate imdb ted vimeo
+	redbulltv tasty unknown`)
 
 func (row omniRow) goal(app string) string {
 	if slices.Contains(englishApps, strings.Join(core.Words(app), "")) {
@@ -68,7 +69,9 @@ const mergedList = "merged_sorted.json"
 
 func openOmniGUI(root string) (dataset, error) {
 	paths, err := findFiles(root, func(name string) bool {
-		return name == mergedList || strings.HasPrefix(name, "dataset_") && strings.HasSuffix(name, ".json") || slices.Contains(dimensions, strings.TrimSuffix(name, ".jsonl")) && strings.HasSuffix(name, ".jsonl")
+		isAppList := strings.HasPrefix(name, "dataset_") && strings.HasSuffix(name, ".json")
+		dimension, isLines := strings.CutSuffix(name, ".jsonl")
+		return name == mergedList || isAppList || (isLines && slices.Contains(dimensions, dimension))
 	})
 	if err != nil {
 		return nil, err
@@ -138,12 +141,12 @@ func readSteps(path string) (rows []omniRow, err error) {
 	return rows, err
 }
 
-// readMerged finds a step's app in the row, in the files of the dimensions, or in its path.
+// readMerged takes a step's app from its row, else from its picture's path, else from the dimensions' files.
 func (d *omniData) readMerged(path string) error {
 	rows, err := readSteps(path)
 	d.merged = map[string][]omniRow{}
 	for _, row := range rows {
-		parts := strings.Split(strings.TrimPrefix(strings.ReplaceAll(row.Image, `\`, "/"), "benchmark/"), "/")
+		parts := strings.Split(strings.TrimPrefix(forwardSlashes(row.Image), "benchmark/"), "/")
 		if len(parts) < 3 {
 			parts = []string{""}
 		}
@@ -156,7 +159,7 @@ func (d *omniData) readMerged(path string) error {
 	return err
 }
 
-// dimensionGroup is where faults in the files of the dimensions are listed.
+// dimensionGroup is the group under which faults in the dimensions' files are reported.
 const dimensionGroup = "(dimensions)"
 
 func (d *omniData) groups() []string {
@@ -169,13 +172,13 @@ func (d *omniData) groups() []string {
 
 func (d *omniData) questions(app string) (questions []question) {
 	if app == dimensionGroup {
-		return []question{{heading: heading{Group: app}, Problem: strings.Join(d.problems, "; ")}}
+		return unreadableGroup(app, strings.Join(d.problems, "; "))
 	}
 	path, rows := d.lists[app], d.merged[app]
 	if d.merged == nil {
 		var err error
 		if rows, err = readSteps(path); err != nil {
-			return []question{{heading: heading{Group: app}, Problem: err.Error()}}
+			return unreadableGroup(app, err.Error())
 		}
 	}
 	var order []scalar
@@ -191,7 +194,7 @@ func (d *omniData) questions(app string) (questions []question) {
 		if !known && d.merged != nil {
 			facts = d.episodes[[2]string{"", string(id)}]
 		}
-		e := episode{heading: heading{Group: app, Episode: string(id), Dimensions: facts.dimensions}, list: path, media: d.mediaFolders(path, app)}
+		e := episode{heading{Group: app, Episode: string(id), Dimensions: facts.dimensions}, path, d.mediaFolders(path, app)}
 		questions = append(questions, e.questions(episodes[id])...)
 	}
 	return questions

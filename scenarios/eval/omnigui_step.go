@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"tci/planner"
 )
 
 // episode makes a question of each of its steps.
@@ -23,21 +21,21 @@ type episode struct {
 
 // omniTruth is a step's right action.
 type omniTruth struct {
-	Type planner.Gesture `json:"type"`
-	Text string          `json:"text,omitempty"`
+	Type gesture `json:"type"`
+	Text string  `json:"text,omitempty"`
 	// Target is a point or a box, from 0 to 1000. A swipe starts there, and ends at Lift.
 	Target []float64 `json:"target,omitempty"`
 	Lift   []float64 `json:"lift,omitempty"`
 }
 
-func (t omniTruth) touch() planner.Touch {
-	touch := planner.Touch{Gesture: t.Type, Text: t.Text}
-	if at := middleOf(t.Target); t.Type.Swipes() {
-		touch.From, touch.To = at, middleOf(t.Lift)
+func (t omniTruth) touch() touch {
+	action := touch{gesture: t.Type, Text: t.Text}
+	if at := middleOf(t.Target); t.Type.isSwipe() {
+		action.From, action.To = at, middleOf(t.Lift)
 	} else if at != nil {
-		touch.X, touch.Y = at[0], at[1]
+		action.X, action.Y = at[0], at[1]
 	}
-	return touch
+	return action
 }
 
 func middleOf(target []float64) []float64 {
@@ -47,7 +45,7 @@ func middleOf(target []float64) []float64 {
 	return nil
 }
 
-// perMille returns a point or a box of the row's screen, or nil for anything else.
+// perMille converts a point or a box in the row's pixels to the range 0 to 1000. It returns nil for anything else.
 func (row omniRow) perMille(written json.RawMessage) []float64 {
 	width, _ := row.Width.whole()
 	height, _ := row.Height.whole()
@@ -63,16 +61,17 @@ func (row omniRow) perMille(written json.RawMessage) []float64 {
 
 func (row omniRow) truth() (t omniTruth, err error) {
 	number, err := row.Type.whole()
-	if t.Type = planner.Gesture(number); err != nil || !t.Type.Known() {
+	t.Type = gesture(number)
+	if err != nil || !t.Type.known() {
 		return t, fmt.Errorf("its result_action_type is %q, and not from -1 to 11", row.Type)
 	}
-	if t.Type == planner.Input {
+	if t.Type == typeText {
 		t.Text = string(row.Text)
 	}
-	if t.Type.Swipes() {
+	if t.Type.isSwipe() {
 		t.Target, t.Lift = row.perMille(row.Touch), row.perMille(row.Lift)
 	}
-	if !t.Type.Aimed() {
+	if !t.Type.hasPoint() {
 		return t, nil
 	}
 	if t.Target = row.perMille(row.Touch); t.Target == nil {
@@ -81,10 +80,10 @@ func (row omniRow) truth() (t omniTruth, err error) {
 	return t, nil
 }
 
-// omniStep is all that the model is given of a step: nothing of its own or a later action.
+// omniStep is all that the model is given for a step. It holds nothing of the step's own true action, or of later ones.
 type omniStep struct {
 	goal                        string
-	earlier                     []planner.Touch
+	earlier                     []touch
 	older, screen, video, audio string
 	media                       []folder
 }
@@ -92,7 +91,7 @@ type omniStep struct {
 func (e episode) questions(rows []omniRow) (questions []question) {
 	slices.SortStableFunc(rows, func(a, b omniRow) int { return naturally(string(a.Step), string(b.Step)) })
 	length, _ := rows[0].Length.whole()
-	var earlier []planner.Touch
+	var earlier []touch
 	for i, row := range rows {
 		q := question{heading: e.heading}
 		step, err := row.Step.whole()
@@ -116,7 +115,7 @@ func (e episode) questions(rows []omniRow) (questions []question) {
 		if i >= 2 {
 			s.older = rows[i-2].Image
 		}
-		q.Files, q.ask = []string{strings.ReplaceAll(row.Image, `\`, "/")}, s.ask
+		q.Files, q.ask = []string{forwardSlashes(row.Image)}, s.ask
 		q.Truth, _ = json.Marshal(truth)
 		earlier, questions = append(earlier, truth.touch()), append(questions, q)
 	}
@@ -125,14 +124,14 @@ func (e episode) questions(rows []omniRow) (questions []question) {
 
 func (s omniStep) get(ctx context.Context, w *worker, name string, kind medium) (prepared, error) {
 	at := slices.IndexFunc(s.media, func(f folder) bool {
-		_, err := os.Stat(filepath.Join(f.base, strings.ReplaceAll(name, `\`, "/")))
+		_, err := os.Stat(filepath.Join(f.base, forwardSlashes(name)))
 		return err == nil
 	})
-	return w.library.get(ctx, s.media[max(at, 0)], name, kind)
+	return w.cache.get(ctx, s.media[max(at, 0)], name, kind)
 }
 
 func (s omniStep) ask(ctx context.Context, w *worker, r *answer) error {
-	screen := planner.Screen{Goal: s.goal, Earlier: s.earlier}
+	screen := phonePrompt{goal: s.goal, earlier: s.earlier, grid: perMilleGrid}
 	if s.older != "" {
 		p, err := s.get(ctx, w, s.older, photo)
 		if err != nil {
@@ -145,14 +144,14 @@ func (s omniStep) ask(ctx context.Context, w *worker, r *answer) error {
 		if err != nil {
 			return err
 		}
-		r.Shown = append(r.Shown, w.library.frames(p, "Video since the last action", w.Settings.Pictures-2)...)
+		r.Shown = append(r.Shown, w.cache.frames(p, "Video since the last action", w.Settings.Pictures-2)...)
 	}
 	if s.audio != "" && !strings.Contains(w.Settings.Without, "audio") {
 		p, err := s.get(ctx, w, s.audio, sound)
 		if err == nil && w.Settings.Hears {
-			screen.Sound, err = os.ReadFile(filepath.Join(w.Out, p.Sound))
+			screen.sound, err = os.ReadFile(filepath.Join(w.Out, p.Sound))
 		} else {
-			screen.Heard = p.Heard
+			screen.heard = p.Heard
 		}
 		if err != nil {
 			return err
@@ -162,17 +161,18 @@ func (s omniStep) ask(ctx context.Context, w *worker, r *answer) error {
 	if err != nil {
 		return err
 	}
-	now := shown{"The screen now", p.Pictures[0].File}
-	if r.Shown, r.Grid = append(r.Shown, now), planner.PerMille(); !w.Settings.plain() {
-		// A model points best in the way that it was trained to.
-		if r.Grid.YFirst = w.model.Profile.YFirst; w.model.Profile.Pixels {
-			r.Grid.Width, r.Grid.Height = p.Size.X, p.Size.Y
+	if !w.Settings.plain() {
+		// A model points best on the grid that it was trained on.
+		screen.grid.YFirst = w.model.Profile.YFirst
+		if w.model.Profile.Pixels {
+			screen.grid.Width, screen.grid.Height = p.Size.X, p.Size.Y
 		}
 	}
-	// A caption on the last picture would shift its coordinates.
-	if screen.Prompt, err = w.sitting(ctx, r, len(r.Shown)-1, now); err == nil {
-		screen.Grid = r.Grid
-		r.Reply, err = screen.Ask(ctx, w.model)
+	now := shown{"The screen now", p.Pictures[0].File}
+	r.Shown, r.Grid = append(r.Shown, now), screen.grid
+	// The last picture gets no caption, which would shift its coordinates.
+	if screen.prompt, err = w.newPrompt(ctx, r, len(r.Shown)-1, now); err == nil {
+		r.Reply, err = screen.askNextAction(ctx, w.model)
 	}
 	return err
 }

@@ -21,14 +21,14 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{
 
 // mistake is a wrong answer, as the page shows it.
 type mistake struct {
-	Key, Query, Answer, Truth, Reading, Reply, Error string
-	Shown                                            []shown
+	result
+	Answer, Truth string
 }
 
 func writePage(w io.Writer, s *store, summary *Summary) error {
 	mistakes := iter.Seq[mistake](func(yield func(mistake) bool) {
 		for r := range s.results(s.wrong) {
-			if m := s.mark(r); !yield(mistake{r.key(), r.Query, m.answer, m.truth, r.Reading, r.Reply, r.Error, r.Shown}) {
+			if g := s.grade(r); !yield(mistake{r, g.answer, g.truth}) {
 				return
 			}
 		}

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,10 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"tci/core/ledger"
-	"tci/core/progress"
 	"tci/planner/lmm"
 )
 
@@ -23,7 +19,7 @@ type Summary struct {
 	// Asked counts the questions that were put to a model, and Failed those whose request failed.
 	Asked  int
 	Failed []Trouble
-	// Skipped could not be asked, and are in no score.
+	// Skipped are the questions that could not be asked. They are in no score.
 	Skipped []Trouble
 
 	title   string
@@ -40,23 +36,8 @@ type Trouble struct {
 	Reason   string `json:"reason"`
 }
 
-// table has its header as its first row.
-type table struct {
-	Title string
-	Rows  [][]string
-}
-
-// bar is a figure in the chart, in percent.
-type bar struct {
-	Name     string
-	Value    float64
-	Interval [2]float64
-	Others   []other
-}
-
-type other struct {
-	Name  string
-	Value float64
+func (s *Summary) note(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -84,7 +65,7 @@ func Report(dir string) (_ *Summary, err error) {
 	)
 }
 
-func (s *store) wrong(r result) bool { return r.scored() && !s.mark(r).correct }
+func (s *store) wrong(r result) bool { return r.scored() && !s.grade(r).correct }
 
 func (s *store) summary() *Summary {
 	summary := &Summary{title: s.title + ": " + s.name(), figures: map[string]any{}, Failed: []Trouble{}, Skipped: []Trouble{}}
@@ -96,29 +77,32 @@ func (s *store) summary() *Summary {
 			summary.Skipped = append(summary.Skipped, Trouble{strings.TrimSuffix(r.key(), "/"), r.Skipped})
 			continue
 		}
-		summary.Asked, valid, withheld = summary.Asked+1, valid+count(s.mark(r).answer != ""), withheld+count(r.Truth == nil)
+		summary.Asked++
+		valid += count(s.grade(r).answer != "")
+		withheld += count(r.Truth == nil)
+		seconds += r.Seconds
 		tokens.Add(r.Tokens)
-		if seconds += r.Seconds; r.Error != "" {
+		if r.Error != "" {
 			summary.Failed = append(summary.Failed, Trouble{r.key(), r.Error})
 		}
 	}
 	if s.Benchmark == OmniGUI && s.Prompts < 2 {
 		summary.title, summary.figures["outdated"] = summary.title+" (outdated)", true
-		summary.notes = append(summary.notes, "These results do not compare with the paper's: Chinese apps were asked in English, "+
+		summary.note("These results do not compare with the paper's: Chinese apps were asked in English, " +
 			"and no swipe was asked for its start. Run the evaluation again, with another --out.")
 	}
 	maps.Copy(summary.figures, map[string]any{
 		"version": version, "benchmark": s.Benchmark, "model": s.Model, "strategy": s.Strategy, "settings": s.Settings, "out": s.dir,
-		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld, "failed": summary.Failed, "skipped": summary.Skipped,
-		"tokens": tokens, "seconds": ledger.Rounded(seconds),
+		"asked": summary.Asked, "valid": ledger.Percent(valid, summary.Asked), "withheld": withheld,
+		"failed": summary.Failed, "skipped": summary.Skipped, "tokens": tokens, "seconds": ledger.Rounded(seconds),
 	})
 	if s.Benchmark == Rollout || s.Benchmark == Reading {
 		delete(summary.figures, "withheld")
 		return summary
 	}
-	summary.notes = append(summary.notes, fmt.Sprintf("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, ledger.Percent(valid, summary.Asked)))
+	summary.note("Valid replies: %d of %d (%.1f%%). The others count as wrong.", valid, summary.Asked, ledger.Percent(valid, summary.Asked))
 	if withheld > 0 {
-		summary.notes = append(summary.notes, fmt.Sprintf("%d questions have their answers withheld. They are predicted, and not scored.", withheld))
+		summary.note("%d questions have their answers withheld. They are predicted, and not scored.", withheld)
 	}
 	return summary
 }
@@ -141,36 +125,5 @@ func (s *Summary) Print(w io.Writer) error {
 	return printAll(w, append([]table{{Title: s.title}}, s.tables...), notes)
 }
 
-// ForgetFolder is for results whose folder is not kept.
+// ForgetFolder drops the folder's name from the summary of a run whose folder is temporary.
 func (s *Summary) ForgetFolder() { s.figures["out"] = nil }
-
-func printAll(w io.Writer, tables []table, notes []string) error {
-	var lines []string
-	for _, t := range tables {
-		lines = append(lines, t.Title)
-		widths := map[int]int{}
-		for _, row := range t.Rows {
-			for i, cell := range row {
-				widths[i] = max(widths[i], uniseg.StringWidth(cell))
-			}
-		}
-		for _, row := range t.Rows {
-			line := ""
-			for i, cell := range row {
-				if padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell)); i == 0 {
-					line = cell + padding
-				} else {
-					line += "  " + padding + cell
-				}
-			}
-			lines = append(lines, line)
-		}
-		lines = append(lines, "")
-	}
-	var err error
-	for _, line := range append(lines, notes...) {
-		_, failure := fmt.Fprintln(w, progress.Plain(line))
-		err = cmp.Or(err, failure)
-	}
-	return err
-}

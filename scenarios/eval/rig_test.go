@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"tci/core/ledger"
 	"tci/internal/testkit"
 	"tci/planner/lmm"
 )
@@ -27,7 +28,8 @@ var samples = sync.OnceValue(func() map[string]string {
 	defer func() { must(os.RemoveAll(dir)) }()
 	for name, arguments := range map[string]string{
 		"jpg": "-i testsrc=s=200x100 -frames:v 1",
-		"mp4": "-i color=black:s=160x90:r=20,drawbox=c=white:t=fill:enable='gte(t,2)',drawbox=70:40:8:8:red:t=fill:enable='between(t,0.9,1.25)' -t 4",
+		"mp4": "-i color=black:s=160x90:r=20,drawbox=c=white:t=fill:enable='gte(t,2)'," +
+			"drawbox=70:40:8:8:red:t=fill:enable='between(t,0.9,1.25)' -t 4",
 		"wav": "-i aevalsrc='0.3*sin(2*PI*2000*t)*between(t,0.5,0.8)' -t 1.5",
 	} {
 		path := filepath.Join(dir, "a."+name)
@@ -44,7 +46,7 @@ func tree(t *testing.T, files map[string]string) string {
 		if content == "" {
 			content = samples()[strings.TrimPrefix(filepath.Ext(name), ".")]
 		}
-		must(writeBytes(filepath.Join(root, name), []byte(content)))
+		must(ledger.WriteBytes(filepath.Join(root, name), []byte(content)))
 	}
 	return root
 }
@@ -74,8 +76,8 @@ func fullSwitch(t *testing.T, n int) string {
 	return tree(t, files)
 }
 
-// sitter is a scripted model, and a run with it.
-type sitter struct {
+// scriptedRun is a run with a scripted model.
+type scriptedRun struct {
 	Run
 	t        *testing.T
 	mu       sync.Mutex
@@ -92,8 +94,8 @@ func saying(reply string) func(lmm.Request) (string, error) {
 	}
 }
 
-func sit(t *testing.T, benchmark, data, strategy, reply string) *sitter {
-	s := &sitter{t: t, reply: saying(reply), Run: Run{
+func scripted(t *testing.T, benchmark, data, strategy, reply string) *scriptedRun {
+	s := &scriptedRun{t: t, reply: saying(reply), Run: Run{
 		Data: data, Out: t.TempDir(), Workers: 1, Progress: func(int, int) func() { return func() {} },
 		Settings: Settings{Benchmark: benchmark, Strategy: strategy, Frames: 4, Pictures: 12},
 		Model:    testkit.Must(lmm.New(lmm.Options{Name: "manual:" + t.TempDir()})),
@@ -134,12 +136,12 @@ func figuresOf(summary *Summary, err error) (f figures) {
 	return f
 }
 
-func (s *sitter) do() figures {
+func (s *scriptedRun) do() figures {
 	s.requests = nil
 	return figuresOf(s.Do(s.t.Context()))
 }
 
-func (s *sitter) file(name string) string {
+func (s *scriptedRun) file(name string) string {
 	return string(testkit.Must(os.ReadFile(filepath.Join(s.Out, name))))
 }
 

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"tci/core/pix"
 	"tci/perception"
 	"tci/planner"
 	"tci/scenarios/rollout"
@@ -75,7 +74,7 @@ func (d rolloutData) fill(q *question, path string) error {
 	from, stamp := folder{d.root, filepath.Dir(path)}, fmt.Append(nil, c.Checks)
 	var paths [3]string
 	for i, stem := range []string{"first", "video", "last"} {
-		name, err := mediumNamed(from.base, []string{written.First, written.Video, written.Last}[i], stem)
+		name, err := findCaseFile(from.base, []string{written.First, written.Video, written.Last}[i], stem)
 		if err == nil && name != "" {
 			paths[i], err = from.resolve(name)
 		}
@@ -95,16 +94,13 @@ func (d rolloutData) fill(q *question, path string) error {
 	return nil
 }
 
-// judge stores the ruling's pictures under home.
+// judge has a generated video judged, and stores the frames that show the findings under home.
 func (w *worker) judge(ctx context.Context, r *answer, c rollout.Case, first, last, home string) (err error) {
-	// Cases often share a first frame, whose labels are then read once.
-	if first != w.photoPath {
-		w.photoPath = ""
-		if w.photo.Image, err = perception.LoadPhoto(first); err != nil {
-			return skipError{err}
-		}
+	if err := w.loadPhoto(first); err != nil {
+		return err
 	}
-	if w.photoPath, c.First = first, w.photo.Image; last != "" {
+	c.First = w.photo.Image
+	if last != "" {
 		if c.Last, err = perception.LoadPhoto(last); err != nil {
 			return skipError{err}
 		}
@@ -127,10 +123,9 @@ func (w *worker) judge(ctx context.Context, r *answer, c rollout.Case, first, la
 		return err
 	}
 	for i, e := range ruling.Exhibits() {
-		jpeg, failure := pix.JPEG(e.Picture)
 		e.File = fmt.Sprintf("%s/%d.jpg", home, i+1)
 		r.Shown = append(r.Shown, shown{Label: fmt.Sprintf("%.2f s", e.T), File: e.File})
-		err = errors.Join(err, failure, writeBytes(filepath.Join(w.Out, e.File), jpeg))
+		err = errors.Join(err, writeJPEG(filepath.Join(w.Out, e.File), e.Picture))
 	}
 	r.Ruling = ruling
 	return err

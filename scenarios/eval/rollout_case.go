@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"tci/core"
 	"tci/core/yamlfile"
 	"tci/planner"
 	"tci/scenarios/rollout"
@@ -27,7 +28,7 @@ type caseFile struct {
 	Truth   *rolloutTruth          `yaml:"truth"`
 }
 
-// rolloutTruth is what someone else knows of a video. It scores the judge, which never gets it.
+// rolloutTruth is what the case's author knows of a video. The judge is scored against it, and never sees it.
 type rolloutTruth struct {
 	Reached *bool    `yaml:"reached" json:"reached,omitempty"`
 	Errors  []string `yaml:"errors" json:"errors"`
@@ -45,7 +46,8 @@ func readCase(path string) (written caseFile, c rollout.Case, err error) {
 	}
 	const mostActions = 20
 	check := yamlfile.Checker{File: file, Err: file.CheckVersion(written.Version, caseVersion)}
-	check.Need(len(written.Action) > 0 || written.Goal != "", "action", "is missing; say what the generator was told, such as `action: press Start`, or give a `goal`")
+	check.Need(len(written.Action) > 0 || written.Goal != "", "action",
+		"is missing; say what the generator was told, such as `action: press Start`, or give a `goal`")
 	check.Need(len(written.Action) <= mostActions, "action", "has over %d steps", mostActions)
 	words := func(key, text string) string {
 		text, err := planner.CheckGoal(text)
@@ -59,10 +61,7 @@ func readCase(path string) (written caseFile, c rollout.Case, err error) {
 		c.Goal = words("goal", written.Goal)
 	}
 	if t := written.Truth; t != nil {
-		var kinds []string
-		for _, kind := range rollout.Kinds() {
-			kinds = append(kinds, string(kind))
-		}
+		kinds := core.Map(rollout.Kinds(), func(kind rollout.Kind) string { return string(kind) })
 		for i, kind := range t.Errors {
 			t.Errors[i] = strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(kind))
 			check.OneOf(t.Errors[i], "truth.errors", kinds)
@@ -72,8 +71,8 @@ func readCase(path string) (written caseFile, c rollout.Case, err error) {
 	return written, c, cmp.Or(check.Err, err)
 }
 
-// mediumNamed finds a file by its stem, unless the case names one. Only the last frame may be lacking.
-func mediumNamed(dir, written, stem string) (string, error) {
+// findCaseFile returns the name that the case gives, or else finds a file with the stem. Only the last frame may be missing.
+func findCaseFile(dir, written, stem string) (string, error) {
 	if written != "" {
 		return written, nil
 	}

@@ -21,7 +21,7 @@ func (s *store) judged() iter.Seq[judged] {
 	return func(yield func(judged) bool) {
 		for _, flawed := range []bool{true, false} {
 			for r := range s.results(func(r result) bool { return r.Ruling != nil && len(r.Ruling.Errors) > 0 == flawed }) {
-				if !yield(judged{r.Ruling, r.key(), r.Query, s.mark(r).truth}) {
+				if !yield(judged{r.Ruling, r.key(), r.Query, s.grade(r).truth}) {
 					return
 				}
 			}
@@ -37,16 +37,19 @@ func writeRulings(w io.Writer, s *store) error {
 	}
 	sheet.add(append(header, "findings")...)
 	for r := range s.results(anyResult) {
-		m, ruling := s.mark(r), cmp.Or(r.Ruling, &rollout.Ruling{})
-		row := []string{r.Group, r.ID, r.Query, m.truth, fmt.Sprint(r.Seconds), cmp.Or(r.Error, r.Skipped), m.answer}
+		g, ruling := s.grade(r), cmp.Or(r.Ruling, &rollout.Ruling{})
+		row := []string{r.Group, r.ID, r.Query, g.truth, fmt.Sprint(r.Seconds), cmp.Or(r.Error, r.Skipped), g.answer}
 		for _, kind := range rollout.Kinds() {
-			if row = append(row, ""); r.Ruling != nil && ruling.Unjudged[kind] == "" {
-				row[len(row)-1] = fmt.Sprint(count(ruling.Has(kind)))
+			found := ""
+			if r.Ruling != nil && ruling.Unjudged[kind] == "" {
+				found = fmt.Sprint(count(ruling.Has(kind)))
 			}
+			row = append(row, found)
 		}
 		var findings []string
 		for _, f := range append([]rollout.Finding{ruling.State}, ruling.Errors...) {
-			if findings = append(findings, f.What); len(f.Sources) > 0 {
+			findings = append(findings, f.What)
+			if len(f.Sources) > 0 {
 				findings = append(findings, "("+strings.Join(f.Sources, ", ")+")")
 			}
 		}

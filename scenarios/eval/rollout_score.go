@@ -2,17 +2,13 @@ package eval
 
 import (
 	"encoding/json"
-	"fmt"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
-	"tci/core/ledger"
 	"tci/scenarios/rollout"
 )
-
-type rolloutMarker struct{}
 
 func kindWords(kind rollout.Kind) string {
 	return map[rollout.Kind]string{
@@ -25,22 +21,24 @@ func truthOf(r result) (truth rolloutTruth, has bool) {
 	return truth, json.Unmarshal(r.Truth, &truth) == nil
 }
 
-// mark takes a video for correct if it reaches the state with no error found, so that compare ranks generators.
-func (rolloutMarker) mark(r result) (m mark) {
+// gradeRollout counts a video as correct if it reaches the expected state with no error found, so that compare ranks generators.
+func gradeRollout(r result) (g grade) {
 	if r.Ruling != nil {
-		m.answer, m.correct = string(r.Ruling.Reached), r.Ruling.Reached == rollout.Yes && len(r.Ruling.Errors) == 0
+		g.answer, g.correct = string(r.Ruling.Reached), r.Ruling.Reached == rollout.Yes && len(r.Ruling.Errors) == 0
 	}
 	if truth, has := truthOf(r); has {
 		words := slices.Clone(truth.Errors)
 		if len(words) == 0 {
 			words = []string{"no error"}
 		}
-		if truth.Reached != nil {
-			words = append(words, map[bool]string{true: "reached", false: "not reached"}[*truth.Reached])
+		if truth.Reached != nil && *truth.Reached {
+			words = append(words, "reached")
+		} else if truth.Reached != nil {
+			words = append(words, "not reached")
 		}
-		m.truth = strings.Join(words, ", ")
+		g.truth = strings.Join(words, ", ")
 	}
-	return m
+	return g
 }
 
 // rulings counts what was found in some videos.
@@ -53,11 +51,13 @@ type rulings struct {
 }
 
 func (t rulings) with(r result) rulings {
-	if t.N++; t.N == 1 {
-		t.Reached, t.Errors, t.Unjudged = map[rollout.Answer]int{rollout.Yes: 0, rollout.No: 0, rollout.Unknown: 0}, map[rollout.Kind]int{}, map[rollout.Kind]int{}
+	if t.N == 0 {
+		t.Reached = map[rollout.Answer]int{rollout.Yes: 0, rollout.No: 0, rollout.Unknown: 0}
+		t.Errors, t.Unjudged = map[rollout.Kind]int{}, map[rollout.Kind]int{}
 	}
+	t.N++
 	t.Reached[r.Ruling.Reached]++
-	t.Flawless += count(rolloutMarker{}.mark(r).correct)
+	t.Flawless += count(gradeRollout(r).correct)
 	for _, kind := range rollout.Kinds() {
 		t.Errors[kind] += count(r.Ruling.Has(kind))
 		t.Unjudged[kind] += count(r.Ruling.Unjudged[kind] != "")
@@ -66,22 +66,22 @@ func (t rulings) with(r result) rulings {
 }
 
 func breakdown(title string, parts map[string]rulings) table {
-	t := table{title, [][]string{{"", "videos", "reached", "not reached"}}}
+	t := newTable(title, "videos", "reached", "not reached")
 	for _, kind := range rollout.Kinds() {
 		t.Rows[0] = append(t.Rows[0], strings.ReplaceAll(string(kind), "_", " "))
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(parts), naturally) {
 		part := parts[name]
-		row := []string{name, fmt.Sprint(part.N), fmt.Sprint(part.Reached[rollout.Yes]), fmt.Sprint(part.Reached[rollout.No])}
+		row := []any{part.N, part.Reached[rollout.Yes], part.Reached[rollout.No]}
 		for _, kind := range rollout.Kinds() {
-			row = append(row, fmt.Sprint(part.Errors[kind]))
+			row = append(row, part.Errors[kind])
 		}
-		t.Rows = append(t.Rows, row)
+		t.add(name, row...)
 	}
 	return t
 }
 
-func (rolloutMarker) summarise(results iter.Seq[result], s *Summary) {
+func summariseRollouts(results iter.Seq[result], s *Summary) {
 	var all rulings
 	groups, labels, sources, judge := map[string]rulings{}, map[string]rulings{}, map[string]int{}, agreements{}
 	for r := range results {
@@ -90,7 +90,8 @@ func (rolloutMarker) summarise(results iter.Seq[result], s *Summary) {
 			sources[strings.Join(f.Sources, " and ")]++
 		}
 		if truth, has := truthOf(r); has {
-			if judge.add(r.Ruling, truth); truth.Label != "" {
+			judge.add(r.Ruling, truth)
+			if truth.Label != "" {
 				labels[truth.Label] = labels[truth.Label].with(r)
 			}
 		}
@@ -99,17 +100,19 @@ func (rolloutMarker) summarise(results iter.Seq[result], s *Summary) {
 		"n": all.N, "reached": all.Reached, "flawless": all.Flawless, "errors": all.Errors, "unjudged": all.Unjudged,
 		"groups": groups, "labels": labels, "sources": sources, "judge": judge,
 	})
-	t := table{"What was found", [][]string{{"", "videos", "found", "not judged", "found %", "95% interval"}}}
+	t := newTable("What was found", "videos", "found", "not judged", "found %", "95% interval")
 	add := func(name string, found, unjudged int) {
-		s.bars = append(s.bars, bar{Name: name, Value: ledger.Percent(found, all.N), Interval: ledger.Wilson(found, all.N)})
-		t.Rows = append(t.Rows, []string{name, fmt.Sprint(all.N), fmt.Sprint(found), fmt.Sprint(unjudged), figure(ledger.Percent(found, all.N)), span(ledger.Wilson(found, all.N))})
+		b := barOf(name, found, all.N)
+		s.bars = append(s.bars, b)
+		t.add(name, all.N, found, unjudged, b.Value, b.Interval)
 	}
 	add("Expected state reached", all.Reached[rollout.Yes], all.Reached[rollout.Unknown])
 	add("Reached, and no error found", all.Flawless, all.Reached[rollout.Unknown])
 	for _, kind := range rollout.Kinds() {
 		add(kindWords(kind), all.Errors[kind], all.Unjudged[kind])
 	}
-	if s.tables = append(s.tables, t); len(groups) > 1 {
+	s.tables = append(s.tables, t)
+	if len(groups) > 1 {
 		s.tables = append(s.tables, breakdown("By folder", groups))
 	}
 	if len(judge) > 0 {
@@ -119,7 +122,7 @@ func (rolloutMarker) summarise(results iter.Seq[result], s *Summary) {
 		s.tables = append(s.tables, breakdown("By the truth's label", labels))
 	}
 	for _, source := range slices.Sorted(maps.Keys(sources)) {
-		s.notes = append(s.notes, fmt.Sprintf("Errors found by %s: %d.", source, sources[source]))
+		s.note("Errors found by %s: %d.", source, sources[source])
 	}
-	s.notes = append(s.notes, "The judge looks for only some forms of each kind of error, so a video with none found may still have one.")
+	s.note("The judge looks for only some forms of each kind of error, so a video with none found may still have one.")
 }

@@ -1,21 +1,20 @@
 package eval
 
 import (
-	"fmt"
 	"slices"
 
 	"tci/core/ledger"
 	"tci/scenarios/rollout"
 )
 
-// agreement holds one of the judge's findings against the truth. What was not judged counts as not found.
+// agreement compares the judge with the truth on one kind of finding. A video that was not judged counts as one with no finding.
 type agreement struct {
 	N        int `json:"n"`
 	True     int `json:"true"`
 	Found    int `json:"found"`
 	Hits     int `json:"hits"`
 	Unjudged int `json:"unjudged"`
-	// Precision and Recall are nil where nothing was found, or was true.
+	// Precision is nil if nothing was found, and Recall if nothing was true.
 	Precision *share `json:"precision"`
 	Recall    *share `json:"recall"`
 }
@@ -32,11 +31,11 @@ func shareOf(part, whole int) *share {
 	return &share{ledger.Percent(part, whole), ledger.Wilson(part, whole)}
 }
 
-func (s *share) cells() []string {
+func (s *share) cells() []any {
 	if s == nil {
-		return []string{"-", "-"}
+		return []any{nil, nil}
 	}
-	return []string{figure(s.Percent), span(s.Interval)}
+	return []any{s.Percent, s.Interval}
 }
 
 // agreements are by kind of error, and for "reached" and "not_reached".
@@ -45,7 +44,8 @@ type agreements map[string]agreement
 func (all agreements) add(r *rollout.Ruling, truth rolloutTruth) {
 	add := func(name string, is, found, unjudged bool) {
 		a := all[name]
-		a.N, a.True, a.Found, a.Hits, a.Unjudged = a.N+1, a.True+count(is), a.Found+count(found), a.Hits+count(is && found), a.Unjudged+count(unjudged)
+		a.N, a.True, a.Found = a.N+1, a.True+count(is), a.Found+count(found)
+		a.Hits, a.Unjudged = a.Hits+count(is && found), a.Unjudged+count(unjudged)
 		a.Precision, a.Recall = shareOf(a.Hits, a.Found), shareOf(a.Hits, a.True)
 		all[name] = a
 	}
@@ -59,11 +59,11 @@ func (all agreements) add(r *rollout.Ruling, truth rolloutTruth) {
 }
 
 func (all agreements) table() table {
-	t := table{"The judge against the truth", [][]string{{"", "videos", "true", "found", "both", "not judged", "precision %", "precision interval", "recall %", "recall interval"}}}
+	t := newTable("The judge against the truth",
+		"videos", "true", "found", "both", "not judged", "precision %", "precision interval", "recall %", "recall interval")
 	add := func(name, words string) {
 		if a, has := all[name]; has {
-			counts := []string{words, fmt.Sprint(a.N), fmt.Sprint(a.True), fmt.Sprint(a.Found), fmt.Sprint(a.Hits), fmt.Sprint(a.Unjudged)}
-			t.Rows = append(t.Rows, slices.Concat(counts, a.Precision.cells(), a.Recall.cells()))
+			t.add(words, slices.Concat([]any{a.N, a.True, a.Found, a.Hits, a.Unjudged}, a.Precision.cells(), a.Recall.cells())...)
 		}
 	}
 	add("reached", "Expected state reached")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -26,7 +25,7 @@ type Run struct {
 	Data, Out string
 	// Answers, if set, is a file of the answers that the data withholds.
 	Answers string
-	// Settings need no Version, Prompts, Model, Profile, Reader, Labels or OwnPrompts.
+	// The run itself fills in the Settings' Version, Prompts, Model, Profile, Reader, Labels, OwnPrompts and Networks.
 	Settings  Settings
 	Selection Selection
 	Workers   int
@@ -35,7 +34,7 @@ type Run struct {
 	Labels planner.LabelReader
 	// Detector points, or checks a model's point, where Labels is nil.
 	Detector planner.LabelReader
-	// Reader, if set, gives the blind readings.
+	// Reader, if set, describes pictures in the Model's place. It is never told the question.
 	Reader *lmm.Model
 	// StandIn, if set, reads a generated video in place of a model. Settings.Reader should then name it.
 	StandIn func(video string) (*planner.Source, error)
@@ -48,15 +47,15 @@ type Run struct {
 // session is a run under way.
 type session struct {
 	Run
-	journal *journal
-	library *library
+	journal *ledger.Journal[result]
+	cache   *mediaCache
 	probe   func() error
-	// replies are those of questions that were cut off, by their calls.
+	// replies are the stored replies of questions that an earlier run left unfinished, by their Call.
 	replies map[string]result
 }
 
-// Do asks what has not been answered yet, and writes the reports. If it is
-// interrupted, it returns those of the answers so far beside its error.
+// Do asks the questions that have no answer yet, and writes the reports. If it is
+// interrupted, it returns the summary of the answers so far beside its error.
 func (r Run) Do(ctx context.Context) (*Summary, error) {
 	b, err := benchmarkNamed(r.Settings.Benchmark)
 	if err != nil {
@@ -77,7 +76,7 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = errors.Join(s.askAll(ctx, questions), s.journal.close())
+	err = errors.Join(s.askAll(ctx, questions), s.journal.Close())
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
@@ -86,13 +85,13 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 }
 
 func (r Run) begin(ctx context.Context) (s *session, err error) {
-	s = &session{Run: r, library: &library{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]result{}}
+	s = &session{Run: r, cache: &mediaCache{dir: r.Out, decoding: make(chan struct{}, decoders)}, replies: map[string]result{}}
 	s.Settings.Version, s.Settings.Labels = version, r.Labels != nil
 	if r.Model != nil {
-		s.Settings.Model, s.Settings.Profile, s.library.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
+		s.Settings.Model, s.Settings.Profile, s.cache.profile = r.Model.Name, r.Model.Profile.Family, r.Model.Profile
 	}
-	s.Settings.Prompts = promptRevision(r.Settings, s.library.profile)
-	s.Settings.WholeVideo = s.Settings.WholeVideo && s.library.profile.Video
+	s.Settings.Prompts = promptRevision(r.Settings, s.cache.profile)
+	s.Settings.WholeVideo = s.Settings.WholeVideo && s.cache.profile.Video
 	if len(r.Prompts) > 0 {
 		s.Settings.OwnPrompts = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", r.Prompts)))
 	}
@@ -108,14 +107,11 @@ func (r Run) begin(ctx context.Context) (s *session, err error) {
 		}
 		return r.Reader.Probe(ctx)
 	})
-	s.library.settings = s.Settings
+	s.cache.settings = s.Settings
 	if err := os.MkdirAll(r.Out, 0o755); err != nil {
 		return nil, err
 	}
-	if err := s.Settings.claim(r.Out); err != nil {
-		return nil, err
-	}
-	s.journal, err = openJournal(filepath.Join(r.Out, r.Selection.shard().Journal()))
+	s.journal, err = ledger.Resume[result](r.Out, s.Settings, r.Selection.shard())
 	return s, err
 }
 
@@ -156,7 +152,7 @@ func (s *session) askAll(ctx context.Context, questions iter.Seq[question]) erro
 	return group.Wait()
 }
 
-// survey finds what an earlier run has done.
+// survey returns the questions that an earlier run has answered, and counts the others.
 func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, left int, err error) {
 	earlier, err := openStore(s.Out)
 	if err != nil {
@@ -166,11 +162,12 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 	done = map[string]bool{}
 	for q := range questions {
 		r, ok := earlier.get(q.key())
-		if !ok || !r.answered() || (q.Problem == "" && r.Stamp != q.stamp) {
+		if !ok || !r.Done() || (q.Problem == "" && r.Stamp != q.stamp) {
 			left++
 			continue
 		}
-		if done[q.key()] = true; q.Problem == "" {
+		done[q.key()] = true
+		if q.Problem == "" {
 			if err := refresh(s.journal, r, q); err != nil {
 				return nil, 0, fmt.Errorf("%w; use another --out", err)
 			}
@@ -183,9 +180,9 @@ func (s *session) survey(questions iter.Seq[question]) (done map[string]bool, le
 	})
 }
 
-// refresh takes a question's truth anew. The question itself must be as it was.
-func refresh(j *journal, r result, q question) error {
-	if !r.asksAs(q.heading) {
+// refresh stores a result again if the data's truth or dimensions have changed. It refuses a question whose words or files have.
+func refresh(j *ledger.Journal[result], r result, q question) error {
+	if !r.sameQuestion(q.heading) {
 		return fmt.Errorf("the data's question %s is not the one that was answered", q.key())
 	}
 	if string(r.Truth) == string(q.Truth) && slices.Equal(r.Dimensions, q.Dimensions) {
@@ -193,9 +190,9 @@ func refresh(j *journal, r result, q question) error {
 	}
 	q.Query = r.Query // The result stays an answer to what was really asked.
 	r.heading = q.heading
-	return j.add(r)
+	return j.Add(r)
 }
 
-func (h heading) asksAs(other heading) bool {
+func (h heading) sameQuestion(other heading) bool {
 	return (h.Query == other.Query || h.Query == other.translation && h.Query != "") && slices.Equal(h.Files, other.Files)
 }

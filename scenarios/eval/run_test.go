@@ -14,18 +14,19 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tci/core/ledger"
 	"tci/internal/testkit"
 	"tci/planner/lmm"
 )
 
 func TestAfterACrashAtAnyByteNothingIsAskedTwice(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 2), Default, `{"answer": "A"}`)
+	s := scripted(t, Switch, fullSwitch(t, 2), Default, `{"answer": "A"}`)
 	s.Selection.Only = []string{"vqa_state", "ui_grounding"}
 	want, all := s.do(), len(s.requests)
 	whole := s.file("results.jsonl")
 	for length := 0; length < len(whole); length += 97 {
-		must(writeBytes(filepath.Join(s.Out, "results.jsonl"), []byte(whole[:length])))
+		must(ledger.WriteBytes(filepath.Join(s.Out, "results.jsonl"), []byte(whole[:length])))
 		kept := strings.Count(whole[:strings.LastIndex(whole[:length], "\n")+1], `"call"`)
 		if got := s.do(); !reflect.DeepEqual(got, want) || len(s.requests) != all-kept {
 			t.Fatalf("with %d replies kept, it asked %d of %d and got %+v", kept, len(s.requests), all, got)
@@ -35,15 +36,18 @@ func TestAfterACrashAtAnyByteNothingIsAskedTwice(t *testing.T) {
 
 func TestAQuestionThatIsResumedKeepsItsTokensAndItsRepair(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 1), Default, "")
+	s := scripted(t, Switch, fullSwitch(t, 1), Default, "")
 	s.Selection.Limit = 1
 	s.reply = func(request lmm.Request) (string, error) {
 		request.Receipt.Tokens, request.Receipt.CutOff = lmm.Tokens{Input: 100, Output: 1}, !strings.Contains(request.Prompt, "cut off")
-		return map[bool]string{true: `{"`, false: `{"text": "a wall", "answer": "A"}`}[request.Receipt.CutOff], nil
+		if request.Receipt.CutOff {
+			return `{"`, nil
+		}
+		return `{"text": "a wall", "answer": "A"}`, nil
 	}
 	s.do()
 	calls, lines := len(s.requests), strings.SplitAfter(s.file("results.jsonl"), "\n")
-	must(writeBytes(filepath.Join(s.Out, "results.jsonl"), []byte(strings.Join(lines[:calls], ""))))
+	must(ledger.WriteBytes(filepath.Join(s.Out, "results.jsonl"), []byte(strings.Join(lines[:calls], ""))))
 	if got := s.do(); calls < 2 || len(s.requests) > 0 || got.Tokens != (lmm.Tokens{Input: 100 * calls, Output: calls}) {
 		t.Errorf("after %d calls, it asked %d more and counts %+v", calls, len(s.requests), got.Tokens)
 	}
@@ -51,7 +55,7 @@ func TestAQuestionThatIsResumedKeepsItsTokensAndItsRepair(t *testing.T) {
 
 func TestAnInterruptedRunReportsWhatItHas(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 1), Plain, "")
+	s := scripted(t, Switch, fullSwitch(t, 1), Plain, "")
 	ctx, cancel := context.WithCancel(t.Context())
 	s.reply = func(lmm.Request) (string, error) {
 		if len(s.requests) > 3 {
@@ -66,20 +70,20 @@ func TestAnInterruptedRunReportsWhatItHas(t *testing.T) {
 
 func TestWhatWouldChangeResultsIsRefusedOnResuming(t *testing.T) {
 	t.Parallel()
-	for want, change := range map[string]func(*sitter){
-		`strategy was "plain" and is "default"`: func(s *sitter) { s.Settings.Strategy = Default },
-		"model was":                             func(s *sitter) { s.Model.Name = "script:other" },
-		"frames was 4 and is 5":                 func(s *sitter) { s.Settings.Frames = 5 },
-		"is not the one that was answered": func(s *sitter) {
-			must(writeBytes(s.Data+"/action/img2txt/vqa.json", []byte(`[{"id": 0, "query": "other", "img_path": "../../right_one.jpg"}]`)))
+	for want, change := range map[string]func(*scriptedRun){
+		`strategy was "plain" and is "default"`: func(s *scriptedRun) { s.Settings.Strategy = Default },
+		"model was":                             func(s *scriptedRun) { s.Model.Name = "script:other" },
+		"frames was 4 and is 5":                 func(s *scriptedRun) { s.Settings.Frames = 5 },
+		"is not the one that was answered": func(s *scriptedRun) {
+			must(ledger.WriteBytes(s.Data+"/action/img2txt/vqa.json", []byte(`[{"id": 0, "query": "other", "img_path": "../../right_one.jpg"}]`)))
 		},
-		"another tci is writing": func(s *sitter) {
-			j := testkit.Must(openJournal(s.Out + "/results.jsonl"))
-			t.Cleanup(func() { must(j.close()) })
+		"another tci is writing": func(s *scriptedRun) {
+			j := testkit.Must(ledger.Open[result](s.Out + "/results.jsonl"))
+			t.Cleanup(func() { must(j.Close()) })
 		},
-		"update tci": func(s *sitter) { must(writeBytes(s.Out+"/settings.json", []byte(`{"version": 2}`))) },
+		"update tci": func(s *scriptedRun) { must(ledger.WriteBytes(s.Out+"/settings.json", []byte(`{"version": 2}`))) },
 	} {
-		s := sit(t, Switch, fullSwitch(t, 1), Plain, "A")
+		s := scripted(t, Switch, fullSwitch(t, 1), Plain, "A")
 		s.Selection.Limit = 1
 		s.do()
 		before := s.file("results.jsonl")
@@ -93,12 +97,12 @@ func TestWhatWouldChangeResultsIsRefusedOnResuming(t *testing.T) {
 func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
 	t.Parallel()
 	data := fullSwitch(t, 3)
-	whole := sit(t, Switch, data, Plain, "A")
+	whole := scripted(t, Switch, data, Plain, "A")
 	whole.Selection.Limit = 40
 	want, asked := whole.do(), 0
 	var dirs []string
 	for shard := range 3 {
-		s := sit(t, Switch, data, Plain, "A")
+		s := scripted(t, Switch, data, Plain, "A")
 		s.Selection = Selection{Limit: 40, Shard: shard + 1, Shards: 3}
 		s.do()
 		dirs, asked = append(dirs, s.Out), asked+len(s.requests)
@@ -110,7 +114,7 @@ func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
 	if pictures := testkit.Must(filepath.Glob(out + "/media/*/*.jpg")); len(pictures) == 0 {
 		t.Error("the pictures were left behind")
 	}
-	other := sit(t, Switch, data, Default, "A")
+	other := scripted(t, Switch, data, Default, "A")
 	other.Selection.Limit = 1
 	other.do()
 	if _, err := Merge(out, []string{other.Out}); err == nil {
@@ -118,8 +122,9 @@ func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
 	}
 
 	list := data + "/vqa_state/img2txt/vqa.json"
-	must(writeBytes(list, bytes.ReplaceAll(testkit.Must(os.ReadFile(list)), []byte(`"GT":"B"`), []byte(`"GT":"A"`))))
-	if stored, anew := figuresOf(Rescore(out, "")), figuresOf(Rescore(out, data)); !reflect.DeepEqual(stored, want) || anew.Forms["vqa_state/img2txt"].Accuracy != 100 {
+	must(ledger.WriteBytes(list, bytes.ReplaceAll(testkit.Must(os.ReadFile(list)), []byte(`"GT":"B"`), []byte(`"GT":"A"`))))
+	stored, anew := figuresOf(Rescore(out, "")), figuresOf(Rescore(out, data))
+	if !reflect.DeepEqual(stored, want) || anew.Forms["vqa_state/img2txt"].Accuracy != 100 {
 		t.Errorf("got %+v and %+v", stored, anew)
 	}
 }
@@ -127,7 +132,7 @@ func TestShardsMergeToTheWholeAndRescoreNeedsNoModel(t *testing.T) {
 func TestCompareIsPaired(t *testing.T) {
 	t.Parallel()
 	data := fullSwitch(t, 5)
-	a, b := sit(t, Switch, data, Plain, "B"), sit(t, Switch, data, Plain, "A")
+	a, b := scripted(t, Switch, data, Plain, "B"), scripted(t, Switch, data, Plain, "A")
 	a.Selection.Only, b.Selection.Only = []string{"img2txt"}, []string{"img2txt", "img2img"}
 	a.do()
 	b.do()
@@ -160,12 +165,15 @@ func TestPointingIsScoredWithASheetOfTheMisses(t *testing.T) {
 	for _, target := range []string{"hit", "wrong", "absent", "nonsense"} {
 		list += fmt.Sprintf(`{"image": "photos\\a.jpg", "target": %q, "box": ["10", 10, 50.0, 30]}`+"\r\n\r\n", target)
 	}
-	s := sit(t, Grounding, tree(t, map[string]string{"g.jsonl": "\ufeff" + list + `{"image": "photos/a.jpg", "target": "x", "box": [50, 50, 20, 20]}`, "photos/a.jpg": ""})+"/g.jsonl", Plain, "")
+	list += `{"image": "photos/a.jpg", "target": "x", "box": [50, 50, 20, 20]}`
+	s := scripted(t, Grounding, tree(t, map[string]string{"g.jsonl": "\ufeff" + list, "photos/a.jpg": ""})+"/g.jsonl", Plain, "")
+	replies := []string{`{"found": true, "box": [20, 10, 40, 30]}`, `{"found": true, "box": [100, 10, 140, 30]}`, `{"found": false}`, "?"}
 	s.reply = func(lmm.Request) (string, error) {
-		return []string{`{"found": true, "box": [20, 10, 40, 30]}`, `{"found": true, "box": [100, 10, 140, 30]}`, `{"found": false}`, "?"}[len(s.requests)-1], nil
+		return replies[len(s.requests)-1], nil
 	}
 	got := s.do()
-	if got.N != 4 || got.Hits != 1 || got.Wrong != 1 || got.Distance != 45 || got.Valid != 75 || !strings.Contains(got.skipped("all/5"), "g.jsonl:9: its box") {
+	if got.N != 4 || got.Hits != 1 || got.Wrong != 1 || got.Distance != 45 || got.Valid != 75 ||
+		!strings.Contains(got.skipped("all/5"), "g.jsonl:9: its box") {
 		t.Errorf("got %+v", got)
 	}
 	if !strings.Contains(s.file("report.html"), `src="misses.jpg"`) || len(s.file("misses.jpg")) < 1000 {
@@ -175,7 +183,8 @@ func TestPointingIsScoredWithASheetOfTheMisses(t *testing.T) {
 
 func FuzzLists(f *testing.F) {
 	f.Add(`{"data": [{"id": 1, "query": "q", "GT": "A", "img_path": "a"}]}`)
-	f.Add(`[{"episode_id": 1, "step_id": 0, "instruction_en": "q", "image_path": "a", "result_action_type": 0, "result_touch_xy": "[1,2]", "image_width": 9, "image_height": 9}]`)
+	f.Add(`[{"episode_id": 1, "step_id": 0, "instruction_en": "q", "image_path": "a", "result_action_type": 0,
+		"result_touch_xy": "[1,2]", "image_width": 9, "image_height": 9}]`)
 	f.Add(`{"image": "a", "target": "b", "box": [1, 2, 3, 4]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		root := tree(t, map[string]string{"a/img2txt/vqa.json": text + " ", "a/dataset_a.json": text + " "})

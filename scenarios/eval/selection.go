@@ -15,24 +15,24 @@ import (
 type Selection struct {
 	// Only holds folders, tasks, forms, apps or dimensions. Empty means all.
 	Only []string
-	// Limit, if set, is spread evenly over the groups. Of OmniGUI it counts episodes.
+	// Limit, if set, is spread evenly over the groups. For OmniGUI it counts episodes.
 	Limit int
-	// Of Shards, if set, the run takes those whose number is Shard, counting from 1.
+	// If Shards is set, the run takes only the part with the number Shard, from 1.
 	Shard, Shards int
 }
 
 func (s Selection) shard() ledger.Shard { return ledger.Shard{Number: s.Shard, Of: s.Shards} }
 
 func (s Selection) wants(q question) bool {
-	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, q.goesBy)
+	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, q.hasName)
 }
 
-func (h heading) goesBy(name string) bool {
+func (h heading) hasName(name string) bool {
 	names := slices.Concat([]string{h.Group}, strings.Split(h.Group, "/"), h.Dimensions)
 	return slices.ContainsFunc(names, func(own string) bool { return strings.EqualFold(own, strings.Trim(name, " /")) })
 }
 
-// units yields a group's wanted questions, with the number of the question or episode that each is or belongs to.
+// units yields a group's wanted questions, each with its unit's number. A unit is an episode, or else a single question.
 func (s Selection) units(questions []question) iter.Seq2[int, question] {
 	return func(yield func(int, question) bool) {
 		numbers := map[string]int{}
@@ -51,13 +51,14 @@ func (s Selection) units(questions []question) iter.Seq2[int, question] {
 	}
 }
 
-// plan returns the questions in order. A higher limit only adds to them.
+// plan returns the selected questions in order. A higher limit only adds questions, so a run can be extended.
 func (s Selection) plan(data dataset) (iter.Seq[question], error) {
 	groups, unmatched := data.groups(), slices.Clone(s.Only)
 	sizes := make([]int, len(groups))
 	for i, group := range groups {
 		for unit, q := range s.units(data.questions(group)) {
-			if unmatched = slices.DeleteFunc(unmatched, q.goesBy); q.ID != "" {
+			unmatched = slices.DeleteFunc(unmatched, q.hasName)
+			if q.ID != "" {
 				sizes[i] = max(sizes[i], unit+1)
 			}
 		}
@@ -70,8 +71,9 @@ func (s Selection) plan(data dataset) (iter.Seq[question], error) {
 		before := 0
 		for i, group := range groups {
 			for unit, q := range s.units(data.questions(group)) {
-				ours := s.shard().Has(before + unit)
-				if (q.ID == "" || unit < quotas[i] && ours) && !yield(q) {
+				selected := unit < quotas[i] && s.shard().Has(before+unit)
+				// Every shard reports a group that cannot be read.
+				if (selected || q.ID == "") && !yield(q) {
 					return
 				}
 			}
@@ -80,7 +82,7 @@ func (s Selection) plan(data dataset) (iter.Seq[question], error) {
 	}, nil
 }
 
-// shareOut deals the limit round the groups until it, or they, run out.
+// shareOut gives each group a quota, one question at a time in turn, until the limit or the questions run out.
 func shareOut(sizes []int, limit int) []int {
 	if limit == 0 {
 		return sizes
@@ -97,7 +99,7 @@ func shareOut(sizes []int, limit int) []int {
 	return quotas
 }
 
-// naturally puts 9 before 10.
+// naturally compares names so that 9 sorts before 10.
 func naturally(a, b string) int {
 	for a != "" && b != "" {
 		digits := func(s string) int { return len(s) - len(strings.TrimLeftFunc(s, unicode.IsDigit)) }

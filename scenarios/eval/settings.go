@@ -1,10 +1,9 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
-	"tci/core/ledger"
+	"tci/core"
 	"tci/planner/lmm"
 )
 
@@ -25,7 +24,8 @@ func promptRevision(s Settings, profile lmm.Profile) int {
 	return 1
 }
 
-// Settings are what results depend on. A folder holds the results of one.
+// Settings are what results depend on. All the results in a folder have the same settings.
+// The media cache's keys are digests of these fields, in this order.
 type Settings struct {
 	Version   int    `json:"version"`
 	Prompts   int    `json:"prompts"`
@@ -33,7 +33,7 @@ type Settings struct {
 	Strategy  string `json:"strategy"`
 	Model     string `json:"model"`
 	Profile   string `json:"profile"`
-	// Reader gives the blind readings, if the model does not.
+	// Reader names the model that describes pictures without seeing the question, if that is not Model.
 	Reader string `json:"reader"`
 	// Frames is the most of one video, and Pictures the most in one request.
 	Frames   int `json:"frames"`
@@ -47,7 +47,7 @@ type Settings struct {
 	WholeVideo bool `json:"whole_video"`
 	// OwnPrompts is a digest of the prompts that replace built-in ones.
 	OwnPrompts string `json:"own_prompts"`
-	// Networks is a digest of the on-board networks, where they are what is scored.
+	// Networks is a digest of the on-board networks. It is set for the reading benchmark, which scores them.
 	Networks string `json:"networks,omitempty"`
 }
 
@@ -66,7 +66,7 @@ func (s Settings) name() string {
 		return strings.Join(append([]string{"the networks " + s.Networks}, parts[1:]...), " with ")
 	}
 	if s.Benchmark == Rollout {
-		return "judged by " + strings.Join(slices.DeleteFunc(append([]string{"pixels"}, parts...), func(part string) bool { return part == "" }), ", ")
+		return "judged by " + strings.Join(append([]string{"pixels"}, core.Filter(parts, func(part string) bool { return part != "" })...), ", ")
 	}
 	name := strings.TrimPrefix(strings.Join(parts, " with "), " with ") + ", strategy " + s.Strategy
 	if s.WholeVideo {
@@ -83,5 +83,3 @@ func (s Settings) name() string {
 
 // Versions implements ledger.Line.
 func (s Settings) Versions() (own, known int) { return s.Version, version }
-
-func (s Settings) claim(dir string) error { return ledger.Claim(dir, s, hasResults) }

@@ -11,8 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"tci/planner"
 )
 
 // switchData is ROOT/TASK/FORM/vqa.json.
@@ -23,7 +21,7 @@ type switchData struct {
 	others []string
 }
 
-// otherGroup is where those are listed.
+// otherGroup is the group under which the files that are not scored are reported.
 const otherGroup = "(passed over)"
 
 var formName = regexp.MustCompile(`(?i)^(img|video)2(txt|img|video)$`)
@@ -63,7 +61,7 @@ func (d switchData) groups() []string {
 	return append(groups, otherGroup)
 }
 
-// switchRow has both public loaders' keys, and none that gives the answer away but GT.
+// switchRow has the keys of both public loaders. It leaves out every key that gives the answer away, but for GT.
 type switchRow struct {
 	ID       scalar `json:"id"`
 	GT       scalar `json:"GT"`
@@ -82,7 +80,7 @@ type switchRow struct {
 	Videos2 []string `json:"option_video_paths"`
 }
 
-// switchRows takes {"data": [...]}, {"data": {ID: ...}} or the bare list. An id is "" where the row must give it.
+// switchRows reads {"data": [...]}, {"data": {ID: ...}} or a bare list. For a list, the ids are "", and each row must have its own.
 func switchRows(path string) (ids []string, rows []json.RawMessage, err error) {
 	var list json.RawMessage
 	if err := readJSON(path, &list); err != nil {
@@ -111,7 +109,7 @@ var safeID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_. -]{0,63}$`)
 
 func (d switchData) questions(group string) (questions []question) {
 	if group == otherGroup {
-		return []question{{heading: heading{Group: group}, Problem: "only vqa.json is scored, and not " + strings.Join(d.others, ", ")}}
+		return unreadableGroup(group, "only vqa.json is scored, and not "+strings.Join(d.others, ", "))
 	}
 	path := d.lists[group]
 	ids, rows, err := switchRows(path)
@@ -119,7 +117,7 @@ func (d switchData) questions(group string) (questions []question) {
 		err = fmt.Errorf("%s has no multiple-choice rows", path)
 	}
 	if err != nil {
-		return []question{{heading: heading{Group: group}, Problem: err.Error()}}
+		return unreadableGroup(group, err.Error())
 	}
 	seen := map[string]bool{}
 	for i, raw := range rows {
@@ -129,7 +127,8 @@ func (d switchData) questions(group string) (questions []question) {
 		if !safeID.MatchString(q.ID) || seen[q.ID] {
 			err, q.ID = cmp.Or(err, fmt.Errorf("its id %q is missing, used twice or unfit for a file's name", q.ID)), fmt.Sprint("#", i+1)
 		}
-		if seen[q.ID] = true; err == nil {
+		seen[q.ID] = true
+		if err == nil {
 			err = row.fill(&q, folder{d.root, filepath.Dir(path)})
 		}
 		if err != nil {
@@ -140,8 +139,8 @@ func (d switchData) questions(group string) (questions []question) {
 	return questions
 }
 
-// exhibit is a medium of a question, by the label that the model sees.
-type exhibit struct {
+// attachment is a picture or video of a question. The model sees its label, and never its file's name.
+type attachment struct {
 	label, name string
 	kind        medium
 }
@@ -151,30 +150,30 @@ func (row switchRow) fill(q *question, from folder) error {
 		return errors.New("it has no query")
 	}
 	if row.GT != "" {
-		letter, err := planner.ParseLetter(string(row.GT))
+		letter, err := parseLetter(string(row.GT))
 		if err != nil {
 			return fmt.Errorf("its GT is %q, and not one of A to D", row.GT)
 		}
 		q.Truth = json.RawMessage(`"` + letter + `"`)
 	}
-	exhibits, err := row.exhibits(q.Group)
-	for _, e := range exhibits {
-		q.Files = append(q.Files, strings.ReplaceAll(e.name, `\`, "/"))
+	attachments, err := row.attachments(q.Group)
+	for _, e := range attachments {
+		q.Files = append(q.Files, forwardSlashes(e.name))
 	}
 	query := q.Query
 	q.ask = func(ctx context.Context, w *worker, r *answer) error {
-		return askQuiz(ctx, w, r, query, from, exhibits)
+		return askSwitch(ctx, w, r, query, from, attachments)
 	}
 	return err
 }
 
-// exhibits go by the folder's form, so that a row with spare keys shows no more than the paper did.
-// In a folder of another name, they go by the row.
-func (row switchRow) exhibits(group string) ([]exhibit, error) {
+// attachments returns the media that the folder's form (such as img2video) calls for, so that a row with
+// spare keys shows no more than the paper did. In a folder of another name, it returns what the row has.
+func (row switchRow) attachments(group string) ([]attachment, error) {
 	asked, offered, _ := strings.Cut(filepath.Base(group), "2")
-	first := exhibit{"Question image", cmp.Or(row.Image1, row.Image2, row.Image3), photo}
+	first := attachment{"Question image", cmp.Or(row.Image1, row.Image2, row.Image3), photo}
 	if clip := cmp.Or(row.Video1, row.Video2, row.Video3); asked == "video" || (asked != "img" && clip != "") {
-		first = exhibit{"Question video", clip, video}
+		first = attachment{"Question video", clip, video}
 	}
 	if first.name == "" {
 		return nil, errors.New("it lacks its query_img_path or query_video_path")
@@ -184,35 +183,35 @@ func (row switchRow) exhibits(group string) ([]exhibit, error) {
 	if offered == "video" || !known && len(clips) > 0 {
 		options, kind = clips, video
 	} else if offered == "txt" || !known && len(options) == 0 {
-		return []exhibit{first}, nil
+		return []attachment{first}, nil
 	}
 	if len(options) != 4 {
 		return nil, fmt.Errorf("it has %d option files, and not 4", len(options))
 	}
-	exhibits := []exhibit{first}
+	attachments := []attachment{first}
 	for i, name := range options {
-		exhibits = append(exhibits, exhibit{fmt.Sprintf("Option %c", 'A'+i), name, kind})
+		attachments = append(attachments, attachment{fmt.Sprintf("Option %c", 'A'+i), name, kind})
 	}
-	return exhibits, nil
+	return attachments, nil
 }
 
-// askQuiz shares the room that the photos leave equally among the videos.
-func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folder, exhibits []exhibit) error {
+// askSwitch puts one question. The videos share equally the room in the request that the photos leave.
+func askSwitch(ctx context.Context, w *worker, r *answer, query string, from folder, attachments []attachment) error {
 	videos := 0
-	for _, e := range exhibits {
+	for _, e := range attachments {
 		videos += count(e.kind == video)
 	}
 	var latest shown
-	clips := w.wholeClips(from, exhibits)
-	for i, e := range exhibits {
-		p, err := w.library.get(ctx, from, e.name, e.kind)
+	clips := w.wholeClips(from, attachments)
+	for i, e := range attachments {
+		p, err := w.cache.get(ctx, from, e.name, e.kind)
 		if err != nil {
 			return err
 		}
 		if clip, whole := clips[i]; whole {
-			r.Shown = append(r.Shown, standFor(clip, p, e.label, w.Settings))
+			r.Shown = append(r.Shown, placeholderFor(clip, p, e.label, w.Settings))
 		} else if e.kind == video {
-			r.Shown = append(r.Shown, w.library.frames(p, e.label, (w.Settings.Pictures-len(exhibits)+videos)/videos)...)
+			r.Shown = append(r.Shown, w.cache.frames(p, e.label, (w.Settings.Pictures-len(attachments)+videos)/videos)...)
 		} else {
 			r.Shown = append(r.Shown, shown{e.label, p.Pictures[0].File})
 		}
@@ -220,9 +219,9 @@ func askQuiz(ctx context.Context, w *worker, r *answer, query string, from folde
 			latest = r.Shown[len(r.Shown)-1]
 		}
 	}
-	sitting, err := w.sitting(ctx, r, len(r.Shown), latest)
+	p, err := w.newPrompt(ctx, r, len(r.Shown), latest)
 	if err == nil {
-		r.Reply, err = planner.MultipleChoice{Prompt: sitting, Query: query}.Ask(ctx, withClips(w.model, clips))
+		r.Reply, err = p.askMultipleChoice(ctx, withClips(w.model, clips), query)
 	}
 	return err
 }

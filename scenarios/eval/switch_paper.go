@@ -55,9 +55,10 @@ var paperTables = []paperTable{{
 
 // The paper's short names of the tasks and forms.
 var shortNames = map[string]string{
-	"vqa_state": "1a", "vqa_task": "1b", "ui_grounding": "2", "action": "3", "final_state": "4", "verification_action": "5a", "verification_state": "5b",
+	"vqa_state": "1a", "vqa_task": "1b", "ui_grounding": "2", "action": "3", "final_state": "4",
+	"verification_action": "5a", "verification_state": "5b",
 	"img2txt": "IT", "img2img": "II", "img2video": "IV", "video2txt": "VT", "video2img": "VI", "video2video": "VV",
 }
 
-const shortNamesKey = "Tasks: 1a state recognition, 1b goal reasoning, 2 UI comprehension, 3 action, 4 final state, 5a verification plan, 5b expected state. " +
-	"Forms give the question's medium and then the options': I image, V video, T text."
+const shortNamesKey = "Tasks: 1a state recognition, 1b goal reasoning, 2 UI comprehension, 3 action, 4 final state, " +
+	"5a verification plan, 5b expected state. Forms give the question's medium and then the options': I image, V video, T text."

@@ -1,22 +1,20 @@
 package eval
 
 import (
-	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
+	"tci/core"
 	"tci/core/ledger"
-	"tci/planner"
 )
 
-type switchMarker struct{}
-
-func (switchMarker) mark(r result) mark {
-	letter, _ := planner.ParseLetter(r.Reply)
+func gradeSwitch(r result) grade {
+	letter, _ := parseLetter(r.Reply)
 	truth := strings.Trim(string(r.Truth), `"`)
-	return mark{answer: letter, truth: truth, correct: letter != "" && letter == truth}
+	return grade{answer: letter, truth: truth, correct: letter != "" && letter == truth}
 }
 
 // form is one folder's score. A failed request is among the invalid.
@@ -28,10 +26,10 @@ type form struct {
 	Interval [2]float64 `json:"interval"`
 }
 
-func (m switchMarker) summarise(results iter.Seq[result], s *Summary) {
+func summariseSwitch(results iter.Seq[result], s *Summary) {
 	forms := map[string]form{}
 	for r := range results {
-		f, judged := forms[r.Group], m.mark(r)
+		f, judged := forms[r.Group], gradeSwitch(r)
 		f.N, f.Correct, f.Invalid = f.N+1, f.Correct+count(judged.correct), f.Invalid+count(judged.answer == "")
 		f.Accuracy, f.Interval = ledger.Percent(f.Correct, f.N), ledger.Wilson(f.Correct, f.N)
 		forms[r.Group] = f
@@ -39,7 +37,8 @@ func (m switchMarker) summarise(results iter.Seq[result], s *Summary) {
 	missing, others, paper := []string{}, maps.Clone(forms), map[string]any{}
 	for _, p := range paperTables {
 		for _, folder := range p.folders {
-			if delete(others, folder); forms[folder].N == 0 {
+			delete(others, folder)
+			if forms[folder].N == 0 {
 				missing = append(missing, folder)
 			}
 		}
@@ -56,18 +55,19 @@ func (m switchMarker) summarise(results iter.Seq[result], s *Summary) {
 		"The paper's rows are SWITCH-Basic's zero-shot results on the open split, from arXiv 2511.17649 v1 and v2. Chance is 25.",
 		"From v4 on, the paper describes a larger benchmark, whose figures do not compare with these.")
 	if len(missing) > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("%d of the 19 folders have no scored question, so an average may not compare with the paper's: %s.", len(missing), strings.Join(missing, ", ")))
+		s.note("%d of the 19 folders have no scored question, so an average may not compare with the paper's: %s.",
+			len(missing), strings.Join(missing, ", "))
 	}
 	for _, folder := range slices.Sorted(maps.Keys(others)) {
-		s.notes = append(s.notes, fmt.Sprintf("%s is not in the paper, or in an average: %s of %d.", folder, figure(others[folder].Accuracy), others[folder].N))
+		s.note("%s is not in the paper, or in an average: %.2f of %d.", folder, others[folder].Accuracy, others[folder].N)
 	}
 }
 
 func (p paperTable) tabulate(forms map[string]form, s *Summary) {
 	t := table{Title: p.title, Rows: [][]string{{""}, {"This run"}, {"  95% interval"}, {"  questions"}, {"  valid replies"}}}
-	column := func(cells ...string) {
+	column := func(values ...any) {
 		for i := range t.Rows {
-			t.Rows[i] = append(t.Rows[i], append(cells, "-", "-", "-", "-")[i])
+			t.Rows[i] = append(t.Rows[i], cell(values[i]))
 		}
 	}
 	var shares [][2]int
@@ -76,29 +76,39 @@ func (p paperTable) tabulate(forms map[string]form, s *Summary) {
 		task, kind, _ := strings.Cut(folder, "/")
 		name, f := shortNames[task]+" "+shortNames[kind], forms[folder]
 		if f.N == 0 {
-			column(name)
+			column(name, nil, nil, nil, nil)
 			continue
 		}
-		column(name, figure(f.Accuracy), span(f.Interval), fmt.Sprint(f.N), figure(ledger.Percent(f.N-f.Invalid, f.N)))
+		column(name, f.Accuracy, f.Interval, f.N, ledger.Percent(f.N-f.Invalid, f.N))
 		shares, all.N, all.Invalid = append(shares, [2]int{f.Correct, f.N}), all.N+f.N, all.Invalid+f.Invalid
 		b := bar{Name: folder, Value: f.Accuracy, Interval: f.Interval}
 		for _, row := range p.rows {
-			b.Others = append(b.Others, other{row.model, row.figures[i]})
+			b.Others = append(b.Others, bar{Name: row.model, Value: row.figures[i]})
 		}
 		s.bars = append(s.bars, b)
 	}
-	if s.figures[p.key], s.figures[p.key+"_interval"] = nil, nil; len(shares) == 0 {
+	if len(shares) == 0 {
+		s.figures[p.key], s.figures[p.key+"_interval"] = nil, nil
 		return
 	}
 	mean, interval := meanOfShares(shares)
 	s.figures[p.key], s.figures[p.key+"_interval"] = mean, interval
-	column("Task Avg", figure(mean), span(interval), fmt.Sprint(all.N), figure(ledger.Percent(all.N-all.Invalid, all.N)))
+	column("Task Avg", mean, interval, all.N, ledger.Percent(all.N-all.Invalid, all.N))
 	for _, row := range p.rows {
-		cells := []string{row.model}
-		for _, value := range append(slices.Clone(row.figures), row.average()) {
-			cells = append(cells, figure(value))
-		}
-		t.Rows = append(t.Rows, cells)
+		t.add(row.model, append(core.Map(row.figures, func(value float64) any { return value }), row.average())...)
 	}
 	s.tables = append(s.tables, t)
+}
+
+// meanOfShares is the unweighted mean of independent shares, each a part and a
+// whole, with Price and Bonett's interval.
+func meanOfShares(shares [][2]int) (mean float64, interval [2]float64) {
+	var middle, variance float64
+	m := float64(len(shares))
+	for _, share := range shares {
+		n := float64(share[1]) + 4/m
+		p := (float64(share[0]) + 2/m) / n
+		mean, middle, variance = mean+float64(share[0])/float64(share[1])/m, middle+p/m, variance+p*(1-p)/n/m/m
+	}
+	return ledger.Rounded(100 * mean), ledger.Bounded(middle, ledger.Z*math.Sqrt(variance), 0)
 }

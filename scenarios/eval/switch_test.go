@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"tci/core"
+	"tci/core/ledger"
 	"tci/internal/testkit"
 	"tci/planner/lmm"
 )
@@ -30,7 +31,8 @@ func TestThePapersTaskAveragesFollowFromItsFolders(t *testing.T) {
 			forms[folder] = form{N: 10000 * (i + 1), Correct: int(math.Round(table.rows[c.row].figures[i]*100)) * (i + 1)}
 		}
 		summary := &Summary{figures: map[string]any{}}
-		if table.tabulate(forms, summary); summary.figures[c.key] != c.want || table.rows[c.row].average() != c.want || table.rows[c.row].model != c.model {
+		table.tabulate(forms, summary)
+		if summary.figures[c.key] != c.want || table.rows[c.row].average() != c.want || table.rows[c.row].model != c.model {
 			t.Errorf("%s: got %v and %v", c.model, summary.figures[c.key], table.rows[c.row].average())
 		}
 	}
@@ -38,10 +40,11 @@ func TestThePapersTaskAveragesFollowFromItsFolders(t *testing.T) {
 
 func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 4), Plain, `{"answer": "B"}`)
+	s := scripted(t, Switch, fullSwitch(t, 4), Plain, `{"answer": "B"}`)
 	s.Workers = 3
 	got := s.do()
-	if len(got.Forms) != 19 || *got.ImageAvg != 25 || *got.VideoAvg != 25 || got.Valid != 100 || len(got.Missing) != 0 || len(s.requests) != 76 {
+	if len(got.Forms) != 19 || *got.ImageAvg != 25 || *got.VideoAvg != 25 || got.Valid != 100 ||
+		len(got.Missing) != 0 || len(s.requests) != 76 {
 		t.Errorf("%d requests, and %+v", len(s.requests), got)
 	}
 	if f := got.Forms["action/video2video"]; f != (form{4, 1, 0, 25, [2]float64{4.56, 69.94}}) {
@@ -57,7 +60,7 @@ func TestPlainAsksOnceAndScoresAllNineteenFolders(t *testing.T) {
 
 func TestAClipThatQuestionsShareIsDecodedOnce(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 2), Plain, "")
+	s := scripted(t, Switch, fullSwitch(t, 2), Plain, "")
 	s.Selection.Only = []string{"video2txt", "video2video"}
 	clip := filepath.Join(s.Data, "right_one.mp4")
 	info := testkit.Must(os.Stat(clip))
@@ -75,18 +78,19 @@ func TestNoAnswerOrFileNameReachesAPrompt(t *testing.T) {
 	t.Parallel()
 	for _, strategy := range []string{Plain, Default} {
 		data := fullSwitch(t, 1)
-		s := sit(t, Switch, data, strategy, `{"answer": "A"}`)
+		s := scripted(t, Switch, data, strategy, `{"answer": "A"}`)
 		s.do()
 		for _, path := range testkit.Must(filepath.Glob(data + "/*/*/vqa.json")) {
-			must(writeBytes(path, bytes.ReplaceAll(testkit.Must(os.ReadFile(path)), []byte(`"GT":"A"`), []byte(`"GT":"C"`))))
+			must(ledger.WriteBytes(path, bytes.ReplaceAll(testkit.Must(os.ReadFile(path)), []byte(`"GT":"A"`), []byte(`"GT":"C"`))))
 		}
-		other := sit(t, Switch, data, strategy, `{"answer": "A"}`)
+		other := scripted(t, Switch, data, strategy, `{"answer": "A"}`)
 		if *other.do().ImageAvg != 0 || !reflect.DeepEqual(s.requests, other.requests) {
 			t.Errorf("%s: the requests depend on the answers", strategy)
 		}
 		for _, request := range s.requests {
 			sent := fmt.Sprintf("%s%s%s", request.Prompt, request.Schema, request.Pictures)
-			if strings.Contains(sent, "right_one") || strings.Contains(sent, "GIVEAWAY") || (request.Kind == "describe" && strings.Contains(sent, "Question")) {
+			readerSeesQuestion := request.Kind == "describe" && strings.Contains(sent, "Question")
+			if strings.Contains(sent, "right_one") || strings.Contains(sent, "GIVEAWAY") || readerSeesQuestion {
 				t.Errorf("%s gives it away: %s", strategy, request.Prompt)
 			}
 		}
@@ -95,24 +99,25 @@ func TestNoAnswerOrFileNameReachesAPrompt(t *testing.T) {
 
 func TestFiveVideosFitAndEachFrameIsLabelledInOrder(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, fullSwitch(t, 1), Default, `{"answer": "A"}`)
+	s := scripted(t, Switch, fullSwitch(t, 1), Default, `{"answer": "A"}`)
 	s.Selection.Only = []string{"action/video2video"}
 	s.do()
-	quiz := s.requests[1]
+	question := s.requests[1]
 	for i, label := range []string{"Question video", "Option A", "Option B", "Option C", "Option D"} {
-		if !strings.Contains(quiz.Prompt, fmt.Sprintf("%d. %s, frame 1 of 2, at 0.0 s\n%d. %s, frame 2 of 2, at 4.0 s", 2*i+1, label, 2*i+2, label)) {
-			t.Errorf("no %s in %s", label, quiz.Prompt)
+		want := fmt.Sprintf("%d. %s, frame 1 of 2, at 0.0 s\n%d. %s, frame 2 of 2, at 4.0 s", 2*i+1, label, 2*i+2, label)
+		if !strings.Contains(question.Prompt, want) {
+			t.Errorf("no %s in %s", label, question.Prompt)
 		}
 	}
-	if len(quiz.Pictures) != 10 || !strings.Contains(quiz.Prompt, `"a test card"`) {
-		t.Errorf("%d pictures for %s", len(quiz.Pictures), quiz.Prompt)
+	if len(question.Pictures) != 10 || !strings.Contains(question.Prompt, `"a test card"`) {
+		t.Errorf("%d pictures for %s", len(question.Pictures), question.Prompt)
 	}
 }
 
 func TestTheDefaultStrategyFindsAFlashThatEvenSpacingMisses(t *testing.T) {
 	t.Parallel()
 	for strategy, want := range map[string]bool{Plain: false, Default: true} {
-		s := sit(t, Switch, fullSwitch(t, 1), strategy, `{"answer": "A"}`)
+		s := scripted(t, Switch, fullSwitch(t, 1), strategy, `{"answer": "A"}`)
 		s.Selection.Only = []string{"VQA_task"}
 		s.do()
 		if got := slices.ContainsFunc(s.requests[len(s.requests)-1].Pictures, func(data []byte) bool {
@@ -133,11 +138,14 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 		"by id":      `{"data": {"7": {"question": "开关?\nA. 开", "GT": "B.", "image_path": "imgs/图 1.jpg", "query_video_path": null}}}`,
 		"plain list": `[{"id": 7.0, "query": "开关?\nA. 开", "gt": "(B)", "img_path": "imgs/图 1.jpg"}]`,
 	} {
-		root := tree(t, map[string]string{"download/SWITCH/vqa_state/img2txt/vqa.json": list, "download/SWITCH/vqa_state/img2txt/imgs/图 1.jpg": "", "download/SWITCH/recovery/video2txt/vqa.json": `{"data": []}`})
-		s := sit(t, Switch, root, Plain, "b")
+		root := tree(t, map[string]string{
+			"download/SWITCH/vqa_state/img2txt/vqa.json": list, "download/SWITCH/vqa_state/img2txt/imgs/图 1.jpg": "",
+			"download/SWITCH/recovery/video2txt/vqa.json": `{"data": []}`,
+		})
+		s := scripted(t, Switch, root, Plain, "b")
 		got := s.do()
-		if *got.ImageAvg != 100 || got.VideoAvg != nil || len(got.Missing) != 18 || len(got.Skipped) != 1 || got.skipped("recovery/video2txt") == "" ||
-			!strings.Contains(s.requests[0].Prompt, "开关?\nA. 开") {
+		if *got.ImageAvg != 100 || got.VideoAvg != nil || len(got.Missing) != 18 || len(got.Skipped) != 1 ||
+			got.skipped("recovery/video2txt") == "" || !strings.Contains(s.requests[0].Prompt, "开关?\nA. 开") {
 			t.Errorf("%s: got %+v", name, got)
 		}
 		s.file("predictions/script_a_b/vqa_state/img2txt/7.json")
@@ -152,21 +160,24 @@ func TestWhatCannotBeAskedIsNamedAndTheRestIsScored(t *testing.T) {
 		outside: "outside the data folder", "../../../" + outside: "outside the data folder", "": "lacks its query_img_path",
 	}
 	rows := `{"id": "ok", "query": "q", "GT": "A", "img_path": "a.jpg"}, {"id": "withheld", "query": "q", "img_path": "a.jpg"},
-		{"id": "../up", "query": "q", "img_path": "a.jpg"}, {"id": "ok", "query": "q", "img_path": "a.jpg"}, {"id": "E", "query": "q", "GT": "E", "img_path": "a.jpg"}, 5`
+		{"id": "../up", "query": "q", "img_path": "a.jpg"}, {"id": "ok", "query": "q", "img_path": "a.jpg"},
+		{"id": "E", "query": "q", "GT": "E", "img_path": "a.jpg"}, 5`
 	for name := range want {
 		rows += fmt.Sprintf(`, {"id": "%d", "query": "q", "GT": "A", "img_path": %q}`, len(name)*1000+len(want[name]), name)
 	}
 	const lfs = "version https://git-lfs.github.com/spec/v1\noid sha256:1\n"
 	root := tree(t, map[string]string{
-		"action/img2txt/vqa.json": `{"data": [` + rows + `]}`, "action/img2txt/a.jpg": "", "action/img2txt/lfs.jpg": lfs, "action/img2txt/cut.jpg": samples()["jpg"][:90],
+		"action/img2txt/vqa.json": `{"data": [` + rows + `]}`, "action/img2txt/a.jpg": "",
+		"action/img2txt/lfs.jpg": lfs, "action/img2txt/cut.jpg": samples()["jpg"][:90],
 		"action/video2txt/vqa.json": lfs, "final_state/img2txt/vqa.json": "{\n\"data\": [,]}",
 	})
 	must(os.Symlink(outside, root+"/action/img2txt/link.jpg"))
-	s := sit(t, Switch, root, Plain, "A")
+	s := scripted(t, Switch, root, Plain, "A")
 	got := s.do()
 	reasons := map[string]string{
 		"action/video2txt": "Git LFS pointer", "final_state/img2txt": "vqa.json:2 is not valid JSON",
-		"action/img2txt/#3": "unfit", "action/img2txt/#4": "used twice", "action/img2txt/E": "not one of A to D", "action/img2txt/#6": "must not be a JSON number",
+		"action/img2txt/#3": "unfit", "action/img2txt/#4": "used twice",
+		"action/img2txt/E": "not one of A to D", "action/img2txt/#6": "must not be a JSON number",
 	}
 	for name, reason := range want {
 		reasons[fmt.Sprint("action/img2txt/", len(name)*1000+len(reason))] = reason
@@ -180,8 +191,9 @@ func TestWhatCannotBeAskedIsNamedAndTheRestIsScored(t *testing.T) {
 		t.Errorf("%d requests, and %+v", len(s.requests), got)
 	}
 
-	must(writeBytes(root+"/action/img2txt/gone.jpg", []byte(samples()["jpg"])))
-	must(writeBytes(root+"/final_state/img2txt/vqa.json", []byte(`[{"id": 1, "query": "q", "GT": "A", "img_path": "../../action/img2txt/a.jpg"}]`)))
+	must(ledger.WriteBytes(root+"/action/img2txt/gone.jpg", []byte(samples()["jpg"])))
+	must(ledger.WriteBytes(root+"/final_state/img2txt/vqa.json",
+		[]byte(`[{"id": 1, "query": "q", "GT": "A", "img_path": "../../action/img2txt/a.jpg"}]`)))
 	if mended := s.do(); len(mended.Skipped) != len(got.Skipped)-2 || len(s.requests) != 2 {
 		t.Errorf("once mended: %+v", mended)
 	}
@@ -189,9 +201,10 @@ func TestWhatCannotBeAskedIsNamedAndTheRestIsScored(t *testing.T) {
 
 func TestAHuggingFaceCacheMayLinkToItsBlobs(t *testing.T) {
 	t.Parallel()
-	root := tree(t, map[string]string{"blobs/1.jpg": "", "snapshots/abc/action/img2txt/vqa.json": `[{"id": 1, "query": "q", "GT": "A", "img_path": "a.jpg"}]`})
+	const list = `[{"id": 1, "query": "q", "GT": "A", "img_path": "a.jpg"}]`
+	root := tree(t, map[string]string{"blobs/1.jpg": "", "snapshots/abc/action/img2txt/vqa.json": list})
 	must(os.Symlink("../../../../blobs/1.jpg", root+"/snapshots/abc/action/img2txt/a.jpg"))
-	if got := sit(t, Switch, root+"/snapshots/abc", Plain, "A").do(); got.Asked != 1 {
+	if got := scripted(t, Switch, root+"/snapshots/abc", Plain, "A").do(); got.Asked != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -199,7 +212,7 @@ func TestAHuggingFaceCacheMayLinkToItsBlobs(t *testing.T) {
 func TestAFailedRequestCountsAsWrongAndModelTextStaysText(t *testing.T) {
 	t.Parallel()
 	const hostile = `=cmd|' /c calc'!A1 <script>alert(1)</script> key-1234`
-	s := sit(t, Switch, fullSwitch(t, 3), Plain, "")
+	s := scripted(t, Switch, fullSwitch(t, 3), Plain, "")
 	s.Selection.Only, s.Secrets = []string{"vqa_state"}, []string{"key-1234"}
 	s.reply = func(lmm.Request) (string, error) {
 		if len(s.requests) == 3 {
@@ -208,11 +221,13 @@ func TestAFailedRequestCountsAsWrongAndModelTextStaysText(t *testing.T) {
 		return []string{"A", hostile}[len(s.requests)-1], nil
 	}
 	got := s.do()
-	if f := got.Forms["vqa_state/img2txt"]; f.N != 3 || f.Correct != 1 || f.Invalid != 2 || len(got.Failed) != 1 || got.Failed[0].Question != "vqa_state/img2txt/2" {
+	f := got.Forms["vqa_state/img2txt"]
+	if f.N != 3 || f.Correct != 1 || f.Invalid != 2 || len(got.Failed) != 1 || got.Failed[0].Question != "vqa_state/img2txt/2" {
 		t.Errorf("got %+v", got)
 	}
 	page, rows := s.file("report.html"), testkit.Must(csv.NewReader(strings.NewReader(s.file("results.csv"))).ReadAll())
-	if strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script") || strings.Count(page, "<article>") != 2 || !strings.Contains(page, "fell over") || !strings.HasPrefix(rows[2][10], "'=cmd") {
+	escaped := !strings.Contains(page, "<script") && strings.Contains(page, "&lt;script") && strings.HasPrefix(rows[2][10], "'=cmd")
+	if !escaped || strings.Count(page, "<article>") != 2 || !strings.Contains(page, "fell over") {
 		t.Errorf("got %q and %s", rows, page)
 	}
 	if strings.Contains(s.file("results.jsonl")+page, "key-1234") {
@@ -222,13 +237,15 @@ func TestAFailedRequestCountsAsWrongAndModelTextStaysText(t *testing.T) {
 
 func TestFurtherFoldersAreScoredAndOtherFilesListed(t *testing.T) {
 	t.Parallel()
-	s := sit(t, Switch, tree(t, map[string]string{
-		"extra/pictures/vqa.json": `[{"id": 1, "query": "Which?", "GT": "B", "img_path": "a.jpg", "option_imgs_path": ["a.jpg", "a.jpg", "a.jpg", "a.jpg"]}]`,
-		"extra/pictures/a.jpg":    "", "recovery/video2txt/vqa.json": `{"data": []}`, "recovery/video2txt/openqa.json": `{"data": [{}]}`,
+	s := scripted(t, Switch, tree(t, map[string]string{
+		"extra/pictures/vqa.json": `[{"id": 1, "query": "Which?", "GT": "B", "img_path": "a.jpg",
+			"option_imgs_path": ["a.jpg", "a.jpg", "a.jpg", "a.jpg"]}]`,
+		"extra/pictures/a.jpg": "", "recovery/video2txt/vqa.json": `{"data": []}`, "recovery/video2txt/openqa.json": `{"data": [{}]}`,
 	}), Plain, "The lamp is dark, so the best option is **B**")
 	got := s.do()
 	if got.Forms["extra/pictures"].Correct != 1 || len(s.requests[0].Pictures) != 5 ||
-		!strings.Contains(got.skipped(otherGroup), "openqa.json") || !strings.Contains(got.skipped("recovery/video2txt"), "no multiple-choice rows") {
+		!strings.Contains(got.skipped(otherGroup), "openqa.json") ||
+		!strings.Contains(got.skipped("recovery/video2txt"), "no multiple-choice rows") {
 		t.Errorf("got %+v", got)
 	}
 }

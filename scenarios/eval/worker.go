@@ -6,14 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"tci/core"
-	"tci/core/pix"
-	"tci/perception"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -25,9 +20,9 @@ type worker struct {
 	model   *lmm.Model
 	planner planner.Planner
 	current heading
-	// spent is on the current question.
+	// spent counts the tokens of the current question.
 	spent lmm.Tokens
-	// The photo that was pointed in last, which the next target is often in too.
+	// photo is the last one that was loaded, from photoPath.
 	photoPath string
 	photo     core.Frame
 }
@@ -54,13 +49,13 @@ func (w *worker) journalled(model *lmm.Model) *lmm.Model {
 // fatalError ends the run, where any other error of a model fails one question.
 type fatalError struct{ error }
 
-// call journals each reply, so that a question that was cut off between two requests repeats neither.
+// call stores each reply in the journal. A question that was interrupted between two requests then repeats neither when it is resumed.
 func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request) (string, error) {
 	digest := sha256.New()
 	for _, part := range append([][]byte{[]byte(w.current.key()), []byte(request.Prompt), request.Sound}, request.Pictures...) {
 		digest.Write(part)
 	}
-	r := result{heading: heading{Group: w.current.Group, ID: w.current.ID}, Call: fmt.Sprintf("%.12x", digest.Sum(nil))}
+	r := result{Version: version, heading: heading{Group: w.current.Group, ID: w.current.ID}, Call: fmt.Sprintf("%.12x", digest.Sum(nil))}
 	request.Receipt = cmp.Or(request.Receipt, &lmm.Receipt{})
 	// A call that fails may have cost tokens too.
 	*request.Receipt = lmm.Receipt{}
@@ -79,15 +74,16 @@ func (w *worker) call(ctx context.Context, model *lmm.Model, request lmm.Request
 	}
 	r.Reply, r.Tokens, r.Seconds = w.Secrets.Apply(reply), request.Receipt.Tokens, time.Since(start).Round(time.Millisecond).Seconds()
 	r.CutOff = request.Receipt.CutOff
-	if err := w.journal.add(r); err != nil {
+	if err := w.journal.Add(r); err != nil {
 		return "", fatalError{err}
 	}
 	return r.Reply, nil
 }
 
 func (w *worker) answer(ctx context.Context, q question) error {
-	r, start := result{heading: q.heading, Skipped: q.Problem, answer: answer{Stamp: q.stamp}}, time.Now()
-	if w.current, w.spent = q.heading, (lmm.Tokens{}); q.Problem == "" {
+	r, start := result{Version: version, heading: q.heading, Skipped: q.Problem, answer: answer{Stamp: q.stamp}}, time.Now()
+	w.current, w.spent = q.heading, lmm.Tokens{}
+	if q.Problem == "" {
 		err := q.ask(ctx, w, &r.answer)
 		fatal, isFatal := errors.AsType[fatalError](err)
 		switch {
@@ -104,32 +100,5 @@ func (w *worker) answer(ctx context.Context, q question) error {
 		}
 		r.Seconds, r.Tokens = time.Since(start).Round(time.Millisecond).Seconds(), w.spent
 	}
-	return w.journal.add(r)
-}
-
-// sitting loads the pictures that are to be shown. Where there are several,
-// the first few get their labels drawn above them, since models lose count.
-func (w *worker) sitting(ctx context.Context, r *answer, captioned int, read shown) (planner.Prompt, error) {
-	s := planner.Prompt{Plain: w.Settings.plain()}
-	for i, picture := range r.Shown {
-		jpeg, err := os.ReadFile(filepath.Join(w.Out, picture.File))
-		if err == nil && len(r.Shown) > 1 && i < captioned {
-			jpeg, err = pix.Captioned(jpeg, picture.Label)
-		}
-		if err != nil {
-			return s, err
-		}
-		s.Attachments = append(s.Attachments, planner.Attachment{Label: picture.Label, JPEG: jpeg})
-	}
-	if s.Plain || read.File == "" {
-		return s, nil
-	}
-	picture, err := perception.LoadPhoto(filepath.Join(w.Out, read.File))
-	if err == nil {
-		r.Reading, _, err = w.planner.Describe(ctx, core.Frame{Image: picture})
-	}
-	if s.Reading, s.Read = r.Reading, 1+slices.Index(r.Shown, read); errors.Is(err, planner.ErrUnusableReply) {
-		err = nil // The question can do without.
-	}
-	return s, err
+	return w.journal.Add(r)
 }

@@ -2,6 +2,7 @@ package export
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tci/core"
@@ -11,7 +12,7 @@ import (
 type annotation struct {
 	Version int    `json:"version"`
 	Episode string `json:"episode"`
-	// Run is the name of the record's folder, and Scene a simulated one's scenario and seed.
+	// Run is the name of the record's folder. Scene is the scenario and seed of a simulated run.
 	Run     string       `json:"run"`
 	Scene   string       `json:"scene,omitempty"`
 	Split   string       `json:"split"`
@@ -58,7 +59,7 @@ type fact struct {
 	Evidence struct {
 		Source string   `json:"source"`
 		Cue    core.Cue `json:"cue"`
-		// Frame is set if it was read in another than its state's.
+		// Frame is set if the fact was read in a frame other than its state's.
 		Frame string   `json:"frame,omitempty"`
 		Box   core.Box `json:"box,omitzero"`
 		Clear bool     `json:"clear"`
@@ -67,8 +68,8 @@ type fact struct {
 
 func (e *episode) annotation(keep func(*shot) string) annotation {
 	a := annotation{
-		Version: version, Episode: e.id, Run: filepath.Base(realPath(e.dir)), Split: e.split(), Device: e.deviceType, Goal: e.goal, Verdict: e.verdict,
-		Steps: []annotatedStep{},
+		Version: version, Episode: e.id, Run: filepath.Base(realPath(e.dir)), Split: e.split(),
+		Device: e.deviceType, Goal: e.goal, Verdict: e.verdict, Steps: []annotatedStep{},
 	}
 	if e.scene != e.id {
 		a.Scene = e.scene
@@ -76,20 +77,18 @@ func (e *episode) annotation(keep func(*shot) string) annotation {
 	a.Outcome.Value, a.Outcome.Truth, a.Outcome.Note, a.Outcome.Disputed = e.outcome, e.outcomeBy, e.note, e.disputed
 	periods := e.periods()
 	for i, s := range e.steps {
-		made := annotatedStep{Number: i + 1, T: s.t, Before: stateOf(s.before, periods[s.before], keep), After: stateOf(s.after, periods[s.after], keep)}
-		var words []string
-		for _, action := range s.actions {
-			words = append(words, actionWords(action, true))
-		}
+		made := annotatedStep{Number: i + 1, T: s.t}
+		made.Before, made.After = stateOf(s.before, periods[s.before], keep), stateOf(s.after, periods[s.after], keep)
 		action := &made.Action
-		action.Kind, action.Words, action.Commands, action.Status, action.Point, action.marks = s.kind, strings.Join(words, ", then "), s.actions, s.status, s.aim, s.marks
+		action.Words = strings.Join(core.Map(s.actions, func(a core.Action) string { return actionWords(a, true) }), ", then ")
+		action.Kind, action.Commands, action.Status, action.Point, action.marks = s.kind, s.actions, s.status, s.aim, s.marks
 		a.Steps = append(a.Steps, made)
 	}
 	return a
 }
 
-// periods gives each of a field run's shots all those between the same two actions on controls, or requests
-// for help. Its readings are of few frames, and seldom of those just before and after an action.
+// periods maps each shot of a field run to all the shots between the same two actions on controls, or requests for help.
+// The state holds within such a period. That matters since a run reads few frames, and seldom those next to an action.
 func (e *episode) periods() map[*shot][]*shot {
 	periods, ends := map[*shot][]*shot{}, map[*shot]bool{}
 	for _, s := range e.steps {
@@ -107,27 +106,25 @@ func (e *episode) periods() map[*shot][]*shot {
 	return periods
 }
 
-// stateOf takes what a shot lacks from the nearest other of its period: an earlier one if it can.
+// stateOf lists a shot's facts. Any that the shot lacks come from the nearest other shot of its period, an earlier one first.
 func stateOf(s *shot, period []*shot, keep func(*shot) string) *state {
 	if s == nil {
 		return nil
 	}
 	made := &state{Frame: keep(s), UI: []fact{}, Environment: []fact{}, Description: s.described, DescribedBy: s.describedBy}
 	nearest := []*shot{s}
-	for i, other := range period {
-		if other == s {
-			for j := i - 1; j >= 0; j-- {
-				nearest = append(nearest, period[j])
-			}
-			nearest = append(nearest, period[i+1:]...)
-		}
+	if i := slices.Index(period, s); i >= 0 {
+		earlier := slices.Clone(period[:i])
+		slices.Reverse(earlier)
+		nearest = slices.Concat(nearest, earlier, period[i+1:])
 	}
 	told := map[string]bool{}
 	for _, from := range nearest {
-		for _, t := range where(from.things, func(t thing) bool { return t.Value != "" && !told[t.Name] }) {
+		for _, t := range core.Filter(from.objects, func(t object) bool { return t.Value != "" && !told[t.Name] }) {
 			f := fact{Name: t.Name, Value: t.Value, Truth: s.episode.source()}
 			f.Evidence.Source, f.Evidence.Cue, f.Evidence.Box, f.Evidence.Clear = t.source, t.cue, t.Box, t.Clear
-			if told[t.Name] = true; from != s {
+			told[t.Name] = true
+			if from != s {
 				f.Evidence.Frame = keep(from)
 			}
 			if t.Environment {

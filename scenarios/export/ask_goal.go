@@ -1,6 +1,7 @@
 package export
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,67 +11,76 @@ import (
 )
 
 // goalTopics ask which goal a whole episode achieved.
-func goalTopics(c *corpus, e *episode, _ dice) []topic {
+func goalTopics(c *corpus, e *episode, _ *rand.Rand) []topic {
 	const mostFrames = 24
 	if e.last() == nil {
 		return nil
 	}
-	clip := e.reel(nil)
+	clip := e.clipUntil(nil)
 	if len(clip) > mostFrames {
 		// The contacts and the final evidence tell the goal, so the frames between are thinned out first.
-		spare := where(clip[1:len(clip)-3], func(f frame) bool { return f.ring == nil && slices.Contains(e.shots, f.shot) })
+		spare := core.Filter(clip[1:len(clip)-3], func(f frame) bool { return f.ring == nil && slices.Contains(e.shots, f.shot) })
 		dropped := perception.Spread(spare, min(len(spare), len(clip)-mostFrames))
-		clip = where(clip, func(f frame) bool { return !slices.Contains(dropped, f) })
+		clip = core.Filter(clip, func(f frame) bool { return !slices.Contains(dropped, f) })
 	}
-	return []topic{{key: e.goal, query: "Which goal is carried out in the video?", truth: e.outcomeBy, clip: clip, offer: func(_ string, d dice) []options {
-		var ending []thing
-		for _, f := range clip {
-			if f.achieved {
-				ending = append(ending, where(f.states(), e.proves)...)
-			}
-		}
-		near, far := e.variants(ending), []string(nil)
-		for _, other := range c.episodes {
-			switch {
-			case other.goal == "" || slices.Contains(near, other.goal) || slices.Contains(far, other.goal):
-			case other.deviceType == e.deviceType && other.refutedBy(ending):
-				near = append(near, other.goal)
-			case other.deviceType != e.deviceType && !akin(other.goal, e.goal):
-				far = append(far, other.goal)
-			}
-		}
-		if sets := wordSets(d, e.goal, near); len(sets) > 0 {
-			return sets
-		}
-		return wordSets(d, e.goal, append(near, far...))
-	}}}
+	return []topic{{
+		key: e.goal, query: "Which goal is carried out in the video?", truth: e.outcomeBy, clip: clip,
+		offer: func(_ string, rng *rand.Rand) []options { return c.goalSets(rng, e, clip) },
+	}}
 }
 
-// refutedBy reports whether one of the things is not as the episode's goal would leave it.
-func (e *episode) refutedBy(things []thing) bool {
-	return slices.ContainsFunc(things, func(t thing) bool {
+// goalSets offers other goals of the same device that the clip's ending rules out. If those are too few, it adds other devices' goals.
+func (c *corpus) goalSets(rng *rand.Rand, e *episode, clip []frame) []options {
+	var ending []object
+	for _, f := range clip {
+		if f.achieved {
+			ending = append(ending, core.Filter(f.states(), e.proves)...)
+		}
+	}
+	near, far := e.variants(ending), []string(nil)
+	for _, other := range c.episodes {
+		switch {
+		case other.goal == "" || slices.Contains(near, other.goal) || slices.Contains(far, other.goal):
+		case other.deviceType == e.deviceType && other.refutedBy(ending):
+			near = append(near, other.goal)
+		case other.deviceType != e.deviceType && !shareKeyword(other.goal, e.goal):
+			far = append(far, other.goal)
+		}
+	}
+	if sets := wordSets(rng, e.goal, near); len(sets) > 0 {
+		return sets
+	}
+	return wordSets(rng, e.goal, append(near, far...))
+}
+
+// refutedBy reports whether some object is not as the episode's goal would leave it.
+func (e *episode) refutedBy(objects []object) bool {
+	return slices.ContainsFunc(objects, func(t object) bool {
 		return slices.ContainsFunc(e.checksOn(t), func(c core.Check) bool { return t.excludes(strings.Join(c.Expect, phraseGap)) })
 	})
 }
 
-// variants change the one word of the goal that the final evidence bears out: floor 5 becomes floor 3.
-func (e *episode) variants(ending []thing) (goals []string) {
+// unswappable words make no sensible goal in exchange for a setting, as in "set the fan to speed off".
+var unswappable = []string{"on", "off", "0"}
+
+// variants returns goals in which the one word that the final evidence bears out is changed: floor 5 becomes floor 3.
+func (e *episode) variants(ending []object) (goals []string) {
 	for _, t := range ending {
-		for _, value := range e.device.otherValues(t, func(string) bool { return false }) {
+		for _, value := range e.device.otherValues(t, nil) {
 			old, other, found := onlyDifference(core.Words(t.Value), core.Words(value))
-			if !found || slices.ContainsFunc([]string{old, other}, func(word string) bool { return word == "on" || word == "off" || word == "0" }) {
+			if !found || slices.Contains(unswappable, old) || slices.Contains(unswappable, other) {
 				continue
 			}
-			places := regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(old)+`\b`).FindAllStringIndex(e.goal, -1)
-			if len(places) != 1 {
+			matches := regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(old)+`\b`).FindAllStringIndex(e.goal, -1)
+			if len(matches) != 1 {
 				continue
 			}
 			// The right goal must not stand out by its capital.
-			if was := e.goal[places[0][0]:places[0][1]]; was != strings.ToLower(was) {
+			if was := e.goal[matches[0][0]:matches[0][1]]; was != strings.ToLower(was) {
 				letters := []rune(other)
 				other = strings.ToUpper(string(letters[:1])) + string(letters[1:])
 			}
-			if goal := e.goal[:places[0][0]] + other + e.goal[places[0][1]:]; !slices.Contains(goals, goal) {
+			if goal := e.goal[:matches[0][0]] + other + e.goal[matches[0][1]:]; !slices.Contains(goals, goal) {
 				goals = append(goals, goal)
 			}
 		}

@@ -3,31 +3,32 @@ package export
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"tci/core"
 )
 
 // planTopics ask how to find out whether the last action worked.
-func planTopics(_ *corpus, e *episode, d dice) []topic {
+func planTopics(_ *corpus, e *episode, rng *rand.Rand) []topic {
 	last := e.last()
-	checks := where(e.checks, func(c core.Check) bool { return c.Cue != core.Sound && c.Cue != core.Brightness && !c.Everywhere })
+	checks := core.Filter(e.checks, func(c core.Check) bool { return c.Cue != core.Sound && c.Cue != core.Brightness && !c.Everywhere })
 	if last == nil || last.after == nil || len(checks) == 0 {
 		return nil
 	}
-	check, clip := shuffled(d, checks)[0], e.reel(last)
+	check, clip := shuffled(rng, checks)[0], e.clipUntil(last)
 	if last.own != nil {
 		clip = append(clip, last.own[1:len(last.own)-1]...)
 	}
+	const query = `the action "%s" was the last. Which of these should come next, to see whether the goal is achieved?`
 	return []topic{{
-		key:   fmt.Sprint(e.goal, check.Subject),
-		query: e.inFlow() + fmt.Sprintf(`the action "%s" was the last. Which of these should come next, to see whether the goal is achieved?`, last.words()),
-		truth: e.source(), still: last.after, clip: latest(append(clip, frame{shot: last.after})),
-		offer: func(kind string, d dice) []options {
+		key: fmt.Sprint(e.goal, check.Subject), query: e.inFlow() + fmt.Sprintf(query, last.words()),
+		truth: e.source(), still: last.after, clip: lastFrames(append(clip, frame{shot: last.after})),
+		offer: func(kind string, rng *rand.Rand) []options {
 			if kind == video {
-				return e.lookClips(d)
+				return e.cameraMoveClips(rng)
 			}
-			return e.planSets(d, check)
+			return e.planSets(rng, check)
 		},
 	}}
 }
@@ -38,52 +39,51 @@ func (s *step) words() string {
 	return actionWords(action, true)
 }
 
-// planSets offer other subjects from the same view, or two subjects from each of two views.
-func (e *episode) planSets(d dice, check core.Check) (sets []options) {
-	subjects, views, right := e.idleSubjects(), e.blindViews(check.View), lookWords(check.View, check.Subject)
-	var wrongs []string
-	for _, subject := range subjects {
-		wrongs = append(wrongs, lookWords(check.View, subject))
-	}
-	// Where the evidence is behind or beside the robot, finding it is the question.
+// planSets offers other subjects from the check's view, or else two subjects from each of two views.
+func (e *episode) planSets(rng *rand.Rand, check core.Check) (sets []options) {
+	subjects, views, right := e.idleSubjects(), e.blindViews(check.View), viewWords(check.View, check.Subject)
+	wrongs := core.Map(subjects, func(subject string) string { return viewWords(check.View, subject) })
+	// If the evidence is behind or beside the robot, the question is where to look.
 	if math.Abs(check.View.Turn) >= 90 {
-		wrongs = nil
-		for _, view := range views {
-			wrongs = append(wrongs, lookWords(view, check.Subject))
-		}
+		wrongs = core.Map(views, func(view core.View) string { return viewWords(view, check.Subject) })
 	}
-	sets = wordSets(d, right, wrongs)
-	for _, subject := range some(d, subjects, 8) {
-		for _, view := range shuffled(d, views) {
+	sets = wordSets(rng, right, wrongs)
+	for _, subject := range sample(rng, subjects, 8) {
+		for _, view := range shuffled(rng, views) {
 			sets = append(sets, options{
-				{words: right}, {words: lookWords(check.View, subject)}, {words: lookWords(view, check.Subject)}, {words: lookWords(view, subject)},
+				{words: right},
+				{words: viewWords(check.View, subject)},
+				{words: viewWords(view, check.Subject)},
+				{words: viewWords(view, subject)},
 			})
 		}
 	}
 	return sets
 }
 
-// idleSubjects are the things that no check is about or overlaps, and that neither changed nor were operated.
-// A field run knows only of controls: those that its goal never needs.
+// idleSubjects names the objects that say nothing of the goal: no check is about them or overlaps them, and they neither
+// changed nor were operated. A field run knows only its controls, so there they are the controls that the goal never needs.
 func (e *episode) idleSubjects() (subjects []string) {
 	last, checks := e.last(), slices.Concat(e.checks, e.otherChecks)
 	if e.truth == nil {
 		for _, c := range last.choices {
-			if !c.helps && !slices.Contains(subjects, c.control) && !slices.ContainsFunc(checks, func(check core.Check) bool { return akin(check.Subject, c.control) }) {
+			checked := slices.ContainsFunc(checks, func(check core.Check) bool { return shareKeyword(check.Subject, c.control) })
+			if !c.helps && !checked && !slices.Contains(subjects, c.control) {
 				subjects = append(subjects, c.control)
 			}
 		}
 		return subjects
 	}
-	for _, t := range last.after.things {
-		telling := func(s *shot) bool {
-			there, found := s.thing(t.Name)
+	for _, t := range last.after.objects {
+		matters := func(s *shot) bool {
+			there, found := s.object(t.Name)
 			return s.whole && (!found || there.Value != t.Value || slices.ContainsFunc(checks, func(c core.Check) bool {
-				subject, _ := s.thing(c.Subject)
-				return c.Subject == t.Name || subject.Box.Rect().Overlaps(there.Box.Rect())
+				subject, _ := s.object(c.Subject)
+				return c.Subject == t.Name || subject.Box.Overlaps(there.Box)
 			}))
 		}
-		if !slices.ContainsFunc(e.shots, telling) && !slices.ContainsFunc(e.operations(), func(s *step) bool { return s.control == t.Name }) {
+		operated := slices.ContainsFunc(e.operations(), func(s *step) bool { return s.control == t.Name })
+		if !operated && !slices.ContainsFunc(e.shots, matters) {
 			subjects = append(subjects, t.Name)
 		}
 	}
@@ -100,17 +100,16 @@ func (e *episode) blindViews(like core.View) (views []core.View) {
 	return views
 }
 
-func (e *episode) lookClips(d dice) []options {
+func (e *episode) cameraMoveClips(rng *rand.Rand) []options {
 	var rights, wrongs []option
-	for _, peer := range e.peers(d) {
-		for _, l := range peer.looks {
-			if o := (option{words: fmt.Sprint(l.view), frames: l.clip}); l.proves {
+	for _, peer := range e.peers(rng) {
+		for _, move := range peer.cameraMoves {
+			if o := (option{words: fmt.Sprint(move.view), frames: move.clip}); move.proves {
 				rights = append(rights, o)
 			} else {
 				wrongs = append(wrongs, o)
 			}
 		}
 	}
-	apart := func(a, b option) bool { return a.words != b.words }
-	return e.visualSets(d, rights, wrongs, apart, apart)
+	return e.visualSets(rng, rights, wrongs, otherWords, otherWords)
 }

@@ -3,11 +3,14 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"tci/core"
 )
 
-// openTenths is the share of scenes whose answers are published.
+// openTenths is how many scenes in ten have their answers published.
 const openTenths = 3
 
 // corpus is the episodes that questions are made from.
@@ -17,13 +20,13 @@ type corpus struct {
 	devices  []*device
 }
 
-// device is the episodes that count as similar cases: those of one scenario or, in
-// the field, those that share a goal, a stored panel or the telling names of two controls.
+// device groups the episodes that count as similar cases. Simulated ones share a scenario and a goal.
+// Field runs share a goal, a stored panel, or two controls with distinctive names.
 type device struct {
 	episodes []*episode
-	// seen has the values that each thing had in some frame, and possible some more that it could have.
+	// seen has the values that each object had in some frame. possible has further values that it could have.
 	seen, possible map[string][]string
-	// controls are a sighting of each that a field run operated.
+	// controls has one sighting of each control that a field run operated.
 	controls []sighting
 }
 
@@ -32,18 +35,18 @@ func newCorpus(episodes []*episode, seed uint64) *corpus {
 	c.split()
 	for i, d := range c.devices {
 		name := fmt.Sprint("device ", i+1)
-		if named := where(d.episodes, func(e *episode) bool { return e.deviceType != "" }); len(named) > 0 {
+		if named := core.Filter(d.episodes, func(e *episode) bool { return e.deviceType != "" }); len(named) > 0 {
 			name = named[0].deviceType
 		}
 		for _, e := range d.episodes {
 			e.device, e.deviceType = d, name
 		}
-		d.episodes = where(d.episodes, func(e *episode) bool { return !e.disputed && !e.cropped })
+		d.episodes = core.Filter(d.episodes, func(e *episode) bool { return !e.disputed && !e.cropped })
 		d.learnValues()
-		d.weighFieldRuns()
+		d.inferChoices()
 		c.episodes = append(c.episodes, d.episodes...)
 	}
-	c.episodes = shuffled(diceFor(seed, "order"), c.episodes)
+	c.episodes = shuffled(newRand(seed, "order"), c.episodes)
 	return c
 }
 
@@ -51,7 +54,7 @@ func devicesOf(episodes []*episode) (devices []*device) {
 	byKey := map[string]*device{}
 	for _, e := range episodes {
 		joined := &device{}
-		keys := e.kinship()
+		keys := e.deviceKeys()
 		for _, key := range keys {
 			if i := slices.Index(devices, byKey[key]); i >= 0 {
 				joined.episodes, devices = append(joined.episodes, devices[i].episodes...), slices.Delete(devices, i, i+1)
@@ -70,18 +73,18 @@ func devicesOf(episodes []*episode) (devices []*device) {
 	return devices
 }
 
-// kinship lists keys of which any one, shared, puts two episodes on one device.
-func (e *episode) kinship() []string {
+// deviceKeys returns keys such that two episodes that share any key are on one device.
+func (e *episode) deviceKeys() []string {
 	if e.truth != nil {
 		return []string{fmt.Sprintf("scenario %q %q", e.truth.Scenario, e.goal)}
 	}
-	keys := []string{"goal " + cmp.Or(bare(e.goal), e.id)}
+	keys := []string{"goal " + cmp.Or(normalName(e.goal), e.id)}
 	if e.deviceType != "" {
 		keys = append(keys, "panel "+e.deviceType)
 	}
 	var controls []string
 	for _, s := range e.operations() {
-		if !slices.Contains(controls, s.control) && telling(s.control) {
+		if !slices.Contains(controls, s.control) && distinctive(s.control) {
 			controls = append(controls, s.control)
 		}
 	}
@@ -96,9 +99,9 @@ func (e *episode) kinship() []string {
 
 // split opens three scenes in ten, going through the devices in turn so that each gets its share.
 func (c *corpus) split() {
-	held, d := map[string]bool{}, diceFor(c.seed, "split")
-	for _, device := range shuffled(d, c.devices) {
-		for _, e := range shuffled(d, device.episodes) {
+	held, rng := map[string]bool{}, newRand(c.seed, "split")
+	for _, device := range shuffled(rng, c.devices) {
+		for _, e := range shuffled(rng, device.episodes) {
 			if _, placed := held[e.scene]; !placed {
 				opened := func(scenes int) int { return (scenes*openTenths + 9) / 10 }
 				held[e.scene] = opened(len(held)+1) == opened(len(held))
@@ -112,20 +115,22 @@ func (d *device) learnValues() {
 	d.seen, d.possible = map[string][]string{}, map[string][]string{}
 	add := func(to map[string][]string, name string, values ...string) {
 		for _, value := range values {
-			if name = strings.ToLower(name); value != "" && !slices.Contains(to[name], value) {
+			name = strings.ToLower(name)
+			if value != "" && !slices.Contains(to[name], value) {
 				to[name] = append(to[name], value)
 			}
 		}
 	}
 	for _, e := range d.episodes {
 		for _, s := range slices.Concat(e.shots, e.staged) {
-			for _, t := range where(s.things, func(t thing) bool { return t.Clear || s.whole }) {
+			for _, t := range core.Filter(s.objects, func(t object) bool { return t.Clear || s.whole }) {
 				add(d.seen, t.Name, t.Value)
 				add(d.possible, t.Name, t.answers...)
 				if e.truth != nil {
-					// A screen's wording is not made up, but for its numbers.
-					for _, value := range where(e.truth.Values[t.Name], func(v string) bool { return !t.Text || wording(v) == wording(t.Value) }) {
-						add(d.possible, t.Name, line(value))
+					// A screen's words are never made up. Only its numbers may differ from those that were seen.
+					sameWording := func(value string) bool { return !t.Text || withoutDigits(value) == withoutDigits(t.Value) }
+					for _, value := range core.Filter(e.truth.Values[t.Name], sameWording) {
+						add(d.possible, t.Name, oneLine(value))
 					}
 				}
 			}
@@ -133,20 +138,23 @@ func (d *device) learnValues() {
 	}
 }
 
-// otherValues returns what a thing is surely not, and could be. It invents none while enough were really seen.
-func (d *device) otherValues(t thing, allowed func(value string) bool) []string {
-	wrong := func(value string) bool { return t.excludes(value) && !allowed(value) }
+// otherValues returns values that an object could have, but surely does not. It leaves out any that the optional mayBeTrue accepts.
+// It uses values that were never seen only if fewer than three were.
+func (d *device) otherValues(t object, mayBeTrue func(value string) bool) []string {
+	wrong := func(value string) bool { return t.excludes(value) && (mayBeTrue == nil || !mayBeTrue(value)) }
 	name := strings.ToLower(t.Name)
-	values := where(d.seen[name], wrong)
+	values := core.Filter(d.seen[name], wrong)
 	if len(values) < 3 {
-		values = append(values, where(d.possible[name], func(value string) bool { return wrong(value) && !slices.Contains(values, value) })...)
+		unseen := core.Filter(d.possible[name], func(value string) bool { return wrong(value) && !slices.Contains(values, value) })
+		values = append(values, unseen...)
 	}
 	return values
 }
 
-// peers draws the episodes that a question's options may come from, its own among them.
-// They are all on its side of the split, so that no open picture gives a held answer away.
-func (e *episode) peers(d dice) []*episode {
+// peers samples the episodes that a question's options may come from, and adds e itself.
+// All are on e's side of the split, so that no open picture gives a held answer away.
+func (e *episode) peers(rng *rand.Rand) []*episode {
 	const most = 24
-	return append(some(d, where(e.device.episodes, func(other *episode) bool { return other != e && other.held == e.held }), most), e)
+	others := core.Filter(e.device.episodes, func(other *episode) bool { return other != e && other.held == e.held })
+	return append(sample(rng, others, most), e)
 }

@@ -11,7 +11,7 @@ import (
 
 // episode is one run.
 type episode struct {
-	// id comes from what the record holds, and scene is the same for runs in one simulated world.
+	// id is a digest of the record. scene is the same for all runs in one simulated world.
 	id, scene, dir string
 	goal           string
 	deviceType     string
@@ -19,23 +19,23 @@ type episode struct {
 	held           bool
 
 	verdict core.Verdict
-	// outcome is success, failure or unknown, by the word of outcomeBy.
+	// outcome is success, failure or unknown, and outcomeBy is its source.
 	outcome, outcomeBy, note string
-	// disputed is true if a person or the simulator contradicts a verdict whose readings are all that there is.
+	// disputed is true if a person or the simulator contradicts the verdict of a run whose own readings are the only truth.
 	disputed bool
-	// cropped is true if its frames are grey but for a part, which would give any answer away or hide it.
+	// cropped is true if the record kept only the panel in each frame. The crop would give an answer away, or hide it.
 	cropped bool
-	// truth is nil of a field run.
+	// truth is nil for a field run, which is any record that has no simulator's truth beside it.
 	truth *groundtruth.Truth
 
 	// checks show that the goal is achieved, and otherChecks would too.
 	checks, otherChecks []core.Check
-	// shots are the camera's, in order, and staged the simulator's whole frames of what did not happen.
+	// shots are the camera's pictures, in order. staged are the simulator's drawings of the results of actions.
 	shots, staged []*shot
 	byFile        map[string]*shot
 	steps         []*step
-	looks         []look
-	// lost counts the frames that are named, and missing or damaged.
+	cameraMoves   []cameraMove
+	// lost counts the frames that the record names, but that are missing or damaged.
 	lost int
 }
 
@@ -52,21 +52,21 @@ type step struct {
 	t       float64
 	actions []core.Action
 	status  core.Status
-	// Either is nil if the record lacks it.
+	// before and after are nil if the record lacks the frame.
 	before, after *shot
 	marks         marks
 
-	// The rest is of an action on a control. aim is where, in before, and ground is the frame that it was found in.
+	// The other fields are set for an action on a control. aim is the pixel in before, and ground the shot that the control was found in.
 	aim     *core.Point
 	ground  *shot
 	act     *groundtruth.Act
 	control string
-	// results are the shots up to the next such action.
+	// results are the shots up to the next action on a control.
 	results []*shot
-	// own is its clip, or nil, and choices the actions that it is held against.
+	// own is the step's clip, or nil. choices are the actions that could have been taken, its own among them.
 	own     []frame
 	choices []choice
-	// right is true if it is known to be a step towards the goal.
+	// right is true if the action is known to bring the goal nearer.
 	right bool
 }
 
@@ -80,8 +80,8 @@ type choice struct {
 	clip    []frame
 }
 
-// look is a move of the camera that proves the goal, or shows nothing of it.
-type look struct {
+// cameraMove is a clip that either ends on proof of the goal, or shows nothing of the goal.
+type cameraMove struct {
 	view   core.View
 	clip   []frame
 	proves bool
@@ -92,14 +92,14 @@ type shot struct {
 	episode *episode
 	file    string
 	size    image.Point
-	things  []thing
-	// whole is true if things lists all that there is, in view or not.
+	objects []object
+	// whole is true if objects lists all that there are, in view or not. Only the simulator knows that.
 	whole    bool
 	achieved bool
-	// described is a reader's own account of it.
+	// described is a reader's own account of the picture.
 	described, describedBy string
-	// looks are found when they are first needed.
-	looks *looks
+	// descriptor is computed when it is first needed.
+	descriptor *descriptor
 }
 
 // frame is a shot in a clip or a picture, perhaps with a ring round the place that is operated.
@@ -110,7 +110,7 @@ type frame struct {
 
 func (e *episode) achieved() bool { return e.outcome == success }
 
-// source is whose word the states in its frames are.
+// source says who vouches for the states in the episode's frames.
 func (e *episode) source() string {
 	if e.truth != nil {
 		return bySimulator
@@ -119,20 +119,23 @@ func (e *episode) source() string {
 }
 
 func (e *episode) operations() []*step {
-	return where(e.steps, func(s *step) bool { return s.kind == kindUI })
+	return core.Filter(e.steps, func(s *step) bool { return s.kind == kindUI })
 }
 
 // last returns the action on a control that achieved the goal, or nil.
 func (e *episode) last() *step {
 	operations := e.operations()
-	if !e.achieved() || e.goal == "" || len(operations) == 0 || operations[len(operations)-1].marks.Error || operations[len(operations)-1].marks.Optional {
+	if !e.achieved() || e.goal == "" || len(operations) == 0 {
 		return nil
 	}
-	return operations[len(operations)-1]
+	if last := operations[len(operations)-1]; !last.marks.Error && !last.marks.Optional {
+		return last
+	}
+	return nil
 }
 
-// reel is the episode as a clip, up to the start of a step or, given nil, to the end.
-func (e *episode) reel(until *step) (clip []frame) {
+// clipUntil returns the episode's frames up to the start of a step or, given nil, to the end.
+func (e *episode) clipUntil(until *step) (clip []frame) {
 	add := func(frames ...frame) {
 		for _, f := range frames {
 			if f.shot != nil && (len(clip) == 0 || clip[len(clip)-1] != f) {
@@ -142,7 +145,8 @@ func (e *episode) reel(until *step) (clip []frame) {
 	}
 	add(frame{shot: e.shots[0]})
 	for _, s := range e.steps {
-		if add(frame{shot: s.before}); s == until {
+		add(frame{shot: s.before})
+		if s == until {
 			break
 		}
 		if s.own != nil {
@@ -153,35 +157,35 @@ func (e *episode) reel(until *step) (clip []frame) {
 	return clip
 }
 
-func (s *shot) thing(name string) (thing, bool) {
-	if i := slices.IndexFunc(s.things, func(t thing) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
-		return s.things[i], true
+func (s *shot) object(name string) (object, bool) {
+	if i := slices.IndexFunc(s.objects, func(t object) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
+		return s.objects[i], true
 	}
-	return thing{}, false
+	return object{}, false
 }
 
-// states are the things whose state the picture shows.
-func (s *shot) states() []thing {
-	return where(s.things, func(t thing) bool { return t.Clear && t.Value != "" })
+// states returns the objects whose state the picture shows.
+func (s *shot) states() []object {
+	return core.Filter(s.objects, func(t object) bool { return t.Clear && t.Value != "" })
 }
 
-// shows returns a thing if the picture shows its state.
-func (s *shot) shows(name string) (thing, bool) {
-	t, found := s.thing(name)
+// shows returns an object, and whether the picture shows its state.
+func (s *shot) shows(name string) (object, bool) {
+	t, found := s.object(name)
 	return t, found && t.Clear && t.Value != ""
 }
 
 // couldBe reports whether this picture could have been taken at another's moment.
 func (s *shot) couldBe(other *shot) bool {
-	return other != nil && !slices.ContainsFunc(s.things, func(t thing) bool {
-		there, found := other.thing(t.Name)
+	return other != nil && !slices.ContainsFunc(s.objects, func(t object) bool {
+		there, found := other.object(t.Name)
 		return t.Clear && ((!found && other.whole) || (found && t.differs(there)))
 	})
 }
 
-// unlike reports whether both pictures show some thing, and in different states.
+// unlike reports whether both pictures show some object, and in different states.
 func (s *shot) unlike(other *shot) bool {
-	return slices.ContainsFunc(s.states(), func(t thing) bool {
+	return slices.ContainsFunc(s.states(), func(t object) bool {
 		there, shown := other.shows(t.Name)
 		return shown && t.differs(there)
 	})

@@ -1,13 +1,14 @@
 // Package export turns run records into a data set in SWITCH's scheme and layout.
 //
-// Each record becomes an episode: steps between shots, which list the things in
-// them. The simulator's truth fills those in where there is one, and else the
-// run's own readings do. Each task then proposes topics, with every set of four
-// options that it can vouch for. Which set is used is settled last, folder by
-// folder, so that no shortcut pays. docs/export.md is the manual.
+// Each record becomes an episode: steps between shots, which list the objects in
+// them. Those come from the simulator's truth if the record has one, and else from
+// the run's own readings. Each task then proposes topics, with many sets of four
+// options of which exactly one is known to be right. Which set is used is settled
+// last, folder by folder, so that no shortcut pays. docs/export.md is the manual.
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,12 +17,18 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"tci/core"
+	"tci/core/ledger"
 )
 
 // version is that of the annotations, the questions, the held answers and the summary.
 const version = 1
 
-// Where a truth came from. A model stands for the run's own word, whichever of its readers gave it.
+// The sources of a truth. byModel means the run's own readings, whichever of its readers gave them.
 const (
 	bySimulator = "simulator"
 	byPerson    = "person"
@@ -41,7 +48,7 @@ type Export struct {
 
 // Do makes the set. If no run can be used, it returns the reasons beside its error.
 func (x Export) Do(ctx context.Context) (*Summary, error) {
-	out, err := vacant(x.Out)
+	out, err := emptyFolder(x.Out)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +68,8 @@ func (x Export) Do(ctx context.Context) (*Summary, error) {
 	return summary, x.publish(out, func(dir string) error { return x.write(ctx, dir, episodes, folders, summary) })
 }
 
-// vacant returns the real path of a folder that holds nothing to lose.
-func vacant(out string) (string, error) {
+// emptyFolder returns the absolute path of a folder, unless the folder holds something that could be lost.
+func emptyFolder(out string) (string, error) {
 	switch entries, err := os.ReadDir(out); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
@@ -73,12 +80,12 @@ func vacant(out string) (string, error) {
 	return filepath.Abs(out)
 }
 
-// publish drafts the set inside its folder, where nothing looks for questions, and then moves it up.
+// publish writes the set to a hidden folder inside out, where no loader looks for questions, and then moves it up.
 func (x Export) publish(out string, write func(dir string) error) error {
 	if err := os.MkdirAll(out, 0o700); err != nil {
 		return fmt.Errorf("cannot export to %s: %w", x.Out, err)
 	}
-	draft, err := os.MkdirTemp(out, ".draft-")
+	draft, err := os.MkdirTemp(out, ledger.DraftPrefix)
 	if err != nil {
 		return fmt.Errorf("cannot export to %s: %w", x.Out, err)
 	}
@@ -92,31 +99,31 @@ func (x Export) publish(out string, write func(dir string) error) error {
 	return errors.Join(err, os.RemoveAll(draft))
 }
 
-// dice are seeded anew for each purpose, so that one choice does not shift the others.
-type dice struct{ *rand.Rand }
-
-func diceFor(seed uint64, purpose ...string) dice {
+// newRand seeds a generator for each purpose, so that one random choice does not shift the others.
+func newRand(seed uint64, purpose ...string) *rand.Rand {
 	hash := fnv.New64a()
 	_, _ = fmt.Fprintf(hash, "%q", purpose)
-	return dice{rand.New(rand.NewPCG(seed, hash.Sum64()))}
+	return rand.New(rand.NewPCG(seed, hash.Sum64()))
 }
 
-func shuffled[T any](d dice, items []T) []T {
-	mixed := make([]T, len(items))
-	for i, from := range d.Perm(len(items)) {
-		mixed[i] = items[from]
-	}
-	return mixed
+func shuffled[T any](rng *rand.Rand, items []T) []T {
+	return core.Map(rng.Perm(len(items)), func(i int) T { return items[i] })
 }
 
-// some draws at most n.
-func some[T any](d dice, items []T, n int) []T { return shuffled(d, items)[:min(n, len(items))] }
+// sample draws at most n items.
+func sample[T any](rng *rand.Rand, items []T, n int) []T {
+	return shuffled(rng, items)[:min(n, len(items))]
+}
 
-func where[T any](items []T, wanted func(T) bool) (found []T) {
+// inParallel works on the items with all cores, and starts no more of them after an error.
+func inParallel[T any](ctx context.Context, items []T, work func(T) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, item := range items {
-		if wanted(item) {
-			found = append(found, item)
+		if running.Err() != nil {
+			break
 		}
+		group.Go(func() error { return work(item) })
 	}
-	return found
+	return cmp.Or(group.Wait(), context.Cause(ctx))
 }

@@ -59,14 +59,18 @@ func order(parent string, n int, verdict core.Verdict) string {
 		must(run.Write(event, data))
 	}
 	check := core.Check{Cue: core.Text, Subject: "the screen", Expect: []string{"Enjoy your " + drink}, View: core.View{BackUp: 0.2}}
-	press := core.Command{Action: core.Action{Verb: core.Press, Target: "the " + drink + " button"}, Aim: &core.Aim{Pixel: keyBox(n % len(drinks)).Centre(), Size: core.Point{400, 240}}}
+	aim := &core.Aim{Pixel: keyBox(n % len(drinks)).Centre(), Size: core.Point{400, 240}}
+	press := core.Command{Action: core.Action{Verb: core.Press, Target: "the " + drink + " button"}, Aim: aim}
 	finished := map[string]any{"outcome": core.Outcome{Status: core.Finished}}
-	must(errors.Join(run.Write("goal", map[string]any{"goal": "Make me\r\n a " + drink}), run.Write("checks", map[string]any{"checks": []core.Check{check}})))
-	note("ground", "Choose", map[string]any{"target": press.Target, "grounding": planner.Grounding{Found: true, Box: keyBox(n % len(drinks)), Source: "ollama:a"}})
+	must(run.Write("goal", map[string]any{"goal": "Make me\r\n a " + drink}))
+	must(run.Write("checks", map[string]any{"checks": []core.Check{check}}))
+	found := planner.Grounding{Found: true, Box: keyBox(n % len(drinks)), Source: "ollama:a"}
+	note("ground", "Choose", map[string]any{"target": press.Target, "grounding": found})
 	must(errors.Join(run.Write("command", map[string]any{"command": press}), run.Write("result", finished)))
 	note("aim", "Choose", map[string]any{"command": press})
 	note("acted", "Wait", map[string]any{})
-	must(errors.Join(run.Write("command", map[string]any{"command": core.Action{Verb: core.BackUp, Metres: 0.2}}), run.Write("result", finished)))
+	backUp := core.Action{Verb: core.BackUp, Metres: 0.2}
+	must(errors.Join(run.Write("command", map[string]any{"command": backUp}), run.Write("result", finished)))
 	reading := core.Evidence{Source: "ollama:a", Answer: "Enjoy your " + drink + "!", Crop: core.Box{80, 40, 320, 70}}
 	reading.Frame, reading.Captured = frame(reading.Answer)
 	must(errors.Join(
@@ -98,8 +102,10 @@ func TestFieldRunsGiveQuestionsWithOneRightOption(t *testing.T) {
 		must(record.WriteLabel(dir, record.Label{Outcome: record.Success, Note: "drunk"}))
 	}
 	s := exported(t, 1, parent)
-	if want := []string{"verification_action/img2video", "verification_action/video2video"}; !slices.Equal(s.Missing, want) || s.OpenEpisodes != 5 ||
-		s.Truth[byPerson] == 0 || s.Truth[byModel] == 0 || s.Truth[bySimulator] > 0 || s.Skipped[dishonest] == 0 || s.Devices["vendor"] != s.Questions {
+	missing := []string{"verification_action/img2video", "verification_action/video2video"}
+	sourced := s.Truth[byPerson] > 0 && s.Truth[byModel] > 0 && s.Truth[bySimulator] == 0
+	if !slices.Equal(s.Missing, missing) || s.OpenEpisodes != 5 || !sourced ||
+		s.Skipped[noDistractors] == 0 || s.Devices["vendor"] != s.Questions {
 		t.Fatalf("got %+v", s.Summary)
 	}
 	annotations := s.annotations()
@@ -117,10 +123,11 @@ func TestFieldRunsGiveQuestionsWithOneRightOption(t *testing.T) {
 		}
 	}
 	for _, a := range annotations {
-		press, look := a.Steps[0], a.Steps[1]
-		read := press.After.UI[0]
-		if labelled := a.Outcome.Note == "drunk"; (a.Outcome.Truth == byPerson) != labelled || len(a.Steps) != 2 || press.Action.Kind != kindUI || look.Action.Kind != kindVerification ||
-			read.Truth != byModel || read.Evidence.Source != "ollama:a" || read.Evidence.Frame != look.After.Frame || len(press.Before.UI) > 0 {
+		press, check := a.Steps[0], a.Steps[1]
+		read, labelled := press.After.UI[0], a.Outcome.Note == "drunk"
+		stepsRight := len(a.Steps) == 2 && press.Action.Kind == kindUI && check.Action.Kind == kindVerification
+		readRight := read.Truth == byModel && read.Evidence.Source == "ollama:a" && read.Evidence.Frame == check.After.Frame
+		if (a.Outcome.Truth == byPerson) != labelled || !stepsRight || !readRight || len(press.Before.UI) > 0 {
 			t.Errorf("got %+v", a)
 		}
 	}
@@ -159,14 +166,16 @@ func TestDamagedRunsAreExportedOrCounted(t *testing.T) {
 		os.CopyFS(filepath.Join(parent, "copy"), os.DirFS(dirs[6])),
 		os.Remove(filepath.Join(dirs[7], "frames/0002-frame.jpg")), os.Symlink(outside, filepath.Join(dirs[7], "frames/0002-frame.jpg")),
 	))
-	edit(dirs[9], `"event":"goal","data":{`, `"event":"start","data":{"settings":{"record":{"pictures":"panel"}}}}`+"\n"+`{"v":1,"event":"goal","data":{`)
+	edit(dirs[9], `"event":"goal","data":{`,
+		`"event":"start","data":{"settings":{"record":{"pictures":"panel"}}}}`+"\n"+`{"v":1,"event":"goal","data":{`)
 	edit(dirs[8], `"event":"aim"`, `"event":aim`)
 	s := exported(t, 1, parent, dirs[6])
 	reasons := map[string]int{}
 	for _, run := range s.SkippedRuns {
 		reasons[run.Reason]++
 	}
-	if !maps.Equal(reasons, map[string]int{unreadable: 3, frameless: 1, duplicate: 1}) || s.Runs != 11 || s.Episodes != 6 || s.PanelsOnly != 1 || s.CutShort != 1 || s.Disputed != 1 || s.LostFrames != 2 {
+	if !maps.Equal(reasons, map[string]int{unreadable: 3, frameless: 1, duplicate: 1}) ||
+		s.Runs != 11 || s.Episodes != 6 || s.PanelsOnly != 1 || s.CutShort != 1 || s.Disputed != 1 || s.LostFrames != 2 {
 		t.Errorf("got %+v", s.Summary)
 	}
 	var report strings.Builder
@@ -182,7 +191,8 @@ func TestDamagedRunsAreExportedOrCounted(t *testing.T) {
 	annotations := s.annotations()
 	for folder := range s.Folders {
 		for _, r := range s.rows(folder) {
-			if outcome := annotations[r.Episode].Outcome; outcome.Disputed || outcome.Value != success || annotations[r.Episode].Run == filepath.Base(dirs[9]) {
+			outcome := annotations[r.Episode].Outcome
+			if outcome.Disputed || outcome.Value != success || annotations[r.Episode].Run == filepath.Base(dirs[9]) {
 				t.Errorf("%s asks about a run with the outcome %+v", folder, outcome)
 			}
 		}

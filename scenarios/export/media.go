@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -9,10 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"tci/core/av"
 	"tci/core/pix"
@@ -22,7 +18,7 @@ import (
 // A record has only the frames that the loop looked at, so a clip shows each for half a second.
 const clipRate = 2
 
-// media are the files that rows and annotations name. Each is made once, and linked into its other folders.
+// media collects the files that rows and annotations name. Each is encoded once, and linked into any other folder that needs it.
 type media struct {
 	dir    string
 	seed   uint64
@@ -31,26 +27,25 @@ type media struct {
 }
 
 type medium struct {
-	frames []frame
-	marks  []mark
-	paths  []string
+	frames  []frame
+	markers []marker
+	paths   []string
 }
 
-func newMedia(dir string, seed uint64) *media {
-	return &media{dir: dir, seed: seed, byName: map[string]*medium{}}
-}
-
-// add returns the path, from a folder, of a picture or a clip. Its name tells nothing of it.
-func (m *media) add(folder string, frames []frame, marks []mark) string {
+// add returns the path, from a folder, of a picture or a clip. The name is a digest, so that it gives no answer away.
+func (m *media) add(folder string, frames []frame, markers []marker) string {
 	hash := sha256.New()
-	_, _ = fmt.Fprint(hash, m.seed, marks)
+	_, _ = fmt.Fprint(hash, m.seed, markers)
 	for _, f := range frames {
 		_, _ = fmt.Fprintf(hash, "%s %q %v", f.episode.id, f.file, f.ring != nil)
 	}
-	name := fmt.Sprintf(map[bool]string{true: "imgs/%.8x.jpg", false: "videos/%.8x.mp4"}[len(frames) == 1], hash.Sum(nil))
+	name := fmt.Sprintf("videos/%.8x.mp4", hash.Sum(nil))
+	if len(frames) == 1 {
+		name = fmt.Sprintf("imgs/%.8x.jpg", hash.Sum(nil))
+	}
 	made := m.byName[name]
 	if made == nil {
-		made = &medium{frames: frames, marks: marks}
+		made = &medium{frames: frames, markers: markers}
 		m.byName[name], m.all = made, append(m.all, made)
 	}
 	if file := filepath.Join(m.dir, path.Join(folder, name)); !slices.Contains(made.paths, file) {
@@ -64,19 +59,11 @@ func (m *media) write(ctx context.Context, progress func(files int) func()) erro
 	if progress != nil {
 		step = progress(len(m.all))
 	}
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	// Clips take far longer than pictures, so they are mixed, for the sake of the time that is said to be left.
-	for _, made := range shuffled(diceFor(m.seed), m.all) {
-		if running.Err() != nil {
-			break
-		}
-		group.Go(func() error {
-			defer step()
-			return made.write()
-		})
-	}
-	return cmp.Or(group.Wait(), context.Cause(ctx))
+	// Clips take far longer than pictures. Mixing the two keeps the estimate of the time left steady.
+	return inParallel(ctx, shuffled(newRand(m.seed), m.all), func(made *medium) error {
+		defer step()
+		return made.write()
+	})
 }
 
 func (m *medium) write() (err error) {
@@ -103,10 +90,10 @@ func (m *medium) write() (err error) {
 
 func (m *medium) writePicture(file string) error {
 	data, err := m.frames[0].bytes()
-	if err == nil && m.marks != nil {
+	if err == nil && m.markers != nil {
 		var picture *image.RGBA
 		if picture, err = m.frames[0].picture(); err == nil {
-			drawMarks(picture, m.marks)
+			drawMarkers(picture, m.markers)
 			data, err = pix.JPEG(picture)
 		}
 	}
@@ -145,5 +132,5 @@ func (f frame) within(size image.Point) (*image.RGBA, error) {
 	if f.ring != nil {
 		drawRing(picture, image.Pt(f.ring[0], f.ring[1]))
 	}
-	return fitted(picture, size), nil
+	return letterbox(picture, size), nil
 }

@@ -17,7 +17,7 @@ import (
 
 const maxFrameBytes, maxFramePixels = 64 << 20, 50_000_000
 
-// shot returns nil for a frame that is missing, cut short or no JPEG.
+// shot returns the shot of a frame's file, or nil if the file is missing, cut short or not a JPEG.
 func (e *episode) shot(file string) *shot {
 	s, known := e.byFile[file]
 	if known || file == "" {
@@ -32,7 +32,7 @@ func (e *episode) shot(file string) *shot {
 	return s
 }
 
-// openFrame keeps to the run's own files, since a record may have come from elsewhere.
+// openFrame opens only files inside the run's folder, since a record may have come from a stranger.
 func openFrame(dir, name string) (file *os.File, size int64, err error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -58,8 +58,9 @@ func sizeOf(dir, name string) (image.Point, error) {
 	defer file.Close()
 	config, err := jpeg.DecodeConfig(file)
 	end := make([]byte, 2)
-	if _, failure := file.ReadAt(end, length-2); err != nil || failure != nil || !bytes.Equal(end, []byte{0xff, 0xd9}) ||
-		min(config.Width, config.Height) < 16 || config.Width*config.Height > maxFramePixels {
+	_, failure := file.ReadAt(end, length-2)
+	whole := err == nil && failure == nil && bytes.Equal(end, []byte{0xff, 0xd9})
+	if !whole || min(config.Width, config.Height) < 16 || config.Width*config.Height > maxFramePixels {
 		return image.Point{}, errors.New("no whole JPEG of a camera's size")
 	}
 	return image.Pt(config.Width, config.Height), nil
@@ -92,9 +93,9 @@ func (s *shot) decode(how gocv.IMReadFlag) (*image.RGBA, error) {
 	return pix.Image(rgba), nil
 }
 
-// looks are two accounts of a background, in which no label or display can be made out.
-type looks struct {
-	// layout is the colours of a coarse grid, and colours their histogram, wherever they lie.
+// descriptor sums up a picture's background, so coarsely that no label or display can be made out.
+type descriptor struct {
+	// layout is the colours of a coarse grid. colours is the picture's colour histogram.
 	layout  [gridWidth * gridHeight * 3]float32
 	colours [6 * 6 * 6]float32
 }
@@ -102,49 +103,49 @@ type looks struct {
 const gridWidth, gridHeight = 16, 9
 
 // border is the outermost cells of the layout.
-func (l *looks) border() (cells []float32) {
+func (d *descriptor) border() (cells []float32) {
 	for cell := range gridWidth * gridHeight {
 		if x, y := cell%gridWidth, cell/gridWidth; x == 0 || y == 0 || x == gridWidth-1 || y == gridHeight-1 {
-			cells = append(cells, l.layout[3*cell:3*cell+3]...)
+			cells = append(cells, d.layout[3*cell:3*cell+3]...)
 		}
 	}
 	return cells
 }
 
-func (s *shot) findLooks() error {
+func (s *shot) describe() error {
 	small, err := s.decode(gocv.IMReadReducedColor8)
 	if err != nil {
 		return err
 	}
-	l := &looks{}
+	d := &descriptor{}
 	for i, level := range pix.Resize(small, image.Pt(gridWidth, gridHeight)).Pix {
 		if i%4 < 3 {
-			l.layout[i/4*3+i%4] = float32(level)
+			d.layout[i/4*3+i%4] = float32(level)
 		}
 	}
 	bin := func(level byte) int { return int(level) * 6 / 256 }
 	for p := small.Pix; len(p) > 0; p = p[4:] {
-		l.colours[bin(p[0])*36+bin(p[1])*6+bin(p[2])] += 4 / float32(len(small.Pix))
+		d.colours[bin(p[0])*36+bin(p[1])*6+bin(p[2])] += 4 / float32(len(small.Pix))
 	}
-	s.looks = l
+	s.descriptor = d
 	return nil
 }
 
-// looksOf a clip are the mean of its frames'.
-func looksOf(clip []frame) (mean looks) {
+// meanDescriptor is the mean over a clip's frames.
+func meanDescriptor(clip []frame) (mean descriptor) {
 	for _, f := range clip {
-		for i, level := range f.looks.layout {
+		for i, level := range f.descriptor.layout {
 			mean.layout[i] += level / float32(len(clip))
 		}
-		for i, share := range f.looks.colours {
+		for i, share := range f.descriptor.colours {
 			mean.colours[i] += share / float32(len(clip))
 		}
 	}
 	return mean
 }
 
-// likeness is highest, at 0, for two that are the same.
-func likeness(a, b []float32) (sum float64) {
+// similarity is the negated L1 distance, so it is highest, at 0, for equal vectors.
+func similarity(a, b []float32) (sum float64) {
 	for i := range a {
 		sum -= math.Abs(float64(a[i] - b[i]))
 	}

@@ -3,6 +3,7 @@ package export
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -17,10 +18,10 @@ const (
 type option struct {
 	words  string
 	frames []frame
-	mark   *mark
+	marker *marker
 }
 
-// options has the right one first.
+// options is a set of four. The right one is first, until the letters are assigned.
 type options [4]option
 
 // topic is something to ask about one moment, in any of a task's forms.
@@ -32,14 +33,14 @@ type topic struct {
 	// The question shows still, or a clip that ends with it.
 	still *shot
 	clip  []frame
-	// offer returns some sets of options of a kind, or none if there are no honest distractors.
-	offer func(kind string, d dice) []options
+	// offer returns sets of options of a kind, or none if too few distractors are known to be wrong.
+	offer func(kind string, rng *rand.Rand) []options
 }
 
 type task struct {
 	name   string
 	forms  []string
-	topics func(c *corpus, e *episode, d dice) []topic
+	topics func(c *corpus, e *episode, rng *rand.Rand) []topic
 }
 
 var (
@@ -58,15 +59,15 @@ var (
 
 // Why a question is not asked.
 const (
-	dishonest = "no honest distractors"
-	repeated  = "a repeat"
-	clipless  = "no frames for its clip"
+	noDistractors = "no honest distractors"
+	repeated      = "a repeat"
+	clipless      = "no frames for its clip"
 )
 
 const (
-	// A case is asked at most so often in a folder, in about the split's own proportion.
+	// Topics with one key are asked at most this often in a folder, in about the proportion of the split.
 	mostOpen, mostHeld = 2, 5
-	// A question's clip has at most so many frames, unless it is of a whole episode.
+	// A question's clip has at most this many frames, unless it shows a whole episode.
 	historyFrames = 10
 )
 
@@ -76,7 +77,7 @@ type question struct {
 	episode *episode
 	shown   []frame
 	sets    []options
-	// chosen is one of the sets, in the order of the letters, and answer the right one's place in it.
+	// chosen is one of the sets, in the order of the letters. answer is the right option's index in it.
 	chosen options
 	answer int
 }
@@ -92,7 +93,8 @@ func (c *corpus) questions(ctx context.Context) (folders []*folder, err error) {
 	for _, t := range tasks {
 		topics := make([][]topic, len(c.episodes))
 		for i, e := range c.episodes {
-			if topics[i] = t.topics(c, e, diceFor(c.seed, t.name, e.id)); ctx.Err() != nil {
+			topics[i] = t.topics(c, e, newRand(c.seed, t.name, e.id))
+			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
 		}
@@ -100,7 +102,7 @@ func (c *corpus) questions(ctx context.Context) (folders []*folder, err error) {
 			f := &folder{name: t.name + "/" + form, skipped: map[string]int{}}
 			f.asked, f.offered, _ = strings.Cut(form, "2")
 			c.fill(f, topics)
-			if err := f.balance(ctx, diceFor(c.seed, f.name)); err != nil {
+			if err := f.balance(ctx, newRand(c.seed, f.name)); err != nil {
 				return nil, err
 			}
 			folders = append(folders, f)
@@ -122,12 +124,16 @@ func (c *corpus) fill(f *folder, topics [][]topic) {
 			if f.asked == video {
 				q.shown = t.clip
 			}
+			most := mostOpen
+			if e.held {
+				most = mostHeld
+			}
 			if f.asked == video && len(q.shown) < 2 {
 				f.skipped[clipless]++
-			} else if asked[same] == map[bool]int{false: mostOpen, true: mostHeld}[e.held] {
+			} else if asked[same] == most {
 				f.skipped[repeated]++
-			} else if q.sets = t.offer(f.offered, diceFor(c.seed, f.name, e.id, fmt.Sprint(j))); len(q.sets) == 0 {
-				f.skipped[dishonest]++
+			} else if q.sets = t.offer(f.offered, newRand(c.seed, f.name, e.id, fmt.Sprint(j))); len(q.sets) == 0 {
+				f.skipped[noDistractors]++
 			} else {
 				asked[same]++
 				f.questions = append(f.questions, q)
@@ -136,4 +142,4 @@ func (c *corpus) fill(f *folder, topics [][]topic) {
 	}
 }
 
-func latest(clip []frame) []frame { return clip[max(0, len(clip)-historyFrames):] }
+func lastFrames(clip []frame) []frame { return clip[max(0, len(clip)-historyFrames):] }

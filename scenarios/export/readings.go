@@ -17,12 +17,12 @@ func (e *episode) takeReadings(events []record.Event) {
 	var loose []*record.Evidence
 	for _, event := range events {
 		var given []core.Check
-		switch data, _ := event.Decode(); data := data.(type) { // follow has checked them.
+		switch data, _ := event.Decode(); data := data.(type) { // buildSteps has refused any event that cannot be decoded.
 		case *record.Checks:
-			given = where(data.Checks, usable)
+			given = core.Filter(data.Checks, usable)
 			e.otherChecks, e.checks = append(e.otherChecks, e.checks...), given
 		case *record.Step:
-			given = where(data.Step.Checks, usable)
+			given = core.Filter(data.Step.Checks, usable)
 		case *record.Evidence:
 			loose = append(loose, data)
 		case *record.Findings:
@@ -34,7 +34,7 @@ func (e *episode) takeReadings(events []record.Event) {
 			checks[check.String()] = check
 		}
 	}
-	// What no finding took up, as in a record that was cut short, is noted and never asked about.
+	// Evidence that no finding cites, as in a record that was cut short, is annotated but never asked about.
 	for _, data := range loose {
 		if check, known := checks[data.Check]; known {
 			e.read(check, data.Evidence, false, false)
@@ -48,71 +48,72 @@ func (e *episode) takeReadings(events []record.Event) {
 	}
 	if last := e.last(); last != nil {
 		for _, s := range last.results {
-			s.achieved = slices.ContainsFunc(s.things, e.proves)
+			s.achieved = slices.ContainsFunc(s.objects, e.proves)
 		}
 	}
 }
 
 func usable(check core.Check) bool { return len(check.Expect) > 0 }
 
-// takeFinding trusts a reading that bears out a met check, was measured, or was given from two viewpoints.
+// takeFinding notes a finding's readings. It trusts a reading that supports a met check, was measured, or was given from two viewpoints.
 func (e *episode) takeFinding(f verify.Finding) {
 	if !usable(f.Check) {
 		return
 	}
 	for i, readings := range [][]core.Evidence{f.Evidence, f.Baseline} {
 		for _, r := range readings {
-			borne := i == 0 && f.Status == verify.Met && verify.Supports(f.Check, r)
+			supported := i == 0 && f.Status == verify.Met && verify.Supports(f.Check, r)
 			repeated := slices.ContainsFunc(readings, func(other core.Evidence) bool {
 				return other.Viewpoint != r.Viewpoint && other.Answer == r.Answer && other.Place != core.Outlier
 			})
-			e.read(f.Check, r, borne, borne || repeated || (r.Measured && r.Place == core.Confirmed))
+			e.read(f.Check, r, supported, supported || repeated || (r.Measured && r.Place == core.Confirmed))
 		}
 	}
 }
 
-func (e *episode) read(check core.Check, r core.Evidence, borne, trusted bool) {
+func (e *episode) read(check core.Check, r core.Evidence, supported, trusted bool) {
 	const longestValue = 80
 	s := e.shot(r.Frame)
 	if s == nil || r.Answer == "" || r.Answer == core.CannotTell || r.Watched > 0 || r.Place == core.Outlier {
 		return
 	}
-	t := thing{
-		Thing:  groundtruth.Thing{Name: e.nameIn(check), Value: line(r.Answer), Text: check.Cue == core.Text, Environment: check.Surroundings, Box: r.Crop},
+	t := object{
+		Object: groundtruth.Object{
+			Name: e.nameIn(check), Value: oneLine(r.Answer), Text: check.Cue == core.Text, Environment: check.Surroundings, Box: r.Crop,
+		},
 		source: r.Source, cue: check.Cue,
 	}
-	if worded(check) {
+	if isClosedQuestion(check) {
 		t.question = t.Name
 	}
 	if t.Text {
-		// Phrases that are strung together would stand out among whole readings.
-		if t.read = t.Value; borne && (len(check.Expect) == 1 || len(t.read) > longestValue) {
-			t.Value = line(strings.Join(check.Expect, phraseGap))
+		t.read = t.Value
+		// The expected phrases replace a long reading. Otherwise several are not joined, which would stand out among whole readings.
+		if supported && (len(check.Expect) == 1 || len(t.read) > longestValue) {
+			t.Value = oneLine(strings.Join(check.Expect, phraseGap))
 		}
 	} else {
-		t.answers = []string{t.Value}
-		for _, answer := range where(check.Answers, func(a string) bool { return a != core.CannotTell }) {
-			t.answers = append(t.answers, line(answer))
-		}
+		answers := core.Filter(check.Answers, func(a string) bool { return a != core.CannotTell })
+		t.answers = append([]string{t.Value}, core.Map(answers, oneLine)...)
 	}
 	// A still shows no motion, sound or change of brightness.
 	t.Clear = trusted && len(t.Value) <= longestValue && (t.Text || check.Cue == core.Lamp || check.Cue == core.Appearance)
 	s.learn(t)
 }
 
-// found notes where a control was said to be.
+// found notes where the run located a control.
 func (s *shot) found(target string, g planner.Grounding) {
-	if rect := g.Box.Rect(); bare(target) != "" && rect.Max.X <= s.size.X && rect.Max.Y <= s.size.Y {
-		s.learn(thing{Thing: groundtruth.Thing{Name: bare(target), Control: true, Box: g.Box}, source: g.Source})
+	if rect := g.Box.Rect(); normalName(target) != "" && rect.Max.X <= s.size.X && rect.Max.Y <= s.size.Y {
+		s.learn(object{Object: groundtruth.Object{Name: normalName(target), Control: true, Box: g.Box}, source: g.Source})
 	}
 }
 
-// learn keeps the first word on a thing, unless a later one is trusted and that was not.
-func (s *shot) learn(t thing) {
-	i := slices.IndexFunc(s.things, func(old thing) bool { return old.Name == t.Name && old.Control == t.Control })
+// learn keeps the first reading of an object, unless a later one is trusted and the first was not.
+func (s *shot) learn(t object) {
+	i := slices.IndexFunc(s.objects, func(old object) bool { return old.Name == t.Name && old.Control == t.Control })
 	if i < 0 {
-		s.things = append(s.things, t)
-	} else if t.Clear && !s.things[i].Clear {
-		s.things[i] = t
+		s.objects = append(s.objects, t)
+	} else if t.Clear && !s.objects[i].Clear {
+		s.objects[i] = t
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"tci/core"
 	"tci/internal/testkit"
 )
 
@@ -98,5 +99,5 @@ func onlyRight(t *testing.T, r row, options []string, isTrue func(option string)
 }
 
 func operationsOf(a annotation) []annotatedStep {
-	return where(a.Steps, func(s annotatedStep) bool { return s.Action.Kind == kindUI })
+	return core.Filter(a.Steps, func(s annotatedStep) bool { return s.Action.Kind == kindUI })
 }

@@ -19,7 +19,7 @@ import (
 func wordy(n int, wrongs ...string) *folder {
 	f := &folder{name: "a/img2txt", offered: text}
 	for i := range n {
-		f.questions = append(f.questions, &question{episode: &episode{held: i%3 > 0}, sets: wordSets(diceFor(uint64(i)), "right", wrongs)})
+		f.questions = append(f.questions, &question{episode: &episode{held: i%3 > 0}, sets: wordSets(newRand(uint64(i)), "right", wrongs)})
 	}
 	return f
 }
@@ -29,7 +29,7 @@ func TestLettersAndLengthsAreBalanced(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		n := rapid.IntRange(1, 40).Draw(r, "questions")
 		f := wordy(n, "a", "bb", "ccc", "dddd", "eeeeee", "fffffff", "gggggggg", "hhhhhhhhh")
-		must(f.balance(t.Context(), diceFor(rapid.Uint64().Draw(r, "seed"))))
+		must(f.balance(t.Context(), newRand(rapid.Uint64().Draw(r, "seed"))))
 		for name, score := range shortcuts(f.questions) {
 			if math.Abs(score.Accuracy-25)*float64(n)/100 > 2 {
 				r.Errorf("%s scores %v", name, score)
@@ -47,19 +47,22 @@ func TestTheReportNamesAShortcutThatWorks(t *testing.T) {
 	t.Parallel()
 	lengthy, lookalike := wordy(40, "a", "b", "c"), &folder{name: "b/img2img", offered: still}
 	tinted := func(level float32) []frame {
-		l := &looks{}
+		l := &descriptor{}
 		l.layout[0], l.colours[0] = level, level
-		return []frame{{shot: &shot{episode: &episode{}, looks: l}}}
+		return []frame{{shot: &shot{episode: &episode{}, descriptor: l}}}
 	}
 	for range 40 {
 		set := options{{frames: tinted(10)}, {frames: tinted(50)}, {frames: tinted(60)}, {frames: tinted(70)}}
 		lookalike.questions = append(lookalike.questions, &question{episode: &episode{held: true}, shown: tinted(12), sets: []options{set}})
 	}
-	must(lengthy.balance(t.Context(), diceFor(1)))
-	must(lookalike.balance(t.Context(), diceFor(1)))
+	must(lengthy.balance(t.Context(), newRand(1)))
+	must(lookalike.balance(t.Context(), newRand(1)))
 	var s Summary
 	s.count(nil, []*folder{lengthy, lookalike})
-	for _, want := range []string{"a/img2txt: longest scores 100.0% of 40 questions, and chance 12-40%", "b/img2img: background scores 100.0%", "b/img2img: border scores 100.0%"} {
+	for _, want := range []string{
+		"a/img2txt: longest scores 100.0% of 40 questions, and chance 12-40%",
+		"b/img2img: background scores 100.0%", "b/img2img: border scores 100.0%",
+	} {
 		if !strings.Contains(strings.Join(s.Outside, "\n"), want) {
 			t.Errorf("%q lacks %q", s.Outside, want)
 		}
@@ -120,7 +123,8 @@ func TestMarksFollowWhatTheGoalStillTakes(t *testing.T) {
 		e.markByTruth()
 		var got []string
 		for _, s := range e.steps {
-			got = append(got, []string{"error", "corrective", "optional", "-"}[slices.Index([]bool{s.marks.Error, s.marks.Corrective, s.marks.Optional, true}, true)])
+			marker := slices.Index([]bool{s.marks.Error, s.marks.Corrective, s.marks.Optional, true}, true)
+			got = append(got, []string{"error", "corrective", "optional", "-"}[marker])
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%v is marked %v, and not %s", acts, got, want)
@@ -130,9 +134,11 @@ func TestMarksFollowWhatTheGoalStillTakes(t *testing.T) {
 
 func TestAValueThatMayAlsoBeTrueIsNoDistractor(t *testing.T) {
 	t.Parallel()
-	screen := thing{Thing: groundtruth.Thing{Value: "Washing", Text: true}, read: "Washing | Wool 30"}
-	lamp := thing{Thing: groundtruth.Thing{Value: "lit"}, answers: []string{"lit", "unlit"}}
-	for value, want := range map[string]bool{"Spin": true, "Wool 40": true, "wool": false, "WASHING!": false, "Washing done": false, "Wool … 30": false} {
+	screen := object{Object: groundtruth.Object{Value: "Washing", Text: true}, read: "Washing | Wool 30"}
+	lamp := object{Object: groundtruth.Object{Value: "lit"}, answers: []string{"lit", "unlit"}}
+	for value, want := range map[string]bool{
+		"Spin": true, "Wool 40": true, "wool": false, "WASHING!": false, "Washing done": false, "Wool … 30": false,
+	} {
 		if screen.excludes(value) != want {
 			t.Errorf("%q is excluded: %t", value, !want)
 		}
@@ -148,22 +154,22 @@ func TestAnActionThatHelpsInAHiddenStateIsNoDistractor(t *testing.T) {
 	for _, needed := range []string{"Time", "Start"} {
 		e := &episode{goal: "Heat it", device: d}
 		s := &step{kind: kindUI, right: true, control: needed, actions: []core.Action{{Verb: core.Press}}, before: &shot{episode: e, whole: true}}
-		s.before.things = []thing{{Thing: groundtruth.Thing{Name: "display", Value: needed}}}
+		s.before.objects = []object{{Object: groundtruth.Object{Name: "display", Value: needed}}}
 		for _, key := range []string{"Time", "Start", "Stop", "Clock", "Power"} {
 			s.choices = append(s.choices, choice{action: core.Action{Verb: core.Press, Target: key}, control: key, helps: key == needed})
-			s.before.things = append(s.before.things, thing{Thing: groundtruth.Thing{Name: key, Control: true, Clear: true}})
+			s.before.objects = append(s.before.objects, object{Object: groundtruth.Object{Name: key, Control: true, Clear: true}})
 		}
 		e.steps, e.shots, d.episodes = []*step{s}, []*shot{s.before}, append(d.episodes, e)
 	}
 	offersStart := func() bool {
-		return slices.ContainsFunc(actionTopics(nil, d.episodes[0], dice{})[0].offer(text, diceFor(1)), func(set options) bool {
+		return slices.ContainsFunc(actionTopics(nil, d.episodes[0], nil)[0].offer(text, newRand(1)), func(set options) bool {
 			return slices.ContainsFunc(set[:], func(o option) bool { return o.words == "press Start" })
 		})
 	}
 	if offersStart() {
 		t.Error("Start is offered, though the display that rules it out is not in view")
 	}
-	if d.episodes[0].steps[0].before.things[0].Clear = true; !offersStart() {
+	if d.episodes[0].steps[0].before.objects[0].Clear = true; !offersStart() {
 		t.Error("Start is not offered, though the display rules it out")
 	}
 }

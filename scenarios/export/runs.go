@@ -30,6 +30,13 @@ const (
 	unknown = "unknown"
 )
 
+func outcomeOf(achieved bool) string {
+	if achieved {
+		return success
+	}
+	return failure
+}
+
 // Why a run is left out.
 const (
 	unreadable = "unreadable"
@@ -51,8 +58,10 @@ func load(ctx context.Context, folders []string, summary *Summary) (episodes []*
 		switch e, err := readRun(dir); {
 		case err != nil:
 			summary.skip(dir, unreadable, err.Error())
+		case len(e.shots) == 0 && e.lost > 0:
+			summary.skip(dir, frameless, "its frames are missing or damaged")
 		case len(e.shots) == 0:
-			summary.skip(dir, frameless, map[bool]string{true: "its frames are missing or damaged", false: "it names none"}[e.lost > 0])
+			summary.skip(dir, frameless, "it names none")
 		case first[e.id] != "":
 			summary.skip(dir, duplicate, first[e.id])
 		default:
@@ -86,12 +95,15 @@ func findRuns(folders []string) (dirs []string, err error) {
 	return dirs, nil
 }
 
-// runsBelow follows links, since a choice of runs is often a folder of those.
+// runsBelow follows symbolic links, since people often select runs by making a folder of links.
 func runsBelow(dir string, depth int, visited map[string]bool) (runs []string) {
 	entries, err := os.ReadDir(dir)
-	if real := realPath(dir); err != nil || visited[real] {
+	real := realPath(dir)
+	if err != nil || visited[real] {
 		return nil
-	} else if visited[real] = true; slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == eventsFile }) {
+	}
+	visited[real] = true
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == eventsFile }) {
 		return []string{dir}
 	}
 	for _, entry := range entries {
@@ -124,7 +136,7 @@ func readRun(dir string) (*episode, error) {
 	if e.truth, err = groundtruth.Read(os.DirFS(dir)); err != nil {
 		return nil, err
 	}
-	// A simulated run's events hold the time of day, and its truth does not.
+	// The id of a simulated run comes from its truth, since its events hold the time of day and so differ each time.
 	var content any = events
 	if e.truth != nil {
 		content = e.truth
@@ -135,7 +147,7 @@ func readRun(dir string) (*episode, error) {
 	}
 	e.id = fmt.Sprintf("%.6x", sha256.Sum256(encoded))
 	e.scene = e.id
-	if err := e.follow(events); err != nil {
+	if err := e.buildSteps(events); err != nil {
 		return nil, err
 	}
 	if label != nil {

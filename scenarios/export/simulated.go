@@ -13,15 +13,12 @@ import (
 // takeTruth fills in a simulated run from the simulator's own account.
 func (e *episode) takeTruth() {
 	t := e.truth
-	e.goal, e.deviceType, e.scene = line(t.Goal), line(cmp.Or(t.Device, t.Scenario)), fmt.Sprint(t.Scenario, "/", t.Seed)
-	e.outcome, e.outcomeBy = map[bool]string{true: success, false: failure}[t.Achieved], bySimulator
-	e.checks, e.otherChecks = where(t.Checks, usable), where(t.OtherChecks, usable)
+	e.goal, e.deviceType, e.scene = oneLine(t.Goal), oneLine(cmp.Or(t.Device, t.Scenario)), fmt.Sprint(t.Scenario, "/", t.Seed)
+	e.outcome, e.outcomeBy = outcomeOf(t.Achieved), bySimulator
+	e.checks, e.otherChecks = core.Filter(t.Checks, usable), core.Filter(t.OtherChecks, usable)
 	for _, file := range slices.Sorted(maps.Keys(t.Frames)) {
 		if s := e.shot(file); s != nil {
-			s.whole, s.achieved = true, t.Frames[file].Achieved
-			for _, known := range t.Frames[file].Things {
-				s.things = append(s.things, e.thingOf(known))
-			}
+			s.whole, s.achieved, s.objects = true, t.Frames[file].Achieved, core.Map(t.Frames[file].Objects, e.objectOf)
 		}
 	}
 	e.markByTruth()
@@ -30,16 +27,16 @@ func (e *episode) takeTruth() {
 			e.takeChoices(s)
 		}
 	}
-	for _, l := range t.Looks {
-		if clip := e.clip(l.Staged...); len(clip) > 1 && l.Proves != l.Blind {
-			e.looks = append(e.looks, look{l.View, append(clip, clip[len(clip)-1]), l.Proves})
+	for _, move := range t.CameraMoves {
+		if clip := e.clip(move.Staged...); len(clip) > 1 && move.Proves != move.Blind {
+			e.cameraMoves = append(e.cameraMoves, cameraMove{move.View, append(clip, clip[len(clip)-1]), move.Proves})
 		}
 	}
 }
 
-func (e *episode) thingOf(known groundtruth.Thing) thing {
-	known.Name, known.Value = line(known.Name), line(known.Value)
-	t := thing{Thing: known, source: bySimulator}
+func (e *episode) objectOf(known groundtruth.Object) object {
+	known.Name, known.Value = oneLine(known.Name), oneLine(known.Value)
+	t := object{Object: known, source: bySimulator}
 	switch {
 	case t.Value == "":
 	case t.Text:
@@ -51,9 +48,10 @@ func (e *episode) thingOf(known groundtruth.Thing) thing {
 	default:
 		t.cue = core.Appearance
 		for _, check := range e.checksOn(t) {
-			// Such answers say nothing beside a mere name.
-			if slices.Contains(check.Answers, t.Value) && (slices.Contains(check.Answers, "yes") || slices.Contains(check.Answers, "none")) {
-				t.question = line(check.Question)
+			// An answer such as "yes" or "none" means nothing beside a bare name, so its question is stated with it.
+			needsQuestion := slices.Contains(check.Answers, "yes") || slices.Contains(check.Answers, "none")
+			if needsQuestion && slices.Contains(check.Answers, t.Value) {
+				t.question = oneLine(check.Question)
 			}
 		}
 	}
@@ -61,16 +59,17 @@ func (e *episode) thingOf(known groundtruth.Thing) thing {
 }
 
 func (e *episode) takeChoices(s *step) {
-	s.control = line(s.act.Touched)
+	s.control = oneLine(s.act.Touched)
 	for _, c := range s.act.Choices {
-		made := choice{action: c.Action, control: line(c.Control), helps: c.Helps}
+		made := choice{action: c.Action, control: oneLine(c.Control), helps: c.Helps}
 		// The contact is held for two frames, so that it is not taken for the arm passing by.
 		if staged := e.clip(c.Staged...); len(staged) == 3 {
 			made.clip = []frame{{shot: s.before}, staged[0], staged[1], staged[1], staged[2]}
 			e.staged = append(e.staged, staged[2].shot)
 		}
 		made.action.Target = made.control
-		if s.choices = append(s.choices, made); s.is(made) {
+		s.choices = append(s.choices, made)
+		if s.is(made) {
 			s.own, s.right = made.clip, made.helps && !s.marks.Error && !s.marks.Optional && s.act.Before != nil
 		}
 	}
@@ -81,12 +80,14 @@ func (s *step) is(c choice) bool {
 	return c.control == s.control && groundtruth.SameGesture(c.action, s.action())
 }
 
-// clip is nil unless every frame is there.
+// clip returns the files' frames, or nil if any is missing.
 func (e *episode) clip(files ...string) (clip []frame) {
 	for _, file := range files {
-		if clip = append(clip, frame{shot: e.shot(file)}); clip[len(clip)-1].shot == nil {
+		s := e.shot(file)
+		if s == nil {
 			return nil
 		}
+		clip = append(clip, frame{shot: s})
 	}
 	return clip
 }

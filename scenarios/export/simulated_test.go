@@ -58,8 +58,8 @@ func TestASimulatedSet(t *testing.T) {
 
 func (s simulated) values(folder, file string) map[string]string {
 	values := map[string]string{}
-	for _, thing := range s.frames[digest(s.dir, folder, file)].Things {
-		values[thing.Name] = thing.Value
+	for _, object := range s.frames[digest(s.dir, folder, file)].Objects {
+		values[object.Name] = object.Value
 	}
 	return values
 }
@@ -79,7 +79,11 @@ func (s simulated) states(t *testing.T) {
 	}
 	for _, task := range []string{"final_state", "verification_state"} {
 		wanted := func(r row) map[string]string {
-			return map[string]string{"display": "3", "bowl lamp": "unlit", "motor lamp": map[bool]string{true: "lit", false: "unlit"}[strings.Contains(r.Query, `"press Start"`)]}
+			motor := "unlit"
+			if strings.Contains(r.Query, `"press Start"`) {
+				motor = "lit"
+			}
+			return map[string]string{"display": "3", "bowl lamp": "unlit", "motor lamp": motor}
 		}
 		for _, r := range s.rows(task + "/img2txt") {
 			onlyRight(t, r, r.texts(), holdsIn(wanted(r)))
@@ -87,7 +91,8 @@ func (s simulated) states(t *testing.T) {
 		for _, r := range s.rows(task + "/img2img") {
 			onlyRight(t, r, r.OptionImages, func(file string) bool {
 				shown := s.values(task+"/img2img", file)
-				return shown["display"] == "3" && shown["motor lamp"] == wanted(r)["motor lamp"] && (task != "final_state" || shown["bowl lamp"] == "unlit")
+				bowlRight := task != "final_state" || shown["bowl lamp"] == "unlit"
+				return shown["display"] == "3" && shown["motor lamp"] == wanted(r)["motor lamp"] && bowlRight
 			})
 		}
 	}
@@ -115,10 +120,10 @@ func (s simulated) marks(t *testing.T) {
 		marked := map[string]bool{}
 		for _, step := range operationsOf(s.annotations()[r.Episode]) {
 			home := map[string]string{"open": "annotations", "held": "held/annotations"}[r.Split]
-			for _, thing := range s.frames[digest(s.dir, home, step.Before.Frame)].Things {
-				m := markOn(thing.Box, picture.Rect.Size())
-				if c := picture.RGBAAt(m.at.X-m.radius+2, m.at.Y); thing.Control && c.R > 150 && c.G < 90 && c.B > 150 && m.at.In(thing.Box.Rect()) {
-					marked[thing.Name] = true
+			for _, object := range s.frames[digest(s.dir, home, step.Before.Frame)].Objects {
+				m := markerOn(object.Box, picture.Rect.Size())
+				if c := picture.RGBAAt(m.at.X-m.radius+2, m.at.Y); object.Control && c.R > 150 && c.G < 90 && c.B > 150 && m.at.In(object.Box.Rect()) {
+					marked[object.Name] = true
 				}
 			}
 		}
@@ -157,13 +162,15 @@ func (s simulated) annotated(t *testing.T) {
 				return s.UI[slices.IndexFunc(s.UI, func(f fact) bool { return f.Name == "display" })].Value
 			}
 			m := step.Action.marks
-			got = append(got, fmt.Sprint(shown(step.Before), " ", step.Action.Words, " ", shown(step.After), " ", m.Error, m.Corrective, m.Optional, " ", m.Truth))
+			got = append(got, fmt.Sprint(shown(step.Before), " ", step.Action.Words, " ", shown(step.After), " ",
+				m.Error, m.Corrective, m.Optional, " ", m.Truth))
 		}
 		want := []string{"1 press Faster 2 times 3 false false false simulator", "3 press Start 3 false false false simulator"}
 		if a.Scene == "mixer/3" {
 			want = append(want[:1], "3 press Start 3 true false false simulator", "3 press Start 3 false true false simulator")
 		}
-		if !slices.Equal(got, want) || a.Outcome.Value != success || a.Outcome.Truth != bySimulator || a.Steps[len(a.Steps)-1].Action.Kind == kindUI {
+		endsOnControl := a.Steps[len(a.Steps)-1].Action.Kind == kindUI
+		if !slices.Equal(got, want) || a.Outcome.Value != success || a.Outcome.Truth != bySimulator || endsOnControl {
 			t.Errorf("%s has %q and the outcome %+v", a.Scene, got, a.Outcome)
 		}
 	}
@@ -190,7 +197,8 @@ func (s simulated) scored(t *testing.T) {
 	if open.Withheld == 0 || all.Withheld != 0 || all.Asked != 38 || len(all.Skipped)+len(all.Failed) > 0 {
 		t.Errorf("without the held answers: %+v; with them: %+v", open, all)
 	}
-	clip := testkit.Must(perception.SampleClip(t.Context(), filepath.Join(s.dir, "action/img2video", s.rows("action/img2video")[0].OptionVideos[0]), perception.Sampling{Frames: 8, Side: 768}))
+	path := filepath.Join(s.dir, "action/img2video", s.rows("action/img2video")[0].OptionVideos[0])
+	clip := testkit.Must(perception.SampleClip(t.Context(), path, perception.Sampling{Frames: 8, Side: 768}))
 	if len(clip.Snapshots) != 5 || clip.Snapshots[0].Image.Rect.Size() != image.Pt(768, 432) {
 		t.Errorf("an action's clip has %d frames", len(clip.Snapshots))
 	}

@@ -16,27 +16,30 @@ import (
 // observe stands for the action of reading evidence from where the robot is.
 const observe core.Verb = "observe"
 
-// follower makes steps of a record's events.
-type follower struct {
+var verdictOutcomes = map[core.Verdict]string{core.Verified: success, core.Failed: failure, core.Impossible: failure}
+
+// stepBuilder turns a record's events into an episode's steps.
+type stepBuilder struct {
 	*episode
 	rotate int
-	// latest is the newest shot so far, and grounds has the last that each target was found in.
+	// latest is the newest shot so far. grounds has, for each target, the last shot that it was found in.
 	latest   *shot
 	captured time.Time
 	grounds  map[string]*shot
-	// open is the step that frames still belong to, sent the one whose command is out, and operated the last on a control.
+	// open is the step that new frames belong to, sent the step whose command awaits its aim event,
+	// and operated the last action on a control. aims counts the aim events of such actions.
 	open, sent, operated *step
 	aims                 int
 }
 
-func (e *episode) follow(events []record.Event) error {
-	f := &follower{episode: e, grounds: map[string]*shot{}}
+func (e *episode) buildSteps(events []record.Event) error {
+	b := &stepBuilder{episode: e, grounds: map[string]*shot{}}
 	for i, event := range events {
 		data, err := event.Decode()
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", eventsFile, i+1, err)
 		}
-		f.take(event.T, data)
+		b.take(event.T, data)
 	}
 	for i, s := range e.steps[:max(0, len(e.steps)-1)] {
 		if s.kind != kindUI {
@@ -46,115 +49,118 @@ func (e *episode) follow(events []record.Event) error {
 	return nil
 }
 
-func (f *follower) take(t float64, data record.Data) {
+func (b *stepBuilder) take(t float64, data record.Data) {
 	switch data := data.(type) {
 	case *record.Start:
-		f.rotate, f.cropped = data.Known().Camera.Rotate, data.Known().Record.Pictures == configs.PanelPictures
+		b.rotate, b.cropped = data.Known().Camera.Rotate, data.Known().Record.Pictures == configs.PanelPictures
 	case *record.Goal:
-		f.goal = line(data.Goal)
+		b.goal = oneLine(data.Goal)
 	case *record.State:
-		if s := f.see(data.Frame, data.Captured); s != nil {
+		if s := b.see(data.Frame, data.Captured); s != nil {
 			s.described, s.describedBy = data.State, data.Source
 		}
 	case *record.Ground:
-		if s := f.see(data.Frame, data.Captured); s != nil && data.Grounding.Found && f.truth == nil {
-			f.grounds[bare(data.Target)] = s
+		if s := b.see(data.Frame, data.Captured); s != nil && data.Grounding.Found && b.truth == nil {
+			b.grounds[normalName(data.Target)] = s
 			s.found(data.Target, data.Grounding)
 		}
 	case *record.Step:
-		if f.open = nil; data.Step.Action.Verb == core.Wait {
-			f.begin(kindProcedural, t, data.Step.Action)
+		b.open = nil
+		if data.Step.Action.Verb == core.Wait {
+			b.begin(kindProcedural, t, data.Step.Action)
 		}
 	case *record.Person:
-		f.begin(kindProcedural, t, core.Action{Verb: core.Ask, Text: data.Question})
+		b.begin(kindProcedural, t, core.Action{Verb: core.Ask, Text: data.Question})
 	case *core.Intent:
-		f.send(t, data.Command.Action)
+		b.send(t, data.Command.Action)
 	case *core.Reply:
-		if f.sent != nil {
-			f.sent.status = data.Outcome.Status
+		if b.sent != nil {
+			b.sent.status = data.Outcome.Status
 		}
 	case *record.Aim:
-		f.aimed(data)
+		b.aimed(data)
 	case *record.Acted:
-		if s := f.see(data.Frame, data.Captured); f.operated != nil {
-			f.operated.after = s
+		if s := b.see(data.Frame, data.Captured); b.operated != nil {
+			b.operated.after = s
 		}
 	case *record.Evidence:
-		if f.open == nil || (!f.open.moves() && f.open.kind != kindVerification) {
-			f.begin(kindVerification, t, core.Action{Verb: observe})
+		if b.open == nil || (!b.open.moves() && b.open.kind != kindVerification) {
+			b.begin(kindVerification, t, core.Action{Verb: observe})
 		}
-		f.open.kind = kindVerification
-		f.see(data.Evidence.Frame, data.Evidence.Captured)
+		b.open.kind = kindVerification
+		b.see(data.Evidence.Frame, data.Evidence.Captured)
 	case *record.Findings:
-		f.blame(*data)
+		b.markUnmet(*data)
 	case *record.Truth:
 		if truth, ok := data.Truth.(*record.Achieved); ok && truth.Achieved != nil {
-			if f.outcome, f.outcomeBy = failure, bySimulator; *truth.Achieved {
-				f.outcome = success
-			}
-			f.scene, f.deviceType = fmt.Sprint(data.Scenario, "/", data.Seed), line(data.Scenario)
+			b.outcome, b.outcomeBy = outcomeOf(*truth.Achieved), bySimulator
+			b.scene, b.deviceType = fmt.Sprint(data.Scenario, "/", data.Seed), oneLine(data.Scenario)
 		}
 	case *record.Summary:
-		if f.verdict = data.Verdict; data.Learned != nil {
-			f.deviceType = cmp.Or(f.deviceType, line(data.Learned.Panel))
+		b.verdict = data.Verdict
+		if data.Learned != nil {
+			b.deviceType = cmp.Or(b.deviceType, oneLine(data.Learned.Panel))
 		}
-		if said := map[core.Verdict]string{core.Verified: success, core.Failed: failure, core.Impossible: failure}[data.Verdict]; f.outcomeBy == byModel {
-			f.outcome = cmp.Or(said, unknown)
+		if b.outcomeBy == byModel {
+			b.outcome = cmp.Or(verdictOutcomes[data.Verdict], unknown)
 		}
 	}
 }
 
-func (f *follower) begin(kind string, t float64, action core.Action) {
-	f.open = &step{kind: kind, t: t, actions: []core.Action{action}, before: f.latest}
-	f.steps = append(f.steps, f.open)
+func (b *stepBuilder) begin(kind string, t float64, action core.Action) {
+	b.open = &step{kind: kind, t: t, actions: []core.Action{action}, before: b.latest}
+	b.steps = append(b.steps, b.open)
 }
 
 // moves reports whether a step only takes the camera to another view.
 func (s *step) moves() bool { return s.action().Verb.ChangesView() && s.action().Verb != core.Approach }
 
-func (f *follower) send(t float64, action core.Action) {
+func (b *stepBuilder) send(t float64, action core.Action) {
 	switch {
 	case action.Verb.UI():
-		f.begin(kindUI, t, action)
-		f.operated, f.open.control, f.open.ground = f.open, bare(action.Target), f.grounds[bare(action.Target)]
+		b.begin(kindUI, t, action)
+		b.operated, b.open.control, b.open.ground = b.open, normalName(action.Target), b.grounds[normalName(action.Target)]
 	case !action.Verb.ChangesView():
-		f.sent = nil
+		b.sent = nil
 		return
-	case action.Verb != core.Approach && f.open != nil && f.open.moves() && f.open.after == nil:
-		f.open.actions = append(f.open.actions, action)
+	case action.Verb != core.Approach && b.open != nil && b.open.moves() && b.open.after == nil:
+		b.open.actions = append(b.open.actions, action)
 	default:
-		f.begin(kindProcedural, t, action)
+		b.begin(kindProcedural, t, action)
 	}
-	f.sent = f.open
+	b.sent = b.open
 }
 
-// aimed takes the frame behind a command, which is recorded after its result. One that was refused has no step.
-func (f *follower) aimed(data *record.Aim) {
-	s, aim := f.sent, data.Command.Aim
+// aimed takes the frame that a command was aimed from, which is recorded after the command's result. A refused command has no step.
+func (b *stepBuilder) aimed(data *record.Aim) {
+	s, aim := b.sent, data.Command.Aim
 	if data.Command.Verb.UI() {
-		f.aims++
+		b.aims++
 	}
-	if f.sent = nil; s == nil || s.action() != data.Command.Action {
-		f.see(data.Frame, data.Captured)
+	b.sent = nil
+	if s == nil || s.action() != data.Command.Action {
+		b.see(data.Frame, data.Captured)
 		return
 	}
-	operated := f.operated
-	f.open, f.operated = nil, nil
-	s.before = f.see(data.Frame, data.Captured)
-	if f.open, f.operated = s, operated; s.kind != kindUI {
+	// The frame is from before the action, so it must not count among the results of any step.
+	operated := b.operated
+	b.open, b.operated = nil, nil
+	s.before = b.see(data.Frame, data.Captured)
+	b.open, b.operated = s, operated
+	if s.kind != kindUI {
 		return
 	}
-	if f.truth != nil && f.aims <= len(f.truth.Acts) {
-		s.act = &f.truth.Acts[f.aims-1]
+	if b.truth != nil && b.aims <= len(b.truth.Acts) {
+		s.act = &b.truth.Acts[b.aims-1]
 	}
 	if aim != nil && s.before != nil {
-		if pixel, size := upright(*aim, f.rotate); size == s.before.size {
+		if pixel, size := upright(*aim, b.rotate); size == s.before.size {
 			s.aim = &pixel
 		}
 	}
 }
 
-// upright takes an aim from the sensor's picture to the recorded one, which is turned clockwise by some degrees.
+// upright converts an aim from the sensor's picture to the recorded one, which is turned clockwise by some degrees.
 func upright(aim core.Aim, degrees int) (core.Point, image.Point) {
 	pixel, size := aim.Pixel, image.Pt(aim.Size[0], aim.Size[1])
 	for range degrees / 90 & 3 {
@@ -163,25 +169,28 @@ func upright(aim core.Aim, degrees int) (core.Point, image.Point) {
 	return pixel, size
 }
 
-// see takes a frame into the timeline, unless it is an old one that was asked about again.
-func (f *follower) see(file string, captured time.Time) *shot {
-	s := f.shot(file)
-	if s == nil || captured.Before(f.captured) {
+// see adds a frame to the timeline, unless it is an old frame that was asked about again.
+func (b *stepBuilder) see(file string, captured time.Time) *shot {
+	s := b.shot(file)
+	if s == nil || captured.Before(b.captured) {
 		return s
 	}
-	if s != f.latest {
-		if f.shots = append(f.shots, s); f.operated != nil {
-			f.operated.results = append(f.operated.results, s)
+	if s != b.latest {
+		b.shots = append(b.shots, s)
+		if b.operated != nil {
+			b.operated.results = append(b.operated.results, s)
 		}
 	}
-	if f.latest, f.captured = s, captured; f.open != nil && f.open.kind != kindUI {
-		f.open.before, f.open.after = cmp.Or(f.open.before, s), s
+	b.latest, b.captured = s, captured
+	if b.open != nil && b.open.kind != kindUI {
+		b.open.before, b.open.after = cmp.Or(b.open.before, s), s
 	}
 	return s
 }
 
-func (f *follower) blame(findings []verify.Finding) {
-	if i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Unmet }); i >= 0 && f.operated != nil {
-		f.operated.marks.err("the check on " + line(findings[i].Check.Subject) + " was not met after it")
+// markUnmet marks the last action on a control as an error, if a check after it was not met.
+func (b *stepBuilder) markUnmet(findings []verify.Finding) {
+	if i := slices.IndexFunc(findings, func(f verify.Finding) bool { return f.Status == verify.Unmet }); i >= 0 && b.operated != nil {
+		b.operated.marks.err("the check on " + oneLine(findings[i].Check.Subject) + " was not met after it")
 	}
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"tci/core"
 	"tci/core/progress"
 )
 
@@ -15,19 +17,19 @@ import (
 type Summary struct {
 	Version int    `json:"version"`
 	Seed    uint64 `json:"seed"`
-	// Out is only printed, so that a set is the same wherever it lies.
+	// Out is printed but not stored, so that a set is the same wherever it is written.
 	Out string `json:"-"`
-	// Runs were found, and Episodes made of those that are not among SkippedRuns.
+	// Runs counts the records that were found, and Episodes those that are not among SkippedRuns.
 	Runs         int          `json:"runs"`
 	Episodes     int          `json:"episodes"`
 	OpenEpisodes int          `json:"open_episodes"`
 	SkippedRuns  []SkippedRun `json:"skipped_runs"`
-	// Disputed episodes are annotated, and give no questions. Nor do those that kept only panels.
+	// Episodes that kept only panels, or whose verdict is disputed, are annotated but give no questions.
 	PanelsOnly int `json:"panels_only"`
 	Disputed   int `json:"disputed"`
 	CutShort   int `json:"cut_short"`
 	LostFrames int `json:"lost_frames"`
-	// Devices and Truth count questions by their device's type, and by whose word their answer is.
+	// Devices counts questions by their device's type, and Truth by the source of their answer.
 	Devices map[string]int `json:"devices"`
 	Truth   map[string]int `json:"truth"`
 	Tally
@@ -44,7 +46,7 @@ type SkippedRun struct {
 	Detail string `json:"detail"`
 }
 
-// Tally is of one folder, or of all.
+// Tally counts the questions of one folder, or of all.
 type Tally struct {
 	Questions int `json:"questions"`
 	Open      int `json:"open"`
@@ -63,17 +65,18 @@ func (s *Summary) skip(dir, reason, detail string) {
 
 func (s *Summary) count(episodes []*episode, folders []*folder) {
 	s.Devices, s.Truth, s.Folders, s.Missing, s.Outside = map[string]int{}, map[string]int{}, map[string]Tally{}, []string{}, []string{}
-	s.Episodes, s.OpenEpisodes = len(episodes), len(where(episodes, func(e *episode) bool { return !e.held }))
-	s.Disputed = len(where(episodes, func(e *episode) bool { return e.disputed }))
-	s.PanelsOnly = len(where(episodes, func(e *episode) bool { return e.cropped }))
-	s.CutShort = len(where(episodes, func(e *episode) bool { return e.verdict == "" }))
+	s.Episodes, s.OpenEpisodes = len(episodes), len(core.Filter(episodes, func(e *episode) bool { return !e.held }))
+	s.Disputed = len(core.Filter(episodes, func(e *episode) bool { return e.disputed }))
+	s.PanelsOnly = len(core.Filter(episodes, func(e *episode) bool { return e.cropped }))
+	s.CutShort = len(core.Filter(episodes, func(e *episode) bool { return e.verdict == "" }))
 	for _, e := range episodes {
 		s.LostFrames, s.Devices[e.deviceType] = s.LostFrames+e.lost, 0
 	}
 	var all []*question
 	skipped := map[string]int{}
 	for _, f := range folders {
-		if all, s.Folders[f.name] = append(all, f.questions...), s.tally(f.name, f.questions, f.skipped); len(f.questions) == 0 {
+		all, s.Folders[f.name] = append(all, f.questions...), s.tally(f.name, f.questions, f.skipped)
+		if len(f.questions) == 0 {
 			s.Missing = append(s.Missing, f.name)
 		}
 		for reason, n := range f.skipped {
@@ -88,10 +91,10 @@ func (s *Summary) count(episodes []*episode, folders []*folder) {
 }
 
 func (s *Summary) tally(name string, questions []*question, skipped map[string]int) Tally {
-	open := where(questions, func(q *question) bool { return !q.episode.held })
+	open := core.Filter(questions, func(q *question) bool { return !q.episode.held })
 	t := Tally{
 		Questions: len(questions), Open: len(open), Held: len(questions) - len(open), Skipped: skipped,
-		Swapped: len(where(questions, (*question).swapped)), Shortcuts: shortcuts(questions), OpenShortcuts: shortcuts(open),
+		Swapped: len(core.Filter(questions, (*question).swapped)), Shortcuts: shortcuts(questions), OpenShortcuts: shortcuts(open),
 	}
 	for _, shortcut := range shortcutNames {
 		for i, scores := range []map[string]Score{t.Shortcuts, t.OpenShortcuts} {
@@ -123,7 +126,8 @@ func (s *Summary) Print(w io.Writer) error {
 		for _, outside := range s.Outside {
 			say("Outside it in %s.", outside)
 		}
-		say("%d of %d runs became episodes, %d of them open, on %s.", s.Episodes, s.Runs, s.OpenEpisodes, counted(len(s.Devices), "device type", "device types"))
+		say("%d of %d runs became episodes, %d of them open, on %s.",
+			s.Episodes, s.Runs, s.OpenEpisodes, counted(len(s.Devices), "device type", "device types"))
 		say("Questions by their truth: %s.", listed(s.Truth))
 		say("Questions skipped: %s.", listed(s.Skipped))
 	}
@@ -144,7 +148,8 @@ func (s *Summary) Print(w io.Writer) error {
 	const mostNamed = 20
 	reasons := map[string]int{}
 	for i, run := range s.SkippedRuns {
-		if reasons[run.Reason]++; i < mostNamed {
+		reasons[run.Reason]++
+		if i < mostNamed {
 			say("Skipped %s: %s (%s).", run.Run, run.Reason, run.Detail)
 		}
 	}
@@ -169,11 +174,17 @@ func (s *Summary) table(out *strings.Builder) {
 		}
 		cells := []string{name, fmt.Sprint(t.Open), fmt.Sprint(t.Held), fmt.Sprint(skipped)}
 		for _, shortcut := range shortcutNames {
-			score, applies := t.Shortcuts[shortcut]
-			cells = append(cells, map[bool]string{true: fmt.Sprintf("%.1f", score.Accuracy), false: "-"}[applies])
+			accuracy := "-"
+			if score, applies := t.Shortcuts[shortcut]; applies {
+				accuracy = fmt.Sprintf("%.1f", score.Accuracy)
+			}
+			cells = append(cells, accuracy)
 		}
-		chance := t.Shortcuts["letter"].Chance
-		row(append(cells, map[bool]string{true: fmt.Sprintf("%.0f-%.0f", chance[0], chance[1]), false: "-"}[t.Questions > 0])...)
+		chance := "-"
+		if score, applies := t.Shortcuts["letter"]; applies {
+			chance = fmt.Sprintf("%.0f-%.0f", score.Chance[0], score.Chance[1])
+		}
+		row(append(cells, chance)...)
 	}
 	for _, t := range tasks {
 		for _, form := range t.forms {
@@ -185,12 +196,6 @@ func (s *Summary) table(out *strings.Builder) {
 }
 
 func listed(counts map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprint(name, " ", counts[name]))
-	}
-	if parts == nil {
-		return "none"
-	}
-	return strings.Join(parts, ", ")
+	parts := core.Map(slices.Sorted(maps.Keys(counts)), func(name string) string { return fmt.Sprint(name, " ", counts[name]) })
+	return cmp.Or(strings.Join(parts, ", "), "none")
 }

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,18 +12,19 @@ import (
 	"tci/core/progress"
 )
 
-// line keeps a user's or a model's words from passing for a line of options.
-func line(text string) string {
+// oneLine flattens and shortens a user's or a model's words, so that they cannot pass for a further line of options.
+func oneLine(text string) string {
 	const longest = 300
 	letters := []rune(strings.Join(strings.Fields(progress.Plain(text)), " "))
 	return string(letters[:min(len(letters), longest)])
 }
 
-// bare is a name as runs can share it.
-func bare(name string) string { return strings.TrimPrefix(strings.ToLower(line(name)), "the ") }
+// normalName reduces a name to the form in which different runs are likely to agree on it.
+func normalName(name string) string {
+	return strings.TrimPrefix(strings.ToLower(oneLine(name)), "the ")
+}
 
-// wording is a text without its digits.
-func wording(text string) string {
+func withoutDigits(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "")
 }
 
@@ -33,8 +35,8 @@ func sameWords(a, b string) bool {
 var filler = strings.Fields(`a an and at but button control for has have i in is it its key labelled labeled me my of please the to
 	turn until wait want with`)
 
-// akin reports whether two wordings share a word that tells something, and so could mean the same.
-func akin(a, b string) bool {
+// shareKeyword reports whether two texts share a word that is not filler, and so could mean the same.
+func shareKeyword(a, b string) bool {
 	others := core.Words(b)
 	return sameWords(a, b) || slices.ContainsFunc(core.Words(a), func(word string) bool {
 		return slices.Contains(others, word) && !slices.Contains(filler, word)
@@ -43,22 +45,25 @@ func akin(a, b string) bool {
 
 var commonKeys = strings.Fields("back cancel clear down enter home menu mode off ok on power start stop up")
 
-// telling reports whether a control's name is more than a number, or a word that most panels have.
-func telling(name string) bool {
+// distinctive reports whether a control's name is more than a number, or a word that most panels have.
+func distinctive(name string) bool {
 	return slices.ContainsFunc(core.Words(name), func(word string) bool {
-		return wording(word) != "" && !slices.Contains(filler, word) && !slices.Contains(commonKeys, word)
+		return withoutDigits(word) != "" && !slices.Contains(filler, word) && !slices.Contains(commonKeys, word)
 	})
 }
 
-// actionWords leave out how long or far, unless they must be exact.
+// actionWords describes an action. Unless exact is set, it leaves out the time of a hold and the length of a swipe.
 func actionWords(a core.Action, exact bool) string {
-	words := fmt.Sprintf("%s %s", a.Verb, line(a.Target))
-	way := map[bool]string{true: "clockwise", false: "anticlockwise"}[a.Detents > 0 || a.Degrees > 0]
+	words := fmt.Sprintf("%s %s", a.Verb, oneLine(a.Target))
+	way := "anticlockwise"
+	if a.Detents > 0 || a.Degrees > 0 {
+		way = "clockwise"
+	}
 	switch {
 	case !a.Verb.UI():
-		return line(a.String())
+		return oneLine(a.String())
 	case a.Verb == core.Rotate && a.Detents != 0:
-		return fmt.Sprintf("%s %s by %s", words, way, counted(max(a.Detents, -a.Detents), "notch", "notches"))
+		return fmt.Sprintf("%s %s by %s", words, way, counted(core.Abs(a.Detents), "notch", "notches"))
 	case a.Verb == core.Rotate:
 		return fmt.Sprintf("%s %s by %.0f°", words, way, math.Abs(a.Degrees))
 	case a.Count > 1:
@@ -66,9 +71,9 @@ func actionWords(a core.Action, exact bool) string {
 	case a.Verb == core.Hold && exact:
 		return fmt.Sprintf("%s for %.3g s", words, a.Seconds)
 	case a.Verb == core.Swipe && exact && a.Metres > 0:
-		return fmt.Sprintf("%s %s by %.2g cm", words, line(a.Direction), 100*a.Metres)
+		return fmt.Sprintf("%s %s by %.2g cm", words, oneLine(a.Direction), 100*a.Metres)
 	}
-	return strings.TrimSpace(words + " " + line(a.Direction))
+	return strings.TrimSpace(words + " " + oneLine(a.Direction))
 }
 
 func counted(n int, one, many string) string {
@@ -78,8 +83,8 @@ func counted(n int, one, many string) string {
 	return fmt.Sprint(n, " ", many)
 }
 
-// lookWords say how to get to a view, and what to look at from there.
-func lookWords(view core.View, subject string) string {
+// viewWords says how to get to a view, and what to check from there.
+func viewWords(view core.View, subject string) string {
 	var moves []string
 	if view.BackUp > 0 {
 		moves = append(moves, "back up")
@@ -87,16 +92,17 @@ func lookWords(view core.View, subject string) string {
 	switch turn := math.Remainder(view.Turn, 360); {
 	case math.Abs(turn) > 135:
 		moves = append(moves, "turn round")
-	case turn != 0:
-		moves = append(moves, fmt.Sprintf("turn %.0f° %s", math.Abs(turn), map[bool]string{true: "left", false: "right"}[turn > 0]))
+	case turn > 0:
+		moves = append(moves, fmt.Sprintf("turn %.0f° left", turn))
+	case turn < 0:
+		moves = append(moves, fmt.Sprintf("turn %.0f° right", -turn))
 	}
-	if view.Tilt != 0 {
-		moves = append(moves, map[bool]string{true: "look up", false: "look down"}[view.Tilt > 0])
+	if view.Tilt > 0 {
+		moves = append(moves, "look up")
+	} else if view.Tilt < 0 {
+		moves = append(moves, "look down")
 	}
-	if moves == nil {
-		moves = []string{"stay there"}
-	}
-	return strings.Join(moves, ", ") + ` and check "` + strings.TrimPrefix(line(subject), "the ") + `"`
+	return cmp.Or(strings.Join(moves, ", "), "stay there") + ` and check "` + strings.TrimPrefix(oneLine(subject), "the ") + `"`
 }
 
 // inFlow opens a question about a goal, in the words that SWITCH's loaders look for.

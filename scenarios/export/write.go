@@ -26,7 +26,7 @@ type row struct {
 	OptionVideos []string `json:"option_videos_path,omitempty"`
 	Split        string   `json:"split"`
 	Truth        string   `json:"truth"`
-	// A held row lacks these, since one row's words can answer another's question about the same episode.
+	// A held row has no origin, since one row's words can answer another row's question about the same episode.
 	origin
 }
 
@@ -43,17 +43,23 @@ type heldAnswer struct {
 	origin
 }
 
-func (e *episode) split() string { return map[bool]string{true: "held", false: "open"}[e.held] }
+func (e *episode) split() string {
+	if e.held {
+		return "held"
+	}
+	return "open"
+}
 
 func letter(i int) string { return string(rune('A' + i)) }
 
 func (x Export) write(ctx context.Context, dir string, episodes []*episode, folders []*folder, summary *Summary) (err error) {
-	files, answers := newMedia(dir, x.Seed), map[string][]heldAnswer{}
+	files, answers := &media{dir: dir, seed: x.Seed, byName: map[string]*medium{}}, map[string][]heldAnswer{}
 	for _, f := range folders {
 		rows := []row{}
 		for i, q := range f.questions {
 			r := f.rowOf(q, files)
-			if r.ID = i + 1; q.episode.held {
+			r.ID = i + 1
+			if q.episode.held {
 				answers[f.name] = append(answers[f.name], heldAnswer{r.ID, r.GT, r.origin})
 				r.GT, r.origin = "", origin{}
 			}
@@ -62,10 +68,15 @@ func (x Export) write(ctx context.Context, dir string, episodes []*episode, fold
 		err = errors.Join(err, writeJSON(dir, f.name+"/vqa.json", map[string]any{"version": version, "data": rows}))
 	}
 	for _, e := range episodes {
-		home := map[bool]string{true: heldFolder + "/annotations", false: "annotations"}[e.held]
-		err = errors.Join(err, writeJSON(dir, path.Join(home, e.id+".json"), e.annotation(func(s *shot) string { return files.add(home, []frame{{shot: s}}, nil) })))
+		home := "annotations"
+		if e.held {
+			home = path.Join(heldFolder, home)
+		}
+		keep := func(s *shot) string { return files.add(home, []frame{{shot: s}}, nil) }
+		err = errors.Join(err, writeJSON(dir, path.Join(home, e.id+".json"), e.annotation(keep)))
 	}
-	err = errors.Join(err, writeJSON(dir, heldFolder+"/answers.json", map[string]any{"version": version, "answers": answers}), writeJSON(dir, "summary.json", summary))
+	held := map[string]any{"version": version, "answers": answers}
+	err = errors.Join(err, writeJSON(dir, heldFolder+"/answers.json", held), writeJSON(dir, "summary.json", summary))
 	if err != nil {
 		return err
 	}
@@ -73,15 +84,16 @@ func (x Export) write(ctx context.Context, dir string, episodes []*episode, fold
 }
 
 func (f *folder) rowOf(q *question, files *media) row {
-	r := row{Query: q.query, GT: letter(q.answer), Split: q.episode.split(), Truth: q.truth, origin: origin{Episode: q.episode.id, Device: q.episode.deviceType}}
-	var marks []mark
+	r := row{Query: q.query, GT: letter(q.answer), Split: q.episode.split(), Truth: q.truth}
+	r.Episode, r.Device = q.episode.id, q.episode.deviceType
+	var markers []marker
 	var paths []string
 	for i, o := range q.chosen {
 		switch {
 		case o.frames != nil:
 			paths, r.OptionEpisodes = append(paths, files.add(f.name, o.frames, nil)), append(r.OptionEpisodes, o.frames[0].episode.id)
-		case o.mark != nil:
-			marks, r.Query = append(marks, *o.mark), r.Query+fmt.Sprintf("\n%s. Point %[1]s", letter(i))
+		case o.marker != nil:
+			markers, r.Query = append(markers, *o.marker), r.Query+fmt.Sprintf("\n%s. Point %[1]s", letter(i))
 		default:
 			r.Query += fmt.Sprintf("\n%s. %s", letter(i), o.words)
 		}
@@ -90,9 +102,10 @@ func (f *folder) rowOf(q *question, files *media) row {
 	case still:
 		r.OptionImages, r.Query = paths, r.Query+"\nThe options are the images A, B, C and D. They may be from other scenes."
 	case video:
-		r.OptionVideos, r.Query = paths, r.Query+"\nThe options are the videos A, B, C and D. They may be from other scenes. Go by what each one operates, or ends up showing."
+		r.OptionVideos, r.Query = paths, r.Query+"\nThe options are the videos A, B, C and D. They may be from other scenes. "+
+			"Go by what each one operates, or ends up showing."
 	}
-	if shown := files.add(f.name, q.shown, marks); f.asked == video {
+	if shown := files.add(f.name, q.shown, markers); f.asked == video {
 		r.Video = shown
 	} else {
 		r.Image = shown

@@ -12,7 +12,7 @@ import (
 	"tci/scenarios/standin"
 )
 
-// Only so many acts are staged, each with so many idle choices, since each costs three frames.
+// Only the first stagedActs are drawn, each with stagedIdle choices that do not help, since each choice costs three frames.
 const stagedActs, stagedIdle = 8, 4
 
 func (r *Recorder) actOf(a aim) Act {
@@ -29,16 +29,20 @@ func (r *Recorder) actOf(a aim) Act {
 		act.Touched = nameOf(scene, sim.Thing{Element: scenarios.Element{Name: first.Control}, Device: first.Device})
 	}
 	for _, c := range a.contacts {
-		act.Fault = cmp.Or(act.Fault, c.Fault, map[bool]string{true: scenarios.FaultDead}[c.Dead])
+		act.Fault = cmp.Or(act.Fault, c.Fault)
+		if c.Dead {
+			act.Fault = cmp.Or(act.Fault, scenarios.FaultDead)
+		}
 	}
 	act.Before, act.After, act.Later = r.effort(scene.In(first.Before)), r.effort(after), r.later(after)
-	// A frame that is out of date shows another state than the finger met, and so has other choices.
+	// If the frame was out of date, the finger met another state than the frame shows, and the frame's choices do not apply.
 	if seen := r.effort(scene); (seen == nil) == (act.Before == nil) && (seen == nil || *seen == *act.Before) {
 		act.Choices = r.choices(scene, act, a.action)
 	}
 	return act
 }
 
+// effort returns the touches that the goal still takes in a scene, or nil if the goal cannot be reached.
 func (r *Recorder) effort(scene sim.Scene) *int {
 	if way := r.solver.Apparent(scene); way.Possible {
 		return &way.Effort
@@ -46,6 +50,7 @@ func (r *Recorder) effort(scene sim.Scene) *int {
 	return nil
 }
 
+// later lets the scene's timers run out, and returns the values that each object goes through.
 func (r *Recorder) later(scene sim.Scene) map[string][]string {
 	const mostTicks = 600
 	values, machine := map[string][]string{}, sim.NewMachine(r.scenario, scene.Values)
@@ -61,16 +66,17 @@ func (r *Recorder) later(scene sim.Scene) map[string][]string {
 }
 
 func (r *Recorder) choices(scene sim.Scene, act Act, taken core.Action) (choices []Choice) {
-	all := slices.DeleteFunc(r.solver.Choices(scene, act.Contacts), func(c standin.Choice) bool { return scene.Sight(c.Control).Share < 0.9 })
-	// The seed varies which are staged. Those that change something make the better distractors.
-	dice := rand.New(rand.NewPCG(r.truth.Seed, uint64(len(r.truth.Acts))))
-	dice.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	inert := func(c standin.Choice) int { return map[bool]int{true: 1}[maps.Equal(c.After, scene.Values)] }
-	slices.SortStableFunc(all, func(a, b standin.Choice) int { return inert(a) - inert(b) })
+	inView := core.Filter(r.solver.Choices(scene, act.Contacts), func(c standin.Choice) bool { return scene.Sight(c.Control).Share >= 0.9 })
+	// The seed varies which choices are staged. Those that change something go first, since they make better distractors.
+	rng := rand.New(rand.NewPCG(r.truth.Seed, uint64(len(r.truth.Acts))))
+	rng.Shuffle(len(inView), func(i, j int) { inView[i], inView[j] = inView[j], inView[i] })
+	inert := func(c standin.Choice) bool { return maps.Equal(c.After, scene.Values) }
+	all := append(slices.DeleteFunc(slices.Clone(inView), inert), core.Filter(inView, inert)...)
 	idle := 0
 	for _, c := range all {
 		after := r.effort(scene.In(c.After))
-		choice := Choice{Action: c.Action, Control: nameOf(scene, c.Control), Helps: after != nil && (act.Before == nil || *after < *act.Before)}
+		helps := after != nil && (act.Before == nil || *after < *act.Before)
+		choice := Choice{Action: c.Action, Control: nameOf(scene, c.Control), Helps: helps}
 		own := choice.Control == act.Touched && SameGesture(c.Action, taken)
 		if !r.run.PanelsOnly && len(r.truth.Acts) < stagedActs && (own || (!choice.Helps && idle < stagedIdle)) {
 			if choice.Staged = r.stageChoice(scene, c); choice.Staged != nil && !own {

@@ -14,7 +14,7 @@ import (
 	"tci/scenarios/standin"
 )
 
-// Episode is a simulated run. The camera is the loop's own.
+// Episode is a simulated run. Camera must be the one that the loop uses.
 type Episode struct {
 	Scenario *scenarios.Scenario
 	Options  sim.Options
@@ -23,9 +23,8 @@ type Episode struct {
 	Solver   *standin.Solver
 }
 
-// Recorder stands between the loop and its record. It only listens: the loop
-// gets the record's own answers. It is not safe for concurrent use, but for
-// the events that it passes over.
+// Recorder stands between the loop and its record. It only listens, and passes the record's own answers back to the loop.
+// Frames and aim events must come from one goroutine. Other events may come from any.
 type Recorder struct {
 	run      *record.Run
 	scenario *scenarios.Scenario
@@ -37,7 +36,7 @@ type Recorder struct {
 	scenes map[string]sim.Scene
 	files  []string
 	aims   []aim
-	// contacts counts those that an aim has claimed.
+	// contacts counts the world's contacts that belong to earlier aims.
 	contacts int
 
 	truth Truth
@@ -54,7 +53,8 @@ type aim struct {
 // Watch must be called before anything has happened in the world.
 func Watch(run *record.Run, e Episode) *Recorder {
 	r := &Recorder{
-		run: run, scenario: e.Scenario, world: e.World, camera: e.Camera, solver: e.Solver, start: e.Camera.Now(), scenes: map[string]sim.Scene{},
+		run: run, scenario: e.Scenario, world: e.World, camera: e.Camera, solver: e.Solver,
+		start: e.Camera.Now(), scenes: map[string]sim.Scene{},
 		truth: Truth{
 			Version: version, Scenario: e.Scenario.Name, Seed: e.Options.Seed, Device: e.Scenario.Device,
 			Values: map[string][]string{}, Frames: map[string]Frame{}, Acts: []Act{},
@@ -76,7 +76,7 @@ func (r *Recorder) byName(checks []core.Check) []core.Check {
 	return checks
 }
 
-// Frame is the record's.
+// Frame stores a frame in the record, and notes the scene that it shows.
 func (r *Recorder) Frame(frame core.Frame, panel core.Box) (string, error) {
 	file, err := r.run.Frame(frame, panel)
 	_, noted := r.scenes[file]
@@ -86,7 +86,7 @@ func (r *Recorder) Frame(frame core.Frame, panel core.Box) (string, error) {
 	return file, err
 }
 
-// Write is the record's.
+// Write stores an event in the record, and notes the contacts that an aimed action made.
 func (r *Recorder) Write(event string, data any) error {
 	if aimed, ok := data.(record.Aim); ok && aimed.Command.Verb.UI() {
 		contacts := r.world.Truth().Contacts
@@ -104,7 +104,8 @@ func (r *Recorder) Save() error {
 	for _, a := range r.aims {
 		r.truth.Acts = append(r.truth.Acts, r.actOf(a))
 	}
-	if r.stageLooks(); r.stage.err != nil {
+	r.stageCameraMoves()
+	if r.stage.err != nil {
 		return r.stage.err
 	}
 	return ledger.WriteFile(filepath.Join(r.run.Dir, truthFile), func(w io.Writer) error { return json.NewEncoder(w).Encode(r.truth) })

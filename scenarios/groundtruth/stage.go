@@ -16,7 +16,7 @@ import (
 // ClipSide is the width of the frames that serve only in clips.
 const ClipSide = 768
 
-// stage saves frames that the camera did not take. It keeps its first error.
+// stage draws and saves frames that the camera did not take. It keeps its first error.
 type stage struct {
 	*sim.Stage
 	dir   string
@@ -28,7 +28,8 @@ func (s *stage) save(scene sim.Scene, side int) string {
 	s.count++
 	name := fmt.Sprintf("staged/%04d.jpg", s.count)
 	jpeg, err := pix.JPEG(pix.Within(s.Picture(scene), side))
-	s.err = cmp.Or(s.err, err, os.MkdirAll(filepath.Join(s.dir, "staged"), 0o700), os.WriteFile(filepath.Join(s.dir, name), jpeg, 0o600))
+	path := filepath.Join(s.dir, name)
+	s.err = cmp.Or(s.err, err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, jpeg, 0o600))
 	return name
 }
 
@@ -43,7 +44,7 @@ func (r *Recorder) stageChoice(scene sim.Scene, c standin.Choice) []string {
 	return files
 }
 
-// otherViews are tried as looks that show nothing, the least moves first, since those look most like the right ones.
+// otherViews are tried as camera moves that show nothing of the goal. The smallest come first, since they most resemble the right ones.
 var otherViews = []core.View{
 	{BackUp: 0.15},
 	{BackUp: 0.5},
@@ -60,7 +61,7 @@ var otherViews = []core.View{
 	{Turn: 180},
 }
 
-func (r *Recorder) stageLooks() {
+func (r *Recorder) stageCameraMoves() {
 	const mostBlind = 6
 	if r.run.PanelsOnly || !r.truth.Achieved || len(r.aims) == 0 || len(r.truth.Checks) == 0 {
 		return
@@ -78,39 +79,41 @@ func (r *Recorder) stageLooks() {
 	views = append(views, otherViews...)
 	for i, view := range views {
 		to, room := from.From(view)
-		look, midway := r.lookAt(to), from.Towards(to, 0.5)
-		// One that passes over the evidence would show what its start did not.
-		look.Blind = look.Blind && (r.lookAt(midway).Blind || r.lookAt(from).Proves)
-		if !room || slices.Index(views, view) < i || (i < own && !look.Proves) || (i >= own && (!look.Blind || blind == mostBlind)) {
+		move, midway := r.moveTo(to), from.Towards(to, 0.5)
+		// A move that passes over the evidence is not blind, unless its start showed that evidence already.
+		move.Blind = move.Blind && (r.moveTo(midway).Blind || r.moveTo(from).Proves)
+		wanted := (i < own && move.Proves) || (i >= own && move.Blind && blind < mostBlind)
+		if repeated := slices.Index(views, view) < i; !room || repeated || !wanted {
 			continue
 		}
-		if look.Blind {
+		if move.Blind {
 			blind++
 		}
 		if first == "" {
 			first = r.stage.save(from, ClipSide)
 		}
-		look.View, look.Staged = view, []string{first, r.stage.save(midway, ClipSide), r.stage.save(to, ClipSide)}
-		r.truth.Looks = append(r.truth.Looks, look)
+		move.View, move.Staged = view, []string{first, r.stage.save(midway, ClipSide), r.stage.save(to, ClipSide)}
+		r.truth.CameraMoves = append(r.truth.CameraMoves, move)
 	}
 }
 
-func (r *Recorder) lookAt(scene sim.Scene) Look {
-	look, began := Look{Blind: true}, r.frameOf(r.start).Things
-	for _, thing := range r.frameOf(scene).Things {
-		about := func(c core.Check) bool { return c.Subject == thing.Name }
-		same := func(t Thing) bool { return t.Name == thing.Name && t.Value == thing.Value }
+// moveTo says whether a camera move that ends at a scene proves the goal, or shows nothing of it.
+func (r *Recorder) moveTo(scene sim.Scene) CameraMove {
+	move, began := CameraMove{Blind: true}, r.frameOf(r.start).Objects
+	for _, object := range r.frameOf(scene).Objects {
+		about := func(c core.Check) bool { return c.Subject == object.Name }
+		same := func(t Object) bool { return t.Name == object.Name && t.Value == object.Value }
 		checked := slices.ContainsFunc(r.truth.Checks, about)
-		look.Proves = look.Proves || (checked && thing.Clear)
-		if thing.Box != (core.Box{}) && (checked || slices.ContainsFunc(r.truth.OtherChecks, about) || !slices.ContainsFunc(began, same)) {
-			look.Blind = false
+		move.Proves = move.Proves || (checked && object.Clear)
+		if object.Box != (core.Box{}) && (checked || slices.ContainsFunc(r.truth.OtherChecks, about) || !slices.ContainsFunc(began, same)) {
+			move.Blind = false
 		}
 	}
-	// A subject that is no named thing, such as a whole screen, could be in any view of its device.
+	// A subject that is not a named object, such as a whole screen, could be in any view of its device.
 	for _, check := range r.truth.Checks {
 		for _, thing := range standin.Resolve(scene.Everything(), check.Subject) {
-			look.Blind = look.Blind && scene.Sight(thing).Box == core.Box{}
+			move.Blind = move.Blind && scene.Sight(thing).Box == core.Box{}
 		}
 	}
-	return look
+	return move
 }

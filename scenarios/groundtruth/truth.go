@@ -20,7 +20,7 @@ const (
 	maxBytes  = 64 << 20
 )
 
-// Truth is the file.
+// Truth is the content of truth.json.
 type Truth struct {
 	Version  int    `json:"version"`
 	Scenario string `json:"scenario"`
@@ -29,49 +29,49 @@ type Truth struct {
 	// Goal is "" if the success state was replaced, so that no words are known to fit it.
 	Goal     string `json:"goal"`
 	Achieved bool   `json:"achieved"`
-	// Checks show that the goal is achieved, and OtherChecks do so as well. Each subject is a thing's name.
+	// Checks show that the goal is achieved, and OtherChecks do so as well. Each subject is an object's name.
 	Checks      []core.Check `json:"checks,omitempty"`
 	OtherChecks []core.Check `json:"other_checks,omitempty"`
-	// Values has, for a thing, some that it could also have had.
+	// Values has, for each object, some of the values that it can have.
 	Values map[string][]string `json:"values"`
 	// Frames are under their files' names in the record.
 	Frames map[string]Frame `json:"frames"`
 	// Acts has one for each `aim` event that operates a control, in order.
-	Acts  []Act  `json:"acts"`
-	Looks []Look `json:"looks,omitempty"`
+	Acts        []Act        `json:"acts"`
+	CameraMoves []CameraMove `json:"looks,omitempty"`
 }
 
 // Frame is the whole state when a picture was taken.
 type Frame struct {
-	Achieved bool    `json:"achieved,omitempty"`
-	Things   []Thing `json:"things"`
+	Achieved bool     `json:"achieved,omitempty"`
+	Objects  []Object `json:"things"`
 }
 
-// Thing is a control, or something else that has a state.
-type Thing struct {
+// Object is a control, or anything else that has a state.
+type Object struct {
 	Name  string `json:"name"`
 	Value string `json:"value,omitempty"`
-	// Text is true if the value is written on it.
+	// Text is true if the value is text on the object.
 	Text    bool `json:"text,omitempty"`
 	Control bool `json:"control,omitempty"`
-	// Environment is true of what is no part of an interface.
+	// Environment is true of an object that is not part of an interface.
 	Environment bool `json:"environment,omitempty"`
-	// Box is zero if it is out of view. Clear is true if the picture alone tells what it is.
+	// Box is zero if the object is out of view. Clear is true if the picture alone shows its state.
 	Box   core.Box `json:"box,omitzero"`
 	Clear bool     `json:"clear,omitempty"`
 }
 
 // Act is what became of an action on a control.
 type Act struct {
-	// Meant is the control that its words name, and Touched the one under the finger. Either may be "".
+	// Meant is the control that the action names, and Touched the one under the finger. Either may be "".
 	Meant    string `json:"meant"`
 	Touched  string `json:"touched"`
 	Contacts int    `json:"contacts"`
 	Fault    string `json:"fault,omitempty"`
-	// Before and After count the touches that the goal still takes. They are nil where it has no way.
+	// Before and After count the touches that the goal still takes. They are nil if the goal cannot be reached.
 	Before *int `json:"before"`
 	After  *int `json:"after"`
-	// Later has the values that each thing goes through if nothing more is done.
+	// Later has the values that each object goes through if nothing more is done.
 	Later   map[string][]string `json:"later,omitempty"`
 	Choices []Choice            `json:"choices,omitempty"`
 }
@@ -80,18 +80,18 @@ type Act struct {
 type Choice struct {
 	Action  core.Action `json:"action"`
 	Control string      `json:"control"`
-	// Helps is true if it brings the goal nearer.
+	// Helps is true if the action brings the goal nearer.
 	Helps bool `json:"helps,omitempty"`
-	// Staged, if it was drawn, are the arm on its way, the contact and the result.
+	// Staged, if the choice was drawn, names three frames: the arm on its way, the contact and the result.
 	Staged []string `json:"staged,omitempty"`
 }
 
-// Look is a staged move of the camera, from the last control once the goal is achieved.
-type Look struct {
+// CameraMove is a staged move of the camera, away from the last control, once the goal is achieved.
+type CameraMove struct {
 	View   core.View `json:"view"`
 	Staged []string  `json:"staged"`
-	// Proves is true if it ends with a check's subject clearly in view, and Blind if
-	// with none in view at all, nor anything else that has changed.
+	// Proves is true if the move ends with a check's subject clearly in view. Blind is true
+	// if it ends with no such subject in view at all, nor anything else that has changed.
 	Proves bool `json:"proves,omitempty"`
 	Blind  bool `json:"blind,omitempty"`
 }

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -20,12 +20,14 @@ import (
 const (
 	// fov is the simulator's camera's.
 	fov = 70
-	// The task clears the display first, so that it can follow any other, however that ended.
-	task = `{"goal": "Set one minute", "steps": [{"press": "Stop"}, {"press": "+1 min"}], "checks": [{"look_at": "the display", "says": "1:00", "view": {"back_up": 0.3}}]}`
+	// The task clears the display first, so that it works after any earlier task, however that one ended.
+	task = `{"goal": "Set one minute", "steps": [{"press": "Stop"}, {"press": "+1 min"}], ` +
+		`"checks": [{"look_at": "the display", "says": "1:00", "view": {"back_up": 0.3}}]}`
 )
 
 func (l *lab) fetch(ctx context.Context, method, path, body string) ([]byte, error) {
-	response, err := http.DefaultClient.Do(testkit.Must(http.NewRequestWithContext(ctx, method, "http://"+l.daemon.address+path, bytes.NewBufferString(body))))
+	request := testkit.Must(http.NewRequestWithContext(ctx, method, "http://"+l.daemon.address+path, strings.NewReader(body)))
+	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +36,7 @@ func (l *lab) fetch(ctx context.Context, method, path, body string) ([]byte, err
 }
 
 func get[T any](l *lab, path string) (value T) {
-	check(json.Unmarshal(testkit.Must(l.fetch(context.Background(), http.MethodGet, path, "")), &value))
+	testkit.Check(json.Unmarshal(testkit.Must(l.fetch(context.Background(), http.MethodGet, path, "")), &value))
 	return value
 }
 
@@ -55,11 +57,12 @@ func (l *lab) order(number int) string {
 	return id
 }
 
-// watch is a console that stays open, and a reader of the events.
-func (l *lab) watch() (leave func()) {
+// poll fetches frames, the status and the events, as an open console does, until leave is called.
+func (l *lab) poll() (leave func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
-	for path, pause := range map[string]time.Duration{"/v1/frame": 100 * time.Millisecond, "/v1/status?after=0": time.Second, "/v1/events": time.Second} {
+	pauses := map[string]time.Duration{"/v1/frame": 100 * time.Millisecond, "/v1/status?after=0": time.Second, "/v1/events": time.Second}
+	for path, pause := range pauses {
 		watching.Go(func() {
 			for (core.WallClock{}).Sleep(ctx, pause) == nil {
 				_, _ = l.fetch(ctx, http.MethodGet, path, "") // There is no frame while the camera is dead.
@@ -76,9 +79,10 @@ func (l *lab) watch() (leave func()) {
 func (l *lab) publish(order string) {
 	client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker("tcp://" + l.broker.address))
 	defer client.Disconnect(100)
-	for _, step := range []func() mqtt.Token{client.Connect, func() mqtt.Token { return client.Publish("tci/robot/serve/request", 1, false, order) }} {
-		token := step()
+	await := func(token mqtt.Token) {
 		token.Wait()
-		check(token.Error())
+		testkit.Check(token.Error())
 	}
+	await(client.Connect())
+	await(client.Publish("tci/robot/serve/request", 1, false, order))
 }

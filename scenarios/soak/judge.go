@@ -40,7 +40,8 @@ func (l *lab) sample() sample {
 		take(&least.goroutines, "go_goroutines", 1)
 		take(&least.files, "process_open_fds", 1)
 	}
-	fmt.Printf("%14sidle: %.0f MB resident, %.0f MB of Go's heap, %.0f goroutines, %.0f files\n", "", least.resident, least.heap, least.goroutines, least.files)
+	fmt.Printf("%14sidle: %.0f MB resident, %.0f MB of Go's heap, %.0f goroutines, %.0f files\n",
+		"", least.resident, least.heap, least.goroutines, least.files)
 	return least
 }
 
@@ -48,51 +49,45 @@ func modelCalls(request daemon.Request) int {
 	var result struct {
 		Calls int `json:"model_calls"`
 	}
-	check(json.Unmarshal(request.Result, &result))
+	testkit.Check(json.Unmarshal(request.Result, &result))
 	return result.Calls
 }
 
-// hear holds a task's verdict against what the simulator saw pressed.
-func (s *soak) hear(request daemon.Request, pressed []string) {
+// noteVerdict compares a task's verdict with the keys that the simulator saw pressed.
+func (s *soak) noteVerdict(request daemon.Request, pressed []string) {
 	if request.Verdict == core.Verified && !slices.Equal(pressed, []string{"Stop", "+1 min"}) {
 		s.untrue++
 	}
-	fmt.Printf("%7s%5.0fs %s: %s in %.0f s, pressing %q: %s\n", "", time.Since(s.began).Seconds(), request.ID, request.Verdict, request.Ended.Sub(request.Started).Seconds(), pressed, request.Reason)
-}
-
-func median(samples []sample, of func(sample) float64) float64 {
-	var values []float64
-	for _, s := range samples {
-		values = append(values, of(s))
-	}
-	slices.Sort(values)
-	return values[len(values)/2]
+	fmt.Printf("%7s%5.0fs %s: %s in %.0f s, pressing %q: %s\n", "", time.Since(s.began).Seconds(),
+		request.ID, request.Verdict, request.Ended.Sub(request.Started).Seconds(), pressed, request.Reason)
 }
 
 func (s *soak) judge() {
 	verified, calls := 0, 0
 	for _, request := range s.calm {
-		if calls += modelCalls(request); request.Verdict == core.Verified {
+		calls += modelCalls(request)
+		if request.Verdict == core.Verified {
 			verified++
 		}
 	}
-	fmt.Printf("In %s, %d of the %d tasks that met no kill were verified, with %d model calls.\n", time.Since(s.began).Round(time.Second), verified, len(s.calm), calls)
-	say(s.untrue == 0, "verified tasks that did not press just their two keys, once each: %d", s.untrue)
+	fmt.Printf("In %s, %d of the %d tasks that met no kill were verified, with %d model calls.\n",
+		time.Since(s.began).Round(time.Second), verified, len(s.calm), calls)
+	s.Report(s.untrue == 0, "verified tasks that did not press just their two keys, once each: %d", s.untrue)
 	// The first task sizes the label reader's buffers.
 	samples := s.samples[1:]
 	fifth := max(1, len(samples)/5)
 	ends := func(of func(sample) float64) (float64, float64) {
-		return median(samples[:fifth], of), median(samples[len(samples)-fifth:], of)
+		return core.Median(core.Map(samples[:fifth], of)), core.Median(core.Map(samples[len(samples)-fifth:], of))
 	}
 	early, late := ends(func(s sample) float64 { return s.resident })
-	say(late < early*1.05, "resident memory in the first and last fifth: %.0f MB and %.0f MB (under 5%% more)", early, late)
+	s.Report(late < early*1.05, "resident memory in the first and last fifth: %.0f MB and %.0f MB (under 5%% more)", early, late)
 	// A probe beside a call leaves one more idle connection to the model for a while.
 	early, late = ends(func(s sample) float64 { return s.goroutines })
-	say(late <= early+2, "goroutines: %.0f and %.0f (at most the two of an idle connection more)", early, late)
+	s.Report(late <= early+2, "goroutines: %.0f and %.0f (at most the two of an idle connection more)", early, late)
 	early, late = ends(func(s sample) float64 { return s.files })
-	say(late <= early+1, "open files: %.0f and %.0f (at most one more)", early, late)
+	s.Report(late <= early+1, "open files: %.0f and %.0f (at most one more)", early, late)
 	err := s.daemon.end(syscall.SIGTERM)
-	say(err == nil, "on SIGTERM it ended with the error %v", err)
+	s.Report(err == nil, "on SIGTERM it ended with the error %v", err)
 
 	runs, whole := testkit.Must(filepath.Glob(filepath.Join(*dir, "runs", "2*"))), 0
 	for _, run := range runs {
@@ -102,7 +97,8 @@ func (s *soak) judge() {
 			whole++
 		}
 	}
-	say(whole == len(runs) && whole == s.tasks, "%d tasks, each sent twice, left %d records, of which %d can be read to their verdict, with every picture", s.tasks, len(runs), whole)
+	s.Report(whole == len(runs) && whole == s.tasks,
+		"%d tasks, each sent twice, left %d records, of which %d can be read to their verdict, with every picture", s.tasks, len(runs), whole)
 }
 
 var pictureName = regexp.MustCompile(`frames/[^"]+\.jpg`)

@@ -28,7 +28,7 @@ func (p *part) start() {
 	cmd := testkit.Command(p.command[0], p.command[1:]...)
 	cmd.Stdout, cmd.Stderr, cmd.Env = logFile, logFile, append(os.Environ(), p.env...)
 	cmd.SysProcAttr.Setpgid = true // Ollama's runner must die with it.
-	check(cmd.Start())
+	testkit.Check(cmd.Start())
 	p.running = cmd
 	until(p.name, func() bool {
 		conn, err := net.Dial("tcp", p.address)
@@ -40,7 +40,8 @@ func (p *part) kill() { _ = p.end(syscall.SIGKILL) }
 
 func (p *part) end(signal syscall.Signal) error {
 	cmd := p.running
-	if p.running = nil; cmd == nil {
+	p.running = nil
+	if cmd == nil {
 		return nil
 	}
 	_ = syscall.Kill(-cmd.Process.Pid, signal)
@@ -50,26 +51,20 @@ func (p *part) end(signal syscall.Signal) error {
 func until(what string, condition func() bool) {
 	for deadline := time.Now().Add(5 * time.Minute); !condition(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			check(fmt.Errorf("gave up waiting for %s; the logs are in %s", what, *dir))
+			testkit.Check(fmt.Errorf("gave up waiting for %s; the logs are in %s", what, *dir))
 		}
 	}
 }
 
-// lab has MediaMTX relay the simulator's camera, so that the camera can die and the room live on.
+// lab is the running programs. MediaMTX relays the simulator's camera, so that the camera can be killed while the room lives on.
 type lab struct {
 	broker, room, camera, models, daemon *part
 	all                                  []*part
 }
 
-func freeAddress() string {
-	listener := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
-	check(listener.Close())
-	return listener.Addr().String()
-}
-
 func write(name, text string) string {
 	path := filepath.Join(*dir, name)
-	check(os.WriteFile(path, []byte(text), 0o644))
+	testkit.Check(os.WriteFile(path, []byte(text), 0o644))
 	return path
 }
 
@@ -79,24 +74,36 @@ func (l *lab) add(p *part) *part {
 	return p
 }
 
+const daemonConfig = `camera: {url: 'rtsp://%s/head', fov: %d}
+robot: {mqtt: {broker: 'mqtt://%s'}}
+model: {name: %q, url: 'http://%s'}
+allow: [heat]
+panels: off
+record: {dir: runs}
+limits: {max_frame_age: %s}
+`
+
 func (l *lab) open() {
-	at := freeAddress()
+	at := testkit.Address()
 	_, port, _ := net.SplitHostPort(at)
 	l.broker = l.add(&part{name: "broker", address: at, command: []string{
 		"mosquitto", "-c", write("mosquitto.conf", "set_tcp_nodelay true\nlistener "+port+" 127.0.0.1\nallow_anonymous true\n"),
 	}})
-	at = freeAddress()
-	l.room = l.add(&part{name: "room", address: at, command: []string{*program, "sim", "microwave", "--no-faults", "--lapse", slack.String(), "--rtsp", at, "--mqtt", "mqtt://" + l.broker.address}})
-	at = freeAddress()
-	l.camera = l.add(&part{name: "camera", address: at, command: []string{
-		"mediamtx", write("mediamtx.yml", testkit.MediaMTXConfig(at, "paths: {head: {source: 'rtsp://"+l.room.address+"/camera', rtspTransport: tcp}}")),
+	at = testkit.Address()
+	l.room = l.add(&part{name: "room", address: at, command: []string{
+		*program, "sim", "microwave", "--no-faults", "--lapse", slack.String(), "--rtsp", at, "--mqtt", "mqtt://" + l.broker.address,
 	}})
-	at = freeAddress()
-	l.models = l.add(&part{name: "model server", address: at, command: []string{*ollama, "serve"}, env: []string{"OLLAMA_HOST=" + at, "OLLAMA_NO_CLOUD=1"}})
-	at = freeAddress()
-	config := fmt.Sprintf("camera: {url: 'rtsp://%s/head', fov: %d}\nrobot: {mqtt: {broker: 'mqtt://%s'}}\nmodel: {name: %q, url: 'http://%s'}\nallow: [heat]\npanels: off\nrecord: {dir: runs}\nlimits: {max_frame_age: %s}\n",
-		l.camera.address, fov, l.broker.address, *model, l.models.address, *slack)
-	l.daemon = l.add(&part{name: "serve", address: at, command: []string{*program, "serve", "--config", write("lab.yaml", config), "--listen", at, "--arm"}, env: []string{"TCI_TOKEN="}})
+	at = testkit.Address()
+	relay := testkit.MediaMTXConfig(at, "paths: {head: {source: 'rtsp://"+l.room.address+"/camera', rtspTransport: tcp}}")
+	l.camera = l.add(&part{name: "camera", address: at, command: []string{"mediamtx", write("mediamtx.yml", relay)}})
+	at = testkit.Address()
+	l.models = l.add(&part{
+		name: "model server", address: at, command: []string{*ollama, "serve"}, env: []string{"OLLAMA_HOST=" + at, "OLLAMA_NO_CLOUD=1"},
+	})
+	at = testkit.Address()
+	config := fmt.Sprintf(daemonConfig, l.camera.address, fov, l.broker.address, *model, l.models.address, *slack)
+	serve := []string{*program, "serve", "--config", write("lab.yaml", config), "--listen", at, "--arm"}
+	l.daemon = l.add(&part{name: "serve", address: at, command: serve, env: []string{"TCI_TOKEN="}})
 	until("health", func() bool { return l.status().Healthy })
 }
 

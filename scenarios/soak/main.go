@@ -6,8 +6,6 @@ package main
 import (
 	"cmp"
 	"flag"
-	"fmt"
-	"log"
 	"os"
 	"time"
 
@@ -17,24 +15,21 @@ import (
 )
 
 var (
-	length  = flag.Duration("length", 20*time.Minute, "of the run, which goes on until each part has been killed")
-	outage  = flag.Duration("outage", 20*time.Second, "how long a killed part stays away")
-	slack   = flag.Duration("slack", time.Second, "the heartbeat's lapse and the limit of a frame's age; up to 5s for a machine that has other work")
+	length = flag.Duration("length", 20*time.Minute, "of the run, which goes on until each part has been killed")
+	outage = flag.Duration("outage", 20*time.Second, "how long a killed part stays away")
+	slack  = flag.Duration("slack", time.Second,
+		"the heartbeat's lapse and the limit of a frame's age; up to 5s for a machine that has other work")
 	program = flag.String("tci", "bin/tci", "the `PATH` of tci")
-	ollama  = flag.String("ollama", "ollama", "the `PATH` of Ollama, which is started on a port of its own, and finds its models by $OLLAMA_MODELS")
-	model   = flag.String("model", cmp.Or(os.Getenv("TCI_TEST_MODEL"), "ollama:qwen3-vl:4b-instruct"), "the `ollama:NAME` that reads")
-	dir     = flag.String("dir", "", "the new `DIR` for the records and the logs (default: a temporary one, which is kept)")
+	ollama  = flag.String("ollama", "ollama",
+		"the `PATH` of Ollama, which is started on a port of its own, and finds its models by $OLLAMA_MODELS")
+	model = flag.String("model", cmp.Or(os.Getenv("TCI_TEST_MODEL"), "ollama:qwen3-vl:4b-instruct"), "the `ollama:NAME` that reads")
+	dir   = flag.String("dir", "", "the new `DIR` for the records and the logs (default: a temporary one, which is kept)")
 )
-
-func check(err error) {
-	if err != nil {
-		log.Panic(err) // So that the parts are ended.
-	}
-}
 
 // soak is what has been seen so far.
 type soak struct {
 	*lab
+	testkit.Targets
 	began time.Time
 	tasks int
 	// calm are the tasks that met no kill, and samples were taken after each of them.
@@ -45,18 +40,18 @@ type soak struct {
 }
 
 func main() {
-	if flag.Parse(); *dir == "" {
+	flag.Parse()
+	if *dir == "" {
 		*dir = testkit.Must(os.MkdirTemp("", "tci-soak-"))
 	} else {
-		check(os.Mkdir(*dir, 0o755))
+		testkit.Check(os.Mkdir(*dir, 0o755))
 	}
-	if (&soak{}).run(); missed {
-		os.Exit(1)
-	}
+	s := &soak{lab: &lab{}}
+	s.run()
+	s.Exit()
 }
 
 func (s *soak) run() {
-	s.lab = &lab{}
 	defer s.close()
 	s.open()
 	s.began = time.Now()
@@ -73,11 +68,11 @@ func (s *soak) run() {
 	s.judge()
 }
 
-// task runs one, beside a watcher of the video and the events. If there is some harm, it is done after the first press.
+// task runs one task while a console polls the daemon. The harm, if any, is done after the first press.
 func (s *soak) task(harm func()) daemon.Request {
 	s.tasks++
 	before := len(s.contacts())
-	leave := s.watch()
+	leave := s.poll()
 	id := s.order(s.tasks)
 	if harm != nil {
 		until("a press", func() bool { return len(s.contacts()) > before || s.status().Running == nil })
@@ -85,7 +80,7 @@ func (s *soak) task(harm func()) daemon.Request {
 	}
 	request := get[daemon.Request](s.lab, "/v1/requests/"+id+"?wait=10m")
 	leave()
-	s.hear(request, s.contacts()[before:])
+	s.noteVerdict(request, s.contacts()[before:])
 	if harm == nil {
 		s.calm, s.samples = append(s.calm, request), append(s.samples, s.sample())
 	}
@@ -100,15 +95,10 @@ func (s *soak) strike(victim *part) {
 		victim.start()
 		start := time.Now()
 		until("health", func() bool { return s.status().Healthy })
-		say(noticed, "the %s was killed, and the health showed it; all was well %.1f s after its restart", victim.name, time.Since(start).Seconds())
+		s.Report(noticed, "the %s was killed, and the health showed it; all was well %.1f s after its restart",
+			victim.name, time.Since(start).Seconds())
 	})
 	next := s.task(nil)
-	say(next.Verdict == core.Verified && modelCalls(next) > 0, "the task that met the kill was %s, and the next was %s, with %d model calls", hit.Verdict, next.Verdict, modelCalls(next))
-}
-
-var missed bool
-
-func say(met bool, format string, args ...any) {
-	missed = missed || !met
-	fmt.Printf("%-7s%s\n", map[bool]string{true: "met", false: "MISSED"}[met], fmt.Sprintf(format, args...))
+	s.Report(next.Verdict == core.Verified && modelCalls(next) > 0,
+		"the task that met the kill was %s, and the next was %s, with %d model calls", hit.Verdict, next.Verdict, modelCalls(next))
 }

@@ -32,7 +32,8 @@ type Tab struct {
 func Open(t testing.TB) *Tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.NoSandbox, chromedp.DisableGPU,
-		chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true))
+		chromedp.Flag("host-resolver-rules", "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.Flag("no-proxy-server", true))
 	ctx, free := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(ctx)
 	if err := chromedp.Do(ctx); err != nil {
@@ -68,7 +69,8 @@ func run[T any](b *Tab, action chromedp.Action[T]) T {
 // Eval returns an expression's value, once it has one. In it, $ finds an element.
 func Eval[T any](b *Tab, format string, args ...any) T {
 	b.t.Helper()
-	return run(b, chromedp.Evaluate[T]("(async ($) => "+fmt.Sprintf(format, args...)+")((s) => document.querySelector(s))", chromedp.EvalAwaitPromise))
+	script := "(async ($) => " + fmt.Sprintf(format, args...) + ")((s) => document.querySelector(s))"
+	return run(b, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 }
 
 // Desktop gives the tab a laptop's screen.
@@ -111,20 +113,30 @@ func (b *Tab) Sees(selector, text string) {
 // find scrolls to the first usable element that holds some text, and returns its place on the screen.
 func (b *Tab) find(selector, text string) [4]float64 {
 	b.t.Helper()
-	element := fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) => e.checkVisibility() && !e.disabled && e.complete !== false && e.innerText.startsWith(%q))`, selector, text)
+	element := fmt.Sprintf(`[...document.querySelectorAll(%q)].find((e) =>
+		e.checkVisibility() && !e.disabled && e.complete !== false && e.innerText.startsWith(%q))`, selector, text)
 	b.Until("%s", element)
-	return Eval[[4]float64](b, `{ const e = window.found = %s; e.scrollIntoView({block: "nearest"}); const r = e.getBoundingClientRect(); return [r.x, r.y, r.width, r.height] }`, element)
+	return Eval[[4]float64](b, `{
+		const e = window.found = %s;
+		e.scrollIntoView({block: "nearest"});
+		const r = e.getBoundingClientRect();
+		return [r.x, r.y, r.width, r.height] }`, element)
 }
 
 // Click clicks, or on a phone taps, the first such element whose text begins so.
 func (b *Tab) Click(selector, text string) {
 	b.t.Helper()
-	// On a busy machine, the page may move between the look and the click.
+	// On a busy machine, the page may move after the element was found. A click that lands elsewhere is swallowed, and tried again.
 	for range 5 {
 		at := b.find(selector, text)
-		Eval[bool](b, `{ window.hit = null; addEventListener("click", (e) => { if (!(hit = found.contains(e.target))) { e.stopPropagation(); e.preventDefault() } }, {capture: true, once: true}); return true }`)
+		Eval[bool](b, `{
+			window.hit = null;
+			const guard = (e) => { if (!(hit = found.contains(e.target))) { e.stopPropagation(); e.preventDefault() } };
+			addEventListener("click", guard, {capture: true, once: true});
+			return true }`)
 		b.clickAt(at[0]+at[2]/2, at[1]+at[3]/2)
-		if b.Until("hit !== null"); Eval[bool](b, "hit") {
+		b.Until("hit !== null")
+		if Eval[bool](b, "hit") {
 			return
 		}
 	}
@@ -180,8 +192,10 @@ func (b *Tab) Shot(name string) {
 	if *shots == "" {
 		return
 	}
-	path := filepath.Join(*shots, name+map[bool]string{true: "-phone"}[b.phone]+".png")
-	if err := os.WriteFile(path, run(b, chromedp.CaptureScreenshot()), 0o644); err != nil {
+	if b.phone {
+		name += "-phone"
+	}
+	if err := os.WriteFile(filepath.Join(*shots, name+".png"), run(b, chromedp.CaptureScreenshot()), 0o644); err != nil {
 		b.t.Fatal(err)
 	}
 }

@@ -73,7 +73,8 @@ func (m machine) addKeys(p *panel.Panel, screen *panel.Screen, state int) {
 		i := slices.IndexFunc(m.Transitions, func(t struct{ ButtonID, TargetStateID int }) bool { return t.ButtonID == b.ID })
 		if b.StateID == state && i >= 0 {
 			screen.Controls = append(screen.Controls, core.Region{Name: b.Label, Box: core.Box{int(b.X1), int(b.Y1), int(b.X2), int(b.Y2)}})
-			p.Transitions = append(p.Transitions, panel.Transition{On: screen.Name, To: fmt.Sprint(m.Transitions[i].TargetStateID), Step: press(b.Label)})
+			target := fmt.Sprint(m.Transitions[i].TargetStateID)
+			p.Transitions = append(p.Transitions, panel.Transition{On: screen.Name, To: target, Step: press(b.Label)})
 		}
 	}
 }
@@ -97,7 +98,8 @@ func goals() []panel.Goal {
 		return panel.Goal{Say: []string{say}, Checks: []core.Check{prepared}, Routes: []panel.Route{route}}
 	}
 	return []panel.Goal{
-		goal("Make a {size}, {strength} {drink}", press("{drink}"), press("{size}"), press("{strength}", "{drink}", "{size}", "{strength}")),
+		goal("Make a {size}, {strength} {drink}",
+			press("{drink}"), press("{size}"), press("{strength}", "{drink}", "{size}", "{strength}")),
 		goal("Make a {strength} {drink} with {coffee}", press("{drink}"), press("{strength}", "{drink}", "{strength}"), press("{coffee}")),
 	}
 }

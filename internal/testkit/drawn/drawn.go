@@ -76,7 +76,8 @@ func drawKeys(canvas *gocv.Mat, corner image.Point, random *rand.Rand) (keys []c
 }
 
 func drawLamp(canvas *gocv.Mat, centre image.Point, lit bool) {
-	if gocv.Circle(canvas, centre, 11, color.RGBA{25, 45, 25, 255}, -1); lit {
+	gocv.Circle(canvas, centre, 11, color.RGBA{25, 45, 25, 255}, -1)
+	if lit {
 		gocv.Circle(canvas, centre, 12, color.RGBA{60, 255, 60, 255}, -1)
 		gocv.Circle(canvas, centre, 6, color.RGBA{225, 255, 225, 255}, -1)
 	}
@@ -84,7 +85,15 @@ func drawLamp(canvas *gocv.Mat, centre image.Point, lit bool) {
 
 func drawDigits(picture *image.RGBA, display image.Rectangle, digits string) {
 	// The segments a to g, and those that each digit has.
-	segments := []core.Box{{7, 0, 37, 8}, {36, 7, 44, 37}, {36, 43, 44, 73}, {7, 72, 37, 80}, {0, 43, 8, 73}, {0, 7, 8, 37}, {7, 36, 37, 44}}
+	segments := []core.Box{
+		{7, 0, 37, 8},
+		{36, 7, 44, 37},
+		{36, 43, 44, 73},
+		{7, 72, 37, 80},
+		{0, 43, 8, 73},
+		{0, 7, 8, 37},
+		{7, 36, 37, 44},
+	}
 	shapes := strings.Fields("abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg")
 	draw.Draw(picture, display, image.NewUniform(grey(12)), image.Point{}, draw.Src)
 	for i, digit := range digits {

@@ -17,7 +17,7 @@ import (
 type Pose struct {
 	// X and Y are the picture's point in the middle of the frame.
 	X, Y float64
-	// Zoom is frame pixels to one of the picture's there. The angles are in radians.
+	// Zoom is how many pixels of the frame one pixel of the picture covers at that point. The angles are in radians.
 	Zoom, Roll, Yaw, Pitch float64
 }
 
@@ -57,10 +57,10 @@ type Shot struct {
 	Defocus float64
 	// Gain is light times exposure. Zero means 1.
 	Gain float64
-	// Finger is its tip, or zero. It is Width wide, and reaches in from below.
+	// Finger is the tip of a finger that reaches in from below, or zero for none. Width is the finger's.
 	Finger image.Point
 	Width  int
-	// Noise seeds the sensor's. Zero means none.
+	// Noise seeds the sensor's noise. Zero means none.
 	Noise uint64
 }
 
@@ -70,13 +70,13 @@ func Film(picture *image.RGBA, size image.Point, shot Shot) *image.RGBA {
 	defer s.Close()
 	matrix, frame := s.Own(gocv.NewMatWithSize(3, 3, gocv.MatTypeCV64F)), s.New()
 	copy(pix.Data[float64](matrix), new(shot.matrix(size))[:])
-	gocv.WarpPerspectiveWithParams(*s.View(picture), frame, *matrix, size, gocv.InterpolationLinear, gocv.BorderConstant, color.RGBA{R: 120, G: 120, B: 120, A: 255})
+	gocv.WarpPerspectiveWithParams(*s.View(picture), frame, *matrix, size, gocv.InterpolationLinear, gocv.BorderConstant, grey(120))
 	if shot.Finger != (image.Point{}) {
 		// gocv takes these as blue, green, red.
 		knuckle := shot.Finger.Add(image.Pt(shot.Width, 3*shot.Width))
 		gocv.Line(frame, shot.Finger, knuckle, color.RGBA{R: 125, G: 150, B: 205, A: 255}, shot.Width)
 		gocv.Line(frame, knuckle, image.Pt(size.X*3/4, size.Y*2), color.RGBA{R: 60, G: 55, B: 50, A: 255}, shot.Width*5/2)
-		gocv.PutText(frame, "GRIP", knuckle.Sub(image.Pt(shot.Width, 0)), gocv.FontHersheySimplex, float64(shot.Width)/40, color.RGBA{R: 230, G: 230, B: 230, A: 255}, 2)
+		gocv.PutText(frame, "GRIP", knuckle.Sub(image.Pt(shot.Width, 0)), gocv.FontHersheySimplex, float64(shot.Width)/40, grey(230), 2)
 	}
 	if shot.Smear.X > 1 || shot.Smear.Y > 1 {
 		gocv.Blur(*frame, frame, image.Pt(shot.Smear.X|1, shot.Smear.Y|1))
@@ -89,10 +89,13 @@ func Film(picture *image.RGBA, size image.Point, shot Shot) *image.RGBA {
 	}
 	if shot.Noise != 0 {
 		start := int(shot.Noise*7919) % (len(grain) / 2)
-		gocv.AddWeighted(*frame, 1, *s.View(&image.RGBA{Pix: grain[start:][:4*size.X*size.Y], Rect: image.Rectangle{Max: size}}), 1, -grainLevels/2, frame)
+		noise := &image.RGBA{Pix: grain[start:][:4*size.X*size.Y], Rect: image.Rectangle{Max: size}}
+		gocv.AddWeighted(*frame, 1, *s.View(noise), 1, -grainLevels/2, frame)
 	}
 	return pix.Image(frame)
 }
+
+func grey(level uint8) color.RGBA { return color.RGBA{R: level, G: level, B: level, A: 255} }
 
 const grainLevels = 12
 
@@ -110,8 +113,8 @@ var grain = func() []byte {
 func Keypad(labelled bool) (*image.RGBA, []image.Rectangle) {
 	var s pix.Scope
 	defer s.Close()
-	grey := func(level uint8) color.RGBA { return color.RGBA{R: level, G: level, B: level, A: 255} }
-	picture, random := s.Own(gocv.NewMatWithSizeFromScalar(gocv.NewScalar(150, 145, 135, 255), 720, 1280, gocv.MatTypeCV8UC4)), rand.New(rand.NewPCG(1, 2))
+	picture := s.Own(gocv.NewMatWithSizeFromScalar(gocv.NewScalar(150, 145, 135, 255), 720, 1280, gocv.MatTypeCV8UC4))
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		gocv.Circle(picture, image.Pt(random.IntN(1280), random.IntN(720)), 4+random.IntN(25), grey(uint8(100+random.IntN(80))), -1)
 	}
@@ -121,7 +124,8 @@ func Keypad(labelled bool) (*image.RGBA, []image.Rectangle) {
 		key := image.Rect(0, 0, 50, 50).Add(image.Pt(455+80*(i%5), 175+80*(i/5)))
 		gocv.Rectangle(picture, key, grey(175), -1)
 		gocv.Rectangle(picture, key.Inset(8), grey(60), -1)
-		if keys = append(keys, key); labelled {
+		keys = append(keys, key)
+		if labelled {
 			gocv.PutText(picture, string(rune('A'+i)), key.Min.Add(image.Pt(16, 34)), gocv.FontHersheySimplex, 0.8, grey(170), 2)
 		}
 	}

@@ -19,7 +19,8 @@ import (
 const bits, side = 16, 32
 
 func main() {
-	camera, err := perception.OpenCamera(perception.CameraOptions{URL: os.Args[1], Timeout: 5 * time.Second, Clock: core.WallClock{}, Log: zap.NewNop()})
+	options := perception.CameraOptions{URL: os.Args[1], Timeout: 5 * time.Second, Clock: core.WallClock{}, Log: zap.NewNop()}
+	camera, err := perception.OpenCamera(options)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,10 +1,12 @@
-package planner
+package eval
 
 import (
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
+
+	"tci/planner"
 )
 
 // The ways to give an option's letter, the surest first. Each pattern has the letter as its first group that
@@ -13,7 +15,8 @@ var letterForms = []*regexp.Regexp{
 	// Alone.
 	regexp.MustCompile(`(?i)^\W*(?:(?:the )?(?:correct |best |final )?(?:answer|option)(?: is)?\W*)?([A-D])\W*$`),
 	// Declared.
-	regexp.MustCompile(`(?:(?i:(?:answer|option|choice|one)\W*(?:is|would be|must be|should be)|answer\W*:|\b(?:choose|pick|select|go with))|\\boxed|答案[是为]?|选择?)` +
+	regexp.MustCompile(`(?:(?i:(?:answer|option|choice|one)\W*(?:is|would be|must be|should be)|answer\W*:|` +
+		`\b(?:choose|pick|select|go with))|\\boxed|答案[是为]?|选择?)` +
 		`[\s\pP\pS]*(?i:option\W+)?([A-D])\b|\b([A-D])[*)]* is (?:the )?(?:correct|right|best)\b`),
 	// Set off: in bold, or at the head of its option's words.
 	regexp.MustCompile(`(?m)\*\*\(?([A-D])[.)]?\*\*|^\W*([A-Da-d])[.):]\s`),
@@ -31,10 +34,10 @@ var (
 	rejected    = regexp.MustCompile(`^[A-D][*).]* (?:is |seems )?(?:not|isn't|wrong|incorrect|cannot|doesn't|does not)\b`)
 )
 
-// ParseLetter takes an option's letter from JSON, a bare answer or prose, and never guesses between two.
-func ParseLetter(reply string) (string, error) {
+// parseLetter takes an option's letter from JSON, a bare answer or prose, and never guesses between two.
+func parseLetter(reply string) (string, error) {
 	var r struct{ Answer string }
-	if err := decode(reply, &r); errors.Is(err, errRivals) {
+	if err := planner.DecodeReply(reply, &r); errors.Is(err, planner.ErrSeveralAnswers) {
 		return "", err
 	} else if err != nil {
 		parts := strings.Split(reply, "</think>")
@@ -46,7 +49,7 @@ func ParseLetter(reply string) (string, error) {
 		case 1:
 			return letters[0], nil
 		default:
-			return "", errRivals
+			return "", planner.ErrSeveralAnswers
 		}
 	}
 	return "", errors.New("the answer must be one of the letters A, B, C and D")

@@ -8,11 +8,11 @@ import (
 	"tci/core/secret"
 )
 
-// serviceURL is the address of a maker's service, or of a gateway to it. People
-// paste it with the API's version, which the clients add by themselves.
+// serviceURL returns the address of a cloud provider's service, or of a gateway to it. People
+// often paste that with the API's version, which is cut off here since the clients add it themselves.
 func serviceURL(address string, options Options, version *regexp.Regexp) (string, error) {
 	if options.LocalOnly {
-		// Even at a loopback address, which can only be a way to the service.
+		// A loopback address is refused too, since it can only be a gateway to the service.
 		return "", notLocal("this provider's models run on its own servers; use ollama or openai with a server on this machine")
 	}
 	base, err := secret.ParseURL(address, "", "")

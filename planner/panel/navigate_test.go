@@ -133,7 +133,8 @@ func TestAGoalIsFoundOnlyInItsOwnWords(t *testing.T) {
 		}
 	}
 	goal, _ := p.Find("make a large tea")
-	if steps := goal.Routes[0].Steps; steps[0].Action.Target != "Tea" || steps[1].Action.Target != "Large" || p.Goals[0].Routes[0].Steps[0].Action.Target != "{drink}" {
+	steps, stored := goal.Routes[0].Steps, p.Goals[0].Routes[0].Steps
+	if steps[0].Action.Target != "Tea" || steps[1].Action.Target != "Large" || stored[0].Action.Target != "{drink}" {
 		t.Errorf("got %+v, and left %+v", steps, p.Goals[0])
 	}
 }

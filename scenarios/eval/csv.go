@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// spreadsheet writes CSV in which no cell runs as a formula, with the mark that makes Excel read UTF-8.
+// spreadsheet writes CSV in which no cell runs as a formula. It starts with the byte order mark that makes Excel read UTF-8.
 type spreadsheet struct{ *csv.Writer }
 
 func newSpreadsheet(w io.Writer) spreadsheet {
@@ -35,7 +35,7 @@ func (s spreadsheet) end() error {
 	return s.Error()
 }
 
-// writeTables gives one figure a line, which any tool can pivot.
+// writeTables writes one figure a line, which any tool can pivot.
 func writeTables(w io.Writer, s *store, summary *Summary) error {
 	sheet := newSpreadsheet(w)
 	sheet.add("model", "strategy", "table", "row", "column", "value")
@@ -59,11 +59,12 @@ func writeResults(w io.Writer, s *store) error {
 	sheet := newSpreadsheet(w)
 	sheet.add("group", "id", "strategy", "answer", "truth", "correct", "seconds", "trouble", "query", "reading", "reply")
 	for r := range s.results(anyResult) {
-		m, correct := s.mark(r), ""
+		g, correct := s.grade(r), ""
 		if r.scored() {
-			correct = fmt.Sprint(count(m.correct))
+			correct = fmt.Sprint(count(g.correct))
 		}
-		sheet.add(r.Group, r.ID, s.Strategy, m.answer, m.truth, correct, fmt.Sprint(r.Seconds), cmp.Or(r.Error, r.Skipped), r.Query, r.Reading, r.Reply)
+		trouble := cmp.Or(r.Error, r.Skipped)
+		sheet.add(r.Group, r.ID, s.Strategy, g.answer, g.truth, correct, fmt.Sprint(r.Seconds), trouble, r.Query, r.Reading, r.Reply)
 	}
 	return sheet.end()
 }
@@ -71,6 +72,7 @@ func writeResults(w io.Writer, s *store) error {
 var unfitForAName = regexp.MustCompile(`[^\pL\pN_.-]+`)
 
 // writePredictions writes MODEL/TASK/FORM/ID.json, each one JSON string, as the public scorer reads them.
+// The files are not synced: there are thousands, and the next report writes any damaged one again.
 func writePredictions(s *store) error {
 	model := strings.Trim(unfitForAName.ReplaceAllString(s.Model, "_"), "._")
 	for r := range s.results(func(r result) bool { return r.Skipped == "" }) {
@@ -78,9 +80,9 @@ func writePredictions(s *store) error {
 		if !filepath.IsLocal(name) {
 			return fmt.Errorf("the results have a question named %q, which is no file's name", r.key())
 		}
-		path, text := filepath.Join(s.dir, "predictions", name), `"`+s.mark(r).answer+`"`
+		path, text := filepath.Join(s.dir, "predictions", name), `"`+s.grade(r).answer+`"`
 		if old, _ := os.ReadFile(path); string(old) != text {
-			if err := writeBytes(path, []byte(text)); err != nil {
+			if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
 				return err
 			}
 		}

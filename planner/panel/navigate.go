@@ -7,15 +7,15 @@ import (
 	"tci/core"
 )
 
-// Leg is one step of a way. It is Own if it is the route's, and not one that only leads to another screen.
+// Leg is one step of a way. Own is true for a step of the route, and false for one that only leads to another screen.
 type Leg struct {
 	Transition
 	Own bool
 }
 
-// Way returns the shortest way from a screen that takes a route's steps in order, and ends on a screen
-// that meets the checks. The screen may be "" for one that is not known. Gaps are filled only with
-// transitions that make no choice and have no effect, and none that goes back once a step is taken.
+// Way returns the shortest way from a screen that takes a route's steps in order, and ends on a screen that meets the
+// checks. The screen may be "" if it is not known. Gaps between steps are filled only with transitions that make no
+// choice and have no effect. Once a step is taken, the way never returns to an earlier screen.
 func (p *Panel) Way(screen string, steps []Transition, checks []core.Check) ([]Leg, bool) {
 	type state struct {
 		screen string
@@ -70,7 +70,7 @@ func (p *Panel) take(screen string, step Transition) (Leg, bool) {
 	return Leg{Transition: step, Own: true}, true
 }
 
-// Repeats reports whether another is the same action on the same screen.
+// Repeats reports whether two transitions are the same action on the same screen.
 func (t Transition) Repeats(other Transition) bool {
 	a, b := t.Action, other.Action
 	named := core.SameName(a.Target, b.Target)
@@ -78,11 +78,13 @@ func (t Transition) Repeats(other Transition) bool {
 	return t.On == other.On && named && a == b
 }
 
-// onlyLeads is false of a choice, which shows in another control that leads to the same screen.
+// onlyLeads reports whether a transition does nothing but change the screen. If another
+// control leads to the same screen, the transition makes a choice, such as a cup's size.
 func (p *Panel) onlyLeads(t Transition) bool {
-	return t.On != "" && t.To != "" && t.To != t.On && t.Action.Verb.UI() && !p.Forbids(t.Action.Target) &&
-		!slices.ContainsFunc(t.Checks, func(effect core.Check) bool { return !slices.Contains(p.ends([]core.Check{effect}), t.To) }) &&
-		!slices.ContainsFunc(p.Transitions, func(other Transition) bool { return other.On == t.On && other.To == t.To && !other.Repeats(t) })
+	navigates := t.On != "" && t.To != "" && t.To != t.On && t.Action.Verb.UI() && !p.Forbids(t.Action.Target)
+	sideEffect := func(effect core.Check) bool { return !slices.Contains(p.ends([]core.Check{effect}), t.To) }
+	alternative := func(other Transition) bool { return other.On == t.On && other.To == t.To && !other.Repeats(t) }
+	return navigates && !slices.ContainsFunc(t.Checks, sideEffect) && !slices.ContainsFunc(p.Transitions, alternative)
 }
 
 // ends names the screens that say what one of the checks expects.

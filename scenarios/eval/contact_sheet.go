@@ -18,7 +18,7 @@ const (
 	sheetColumns, sheetTiles             = 4, 24
 )
 
-// writeSheets draws the misses of a pointing run, with the true box in green
+// writeSheets draws contact sheets of a pointing run's misses, with the true box in green
 // and the point in red. It returns the files' names.
 func writeSheets(s *store) (names []string, err error) {
 	old, _ := filepath.Glob(filepath.Join(s.dir, "misses*.jpg"))
@@ -30,17 +30,19 @@ func writeSheets(s *store) (names []string, err error) {
 		rows := (len(tiles) + sheetColumns - 1) / sheetColumns
 		sheet := image.NewRGBA(image.Rect(0, 0, tileWidth*min(len(tiles), sheetColumns), tileHeight*rows))
 		for i, tile := range tiles {
-			draw.Draw(sheet, tile.Rect.Add(image.Pt(i%sheetColumns*tileWidth, i/sheetColumns*tileHeight)), tile, image.Point{}, draw.Src)
+			corner := image.Pt(i%sheetColumns*tileWidth, i/sheetColumns*tileHeight)
+			draw.Draw(sheet, tile.Rect.Add(corner), tile, image.Point{}, draw.Src)
 		}
 		name := "misses.jpg"
 		if len(names) > 0 {
 			name = fmt.Sprintf("misses-%d.jpg", len(names)+1)
 		}
-		jpeg, failure := pix.JPEG(sheet)
-		names, tiles, err = append(names, name), nil, errors.Join(err, failure, writeBytes(filepath.Join(s.dir, name), jpeg))
+		err = errors.Join(err, writeJPEG(filepath.Join(s.dir, name), sheet))
+		names, tiles = append(names, name), nil
 	}
 	for r := range s.results(s.wrong) {
-		if tiles = append(tiles, tileOf(s.dir, r)); len(tiles) == sheetTiles {
+		tiles = append(tiles, tileOf(s.dir, r))
+		if len(tiles) == sheetTiles {
 			flush()
 		}
 	}

@@ -6,20 +6,22 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"tci/core/ledger"
 )
 
 // Rescore writes a folder's reports anew from its stored replies, with no
 // model. If the data is named, the true answers are taken from it again.
 func Rescore(dir, data string) (*Summary, error) {
 	if data != "" {
-		if err := retruth(dir, data); err != nil {
+		if err := reloadTruths(dir, data); err != nil {
 			return nil, err
 		}
 	}
 	return Report(dir)
 }
 
-func retruth(dir, path string) (err error) {
+func reloadTruths(dir, path string) (err error) {
 	s, err := openStore(dir)
 	if err != nil {
 		return err
@@ -29,12 +31,12 @@ func retruth(dir, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	// A result's newest line must be the last that is read, and results.jsonl sorts last.
-	j, err := openJournal(filepath.Join(dir, "results.jsonl"))
+	// A result's newest line must be the last that is read. The unsharded journal's name sorts after those of shards.
+	j, err := ledger.Open[result](filepath.Join(dir, ledger.Shard{}.Journal()))
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, j.close()) }()
+	defer func() { err = errors.Join(err, j.Close()) }()
 	for _, group := range data.groups() {
 		for _, q := range data.questions(group) {
 			if r, ok := s.get(q.key()); ok && r.Skipped == "" && q.Problem == "" {
@@ -63,22 +65,19 @@ func merge(out, dir string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, from.close()) }()
-	if err := from.claim(out); err != nil {
+	j, err := ledger.Resume[result](out, from.Settings, ledger.Shard{})
+	if err != nil {
 		return fmt.Errorf("%s cannot be merged: %w", dir, err)
 	}
+	defer func() { err = errors.Join(err, j.Close()) }()
 	into, err := openStore(out)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, into.close()) }()
-	j, err := openJournal(filepath.Join(out, "results.jsonl"))
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, j.close()) }()
 	for r := range from.results(anyResult) {
-		if own, ok := into.get(r.key()); ok && own.answered() {
-			if r.answered() && !own.asksAs(r.heading) {
+		if own, ok := into.get(r.key()); ok && own.Done() {
+			if r.Done() && !own.sameQuestion(r.heading) {
 				return fmt.Errorf("%s cannot be merged: its question %s is another one", dir, r.key())
 			}
 			continue
@@ -86,14 +85,14 @@ func merge(out, dir string) (err error) {
 		for _, picture := range r.Shown {
 			err = errors.Join(err, copyPicture(out, dir, picture.File))
 		}
-		if err = errors.Join(err, j.add(r)); err != nil {
+		if err = errors.Join(err, j.Add(r)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// copyPicture passes over one that was deleted to save space.
+// copyPicture skips a picture that was deleted to save space.
 func copyPicture(out, dir, name string) error {
 	if _, err := os.Stat(filepath.Join(out, name)); err == nil || !filepath.IsLocal(name) {
 		return nil
@@ -104,5 +103,5 @@ func copyPicture(out, dir, name string) error {
 	} else if err != nil {
 		return err
 	}
-	return writeBytes(filepath.Join(out, name), data)
+	return ledger.WriteBytes(filepath.Join(out, name), data)
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"maps"
 	"os"
 	"slices"
 
@@ -14,19 +15,19 @@ import (
 	"tci/scenarios/rollout"
 )
 
-// result is a line of a journal: a question's outcome or, with a Call, one reply on the way to it.
+// result is a line of a journal. It is a question's outcome or, if Call is set, one of the model's replies on the way to the outcome.
 type result struct {
 	Version int `json:"v"`
 	heading
 	answer
-	// Call is a digest of the request that Reply is to.
+	// Call is a digest of the request that Reply answers.
 	Call string `json:"call,omitempty"`
-	// Error is why its request failed, and Skipped why it was not asked.
+	// Error is why the question's request failed, and Skipped why the question was not asked.
 	Error   string     `json:"error,omitempty"`
 	Skipped string     `json:"skipped,omitempty"`
 	Seconds float64    `json:"seconds,omitempty"`
 	Tokens  lmm.Tokens `json:"tokens,omitzero"`
-	// CutOff is kept with a reply, since its repair request depends on it.
+	// CutOff is stored with a reply, since the wording of a repair request depends on it.
 	CutOff bool `json:"cut_off,omitempty"`
 }
 
@@ -35,9 +36,9 @@ type answer struct {
 	Reply   string `json:"reply,omitempty"`
 	Reading string `json:"reading,omitempty"`
 	// Shown are the pictures, as files in the results' folder.
-	Shown []shown      `json:"shown,omitempty"`
-	Grid  planner.Grid `json:"grid,omitzero"`
-	// Found is a pointing's outcome, in a photo of the Size.
+	Shown []shown `json:"shown,omitempty"`
+	Grid  grid    `json:"grid,omitzero"`
+	// Found is where a model or reader pointed, in a photo of the Size.
 	Found *planner.Grounding `json:"found,omitempty"`
 	Size  core.Point         `json:"size,omitzero"`
 	// Ruling is the judgement of a generated video, whose files had the Stamp.
@@ -50,10 +51,18 @@ type shown struct {
 	File  string `json:"file"`
 }
 
-// answered is false for what a later run should try again.
-func (r result) answered() bool { return r.Error == "" && r.Skipped == "" }
+// Done implements ledger.Result.
+func (r result) Done() bool { return r.Error == "" && r.Skipped == "" }
 
-// scored is true of a generated video once it is judged, whether or not it has a truth.
+// Key implements ledger.Result.
+func (r result) Key() string {
+	if r.Call != "" {
+		return ""
+	}
+	return r.key()
+}
+
+// scored reports whether a result counts in the scores. A generated video counts once it is judged, even with no truth.
 func (r result) scored() bool {
 	return r.Skipped == "" && (r.Ruling != nil || r.Truth != nil && r.Stamp == "")
 }
@@ -61,28 +70,7 @@ func (r result) scored() bool {
 // Versions implements ledger.Line.
 func (r result) Versions() (own, known int) { return r.Version, version }
 
-// journal stamps each line with the version.
-type journal struct{ file *ledger.Journal[result] }
-
-func openJournal(path string) (*journal, error) {
-	file, err := ledger.Open[result](path)
-	return &journal{file}, err
-}
-
-func (j *journal) add(r result) error {
-	r.Version = version
-	return j.file.Add(r)
-}
-
-func (j *journal) close() error { return j.file.Close() }
-
-// hasResults is false for a folder in which no request has been answered.
-func hasResults(dir string) (has bool) {
-	err := ledger.Scan(dir, func(r result, _ ledger.Place) { has = has || r.answered() })
-	return has || err != nil
-}
-
-// store is a folder's results. It keeps only where each is.
+// store reads a folder's results. It keeps only each result's place in a journal, so that memory does not grow with the replies.
 type store struct {
 	dir string
 	Settings
@@ -95,29 +83,26 @@ type store struct {
 	err error
 }
 
-// openStore takes each question's last line, but never a failure in place of an answer.
 func openStore(dir string) (s *store, err error) {
-	s = &store{dir: dir, places: map[string]ledger.Place{}, files: map[string]*os.File{}}
+	s = &store{dir: dir, files: map[string]*os.File{}}
 	if s.Settings, err = ledger.ReadSettings[Settings](dir, "evaluation"); err != nil {
 		return nil, err
 	}
 	if s.benchmark, err = benchmarkNamed(s.Benchmark); err != nil {
 		return nil, err
 	}
-	answered := map[string]bool{}
-	err = ledger.Scan(dir, func(r result, at ledger.Place) {
-		if key := r.key(); r.Call == "" && (r.answered() || !answered[key]) {
-			s.places[key], answered[key] = at, r.answered()
-			if r.ID != "" {
-				answered[heading{Group: r.Group}.key()] = true // Its list has been mended since.
-				delete(s.places, heading{Group: r.Group}.key())
-			}
-		}
+	readable := map[string]bool{}
+	s.places, err = ledger.Latest(dir, func(r result, at ledger.Place) ledger.Place {
+		readable[r.Group] = readable[r.Group] || r.ID != ""
+		return at
 	})
-	for key := range s.places {
-		s.keys = append(s.keys, key)
+	for group, hasQuestions := range readable {
+		// A line that says that a group's list cannot be read is out of date once the group has questions.
+		if hasQuestions {
+			delete(s.places, heading{Group: group}.key())
+		}
 	}
-	slices.SortFunc(s.keys, naturally)
+	s.keys = slices.SortedFunc(maps.Keys(s.places), naturally)
 	return s, err
 }
 

@@ -10,12 +10,12 @@ import (
 	"strings"
 )
 
-// lasting is in the type or code of an error that the same request would meet again.
-var lasting = regexp.MustCompile(`(?i)invalid|not_?found|auth|permission|unsupported|quota|length`)
+// permanentError matches the type or code of an error that a retry would meet again.
+var permanentError = regexp.MustCompile(`(?i)invalid|not_?found|auth|permission|unsupported|quota|length`)
 
-// hiddenRefusal finds an error in the body of a 200, or in its first choice. A gateway sends its status
-// before its upstream has answered.
-func hiddenRefusal(header http.Header, body []byte) *statusError {
+// errorInBody finds an error in the body of a 200, or in its first choice. A gateway does
+// that because it sends its status before its upstream has answered.
+func errorInBody(header http.Header, body []byte) *statusError {
 	type part struct {
 		Error  json.RawMessage
 		Object string
@@ -26,7 +26,7 @@ func hiddenRefusal(header http.Header, body []byte) *statusError {
 		Choices []part
 	}
 	body = bytes.Trim(body, "[] \r\n")
-	_ = json.Unmarshal(body, &reply) // What is no JSON is left to the client, which says so.
+	_ = json.Unmarshal(body, &reply) // A body that is not JSON is left to the provider's client, which reports it.
 	found := reply.part
 	if len(reply.Choices) > 0 && isEmpty(found.Error) {
 		found = reply.Choices[0]
@@ -40,11 +40,11 @@ func hiddenRefusal(header http.Header, body []byte) *statusError {
 		return nil
 	}
 	var told struct{ Code, Type json.RawMessage }
-	_ = json.Unmarshal(found.Error, &told) // It may be only words.
+	_ = json.Unmarshal(found.Error, &told) // The error may be a bare string.
 	status, _ := strconv.Atoi(strings.Trim(string(told.Code), `"`))
 	if status < 400 || status > 599 {
 		status = http.StatusBadGateway
-		if lasting.Match(told.Code) || lasting.Match(told.Type) {
+		if permanentError.Match(told.Code) || permanentError.Match(told.Type) {
 			status = http.StatusBadRequest
 		}
 	}
@@ -56,7 +56,7 @@ func isEmpty(value json.RawMessage) bool {
 	return text == "" || text == "null" || text == "false" || text == `""` || text == "{}"
 }
 
-// answerIn finds the answer in a message of an OpenAI-compatible server, and any thinking that stands in its place.
+// answerIn returns the answer and the thinking in a message of an OpenAI-compatible server.
 func answerIn(message string) (answer, thinking string) {
 	var m struct {
 		Content          json.RawMessage
@@ -67,7 +67,7 @@ func answerIn(message string) (answer, thinking string) {
 		} `json:"tool_calls"`
 	}
 	var parts []struct{ Type, Text string }
-	// Each fills what fits.
+	// Servers differ in the message's form. Each decoding fills in what fits, so errors mean nothing.
 	_ = json.Unmarshal([]byte(message), &m)
 	_, _ = json.Unmarshal(m.Content, &answer), json.Unmarshal(m.Content, &parts)
 	for _, part := range parts {
@@ -81,8 +81,8 @@ func answerIn(message string) (answer, thinking string) {
 	return answer, cmp.Or(m.ReasoningContent, m.Reasoning)
 }
 
-// answerOrThinking takes the thinking for the answer if there is no other, and it is nothing but JSON. A schema
-// binds from the first token, so a server that starts in thinking files the whole answer there.
+// answerOrThinking takes the thinking for the answer if there is no answer, and the thinking is pure JSON. A schema binds
+// from the first token, so a server that starts a reply in thinking mode files the whole answer as thinking.
 func answerOrThinking(answer, thinking string) (string, error) {
 	if strings.TrimSpace(answer) != "" || thinking == "" {
 		return answer, nil
