@@ -5,6 +5,7 @@ import (
 	"image"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ type Calibration struct {
 	distortion [14]float64
 }
 
-// What calibrators call each part, in the form that fields.get compares.
+// The key and model names that calibration tools use, normalised as fields.get compares them.
 var (
 	matrixKeys     = []string{"cameramatrix", "k", "mtx", "intrinsicmatrix", "intrinsics"}
 	distortionKeys = []string{"distortioncoefficients", "d", "distortioncoeffs", "distcoeffs", "distcoeff", "dist", "distortion"}
@@ -33,6 +34,9 @@ var (
 	pinholeModels = []string{"plumbbob", "rationalpolynomial", "radtan", "radialtangential", "brownconrady", "thinprism", "tilted", "opencv", "none"}
 	otherModels   = []string{"omni", "omnidirectional", "mei", "ucm", "eucm", "ds", "doublesphere", "fov", "ftheta", "scaramuzza"}
 )
+
+// modelKey matches the keys under which a lens model may be named.
+var modelKey = regexp.MustCompile(`model|type|lens|distortion|projection`)
 
 // LoadCalibration reads what ROS's, OpenCV's or Kalibr's calibrator saves, or a camera_info message as ROS echoes it.
 func LoadCalibration(path string) (*Calibration, error) {
@@ -65,7 +69,9 @@ func LoadCalibration(path string) (*Calibration, error) {
 	}
 	c := &Calibration{path: path, size: image.Pt(int(size[0]), int(size[1])), skew: k[1]}
 	c.focal, c.centre = plane.Point{X: k[0], Y: k[4]}, plane.Point{X: k[2], Y: k[5]}
-	if !(c.focal.X > 1 && c.focal.Y > 1) || !c.centre.In(image.Rectangle{Max: c.size}) || k[3] != 0 || !slices.Equal(k[6:], []float64{0, 0, 1}) {
+	triangular := k[3] == 0 && slices.Equal(k[6:], []float64{0, 0, 1})
+	plausible := c.focal.X > 1 && c.focal.Y > 1 && c.centre.In(image.Rectangle{Max: c.size})
+	if !triangular || !plausible {
 		return nil, fmt.Errorf("%s: its camera matrix is not of a calibrated camera of %d x %d; calibrate it, or use camera.fov", path, c.size.X, c.size.Y)
 	}
 	if c.fisheye, err = isFisheye(camera, file, len(d)); err != nil {
@@ -77,13 +83,14 @@ func LoadCalibration(path string) (*Calibration, error) {
 	}
 	check.Need(allZero(d[min(most, len(d)):]), "distortion_coefficients", "has more than the %d numbers that its model takes", most)
 	for _, key := range slices.Sorted(maps.Keys(camera)) {
-		// Passed over, they would leave a lens with no distortion.
+		// Coefficients under an unknown key must not be ignored, since the lens would then seem to have no distortion.
 		unread := len(d) == 0 && (strings.HasPrefix(squeezed(key), "dist") || squeezed(key) == "k1")
 		_, word := camera[key].(string)
 		check.Need(!unread || word || allZero(numbersIn(camera[key], 0)), key, "is not a list that tci knows; give the numbers as distortion_coefficients")
 	}
 	roi, _ := camera.get("roi").(map[string]any)
-	check.Need(allZero(fields(roi).numbers("xoffset")) && allZero(fields(roi).numbers("yoffset")), "roi", "crops the picture; calibrate the stream as it is sent")
+	uncropped := allZero(fields(roi).numbers("xoffset")) && allZero(fields(roi).numbers("yoffset"))
+	check.Need(uncropped, "roi", "crops the picture; calibrate the stream as it is sent")
 	copy(c.distortion[:], d)
 	return c, check.Err
 }
@@ -92,12 +99,12 @@ func allZero(values []float64) bool {
 	return !slices.ContainsFunc(values, func(v float64) bool { return v != 0 })
 }
 
-// isFisheye heeds a model's name under any key, since taking a fisheye for a pinhole gives a plausible, wrong ray.
+// isFisheye looks for a lens model's name under any key, since taking a fisheye for a pinhole gives a plausible, wrong ray.
 func isFisheye(camera fields, file *yamlfile.File, coefficients int) (bool, error) {
-	var fisheye, pinhole, projection string // The keys that say so.
+	var fisheye, pinhole, projection string // The key that names each, or "".
 	for _, key := range slices.Sorted(maps.Keys(camera)) {
 		name, value := squeezed(key), squeezed(fmt.Sprint(camera[key]))
-		namesModel := slices.ContainsFunc([]string{"model", "type", "lens", "distortion", "projection"}, func(part string) bool { return strings.Contains(name, part) })
+		namesModel := modelKey.MatchString(name)
 		switch flag := strings.Contains(name, "fisheye"); {
 		case flag && slices.Contains([]string{"1", "true", "yes"}, value), namesModel && slices.Contains(fisheyeModels, value):
 			fisheye = key

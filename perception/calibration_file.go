@@ -17,13 +17,13 @@ import (
 	"tci/core/yamlfile"
 )
 
-// fields is a mapping of another program's file, whose keys are known only by their letters.
+// fields is a mapping in another program's file. Its keys are compared without case or separators.
 type fields map[string]any
 
-// OpenCV starts its YAML with a line that is none, and tags its matrices.
+// OpenCV's YAML has an invalid first line and custom tags, which are removed before parsing.
 var openCVMarks = regexp.MustCompile(`%YAML:1\.0|!!opencv-\S+`)
 
-// readFields reads YAML, JSON or OpenCV's XML. The file gives errors their lines.
+// readFields reads YAML, JSON or OpenCV's XML. The returned file adds line numbers to errors.
 func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	data, err := yamlfile.Read(path)
 	if err != nil {
@@ -96,7 +96,8 @@ func (f fields) holding(names []string, depth int) (found []fields) {
 	return found
 }
 
-// numbersIn flattens a list, rows of lists, or a matrix's data. What is no number gives NaN, so that none shifts.
+// numbersIn flattens a list, rows of lists, or a matrix's data. An item that is no number gives NaN, so that the others
+// keep their positions.
 func numbersIn(value any, depth int) (numbers []float64) {
 	const deepest, most = 4, 64
 	switch value := value.(type) {

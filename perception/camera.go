@@ -20,7 +20,7 @@ const (
 	maxBackoff   = 5 * time.Second
 	// Video has stalled after this long without a picture, or 2.5 of a slow camera's frames.
 	stallTime = 700 * time.Millisecond
-	// It is late when it was held up for this long on its way.
+	// Video is late when a picture was held up for this long on its way.
 	lateTime = 600 * time.Millisecond
 )
 
@@ -58,13 +58,13 @@ type Camera struct {
 	newest   shot          // It has no picture between connections.
 	arrived  time.Time     // When the newest came.
 	period   time.Duration // The usual time between pictures.
-	news     chan struct{} // Closed, and replaced, when there is any.
+	news     chan struct{} // Closed, and replaced, at each picture or disconnection.
 	problem  error         // Why the last connection ended.
 	hopeless bool          // The very first connection failed.
-	feed     *feed         // Nil unless an FrameMonitor watches.
+	feed     *feed         // Nil unless a FrameMonitor watches.
 	codec    string
 	deaf     error // Why its sound cannot be used.
-	// prompt is when a move last showed at once on this connection, or zero.
+	// promptAt is when a move of the camera last showed with no delay on this connection, or zero.
 	prompt time.Time
 }
 
@@ -142,12 +142,14 @@ func (c *Camera) attach(f *feed) {
 func (c *Camera) notePrompt(prompt bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.prompt = (time.Time{}); prompt {
+	c.prompt = time.Time{}
+	if prompt {
 		c.prompt = c.options.Clock.Now()
 	}
 }
 
-// knownPrompt spares each run of a daemon a measurement of its own. A delay can build up, so the last one ages.
+// knownPrompt reports whether a recent move showed with no delay, which spares each run of a daemon its own
+// measurement. The result expires, since a delay can build up.
 func (c *Camera) knownPrompt() bool {
 	const validity = 5 * time.Minute
 	c.mu.Lock()
@@ -202,7 +204,7 @@ func (c *Camera) await(ctx context.Context, after time.Time) (shot, error) {
 	}
 }
 
-// take returns a channel when it is worth waiting longer.
+// take returns a frame that was captured after a time, or an error, or else a channel to wait on before trying again.
 func (c *Camera) take(after time.Time, lastTry bool) (shot, <-chan struct{}, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -12,7 +12,6 @@ import (
 
 	"tci/core/av"
 	"tci/core/pix"
-	"tci/perception/internal/beep"
 )
 
 // Sampling says how to bring a video down to a few evenly spaced frames.
@@ -36,7 +35,7 @@ type Clip struct {
 	Beeps []Event
 }
 
-// SampleClip decodes a file once. With no Frames it only listens, and otherwise it only looks.
+// SampleClip decodes a file once. If Frames is zero it reads only the sound, and otherwise only the pictures.
 func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, error) {
 	file, err := av.OpenFile(path, sampling.Frames == 0)
 	if err != nil {
@@ -44,7 +43,8 @@ func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, erro
 	}
 	defer file.Close()
 	slots := 3 * max(sampling.Frames, 1)
-	s := &sampler{Sampling: sampling, quarters: file.QuarterTurns, width: max(file.Length()/time.Duration(slots), time.Millisecond), most: 2 * slots}
+	width := max(file.Length()/time.Duration(slots), time.Millisecond)
+	s := &sampler{Sampling: sampling, quarters: file.QuarterTurns, width: width, most: 2 * slots}
 	defer func() { s.last.Picture.Close() }()
 	var reached time.Duration
 	for pieces := 0; ctx.Err() == nil; pieces++ {
@@ -102,7 +102,7 @@ func (s *sampler) keep(piece av.Piece) error {
 		return err
 	}
 	s.stills = append(s.stills, Snapshot{piece.At, pix.Turn(pix.Within(picture, s.Side), s.quarters)})
-	// The file may be longer than it says.
+	// The file is longer than its header says, so every second frame is dropped and the slots are widened.
 	if len(s.stills) > s.most {
 		odd := true
 		s.stills, s.width = slices.DeleteFunc(s.stills, func(Snapshot) bool { odd = !odd; return odd }), 2*s.width
@@ -112,12 +112,7 @@ func (s *sampler) keep(piece av.Piece) error {
 
 func (s *sampler) finish() (clip Clip, err error) {
 	if len(s.samples) > 0 {
-		var detector beep.Detector
-		for _, b := range append(detector.Hear(s.samples, time.Time{}), detector.End()...) {
-			clip.Beeps = append(clip.Beeps, beepEvent(b))
-		}
-		slices.SortFunc(clip.Beeps, func(a, b Event) int { return a.Time.Compare(b.Time) })
-		clip.Sound = av.WAV(s.samples)
+		clip.Beeps, clip.Sound = BeepsIn(s.samples), av.WAV(s.samples)
 	}
 	err = s.keep(s.last)
 	clip.Snapshots = Spread(s.stills, s.Frames)

@@ -19,7 +19,7 @@ const covering EventKind = "covering"
 type difference struct {
 	// kind is "", covering, Changed, Lit or Unlit.
 	kind EventKind
-	// dim is true of a glow that came or went, and was no brighter or more vivid than skin can be.
+	// dim is true if the glow that came or went was no brighter or more vivid than skin, and so may have been a finger.
 	dim bool
 	// share of the target that differs.
 	share float64
@@ -30,7 +30,8 @@ type difference struct {
 // comparison is two patches of a target, smoothed.
 type comparison struct {
 	change.Pair
-	// inner marks the target's pixels that both show, and changed those of them that have an excess.
+	// inner masks the target's pixels that both patches show. excess is how far each pixel differs beyond the tolerance,
+	// and changed is the excess within inner.
 	inner, excess, changed *gocv.Mat
 	gain                   float64
 }
@@ -45,7 +46,8 @@ func newComparison(s *pix.Scope, before, after *patch, inner image.Rectangle) co
 	c.inner, c.changed = plane.Mask(s, before.size, inner), s.New()
 	gocv.BitwiseAnd(*c.inner, *shown, c.inner)
 	// Exposure and the room's light set the margin's gain.
-	if gocv.Subtract(*shown, *c.inner, margin); gocv.CountNonZero(*margin) < fewest {
+	gocv.Subtract(*shown, *c.inner, margin)
+	if gocv.CountNonZero(*margin) < fewest {
 		margin = shown
 	}
 	gains := c.Gains(margin)
@@ -87,7 +89,7 @@ func intrudes(before, after *patch) bool {
 	return math.Abs(math.Log(c.gain)) < relit && float64(c.fromOutside(0)) > share*plane.Area(whole)
 }
 
-// quantile is the level that a count of a mask's pixels are above.
+// levelAbove returns the highest level that more than so many of a mask's pixels reach.
 func quantile(levels, mask *gocv.Mat, above int) float64 {
 	var s pix.Scope
 	defer s.Close()
@@ -109,7 +111,7 @@ func (c comparison) tinted() bool {
 	if count == 0 || math.Abs(c.gain-1) >= 0.12 {
 		return false
 	}
-	// mix is red and green, weighted.
+	// mix returns a weighted sum of the red and green channels.
 	mix := func(rgb *gocv.Mat, red, green, offset float64) *gocv.Mat {
 		reds, greens := c.Scope.New(), c.Scope.New()
 		gocv.ExtractChannel(*rgb, reds, 0)
@@ -126,8 +128,8 @@ func (c comparison) tinted() bool {
 	return score.GetFloatAt(0, 0) > alike
 }
 
-// fromOutside counts the changed pixels that are joined to the patch's edge by an excess above a level.
-// A lamp's glow reaches the edge too, but has faded by then.
+// fromOutside counts the changed pixels that are connected to the patch's edge through pixels whose excess is above a
+// level. The level excludes a lamp's glow, which also reaches the edge but is faint there.
 func (c comparison) fromOutside(level float64) (joined int) {
 	const contact = 4 // Pixels along the edge.
 	strong, labelled, own := c.Scope.New(), c.Scope.New(), c.Scope.New()
@@ -153,15 +155,16 @@ func (c comparison) fromOutside(level float64) (joined int) {
 	return joined
 }
 
-// classify tells a lamp from other change: it brings a glow that the target had
-// nowhere before, or takes its only one away. Digits and a change of colour do neither.
+// classify tells Lit and Unlit from other changes. A lamp that lights is brighter than any part of the target was
+// before, and the reverse holds for one that goes out. New digits or a new colour leave the peak level as it was.
 func (c comparison) classify(changed int) (kind EventKind, dim bool) {
 	const least, bright, skin, white = 25, 130, 310, 245
 	type glow struct {
 		mean, peak float64
 		dim        bool
 	}
-	// Colour counts, since a green lamp in a white panel is no brighter than the panel. The sum is halved to fit a byte.
+	// Glow is brightness plus chroma, since a green lamp in a white panel is no brighter than the panel. The sum is halved
+	// to fit a byte.
 	measure := func(rgb *gocv.Mat) glow {
 		weakest, half := c.Range(rgb)
 		gocv.AddWeighted(*half, 0.85, *weakest, -0.35, 0, half)

@@ -8,28 +8,29 @@ import (
 )
 
 const (
-	// A move that shows within this long shows at once, as near as a robot's own start can be known.
+	// A lag up to this counts as no delay, since the moment at which a robot starts to move is known no better.
 	promptTime = 250 * time.Millisecond
 	// The view is at rest when it has not shifted for this long.
 	restTime = 300 * time.Millisecond
-	// A move that has not shown may yet do so for this long, which is the highest limits.max_frame_age.
+	// A move may show in the video up to this late. It is the highest value of limits.max_frame_age.
 	longestDelay = 5 * time.Second
 )
 
-// delayMeter measures a steady delay, which no timestamp gives away, by how late the camera's own moves show.
-// A robot may be slow to start, and may sway after it stops, so the delay is the lesser of the two lags: of
-// the move's start and of its end. All its times are frames' own stamps, without the delay.
+// delayMeter measures a constant video delay, which timestamps do not reveal, from how late the camera's own moves show
+// in the picture. A robot may be slow to start and may sway after it stops, so the delay is the lesser of two lags:
+// that of the move's start and that of its end. Frame times here are raw stamps, not corrected for the delay.
 type delayMeter struct {
 	delay time.Duration
 	// measured is true once a move has given the delay.
 	measured bool
-	// unseenUntil is when a move that never showed can no longer be taken for a later one.
+	// unseenUntil is how long a move that has not shown yet may still show, and be mistaken for a later move.
 	unseenUntil time.Time
 
-	// started is zero unless a move is being measured, and ended while it goes on.
+	// started and ended bound the move that is being measured. started is zero if there is none, and ended is zero during
+	// the move.
 	started, ended time.Time
-	// onset and shifted are when the view first shifted in this move, and when it last did. Each is the stamp of
-	// the frame before, so that a slow camera does not seem late.
+	// onset and shifted are when the view first and last shifted in this move. Each is the stamp of the frame before the
+	// shift, so that a low frame rate does not pass for a delay.
 	onset, shifted time.Time
 	// frozen is when the picture was last taken for frozen.
 	frozen   time.Time
@@ -37,7 +38,7 @@ type delayMeter struct {
 	drift    plane.Homography
 }
 
-// begin measures nothing while the view may be shifting for another reason.
+// begin starts to time a move, unless the view may still be shifting from an earlier one.
 func (m *delayMeter) begin(now time.Time) {
 	m.started, m.ended, m.onset = now, time.Time{}, time.Time{}
 	if now.Sub(m.shifted) < restTime || now.Before(m.unseenUntil) {
@@ -51,7 +52,8 @@ func (m *delayMeter) pending() bool { return !m.started.IsZero() && !m.ended.IsZ
 // see takes each frame, and reports whether it completes a measurement.
 func (m *delayMeter) see(now time.Time, shifted, frozen bool) bool {
 	before := m.previous
-	if m.previous = now; frozen {
+	m.previous = now
+	if frozen {
 		m.frozen = now
 	}
 	if shifted {
@@ -74,12 +76,14 @@ func (m *delayMeter) see(now time.Time, shifted, frozen bool) bool {
 	if startLag > promptTime && endLag < startLag && !atRest {
 		return false
 	}
-	// A video that thaws jumps to the end of a long move. One that is late plays the move through.
+	// A frozen video that resumes jumps to the end of a long move in one frame, whereas a delayed one plays the move through.
 	thawed := m.onset.Equal(m.shifted) && m.ended.Sub(m.started) > time.Second
-	if m.started = (time.Time{}); thawed {
+	m.started = time.Time{}
+	if thawed {
 		return false
 	}
-	if m.measured, m.delay = true, min(startLag, endLag); m.delay <= promptTime {
+	m.measured, m.delay = true, min(startLag, endLag)
+	if m.delay <= promptTime {
 		m.delay = 0
 	}
 	return true

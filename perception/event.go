@@ -1,9 +1,12 @@
 package perception
 
 import (
+	"math"
+	"slices"
 	"time"
 
 	"tci/core"
+	"tci/perception/internal/beep"
 )
 
 // EventKind says what happened.
@@ -25,11 +28,11 @@ const (
 	Moving EventKind = "moving"
 	Still  EventKind = "still"
 	Lost   EventKind = "lost"
-	// At gives its place: when it is found again, and as often as was asked.
+	// At gives the region's box, when it is found again and at each period that was asked for.
 	At EventKind = "at"
 )
 
-// Events of the video itself. From any of the first three until Resumed, an FrameMonitor gives no frames.
+// Events of the video itself. From any of the first three until Resumed, a FrameMonitor gives no frames.
 const (
 	Stalled EventKind = "stalled"
 	Late    EventKind = "late"
@@ -59,4 +62,16 @@ type Event struct {
 	Hz      float64 `json:"hz,omitempty"`
 	Seconds float64 `json:"seconds,omitempty"`
 	Flaws   []Flaw  `json:"flaws,omitempty"`
+}
+
+func beepEvent(b beep.Beep) Event {
+	return Event{Kind: Beep, Time: b.Start, Hz: math.Round(b.Hz), Seconds: math.Round(b.Length.Seconds()*100) / 100}
+}
+
+// BeepsIn returns the beeps of a whole recording of 16 kHz sound, in order. The sound starts at the zero time.
+func BeepsIn(samples []float32) []Event {
+	var detector beep.Detector
+	beeps := core.Map(append(detector.Hear(samples, time.Time{}), detector.End()...), beepEvent)
+	slices.SortFunc(beeps, func(a, b Event) int { return a.Time.Compare(b.Time) })
+	return beeps
 }

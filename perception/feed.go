@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// sound is samples, with the capture time of the first.
+// soundChunk is a run of samples, with the capture time of the first.
 type sound struct {
 	samples []float32
 	at      time.Time
 }
 
-// feed takes a camera's pictures and sound to an FrameMonitor on its own goroutine, so
-// that watching never makes a frame older. An FrameMonitor that falls behind skips.
+// feed passes a camera's pictures and sound to a FrameMonitor on a goroutine of its own, so that monitoring never
+// delays the camera. If the monitor falls behind, the oldest pictures and the newest sound are dropped.
 type feed struct {
 	shots   chan shot
 	sounds  chan sound
@@ -20,8 +20,12 @@ type feed struct {
 	running sync.WaitGroup
 }
 
-func startFeed(e *FrameMonitor) *feed {
-	f := &feed{shots: make(chan shot, 3), sounds: make(chan sound, 128), quit: make(chan struct{})}
+func newFeed(pictures int) *feed {
+	return &feed{shots: make(chan shot, pictures), sounds: make(chan sound, 128), quit: make(chan struct{})}
+}
+
+func startFeed(monitor *FrameMonitor) *feed {
+	f := newFeed(3)
 	f.running.Go(func() {
 		ticker := time.NewTicker(100 * time.Millisecond)
 		defer ticker.Stop()
@@ -30,19 +34,19 @@ func startFeed(e *FrameMonitor) *feed {
 			case <-f.quit:
 				return
 			case next := <-f.shots:
-				_ = e.see(next) // Whoever asks for this frame hears what is wrong with it.
+				_ = monitor.see(next) // A caller of Next gets the same error for this frame.
 				next.close()
 			case next := <-f.sounds:
-				e.hear(next)
+				monitor.hear(next)
 			case <-ticker.C:
-				e.fault()
+				monitor.fault()
 			}
 		}
 	})
 	return f
 }
 
-// show is called from one goroutine at a time.
+// show queues a picture. It is called from one goroutine at a time.
 func (f *feed) show(next shot) {
 	for {
 		select {
@@ -65,7 +69,7 @@ func (f *feed) hear(next sound) {
 	}
 }
 
-// stop is for a feed that its camera has let go of.
+// stop ends the feed, which must have been detached from its camera.
 func (f *feed) stop() {
 	close(f.quit)
 	f.running.Wait()

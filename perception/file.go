@@ -23,7 +23,7 @@ type File struct {
 	video    *av.File
 	start    time.Time
 	latest   shot
-	// The first picture's place in the video, and the latest one's after that.
+	// first is the first picture's timestamp, and at is the latest picture's position relative to it.
 	first, at time.Duration
 }
 
@@ -39,7 +39,7 @@ func OpenFile(path string, rotate int, clock core.Clock) (*File, error) {
 	if !errors.Is(err, errNotPhoto) {
 		return nil, err
 	}
-	// The first picture proves that there is one.
+	// Decoding the first picture proves that the file has a video track.
 	if f.video, err = av.OpenFile(path, false); err == nil {
 		f.quarters = (f.quarters + f.video.QuarterTurns) % 4
 		if err = f.advance(); err != nil {
@@ -78,7 +78,8 @@ func (f *File) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	if after.Before(now) {
 		after = now
 	}
-	if f.latest.captured = after.Add(time.Nanosecond); f.video != nil {
+	f.latest.captured = after.Add(time.Nanosecond)
+	if f.video != nil {
 		if err := f.seek(after.Sub(f.start)); err != nil {
 			return core.Frame{}, core.Unusable("video %s: %w", f.path, err)
 		}
@@ -91,7 +92,7 @@ func (f *File) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	return frame, f.clock.Sleep(ctx, frame.Captured.Sub(f.clock.Now()))
 }
 
-// At returns the first frame from a place in the video on, without waiting. Places must not go back.
+// At returns the first frame at or after a position in the video, without waiting. Positions must not decrease.
 func (f *File) At(position time.Duration) (core.Frame, error) {
 	if f.video != nil {
 		if err := f.seek(position); err != nil {
@@ -113,7 +114,8 @@ func (f *File) seek(position time.Duration) (err error) {
 
 // Close frees the file.
 func (f *File) Close() {
-	if f.latest.close(); f.video != nil {
+	f.latest.close()
+	if f.video != nil {
 		f.video.Close()
 	}
 }

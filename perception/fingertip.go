@@ -13,11 +13,12 @@ import (
 
 const (
 	strokeSide = 96 // Pixels of a patch.
-	// A stroke's patches are 27 kB each. Past this many, every second one goes.
+	// Each patch takes 27 kB. Past this many, every second one is dropped.
 	strokePatches = 128
 )
 
-// stroke keeps what a camera at rest sees round a control while the finger comes and goes.
+// stroke records the surroundings of a control during one press, from a camera at rest, to find where the robot's
+// finger touched.
 type stroke struct {
 	toPatch plane.Homography
 	before  *patch
@@ -53,7 +54,8 @@ func (s *stroke) see(now *sight) {
 	s.during = append(s.during, newPatch(now, s.toPatch, s.before.size))
 }
 
-// fingertip takes the frame in which something reached furthest in. The finger's shadow does no harm, since the two meet at the contact.
+// fingertip returns the point of contact, from the frame in which something reached furthest into the patch. The
+// finger's shadow does no harm, since finger and shadow meet at the contact.
 func (s *stroke) fingertip() (core.Point, bool) {
 	if s == nil {
 		return core.Point{}, false
@@ -74,11 +76,12 @@ func (s *stroke) fingertip() (core.Point, bool) {
 	}
 	const leastDepth, leastPixels = strokeSide / 8, 30
 	switch {
-	// A camera on the wrist changes most frames throughout, and the few at the ends of its way show no contact.
+	// With a camera on the wrist, most frames differ all over, and the few that do not show no contact.
 	case illegible > len(s.during)/4:
 		return core.Point{}, false
 	case deepest >= leastDepth:
-	// Of an arm that has the wall's colour, only the tip shows. It comes and goes, as a display's change does not.
+	// If the arm has the wall's colour, only its tip shows, as a separate blob. That blob is gone by the last frame, which
+	// tells it from a display that changed.
 	case len(loose) >= leastPixels && len(lasting) < leastPixels:
 		tip, _ = centroid(loose, func(image.Point) bool { return true })
 	default:
@@ -88,8 +91,8 @@ func (s *stroke) fingertip() (core.Point, bool) {
 	return core.Point{int(math.Round(at.X)), int(math.Round(at.Y))}, true
 }
 
-// changesIn returns the pixels of the largest change that comes in over a patch's edge, and of the largest that does not.
-// legible is false if most of the patch has changed.
+// changesIn returns the largest blob of changed pixels that touches the patch's edge (intruder), and the largest that
+// does not (island). legible is false if most of the patch has changed.
 func changesIn(before, after *patch) (intruder, island []image.Point, legible bool) {
 	const levels, most = 16, 0.6
 	var s pix.Scope
@@ -103,8 +106,8 @@ func changesIn(before, after *patch) (intruder, island []image.Point, legible bo
 	if float64(gocv.CountNonZero(*changed)) > most*float64(size.X*size.Y) {
 		return nil, nil, false
 	}
-	// The finger may match one stripe of what it crosses.
-	gocv.MorphologyEx(*changed, changed, gocv.MorphClose, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(5, 5))))
+	// Closing rejoins a finger that has the colour of one stripe behind it.
+	gocv.MorphologyEx(*changed, changed, gocv.MorphClose, *s.Square(5))
 	blobs := make([][]image.Point, gocv.ConnectedComponents(*changed, labelled))
 	entering := make([]bool, len(blobs))
 	for i, label := range pix.Data[int32](labelled) {
@@ -124,7 +127,7 @@ func changesIn(before, after *patch) (intruder, island []image.Point, legible bo
 
 func onEdge(at, size image.Point) bool { return !at.In(image.Rectangle{Max: size}.Inset(1)) }
 
-// roundedEnd returns the middle of a shape's rounded end, and how far that is from where the shape comes in.
+// roundedEnd returns the centre of a blob's far end, and how far that end is from where the blob enters the patch.
 func roundedEnd(shape []image.Point, size image.Point) (tip plane.Point, depth float64) {
 	if len(shape) == 0 {
 		return tip, 0
@@ -138,7 +141,7 @@ func roundedEnd(shape []image.Point, size image.Point) (tip plane.Point, depth f
 	for _, p := range shape {
 		depth = max(depth, along(p))
 	}
-	// The end is as long as it is wide.
+	// The end is lengthened until it is about as long as it is wide.
 	for end := 2.0; ; end++ {
 		var count int
 		tip, count = centroid(shape, func(p image.Point) bool { return along(p) > depth-end })

@@ -20,13 +20,12 @@ type onDemand interface {
 	Listen(hear func(samples []float32, at time.Time))
 }
 
-// Next is the source's, but waits while the video is stalled, late or frozen,
-// and fails if that lasts.
+// Next returns the source's next frame. It waits while the video is stalled, late or frozen, and fails if that lasts.
 func (e *FrameMonitor) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	return e.trusted(ctx, after, 0)
 }
 
-// Sharpest is Next with the pick of a moment's frames.
+// Sharpest is Next, but returns the sharpest frame of a short burst.
 func (e *FrameMonitor) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
 	return e.trusted(ctx, after, 130*time.Millisecond)
 }
@@ -44,7 +43,7 @@ func (e *FrameMonitor) trusted(ctx context.Context, after time.Time, spread time
 		e.mu.Lock()
 		delay, measuring := e.lag.delay, e.lag.pending()
 		e.mu.Unlock()
-		// The delay may have been found only now, and then this frame is older than was asked.
+		// If a delay has just been measured, this frame may in truth be older than the caller asked for.
 		tooOld := delay > 0 && !frame.Captured.After(after.Add(delay))
 		if fault == "" && !measuring && !tooOld {
 			frame.Captured = frame.Captured.Add(-delay)
@@ -66,7 +65,7 @@ func (e *FrameMonitor) pick(ctx context.Context, after time.Time, spread time.Du
 		return frame, err
 	}
 	newest, err := e.camera.await(ctx, after.Add(spread))
-	// Whether the last move showed in the picture is settled by the first frame after it.
+	// Only a frame from after the last move settles whether the picture froze during it.
 	for err == nil && e.undecided() {
 		newest.close()
 		newest, err = e.camera.await(ctx, newest.captured)
@@ -84,7 +83,7 @@ func (e *FrameMonitor) pick(ctx context.Context, after time.Time, spread time.Du
 	return newest.frame()
 }
 
-// takeIn sees a frame that was asked for, and hears what came with it.
+// ingest processes a frame that was pulled from the source, with any sound that came with it.
 func (e *FrameMonitor) takeIn(frame core.Frame) error {
 	if source, ok := e.source.(onDemand); ok {
 		source.Listen(func(samples []float32, at time.Time) { e.hear(sound{samples, at}) })
@@ -95,6 +94,7 @@ func (e *FrameMonitor) takeIn(frame core.Frame) error {
 	return e.seeFrame(frame)
 }
 
+// freezeUndecided is true from the end of a move until a frame has shown whether the picture is frozen.
 func (e *FrameMonitor) undecided() bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -116,7 +116,7 @@ func (e *FrameMonitor) Glance(ctx context.Context, d time.Duration) (core.Frame,
 	return e.Next(ctx, e.options.Clock.Now().Add(d))
 }
 
-// Idle lets some time pass, watching.
+// Idle lets some time pass, while events are still reported.
 func (e *FrameMonitor) Idle(ctx context.Context, d time.Duration) error {
 	if e.camera != nil {
 		return e.options.Clock.Sleep(ctx, d)
@@ -149,7 +149,8 @@ func (e *FrameMonitor) Acted(ctx context.Context) error {
 	return err
 }
 
-// Fingertip returns where the finger touched in the latest action, if the frames since then show that. It ends the watch for it.
+// Fingertip returns where the finger touched in the latest action, if the frames since Acting show that. It can be
+// asked once for each action.
 func (e *FrameMonitor) Fingertip() (core.Point, bool) {
 	e.mu.Lock()
 	s := e.stroke
@@ -158,8 +159,8 @@ func (e *FrameMonitor) Fingertip() (core.Point, bool) {
 	return s.fingertip()
 }
 
-// Around returns the last frame before the latest action, and the earliest one
-// in the history from after it ended. Without both, it returns empty frames.
+// Around returns the last frame before the latest action, and the earliest buffered frame from after the action ended.
+// If either is missing, both are empty.
 func (e *FrameMonitor) Around(ended time.Time) (before, after core.Frame, err error) {
 	e.mu.Lock()
 	first, second := e.history.pinned.clone(), e.history.firstAfter(ended.Add(e.lag.delay)).clone()

@@ -9,15 +9,16 @@ import (
 	"tci/core/pix"
 )
 
-// freezeMeter tells a frozen picture from a still one, which only a move of
-// the camera can. It has no opinion of a blank or dark scene.
+// freezeMeter tells a frozen video from a still scene, which is possible only while the camera moves. It never calls a
+// blank or dark scene frozen.
 type freezeMeter struct {
-	// started is zero while there is no move, and ended while it goes on.
+	// started and ended bound the camera's move. started is zero if there is none, and ended is zero during the move.
 	started, ended time.Time
 	surely         bool
 	frozen         bool
 
-	// The picture when it last changed, and by what share of its edges.
+	// anchor is the picture as it was when it last changed, at changed. jolt is the size of that change, as a share of the
+	// picture's edge pixels.
 	anchor  []byte
 	size    image.Point
 	edges   int

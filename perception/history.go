@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// The history holds at most this many frames and pixels: 16 at 720p, 7 at 1080p.
+// The buffer holds at most this many frames and pixels: 16 at 720p, 7 at 1080p.
 const historyFrames, historyPixels = 16, 15_000_000
 
-// history is the latest frames, and one that was pinned.
+// frameBuffer holds the latest frames, and one that was pinned.
 type history struct {
 	recent []graded // Oldest first.
 	pinned shot
@@ -19,7 +19,7 @@ type graded struct {
 	sharpness float64
 }
 
-// add leaves the shot with its holder.
+// add keeps a clone of the frame, so the caller still closes its own.
 func (h *history) add(next shot, sharpness float64) {
 	size := next.picture.Size()
 	for room := min(historyFrames, max(2, historyPixels/(size.X*size.Y))); len(h.recent) >= room; {
@@ -44,7 +44,7 @@ func (h *history) since(t time.Time) []graded {
 	return nil
 }
 
-// firstAfter and sharpest return a shot with no picture if there is none.
+// firstAfter and sharpest return a frame with no picture if there is none.
 func (h *history) firstAfter(t time.Time) shot {
 	if later := h.since(t); len(later) > 0 {
 		return later[0].shot

@@ -46,10 +46,10 @@ func (l Lens) Aim(frame core.Frame, pixel core.Point) (core.Aim, error) {
 	return aim, err
 }
 
-// ray takes a pixel of a stream of the size.
+// ray returns the unit ray through a pixel of a stream of the given size.
 func (c *Calibration) ray(p plane.Point, size image.Point) (ray [3]float64, err error) {
 	across, down := float64(c.size.X)/float64(size.X), float64(c.size.Y)/float64(size.Y)
-	// Another shape may be a crop or a squeeze, and nothing says which.
+	// Another aspect ratio may come from cropping or from squeezing, and nothing says which.
 	if math.Abs(across/down-1) > 0.02 {
 		return ray, fmt.Errorf("%s is for %d x %d, and the camera sends %d x %d; calibrate at a size of that shape", c.path, c.size.X, c.size.Y, size.X, size.Y)
 	}
@@ -70,7 +70,7 @@ func (c *Calibration) ray(p plane.Point, size image.Point) (ray [3]float64, err 
 	return [3]float64{ideal.X * sideways, ideal.Y * sideways, math.Cos(angle)}, nil
 }
 
-// distort is the lens, by ROS's and OpenCV's models.
+// distort applies the lens's distortion, by ROS's and OpenCV's models.
 func (c *Calibration) distort(p plane.Point) plane.Point {
 	k, r2 := c.distortion, p.X*p.X+p.Y*p.Y
 	if c.fisheye {
@@ -87,8 +87,8 @@ func (c *Calibration) distort(p plane.Point) plane.Point {
 	return plane.Point{X: cosX * x / depth, Y: (cosY*y - sinX*sinY*x) / depth}
 }
 
-// solve inverts a lens by Newton's method. OpenCV's own takes five plain steps,
-// which leaves pixels of error in a wide lens's corners and never says so.
+// solve inverts a distortion by Newton's method. OpenCV's undistortPoints takes five fixed-point steps, which leaves an
+// error of pixels in a wide lens's corners and does not report it.
 func solve(f func(plane.Point) plane.Point, want plane.Point) (plane.Point, bool) {
 	const h = 1e-7
 	p := want

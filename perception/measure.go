@@ -40,7 +40,7 @@ func Changes(before, after core.Frame) (boxes []core.Box, aligned bool) {
 	whole := after.Image.Rect
 	to, size := plane.Onto(whole, min(1, math.Sqrt(mostPixels/plane.Area(whole))))
 	shown := old.Shown(&s, motion.Step.Then(to), size)
-	gocv.Erode(*shown, shown, *change.Square(&s, 2*rim+1))
+	gocv.Erode(*shown, shown, *s.Square(2*rim + 1))
 	pair := change.Between(&s, before.Image, after.Image, motion.Step, motion.Step.Then(to), size).Blurred(blurs[0], blurs[0])
 	gain := pair.Gains(shown)[1]
 	if math.Abs(math.Log(gain)) > leastGain {
@@ -57,9 +57,8 @@ func Changes(before, after core.Frame) (boxes []core.Box, aligned bool) {
 // Same is what Since says of a target that looks as it did.
 const Same EventKind = core.Same
 
-// Since says what became of a target between an earlier frame and its own:
-// Same, Changed, Lit or Unlit. It is "" if the frames do not settle that. They
-// should be from about the same place.
+// Since says what became of a target between an earlier frame and the frame that it was made from: Same, Changed, Lit
+// or Unlit. It is "" if the frames do not settle that. Both should be from about the same place.
 func (t *Target) Since(earlier core.Frame) (EventKind, error) {
 	then, err := sightOf(earlier)
 	if err != nil {

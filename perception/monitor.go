@@ -3,7 +3,6 @@ package perception
 import (
 	"fmt"
 	"image"
-	"math"
 	"slices"
 	"sync"
 	"time"
@@ -16,7 +15,7 @@ import (
 // maxRegions bounds the work on each frame.
 const maxRegions = 16
 
-// EyeOptions configure an FrameMonitor.
+// EyeOptions configure a FrameMonitor.
 type EyeOptions struct {
 	// Report gets each event, one at a time. It must not call the FrameMonitor.
 	Report func(Event)
@@ -24,13 +23,14 @@ type EyeOptions struct {
 	Every time.Duration
 	// Patience is how long Next waits for a fault of the video to pass.
 	Patience time.Duration
-	// MaxFrameAge is the gate's limit. One of over a second lets a motion go on longer during a fault.
+	// MaxFrameAge is the gate's limit on a frame's age. Above one second, it lengthens the time that Guard lets a motion
+	// go on during a fault.
 	MaxFrameAge time.Duration
 	Clock       core.Clock
 }
 
-// FrameMonitor watches a source. It sees every frame of a Camera, and hears its sound.
-// Of any other source it sees the frames that are asked for through it.
+// FrameMonitor watches a source. It processes every frame and all the sound of a Camera. Of any other source it
+// processes only the frames that are asked for through it.
 type FrameMonitor struct {
 	options EyeOptions
 	source  Source
@@ -41,7 +41,7 @@ type FrameMonitor struct {
 
 	mu      sync.Mutex
 	last    *sight
-	image   *image.RGBA // What last was made from, if it was asked for.
+	image   *image.RGBA // The image that last was made from. It is nil for a Camera's frame.
 	regions []*region
 	light   lightMeter
 	freeze  freezeMeter
@@ -113,7 +113,7 @@ func (e *FrameMonitor) see(next shot) error {
 	return err
 }
 
-// seeFrame is quick about a source that gives the same image again.
+// seeFrame processes a pulled frame. If the source gave the same image again, the measurements are skipped.
 func (e *FrameMonitor) seeFrame(frame core.Frame) error {
 	e.mu.Lock()
 	if same := frame.Image == e.image && !slices.ContainsFunc(e.regions, (*region).isNew); same {
@@ -134,7 +134,7 @@ func (e *FrameMonitor) seeFrame(frame core.Frame) error {
 	return err
 }
 
-// measure keeps the sight.
+// measure runs every meter and region on a frame, and takes ownership of now. original goes into the buffer.
 func (e *FrameMonitor) measure(now *sight, original shot, from *image.RGBA) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -168,10 +168,6 @@ func (e *FrameMonitor) reportBeeps(beeps []beep.Beep) {
 	}
 }
 
-func beepEvent(b beep.Beep) Event {
-	return Event{Kind: Beep, Time: b.Start, Hz: math.Round(b.Hz), Seconds: math.Round(b.Length.Seconds()*100) / 100}
-}
-
 // fault returns what is wrong with the video, and reports any change in that.
 func (e *FrameMonitor) fault() (kind EventKind) {
 	e.mu.Lock()
@@ -184,7 +180,8 @@ func (e *FrameMonitor) fault() (kind EventKind) {
 	}
 	if kind != e.ailing {
 		event := Event{Kind: kind, Time: e.options.Clock.Now()}
-		if e.ailing = kind; kind == "" {
+		e.ailing = kind
+		if kind == "" {
 			event.Kind = Resumed
 		}
 		e.options.Report(event)

@@ -8,9 +8,8 @@ import (
 	"tci/core"
 )
 
-// Moving says that the camera is about to be moved, so the picture should
-// change. Surely is false if the move may turn out to be none. Call stopped
-// when it is over, saying whether it was made.
+// Moving says that the camera is about to be moved, so the picture should change. surely is false if the command may
+// cause no motion. Call stopped when the move is over, saying whether it was made.
 func (e *FrameMonitor) Moving(surely bool) (stopped func(made bool)) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -50,16 +49,16 @@ func (e *FrameMonitor) timeMove(now time.Time, shifted bool) {
 
 const probePose = "_delay"
 
-// probes are small moves that end where they began, the mildest first.
+// probes are small moves that end where they began, the least intrusive first.
 var probes = []struct{ mark, out, back core.Action }{
 	{out: core.Action{Verb: core.Turn, Degrees: 5}, back: core.Action{Verb: core.Turn, Degrees: -5}},
 	{out: core.Action{Verb: core.Strafe, Metres: 0.05}, back: core.Action{Verb: core.Strafe, Metres: -0.05}},
 	{core.Action{Verb: core.Mark, Pose: probePose}, core.Action{Verb: core.BackUp, Metres: 0.1}, core.Action{Verb: core.ReturnTo, Pose: probePose}},
 }
 
-// MeasureDelay moves the camera a little, and back, if no move has shown its delay yet. Otherwise a run whose
-// first motion is a press could act on old frames. Move must send one action, and call Moving round it.
-// A robot that cannot make such a move goes on unmeasured, and so does one whose view is too bare to tell.
+// MeasureDelay moves the camera a little, and back, if no move has shown the video's delay yet. Otherwise a run whose
+// first motion is a press could act on old frames. move must send one action, and call Moving round it. The run goes on
+// unmeasured if the robot cannot make such a move, or if the view is too bare to show it.
 func (e *FrameMonitor) MeasureDelay(ctx context.Context, robot core.Abilities, move func(core.Action) (core.Outcome, error)) error {
 	if e.camera == nil || e.probed || e.camera.knownPrompt() {
 		return nil
@@ -115,7 +114,7 @@ func (e *FrameMonitor) Guard(ctx context.Context) (guarded context.Context, rele
 	}
 	const period, leastPatience = 100 * time.Millisecond, 500 * time.Millisecond
 	patience := max(leastPatience, e.options.MaxFrameAge-leastPatience)
-	// A picture also stands still while a robot plans its path, so that is given longer.
+	// The picture also stands still while a robot plans its path, so Frozen is tolerated for longer.
 	frozenPatience := patience + 1500*time.Millisecond
 	guarded, cancel := context.WithCancelCause(ctx)
 	clock := e.options.Clock

@@ -10,14 +10,13 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// patch is a target with a margin round it, straightened so that patches from
-// any two frames lie over each other.
+// patch is a target with a margin round it, rectified so that patches from any two frames are aligned.
 type patch struct {
 	size image.Point
 	rgb  []byte
 	// outside marks the pixels that were out of view. It is nil if none were.
 	outside []bool
-	// sharpness is its fine detail against its coarse, or zero until it is needed.
+	// sharpness is the ratio of fine detail to coarse. It is zero until sharp is first called.
 	sharpness float64
 	// shaken is true if the camera moved enough to smear it.
 	shaken bool
@@ -26,7 +25,7 @@ type patch struct {
 // blurs are Gaussians' widths. Two patches are compared at the least that hides their difference in sharpness.
 var blurs = [...]float64{0.8, 2, 4}
 
-// patchOf takes h, from the target's first frame to this one.
+// patchOf cuts the target out of a frame. h maps the target's first frame to this one.
 func (t *Target) patchOf(now *sight, h plane.Homography) *patch {
 	return newPatch(now, h.Inverse().Then(t.toPatch), t.size)
 }
@@ -39,7 +38,7 @@ func (t *Target) surroundingsOf(now *sight, h plane.Homography) *patch {
 	return newPatch(now, h.Inverse().Then(to), size)
 }
 
-// newPatch takes h, from the frame to the patch.
+// newPatch cuts a patch out of a frame. h maps the frame to the patch.
 func newPatch(now *sight, h plane.Homography, size image.Point) *patch {
 	var s pix.Scope
 	defer s.Close()
@@ -96,7 +95,7 @@ func (p *patch) blurFor(other *patch) float64 {
 	return blurs[0]
 }
 
-// towards returns the patch moved part of the way to another.
+// towards returns a blend of two patches, with the given share of the other.
 func (p *patch) towards(other *patch, share float64) *patch {
 	if p.outside != nil {
 		return other

@@ -60,7 +60,8 @@ func readPhoto(path string) (*image.RGBA, error) {
 	if err != nil || kind == "gif" && isAnimated(path) {
 		return nil, errNotPhoto
 	}
-	if config.Width < 1 || config.Height < 1 || max(config.Width, config.Height) > maxPhotoSide || config.Width*config.Height > maxPhotoPixels {
+	tooLarge := max(config.Width, config.Height) > maxPhotoSide || config.Width*config.Height > maxPhotoPixels
+	if config.Width < 1 || config.Height < 1 || tooLarge {
 		return nil, fmt.Errorf("%s is %dx%d; the limits are 120 megapixels and %d pixels a side", path, config.Width, config.Height, maxPhotoSide)
 	}
 	if _, err := head.ReadFrom(limited); err != nil {
@@ -84,7 +85,8 @@ func isAnimated(path string) bool {
 	defer file.Close()
 	for range 2 {
 		piece, err := file.Next()
-		if piece.Picture.Close(); err != nil {
+		piece.Picture.Close()
+		if err != nil {
 			return false
 		}
 	}
@@ -107,8 +109,14 @@ func decodePhoto(data []byte, kind string) (*image.RGBA, error) {
 	return upright(photo, orientationIn(exifOf(data, kind))), nil
 }
 
-// decodePixels returns an RGBA for a picture with no transparency. Go's own decoders would wash out a lossy
-// WebP, and take ten times as long. OpenCV turns a TIFF upright by itself, and lacks only GIF.
+// These take what OpenCV decodes to 8-bit RGBA.
+var (
+	depthScales        = map[gocv.MatType]float32{gocv.MatTypeCV8U: 1, gocv.MatTypeCV16U: 1.0 / 257, gocv.MatTypeCV32F: 255}
+	channelConversions = map[int]gocv.ColorConversionCode{1: gocv.ColorGrayToBGRA, 3: gocv.ColorBGRToRGBA, 4: gocv.ColorBGRAToRGBA}
+)
+
+// decodePixels returns an *image.RGBA only if the picture has no transparency. It uses OpenCV, since Go's own decoders
+// would wash out a lossy WebP, and take ten times as long. OpenCV turns a TIFF upright by itself, and lacks only GIF.
 func decodePixels(data []byte, kind string) (image.Image, error) {
 	if kind == "gif" {
 		return gif.Decode(bytes.NewReader(data))
@@ -120,8 +128,8 @@ func decodePixels(data []byte, kind string) (image.Image, error) {
 	var s pix.Scope
 	defer s.Close()
 	const depthBits = 7
-	scale := map[gocv.MatType]float32{gocv.MatTypeCV8U: 1, gocv.MatTypeCV16U: 1.0 / 257, gocv.MatTypeCV32F: 255}[s.Own(decoded).Type()&depthBits]
-	conversion, known := map[int]gocv.ColorConversionCode{1: gocv.ColorGrayToBGRA, 3: gocv.ColorBGRToRGBA, 4: gocv.ColorBGRAToRGBA}[decoded.Channels()]
+	scale := depthScales[s.Own(decoded).Type()&depthBits]
+	conversion, known := channelConversions[decoded.Channels()]
 	if decoded.Empty() || scale == 0 || !known {
 		return nil, errors.New("its pixels cannot be decoded")
 	}
@@ -138,7 +146,7 @@ func decodePixels(data []byte, kind string) (image.Image, error) {
 	return pix.Image(rgba), nil
 }
 
-// isLayered tells a HEIC or AVIF photo that is made of tiles, or is to be turned. FFmpeg gives one tile, as it is stored.
+// isLayered reports whether a HEIC or AVIF photo is tiled, rotated or mirrored. FFmpeg would give one tile of it, as stored.
 func isLayered(head []byte) bool {
 	holds := func(box string) bool { return bytes.Contains(head, []byte(box)) }
 	still := len(head) > 12 && slices.Contains([]string{"ftypheic", "ftypheix", "ftypmif1", "ftypavif"}, string(head[4:12]))

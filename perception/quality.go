@@ -18,7 +18,7 @@ type Flaw string
 const (
 	TooSmall Flaw = "too small"
 	CutOff   Flaw = "cut off"
-	// Covered needs an earlier look to compare with, so only a tracked target has it.
+	// Covered needs an earlier frame to compare with, so only a tracked target has it.
 	Covered Flaw = "covered"
 	Blurred Flaw = "blurred"
 	InGlare Flaw = "in glare"

@@ -16,7 +16,7 @@ import (
 	"tci/perception/internal/rtsp"
 )
 
-// reader returns what reads one connection, until it fails or its context ends.
+// reader returns a function that reads one connection, until it fails or its context ends.
 func (c *Camera) reader() (func(context.Context) error, error) {
 	o := c.options
 	if !strings.Contains(o.URL, "://") {

@@ -10,23 +10,23 @@ import (
 )
 
 const (
-	// A change that has not come to rest by then is reported as it is.
+	// A change that has not settled within this time is reported anyway.
 	restless = 250 * time.Millisecond
 	// Changed is reported at most this often.
 	changePeriod = 400 * time.Millisecond
 	// A lamp, the exposure and the codec take this long to settle after Lit or Unlit.
 	afterglow = time.Second
-	// What covers a region for this long without moving may be its new look.
+	// A cover that stays still for this long may be the region's new appearance, and is reported as Changed.
 	coverTime = 2 * time.Second
-	// Motion is sampled this often, and goes by the last ten samples.
+	// A region is sampled this often for motion. Moving and Still go by the last ten samples.
 	motionPeriod = 90 * time.Millisecond
-	// A region's looks and surroundings are kept up with slow drift this often.
+	// A region's reference patches are updated this often, to follow slow drift.
 	driftPeriod = 500 * time.Millisecond
-	// What has been near a region for this long is part of the scene, and no hand.
+	// An object that has been near a region for this long is part of the scene, and not a hand.
 	longestVisit = 8 * time.Second
 )
 
-// region turns the looks of a tracked target into events.
+// region turns changes in a tracked target's appearance into events.
 type region struct {
 	*Target
 	name   string
@@ -39,14 +39,14 @@ type region struct {
 	due    time.Time // The next At.
 	latest *patch    // Nil while it cannot be judged.
 
-	// settled is its look at the last event, kept up with slow drift. beneath is
-	// the one before that, if the event may have been only a cover.
+	// settled is the reference patch: the region's appearance at the last event, updated for slow drift. beneath is the
+	// reference before that, kept while the last event may have been only a cover.
 	settled, beneath *patch
 	drifted          time.Time
 	pending          pendingChange
 	hushed           time.Time // No Changed is reported before this.
 
-	// surroundings are from when nothing reached into them, at undisturbed. Visited is true while something does.
+	// surroundings were cut at undisturbed, when nothing reached into them. handNear is true while something does.
 	surroundings *patch
 	undisturbed  time.Time
 	visited      bool
@@ -60,7 +60,7 @@ type region struct {
 type pendingChange struct {
 	began  time.Time
 	frames int
-	// flash is the latest Lit or Unlit among them.
+	// flash is the latest Lit or Unlit in those frames.
 	flash   EventKind
 	covered bool
 }
@@ -87,7 +87,7 @@ func (r *region) see(now *sight, motion plane.Motion) {
 		return
 	}
 	if r.isNew() {
-		// Its first frame may be older than the one before this.
+		// The region's first frame may be older than the monitor's previous one, so motion does not lead from it.
 		since, centre := now.captured.Sub(r.captured), plane.Centre(r.box)
 		still := since == 0 || motion.Seen && motion.Step.Of(centre).To(centre) < 0.5
 		motion = plane.Motion{Step: plane.Identity(), Seen: still, Calm: motion.Calm, Elapsed: since}
@@ -102,13 +102,14 @@ func (r *region) see(now *sight, motion plane.Motion) {
 		return
 	}
 	looks := r.patchOf(now, r.fix.To)
-	// The smear is at most the move, here as a share of the target's side.
+	// Motion blur is at most the move since the last frame, here in pixels of the patch.
 	smear := r.fix.To.Of(plane.Centre(r.box)).To(was) / r.fix.To.Scale(plane.Centre(r.box)) * r.toPatch.Scale(plane.Point{})
 	looks.shaken = smear > 3 && motion.Elapsed < motionPeriod
 	r.judge(looks, now.captured, func() bool { return r.isVisited(now) })
 	if r.lost || (r.every > 0 && !now.captured.Before(r.due)) {
 		r.emit(At, now.captured, flawsOf(now, r.fix.To.Bounds(r.box), r.pending.covered)...)
-		if r.lost = false; r.every > 0 {
+		r.lost = false
+		if r.every > 0 {
 			r.due = r.due.Add((now.captured.Sub(r.due)/r.every + 1) * r.every)
 		}
 	}
@@ -122,7 +123,7 @@ func (r *region) seeAgain(at time.Time) {
 	r.seen = at
 }
 
-// isVisited reports whether something such as a hand has come near the region. If not, it keeps the surroundings as they are now.
+// checkForHand reports whether something such as a hand has come near the region. If nothing has, it updates the surroundings.
 func (r *region) isVisited(now *sight) bool {
 	surroundings := r.surroundingsOf(now, r.fix.To)
 	r.visited = now.captured.Sub(r.undisturbed) < longestVisit && intrudes(r.surroundings, surroundings)
@@ -132,7 +133,8 @@ func (r *region) isVisited(now *sight) bool {
 	return r.visited
 }
 
-// judge asks whether the region is visited only when that matters, and now and then to keep up.
+// judge compares a patch with the reference, and reports a change once that has settled. checkForHand is costly, so it
+// is called only for a dim glow, and now and then to update the surroundings.
 func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 	previous, slow := r.latest, at.Sub(r.seen) > motionPeriod
 	r.latest, r.seen = looks, at
@@ -160,7 +162,8 @@ func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 	if covered := d.kind == covering; p.frames == 0 || covered != p.covered || (covered && !atRest) {
 		*p = pendingChange{began: at, covered: covered}
 	}
-	if p.frames++; d.kind == Lit || d.kind == Unlit {
+	p.frames++
+	if d.kind == Lit || d.kind == Unlit {
 		p.flash = d.kind
 	}
 	switch {
@@ -173,10 +176,12 @@ func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 		r.announce(Changed, p.began)
 	case atRest && p.frames > 1, slow:
 		r.announce(d.kind, p.began)
-	case at.Sub(p.began) >= restless:
-		r.announce(map[bool]EventKind{true: Changed, false: d.kind}[r.moving], p.began)
-	default:
+	case at.Sub(p.began) < restless:
 		return
+	case r.moving:
+		r.announce(Changed, p.began)
+	default:
+		r.announce(d.kind, p.began)
 	}
 	r.settled, r.drifted, *p = looks, at, pendingChange{}
 }
@@ -199,7 +204,10 @@ func (r *region) announce(kind EventKind, began time.Time) {
 	if kind == Changed && began.Before(r.hushed) {
 		return
 	}
-	r.hushed = began.Add(map[bool]time.Duration{true: changePeriod, false: afterglow}[kind == Changed])
+	r.hushed = began.Add(afterglow)
+	if kind == Changed {
+		r.hushed = began.Add(changePeriod)
+	}
 	r.emit(kind, began)
 }
 
@@ -208,7 +216,8 @@ func (r *region) sampleMotion(looks *patch, at time.Time) {
 	if r.sample != nil && at.Sub(r.sampled) < motionPeriod {
 		return
 	}
-	if r.stirred = r.stirred << 1 & (1<<samples - 1); r.sample != nil && r.sample != looks && compare(r.sample, looks, r.inner).kind != "" {
+	r.stirred = r.stirred << 1 & (1<<samples - 1)
+	if r.sample != nil && r.sample != looks && compare(r.sample, looks, r.inner).kind != "" {
 		r.stirred |= 1
 	}
 	r.sample, r.sampled = looks, at

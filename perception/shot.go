@@ -12,7 +12,7 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// shot is a frame as the decoder left it. Whoever holds one closes it.
+// rawFrame is a frame as the decoder left it. Whoever holds one closes it.
 type shot struct {
 	picture *av.Picture
 	// quarters are the turns clockwise that make it upright.
@@ -38,7 +38,7 @@ func (s shot) frame() (core.Frame, error) {
 	return core.Frame{Seq: s.seq, Captured: s.captured, Image: pix.Turn(img, s.quarters)}, nil
 }
 
-// sight is a shot that is ready to be measured.
+// planarFrame is a frame as Y, U and V planes with a pyramid of its brightness, ready to be measured.
 type sight struct {
 	shot
 	scope     pix.Scope
@@ -47,7 +47,7 @@ type sight struct {
 	sharpness float64
 }
 
-// newSight leaves the shot with its holder.
+// newPlanarFrame makes a reference of its own to the picture, so the caller still closes from.
 func newSight(from shot) (*sight, error) {
 	s := &sight{shot: from}
 	var err error
@@ -73,7 +73,7 @@ func sightOf(frame core.Frame) (*sight, error) {
 
 func (s *sight) bounds() image.Rectangle { return image.Rectangle{Max: s.view.Size} }
 
-// colours draws part of the frame as RGB, at the size. h takes the upright frame to it.
+// colours warps part of the frame into an RGB matrix of the given size. h maps the upright frame to that matrix.
 func (s *sight) colours(scope *pix.Scope, h plane.Homography, size image.Point) *gocv.Mat {
 	full := s.picture.Size()
 	h = plane.Turn(full, s.quarters).Then(h)

@@ -9,7 +9,7 @@ import (
 
 // Survey is what a camera sent in a short while.
 type Survey struct {
-	// Codec is FFmpeg's name of the video's.
+	// Codec is FFmpeg's name of the video codec.
 	Codec string
 	// Last is the frame that came after the others.
 	Last core.Frame
@@ -17,7 +17,7 @@ type Survey struct {
 	Ages []time.Duration
 	// Length is the time that was watched, and Gap the longest part of it with no new frame.
 	Length, Gap time.Duration
-	// Samples counts the sound's, and Peak is the loudest, from 0 to 1.
+	// Samples counts the sound's samples, and Peak is the loudest, from 0 to 1.
 	Samples int
 	Peak    float32
 	// Deaf says why a sound track cannot be used.
@@ -36,7 +36,7 @@ func (c *Camera) Survey(ctx context.Context, length time.Duration) (s Survey, er
 	if _, err = c.Next(ctx, clock.Now()); err != nil {
 		return s, err
 	}
-	f := &feed{shots: make(chan shot, 64), sounds: make(chan sound, 128), quit: make(chan struct{})}
+	f := newFeed(64)
 	c.attach(f)
 	s.watch(ctx, f, clock, length)
 	c.attach(nil)

@@ -10,16 +10,15 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// Target is a box in the frame that an answer was about, which can be found
-// again in later ones.
+// Target is a box in one frame, such as the frame that a model answered about, which can be found again in later frames.
 type Target struct {
 	tracker *plane.Tracker
 	box     image.Rectangle
-	// toPatch takes the first frame to a patch, in which inner is the box.
+	// toPatch maps the first frame to a patch of the given size, in which inner is the box.
 	toPatch plane.Homography
 	size    image.Point
 	inner   image.Rectangle
-	// first and surroundings are how it looked, and captured when.
+	// first and surroundings are patches of the first frame, and captured is that frame's time.
 	first, surroundings *patch
 	captured            time.Time
 }
@@ -50,16 +49,19 @@ func newTarget(first *sight, box core.Box) (*Target, error) {
 	const longest, least, leastMargin = 112, 16, 8
 	t := &Target{box: box.Rect().Intersect(first.bounds()), captured: first.captured}
 	if t.box.Empty() {
-		return nil, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", box[0], box[1], box[2], box[3], first.view.Size.X, first.view.Size.Y)
+		size := first.view.Size
+		return nil, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", box[0], box[1], box[2], box[3], size.X, size.Y)
 	}
 	// A large box, such as a screen, keeps enough detail for its print.
 	long := float64(max(t.box.Dx(), t.box.Dy()))
-	size := pix.Scaled(t.box.Size(), max(min(1, longest/long, max(32/float64(min(t.box.Dx(), t.box.Dy())), 0.5)), min(0.25, 3*longest/long)))
+	usual := min(1, longest/long, max(32/float64(min(t.box.Dx(), t.box.Dy())), 0.5))
+	size := pix.Scaled(t.box.Size(), max(usual, min(0.25, 3*longest/long)))
 	size = image.Pt(max(size.X, least), max(size.Y, least))
 	margin := min(max(leastMargin, min(size.X, size.Y)/2), 2*leastMargin+4)
 	t.inner = image.Rectangle{Max: size}.Add(image.Pt(margin, margin))
 	t.size = t.inner.Max.Add(t.inner.Min)
-	t.toPatch = plane.Into(t.box).Then(plane.Zoom(float64(size.X)/float64(t.box.Dx()), float64(size.Y)/float64(t.box.Dy()))).Then(plane.Shift(float64(margin), float64(margin)))
+	zoom := plane.Zoom(float64(size.X)/float64(t.box.Dx()), float64(size.Y)/float64(t.box.Dy()))
+	t.toPatch = plane.Into(t.box).Then(zoom).Then(plane.Shift(float64(margin), float64(margin)))
 	t.tracker, t.first = plane.NewTracker(first.planes[0], first.quarters, t.box), t.patchOf(first, plane.Identity())
 	t.surroundings = t.surroundingsOf(first, plane.Identity())
 	return t, nil

@@ -58,7 +58,8 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 	}})
 	defer eye.Close()
 	seen, err := newSight(first)
-	if first.close(); err == nil {
+	first.close()
+	if err == nil {
 		err = w.begin(eye, seen)
 		seen.close()
 	}
@@ -121,7 +122,7 @@ func (r *replay) play(ctx context.Context, path string, quarters int) error {
 		if err == nil {
 			err = r.take(piece, (quarters+file.QuarterTurns)%4)
 		}
-		// A file's tracks are a little out of step.
+		// A file's tracks are a little out of step, so reading goes on for a second past the end of the watch.
 		if err != nil || r.past(r.reached-time.Second) {
 			return err
 		}

@@ -1,7 +1,5 @@
-// Package av is a thin layer over FFmpeg's libraries (4.4 to 7): it decodes
-// pictures and sound from streams, files and USB cameras, and encodes H.264 for
-// the simulator. Nothing in it is safe for concurrent use, but clones of a
-// picture are independent.
+// Package av is a thin layer over FFmpeg's libraries (4.4 to 7). It decodes pictures and sound from streams, files and
+// USB cameras, and encodes H.264. Nothing in it is safe for concurrent use, but clones of a picture are independent.
 package av
 
 /*
@@ -92,7 +90,8 @@ func (c codec) receive() (*C.AVFrame, error) {
 	if code >= 0 {
 		return frame, nil
 	}
-	if free(frame); C.drained(code) != 0 {
+	free(frame)
+	if C.drained(code) != 0 {
 		return nil, nil
 	}
 	return nil, failure("decoding", code)

@@ -50,7 +50,8 @@ type Device struct {
 // OpenDevice starts a camera at the nearest size that it has. It prefers MJPEG,
 // since USB 2 is too slow for large raw frames.
 func OpenDevice(path string, size image.Point) (*Device, error) {
-	if silence(); !loadDevices() {
+	silence()
+	if !loadDevices() {
 		return nil, errors.New("FFmpeg's libavdevice is missing; install libavdevice-dev")
 	}
 	// mono2abs puts the driver's capture times on the clock of av_gettime.

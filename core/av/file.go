@@ -90,16 +90,18 @@ func OpenFile(path string, withSound bool) (*File, error) {
 	for ; packets < 2 && C.av_read_frame(f.format, f.packet) >= 0; packets++ {
 		C.av_packet_unref(f.packet)
 	}
-	if f.Close(); packets > 1 {
+	f.Close()
+	if packets > 1 {
 		return nil, errors.New("its pictures have no times; give them their true rate with `ffmpeg -r RATE -i FILE out.mp4`")
 	}
 	return openFile(path, withSound)
 }
 
-// untimed are FFmpeg's readers of bare pictures. It also picks them for any unknown file that has pictures inside.
+// untimed matches FFmpeg's demuxers for raw streams, which have no timestamps. FFmpeg also picks these for any unknown
+// file that has pictures inside.
 var untimed = regexp.MustCompile(`^(h26[134]|hevc|vvc|av1|obu|m4v|mpegvideo|vc1|mjpeg\w*|mpjpeg|rawvideo|image2\w*|\w+_pipe)$`)
 
-// IsBag goes by the first bytes of a file.
+// IsBag reports whether a file starts as a ROS bag does.
 func IsBag(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
@@ -158,7 +160,7 @@ func (f *File) HasVideo() bool { return f.video != nil }
 // IsGIF reports whether the file is one. Each of its pictures lasts until the next.
 func (f *File) IsGIF() bool { return C.GoString(f.format.iformat.name) == "gif" }
 
-// CheckWhole refuses a file that gave no pieces, or whose pieces stop well short of its length.
+// CheckWhole refuses a file that gave no pieces, or whose last piece (at reached) is well short of its length.
 func CheckWhole(path string, pieces int, reached, length time.Duration) error {
 	if pieces == 0 {
 		return fmt.Errorf("%s is damaged: nothing in it can be decoded", path)
@@ -169,7 +171,7 @@ func CheckWhole(path string, pieces int, reached, length time.Duration) error {
 	return nil
 }
 
-// Length is what the file says of itself, or zero.
+// Length is the duration in the file's header, or zero.
 func (f *File) Length() time.Duration {
 	return time.Duration(max(f.format.duration, 0)) * time.Microsecond
 }
@@ -201,7 +203,7 @@ func (f *File) Next() (Piece, error) {
 	}
 }
 
-// piece goes by the frame's own stamp, since phones vary their frame rate.
+// piece dates a frame by its own stamp, since phones vary their frame rate.
 func (f *File) piece(t *track, frame *C.AVFrame) (piece Piece, err error) {
 	piece.At = time.Duration(C.microseconds(f.format, t.stream, frame, C.int64_t(t.next.Microseconds()))) * time.Microsecond
 	if t == f.audio {

@@ -18,16 +18,16 @@ import (
 	"runtime/debug"
 )
 
-// CollectOften keeps dropped images from piling up to the size of Go's live heap. They hold
-// no pointers, so collecting costs little. It is for a whole process, and GOGC overrules it.
+// CollectOften runs the garbage collector early, so that dropped images do not pile up to the size of the live heap.
+// Images hold no pointers, so collecting costs little. It affects the whole process, and GOGC overrules it.
 func CollectOften() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(20)
 	}
 }
 
-// UnmapFreedFrames stops glibc from keeping them in each thread's arena. It is for a process
-// that decodes file after file; at camera rate, the page faults cost 5% of a core.
+// UnmapFreedFrames stops glibc from keeping freed frames in each thread's arena. It is for a process that decodes file
+// after file; at camera rate, the page faults cost 5% of a core.
 func UnmapFreedFrames() { C.unmap_large_blocks() }
 
 // GiveBack returns free memory to the system. glibc would keep it in each thread's arena, so a

@@ -141,7 +141,7 @@ func (p *Picture) Planar() (*Picture, error) {
 	return planar, nil
 }
 
-// Planes is for a picture that Planar or PictureOf returned.
+// Planes returns Y, U and V. The picture must come from Planar or PictureOf.
 func (p *Picture) Planes() (planes [3]Plane) {
 	format, size := C.av_pix_fmt_desc_get(C.enum_AVPixelFormat(p.frame.format)), p.Size()
 	for i := range planes {

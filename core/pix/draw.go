@@ -28,6 +28,7 @@ func Write(img *image.RGBA, strip image.Rectangle, text string, ink color.Color)
 	// The font is built in, so neither call can fail.
 	parsed, _ := opentype.Parse(goregular.TTF)
 	face, _ := opentype.NewFace(parsed, &opentype.FaceOptions{Size: 0.7 * float64(strip.Dy()), DPI: 72})
-	drawer := font.Drawer{Dst: img.SubImage(strip).(*image.RGBA), Src: image.NewUniform(ink), Face: face, Dot: fixed.P(strip.Min.X+4, strip.Max.Y-strip.Dy()/4)}
+	baseline := fixed.P(strip.Min.X+4, strip.Max.Y-strip.Dy()/4)
+	drawer := font.Drawer{Dst: img.SubImage(strip).(*image.RGBA), Src: image.NewUniform(ink), Face: face, Dot: baseline}
 	drawer.DrawString(text)
 }

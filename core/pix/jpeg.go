@@ -9,17 +9,25 @@ import (
 	"gocv.io/x/gocv"
 )
 
+// JPEG qualities.
+const legible, rough = 90, 70
+
 // JPEG encodes the image well enough to keep small print legible.
-func JPEG(img *image.RGBA) ([]byte, error) {
+func JPEG(img *image.RGBA) ([]byte, error) { return encodeImage(img, legible) }
+
+// Preview is a small JPEG file, for a person to watch over Wi-Fi.
+func Preview(img *image.RGBA, side int) ([]byte, error) { return encodeImage(Within(img, side), rough) }
+
+func encodeImage(img *image.RGBA, quality int) ([]byte, error) {
 	var s Scope
 	defer s.Close()
 	bgr := s.New()
 	gocv.CvtColor(*s.View(img), bgr, gocv.ColorRGBAToBGR)
-	return encode(bgr)
+	return encode(bgr, quality)
 }
 
-func encode(bgr *gocv.Mat) ([]byte, error) {
-	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, *bgr, []int{gocv.IMWriteJpegQuality, 90})
+func encode(bgr *gocv.Mat, quality int) ([]byte, error) {
+	buffer, err := gocv.IMEncodeWithParams(gocv.JPEGFileExt, *bgr, []int{gocv.IMWriteJpegQuality, quality})
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +47,11 @@ func Captioned(jpeg []byte, caption string) ([]byte, error) {
 		return nil, errors.New("a stored picture cannot be decoded")
 	}
 	const font, unit = gocv.FontHersheySimplex, 30
-	scale := min(float64(max(decoded.Cols(), decoded.Rows()))/800, float64(decoded.Cols()-8)/float64(gocv.GetTextSize(caption, font, 1, 2).X))
+	fitting := float64(decoded.Cols()-8) / float64(gocv.GetTextSize(caption, font, 1, 2).X)
+	scale := min(float64(max(decoded.Cols(), decoded.Rows()))/800, fitting)
 	height := max(int(1.3*unit*scale), 1)
 	gocv.CopyMakeBorder(decoded, &decoded, height, 0, 0, 0, gocv.BorderConstant, color.RGBA{})
-	gocv.PutTextWithParams(&decoded, caption, image.Pt(4, height*3/4), font, max(scale, 0.1), color.RGBA{R: 255, G: 255, B: 255}, max(1, int(2*scale+0.5)), gocv.LineAA, false)
-	return encode(&decoded)
+	white, thickness := color.RGBA{R: 255, G: 255, B: 255}, max(1, int(2*scale+0.5))
+	gocv.PutTextWithParams(&decoded, caption, image.Pt(4, height*3/4), font, max(scale, 0.1), white, thickness, gocv.LineAA, false)
+	return encode(&decoded, legible)
 }

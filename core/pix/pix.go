@@ -7,6 +7,7 @@ package pix
 import (
 	"image"
 	"image/draw"
+	"slices"
 	"unsafe"
 
 	"gocv.io/x/gocv"
@@ -51,7 +52,7 @@ func (s *Scope) Close() {
 	s.mats = nil
 }
 
-// Bytes returns a one-channel matrix that shares rows of the stride.
+// Bytes returns a one-channel matrix that shares data, whose rows are stride bytes apart.
 func (s *Scope) Bytes(data []byte, stride int, size image.Point) *gocv.Mat {
 	m, err := gocv.NewMatFromBytes(size.Y, stride, gocv.MatTypeCV8U, data)
 	if err != nil {
@@ -60,11 +61,16 @@ func (s *Scope) Bytes(data []byte, stride int, size image.Point) *gocv.Mat {
 	return s.Own(s.Own(m).Region(image.Rectangle{Max: size}))
 }
 
+// Square returns a structuring element for morphology.
+func (s *Scope) Square(side int) *gocv.Mat {
+	return s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(side, side)))
+}
+
 // Bounds is a matrix's rectangle.
 func Bounds(m *gocv.Mat) image.Rectangle { return image.Rect(0, 0, m.Cols(), m.Rows()) }
 
-// Data shares the values of a matrix, which must be no region of another. It
-// lasts as long as the matrix.
+// Data returns a matrix's values without copying them, so the slice lasts only as long as the matrix. The matrix must
+// be continuous, which a region of another is not.
 func Data[T byte | int32 | float32 | float64 | Descriptor](m *gocv.Mat) []T {
 	if m.Empty() {
 		return nil
@@ -81,8 +87,12 @@ func Image(m *gocv.Mat) *image.RGBA {
 	return &image.RGBA{Pix: m.ToBytes(), Stride: m.Cols() * 4, Rect: image.Rect(0, 0, m.Cols(), m.Rows())}
 }
 
-// Crop copies the part of r that lies in the image. It returns the image
-// itself when that part is all of it, or nothing.
+// Clone copies an image, so that it can be drawn on.
+func Clone(img *image.RGBA) *image.RGBA {
+	return &image.RGBA{Pix: slices.Clone(img.Pix), Stride: img.Stride, Rect: img.Rect}
+}
+
+// Crop copies the part of r that lies in the image. If that part is empty or is the whole image, it returns the image itself.
 func Crop(img *image.RGBA, r image.Rectangle) *image.RGBA {
 	r = r.Intersect(img.Rect)
 	if r.Empty() || r == img.Rect {

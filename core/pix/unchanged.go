@@ -6,12 +6,11 @@ import (
 	"gocv.io/x/gocv"
 )
 
-// Unchanged reports whether two pictures differ by no more than a sensor's noise
-// within a rectangle, which is all of them if it is empty.
+// Unchanged reports whether two pictures differ by no more than sensor noise within a rectangle. An empty rectangle
+// means the whole picture.
 //
-// It is strict, since a wrong yes hides something and a wrong no costs only time.
-// Any 3 x 3 pixels that differ are a change, such as a far lamp or one segment of
-// a digit. So are a shift of the camera and a new exposure.
+// It is strict, since a wrong yes hides something and a wrong no costs only time. Any 3 x 3 pixels that differ are a
+// change, such as a far lamp or one segment of a digit. So are a shift of the camera and a new exposure.
 func Unchanged(a, b *image.RGBA, within image.Rectangle) bool {
 	// In levels of one colour, averaged over those pixels.
 	const noise = 12

@@ -34,8 +34,8 @@ func (s *Scope) sized(size image.Point) *gocv.Mat {
 	return s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8U))
 }
 
-// Warp draws a matrix of the size. The homography back takes its pixels to the
-// source's, whose edges go on for ever.
+// Warp returns the source under a homography, at the given size. back maps output pixels to source pixels. The source's
+// edge pixels are repeated beyond its border.
 func (s *Scope) Warp(source *gocv.Mat, back [9]float64, size image.Point) *gocv.Mat {
 	if source.Type() == gocv.MatTypeCV8U && min(source.Cols(), source.Rows()) >= 2 && min(size.X, size.Y) >= 1 {
 		warped := s.sized(size)
@@ -53,8 +53,17 @@ func (s *Scope) warpAny(source *gocv.Mat, back [9]float64, size image.Point) *go
 	return warped
 }
 
-// Span is the pixels of row Y, from From and short of To.
+// Span is the pixels of row Y with From <= x < To.
 type Span struct{ Y, From, To int32 }
+
+// Rows returns the spans that cover a whole picture.
+func Rows(size image.Point) []Span {
+	rows := make([]Span, size.Y)
+	for y := range rows {
+		rows[y] = Span{Y: int32(y), To: int32(size.X)}
+	}
+	return rows
+}
 
 // WarpOnto is Warp for spans of a picture, whose corner must be at 0,0. Unless
 // the texture is opaque, the picture shows through it.
@@ -67,18 +76,18 @@ func WarpOnto(picture, texture *image.RGBA, back [9]float64, spans []Span, opaqu
 			panic("pix: a span leaves the picture")
 		}
 	}
-	// Blending needs two pixels each way, and a second that is like the first changes nothing.
+	// Bilinear sampling needs two pixels each way. Doubling a single row or column changes no colour.
 	size := texture.Rect.Size()
 	texture = Resize(texture, image.Pt(max(size.X, 2), max(size.Y, 2)))
 	var replace C.int
 	if opaque {
 		replace = 1
 	}
-	C.pix_warp_spans(imageRaster(picture), imageRaster(texture), (*C.double)(&back[0]), (*C.span)(unsafe.Pointer(&spans[0])), C.int(len(spans)), replace)
+	first := (*C.span)(unsafe.Pointer(&spans[0]))
+	C.pix_warp_spans(imageRaster(picture), imageRaster(texture), (*C.double)(&back[0]), first, C.int(len(spans)), replace)
 }
 
-// Mean averages a matrix of bytes over a reach of pixels each side. It reads
-// nothing outside a region.
+// Mean is a box filter over reach pixels on each side. Unlike OpenCV's, it reads nothing outside a region.
 func (s *Scope) Mean(grey *gocv.Mat, reach int) *gocv.Mat {
 	const longest = 7 // Sums have 16 bits.
 	size := Bounds(grey).Max
@@ -92,8 +101,8 @@ func (s *Scope) Mean(grey *gocv.Mat, reach int) *gocv.Mat {
 	return mean
 }
 
-// Contrast is 128 + gain * (grey - m) / (floor + d) for each pixel, where m is
-// the Mean, and d the Mean of the distance from that. The floor must be positive.
+// Contrast normalises local contrast. Each pixel becomes 128 + gain * (grey - m) / (floor + d), where m is the local
+// Mean, and d is the local Mean of |grey - m|. The floor must be positive.
 func (s *Scope) Contrast(grey *gocv.Mat, reach int, floor, gain float64) *gocv.Mat {
 	var own Scope
 	defer own.Close()
@@ -124,20 +133,21 @@ func Paint(canvas *image.RGBA, box image.Rectangle, mask *image.Alpha, c color.N
 	C.pix_paint(to, through, (*C.uint8_t)(&channels[0]))
 }
 
-// Amplify returns an opaque image's red, green and blue times gains of under
-// 16, less some levels down to black, plus a byte of noise for each of its own.
+// Amplify returns an opaque image with each channel multiplied by its gain (under 16), lowered by less (but not below
+// black), and raised by the matching byte of noise.
 func Amplify(img *image.RGBA, gains [3]float64, less int, noise []byte) *image.RGBA {
 	const unit = 4096
 	out := image.NewRGBA(img.Rect)
-	row := slices.Repeat([]C.uint16_t{C.uint16_t(unit * gains[0]), C.uint16_t(unit * gains[1]), C.uint16_t(unit * gains[2]), 2 * unit}, img.Rect.Dx())
+	pixel := []C.uint16_t{C.uint16_t(unit * gains[0]), C.uint16_t(unit * gains[1]), C.uint16_t(unit * gains[2]), 2 * unit}
+	row := slices.Repeat(pixel, img.Rect.Dx())
 	C.pix_amplify(imageRaster(out), imageRaster(img), (*C.uint8_t)(&noise[:len(out.Pix)][0]), &row[0], C.int(less))
 	return out
 }
 
-// Descriptor is the 256 bits with which ORB describes a keypoint.
+// Descriptor is a keypoint's binary descriptor of 256 bits.
 type Descriptor [4]uint64
 
-// Match is one of several descriptors, and how many of its bits differ.
+// Match is the index of a descriptor, with its Hamming distance from the query.
 type Match struct{ Index, Distance int }
 
 // Nearest returns the best match and the next best, among two or more.

@@ -16,8 +16,8 @@ import (
 	"tci/perception/recognise"
 )
 
-// The cache of features only saves time, so its failures are passed over. A
-// file has a checksum, the picture's width and height, and the features.
+// The cache of features only saves time, so its failures are ignored. A file has a checksum, the picture's width and
+// height, and the features.
 const (
 	cacheHeader = 12
 	// Beyond this many files, the older half goes.

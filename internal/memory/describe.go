@@ -13,7 +13,7 @@ import (
 	"tci/planner/panel"
 )
 
-// described is a screen that can be recognised.
+// knownScreen is a stored screen with the features by which it is recognised.
 type described struct {
 	panel  *panel.Panel
 	screen *panel.Screen
@@ -29,8 +29,8 @@ type features struct {
 	data []byte
 }
 
-// describe returns the screens that can be recognised, or what is wrong with a
-// picture. Those in unwritten have no file yet, and only their boxes are checked.
+// describe returns a panel's screens that can be recognised, or what is wrong with one of their pictures. unwritten has
+// the sizes of pictures that are not on disk yet; only their boxes are checked.
 func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (screens []described, err error) {
 	for i := range p.Screens {
 		d := described{panel: p, screen: &p.Screens[i]}
@@ -74,8 +74,9 @@ func (m *Memory) featuresOf(path string, parts []core.Box) (f features, err erro
 	if _, err := io.Copy(hash, file); err != nil {
 		return f, err
 	}
-	_, _ = fmt.Fprint(hash, parts) // A hash takes all that it is given.
-	if hash.Sum(f.digest[:0]); f.fetch() {
+	_, _ = fmt.Fprint(hash, parts) // Writing to a hash cannot fail.
+	hash.Sum(f.digest[:0])
+	if f.fetch() {
 		return f, nil
 	}
 	picture, err := m.pictures.load(path)

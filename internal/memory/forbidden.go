@@ -9,8 +9,8 @@ import (
 	"tci/planner/panel"
 )
 
-// CheckForbidden returns an error if some panel may fail to protect a control that its author meant to forbid.
-// No armed run may start then. A nil memory has no such panel.
+// CheckForbidden returns an error if a damaged or mistyped panel may fail to protect a control that its author meant to
+// forbid. No armed run may start then. A nil memory passes.
 func (m *Memory) CheckForbidden() error {
 	if m == nil {
 		return nil

@@ -51,7 +51,8 @@ func (m *Memory) recognise(frame *image.RGBA, place string) ([]View, error) {
 	return views, err
 }
 
-// indexOf keeps an index for as long as its pictures and boxes stay, which most learning leaves alone.
+// indexOf returns the index of some screens. It is rebuilt only when their pictures or boxes change, which learning
+// seldom does.
 func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -61,7 +62,8 @@ func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 	x := &index{screens: screens}
 	for _, d := range screens {
 		picture := func() (*image.RGBA, error) { return m.pictures.load(d.path) }
-		if _, err := x.finder.Add(recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: d.varying(), Panel: d.panel.Name}); err != nil {
+		entry := recognise.Entry{Features: d.data, Picture: picture, Parts: d.screen.Parts(), Varies: d.varying(), Panel: d.panel.Name}
+		if _, err := x.finder.Add(entry); err != nil {
 			return nil, err
 		}
 	}
@@ -74,22 +76,19 @@ func sameEntry(a, b described) bool {
 		slices.Equal(a.screen.Parts(), b.screen.Parts()) && slices.Equal(a.varying(), b.varying())
 }
 
-// varying includes the switches and knobs of a panel with one screen, which is that screen whichever way they stand.
+// varying returns the boxes that may differ while the screen is the same. On a panel with one screen, that includes its
+// switches and knobs.
 func (d described) varying() []core.Box {
 	s := d.screen
 	boxes := slices.Concat(boxesOf(s.Lamps), boxesOf(s.Displays), s.Varies)
 	for _, control := range s.Controls {
 		if kind := planner.KindNamed(control.Name); len(d.panel.Screens) == 1 && (kind.TwoEnded() || kind == core.KindKnob) {
-			box := control.Box.Rect()
-			boxes = append(boxes, core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())/4)))
+			boxes = append(boxes, core.BoxOf(control.Box.Rect().Inset(-control.Box.LongSide()/4)))
 		}
 	}
 	return boxes
 }
 
-func boxesOf(regions []core.Region) (boxes []core.Box) {
-	for _, r := range regions {
-		boxes = append(boxes, r.Box)
-	}
-	return boxes
+func boxesOf(regions []core.Region) []core.Box {
+	return core.Map(regions, func(r core.Region) core.Box { return r.Box })
 }

@@ -13,12 +13,12 @@ import (
 
 // Trace is a verified run.
 type Trace struct {
-	// Goal is in the user's words, and Known in those of a stored goal that means the same, or the same again.
+	// Goal is in the user's words. Known is the wording of a stored goal that means the same, or else equals Goal.
 	Goal, Known string
 	Actions     []ActionRecord
 	// Outcomes are the goal's checks, all met.
 	Outcomes []Seen
-	// Followed is the stored route that the run set out on, if any. It is Strayed if a model had to take over.
+	// Followed is the stored route that the run started on, if any. Strayed is true if a model had to take over.
 	Followed *panel.Route
 	Strayed  bool
 }
@@ -28,27 +28,28 @@ type ActionRecord struct {
 	// Step is its number in the run.
 	Step   int
 	Action core.Action
-	// Aimed has the control just before, and Afar from before the approach, where its box may be zero.
+	// Aimed shows the control just before the action. Afar shows it before the approach, and its box may be zero.
 	Aimed, Afar Shot
 	After       *image.RGBA
-	// Pose is the same for deeds from one place.
+	// Pose is the same for actions that were made from one place.
 	Pose int
-	// Effects are its own checks that were seen to hold. It is Doubted if one was not.
+	// Effects are the action's own checks that were seen to hold. Doubted is true if one was not.
 	Effects []Seen
 	Doubted bool
-	// Void is true if what it should have changed stayed as it was, and Corrected if it is another try after such a deed.
+	// Void is true if the action had no effect. Corrected is true if it is a retry after such an action.
 	Void, Corrected bool
-	// Failed is true if a verification failed after it, and Idle if that found all as it was at the start.
+	// Failed is true if a verification failed after the action. Idle is true if that verification found everything as at
+	// the start.
 	Failed, Idle bool
 }
 
-// Seen is a check that was met, with its subject before anything was done, and when it was met.
+// Seen is a check that was met, with pictures of its subject before anything was done and once it was met.
 type Seen struct {
 	Check         core.Check
 	Before, After []Shot
 	// Changed is true if it was seen not to hold before.
 	Changed bool
-	// Seemed is how it was read before, if that was otherwise.
+	// Seemed is what the subject was read as before, if that differed.
 	Seemed string
 }
 
@@ -60,7 +61,7 @@ type Shot struct {
 
 // Learn stores what a verified run showed, in its panel or in a new one.
 func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
-	// Nothing can be recognised while the folder is locked.
+	// The frames are recognised first, since that cannot be done while Update holds the folder's lock.
 	stored := map[*image.RGBA][]View{}
 	for _, deed := range lesson.Actions {
 		for _, frame := range []*image.RGBA{deed.Aimed.Picture, deed.After} {
@@ -83,7 +84,8 @@ func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
 			if fresh {
 				p.Place = v.place
 			}
-			return (&student{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}).study(lesson)
+			l := &student{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}
+			return l.study(lesson)
 		})
 	}
 	return learned, err
@@ -110,10 +112,10 @@ func nameFor(goal string, n int) string {
 	return name
 }
 
-// student changes one panel.
+// learner applies one trace to one panel.
 type student struct {
 	memory *Memory
-	// stored has what each of the lesson's frames shows of the panel as it was.
+	// stored has the screens that each of the trace's frames shows, of the panel as it was before learning.
 	stored  map[*image.RGBA][]View
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
@@ -122,7 +124,7 @@ type student struct {
 	drafts  drafts
 	// stepped are the steps that this run has seen work.
 	stepped []panel.Transition
-	// err is the first fault. What follows it is never saved.
+	// err is the first error. If it is set, nothing is saved.
 	err error
 }
 

@@ -9,11 +9,11 @@ import (
 	"tci/planner/panel"
 )
 
-// Each look costs time in every frame. A thing that has this many learns no more.
+// Each look costs time in every frame, so a thing with this many learns no more.
 const maxLooks = 16
 
-// learnOutcome stores how a check's subject looks when it is met, and how it looked at
-// the start. It returns what a route from that start must find, or "".
+// learnOutcome stores how a check's subject looks when the check is met, and how it looked at the start. It returns a
+// name for the starting state, which becomes the route's precondition, or "".
 func (s *student) learnOutcome(seen Seen) (start string) {
 	if len(seen.After) == 0 {
 		return ""
@@ -26,7 +26,8 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 	for _, shot := range seen.After {
 		s.learnLook(seen.Check.Subject, shot, met)
 	}
-	// A model's reading of the start may be wrong, and nothing has borne it out. So it is only known as not the end.
+	// A model's reading of the start was never verified. So it is stored only as what the look seemed, and as not being
+	// the end state.
 	before := panel.Look{Seems: expected}
 	if seen.Changed {
 		before.Not, before.Seems = met.Reads, seen.Seemed
@@ -45,7 +46,7 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 	return start
 }
 
-// carry gives a shot that has no box one from others of the same thing.
+// withBox fills in a missing box, by finding the object of the other pictures in this one.
 func carry(from []Shot, to Shot) Shot {
 	for _, other := range from {
 		if to.Box != (core.Box{}) {
@@ -68,7 +69,8 @@ func (s *student) learnControl(at step) {
 	}
 }
 
-// learnLook adds a look, or adds what is known of it to a stored one that it is like. It returns nil if there is no room.
+// learnLook adds a look to a thing. If the picture matches a stored look, it adds what is known to that look instead.
+// It returns nil if the thing has no room for more.
 func (s *student) learnLook(name string, shot Shot, known panel.Look) *panel.Look {
 	thing := s.panel.ThingNamed(name)
 	if thing == nil {
@@ -94,7 +96,7 @@ func (s *student) learnLook(name string, shot Shot, known panel.Look) *panel.Loo
 	return &thing.Looks[len(thing.Looks)-1]
 }
 
-// merge lets a verified reading outrank a state that a look was only thought not to be in.
+// mergeLook adds what is known to a stored look. A verified reading cancels a Not that contradicts it.
 func merge(look *panel.Look, known panel.Look) {
 	has := func(readings string) bool {
 		return strings.Contains(separator+look.Reads+separator, separator+readings+separator)

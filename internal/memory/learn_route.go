@@ -12,10 +12,11 @@ import (
 // A goal keeps this many routes, and as many wordings.
 const maxRoutes = 24
 
-// sound is false of a step whose effect was not seen.
+// confirmed is false for a step whose effect was not seen.
 func (s step) sound() bool { return !s.Doubted && !s.Failed }
 
-// straighten takes out of a run what came to nothing. The rest is whole if each of its steps is sound.
+// simplifyRoute removes the steps of a run that came to nothing. whole is true if every remaining step is confirmed
+// and, where it operates a control, is on a known screen.
 func straighten(steps []step) (route []step, whole bool) {
 	for _, next := range steps {
 		if next.Void {
@@ -26,18 +27,19 @@ func straighten(steps []step) (route []step, whole bool) {
 		}
 		route = append(route, next)
 	}
-	// Waits and moves after the last control are verification's to make.
+	// Waits and moves after the last control belong to verification, and not to the route.
 	for len(route) > 0 && !route[len(route)-1].Action.Verb.UI() {
 		route = route[:len(route)-1]
 	}
 	if len(route) == 0 {
 		return nil, false
 	}
-	route[len(route)-1].Failed = false // A later verification has outranked that one.
+	route[len(route)-1].Failed = false // The run was verified in the end, which overrules an earlier failure.
 	return route, !slices.ContainsFunc(route, func(s step) bool { return !s.sound() || (s.Action.Verb.UI() && s.on == "") })
 }
 
-// beforeDetour returns a route up to where it was last in the state that the next step starts from, if it went wrong since.
+// beforeDetour cuts a failed detour off a route: it goes back to where the device was last in the state that the next
+// step starts from.
 func beforeDetour(route []step, next step) []step {
 	last := len(route) - 1
 	for last >= 0 && !route[last].Action.Verb.UI() {
@@ -48,7 +50,7 @@ func beforeDetour(route []step, next step) []step {
 	}
 	first := slices.IndexFunc(route, func(s step) bool { return s.Action.Verb.UI() })
 	switch previous := route[last]; {
-	// Nothing has come of it all.
+	// The device is still as it was at the start, so all the presses so far are dropped.
 	case previous.Idle && (first == last || route[first].on == next.on) && previous.on == route[first].on:
 		return slices.Concat(route[:first], route[last+1:])
 	// A press that missed, and is made again.
@@ -65,7 +67,7 @@ func beforeDetour(route []step, next step) []step {
 	return route
 }
 
-// learnStep stores a step's control and what it did, and returns it as a route has it.
+// learnStep stores a step's control and effects, and returns the step in the form that routes use.
 func (s *student) learnStep(at step, outcomes []Seen, last bool) panel.Transition {
 	t := panel.Transition{On: at.on, To: at.to, Step: planner.Step{Action: at.Action}}
 	if !at.Action.Verb.UI() {
@@ -106,7 +108,7 @@ func (s *student) learnGoal(lesson Trace, checks []core.Check, route panel.Route
 		learnEnds(s.panel.Goals[i].Routes, lesson)
 		return
 	}
-	// What a goal with blanks did for one choice is no truth about the others.
+	// A route that worked for one value of a goal's blanks says nothing of other values, so it gets a goal of its own.
 	if i < 0 || s.panel.Goals[i].HasBlanks() {
 		s.panel.Goals = append(s.panel.Goals, panel.Goal{Say: []string{lesson.Goal}})
 		i = len(s.panel.Goals) - 1
@@ -121,15 +123,16 @@ func (s *student) learnGoal(lesson Trace, checks []core.Check, route panel.Route
 		if s.learned.Route = !lesson.Strayed || bearsOut(lesson.Actions, *old); !s.learned.Route {
 			s.forget(goal, *old)
 		}
-		// One that was borne out may still have looked otherwise, and is then kept both ways.
+		// A stored route that held up may still have looked different this time. The new route is then stored beside it.
 		whole = whole && lesson.Strayed
 	}
-	if s.learned.Route = s.learned.Route || whole; whole && !slices.ContainsFunc(goal.Routes, same(route)) {
+	s.learned.Route = s.learned.Route || whole
+	if whole && !slices.ContainsFunc(goal.Routes, same(route)) {
 		goal.Routes = append(goal.Routes[max(0, len(goal.Routes)+1-maxRoutes):], route)
 	}
 }
 
-// learnEnds gives the route that was followed the half of each rocker that was found by trying.
+// learnEnds updates the followed route with the half of each rocker that a retry found to be right.
 func learnEnds(routes []panel.Route, lesson Trace) {
 	at := slices.IndexFunc(routes, same(*lesson.Followed))
 	for _, deed := range lesson.Actions {
@@ -144,7 +147,8 @@ func learnEnds(routes []panel.Route, lesson Trace) {
 	}
 }
 
-// bearsOut reports whether a run's trouble was only a slip: it needed no other action than a route's, or ended with all of those.
+// confirmsRoute reports whether a run that strayed still confirms a stored route: it ended with all of the route's
+// actions, or it took more tries but used only the route's controls.
 func bearsOut(deeds []ActionRecord, route panel.Route) bool {
 	var done, planned []panel.Transition
 	for _, deed := range deeds {
@@ -153,12 +157,12 @@ func bearsOut(deeds []ActionRecord, route panel.Route) bool {
 	for _, step := range route.Steps {
 		planned = append(planned, panel.Transition{Step: step.Step})
 	}
-	done = slices.DeleteFunc(done, func(t panel.Transition) bool { return !operates(t) })
-	planned = slices.DeleteFunc(planned, func(t panel.Transition) bool { return !operates(t) })
-	return slices.EqualFunc(done[max(0, len(done)-len(planned)):], planned, panel.Transition.Repeats) ||
-		(len(done) > len(planned) && !slices.ContainsFunc(done, func(t panel.Transition) bool {
-			return !slices.ContainsFunc(planned, func(p panel.Transition) bool { return core.SameName(p.Action.Target, t.Action.Target) })
-		}))
+	done, planned = core.Filter(done, operates), core.Filter(planned, operates)
+	unplanned := func(t panel.Transition) bool {
+		return !slices.ContainsFunc(planned, func(p panel.Transition) bool { return core.SameName(p.Action.Target, t.Action.Target) })
+	}
+	endsAsPlanned := slices.EqualFunc(done[max(0, len(done)-len(planned)):], planned, panel.Transition.Repeats)
+	return endsAsPlanned || len(done) > len(planned) && !slices.ContainsFunc(done, unplanned)
 }
 
 // forget drops a route, and the effects of its last step unless this run has seen that step work.

@@ -14,19 +14,19 @@ import (
 // A frame is of a stored screen only if it shows this much of it.
 const mostOfIt = 0.6
 
-// drafts are the screens that this lesson adds.
+// drafts are the screens that this trace adds.
 type drafts struct {
 	index recognise.Index
 	names []string
 }
 
-// fit is how a frame lies on a screen. Match is nil if it is that screen's own picture.
+// screenFit is how a frame lies on a screen. match is nil if the frame is that screen's own picture.
 type fit struct {
 	screen string
 	match  *recognise.Match
 }
 
-// step is a deed, with the screens before and after it.
+// step is an action, with the screens before and after it.
 type step struct {
 	ActionRecord
 	on, to string
@@ -40,7 +40,8 @@ func (s *student) placeDeeds(lesson Trace) (steps []step) {
 		at := step{ActionRecord: deed}
 		if deed.Action.Verb.UI() {
 			on := s.screenOf(deed.Aimed)
-			if at.on, at.control = on.screen, on.back(deed.Aimed.Box); elsewhere && deed.Action.Verb == core.Press && s.onlyTipped(at) {
+			at.on, at.control = on.screen, on.back(deed.Aimed.Box)
+			if elsewhere && deed.Action.Verb == core.Press && s.onlyTipped(at) {
 				at.to = at.on
 			}
 		}
@@ -49,7 +50,7 @@ func (s *student) placeDeeds(lesson Trace) (steps []step) {
 	for i, at := range steps {
 		switch {
 		case !at.Action.Verb.UI(), at.to != "":
-		// A screen may take a while to come, so the next deed has the better picture of it.
+		// A screen may take a while to appear, so the next action has the better picture of it.
 		case i+1 < len(steps) && steps[i+1].Action.Verb.UI() && steps[i+1].Pose == at.Pose && !at.Failed:
 			steps[i].to = steps[i+1].on
 		default:
@@ -74,7 +75,8 @@ func (s *student) fits(frame *image.RGBA) (fits []fit) {
 	return slices.DeleteFunc(fits, func(f fit) bool { return f.match.Seen < mostOfIt })
 }
 
-// screenOf returns the screen that a shot shows, and adds one if none will do. Its name is "" if the picture is too bare.
+// screenOf returns the screen that a picture shows, and adds a screen if no stored one fits. The name is "" if the
+// picture is too bare.
 func (s *student) screenOf(shot Shot) fit {
 	for _, f := range s.fits(shot.Picture) {
 		if f.match.Same || s.allVaries(f) {
@@ -103,7 +105,8 @@ func (s *student) screenOf(shot Shot) fit {
 	return fit{screen: name}
 }
 
-// allVaries allows for boxes that this lesson has added, which the index does not know of yet.
+// allVaries reports whether all of a match's differences lie in boxes that vary. That includes boxes which this trace
+// has added, and which the index does not know yet.
 func (s *student) allVaries(f fit) bool {
 	varies := s.panel.ScreenNamed(f.screen).Varies
 	return len(f.match.Differences) > 0 && !slices.ContainsFunc(f.match.Differences, func(d core.Box) bool {
@@ -111,11 +114,10 @@ func (s *student) allVaries(f fit) bool {
 	})
 }
 
-// onlyTipped reports whether nothing but the control itself looks different after a step, and then lets
-// it vary. A rocker's position says nothing of a lamp elsewhere, which another switch may work too.
+// onlyControlChanged reports whether nothing but the control itself looks different after a step. If so, it marks the
+// control's box as varying: a rocker's position says nothing of a lamp elsewhere, which another switch may work too.
 func (s *student) onlyTipped(at step) bool {
-	size := at.control.Rect().Size()
-	around := at.control.Rect().Inset(-min(size.X, size.Y) / 5)
+	around := at.control.Rect().Inset(-at.control.ShortSide() / 5)
 	for _, f := range s.fits(at.After) {
 		if f.screen != at.on || f.match.Same {
 			continue
@@ -135,7 +137,7 @@ func (f fit) back(box core.Box) core.Box {
 	if f.match == nil || box == (core.Box{}) {
 		return box
 	}
-	// The view is nearly a shift and a zoom, so correcting a guess by its error soon settles.
+	// The mapping is nearly a shift and a zoom, so it is inverted by correcting a guess a few times.
 	const rounds = 8
 	guess := box
 	for range rounds {
@@ -149,7 +151,7 @@ func (f fit) back(box core.Box) core.Box {
 	return guess
 }
 
-// dropUnused removes the new screens that nothing which was kept names.
+// dropUnused removes the new screens that no transition or route refers to. The first known screens are the old ones.
 func (s *student) dropUnused(known int) {
 	steps := slices.Clone(s.panel.Transitions)
 	for _, goal := range s.panel.Goals {

@@ -20,8 +20,7 @@ type Memory struct {
 	dir      string
 	pictures recent
 
-	// changing is held while the folder is read or written, so that an older
-	// reading never replaces a newer one.
+	// diskMu is held while the folder is read or written, so that an older reading never replaces a newer one.
 	changing sync.Mutex
 
 	mu      sync.Mutex

@@ -32,7 +32,7 @@ func (m *Memory) path(p *panel.Panel, file string) (string, error) {
 	return filepath.Join(m.dir, p.Name, file), nil
 }
 
-// recent keeps the pictures that were last used, the newest last.
+// pictureCache keeps the pictures that were last used, the newest last.
 type recent struct {
 	mu   sync.Mutex
 	kept []decoded

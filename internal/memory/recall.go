@@ -20,15 +20,15 @@ type Visit struct {
 	ReadOnly bool
 	// Panel is the device that the robot is at, once that is known.
 	Panel *panel.Panel
-	// Settled is true if a stored goal has chosen it. Otherwise it is only the one that was last in view.
+	// Settled is true if a stored goal has chosen Panel. Otherwise Panel is only the one that was last in view.
 	Settled bool
-	// Strangers look like it, and are in other surroundings.
+	// Strangers names the stored panels that look like the device, but whose surroundings differ.
 	Strangers []string
 
 	things map[*panel.Thing]*looks.Thing
-	// switches has the taught controls that stand in as things.
+	// switches has a one-look Thing for each taught switch, made from its screen's picture.
 	switches map[*core.Region]*panel.Thing
-	// The last frame's views, which several questions often share.
+	// frame is the last frame that was recognised, and matches the result, since several questions often share a frame.
 	frame *image.RGBA
 	seen  []View
 }
@@ -68,12 +68,12 @@ func (v *Visit) Candidates() []*panel.Panel {
 	if v == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(v.memory.Panels()), func(p *panel.Panel) bool {
+	return slices.DeleteFunc(v.memory.Panels(), func(p *panel.Panel) bool {
 		return slices.Contains(v.Strangers, p.Name) || (v.place != "" && p.Place != "" && !v.IsAt(p))
 	})
 }
 
-// IsAt reports whether a panel's place was named.
+// IsAt reports whether the run names a place, and the panel is stored at that place.
 func (v *Visit) IsAt(p *panel.Panel) bool {
 	return v.place != "" && strings.EqualFold(v.place, p.Place)
 }
@@ -105,7 +105,8 @@ func (v *Visit) recognise(frame *image.RGBA) (views []View, err error) {
 	return slices.DeleteFunc(slices.Clone(v.seen), func(view View) bool { return slices.Contains(v.Strangers, view.Panel.Name) }), nil
 }
 
-// views are the device's own. If that is not known yet, it is the one panel that the frame shows.
+// deviceMatches returns the screens of the current panel that a frame shows. If no panel is chosen yet and the frame
+// shows exactly one, that becomes the current panel.
 func (v *Visit) views(frame *image.RGBA) ([]View, error) {
 	views, err := v.recognise(frame)
 	other := func(view View) bool { return view.Panel.Name != cmp.Or(v.Panel, views[0].Panel).Name }
@@ -137,7 +138,7 @@ func (v *Visit) InView(frame *image.RGBA, among []*panel.Panel) (shown []*panel.
 	return shown, err
 }
 
-// firstControls names a few that routes begin with.
+// firstControls names a few of the controls that the panel's routes begin with.
 func firstControls(p *panel.Panel) (names []string) {
 	const most = 2
 	for _, goal := range p.Goals {
@@ -152,7 +153,7 @@ func firstControls(p *panel.Panel) (names []string) {
 
 func operates(step panel.Transition) bool { return step.Action.Verb.UI() }
 
-// Screens names those that a frame shows just as they are stored, the likeliest first.
+// Screens names the screens that a frame shows just as they are stored, the likeliest first.
 func (v *Visit) Screens(frame *image.RGBA) (names []string, err error) {
 	views, err := v.views(frame)
 	for _, view := range views {
@@ -199,7 +200,7 @@ func (v *Visit) findControl(p *panel.Panel, name string, frame *image.RGBA) (loo
 	return v.find(p, v.switches[part], frame)
 }
 
-// find takes a thing that may be nil.
+// find looks for a stored thing in a frame. A nil thing is never found.
 func (v *Visit) find(p *panel.Panel, thing *panel.Thing, frame *image.RGBA) (seen looks.Sighting, err error) {
 	if thing == nil {
 		return seen, nil
@@ -222,8 +223,4 @@ func thingOf(thing *panel.Thing, load func(file string) (*image.RGBA, error)) (*
 		all = append(all, looks.Look{Picture: picture, Box: look.Box, State: look.Reads})
 	}
 	return looks.New(all)
-}
-
-func overlaps(box core.Box) func(core.Box) bool {
-	return func(other core.Box) bool { return box.Rect().Overlaps(other.Rect()) }
 }

@@ -10,8 +10,8 @@ import (
 	"tci/planner/panel"
 )
 
-// Control returns where a control is, which is zero if that is not known. Unless
-// it is sure, something else may be in its place, and the box is only to approach.
+// Control returns a control's box, which is zero if it is not found. If sure is false, something else may be in its
+// place, and the box is good only for approaching.
 func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bool, err error) {
 	if err := v.turnTo(frame, target); err != nil {
 		return box, false, err
@@ -21,13 +21,14 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 		return box, false, err
 	}
 	for _, view := range views {
-		// Another screen's key is not on the one that is shown.
-		if !view.Same && slices.ContainsFunc(views, func(other View) bool { return other.Same }) && len(v.Panel.Transitions) > 0 && v.Panel.ThingNamed(target) == nil {
+		// A key of another screen must not be placed on the screen that is shown.
+		otherScreenShown := !view.Same && slices.ContainsFunc(views, func(other View) bool { return other.Same })
+		if otherScreenShown && len(v.Panel.Transitions) > 0 && v.Panel.ThingNamed(target) == nil {
 			continue
 		}
 		if part := panel.Part(view.Screen.Controls, target); part != nil {
 			placed, whole := view.Place(part.Box)
-			if whole && !slices.ContainsFunc(view.Differences, overlaps(part.Box)) {
+			if whole && !slices.ContainsFunc(view.Differences, part.Box.Overlaps) {
 				return placed, true, nil
 			}
 			if whole && box == (core.Box{}) {
@@ -42,7 +43,7 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 	return box, false, err
 }
 
-// turnTo makes the one panel in view that has a control the device, unless the device so far has it too.
+// selectPanel changes the current panel if that lacks the control, and exactly one panel in view has it.
 func (v *Visit) turnTo(frame *image.RGBA, target string) error {
 	if v.Panel != nil && hasControl(v.Panel, target) {
 		return nil
@@ -108,8 +109,8 @@ func (v *Visit) CutOff(frame *image.RGBA, target string) (bool, error) {
 	}), err
 }
 
-// Nearby returns the stored controls that a box touches, with those that are forbidden marked. A target
-// that names a forbidden control is so wherever it was put. Any panel that fits the frame is heeded.
+// Nearby returns the stored controls that a box touches, and marks the forbidden ones. Every panel that fits the frame
+// counts. If the target itself names a forbidden control, the box is marked forbidden wherever it lies.
 func (v *Visit) Nearby(frame *image.RGBA, target string, box core.Box) (regions []core.Region, err error) {
 	if v == nil {
 		return nil, nil
@@ -118,7 +119,7 @@ func (v *Visit) Nearby(frame *image.RGBA, target string, box core.Box) (regions 
 	for _, view := range views {
 		shown := view.Same || !slices.ContainsFunc(views, func(other View) bool { return other.Same && other.Panel == view.Panel })
 		for _, control := range view.Screen.Controls {
-			if placed, _ := view.Place(control.Box); shown && overlaps(box)(placed) {
+			if placed, _ := view.Place(control.Box); shown && box.Overlaps(placed) {
 				regions = append(regions, core.Region{Name: control.Name, Box: placed, Forbidden: view.Panel.Forbids(control.Name)})
 			}
 		}

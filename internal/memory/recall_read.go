@@ -23,11 +23,12 @@ type Reading struct {
 	Box core.Box
 	// Answer is "" if it cannot be told.
 	Answer string
-	// Like has the pictures that it looks like, and what those read or seemed to.
+	// Like lists the files of the stored looks that the subject matches, with what each reads or seemed to read.
 	Like []string
-	// Learned is true if the answer is that of a look which a run stored. It is worth what that run's readings were, and is no measurement.
+	// Learned is true if the answer comes from a look that a run stored. Such an answer is only as reliable as that run's
+	// readings, and is no measurement.
 	Learned bool
-	// Awaited is true if the expected state would have been known.
+	// Awaited is true if the memory would recognise the expected state.
 	Awaited bool
 }
 
@@ -78,7 +79,7 @@ func readGauge(views []View, subject string, check core.Check) (Reading, error) 
 	return Reading{}, nil
 }
 
-// spelled gives the expected word for segments that show it, since they have one shape for O and 0, and S and 5.
+// spelled returns the expected word if the segments could show it, since they have one shape for O and 0, and for S and 5.
 func spelled(shown string, check core.Check) string {
 	shapes := strings.NewReplacer("o", "0", "s", "5")
 	if len(check.Expect) == 1 && shapes.Replace(strings.ToLower(shown)) == shapes.Replace(strings.ToLower(check.Expect[0])) {
@@ -96,11 +97,13 @@ func (v *Visit) readThing(frame *image.RGBA, subject string, check core.Check) (
 	reading := Reading{Box: seen.Box, Awaited: slices.ContainsFunc(thing.Looks, func(look panel.Look) bool { return shows(look, check) })}
 	for _, i := range seen.Like {
 		look := thing.Looks[i]
-		if reading.Like = append(append(reading.Like, look.Picture, look.Seems), strings.Split(look.Reads, separator)...); reading.Answer == "" {
+		reading.Like = slices.Concat(reading.Like, []string{look.Picture, look.Seems}, strings.Split(look.Reads, separator))
+		if reading.Answer == "" {
 			reading.Answer, reading.Learned = answerOf(look, check, reading.Awaited), look.Learned()
 		}
 	}
-	if (reading.Answer == "" || reading.Answer == Otherwise) && check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == "" {
+	expectsNumber := check.Cue == core.Text && strings.Trim(strings.Join(check.Expect, ""), "0123456789:.- ") == ""
+	if expectsNumber && (reading.Answer == "" || reading.Answer == Otherwise) {
 		if line := nets.Default().ReadDisplay(frame, seen.Box.Rect()); line.Sure {
 			reading.Answer, reading.Learned = line.Text, false
 		}
@@ -115,7 +118,7 @@ func shows(look panel.Look, check core.Check) bool {
 	return slices.Contains(strings.Split(look.Reads, separator), check.Expect[0])
 }
 
-// answerOf is silent on words that a look is not known to have or to lack.
+// answerOf returns a look's answer to a check, or "" if the look is not known either to meet it or to fail it.
 func answerOf(look panel.Look, check core.Check, awaited bool) string {
 	readings := strings.Split(look.Reads, separator)
 	closed := slices.IndexFunc(readings, func(reading string) bool { return slices.Contains(check.Answers, reading) })
@@ -133,7 +136,8 @@ func answerOf(look panel.Look, check core.Check, awaited bool) string {
 	return ""
 }
 
-// readScreen answers with what the screen is known to say, where some screen says what is expected.
+// readScreen answers with the stored text of the screen in view. It does so only if some screen of the panel has the
+// expected text.
 func readScreen(frame *image.RGBA, view View, check core.Check) (reading Reading) {
 	reading.Awaited = slices.ContainsFunc(view.Panel.Screens, func(screen panel.Screen) bool { return screen.Meets(check) })
 	if !reading.Awaited || !view.Same {

@@ -11,8 +11,8 @@ import (
 	"tci/planner/panel"
 )
 
-// With fewer of the frame's pixels than these across it, a lamp or a display
-// is not read: flattening enlarges it, but cannot give back what was never seen.
+// A lamp or a display is not read if it has fewer of the frame's pixels than these across it. Warping enlarges it, but
+// adds no detail.
 const leastLamp, leastDisplay = 3, 10
 
 // View is a stored screen that was found in a frame.
@@ -38,15 +38,16 @@ func (v View) Values() (map[string]string, error) {
 			return nil, err
 		}
 		for i, state := range lamps.Read(taught, flat, boxesOf(v.Screen.Lamps)) {
-			if lamp := v.Screen.Lamps[i]; v.legible(lamp.Box, leastLamp) {
-				values[lamp.Name] = state
-			} else {
-				values[lamp.Name] = ""
+			lamp := v.Screen.Lamps[i]
+			if !v.legible(lamp.Box, leastLamp) {
+				state = ""
 			}
+			values[lamp.Name] = state
 		}
 	}
 	for _, display := range v.Screen.Displays {
-		if values[display.Name] = ""; v.legible(display.Box, leastDisplay) {
+		values[display.Name] = ""
+		if v.legible(display.Box, leastDisplay) {
 			if line := nets.Default().ReadDisplay(flat, display.Box.Rect()); line.Sure {
 				values[display.Name] = line.Text
 			}
@@ -58,9 +59,8 @@ func (v View) Values() (map[string]string, error) {
 // legible needs all of a box in view, since half of 18 is 8. A box that was
 // drawn out to the picture's edge may lose a sliver.
 func (v View) legible(box core.Box, least float64) bool {
-	r := box.Rect()
-	side := min(r.Dx(), r.Dy())
-	_, whole := v.Place(core.BoxOf(r.Inset(side / 20)))
+	side := box.ShortSide()
+	_, whole := v.Place(core.BoxOf(box.Rect().Inset(side / 20)))
 	return whole && v.Scale(box)*float64(side) >= least
 }
 
@@ -72,7 +72,7 @@ func (v View) OtherKeys() bool {
 	for _, control := range v.Screen.Controls {
 		if _, whole := v.Place(control.Box); whole {
 			inView++
-			if slices.ContainsFunc(v.Differences, func(box core.Box) bool { return box.Rect().Overlaps(control.Box.Rect()) }) {
+			if slices.ContainsFunc(v.Differences, control.Box.Overlaps) {
 				differing++
 			}
 		}

@@ -25,7 +25,8 @@ func (r *review) supports(ctx context.Context, check core.Check, s span) (suppor
 	return supports, !supports && e.Answer != core.CannotTell, err
 }
 
-// judgeAtEnd judges one of the goal's checks by its subject's last state, or by an earlier one that the device itself went on from.
+// judgeAtEnd judges one of the goal's checks by its subject's last state. It goes back to an earlier state that met the
+// check, if that state ended by itself or the camera only looked away.
 func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Finding, error) {
 	if check.Cue == core.Brightness || check.Cue == core.Sound {
 		return r.judgeRoom(check, 0)
@@ -35,7 +36,7 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 		return nil, err
 	}
 	chosen := len(spans) - 1
-	// A whole view that ends in a blur or a hand is no reason to pass over the one before it.
+	// A whole-view state that is very short is a blur or a hand, so the state before it is used.
 	for chosen > 0 && !spans[chosen].placed && spans[chosen].Frames() < leastFrames {
 		chosen--
 	}
@@ -49,7 +50,8 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 			break
 		}
 		lookedAway := k > 0 && !opposes && spans[k].part != spans[k-1].part
-		if k == 0 || !lookedAway && !(check.Change && check.For == 0 && r.passedOfItself(check, spans[k-1], spans[k])) {
+		endedItself := k > 0 && check.Change && check.For == 0 && r.passedOfItself(check, spans[k-1], spans[k])
+		if !lookedAway && !endedItself {
 			break
 		}
 	}
@@ -60,7 +62,8 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 	return r.weigh(ctx, check, spans, chosen)
 }
 
-// litByAnotherKey reports whether a key changed at a touch on one that no step names. Its box may then hold that neighbour's light.
+// litByAnotherKey reports whether a key changed during a touch on another key, which no step names. The change may then
+// be only the other key's glow.
 func (r *review) litByAnotherKey(s span) bool {
 	return s.part.Kind == core.KindKey && slices.ContainsFunc(r.touches(), func(a video.Action) bool {
 		caused := slices.ContainsFunc(a.Changes, func(c video.Change) bool { return c.After == s.State })
@@ -68,8 +71,9 @@ func (r *review) litByAnotherKey(s span) bool {
 	})
 }
 
-// passedOfItself reports whether a state ended as a countdown's does. One that a finger ended was undone or
-// overshot, unless that was the last step, such as Start. A lamp that goes out at once was only lit while it was held.
+// endedByItself reports whether a state ended in the device's normal course, as a countdown's value does. A state that
+// a finger ended was undone or overshot, unless that press was the task's last step, such as Start. A lamp that goes
+// out at once was lit only while its key was held.
 func (r *review) passedOfItself(check core.Check, state, next span) bool {
 	const holds, response = 2 * time.Second, 1500 * time.Millisecond
 	if check.Cue == core.Text && countsDown(state.Value, next.Value) {
@@ -90,7 +94,8 @@ func countsDown(from, to string) bool {
 	return errA == nil && errB == nil && (less == 1 || less == 2)
 }
 
-// judgeStep looks for what a step expects, from a time on. The step's touches, if they were seen, are followed by none until another.
+// judgeStep looks for the state that a step expects, from since on. touches are the step's own, if they were seen, and
+// until is the time of the next touch after them.
 func (r *review) judgeStep(ctx context.Context, check core.Check, since, until time.Duration, touches []video.Action) error {
 	keep := func(findings []verify.Finding, contradicted bool) {
 		if contradicted || findings[0].Status == verify.Met {
@@ -110,7 +115,8 @@ func (r *review) judgeStep(ctx context.Context, check core.Check, since, until t
 		}
 		var supports, opposes bool
 		supports, opposes, err = r.supports(ctx, check, spans[k])
-		if looked++; supports && spans[k].Frames() >= leastFrames {
+		looked++
+		if supports && spans[k].Frames() >= leastFrames {
 			chosen, contradicted = k, false
 			break
 		}

@@ -1,5 +1,5 @@
-// Package review tells and judges a first-person video, with no robot. Its evidence is the video's history: the states
-// that each part was seen in. The checks, the questions to a model and the judge are those of a live run.
+// Package review narrates and judges a first-person video, with no robot. Its evidence is the video's history: the
+// states that each part was seen in. The checks, the questions to a model and the judge are those of a live run.
 package review
 
 import (
@@ -15,14 +15,14 @@ import (
 	"tci/verify"
 )
 
-// Video is one to tell or to judge.
+// Video is a recording to narrate or to judge.
 type Video struct {
 	*video.History
 	Planner *planner.Planner
 	Store   record.Store
 	// Start is the capture time of the first frame.
 	Start time.Time
-	// Beeps gives the times of those in the sound. It is called only for a check that listens, and may be nil.
+	// Beeps gives the times of the beeps in the sound. It is called only for a check that listens, and may be nil.
 	Beeps func() []time.Duration
 	// Tell gets each line of the timeline, with the box that it is about, if any, in the video's own pixels.
 	Tell func(at time.Duration, topic, text string, box core.Box)
@@ -33,7 +33,8 @@ type Video struct {
 // NoPanel is said of a video in which no key, lamp or display was found.
 const NoPanel = "no panel was found in the video"
 
-// frame gives the same picture for the same time twice running, which the record and the label reader then know again.
+// frame returns the frame at a time. Asked twice in a row, it returns the same image, which the record and the label
+// reader cache by.
 func (v *Video) frame(at time.Duration) (_ core.Frame, err error) {
 	if captured := v.Start.Add(at); v.latest.Image == nil || !v.latest.Captured.Equal(captured) {
 		v.latest.Captured = captured
@@ -42,7 +43,7 @@ func (v *Video) frame(at time.Duration) (_ core.Frame, err error) {
 	return v.latest, err
 }
 
-// log dates what it says.
+// log returns a log whose lines are dated at the given time.
 func (v *Video) log(at time.Duration) record.Log {
 	return record.Log{Store: v.Store, Say: func(topic, text string) { v.Tell(at, topic, text, core.Box{}) }}
 }
@@ -88,7 +89,7 @@ func (r *review) announce(checks []core.Check, source string) error {
 }
 
 func (r *review) touches() []video.Action {
-	return slices.DeleteFunc(slices.Clone(r.Actions), func(a video.Action) bool { return a.Touch == nil })
+	return core.Filter(r.Actions, func(a video.Action) bool { return a.Touch != nil })
 }
 
 // endsInAction is true if a hand is still there at the end, and has not been seen to finish a touch.

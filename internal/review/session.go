@@ -14,19 +14,19 @@ import (
 	"tci/verify"
 )
 
-// session is one check's. All that it is told goes into the record too, so a replay of the record judges it alike.
-// It keeps its first error, and does nothing after that.
+// session judges one check. All its evidence goes into the record too, so a replay of the record gives the same
+// verdict. It keeps its first error, and does nothing after that.
 type session struct {
 	*review
 	judge  *verify.Session
 	check  core.Check
 	number int
 	err    error
-	// viewpoints has a frame from each.
+	// viewpoints has one frame from each viewpoint so far.
 	viewpoints []shot
 }
 
-// shot is a frame that shows a span.
+// spanFrame is a frame that shows a span.
 type shot struct {
 	span
 	at time.Duration
@@ -49,7 +49,8 @@ func (s *session) add(e core.Evidence, at time.Duration, viewpoint int) {
 	if s.err != nil {
 		return
 	}
-	if e.Viewpoint = viewpoint; !e.Blank {
+	e.Viewpoint = viewpoint
+	if !e.Blank {
 		var frame core.Frame
 		if frame, s.err = s.frame(at); s.err != nil {
 			return
@@ -85,22 +86,23 @@ func (s *session) viewpoint(of shot) int {
 	return i
 }
 
-// note adds evidence about a shot.
+// note adds evidence about a frame.
 func (s *session) note(e core.Evidence, of shot, err error) {
-	if s.err = cmp.Or(s.err, err); of.placed {
+	s.err = cmp.Or(s.err, err)
+	if of.placed {
 		e.Place, e.Crop = core.Confirmed, cmp.Or(e.Crop, of.box(of.at))
 	}
 	s.add(e, of.at, s.viewpoint(of))
 }
 
-// look adds the on-board answer about a shot, and reports whether there was one.
+// measureFrame adds the on-board answer about a frame, and reports whether there was one.
 func (s *session) look(ctx context.Context, of shot) bool {
 	e, err := s.measure(ctx, s.check, of.span, of.at)
 	s.note(e, of, err)
 	return e.Answer != core.CannotTell && !e.Glow
 }
 
-// ask has the model read a shot, cropped to the subject, or else has it answer its last question turned round.
+// ask has the model read a frame, cropped to the subject. If negated, it asks the last question again in negated form.
 func (s *session) ask(ctx context.Context, of shot, negated bool) {
 	frame, err := s.frame(of.at)
 	e := s.judge.Case(0).LastReading()
@@ -114,7 +116,7 @@ func (s *session) ask(ctx context.Context, of shot, negated bool) {
 	s.note(e, of, err)
 }
 
-// weigh gives the judge a subject's states up to one, which stands for the outcome.
+// judgeSpan gives the judge a baseline and then the chosen span, which stands for the outcome. chosen is -1 if there is none.
 func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chosen int) ([]verify.Finding, error) {
 	s := r.open(check)
 	if chosen < 0 {
@@ -126,7 +128,7 @@ func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chos
 	if err != nil {
 		return nil, err
 	}
-	// The baseline is the first state, and the one before the outcome. An outcome that was there from the start is its own.
+	// The baseline is the first state and the state before the outcome. An outcome that held from the start is its own baseline.
 	baseline := []shot{{outcome, outcome.From}}
 	if chosen > 0 {
 		baseline = nil
@@ -140,7 +142,7 @@ func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chos
 			s.ask(ctx, before, false)
 		}
 	}
-	// An effect is overdue only so long after the last touch.
+	// The check's deadline counts from the last touch.
 	acted := max(last.at, outcome.From-time.Millisecond)
 	for _, a := range r.touches() {
 		if !supports && a.At() < outcome.To && (r.Planner.Reading == nil || a.Touch.End < outcome.To) {
@@ -154,10 +156,11 @@ func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chos
 	return s.close(outcome.To)
 }
 
-// before is the span that the outcome's value followed. Whole views are cut at every action, so several in a row may say the same.
+// spanBefore returns the last span before the outcome had its value. Whole-view spans are cut at every action, so
+// several in a row may have the same value.
 func (r *review) before(ctx context.Context, check core.Check, spans []span, chosen int) int {
 	k := chosen - 1
-	for ; k > max(0, chosen-mostSpans) && spans[k].part != spans[k+1].part || k > max(0, chosen-mostSpans) && !spans[k].placed; k-- {
+	for ; k > max(0, chosen-mostSpans) && (spans[k].part != spans[k+1].part || !spans[k].placed); k-- {
 		// An error here comes again when the span is read for the baseline.
 		if _, opposes, err := r.supports(ctx, check, spans[k]); opposes || err != nil {
 			break
@@ -166,7 +169,8 @@ func (r *review) before(ctx context.Context, check core.Check, spans []span, cho
 	return k
 }
 
-// witness shows the judge a few frames of the outcome, from separate viewpoints, and puts the questions that it asks for.
+// showOutcome shows the judge a few frames of the outcome, from separate viewpoints, and asks the questions that the
+// judge requests.
 func (s *session) witness(ctx context.Context, outcome span, before shot, acted time.Duration) {
 	const mostViewpoints = 3
 	var shots []shot
@@ -184,13 +188,14 @@ func (s *session) witness(ctx context.Context, outcome span, before shot, acted 
 		if s.check.Cue == core.Lamp && of.placed && of.Value != core.Blinking && of.Value != core.Moving {
 			s.note(core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.Steady, Watched: (of.To - of.From).Seconds()}, of, nil)
 		}
-		if s.serve(ctx, of); s.judge.Findings()[0].Status == verify.Met {
+		s.serve(ctx, of)
+		if s.judge.Findings()[0].Status == verify.Met {
 			return
 		}
 	}
 }
 
-// compare says what became of a part since the baseline, if one history has both.
+// compare adds evidence of how a part changed since the baseline, if both frames belong to the same tracked part.
 func (s *session) compare(of, before shot) {
 	if !of.placed || of.part != before.part {
 		return

@@ -13,7 +13,7 @@ import (
 	"tci/planner"
 )
 
-// clearBefore is the best view of a surface before a time, or else its first.
+// clearBefore returns the time of the clearest frame of a surface before a time, or in its first state if there is none.
 func (r *review) clearBefore(s *video.Surface, at time.Duration) time.Duration {
 	whole := r.Whole(s)
 	if len(whole.States) == 0 {

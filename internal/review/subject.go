@@ -15,7 +15,7 @@ import (
 	"tci/verify"
 )
 
-// span is a time in which a check's subject kept one look.
+// span is an interval in which a check's subject kept one appearance.
 type span struct {
 	*video.State
 	part *video.Part
@@ -23,7 +23,7 @@ type span struct {
 	placed bool
 }
 
-// spansOf returns the subject's states, in order. Where two surfaces show it at once, the better one tells.
+// spansOf returns the subject's states, in order. Where two surfaces show the subject at once, the better surface is used.
 func (r *review) spansOf(ctx context.Context, check core.Check) (spans []span, err error) {
 	add := func(part *video.Part, placed bool) {
 		known := slices.Clone(spans)
@@ -71,7 +71,7 @@ func (r *review) place(ctx context.Context, check core.Check, s *video.Surface) 
 	if r.Planner.Pointing == nil {
 		return nil, nil
 	}
-	// The model points before anything has happened, so that a key which lit cannot draw its eye.
+	// The model points in a frame from before anything happened, so that a key which lit cannot bias it.
 	at := r.clearBefore(s, 0)
 	frame, err := r.frame(at)
 	if err != nil {
@@ -82,7 +82,7 @@ func (r *review) place(ctx context.Context, check core.Check, s *video.Surface) 
 	} else {
 		found.Box, found.Found, err = r.Planner.PointAt(ctx, frame, check)
 	}
-	if box := s.OnCanvas(found.Box, at); err == nil && found.Found && min(box.Rect().Dx(), box.Rect().Dy()) > 2 {
+	if box := s.OnCanvas(found.Box, at); err == nil && found.Found && box.ShortSide() > 2 {
 		part, err := s.PartAt(ctx, box)
 		return lampOn(part, check), err
 	}
@@ -93,7 +93,8 @@ func isTheDisplay(subject string) bool {
 	return slices.ContainsFunc([]string{"display", "screen", "readout"}, func(noun string) bool { return core.SameName(subject, noun) })
 }
 
-// lampOn gives a lamp's check the small lamp that is set into its key or its rim, if the key has one that changes.
+// lampOn returns the small lamp that is set into a key or its rim, if the check is on a lamp and only that lamp
+// changes. Otherwise it returns the key.
 func lampOn(key *video.Part, check core.Check) *video.Part {
 	if check.Cue != core.Lamp || len(key.States) > 1 {
 		return key

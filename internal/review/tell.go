@@ -17,15 +17,15 @@ import (
 // A model is asked about at most this many states, since a clock that runs has a new one each second.
 const mostQuestions = 16
 
-// teller keeps what it has made of each state, which is the after of one change and the before of the next.
+// narrator caches its reading of each state, since a state is the "after" of one change and the "before" of the next.
 type teller struct {
 	*Video
 	states map[*video.State]record.PartState
 	asked  int
 }
 
-// Narrate tells each action with the states before and after it, as SWITCH annotates a video.
-// A model reads what on-board readers could not.
+// Narrate describes each action with the states before and after it, as the SWITCH benchmark annotates a video. A model
+// reads what the on-board readers could not.
 func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
 	t := &teller{Video: v, states: map[*video.State]record.PartState{}}
 	var all []record.Interaction

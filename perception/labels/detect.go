@@ -49,7 +49,7 @@ func blobs(chances []float32, size image.Point) []image.Rectangle {
 	var s pix.Scope
 	defer s.Close()
 	mask := s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8U))
-	marks, _ := mask.DataPtrUint8() // A new matrix is continuous.
+	marks := pix.Data[byte](mask)
 	for i, chance := range chances {
 		marks[i] = 0
 		if chance > textPixel {

@@ -9,13 +9,15 @@ import (
 	"tci/perception/nets"
 )
 
-// withReadouts has the display reader read each display of one line. PP-OCR misses many lines of segments, and drops
-// their signs and points. Its line stands wherever the display reader is unsure, and wherever it holds more than a number.
+// withReadouts has the display reader read each display that has at most one line. PP-OCR misses many seven-segment
+// lines, and drops their signs and points. PP-OCR's line is kept where the display reader is unsure, or where it holds
+// more than a number.
 func withReadouts(picture *image.RGBA, parts []*part, lines []core.Label) []core.Label {
 	for _, p := range parts {
 		isOn := func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 }
-		on := keep(lines, isOn)
-		if p.kind != core.KindDisplay || !p.sure || len(on) > 1 || (len(on) == 1 && strings.Trim(on[0].Text, "0123456789.,:- ") != "") {
+		on := core.Filter(lines, isOn)
+		moreThanANumber := len(on) > 1 || len(on) == 1 && strings.Trim(on[0].Text, "0123456789.,:- ") != ""
+		if p.kind != core.KindDisplay || !p.sure || moreThanANumber {
 			continue
 		}
 		reading, box := nets.Default().ReadDisplay(picture, p.box.Rect()), core.BoxOf(middle(p.box.Rect(), 0.9, 0.8))

@@ -16,11 +16,12 @@ func (p *part) number() (int, bool) {
 	return n, err == nil
 }
 
-// weighOrder holds each number against its sure neighbours in a row or column. One that does not lie between them is
-// doubted, unless it was read beyond doubt: a lit 28 is easily a 20. An unsure one that continues their series is borne out.
+// checkNumberOrder compares each key's number with its sure neighbours in the same row or column. A number that does
+// not lie between them is doubted unless its reading is near certain, since a lit 28 is easily read as 20. An unsure
+// number that continues their series becomes firm.
 func weighOrder(parts []*part) {
-	numbered := keep(parts, func(p *part) bool { _, ok := p.number(); return ok })
-	sure := keep(numbered, func(p *part) bool { return p.lines[0].Confidence >= firm })
+	numbered := core.Filter(parts, func(p *part) bool { _, ok := p.number(); return ok })
+	sure := core.Filter(numbered, func(p *part) bool { return p.lines[0].Confidence >= firm })
 	for _, p := range numbered {
 		n, _ := p.number()
 		var fits, strays bool
@@ -42,15 +43,15 @@ func weighOrder(parts []*part) {
 	}
 }
 
-// extends reports whether a number is next to the first of a series, or one of its steps away.
+// extends reports whether n continues a series: it differs by 1 from the first number, or by the series' own step.
 func extends(n int, series []int) bool {
-	return (len(series) > 0 && abs(n-series[0]) == 1) || (len(series) > 1 && n-series[0] == series[0]-series[1])
+	return (len(series) > 0 && core.Abs(n-series[0]) == 1) || (len(series) > 1 && n-series[0] == series[0]-series[1])
 }
 
 // numbersFrom returns the numbers of the next two keys on one side, as far as there are any.
 func numbersFrom(p *part, s side, numbered []*part) (numbers []int) {
 	for range 2 {
-		from, nearest := p, 4*max(width(p.box), height(p.box))
+		from, nearest := p, 4*p.box.LongSide()
 		for _, other := range numbered {
 			if along, across := s.step(from.box, other.box); along > height(from.box)/2 && along < nearest && 2*across < height(from.box) {
 				nearest, p = along, other
@@ -73,7 +74,7 @@ func markInert(parts []*part) {
 			continue
 		}
 		// One of several like keys is a key, whatever was detected round it.
-		if p.bearsName() && len(keep(parts, func(other *part) bool { return other.bearsName() && p.isSiblingOf(other) })) >= 2 {
+		if p.bearsName() && len(core.Filter(parts, func(other *part) bool { return other.bearsName() && p.isSiblingOf(other) })) >= 2 {
 			continue
 		}
 		line := p.lines[0]

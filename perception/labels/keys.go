@@ -17,9 +17,9 @@ import (
 const (
 	// PP-OCR is this sure only of clean print.
 	certain = 0.985
-	// A reading of this confidence may be pressed on.
+	// A reading of this confidence is good enough to press on.
 	firm = 0.8
-	// The confidence that is left to a reading that something speaks against.
+	// The confidence is capped at this when other evidence contradicts a reading.
 	doubted = 0.7
 )
 
@@ -30,14 +30,15 @@ var numberPattern = regexp.MustCompile(`^\d+$`)
 
 func isNumber(text string) bool { return numberPattern.MatchString(text) }
 
-// name settles what a key or plate says. Words are PP-OCR's to read. A symbol or a short name is weighed between both readers.
+// readName settles what a key or plate says. Words come from PP-OCR. A symbol or a short name is weighed between PP-OCR
+// and the key reader.
 func (r *Reader) name(picture *image.RGBA, p *part) error {
 	if !p.bearsName() {
 		return nil
 	}
 	if len(p.lines) > 1 {
 		// A short line that is unsure is Braille, mostly.
-		p.lines = keep(p.lines, func(line core.Label) bool { return line.Confidence >= 0.9 || !isShort(line.Text) })
+		p.lines = core.Filter(p.lines, func(line core.Label) bool { return line.Confidence >= 0.9 || !isShort(line.Text) })
 	}
 	if len(p.lines) > 1 || (len(p.lines) == 1 && !isShort(p.lines[0].Text) && p.lines[0].Confidence >= 0.95) {
 		p.sure = true
@@ -45,7 +46,7 @@ func (r *Reader) name(picture *image.RGBA, p *part) error {
 	}
 	readings := p.lines
 	best := weigh(p, readings)
-	// The name fills an unknown share of the key, and PP-OCR likes it tight.
+	// PP-OCR reads a tight crop best, and the name's share of the key is unknown, so two crops are tried.
 	for _, share := range [][2]float64{{0.7, 0.65}, {0.95, 0.85}} {
 		if r.recogniser == nil || best.Confidence >= certain || !p.worthReading() {
 			break
@@ -84,10 +85,10 @@ func (p *part) worthReading() bool {
 // Both readers mix these up, and the key reader has one class for each pair.
 var twins = strings.NewReplacer("o", "0", "i", "1")
 
-// weigh returns the name with the most evidence. Each reader gives odds for its own answer. PP-OCR's readings of one
-// key err together, so its further ones count for little. What is left of a name's odds, over its rivals', is its confidence.
+// bestName returns the name with the most evidence. Each reader gives odds for its own answer. PP-OCR's errors on one
+// key are correlated, so its further readings count for little. The confidence is the name's share of all the odds.
 func weigh(p *part, readings []core.Label) core.Label {
-	// The key reader knows no slash, and takes I/O for 10.
+	// Slashes are kept in the spelling, since the key reader knows none and takes I/O for 10.
 	spellingOf := func(label core.Label) string {
 		return string(label.Symbol) + twins.Replace(core.Spelling(label.Text)) + strings.Repeat("/", strings.Count(label.Text, "/"))
 	}
@@ -133,15 +134,17 @@ func weigh(p *part, readings []core.Label) core.Label {
 	return best
 }
 
-// isSlip reports whether two readings are of one long word. They are then no rivals, though its spelling is in doubt.
+// isMisspelling reports whether two readings are of the same long word. They do not compete then, though the spelling
+// is in doubt.
 func isSlip(a, b string) bool {
 	return min(len(a), len(b)) >= 6 && !strings.ContainsAny(a+b, "23456789+-") && levenshtein.ComputeDistance(a, b) <= 2
 }
 
-// agreement is how much more a reading of PP-OCR's is worth when the key reader, of all its names, chose the same.
+// agreement multiplies the odds of a reading by PP-OCR when the key reader chose the same name.
 const agreement = 4
 
-// ocrOdds are low for a zero or a lone letter, which PP-OCR sees in any ring or screw, and for letters on a key with a symbol.
+// ocrOdds gives the odds that a reading by PP-OCR is right. They are low for a zero or a lone letter, which PP-OCR sees
+// in any ring or screw, and for letters on a key with a symbol.
 func ocrOdds(reading core.Label, key nets.KeyReading) float64 {
 	odds := 0.25 * reading.Confidence / (1.005 - reading.Confidence)
 	switch {
@@ -177,7 +180,7 @@ func keyLabel(p *part) core.Label {
 	return label
 }
 
-// middle is the given shares of a box's width and height.
+// middle returns the centre of a box, with the given shares of its width and height.
 func middle(box image.Rectangle, across, down float64) image.Rectangle {
 	inset := image.Pt(int(float64(box.Dx())*(1-across)/2), int(float64(box.Dy())*(1-down)/2))
 	return image.Rectangle{Min: box.Min.Add(inset), Max: box.Max.Sub(inset)}
@@ -206,7 +209,7 @@ func inGlare(picture *image.RGBA, key image.Rectangle) bool {
 	white := s.Grey(pix.Crop(picture, key))
 	gocv.Threshold(*white, white, saturated, 255, gocv.ThresholdBinary)
 	stroke := max(3, key.Dy()/6)
-	gocv.MorphologyEx(*white, white, gocv.MorphOpen, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(stroke, stroke))))
+	gocv.MorphologyEx(*white, white, gocv.MorphOpen, *s.Square(stroke))
 	share := float64(gocv.CountNonZero(*white)) / float64(white.Total())
 	return share >= least && share <= most
 }

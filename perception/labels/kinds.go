@@ -14,13 +14,13 @@ var (
 	clockFace = regexp.MustCompile(`^\d{1,2}:\d\d$`)
 )
 
-// correctKinds settles by their print, and by the parts round them, what the detector mixes up.
+// correctKinds fixes the detector's confusions of keys, displays and knobs, going by each part's print and its neighbours.
 func correctKinds(parts []*part, lines []core.Label) []*part {
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return slices.ContainsFunc(lines, p.isOnlyPrint) })
-	parts = keep(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.isTakenBy) })
-	keys := keep(parts, func(p *part) bool { return p.bearsName() && p.sure })
-	// Any words look a little like a key's, and would then pass for a legend.
-	parts = keep(parts, func(p *part) bool {
+	parts = core.Filter(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.isTakenBy) })
+	keys := core.Filter(parts, func(p *part) bool { return p.bearsName() && p.sure })
+	// The detector weakly takes any printed words for a key, and they would then pass for that key's name.
+	parts = core.Filter(parts, func(p *part) bool {
 		worded := slices.ContainsFunc(lines, func(line core.Label) bool {
 			return !isShort(line.Text) && (line.Box.Inside(p.box) > 0.5 || p.box.Inside(line.Box) > 0.25)
 		})
@@ -32,7 +32,7 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 		if len(on) == 0 {
 			worded = p.key.Name == nets.Words || width(p.box) >= 2*height(p.box)
 		}
-		siblings := len(keep(keys, p.isSiblingOf))
+		siblings := len(core.Filter(keys, p.isSiblingOf))
 		named := p.key.Sure && keyLabel(p).Text != ""
 		switch {
 		// A dark key with a word on it looks like a display, but has others of its size beside it.
@@ -49,7 +49,8 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 	return parts
 }
 
-// isOnlyPrint reports whether a detected key is a sentence, or a key or display some letters of a word.
+// isOnlyPrint reports whether a detection is only text: a "key" that is a sentence, or a "key" or "display" that is
+// part of a word.
 func (p *part) isOnlyPrint(line core.Label) bool {
 	const mostWords = 4
 	overlap := core.BoxOf(p.box.Rect().Intersect(line.Box.Rect()))
@@ -64,7 +65,7 @@ func (p *part) isOnlyPrint(line core.Label) bool {
 	return p.bearsName() && (cuts || len(core.Words(line.Text)) > mostWords)
 }
 
-// isTakenBy reports whether one thing was detected as both a key and a display, and the other detection is the better.
+// losesTo reports whether one object was detected as both a key and a display, and the other detection scores higher.
 func (p *part) isTakenBy(other *part) bool {
 	key, display := p, other
 	if !p.bearsName() {
@@ -73,24 +74,25 @@ func (p *part) isTakenBy(other *part) bool {
 	return key.bearsName() && display.kind == core.KindDisplay && other.score > p.score && display.box.Inside(key.box) > 0.8
 }
 
-// isInARowOfNames reports whether a part's one line has another of its size beside it, on a part of its own.
+// isInARowOfNames reports whether a part has one line, and a neighbouring part in the same row has words of that height.
 func (p *part) isInARowOfNames(parts []*part, lines []core.Label) bool {
 	on := p.printOf(lines)
 	return len(on) == 1 && slices.ContainsFunc(lines, func(line core.Label) bool {
 		own := on[0].Box
 		_, across := right.step(own, line.Box)
-		alike := 10*max(height(own), height(line.Box)) <= 14*min(height(own), height(line.Box)) && !readout.MatchString(line.Text)
+		alike := alikeInHeight(own, line.Box) && !readout.MatchString(line.Text)
 		return alike && 2*across < height(own) && own.Gap(line.Box) < 2*width(p.box) && slices.ContainsFunc(parts, func(other *part) bool {
-			return other.sure && p.hasToneOf(other) && (other.bearsName() || other.kind == core.KindDisplay) && line.Box.Inside(other.box) > 0.5 && own.Inside(other.box) == 0
+			similar := other.sure && p.hasToneOf(other) && (other.bearsName() || other.kind == core.KindDisplay)
+			return similar && line.Box.Inside(other.box) > 0.5 && own.Inside(other.box) == 0
 		})
 	})
 }
 
 func (p *part) printOf(lines []core.Label) []core.Label {
-	return keep(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
+	return core.Filter(lines, func(line core.Label) bool { return line.Box.Inside(p.box) > 0.5 })
 }
 
-// towers reports whether a line is twice as high as the print of all other keys, of which there are some.
+// isMuchTaller reports whether some other keys have print, and the line is at least twice as high as all of it.
 func towers(line core.Label, keys []*part, lines []core.Label) bool {
 	tallest := 0
 	for _, key := range keys {
@@ -103,21 +105,22 @@ func towers(line core.Label, keys []*part, lines []core.Label) bool {
 	return tallest > 0 && height(line.Box) >= 2*tallest
 }
 
-func (p *part) hasToneOf(other *part) bool { return abs(p.tone-other.tone) < 60 }
+func (p *part) hasToneOf(other *part) bool { return core.Abs(p.tone-other.tone) < 60 }
 
 func (p *part) isOfOneMakeWith(other *part) bool { return p.isSiblingOf(other) && p.hasToneOf(other) }
 
 func (p *part) isSiblingOf(other *part) bool {
-	near := p.box.Gap(other.box) < 2*max(width(p.box), height(p.box)) && p.box.IoU(other.box) < 0.2
+	near := p.box.Gap(other.box) < 2*p.box.LongSide() && p.box.IoU(other.box) < 0.2
 	return near && alike(p.box, other.box) && (other.bearsName() || other.kind == core.KindDisplay)
 }
 
 // withoutRepeats keeps one of two overlapping keys that read the same. The parts come best first.
 func withoutRepeats(parts []*part) (kept []*part) {
 	for _, p := range parts {
-		if !slices.ContainsFunc(kept, func(better *part) bool {
-			return p.bearsName() && sameName(p, better) && max(p.box.Inside(better.box), better.box.Inside(p.box)) > 0.3
-		}) {
+		repeats := func(better *part) bool {
+			return sameName(p, better) && max(p.box.Inside(better.box), better.box.Inside(p.box)) > 0.3
+		}
+		if !p.bearsName() || !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, p)
 		}
 	}

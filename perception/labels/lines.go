@@ -35,7 +35,7 @@ func (r *Reader) readLines(ctx context.Context, picture *image.RGBA, parts []*pa
 		if err = errors.Join(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}
-		lines = append(lines, keep(pieces, legible)...)
+		lines = append(lines, core.Filter(pieces, legible)...)
 	}
 	return lines, nil
 }
@@ -83,9 +83,8 @@ func split(characters []character, box image.Rectangle, parts []*part) (pieces [
 	const leastGap = 0.6
 	xOf := func(c character) int { return box.Min.X + int(c.x*float64(box.Dy())) }
 	keyUnder := func(c character) int {
-		return slices.IndexFunc(parts, func(p *part) bool {
-			return p.sure && p.bearsName() && p.box.Contains(core.Point{xOf(c), core.BoxOf(box).Centre()[1]})
-		})
+		at := core.Point{xOf(c), core.BoxOf(box).Centre()[1]}
+		return slices.IndexFunc(parts, func(p *part) bool { return p.sure && p.bearsName() && p.box.Contains(at) })
 	}
 	start, last, rest := 0, 0, box
 	for i, c := range characters {
@@ -101,8 +100,4 @@ func split(characters []character, box image.Rectangle, parts []*part) (pieces [
 		last = i
 	}
 	return append(pieces, spell(characters[start:], rest))
-}
-
-func keep[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }

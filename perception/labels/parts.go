@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// A weak detection of this score is more often real than not, if anything else speaks for it.
+	// From this score up, a weak detection is more often real than not, if any other evidence supports it.
 	plausible = 0.22
-	// One of this score is so by itself.
+	// From this score up, it is so with no other evidence.
 	likely = 0.5
 )
 
@@ -25,7 +25,7 @@ type part struct {
 	score float64
 	// tone is the grey level of its middle.
 	tone int
-	// sure is false of a weak detection, until print on it bears it out.
+	// sure is false for a weak detection, until print on it confirms it.
 	sure bool
 	// key is the key reader's reading.
 	key nets.KeyReading
@@ -34,14 +34,14 @@ type part struct {
 	// button is the control that it names, if that is another part.
 	button core.Box
 	inert  bool
-	// display is the one that a paragraph lies on.
+	// display is the box of the display that a paragraph lies on, if any.
 	display core.Box
 }
 
 // bearsName reports whether the key reader reads this kind of part.
 func (p *part) bearsName() bool { return p.kind == core.KindKey || p.kind == core.KindPlate }
 
-// unfounded is true of a weak detection of a key that nothing bore out.
+// unconfirmed is true of a weakly detected key that neither print nor the key reader confirms.
 func (p *part) unfounded() bool {
 	return !p.sure && p.bearsName() && len(p.lines) == 0 && (!p.blank() || !p.key.Sure)
 }
@@ -78,11 +78,11 @@ func detectParts(picture *image.RGBA) []*part {
 		if keys[i].sure && keys[i].bearsName() && (reading.Name == nets.Other || (reading.IsSign() && !reading.Sure)) {
 			keys[i].lookCloser(picture)
 		}
-		// A weak detection that is plainly a blank key is borne out by that.
+		// A weak detection is confirmed if the key reader is sure that it is a blank key.
 		keys[i].sure = keys[i].sure || (keys[i].bearsName() && reading.Sure && reading.Name == nets.Blank && keys[i].score >= plausible)
 	}
 	parts = rankWithinKinds(parts)
-	// Plates that run into each other are a row that was cut up wrongly, so none can be told by its place.
+	// Overlapping switch plates mean that a row of them was split wrongly, so none can be trusted to be "the left one".
 	for _, p := range parts {
 		if p.kind == core.KindSwitchPlate && slices.ContainsFunc(parts, p.runsInto) {
 			p.sure = false
@@ -95,9 +95,9 @@ func (p *part) runsInto(other *part) bool {
 	return other != p && other.kind == p.kind && other.score > 0.8*p.score && p.box.Inside(other.box) > 0.25
 }
 
-// lookCloser finds a sign that is small on its key, and so passed for some other icon.
+// readCentre reads only the middle of a key. A sign that is small on its key may otherwise pass for an unknown icon.
 func (p *part) lookCloser(picture *image.RGBA) {
-	side := 0.65 * float64(min(width(p.box), height(p.box)))
+	side := 0.65 * float64(p.box.ShortSide())
 	heart := middle(p.box.Rect(), side/float64(width(p.box)), side/float64(height(p.box)))
 	if closer := nets.Default().ReadKeys(picture, []image.Rectangle{heart})[0]; closer.IsSign() && closer.Sure {
 		p.key = closer
@@ -113,7 +113,7 @@ func toneOf(picture *image.RGBA, box image.Rectangle) int {
 // all scores alike. Those near the best count as sure, and those far below it are dropped. The parts come best first.
 func rankWithinKinds(parts []*part) []*part {
 	best := map[core.LabelKind]float64{}
-	return keep(parts, func(p *part) bool {
+	return core.Filter(parts, func(p *part) bool {
 		kind := p.kind
 		if kind == core.KindLever {
 			kind = core.KindRocker
@@ -124,15 +124,16 @@ func rankWithinKinds(parts []*part) []*part {
 	})
 }
 
-// repeats reports whether a detection is a second box on the thing that a better one has.
+// repeats reports whether a detection is a second box on the same object as a better one.
 func (p *part) repeats(better *part) bool {
 	alikeInKind := p.kind == better.kind || (p.bearsName() && better.bearsName())
 	nested := max(p.box.Inside(better.box), better.box.Inside(p.box)) > 0.7
-	return (alikeInKind && nested && (!p.sure || p.box.IoU(better.box) > 0.3)) || (!p.sure && p.kind != core.KindSwitchPlate && p.box.IoU(better.box) > 0.5)
+	overlap := p.box.IoU(better.box)
+	return (alikeInKind && nested && (!p.sure || overlap > 0.3)) || (!p.sure && p.kind != core.KindSwitchPlate && overlap > 0.5)
 }
 
 func holdsOnlySockets(plate nets.Detection, all []nets.Detection) bool {
-	on := keep(all, func(d nets.Detection) bool { return d.Sure && core.BoxOf(d.Box).Inside(core.BoxOf(plate.Box)) > 0.7 })
+	on := core.Filter(all, func(d nets.Detection) bool { return d.Sure && core.BoxOf(d.Box).Inside(core.BoxOf(plate.Box)) > 0.7 })
 	return slices.ContainsFunc(on, func(d nets.Detection) bool { return d.Kind == nets.Socket }) &&
 		!slices.ContainsFunc(on, func(d nets.Detection) bool { return d.Kind == nets.Rocker || d.Kind == nets.Lever })
 }
@@ -218,4 +219,3 @@ func (p *part) labels(picture *image.RGBA) []core.Label {
 
 func width(box core.Box) int  { return box[2] - box[0] }
 func height(box core.Box) int { return box[3] - box[1] }
-func abs(n int) int           { return max(n, -n) }

@@ -132,7 +132,7 @@ func TestDisplaysThatShowZeroAreKeptAndAreNoKeys(t *testing.T) {
 	}
 	parts = withLines(parts, lines)
 	markInert(parts)
-	if zeros := keep(parts, func(p *part) bool { return len(p.lines) == 1 && p.kind == core.KindDisplay && p.inert }); len(zeros) != 3 {
+	if zeros := core.Filter(parts, func(p *part) bool { return len(p.lines) == 1 && p.kind == core.KindDisplay && p.inert }); len(zeros) != 3 {
 		t.Fatal(zeros)
 	}
 }
@@ -170,7 +170,7 @@ func TestTheTwoReadersAreWeighed(t *testing.T) {
 		{nets.KeyReading{Name: nets.Blank, Probability: 0.99, Sure: true}, core.Label{Text: "O", Confidence: 0.95}, ""},
 		{nets.KeyReading{Name: "up", Probability: 0.99, Sure: true}, core.Label{Text: "A", Confidence: 0.9}, "▲"},
 	} {
-		got := weigh(&part{key: c.key}, keep([]core.Label{c.ocr}, legible))
+		got := weigh(&part{key: c.key}, core.Filter([]core.Label{c.ocr}, legible))
 		if got.Confidence < firm {
 			got.Text = ""
 		}

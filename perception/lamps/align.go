@@ -3,12 +3,14 @@ package lamps
 import (
 	"image"
 	"slices"
+
+	"tci/core"
 )
 
-// compareCells across a box are coarse enough to forgive a resampled frame.
+// Two pictures are compared on this many cells across the box, which is coarse enough to hide resampling.
 const compareCells = 16
 
-// aligned cuts a lamp out of both pictures, in the same place and equally sharp.
+// aligned cuts a lamp out of both pictures, blurs both alike, and corrects a small shift between them.
 func aligned(taught, now *image.RGBA, box image.Rectangle) (was, is *patch) {
 	g := gridOver(box, compareCells)
 	was, is = g.cut(taught).softened(), g.cut(now).softened()
@@ -48,12 +50,12 @@ func (p *patch) softened() *patch {
 	return &soft
 }
 
-// vector is rightwards and downwards.
+// vector has x to the right and y downwards.
 type vector struct{ x, y float32 }
 
 func (s vector) dot(t vector) float32 { return s.x*t.x + s.y*t.y }
 
-// edges is how the brightness changes across each cell.
+// edges returns the gradient of brightness at each cell.
 func (p *patch) edges() []vector {
 	slopes, w := make([]vector, len(p.cells)), p.size.X
 	for _, i := range p.within(image.Rectangle{Max: p.size}.Inset(1)) {
@@ -64,10 +66,11 @@ func (p *patch) edges() []vector {
 	return slopes
 }
 
-// overlap is how well edges coincide at an offset. A lamp that lights may turn its edges round, so their sign is ignored.
+// edgeMatch is how well two fields of gradients coincide at an offset. Signs are ignored, since lighting a lamp may
+// reverse its edges.
 func (p *patch) overlap(a, b []vector, offset int) (sum float32) {
 	for i := max(0, -offset); i < min(len(a), len(a)-offset); i++ {
-		sum += abs(a[i].dot(b[i+offset]))
+		sum += core.Abs(a[i].dot(b[i+offset]))
 	}
 	return sum
 }

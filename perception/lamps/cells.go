@@ -31,7 +31,7 @@ func (p *patch) rim() []int {
 
 func (p *patch) at(i int) image.Point { return image.Pt(i%p.size.X, i/p.size.X) }
 
-// median is that of each channel.
+// median returns the median of each channel over some cells.
 func (p *patch) median(cells []int) colour {
 	var channels [3]tally
 	for _, i := range cells {
@@ -42,6 +42,7 @@ func (p *patch) median(cells []int) colour {
 	return colour{channels[0].median(), channels[1].median(), channels[2].median()}
 }
 
+// only is core.Filter with the result allocated at once, since it runs many times for each lamp.
 func only(cells []int, keep func(i int) bool) []int {
 	kept := make([]int, 0, len(cells))
 	for _, i := range cells {
@@ -52,7 +53,7 @@ func only(cells []int, keep func(i int) bool) []int {
 	return kept
 }
 
-// highest is the level of a measure that n of the cells reach.
+// highest returns the nth highest value of a measure over some cells.
 func (p *patch) highest(cells []int, n int, measure func(colour) float32) float32 {
 	var levels tally
 	for _, i := range cells {

@@ -3,21 +3,25 @@ package lamps
 import (
 	"image"
 	"slices"
+
+	"tci/core"
 )
 
 // change is how a lamp differs from its taught photo, beyond all that the light and the camera can explain.
 type change struct {
-	// hidden is true if the lamp is out of view, and covered if what changed reaches in from outside, as a finger or glare does.
+	// hidden is true if the lamp is out of view. covered is true if the change reaches in from outside the box, as a
+	// finger or glare does.
 	hidden, covered bool
 	// gain is the ratio of the panel's brightness to what it was.
 	gain float32
-	// rise and fall are in levels. Tinted and faded are the colour that came with the rise, and went with the fall.
+	// rise and fall are the largest unexplained gain and loss of level. tinted and faded are the chroma that was gained and lost.
 	rise, fall, tinted, faded float32
 	// before and after are the colours of the part that changed most.
 	before, after colour
-	// shaped is the share of the frame's edges, or of the change's if that is less, that lie on the taught ones.
+	// shaped is the share of the frame's gradients that coincide with the taught photo's, or that of the change's
+	// gradients if less.
 	shaped float32
-	// vanished is true if nothing is left of the lamp's edges, and altered if the panel round it has changed too.
+	// vanished is true if nothing is left of the lamp's edges. altered is true if the panel round the lamp has changed too.
 	vanished, altered bool
 }
 
@@ -68,7 +72,8 @@ func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
 	return c
 }
 
-// reachesOut follows a change from the lamp, through cells that changed to a like colour, to the patch's edge.
+// reachesOut reports whether a change spreads from the lamp to the patch's edge, through cells that changed to a
+// similar colour.
 func (p *patch) reachesOut(from []int, excess []colour) bool {
 	like := p.median(from)
 	inner, out := image.Rectangle{Max: p.size}.Inset(2), 0
@@ -94,7 +99,7 @@ func shape(was, is *patch, gain float32) (shaped float32, vanished bool) {
 		d, edge := vector{n.x - gain*t.x, n.y - gain*t.y}, t.dot(t)+faint*faint
 		on, all = on+n.dot(t)*n.dot(t)/edge, all+n.dot(n)
 		changeOn, changeAll = changeOn+d.dot(t)*d.dot(t)/edge, changeAll+d.dot(d)
-		kept, had = kept+abs(n.dot(t)), had+t.dot(t)
+		kept, had = kept+core.Abs(n.dot(t)), had+t.dot(t)
 	}
 	return min(on/(all+1), changeOn/(changeAll+1)), had > faint*faint*float32(len(cells)) && kept < 0.15*gain*had
 }

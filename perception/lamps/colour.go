@@ -1,7 +1,9 @@
 package lamps
 
+import "tci/core"
+
 // colour is red, green and blue, in a picture's levels of 0 to 255.
-// It is no array, which the compiler would keep out of registers.
+// It is a struct, since the compiler would keep an array out of registers.
 type colour struct{ r, g, b float32 }
 
 func colourOf(c [3]float32) colour    { return colour{c[0], c[1], c[2]} }
@@ -35,7 +37,7 @@ func (c colour) exposed(gain colour) colour {
 
 // apart is the largest difference in any channel.
 func (c colour) apart(d colour) float32 {
-	return larger(larger(abs(c.r-d.r), abs(c.g-d.g)), abs(c.b-d.b))
+	return larger(larger(core.Abs(c.r-d.r), core.Abs(c.g-d.g)), core.Abs(c.b-d.b))
 }
 
 // tint is what is left without the grey.
@@ -44,13 +46,11 @@ func (c colour) tint() colour {
 	return c.minus(colour{grey, grey, grey})
 }
 
-// hue is a direction: a colour's dot product with it is how much of c's chroma that colour has.
+// hue returns a direction in colour space. Another colour's dot product with it is that colour's chroma in c's hue.
 func (c colour) hue() colour {
 	tint := c.tint()
 	return tint.times(c.chroma() / (tint.dot(tint) + 1))
 }
-
-func abs(v float32) float32 { return larger(v, -v) }
 
 // larger and smaller are several times quicker than max and min, which allow for NaN.
 func larger(a, b float32) float32 {

@@ -6,13 +6,14 @@ import (
 
 // fringe is the colour round the pale strokes of an overexposed numeral, ring or lens. It is zero if there is none.
 type fringe struct {
-	// solid is the share of it that is more than a line, and flat the share that has one colour. Paint has much of either.
+	// solid is the share of the fringe that is thicker than a line, and flat the share that has one colour. Either is high
+	// for paint.
 	solid, flat float32
-	// plenty is its area against theirs, and reach its distance from their middle against theirs.
+	// plenty is the fringe's area over the strokes' area. reach is its radius over theirs, both from the strokes' centroid.
 	plenty, reach float32
-	// deeper is how much more saturated it is than the strokes, and stain how much of its hue they have.
+	// deeper is how much more saturated the fringe is than the strokes. stain is how much of the fringe's hue the strokes have.
 	deeper, stain float32
-	// dimmer is its level against theirs.
+	// dimmer is the fringe's level over the strokes' level.
 	dimmer float32
 }
 

@@ -14,7 +14,7 @@ type glow struct {
 	body float32
 	// area is the share of the box that has the hue.
 	area float32
-	// core is how much paler the colour gets in a blob at its heart. Print and glints are too thin to count.
+	// core is how much paler the colour gets in a blob at its centre. Print and glints are too thin to count.
 	core float32
 	// halo is how much of the hue lies on the panel, all round the lamp.
 	halo float32
@@ -48,13 +48,14 @@ func (p *patch) glow(own, lens, rim []int, panel colour, few int) (g glow) {
 	return g
 }
 
-// halo looks a little further than blur reaches from where the lens ends. What does not fade outwards is paint.
+// halo measures the lamp's hue on the panel, just beyond where blur from the lens could reach. A tint that does not
+// fade outwards is paint, and counts for nothing.
 func (p *patch) halo(bright, rim []int, glow, panel colour) float32 {
-	// Amounts of the hue are counted from grey, so that they fit a tally.
+	// Amounts of the hue may be negative, so they are offset to fit a histogram.
 	const grey = 100
 	hue := glow.hue()
 	amount := func(c colour) float32 { return grey + c.dot(hue) }
-	// The panel may have some of it, in places.
+	// Parts of the panel may have the hue themselves.
 	base := p.highest(rim, 1+len(rim)/4, amount)
 	if panel.chroma() > 0.25*panel.top() {
 		base = max(base, grey) // Beside a blue board, a white ring would pass for red light.

@@ -5,7 +5,7 @@ import "image"
 // paleness is, for each cell as bright as the level, how much paler it is than the colour that lies on at least three sides of it.
 func (p *patch) paleness(hue colour, level float32) []float32 {
 	r, w := p.box.Inset(-3), p.size.X
-	// sides has the mean of the deepest colour each way, short of anything dark.
+	// For each cell and direction, sides has the mean level of the deepest colour that way, up to the first dark cell.
 	sides := make([][4]uint8, len(p.cells))
 	sweep := func(side, from, stride, count int) {
 		deepest := uint8(255)
@@ -41,7 +41,7 @@ func (p *patch) paleness(hue colour, level float32) []float32 {
 
 var ways = [4]image.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}}
 
-// thickest is the highest value of some cells in the box that holds for a radius all round.
+// thickest returns the highest value that one of the cells reaches together with the four cells a radius away from it.
 func (p *patch) thickest(values []float32, cells []int, radius int) (best float32) {
 	down := radius * p.size.X
 	for _, i := range cells {

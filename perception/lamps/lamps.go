@@ -37,7 +37,7 @@ func State(picture *image.RGBA, box core.Box) string {
 	// Blur and a codec take the signs of light from a lamp of fewer pixels across, so it may only seem dark.
 	const leastDark = 16
 	state := Read(picture, picture, []core.Box{box})[0]
-	// So may a strip light, whose heart does not burn out.
+	// A strip light may seem dark too, since its core is not overexposed.
 	short, long := min(box.Rect().Dx(), box.Rect().Dy()), max(box.Rect().Dx(), box.Rect().Dy())
 	if state == unlit && (short < leastDark || long > 4*short) {
 		return ""

@@ -2,16 +2,16 @@ package lamps
 
 import "image"
 
-// lighting holds the ways in which the light may have changed at a lamp. One
-// flat panel cannot tell them apart, so a lamp has changed only if none explains it.
+// lighting holds the ways in which the light may have changed at a lamp: exposure, local light and glare. A flat panel
+// cannot tell them apart, so a lamp has changed only if none of them explains the difference.
 type lighting struct {
 	// global is the whole picture's gain, and local that of the panel round the lamp.
 	global, local colour
-	// veil is the opacity of white glare that would take the panel from the one to the other.
+	// veil is the opacity of white glare that would explain the panel's colour, given the global gain.
 	veil float32
 	// foreign is true if what lies round the lamp cannot be the panel.
 	foreign bool
-	// altered is true if the exposure alone does not explain it.
+	// altered is true if the exposure alone does not explain the panel's colour.
 	altered bool
 }
 
@@ -30,12 +30,13 @@ func relighting(was, is, gain colour) lighting {
 	ratio := colour{(is.r + 2*dark) / (expected.r + 2*dark), (is.g + 2*dark) / (expected.g + 2*dark), (is.b + 2*dark) / (expected.b + 2*dark)}
 	l.veil = min(max(is.mean()-expected.mean(), 0)/max(255-expected.mean(), 40), 0.7)
 	veiled := expected.plus(colour{255, 255, 255}.minus(expected).times(l.veil))
-	l.foreign = ratio.top() < 0.55 || l.veil > 0.55 || (ratio.top() > 1.3*ratio.bottom() || ratio.bottom() > 1.5) && is.apart(veiled) > 20 && was.top() < clipped
+	recoloured := (ratio.top() > 1.3*ratio.bottom() || ratio.bottom() > 1.5) && is.apart(veiled) > 20 && was.top() < clipped
+	l.foreign = ratio.top() < 0.55 || l.veil > 0.55 || recoloured
 	l.altered = is.apart(expected) > 8+0.1*expected.top()
 	return l
 }
 
-// chromas are the least and the most that a cell in the box, or one beside it, may have now.
+// chromas returns the range of chroma that a taught cell could have in the new light, allowing for a shift of half a cell.
 func (l lighting) chromas(was *patch, i int) (least, most float32) {
 	least = 255
 	for _, step := range [5]int{0, -1, 1, -was.size.X, was.size.X} {
@@ -45,7 +46,8 @@ func (l lighting) chromas(was *patch, i int) (least, most float32) {
 	return least, most
 }
 
-// beyond is how far a level, both sharp and softened, lies outside what those from low to high may have become in its channel.
+// beyond is how far one channel lies outside the range that the taught levels, low to high, could have in the new
+// light. The sharp and the softened level must both lie outside.
 func (l lighting) beyond(sharp, soft, low, high, global, local float32) float32 {
 	least := 0.92 * smaller(low*smaller(global, local), 255)
 	exposed := smaller(high*global, 255)

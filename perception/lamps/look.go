@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// look is what one picture shows of a lamp. Levels are of the brightest channel.
+// features are what one picture shows of a lamp. Levels are of the brightest channel.
 type look struct {
 	glow
 	fringe
@@ -24,7 +24,7 @@ type look struct {
 	rival float32
 }
 
-// lookCells across a box keep the stroke of a numeral.
+// This many cells across a box are fine enough to keep the stroke of a numeral.
 const lookCells = 36
 
 func (v view) look(box image.Rectangle) look {
@@ -44,7 +44,7 @@ func (v view) look(box image.Rectangle) look {
 	if len(lens) > few/2 {
 		l.glow, l.fringe = p.glow(own, lens, rim, l.panel, few), p.fringe(own, lens, l.peak, few)
 	}
-	// Rivals matter only to a lamp that its colour does not settle.
+	// Pale things nearby matter only for a lamp that its colour does not settle.
 	if l.peak > dim && !l.glowing() {
 		l.rival = v.rival(box)
 	}

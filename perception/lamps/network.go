@@ -15,8 +15,8 @@ const (
 	leastSide = 12
 )
 
-// chances are the key reader's for the box as it is, tighter and looser, in rising order.
-// A box may come from a person, a model or the tracker.
+// chances returns the key reader's probabilities that a lamp is lit, in rising order, for its box and for a tighter and
+// a looser one. Boxes vary in tightness, since they come from a person, a model or the tracker.
 func (v view) chances(box image.Rectangle) (chances []float64) {
 	step := min(box.Dx(), box.Dy()) / 8
 	for _, reading := range nets.Default().ReadKeys(v.picture, []image.Rectangle{box, box.Inset(step), box.Inset(-step)}) {
@@ -26,7 +26,8 @@ func (v view) chances(box image.Rectangle) (chances []float64) {
 	return chances
 }
 
-// withKeyReader settles a lamp whose look says nothing, and withholds what the key reader plainly contradicts.
+// withKeyReader asks the key reader about a lamp whose features gave no state. It also withdraws an "unlit" that the
+// key reader plainly contradicts.
 func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
 	if min(box.Dx(), box.Dy()) < leastSide {
 		return state
@@ -41,7 +42,7 @@ func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
 	// A whole face of colour may be paint.
 	case median >= leastLit && least > 0.5 && (l.area < 0.3 || median >= plainlyLit):
 		return lit
-	// A bright colour may be light, however little it looks so. So may a white that outshines all else.
+	// A bright colour, or a white that outshines all else, is never called unlit on the key reader's word alone.
 	case median <= mostUnlit && most < 0.5 && l.level < dim && l.peak < max(dim, 1.2*l.white):
 		return unlit
 	}

@@ -1,6 +1,6 @@
 package lamps
 
-// own drops the cells whose colour is common round the lamp: the panel that a loose box takes in.
+// foreground drops the cells whose colour is common round the lamp, since a loose box takes in some of the panel.
 func (p *patch) own(cells, rim []int) []int {
 	// A colour is common if one in so many of the rim's cells is in its bin or the next.
 	const common = 8

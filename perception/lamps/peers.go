@@ -2,8 +2,8 @@ package lamps
 
 import "image"
 
-// outshone is true of a bright lens with no heart and no halo, if one of its hue and size nearby burns white.
-// That shows what this camera makes of such a lamp when it is lit.
+// outshone is true of a bright lens with no overexposed core, if a lamp of the same hue and size nearby has one. The
+// neighbour shows how this lamp would look to this camera if it were lit.
 func (v view) outshone(box image.Rectangle, l look) bool {
 	if l.level == 0 || l.core >= 40 || l.burnt > 0 || l.area < 0.1 {
 		return false
@@ -18,7 +18,8 @@ func (v view) outshone(box image.Rectangle, l look) bool {
 	return false
 }
 
-// burning finds a few boxes of the same size, within eight of this one, that have a white centre in a ring of the hue.
+// overexposedNear finds a few boxes of this box's size, within eight sizes of it, that have a white centre in a ring of
+// the hue.
 func (v view) burning(box image.Rectangle, hue colour) (places []image.Rectangle) {
 	const most = 3
 	size := box.Size()

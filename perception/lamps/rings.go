@@ -2,8 +2,8 @@ package lamps
 
 import "slices"
 
-// spread goes outwards from some cells, through those that may be entered, for at most so many
-// steps. It returns the cells reached at each step; the first are the seeds. It stops short of the patch's edge.
+// spread is a breadth-first search from the seeds, through the cells that enter allows, for at most so many steps. It
+// returns the ring of cells that each step reached; the first ring is the seeds. It stops short of the patch's edge.
 func (p *patch) spread(seeds []int, steps int, enter func(i int) bool) [][]int {
 	open, rings, w := slices.Clone(p.seen), [][]int{seeds}, p.size.X
 	clear(open[:w])
@@ -34,7 +34,7 @@ func (p *patch) spread(seeds []int, steps int, enter func(i int) bool) [][]int {
 
 func anywhere(int) bool { return true }
 
-// ring is a quantile of a measure over some of the steps of a spread, to the nearest level.
+// ring is a quantile of a measure over the rings of a spread from near to far, to the nearest level.
 func (p *patch) ring(rings [][]int, near, far int, share float32, measure func(colour) float32) float32 {
 	var levels tally
 	for _, ring := range rings[min(near, len(rings)):min(far+1, len(rings))] {

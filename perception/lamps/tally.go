@@ -1,6 +1,6 @@
 package lamps
 
-// tally counts levels, for quantiles without sorting.
+// histogram counts levels, for quantiles without sorting.
 type tally struct {
 	counts [256]int32
 	n      int
@@ -11,7 +11,7 @@ func (t *tally) add(level float32) {
 	t.n++
 }
 
-// highest is the level that n values reach, or 0.
+// highest returns the nth highest level, or 0.
 func (t *tally) highest(n int) float32 {
 	for level := 255; level > 0; level-- {
 		if n -= int(t.counts[level]); n <= 0 {

@@ -1,9 +1,9 @@
 package lamps
 
-// Below dim, a level is no lamp's: a camera exposes for the panel, and leaves room above it.
+// No lit lamp is darker than this, since a camera exposes for the panel and leaves headroom above it.
 const dim = 165
 
-// state is what the look alone says. Between the signs of light and the signs of none lies a wide gap.
+// state is what the features alone say. It is "" in the wide gap between clearly lit and clearly unlit.
 func (l look) state() string {
 	switch {
 	case l.glowing(), l.dazzling(), l.shining():
@@ -17,7 +17,7 @@ func (l look) state() string {
 // glowing is any sign of coloured light.
 func (l look) glowing() bool { return l.overexposed() || l.fringed() || l.burning() || l.haloed() }
 
-// overexposed is a coloured light whose heart has spilt into the other channels.
+// overexposed is a coloured light whose core has spilt into the other channels.
 func (l look) overexposed() bool {
 	return l.level >= min(l.white, clipped-10) && l.level > dim && l.core >= 45 && l.level >= 0.93*l.peak && (l.flat < 0.45 || l.core >= 100)
 }
@@ -47,7 +47,8 @@ func (l look) shining() bool { return l.brightest() && l.pool }
 
 func (l look) brightest() bool { return l.face > dim && l.face >= 1.1*l.white && l.face > l.rival }
 
-// dull has no colour that is too bright for a lens in the room's light. A speck of weak colour is the sky's reflection.
+// dull is true if no colour is too bright for an unlit lens in the room's light. A speck of weak colour is taken for a
+// reflection.
 func (l look) dull() bool {
 	if l.peak > 220 && l.stroked() {
 		return false
@@ -58,12 +59,13 @@ func (l look) dull() bool {
 	return l.level < 100 || l.level < 0.75*white || ringed || l.area < 0.05 && l.colour.chroma() < strong*l.level
 }
 
-// matt has no white that is brighter than the panel's other pale things.
+// matt is true if no white is brighter than the panel's other pale things.
 func (l look) matt() bool {
 	if l.peak <= dim {
 		return l.face <= 1.5*l.white || l.face < 100
 	}
-	// Strokes far above white may be lit even if others nearby are as bright. A whole face is a pale key among its like.
+	// Thin strokes far above white may be lit even if others nearby are as bright. A whole pale face among similar ones is
+	// only a pale key.
 	if l.spot || l.pool || l.face >= clipped || l.peak > 1.25*l.white && l.face < 1.15*l.white {
 		return false
 	}

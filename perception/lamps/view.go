@@ -2,7 +2,7 @@ package lamps
 
 import "image"
 
-// view is a picture of a panel.
+// scene is a picture of a panel, with the boxes of its lamps.
 type view struct {
 	picture *image.RGBA
 	lamps   []image.Rectangle
@@ -50,19 +50,21 @@ func newView(picture *image.RGBA, lamps []image.Rectangle) view {
 	return v
 }
 
-// rival is the level that pale things within three boxes of one reach, over about a sixth of its area.
+// rival is the level of the pale things within three box sizes of a lamp. They must cover about a sixth of the lamp's
+// area to count.
 func (v view) rival(box image.Rectangle) float32 {
 	var levels tally
 	reach, all := box.Size().Mul(3), 0
 	v.survey(image.Rectangle{Min: box.Min.Sub(reach), Max: box.Max.Add(reach)}, 48, func(at image.Point, c colour) {
-		if all++; c.top() > dim && c.chroma() < strong*c.top() && !at.In(box.Inset(-box.Dx()/6)) && !v.onLamp(at) {
+		all++
+		if c.top() > dim && c.chroma() < strong*c.top() && !at.In(box.Inset(-box.Dx()/6)) && !v.onLamp(at) {
 			levels.add(c.top())
 		}
 	})
 	return levels.highest(1 + all/300)
 }
 
-// gainTo is the ratio of another view's levels to this one's, over the whole picture.
+// gainTo is the median ratio of another scene's levels to this one's, in each channel.
 func (v view) gainTo(other view) colour {
 	const unit = 64 // A ratio of 1, as a level.
 	var ratios [3]tally

@@ -2,10 +2,10 @@ package lamps
 
 import "image"
 
-// marked is a change that no resampling gives, in levels.
+// A change of this many levels cannot come from resampling.
 const marked = 30
 
-// read weighs a lamp's change against its looks in both pictures.
+// read combines a lamp's change with its features in both pictures.
 func read(taught, now view, box image.Rectangle, gain colour) string {
 	c := compare(taught, now, box, gain)
 	if c.hidden {
@@ -42,8 +42,9 @@ func (v view) state(box image.Rectangle) (string, look) {
 	return state, l
 }
 
-// steady is the state of a lamp that has not changed. The taught photo is the sharper, so it decides, and the frame may
-// object, unless the exposure explains that: more makes paint look lit, and less makes a lamp look dull.
+// steady is the state of a lamp that has not changed. The taught photo is the sharper, so it decides. A frame that
+// disagrees cancels the reading, unless the exposure explains why: more exposure makes paint look lit, and less makes a
+// lamp look dull.
 func steady(before, after string, gain float32) string {
 	if after == before || after == "" || after == lit && gain > 1.05 || after == unlit && gain < 0.95 {
 		return before
@@ -54,7 +55,8 @@ func steady(before, after string, gain float32) string {
 // fits is true of a change that keeps to the lamp's own shape.
 func (c change) fits() bool { return c.shaped > 0.6 }
 
-// obscured allows that a lamp's own light reaches out of its box, and that some lamps are invisible while off.
+// obscured reports whether something hides the lamp. It allows for a lit lamp's glow reaching out of its box, and for
+// lamps that are invisible while off.
 func (c change) obscured(before, after string) bool {
 	if after == lit {
 		return c.covered && !c.fits()
@@ -62,12 +64,13 @@ func (c change) obscured(before, after string) bool {
 	return c.covered || c.vanished && (before != lit || c.altered)
 }
 
-// bleached is what glare does to a lens, whether it is lit or not.
+// bleached is true of a lens that got brighter and lost colour, which glare does whether the lamp is lit or not.
 func (c change) bleached(is look) bool {
 	return c.rise >= marked && c.tinted < marked && (c.faded > 3*marked || c.faded > marked && is.level == 0)
 }
 
-// coloured is new colour, which glare never brings. Unless the lamp looks lit too, it must be bright, and no fingertip's.
+// gainedColour is true of new colour, which glare never brings. Unless the features say "lit" too, the colour must also
+// be bright, and not that of skin.
 func (c change) coloured(after string, is look) bool {
 	switch {
 	case c.tinted < marked || c.tinted < c.faded/3:
@@ -96,7 +99,7 @@ func (c change) wentOut(before, after string, is look) bool {
 	case is.dull():
 		return c.after.top() < 0.7*min(is.white, clipped)
 	}
-	// A bright lens has lost its heart and its halo.
+	// The lens is still bright, but has lost its overexposed core and its halo.
 	return before == lit && c.after.mean() < 0.7*c.before.mean() && is.core < 20 && is.halo < 4
 }
 

@@ -11,7 +11,7 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// distance is how unlike the look a place is. Under 1 is the same state.
+// distance is how much the frame differs from the look, at a location. Under 1 means the same state.
 func (l stored) distance(frame *image.RGBA, view *plane.View, at placing) float64 {
 	const mostPixels, glare, leastNoise, mostNoise, mostDoubt = 60_000, 30, 6, 11, 1.8
 	var s pix.Scope
@@ -35,13 +35,13 @@ func (l stored) distance(frame *image.RGBA, view *plane.View, at placing) float6
 	excess := pair.Excess(change.Tolerance{Shift: 0.5 / doubt, Contrast: 0.14 / doubt, Gain: 1})
 	gocv.BitwiseAnd(*excess, *shown, excess)
 	worst := gocv.Norm(*s.Own(excess.Region(inner)), gocv.NormInf)
-	// What has little contrast changes by little, too.
+	// The limit follows the object's contrast, since a faint object changes only faintly.
 	middle := inner.Inset(min(inner.Dx(), inner.Dy()) / 8)
 	noise := min(max(gocv.Norm(*s.Own(pair.Contrast().Region(middle)), gocv.NormInf)/5, leastNoise), mostNoise)
 	return (worst + 1) / (noise + 1) * doubt
 }
 
-// gains goes by the wide surroundings, of which glare covers little.
+// gains measures the change of exposure on the wide surroundings, of which glare covers little.
 func (l stored) gains(frame *image.RGBA, view *plane.View, h plane.Homography) [3]float64 {
 	const reach, samples = 350, 2500
 	var s pix.Scope
@@ -53,14 +53,14 @@ func (l stored) gains(frame *image.RGBA, view *plane.View, h plane.Homography) [
 	return change.Between(&s, l.picture, frame, h, to, size).Gains(around)
 }
 
-// doubt is how much smaller a difference must be, for a thing that is small, blurred or dark in either picture.
+// doubt is the factor by which the tolerance shrinks for an object that is small, blurred or dark in either picture.
 func (l stored) doubt(at placing, spread, gain float64) float64 {
 	const usualSpread, usualGain = 2.4, 2
 	size := l.box.Size()
 	if plane.Area(at.box) < plane.Area(l.box) {
 		size = at.box.Size()
 	}
-	// A square box may be all one lamp, but a long one holds print.
+	// A square box may be all one lamp. A long box holds print, which needs more pixels.
 	ample := min(max(12+8*float64(size.X)/float64(size.Y), 20), 28)
 	return max(1, ample/float64(min(size.X, size.Y))) * max(1, 1+(spread-usualSpread)/8) * max(1, max(gain, 1/gain)/usualGain)
 }

@@ -8,7 +8,7 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// stored is a look that is ready to be searched for.
+// prepared is a look that is ready to be searched for.
 type stored struct {
 	picture   *image.RGBA
 	box       image.Rectangle
@@ -16,11 +16,11 @@ type stored struct {
 	state     string
 }
 
-// placing is where a look lies in a frame.
+// location is where a look lies in a frame.
 type placing struct {
 	h   plane.Homography
 	box image.Rectangle
-	// worth is the share of the detail in and round the thing that is alike. It is zero if the look was not found.
+	// score is the share of the detail in and round the object that is alike. It is zero if the look was not found.
 	worth float64
 }
 
@@ -53,7 +53,8 @@ func (l stored) place(view *plane.View) placing {
 	return placing{h, box, worths[h]}
 }
 
-// worth is zero unless enough is alike. Most of what differs in the thing itself is forgiven, since its state may be another.
+// score rates a pose, and is zero unless enough detail is alike. Most differences in the object itself are forgiven,
+// since its state may have changed.
 func (l stored) worth(reference *plane.Reference, view *plane.View, h plane.Homography) float64 {
 	const forgiven, fewest, ample, halo, far = 0.8, 250, 3000, 10, 400 // All but the first are in pixels.
 	var s pix.Scope
@@ -67,7 +68,7 @@ func (l stored) worth(reference *plane.Reference, view *plane.View, h plane.Homo
 	// The wider surroundings may be at another depth.
 	worth := max((2*share(nearby)+share(wide))/3, share(nearby)-0.1)
 	needed := 0.52 + 0.25*max(0, 1-wide.Alike/ample)
-	// Far from where the look had the thing, this is likelier to be another of its make.
+	// The further the match is from the object's stored position, the likelier it is to be a look-alike, so more must agree.
 	centre, zoom := plane.Centre(l.box), float64(l.picture.Rect.Dx())/float64(view.Size.X)
 	needed += 0.27 * min(1, math.Pow(h.Then(plane.Zoom(zoom, zoom)).Of(centre).To(centre)/far, 2))
 	if wide.Alike < fewest || worth < min(needed, 0.88) {
@@ -87,7 +88,7 @@ func (l stored) boxAt(h plane.Homography) image.Rectangle {
 	return image.Rect(left, top, max(at(wide, 0).X, left+1), max(at(0, high).Y, top+1))
 }
 
-// agrees reports whether two placings are of the same thing.
+// agrees reports whether two locations are of the same object.
 func (p placing) agrees(q placing) bool {
 	a, b := p.box.Inset(-1), q.box.Inset(-1)
 	return plane.Area(a.Intersect(b)) > 0.5*min(plane.Area(a), plane.Area(b))

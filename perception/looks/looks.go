@@ -22,8 +22,8 @@ type Look struct {
 	State string
 }
 
-// Thing is a control, or the subject of a check. It never changes, is safe for
-// concurrent use, and keeps its pictures but no C memory.
+// Matcher finds one control, or the subject of one check, by its looks. It never changes, is safe for concurrent use,
+// and keeps its pictures but no C memory.
 type Thing struct{ looks []stored }
 
 // Sighting is a thing's place and state in one frame.
@@ -31,8 +31,8 @@ type Sighting struct {
 	// Found is false if it is out of view, or could be one of its neighbours.
 	Found bool
 	Box   core.Box
-	// Like has the indices of the looks that it now looks like, best first. They
-	// share one state. It is empty if there is none, or if that is unsure.
+	// Like has the indices of the looks that the object now matches, best first. They share one state. It is empty if none
+	// matches, or if looks of different states do.
 	Like []int
 }
 
@@ -71,7 +71,7 @@ func (l Look) prepare() (stored, error) {
 	return ready, nil
 }
 
-// In finds the thing in a frame. It is not found if two looks are about as sure of different places.
+// In finds the object in a frame. It is not found if two looks match about equally well in different places.
 func (t *Thing) In(frame *image.RGBA) Sighting {
 	const clearly = 0.1
 	if !usable(frame) {
@@ -85,7 +85,8 @@ func (t *Thing) In(frame *image.RGBA) Sighting {
 		placings[i] = look.place(view)
 	}
 	best := slices.MaxFunc(placings, func(a, b placing) int { return cmp.Compare(a.worth, b.worth) })
-	if best.worth == 0 || slices.ContainsFunc(placings, func(p placing) bool { return p.worth > best.worth-clearly && !p.agrees(best) }) {
+	rival := func(p placing) bool { return p.worth > best.worth-clearly && !p.agrees(best) }
+	if best.worth == 0 || slices.ContainsFunc(placings, rival) {
 		return Sighting{}
 	}
 	distances := map[int]float64{}
@@ -101,8 +102,8 @@ func (t *Thing) In(frame *image.RGBA) Sighting {
 	return Sighting{Found: true, Box: core.BoxOf(best.box.Add(frame.Rect.Min).Intersect(frame.Rect)), Like: like}
 }
 
-// like returns the looks that are near enough. One of a known state comes before
-// any of an unknown one, and two known states that both fit leave it unsure.
+// like returns the looks whose distance is under 1, nearest first. Looks of a known state displace those of an unknown
+// one. If two known states both match, it returns none.
 func (t *Thing) like(distances map[int]float64) (like []int) {
 	state := ""
 	for i, look := range t.looks {

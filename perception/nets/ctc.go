@@ -13,7 +13,7 @@ const (
 	leastCharacter = 1e-4
 )
 
-// paths sums the probabilities of the ways to one prefix, by how they end.
+// paths holds the total probability of the alignments that give one prefix, split by whether they end in a blank.
 type paths struct{ inBlank, inCharacter float64 }
 
 func (p paths) total() float64 { return p.inBlank + p.inCharacter }

@@ -71,7 +71,7 @@ func detectorSize(bounds image.Rectangle, side int) image.Point {
 
 // detectIn decodes the peaks of the scores in a scaled view of the bounds.
 func (n *Networks) detectIn(view *image.RGBA, bounds image.Rectangle, leastLength float64) (found []Detection) {
-	output, grid := n.detector.run([]*image.RGBA{view}, false), view.Rect.Size().Div(cell)
+	output, grid := n.detector.run(view, false), view.Rect.Size().Div(cell)
 	cells := grid.X * grid.Y
 	scaleX, scaleY := float64(bounds.Dx())/float64(view.Rect.Dx()), float64(bounds.Dy())/float64(view.Rect.Dy())
 	for _, first := range []int{controlChannel, plateChannel} {

@@ -34,8 +34,8 @@ var displayRole = role{"display", [2]shape{{1, 6, lineHeight, 32}, {1, 6, lineHe
 	return shape{1, classes + 2, 1, input[3] / lineStride}
 }}
 
-// lineViews are the ways in which a line is seen: a margin across and down, in the box's heights, and a stretch.
-// An accident of glare or of the box's edge seldom reads the same in all.
+// lineViews are the crops in which a line is read: a margin across and down, in box heights, and a horizontal stretch.
+// Their results are averaged, since an error from glare or from the box's edge is seldom the same in all.
 var lineViews = []struct{ across, down, stretch float64 }{{0, 0, 1.1}, {0.06, 0.06, 1.35}, {0, -0.04, 0.95}}
 
 // Seven segments have one shape for O and 0, and for S and 5.
@@ -81,7 +81,7 @@ func (n *network) readLine(picture *image.RGBA, box image.Rectangle, stretch flo
 // scanLine gives each column's probabilities of the classes, and then the line's tops and its bottoms.
 func (n *network) scanLine(picture *image.RGBA, box image.Rectangle, stretch float64) (columns [][]float64, edges []float32) {
 	width := 16 * min(max(int(float64(box.Dx())/float64(box.Dy())*lineHeight*stretch/16+0.5), 2), 20)
-	output := n.run([]*image.RGBA{cut(picture, box, image.Pt(width, lineHeight))}, true)
+	output := n.run(cut(picture, box, image.Pt(width, lineHeight)), true)
 	columns = make([][]float64, width/lineStride)
 	for i := range columns {
 		columns[i] = softmax(output[i:], len(n.Classes), len(columns))

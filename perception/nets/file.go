@@ -25,12 +25,10 @@ const (
 // A shape is a tensor's batch, channels, height and width.
 type shape [4]int
 
-func (s shape) size() int { return s[0] * s[1] * s[2] * s[3] }
-
 // A role is one of the three networks' jobs.
 type role struct {
 	name string
-	// trials are inputs of different sizes, with which a lab's file is tried.
+	// trials are input shapes of different sizes, with which a user's own file is tested when it is loaded.
 	trials [2]shape
 	output func(input shape, classes int) shape
 }
@@ -99,7 +97,8 @@ func probe(file []byte, input shape) (shape, error) {
 		out     [4]C.int
 		message [300]C.char
 	)
-	if C.nets_probe((*C.char)(unsafe.Pointer(&file[0])), C.int(len(file)), &in[0], &out[0], &message[0], C.int(len(message))) != 0 {
+	data := (*C.char)(unsafe.Pointer(&file[0]))
+	if C.nets_probe(data, C.int(len(file)), &in[0], &out[0], &message[0], C.int(len(message))) != 0 {
 		return shape{}, fmt.Errorf("OpenCV cannot run it: %s", strings.Join(strings.Fields(C.GoString(&message[0])), " "))
 	}
 	return shape{int(out[0]), int(out[1]), int(out[2]), int(out[3])}, nil

@@ -35,10 +35,11 @@ func (r KeyReading) IsSign() bool {
 const (
 	// The key reader sees a box that is enlarged by keyContext and stretched to a square.
 	keySide, keyContext = 48, 1.35
-	// For each cell it scores the tokens and being lit. Then come maps of where to read each of a name's slots, and the light.
+	// For each cell, the key reader scores each token and being lit. Attention maps follow: one for each slot of the name,
+	// and one for the light.
 	keyGrid, keySlots = 12, 3
 	keyCells          = keyGrid * keyGrid
-	// A name that is less likely than plainName gets a closer look, at this share of the first view.
+	// A name whose probability is under plainName is read again, in a crop that is closerShare of the first one's size.
 	plainName, closerShare = 0.95, 0.75
 )
 
@@ -46,7 +47,7 @@ var keysRole = role{"keys", [2]shape{{1, 6, keySide, keySide}, {2, 6, keySide, k
 	return shape{input[0], classes + keySlots + 2, keyGrid, keyGrid}
 }}
 
-// keyLook is what one view of a key gives.
+// keyScores is the key reader's output for one crop.
 type keyLook struct {
 	// slots has each slot's scores for the tokens.
 	slots [keySlots][]float32
@@ -74,7 +75,7 @@ func (n *network) readKey(picture *image.RGBA, box image.Rectangle) KeyReading {
 	width, height := keyContext*float64(box.Dx()), keyContext*float64(box.Dy())
 	look := n.lookAtKey(picture, around(x, y, width, height))
 	reading := n.spell(look)
-	// The closer view moves half of the way, since more of the name may follow.
+	// The closer crop is centred only halfway to the name's start, since more of the name may follow.
 	closer := around(x+look.x*width/2, y+look.y*height/2, closerShare*width, closerShare*height)
 	if reading.Probability >= plainName || reading.Name == Words || !closer.Overlaps(picture.Rect) {
 		return reading
@@ -88,7 +89,7 @@ func (n *network) readKey(picture *image.RGBA, box image.Rectangle) KeyReading {
 }
 
 func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look keyLook) {
-	output, tokens := n.run([]*image.RGBA{cut(picture, view, image.Pt(keySide, keySide))}, true), len(n.Classes)
+	output, tokens := n.run(cut(picture, view, image.Pt(keySide, keySide)), true), len(n.Classes)
 	attention := func(slot int) []float64 { return softmax(output[(tokens+1+slot)*keyCells:], keyCells, 1) }
 	weighted := func(channel int, weights []float64) (score float32) {
 		for cell, weight := range weights {
@@ -111,7 +112,8 @@ func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look key
 	return look
 }
 
-// spell takes each slot's likeliest token. A name has a first token; only characters follow, and only after characters.
+// spell takes each slot's likeliest token. The first token is never empty. Later tokens are single characters, and
+// follow only single characters.
 func (n *network) spell(look keyLook) KeyReading {
 	r, ended := KeyReading{Probability: 1, Lit: look.lit}, false
 	for slot, scores := range look.slots {

@@ -23,9 +23,9 @@ type network struct {
 
 const keptShapes = 4
 
-// run gives the network pictures of one size. standardise adds the readers' three further planes.
-func (n *network) run(pictures []*image.RGBA, standardise bool) []float32 {
-	input := shape{len(pictures), 3, pictures[0].Rect.Dy(), pictures[0].Rect.Dx()}
+// run gives the network one picture. standardise adds the three further planes that the key and display readers take.
+func (n *network) run(picture *image.RGBA, standardise bool) []float32 {
+	input := shape{1, 3, picture.Rect.Dy(), picture.Rect.Dx()}
 	if standardise {
 		input[1] = 6
 	}
@@ -33,9 +33,7 @@ func (n *network) run(pictures []*image.RGBA, standardise bool) []float32 {
 	defer s.Close()
 	blob := s.Own(gocv.NewMatWithSizes(input[:], gocv.MatTypeCV32F))
 	values, _ := blob.DataPtrFloat32() // It is of floats, and continuous.
-	for i, picture := range pictures {
-		fillPlanes(values[i*len(values)/len(pictures):], picture, standardise)
-	}
+	fillPlanes(values, picture, standardise)
 
 	n.mu.Lock()
 	defer n.mu.Unlock()

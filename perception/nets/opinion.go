@@ -10,7 +10,8 @@ const (
 	leastConfidence = 0.7
 	// Its digits multiply the odds of the texts that have the same digits.
 	digitsWeight = 30
-	// It often drops a sign or a point, but seldom invents one. So only those that it saw count, for the texts that have them too.
+	// The general reader often drops a sign or a point, but seldom invents one. So the marks that it saw multiply the odds
+	// of the texts that have them, and missing marks count for nothing.
 	markWeight = 8
 )
 

@@ -50,7 +50,7 @@ func TestOutputsMatchPython(t *testing.T) {
 	networks, tried := map[string]*network{"detector": n.detector, "keys": n.keys, "display": n.display}, map[string]bool{}
 	for _, want := range fromPython(t, dir).Outputs {
 		view := cut(panel(), want.Box.Rect(), image.Pt(want.Size[0], want.Size[1]))
-		got := networks[want.Network].run([]*image.RGBA{view}, want.Network != "detector")
+		got := networks[want.Network].run(view, want.Network != "detector")
 		tried[want.Network] = len(want.Values) == (len(got)+16)/17
 		for i, value := range want.Values {
 			// Versions of OpenCV round a scaled pixel differently.

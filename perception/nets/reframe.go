@@ -10,7 +10,8 @@ import (
 	"tci/core/pix"
 )
 
-// In a reframed view, the characters have this share of the height. A line that has nearly as much in its own box stays there.
+// In a reframed crop, the characters fill framedShare of the height. A line that fills looseShare of its own box is not
+// reframed.
 const framedShare, looseShare = 0.72, 0.64
 
 // reframe returns a level, closer view of a line that is small or tilted in its box, or else nil.

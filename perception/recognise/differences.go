@@ -39,9 +39,11 @@ func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plan
 	return boxes
 }
 
-// differencesIn compares a part of the picture. On the face, anything counts but what merely stands off the plane.
-// Round it, where most things do, only print counts.
-func (e *entry) differencesIn(part image.Rectangle, scale float64, picture, frame *image.RGBA, view *plane.View, h plane.Homography) (boxes []core.Box) {
+// differencesIn compares a part of the picture. On the panel's face, any difference counts unless it is parallax. Round
+// the face, where most things lie at other depths, only differences in print count.
+func (e *entry) differencesIn(
+	part image.Rectangle, scale float64, picture, frame *image.RGBA, view *plane.View, h plane.Homography,
+) (boxes []core.Box) {
 	// These are in pixels of the comparison.
 	const glare, spill, rim, relief, depth, fewest = 18, 3, 5, 3, 40, 6
 	var s pix.Scope
@@ -50,7 +52,7 @@ func (e *entry) differencesIn(part image.Rectangle, scale float64, picture, fram
 	// At the rim of either picture, blur brings in whatever lies beyond.
 	steady := view.Shown(&s, h.Inverse().Then(to), size)
 	gocv.BitwiseAnd(*steady, *plane.Mask(&s, size, image.Rectangle{Max: size}.Inset(1)), steady)
-	gocv.Erode(*steady, steady, *change.Square(&s, 2*spill+1))
+	gocv.Erode(*steady, steady, *s.Square(2*spill + 1))
 	for _, box := range e.varies {
 		plane.Fill(steady, 0, to.Bounds(box).Inset(-spill))
 	}
@@ -76,13 +78,14 @@ func (e *entry) differencesIn(part image.Rectangle, scale float64, picture, fram
 	return boxes
 }
 
-// isBackground is true of a large difference that keeps clear of the parts and runs out of what was compared, as a wall behind the panel does.
+// isBackground is true of a large difference that avoids the panel's parts and runs out of the compared area, as a wall
+// behind the panel does.
 func (e *entry) isBackground(box, compared image.Rectangle) bool {
 	inner := compared.Inset(longer(compared) / 40)
 	return len(e.parts) > 0 && !slices.ContainsFunc(e.parts, box.Overlaps) && longer(box) > longer(compared)/12 && !box.In(inner)
 }
 
-// printed marks what is crowded with strokes that run every way, as letters do and the edges of furniture do not.
+// printMask marks the areas that are dense with edges in every direction, as letters are and furniture is not.
 func printed(s *pix.Scope, rgb *gocv.Mat) *gocv.Mat {
 	const stroke, reach, crowded = 10, 7, 0.3
 	grey, steep, bounds := s.New(), s.New(), pix.Bounds(rgb)

@@ -23,11 +23,11 @@ type Entry struct {
 	Parts []core.Box
 	// Varies may look different in a frame that is still of this picture.
 	Varies []core.Box
-	// Panel is the same for the screens of one device, which are less readily taken for echoes of each other.
+	// Panel names the device. Screens of one device are less readily dismissed as look-alikes of each other.
 	Panel string
 }
 
-// entry is what an index keeps of one.
+// entry is what an Index keeps of an Entry.
 type entry struct {
 	layout
 	number    int
@@ -56,7 +56,8 @@ func (x *Index) Add(given Entry) (int, error) {
 	}
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	e := &entry{layout: layoutOf(bounds, given.Parts, given.Varies), number: len(x.entries), panel: given.Panel, picture: given.Picture, keypoints: keypoints}
+	e := &entry{number: len(x.entries), panel: given.Panel, picture: given.Picture, keypoints: keypoints}
+	e.layout = layoutOf(bounds, given.Parts, given.Varies)
 	x.entries = append(x.entries, e)
 	return e.number, nil
 }
@@ -108,8 +109,9 @@ type candidate struct {
 	same bool
 }
 
-// echoes is true of a guess that lies where another candidate has been found, and has far less to show for it. Keys of
-// one make give many such, and each would cost a picture's decoding. What lies elsewhere must be more than chance.
+// isWeakerCopy is true of a guess with far less support than a candidate that has been found, if it lies in the same
+// place or has no more support than chance gives. Keys of one make cause many such guesses, and each would cost
+// decoding a picture.
 func (c candidate) echoes(ours plane.Guess, found candidate) bool {
 	const chance = 20
 	theirs, centre, share := found.guesses[0], plane.Centre(c.hull), 0.2
@@ -122,7 +124,8 @@ func (c candidate) echoes(ours plane.Guess, found candidate) bool {
 	return ours.Support < share*theirs.Support && (ours.Support < chance || ours.To.Of(centre).In(place))
 }
 
-// shortlist returns the entries that are worth their pixels, the likeliest first. Many are first sifted by a sample of their keypoints.
+// shortlist returns the entries that are worth loading, the likeliest first. A large index is first sifted by a sample
+// of each entry's keypoints.
 func shortlist(view *plane.View, entries []*entry) []candidate {
 	const few, most, sample, nearly, leastSupport = 5, 24, 4, 0.6, 4
 	if len(entries) > 2*few {
@@ -137,7 +140,7 @@ func shortlist(view *plane.View, entries []*entry) []candidate {
 	return slices.DeleteFunc(ranked(view, entries, 1), func(c candidate) bool { return c.support() < leastSupport })
 }
 
-// ranked guesses where each entry is by one in so many of its keypoints, and sorts those that have a guess.
+// ranked guesses each entry's pose from every nth keypoint, and returns the entries that have a guess, by falling support.
 func ranked(view *plane.View, entries []*entry, oneIn int) []candidate {
 	list := make([]candidate, len(entries))
 	var group errgroup.Group

@@ -3,7 +3,6 @@ package recognise
 import (
 	"image"
 	"math"
-	"slices"
 
 	"gocv.io/x/gocv"
 
@@ -17,7 +16,7 @@ import (
 type layout struct {
 	bounds        image.Rectangle
 	parts, varies []image.Rectangle
-	// hull holds the parts, and unit is the side of a typical one.
+	// hull is the bounding box of the parts, and unit is the side of a typical part.
 	hull image.Rectangle
 	unit int
 }
@@ -41,8 +40,7 @@ func layoutOf(bounds image.Rectangle, parts, varies []core.Box) layout {
 	for _, part := range l.parts {
 		l.hull, areas = l.hull.Union(part), append(areas, plane.Area(part))
 	}
-	slices.Sort(areas)
-	l.unit = max(leastUnit, int(math.Sqrt(areas[len(areas)/2])))
+	l.unit = max(leastUnit, int(math.Sqrt(core.Median(areas))))
 	return l
 }
 
@@ -52,10 +50,10 @@ func (l layout) around(r image.Rectangle, margin int) image.Rectangle {
 	return r.Inset(-margin).Intersect(l.bounds)
 }
 
-// target is what the picture is registered by.
+// target is the area by which the picture is registered.
 func (l layout) target() image.Rectangle { return l.around(l.hull, l.unit/3) }
 
-// reach is as far as the panel could go. A screen's title may be many keys away from the only key that is known.
+// reach is the largest area that the panel could cover. A screen's title may be many keys away from the only key that is known.
 func (l layout) reach() image.Rectangle {
 	const keysAway = 9
 	return l.around(l.hull, max(keysAway*l.unit, longer(l.hull)))
@@ -90,7 +88,7 @@ func (l layout) faceIn(picture *image.RGBA) (face image.Rectangle) {
 			surface := boxes[label-1]
 			own := to.Inverse().Bounds(surface.Inset(-rim))
 			if touches(surface, pix.Bounds(labels).Inset(1)) >= 3 {
-				// It is a wall, or a panel that fills the picture.
+				// The surface is a wall, or a panel that fills the picture, so its extent says nothing.
 				own = l.around(l.hull, l.unit*3/5)
 			}
 			face = face.Union(own)

@@ -50,7 +50,7 @@ func (m Match) Scale(box core.Box) float64 {
 	return 0
 }
 
-// Flatten redraws the frame as the picture was taken, at its size. What is out of view is transparent.
+// Flatten warps the frame into the stored picture's viewpoint and size. What is out of view is transparent.
 func (m Match) Flatten(frame *image.RGBA) *image.RGBA {
 	out := image.NewRGBA(m.picture)
 	if frame == nil || frame.Rect.Empty() {
@@ -71,7 +71,7 @@ func (m Match) Flatten(frame *image.RGBA) *image.RGBA {
 // inView returns the pixels of the picture that fall within a frame. Each of the frame's sides cuts a row once.
 func (m Match) inView(frame image.Rectangle) (spans []pix.Span) {
 	h, right, bottom := m.h, float64(frame.Max.X), float64(frame.Max.Y)
-	// A side is a*x + b*y + c*w >= 0, with half a pixel to spare.
+	// Each side is the half-plane a*x + b*y + c*w >= 0, with half a pixel to spare.
 	sides := [4][3]float64{{1, 0, 1}, {0, 1, 1}, {-1, 0, right}, {0, -1, bottom}}
 	for y := range m.picture.Max.Y {
 		from, to := 0.0, float64(m.picture.Max.X)

@@ -12,7 +12,7 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// verify returns the match, if the frame shows the candidate at one of its guesses, and clearly at no other.
+// verify returns the match if the frame shows the candidate at one of its guesses, and no other pose fits as well.
 func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found bool, _ error) {
 	const beyondDoubt = 0.9
 	picture, err := c.picture()
@@ -26,7 +26,7 @@ func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found b
 	c.outlined.Do(func() { c.face = c.faceIn(picture) })
 	reference := plane.NewReference(plane.ViewOf(picture), c.target().Union(c.face))
 	defer reference.Close()
-	// A crop of a display has nothing else to follow.
+	// A varying box that fills most of the picture is still tracked, since a crop of a display has nothing else.
 	reference.Varies = slices.DeleteFunc(slices.Clone(c.varies), func(box image.Rectangle) bool { return plane.Area(box) > plane.Area(c.bounds)/2 })
 	matches := map[plane.Homography]Match{}
 	fits := func(h plane.Homography) bool {
@@ -39,7 +39,7 @@ func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found b
 	if len(placings) == 0 {
 		return Match{}, false, nil
 	}
-	// Among keys that are all alike, the wrong row would be pressed.
+	// Among identical keys, a pose that is off by one row would press the wrong key.
 	h := placings[0]
 	if len(placings) > 1 || matches[h].closeness*matches[h].Seen < beyondDoubt {
 		if h, found = reference.Outdo(view, h, placings[1:]...); !found || !fits(h) {
@@ -52,7 +52,7 @@ func (c candidate) verify(frame *image.RGBA, view *plane.View) (_ Match, found b
 	return match, true, nil
 }
 
-// judge returns a placing's match, whose closeness is zero unless the panel is mostly alike there.
+// matchAt returns the match for a pose. Its closeness is zero unless the panel is mostly alike there.
 func (e *entry) judge(reference *plane.Reference, view *plane.View, h plane.Homography) Match {
 	const leastSeen, samples = 0.08, 32
 	var s pix.Scope
@@ -74,7 +74,7 @@ func (e *entry) closeness(measure func(part image.Rectangle) plane.Agreement) fl
 	whole := agreement.In(e.face)
 	agreement.Ignore(e.varies...)
 	steady := agreement.In(e.face)
-	// A display's own glass has little on it but the digits.
+	// A face that is mostly display has little steady detail, so its surroundings are taken in.
 	if steady.Detail < whole.Detail/2 {
 		wider := measure(e.around(e.face, longer(e.face)/4))
 		wider.Ignore(e.varies...)
@@ -92,7 +92,7 @@ func (e *entry) closeness(measure func(part image.Rectangle) plane.Agreement) fl
 	return 0
 }
 
-// hasOtherKeys is true of keys of the same make with other labels on most of them, which are another panel's.
+// hasOtherKeys is true if most keys bear other labels than the picture's, which means another panel of the same make.
 func (e *entry) hasOtherKeys(agreement plane.Agreement) bool {
 	const fewest, leastLabel = 400, 30 // Pixels.
 	var all plane.Tally

@@ -10,7 +10,7 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// Change is a part going from one state to the next.
+// Change is a part's transition from one state to the next.
 type Change struct {
 	Part          *Part
 	Before, After *State
@@ -36,7 +36,7 @@ func (a Action) At() time.Duration {
 	return a.Changes[0].At
 }
 
-// under returns the part that a fingertip is on, allowing for its breadth, or nil.
+// partUnder returns the part that a fingertip is on, allowing for the finger's breadth, or nil.
 func (s *Surface) under(t Touch) (key *Part) {
 	nearest := math.Inf(1)
 	for _, p := range s.Parts {
@@ -69,7 +69,7 @@ func (h *History) findActions() {
 	slices.SortStableFunc(h.Actions, func(a, b Action) int { return cmp.Compare(a.At(), b.At()) })
 }
 
-// repeats reports whether another surface, which overlaps this one, has told of the action already.
+// repeats reports whether a known action, from an overlapping surface, is the same as this one.
 func (a Action) repeats(known Action) bool {
 	if len(a.Changes) == 0 {
 		return known.Touch != nil && known.Touch.Start <= a.Touch.End && a.Touch.Start <= known.Touch.End
@@ -77,7 +77,7 @@ func (a Action) repeats(known Action) bool {
 	own := a.Changes[0]
 	return slices.ContainsFunc(known.Changes, func(c Change) bool {
 		here, there := a.Surface.Carry(own.Part.Box, c.After.From), known.Surface.Carry(c.Part.Box, c.After.From)
-		return own.Before.To <= c.After.From && c.Before.To <= own.After.From && here.Rect().Overlaps(there.Rect())
+		return own.Before.To <= c.After.From && c.Before.To <= own.After.From && here.Overlaps(there)
 	})
 }
 
@@ -110,17 +110,17 @@ func (s *Surface) actions() []Action {
 			a.Changes = append(a.Changes, c)
 			continue
 		}
-		// A finger that stays on its key, while the display steps on, has pressed it again.
+		// If the display changes again while the finger stays on its key, the key was pressed again.
 		again := Action{Surface: s, Touch: &Touch{Start: c.Before.To, End: a.Touch.End, Point: a.Touch.Point}, Key: a.Key, Changes: []Change{c}}
 		a.Touch.End, actions = c.Before.To, append(actions, again)
 	}
 	for i := range actions {
 		actions[i].settleKey()
 	}
-	return filter(actions, func(a Action) bool { return len(a.Changes) > 0 || a.isBrief() })
+	return core.Filter(actions, func(a Action) bool { return len(a.Changes) > 0 || a.isBrief() })
 }
 
-// presses has each touch, with those that follow each other on one key joined.
+// presses returns an action for each touch. Touches that follow each other quickly on one key are joined.
 func (s *Surface) presses() (actions []Action) {
 	const lifted = 350 * time.Millisecond
 	for _, t := range s.Touches {
@@ -146,7 +146,8 @@ func causeOf(c Change, actions []Action) int {
 		if a.Touch == nil || a.Touch.Start > c.After.From+early || a.Touch.End+response < c.Before.To {
 			continue
 		}
-		// A finger may rest on its way in and out. The rest that is on the part counts most, then one on a key, then one in good time.
+		// A finger may also pause on its way in and out. A touch on the changed part scores most, then one on any key, then
+		// one that lasts until the change.
 		worth := 1
 		if a.Touch.End+early >= c.Before.To {
 			worth++
@@ -165,7 +166,7 @@ func causeOf(c Change, actions []Action) int {
 	return best
 }
 
-// settleKey trusts a key that lit under the hand over the fingertip, which may be found a little off.
+// correctKey makes a key that changed under the hand the action's key, since the fingertip may have been located a little off.
 func (a *Action) settleKey() {
 	for _, c := range a.Changes {
 		s, box := a.Surface, c.Part.Box.Rect()
@@ -176,7 +177,8 @@ func (a *Action) settleKey() {
 		// With no fingertip to go by, only a key that was covered briefly was pressed.
 		brief := a.Touch != nil || c.Part.Kind != core.KindKnob && c.After.From-c.Before.To < 2*time.Second
 		if c.Part.Kind.Control() && hidden && brief && (a.Key == nil || !a.changes(a.Key)) {
-			if a.Key = c.Part; a.Touch == nil {
+			a.Key = c.Part
+			if a.Touch == nil {
 				a.Touch = &Touch{Start: c.At, End: c.At, Point: c.Part.Box.Centre()}
 			}
 		}

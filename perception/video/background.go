@@ -7,11 +7,14 @@ import (
 	"math"
 	"slices"
 
+	"tci/core"
 	"tci/perception/internal/plane"
 )
 
 // Hands, light and sharpness are measured on cells of this many pixels each way.
 const cell = 4
+
+func (s *Surface) bounds() image.Rectangle { return image.Rectangle{Max: s.Canvas} }
 
 func (s *Surface) grid() image.Point { return s.Canvas.Div(cell) }
 
@@ -21,7 +24,7 @@ func (s *Surface) cellOf(x, y int) int {
 	return min(max(y/cell, 0), grid.Y-1)*grid.X + min(max(x/cell, 0), grid.X-1)
 }
 
-// view is a sample on the canvas.
+// canvasFrame is a sample, warped onto the surface's canvas.
 type view struct {
 	picture *image.RGBA
 	cells   []colour
@@ -40,7 +43,7 @@ func (s *Surface) view(i int) (view, error) {
 func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
 	grid := s.grid()
 	v := view{picture: picture, cells: make([]colour, grid.X*grid.Y), shown: newMask(grid)}
-	small, inner := shrink(picture, grid), image.Rectangle{Max: s.Canvas}.Inset(1)
+	small, inner := shrink(picture, grid), s.bounds().Inset(1)
 	toFrame := zoom(grid, s.Canvas).Then(to)
 	for k := range v.cells {
 		v.cells[k] = colourAt(small, k)
@@ -51,8 +54,8 @@ func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
 	return v
 }
 
-// gainOver is the commonest ratio of a view's levels to those of some cells, which exposure
-// and the room's light set. A median would be the hand's, once that fills half of the view.
+// gainOver is the commonest ratio of a frame's levels to those of the given cells, which exposure and the room's light
+// set. It is the mode, since the median would be the hand's once the hand fills half of the frame.
 func (v view) gainOver(cells []colour) colour {
 	const sparse, noise, alike = 11, 4, 1.2
 	ratios, lift := []colour{unity}, colour{noise, noise, noise}
@@ -74,11 +77,11 @@ func (v view) gainOver(cells []colour) colour {
 		}
 	}
 	mode := ratios[densest+quarter/2][1]
-	return medianColour(filter(ratios, func(c colour) bool { return c[1] < mode*alike && c[1] > mode/alike }))
+	return medianColour(core.Filter(ratios, func(c colour) bool { return c[1] < mode*alike && c[1] > mode/alike }))
 }
 
-// usualLook is each cell's median over the clip. A hand may hover over a cell for most of that, so
-// the frames in which the cell has the colour of skin are left out, if others show it in the hue of the panel.
+// background is each cell's median colour over the clip. A hand may hover over a cell for most of the clip, so the
+// frames in which a cell has the colour of skin are left out, if other frames show it in the panel's hue.
 func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
 	const frames, nearer = 15, 0.03
 	reference, err := s.view(s.clip.index(s.At))
@@ -113,7 +116,7 @@ func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
 		if !usual[k].isSkin() {
 			continue
 		}
-		bare := filter(colours, func(c colour) bool { return !c.isSkin() && c.hueDistance(hue) < usual[k].hueDistance(hue)-nearer })
+		bare := core.Filter(colours, func(c colour) bool { return !c.isSkin() && c.hueDistance(hue) < usual[k].hueDistance(hue)-nearer })
 		if len(bare) >= 2 {
 			usual[k] = medianColour(bare)
 		}
@@ -139,7 +142,7 @@ func (c colour) warmth() float32 { return (c[0] - c[2]) / (c[0] + c[1] + c[2] + 
 
 func (c colour) hueDistance(o colour) float32 {
 	a, b := c[0]+c[1]+c[2]+dark, o[0]+o[1]+o[2]+dark
-	return max(abs((c[0]-c[1])/a-(o[0]-o[1])/b), abs((c[2]-c[1])/a-(o[2]-o[1])/b))
+	return max(core.Abs((c[0]-c[1])/a-(o[0]-o[1])/b), core.Abs((c[2]-c[1])/a-(o[2]-o[1])/b))
 }
 
 // isSkin goes by hue, which all skin shares, and not by tone. Pale wood passes too, so it only ever breaks a tie.
@@ -155,7 +158,7 @@ type edge struct {
 
 func gradient(picture *image.RGBA, i int) float32 {
 	k, row := 4*i+1, picture.Stride
-	return float32(abs(int(picture.Pix[k+4])-int(picture.Pix[k-4])) + abs(int(picture.Pix[k+row])-int(picture.Pix[k-row])))
+	return float32(core.Abs(int(picture.Pix[k+4])-int(picture.Pix[k-4])) + core.Abs(int(picture.Pix[k+row])-int(picture.Pix[k-row])))
 }
 
 func (s *Surface) strongestEdges(reference *image.RGBA) (edges []edge) {
@@ -172,7 +175,8 @@ func (s *Surface) strongestEdges(reference *image.RGBA) (edges []edge) {
 	return edges[:min(len(edges), most)]
 }
 
-// sharpnessOf is the strength of the reference's edges in a view, where they are in sight.
+// sharpnessOf is the strength in a frame of the reference's strongest edges, relative to the reference. Hidden edges
+// are left out.
 func (s *Surface) sharpnessOf(v view, p pose, edges []edge) float64 {
 	var now, then float32
 	for _, e := range edges {

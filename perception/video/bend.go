@@ -12,25 +12,25 @@ import (
 	"tci/core/pix"
 )
 
-// Bend is a part of the view whose details have moved against each other, as those of no stiff thing can.
+// Bend is an area whose details have moved against each other, as those of a rigid object cannot.
 type Bend struct {
 	At  time.Duration
 	Box core.Box
 	// Pixels is how far the furthest has moved.
 	Pixels float64
 
-	// loose counts the details that no stiff motion explains.
+	// outliers counts the details that no rigid motion explains.
 	loose int
 }
 
 // shift is a detail that looks as it did, in another place.
 type shift struct{ from, to complex128 }
 
-// findBend tries the frame that differs most in each third of the video. A screen may
-// have turned its page, so each is held against the true last frame too, if there is one.
+// findBend checks the frame that differs most in each third of the video. Each is compared with the first frame, and
+// also with the true last frame if there is one, since a screen may have changed its page.
 func (g *Generated) findBend(start view, last *view) error {
 	const least = 60
-	found, whole := g.found(), image.Rectangle{Max: g.Canvas}
+	found, whole := g.found(), g.bounds()
 	counts := map[int]int{}
 	for _, i := range found {
 		counts[i] = g.countIn(g.differs[i], whole)
@@ -44,7 +44,8 @@ func (g *Generated) findBend(start view, last *view) error {
 		if err != nil {
 			return err
 		}
-		if g.noteBend(i, g.shifts(start, v, i)); last != nil {
+		g.noteBend(i, g.shifts(start, v, i))
+		if last != nil {
 			g.noteBend(i, g.shifts(*last, v, i))
 		}
 	}
@@ -53,7 +54,7 @@ func (g *Generated) findBend(start view, last *view) error {
 
 func (g *Generated) noteBend(i int, shifts []shift) {
 	const fewest = 8
-	// A knob, a slider or a line of text moves in one piece. So may a second thing.
+	// A knob, a slider or a line of text moves rigidly. Up to two such motions are allowed.
 	loose := unexplained(unexplained(shifts))
 	if len(loose) < max(fewest, len(shifts)/5) || g.Bend != nil && len(loose) <= g.Bend.loose {
 		return
@@ -65,10 +66,11 @@ func (g *Generated) noteBend(i int, shifts []shift) {
 		box = box.Union(image.Rect(x, y, x+1, y+1).Inset(-12))
 		g.Bend.Pixels = max(g.Bend.Pixels, cmplx.Abs(d.to-d.from)*float64(g.clip.Original.X)/float64(g.Canvas.X))
 	}
-	g.Bend.Box = core.BoxOf(box.Intersect(image.Rectangle{Max: g.Canvas}))
+	g.Bend.Box = core.BoxOf(box.Intersect(g.bounds()))
 }
 
-// shifts looks for one view's corners in that of a sample, wherever they differ and the video has changed.
+// shifts finds corners of old at other places in now, which is sample i. It looks only where the two differ, and where
+// the sample also differs from the first frame.
 func (g *Generated) shifts(old, now view, i int) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
@@ -89,15 +91,15 @@ func (g *Generated) shifts(old, now view, i int) (found []shift) {
 			}
 		}
 	}
-	// A surface takes its neighbours along. New print only happens to be like the old here and there.
-	return slices.DeleteFunc(slices.Clone(found), func(d shift) bool {
-		return !slices.ContainsFunc(found, func(e shift) bool {
+	// On a bending surface, neighbouring details move together. A lone shift is new print that happens to resemble the old.
+	return core.Filter(found, func(d shift) bool {
+		return slices.ContainsFunc(found, func(e shift) bool {
 			return e != d && cmplx.Abs(e.from-d.from) < 30 && cmplx.Abs(e.to-e.from-d.to+d.from) < 2.5
 		})
 	})
 }
 
-// unexplained leaves out the largest group of shifts that one turn and move in the plane gives.
+// withoutRigid removes the largest group of shifts that one rotation and translation explains.
 func unexplained(shifts []shift) []shift {
 	const tolerance, pairs = 1.1, 8
 	best := shifts

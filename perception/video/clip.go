@@ -1,7 +1,6 @@
 package video
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -22,7 +21,7 @@ import (
 )
 
 const (
-	// Frames are kept a period apart on average, and at most frameSide long. They are followed at canvasSide.
+	// Frames are kept one period apart on average, with their longer side at most frameSide. They are tracked at canvasSide.
 	period                = 90 * time.Millisecond
 	frameSide, canvasSide = 1440, 720
 	// Longest is the limit on a video's length. Its frames then take up to about 2 GB of temporary space.
@@ -67,7 +66,7 @@ func Open(ctx context.Context, path string, longest time.Duration) (_ *Clip, err
 	if c.spool, err = os.CreateTemp("", "tci-frames-"); err != nil {
 		return nil, fmt.Errorf("the video's frames need a temporary file: %w", err)
 	}
-	// With no name, the frames go when the process does.
+	// Once unlinked, the file is freed however the process ends.
 	_ = os.Remove(c.spool.Name())
 	pieces := make(chan av.Piece, 2)
 	group, ctx := errgroup.WithContext(ctx)
@@ -88,7 +87,7 @@ func Open(ctx context.Context, path string, longest time.Duration) (_ *Clip, err
 	return c, nil
 }
 
-// decode sends a frame each period, and the very last. Times are from the first.
+// decode sends one frame for each period, and the very last frame. Times count from the first frame.
 func decode(ctx context.Context, file *av.File, path string, longest time.Duration, out chan<- av.Piece) error {
 	var last av.Piece
 	defer func() { last.Picture.Close() }()
@@ -122,7 +121,8 @@ func decode(ctx context.Context, file *av.File, path string, longest time.Durati
 		piece.At -= first
 		hold(piece.At)
 		last.Picture.Close()
-		if last = piece; max(last.At, file.Length()) > longest+time.Second {
+		last = piece
+		if max(last.At, file.Length()) > longest+time.Second {
 			return fmt.Errorf("%s is over the limit of %.0f s; cut it to one interaction", path, longest.Seconds())
 		}
 		if last.At >= due && last.At > sent {
@@ -150,7 +150,8 @@ func (c *Clip) keepAll(pieces <-chan av.Piece, quarters int) error {
 	}()
 	for piece := range pieces {
 		picture, err := piece.Picture.Image()
-		if piece.Picture.Close(); err != nil {
+		piece.Picture.Close()
+		if err != nil {
 			return err
 		}
 		if previous == nil {
@@ -184,7 +185,7 @@ func (c *Clip) store(s sample, picture *image.RGBA) error {
 	if err != nil {
 		return err
 	}
-	if _, err := io.Copy(c.spool, bytes.NewReader(jpeg)); err != nil {
+	if _, err := c.spool.Write(jpeg); err != nil {
 		return fmt.Errorf("the video's frames do not fit in %s; free some space there, or set TMPDIR: %w", os.TempDir(), err)
 	}
 	s.offset, s.length = c.spooled, int64(len(jpeg))

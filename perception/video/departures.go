@@ -12,18 +12,18 @@ import (
 	"tci/core"
 )
 
-// Marks that are this near are one thing, which needs this many.
+// Changed pixels within departureGap of each other make one blob, which needs leastDeparture of them.
 const departureGap, leastDeparture, mostDepartures = 11, 10, 32
 
-// Departure is a place that stopped looking as it did in a generated video's first frame, and is no hand.
-// Unlike a Change, it may have come about slowly, as a marking that fades in does.
+// Departure is an area, other than the hand, that came to differ from a generated video's first frame. Unlike a Change
+// it may be gradual, as a marking that fades in is.
 type Departure struct {
 	Box core.Box
-	// It was last seen as at first at Before, and first seen otherwise at Seen. A hand may have hidden it between.
+	// Before is when the area was last seen unchanged, and Seen when it was first seen changed. A hand may have hidden it between.
 	Before, Seen time.Duration
 	// Lasts is true if it still differs when it is last seen.
 	Lasts bool
-	// Moving and Still are when motion that goes on began, and when it ended for good. Each is zero if it did not.
+	// Moving is when continuous motion in the area began, and Still when it ended for good. Each is zero if that did not happen.
 	Moving, Still time.Duration
 	// Drawn is true if it was a plain surface, and has a pattern on it now.
 	Drawn bool
@@ -42,7 +42,8 @@ func (g *Generated) findDepartures(ctx context.Context, start view) error {
 			if at := marks.point(i); mark == 1 && hand.cells != nil && g.covered(n, image.Rectangle{at, at}.Inset(-margin)) > 0 {
 				marks.marks[i] = 0
 			}
-			// What is left of a hand's outline must not add up, so a reach counts only if the video ends in it.
+			// Traces of the hand's outline must not add up to a departure. So frames near a hand count only at the very end of
+			// the video.
 			if !reaching || g.Length-g.at(n) < time.Second/2 {
 				counts.marks[i] = min(counts.marks[i]+marks.marks[i], leastFrames)
 			}
@@ -75,7 +76,7 @@ func (g *Generated) findDepartures(ctx context.Context, start view) error {
 }
 
 func (g *Generated) departureOf(b blob, start, end view) (d Departure, seen bool) {
-	open := filter(g.found(), func(i int) bool { return g.covered(i, b.box.Inset(-cell)) == 0 })
+	open := core.Filter(g.found(), func(i int) bool { return g.covered(i, b.box.Inset(-cell)) == 0 })
 	counts := make([]int, len(open))
 	for n, i := range open {
 		counts[n] = g.countIn(g.differs[i], b.box)
@@ -107,10 +108,10 @@ func edgesIn(picture *image.RGBA, box image.Rectangle) (edges int) {
 	return edges
 }
 
-// onRim counts the pixels of a blob that lie along the edge of what two views share.
+// onRim counts the pixels of a blob that lie near the edge of either frame.
 func (g *Generated) onRim(b blob, one, other view) int {
 	a, c := rimOf(one.shown), rimOf(other.shown)
-	return len(filter(b.pixels, func(i int) bool {
+	return len(core.Filter(b.pixels, func(i int) bool {
 		k := g.cellOf(i%g.Canvas.X, i/g.Canvas.X)
 		return a.marks[k]|c.marks[k] == 1
 	}))
@@ -126,24 +127,25 @@ type Ending struct {
 // Effect is a part of the view that should change.
 type Effect struct {
 	Box core.Box
-	// Hidden is true if the video's last frames do not show it. Otherwise Matches is true if one looks as it should.
+	// Hidden is true if the video's last frames do not show the area. Matches is true if one of them shows it as the true
+	// last frame does.
 	Hidden, Matches bool
 }
 
 func (g *Generated) compareEnding(first, last view) error {
 	const lastFrames = 3
 	blobs := last.against(first).blobs(departureGap, leastDeparture)
-	// Much that differs all over is another viewpoint's doing.
+	// So many separate differences come from another viewpoint, and not from the action.
 	if len(blobs) > mostDepartures {
 		return nil
 	}
 	// What reaches in from the edge is taken for the hand of whoever made the true frame.
-	blobs = filter(blobs, func(b blob) bool { return g.onRim(b, first, last) <= len(b.pixels)/50 })
+	blobs = core.Filter(blobs, func(b blob) bool { return g.onRim(b, first, last) <= len(b.pixels)/50 })
 	g.Ending = &Ending{Gain: float64(last.gainOver(first.cells)[1])}
 	for _, b := range blobs {
 		g.Ending.Effects = append(g.Ending.Effects, Effect{Box: core.BoxOf(b.box), Hidden: true})
 	}
-	for _, i := range filter(g.found(), func(i int) bool { return i >= len(g.poses)-lastFrames }) {
+	for _, i := range core.Filter(g.found(), func(i int) bool { return i >= len(g.poses)-lastFrames }) {
 		v, err := g.view(i)
 		if err != nil {
 			return err

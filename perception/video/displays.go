@@ -48,10 +48,11 @@ func (p *Part) hasText() bool {
 
 // mayBeALamp is false of a part in which some strokes went out as others lit.
 func (p *Part) mayBeALamp() bool {
-	return !slices.ContainsFunc(p.States[1:], func(s *State) bool { return abs(s.change.agreement) < 0.7 && s.change.levels > 40 })
+	return !slices.ContainsFunc(p.States[1:], func(s *State) bool { return core.Abs(s.change.agreement) < 0.7 && s.change.levels > 40 })
 }
 
-// tryAsDisplay reads the whole line of strokes that a part belongs to, since one digit of a number would mislead.
+// tryAsDisplay replaces a part by a display, if the row of strokes that it belongs to reads as one. The whole row is
+// read, since one digit of a number would mislead.
 func (p *Part) tryAsDisplay(ctx context.Context, reader LabelReader) error {
 	s := p.Surface
 	box, err := p.line()
@@ -60,7 +61,7 @@ func (p *Part) tryAsDisplay(ctx context.Context, reader LabelReader) error {
 	}
 	line := &Part{Surface: s, Box: core.BoxOf(box), Kind: core.KindDisplay, proposed: true}
 	for _, state := range p.States {
-		if frames := filter(state.frames, func(i int) bool { return s.covered(i, box) == 0 }); len(frames) > 0 {
+		if frames := core.Filter(state.frames, func(i int) bool { return s.covered(i, box) == 0 }); len(frames) > 0 {
 			line.States = append(line.States, &State{From: state.From, To: state.To, Became: state.Became, frames: frames})
 		}
 	}
@@ -78,15 +79,15 @@ func (p *Part) tryAsDisplay(ctx context.Context, reader LabelReader) error {
 		return err
 	}
 	on := func(box core.Box) bool { return box.Inside(line.Box) > 0.6 || line.Box.IoU(box) > 0.3 }
-	s.Parts = append(filter(s.Parts, func(other *Part) bool { return !on(other.Box) }), line)
-	s.Labels = filter(s.Labels, func(l core.Label) bool { return !on(placeOf(l)) })
+	s.Parts = append(core.Filter(s.Parts, func(other *Part) bool { return !on(other.Box) }), line)
+	s.Labels = core.Filter(s.Labels, func(l core.Label) bool { return !on(placeOf(l)) })
 	return nil
 }
 
-// readsAsDisplay is false of a key's name, or of a lit ring that passes for 0: each is one short text that comes and goes.
-// Digits that wake on a blank face are one text too, but no part was found there.
+// readsAsDisplay needs two readable states, since a key's name or a lit ring that passes for 0 gives only one. One
+// state of two or more characters will do where the detector found no part: those are digits that woke on a blank face.
 func (p *Part) readsAsDisplay(wasBlank bool) bool {
-	texts := filter(p.States, func(state *State) bool { return state.Value != "" && state.Value != core.Moving && state.Frames() >= 3 })
+	texts := core.Filter(p.States, func(state *State) bool { return state.Value != "" && state.Value != core.Moving && state.Frames() >= 3 })
 	return len(texts) > 1 || len(texts) == 1 && len(texts[0].Value) >= 2 && wasBlank && len(p.States) > 1
 }
 
@@ -105,10 +106,11 @@ func (p *Part) line() (line image.Rectangle, err error) {
 		return line, nil
 	}
 	across, down := line.Dy()/3, line.Dy()/5
-	return image.Rect(line.Min.X-across, line.Min.Y-down, line.Max.X+across, line.Max.Y+down).Intersect(image.Rectangle{Max: s.Canvas}), nil
+	return image.Rect(line.Min.X-across, line.Min.Y-down, line.Max.X+across, line.Max.Y+down).Intersect(s.bounds()), nil
 }
 
-// rowOfStrokes takes the ink's colour and its ground's from the seed, and grows that over like strokes on like ground.
+// rowOfStrokes estimates the colours of ink and background in the seed, and grows the seed along its row over strokes
+// of that ink.
 func rowOfStrokes(picture *image.RGBA, seed image.Rectangle) (row image.Rectangle) {
 	const leastContrast, leastHeight = 35, 8
 	width, span := picture.Rect.Dx(), max(seed.Dy(), 16)
@@ -135,7 +137,7 @@ func rowOfStrokes(picture *image.RGBA, seed image.Rectangle) (row image.Rectangl
 		}
 	}
 	// What runs out of the band is the panel round the display.
-	pieces := filter(strokes.morphed(gocv.MorphClose, 3).blobs(1, 3), func(b blob) bool { return b.box.In(band.Inset(1)) })
+	pieces := core.Filter(strokes.morphed(gocv.MorphClose, 3).blobs(1, 3), func(b blob) bool { return b.box.In(band.Inset(1)) })
 	for _, b := range pieces {
 		if b.box.Overlaps(seed) {
 			row = row.Union(b.box)
@@ -157,8 +159,8 @@ func rowOfStrokes(picture *image.RGBA, seed image.Rectangle) (row image.Rectangl
 	return row
 }
 
-// read gives a display's states their text, and joins those that say the same.
-// With words, what is no line of digits goes to the label reader.
+// read gives a display's states their text, and merges neighbouring states that say the same. If words is true, states
+// that are no line of digits go to the label reader.
 func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err error) {
 	// The label reader takes a fifth of a second, so a screen that keeps changing gets it for its first and its last states only.
 	const mostInWords = 8
@@ -186,7 +188,7 @@ func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err er
 		if same || before.Value != "" && next.Value != "" || next.first == nil {
 			return same || next.Value == ""
 		}
-		// Where one side cannot be read, a change must be plain to see. Text that only came into focus is none.
+		// If either state cannot be read, the pixels must differ clearly. Text that only came into focus is no change.
 		d := compare(before.last, next.first)
 		focus := min(before.last.sharpness, next.first.sharpness) < 0.8*max(before.last.sharpness, next.first.sharpness)
 		faint := d.none() || d.levels < 30 || focus && d.levels < 40
@@ -199,8 +201,8 @@ func (p *Part) read(ctx context.Context, reader LabelReader, words bool) (err er
 	return nil
 }
 
-// readDigits needs two sure frames to agree, since a camera's shutter catches a multiplexed display with some digits dark.
-// A frame that is only likely counts half, and one that is likely otherwise cancels it.
+// readDigits needs two sure frames to agree, since a camera's shutter can catch a multiplexed display with some digits
+// dark. A reading that is only likely counts half, and conflicting readings cancel each other.
 func (p *Part) readDigits(state *State, reader LabelReader) (string, error) {
 	const frames, height, likely, enough = 6, 64, 0.6, 4
 	s, box := p.Surface, p.Box.Rect()

@@ -8,11 +8,13 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"tci/core"
 	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
 
-// outline finds a piece's tip, and marks what it hides. Worth says how likely it is to be the hand that acts.
+// handOf finds a blob's fingertip, and marks the cells that the blob hides. root is where the blob enters the frame.
+// The score says how likely the blob is to be the hand that acts.
 func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, worth int) {
 	side := float64(max(hidden.size.X, hidden.size.Y))
 	at := func(k int) plane.Point {
@@ -33,19 +35,20 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 	}
 	pieces := skin.blobs(3, len(b.pixels)/4)
 	bare := len(pieces) > 0
-	if worth = len(own); bare {
+	worth = len(own)
+	if bare {
 		own, worth = pieces[0].pixels, 4*len(pieces[0].pixels)
-		if wrist := filter(root, func(k int) bool { return skin.marks[k] == 1 }); len(wrist) >= 3 {
+		if wrist := core.Filter(root, func(k int) bool { return skin.marks[k] == 1 }); len(wrist) >= 3 {
 			root = wrist
 		}
 	}
-	// A machine's arm is as grey as the room, and hides far more than plainly differs.
+	// A robot's arm is as grey as the room, so it hides far more cells than clearly differ. The faint outline is used.
 	if !bare && len(b.pixels) > len(now)/25 && arm != nil {
-		own, b.pixels, root = arm, arm, filter(arm, func(k int) bool { return rim.marks[k] == 1 })
+		own, b.pixels, root = arm, arm, core.Filter(arm, func(k int) bool { return rim.marks[k] == 1 })
 	}
 	points, reach := pointsOf(own, root, hidden.size)
 	tipAt := func(k int) plane.Point {
-		return mean(filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 }))
+		return mean(core.Filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 }))
 	}
 	tip := tipAt(points[0])
 	for _, k := range points[1:] {
@@ -65,7 +68,8 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 	}, worth
 }
 
-// pointsOf returns the ends of what sticks out of a hand's bulk, with the likeliest fingertip first, and how far that is from the root.
+// tipCandidates returns the ends of what sticks out of a hand's bulk, the likeliest fingertip first. reach is that
+// fingertip's distance from the root.
 func pointsOf(own, root []int, size image.Point) (points []int, reach float64) {
 	const most = 4
 	var s pix.Scope
@@ -84,7 +88,7 @@ func pointsOf(own, root []int, size image.Point) (points []int, reach float64) {
 		return pix.Data[float32](out)
 	}
 	bulk, side := matrix(own), max(size.X, size.Y)/10|1
-	gocv.MorphologyEx(*bulk, bulk, gocv.MorphClose, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(3, 3))))
+	gocv.MorphologyEx(*bulk, bulk, gocv.MorphClose, *s.Square(3))
 	gocv.MorphologyEx(*bulk, bulk, gocv.MorphOpen, *s.Own(gocv.GetStructuringElement(gocv.MorphEllipse, image.Pt(side, side))))
 	depth, out := distances(matrix(root)), distances(bulk)
 	sticksOut, extra := newMask(size), map[int]float32{}
@@ -104,5 +108,5 @@ func pointsOf(own, root []int, size image.Point) (points []int, reach float64) {
 	slices.SortStableFunc(points, byWorth)
 	points = slices.Compact(points)
 	tip := points[0]
-	return filter(points[:min(len(points), most)], func(k int) bool { return k == tip || depth[k] > 0.7*depth[tip] }), float64(depth[tip])
+	return core.Filter(points[:min(len(points), most)], func(k int) bool { return k == tip || depth[k] > 0.7*depth[tip] }), float64(depth[tip])
 }

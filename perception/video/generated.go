@@ -47,7 +47,7 @@ type Jump struct {
 	Box core.Box
 }
 
-// Generated holds a clip against the frame that it was made from, and the one that it should end in, which may be nil.
+// Generated compares a clip with the frame that it was made from, and with the frame that it should end in, which may be nil.
 func (c *Clip) Generated(ctx context.Context, first, last *image.RGBA) (*Generated, error) {
 	const fewest = 4
 	if len(c.samples) < fewest {
@@ -94,7 +94,7 @@ func (c *Clip) Generated(ctx context.Context, first, last *image.RGBA) (*Generat
 // isNear is false where the view has moved so far that depth makes it differ, though nothing has changed.
 func (s *Surface) isNear(to plane.Homography) bool {
 	const farthest = 0.15
-	middle := plane.Centre(image.Rectangle{Max: s.Canvas})
+	middle := plane.Centre(s.bounds())
 	return to.Of(middle).To(middle) < farthest*float64(s.Canvas.X) && math.Abs(math.Log(to.Scale(middle))) < 2*farthest
 }
 
@@ -104,7 +104,8 @@ func (s *Surface) keepNear() {
 	}
 }
 
-// touchAtDeepest gives a hand that was never seen to rest a touch at its deepest moment, since a generator was told to show one.
+// touchAtDeepest adds a touch at the moment when the hand is largest, if the hand was never seen to rest. The generator
+// was told to show a touch, so one is assumed.
 func (s *Surface) touchAtDeepest() {
 	deepest := slices.MaxFunc(s.found(), func(a, b int) int { return s.poses[a].hand.area - s.poses[b].hand.area })
 	if grid := s.grid(); len(s.Touches) == 0 && s.poses[deepest].hand.area > grid.X*grid.Y/50 {
@@ -112,14 +113,14 @@ func (s *Surface) touchAtDeepest() {
 	}
 }
 
-// filling takes a picture to one of another size, which it fills as a generator's middle crop does.
+// centreCrop maps a picture onto one of another size by scaling it to fill and cropping the middle, as video generators do.
 func filling(from, to image.Point) plane.Homography {
 	scale := max(float64(to.X)/float64(from.X), float64(to.Y)/float64(from.Y))
 	spare := pix.Scaled(from, scale).Sub(to)
 	return plane.Zoom(scale, scale).Then(plane.Shift(-float64(spare.X)/2, -float64(spare.Y)/2))
 }
 
-// still draws a picture of any size on the canvas. It gives nil for none, and for one of another view.
+// alignStill warps a picture of any size onto the canvas. It returns nil for a nil picture, and for one from another viewpoint.
 func (g *Generated) still(picture *image.RGBA) (*view, plane.Homography, error) {
 	if picture == nil {
 		return nil, plane.Identity(), nil
@@ -129,7 +130,7 @@ func (g *Generated) still(picture *image.RGBA) (*view, plane.Homography, error) 
 		return nil, plane.Identity(), err
 	}
 	defer stabiliser.Close()
-	part := filling(picture.Rect.Size(), g.Canvas).Inverse().Bounds(image.Rectangle{Max: g.Canvas})
+	part := filling(picture.Rect.Size(), g.Canvas).Inverse().Bounds(g.bounds())
 	picture = pix.Resize(pix.Crop(picture, part), g.Canvas)
 	grey := plane.ViewOf(picture)
 	defer grey.Close()
@@ -143,7 +144,7 @@ func (g *Generated) still(picture *image.RGBA) (*view, plane.Homography, error) 
 // FromGiven takes a box of the given first frame to the canvas.
 func (g *Generated) FromGiven(box core.Box) core.Box { return core.BoxOf(g.given.Bounds(box.Rect())) }
 
-// Last returns the times of the last frame and of one a little before it, with no hand in them if the video ends with none.
+// Last returns the time of a frame shortly before the end, if possible one with no hand in it, and that of the last frame.
 func (g *Generated) Last() [2]time.Duration {
 	earlier, latest := g.clip.index(g.Length-400*time.Millisecond), len(g.poses)-2
 	for earlier < latest && g.poses[earlier].hand.area > 0 {
@@ -152,7 +153,8 @@ func (g *Generated) Last() [2]time.Duration {
 	return [2]time.Duration{g.at(min(earlier, latest)), g.Length}
 }
 
-// against marks each pixel that differs from another view's by more than noise, the gain and a pixel's misalignment explain.
+// differenceFrom marks each pixel that differs from another frame's by more than noise, the gain and a pixel's
+// misalignment explain.
 func (v view) against(other view) mask {
 	const least, slack = 15, 1.04
 	gain := v.gainOver(other.cells)[1]
@@ -176,7 +178,7 @@ func (v view) against(other view) mask {
 
 // countIn counts the marks in a box of the canvas.
 func (s *Surface) countIn(marks bitmap, box image.Rectangle) (n int) {
-	box = box.Intersect(image.Rectangle{Max: s.Canvas})
+	box = box.Intersect(s.bounds())
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		for i := y*s.Canvas.X + box.Min.X; i < y*s.Canvas.X+box.Max.X; i++ {
 			if marks.has(i) {
@@ -187,8 +189,8 @@ func (s *Surface) countIn(marks bitmap, box image.Rectangle) (n int) {
 	return n
 }
 
-// findJumps needs most of a hand to come or go in one frame, with no motion
-// that leads up to it or follows. A quick hand speeds up and slows down.
+// findJumps looks for most of a hand coming or going within one frame, with no motion before or after. A hand that is
+// merely quick speeds up and slows down.
 func (g *Generated) findJumps(start view) error {
 	const sudden, leastShare = 6, 100
 	area := func(n int) int { return g.poses[min(max(n, 0), len(g.poses)-1)].hand.area }
@@ -198,14 +200,14 @@ func (g *Generated) findJumps(start view) error {
 		if area(n) > area(n-1) {
 			in, out = n, n-1
 		}
-		calm := sudden*abs(area(in)-area(2*in-out)) < area(in)
+		calm := sudden*core.Abs(area(in)-area(2*in-out)) < area(in)
 		// It may also be there for one frame only, before it blinks out.
 		blinks := out > in && 2*max(area(out+1), area(out+2), area(out+3)) > area(in)
 		large := 2*area(in) > deepest && area(in) > len(start.cells)/leastShare
 		if !calm && !blinks || !large || 2*sudden*area(out) >= area(in) || !g.poses[out].found {
 			continue
 		}
-		// A hand that was only missed still differs from the first frame.
+		// If the hand was there but was not detected, the frame still differs from the first.
 		box := g.poses[in].hand.box
 		gone, err := g.view(out)
 		there, failure := g.view(in)
@@ -213,7 +215,7 @@ func (g *Generated) findJumps(start view) error {
 			return err
 		}
 		if 4*g.countIn(gone.against(start).packed(), box) < g.countIn(there.against(start).packed(), box) {
-			g.Jumps = append(g.Jumps, Jump{g.at(n - 1), g.at(n), core.BoxOf(box.Intersect(image.Rectangle{Max: g.Canvas}.Inset(8)))})
+			g.Jumps = append(g.Jumps, Jump{g.at(n - 1), g.at(n), core.BoxOf(box.Intersect(g.bounds().Inset(8)))})
 		}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"tci/core"
 	"tci/perception/internal/plane"
 )
 
@@ -19,7 +20,7 @@ type hand struct {
 	area int
 	box  image.Rectangle
 	tip  plane.Point
-	// rivals are the other points of a gripper, whose shape does not tell its finger from its corners.
+	// rivals are other candidates for the tip of a gripper, whose shape does not tell its finger from its corners.
 	rivals []plane.Point
 	// reach is how far the tip is from where the hand crosses the edge of the view.
 	reach float64
@@ -33,7 +34,8 @@ func (s *Surface) covered(i int, box image.Rectangle) float64 {
 	}
 	for y := box.Min.Y; y < box.Max.Y; y += cell {
 		for x := box.Min.X; x < box.Max.X; x += cell {
-			if all++; cells.has(s.cellOf(x, y)) {
+			all++
+			if cells.has(s.cellOf(x, y)) {
 				hidden++
 			}
 		}
@@ -41,8 +43,8 @@ func (s *Surface) covered(i int, box image.Rectangle) float64 {
 	return float64(hidden) / float64(max(all, 1))
 }
 
-// handFinder holds each view against the surface's usual look, and against its recent one. The recent
-// look takes in lamps that have lit and reflections that have moved. The usual one corrects its mistakes.
+// handFinder compares each frame with two backgrounds: the usual one, over the whole clip, and a running average. The
+// running one absorbs lamps that have lit and reflections that have moved. The usual one corrects its mistakes.
 type handFinder struct{ usual, recent []colour }
 
 func (f *handFinder) find(v view, gain colour) (h hand) {
@@ -60,7 +62,7 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 	hidden, rim := newMask(foreign.size), rimOf(v.shown)
 	best, faint := 0, sync.OnceValue(func() []blob { return f.faintlyRooted(now, v.shown, rim) })
 	for _, b := range foreign.morphed(gocv.MorphOpen, thin).blobs(gap, len(now)/leastShare) {
-		root := filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
+		root := core.Filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
 		// An arm of nearly the wall's colour leaves its hand joined to the edge only faintly.
 		var arm []int
 		if len(b.pixels) > len(now)/largeShare {
@@ -86,7 +88,7 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 	return h
 }
 
-// faintlyRooted returns what differs at all from the usual look, and crosses the edge of the view.
+// faintAtEdge returns the blobs that differ even faintly from the usual background, and cross the edge of the frame.
 func (f *handFinder) faintlyRooted(now []colour, shown, rim mask) []blob {
 	const noise = 10
 	differs := newMask(shown.size)
@@ -95,12 +97,13 @@ func (f *handFinder) faintlyRooted(now []colour, shown, rim mask) []blob {
 			differs.marks[k] = shown.marks[k]
 		}
 	}
-	return filter(differs.morphed(gocv.MorphOpen, 3).morphed(gocv.MorphDilate, 3).blobs(1, 1), func(b blob) bool {
+	return core.Filter(differs.morphed(gocv.MorphOpen, 3).morphed(gocv.MorphDilate, 3).blobs(1, 1), func(b blob) bool {
 		return slices.ContainsFunc(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
 	})
 }
 
-// hasOutline tells a thing from a reflection, which fades out, and from the ghost of a thing, whose edge is in the usual look.
+// hasOutline reports whether a blob has a sharp edge of its own. A reflection fades out instead, and a ghost in the
+// background model has its edge in the background and not in the frame.
 func hasOutline(b blob, now, usual []colour, rim mask) bool {
 	const contrast, enough = 14, 0.28
 	own, edges, sharp := newMask(rim.size), 0, 0
@@ -114,8 +117,9 @@ func hasOutline(b blob, now, usual []colour, rim mask) bool {
 				continue
 			}
 			in, out := k-step, k+2*step
-			// The second test leaves out the edges that the usual look has too.
-			if edges++; now[in].distance(now[out]) > contrast && now[in].plus(usual[out]).distance(now[out].plus(usual[in])) > contrast {
+			// The second test leaves out the edges that the usual background has too.
+			edges++
+			if now[in].distance(now[out]) > contrast && now[in].plus(usual[out]).distance(now[out].plus(usual[in])) > contrast {
 				sharp++
 			}
 		}
@@ -123,8 +127,8 @@ func hasOutline(b blob, now, usual []colour, rim mask) bool {
 	return float64(sharp) >= enough*float64(edges)
 }
 
-// learn takes in what is foreign slowly, since that may be a piece of a hand. What passes for a hand, but is
-// no skin and never moves, may be a doorway behind the panel, so in the end that is taken in too.
+// learn updates the running background. Foreground cells are absorbed slowly, since they may be part of a hand. A
+// "hand" that is not skin and never moves may be a doorway behind the panel, so in the end that is absorbed too.
 func (f *handFinder) learn(now []colour, shown, hidden, foreign mask) {
 	for k, c := range now {
 		rate := [...]float32{0.5, 0.2}[foreign.marks[k]]
@@ -157,8 +161,8 @@ func rimOf(shown mask) mask {
 	return rim
 }
 
-// hides reports whether something stands before a cell. A shadow or a sheen changes
-// its level too, but keeps its hue and the pattern round it.
+// hides reports whether an object stands in front of a cell. A shadow or a sheen changes the cell's level too, but
+// keeps its hue and the pattern round it.
 func hides(now, look []colour, k int, size image.Point) bool {
 	const noise, otherHue = 11, 0.03
 	a, b := now[k], look[k]

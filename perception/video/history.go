@@ -58,7 +58,7 @@ func (s *Surface) study(ctx context.Context, reader LabelReader, leads bool) err
 	}
 	// The walls that a camera passes are not worth the label reader's time.
 	if !leads && len(s.Touches) == 0 && !slices.ContainsFunc(s.detections, func(d nets.Detection) bool { return d.Sure }) {
-		if s.changed = filter(s.changed, s.mayBeAPart); len(s.changed) == 0 {
+		if s.changed = core.Filter(s.changed, s.mayBeAPart); len(s.changed) == 0 {
 			return nil
 		}
 	}
@@ -85,8 +85,8 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 		s.addLabelled(label)
 	}
 	proposed := 0
-	for _, spot := range heaviest(filter(s.changed, s.mayBeAPart), len(s.changed)) {
-		box := core.BoxOf(spot.box.Inset(-2).Intersect(image.Rectangle{Max: s.Canvas}))
+	for _, spot := range heaviest(core.Filter(s.changed, s.mayBeAPart), len(s.changed)) {
+		box := core.BoxOf(spot.box.Inset(-2).Intersect(s.bounds()))
 		known := slices.ContainsFunc(s.Parts, func(p *Part) bool {
 			// A lamp on a screen or on a large key would be too small a share of that.
 			dwarfed := p.Kind != core.KindDisplay && p.Box.Area() > 14*box.Area()
@@ -100,10 +100,10 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 	return nil
 }
 
-// mayBeAPart is false of a spot that runs out of the canvas, or along an edge. Such spots are where depth has moved things.
+// mayBeAPart is false for a proposal that is weak, long and thin, or at the canvas's edge. Those come from parallax.
 func (s *Surface) mayBeAPart(found spot) bool {
 	const leastWeight, thinnest = 250, 7
 	size := found.box.Size()
 	compact := max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)
-	return compact && found.weight >= leastWeight && found.box.In(image.Rectangle{Max: s.Canvas}.Inset(3*cell))
+	return compact && found.weight >= leastWeight && found.box.In(s.bounds().Inset(3*cell))
 }

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"tci/core"
 	"tci/perception/internal/plane"
 )
 
-// Keyframes returns the times of up to n frames that tell the clip, in order of worth: its end and its start,
-// the state after and before each change, each touch, each surface, any flash, and then the sharpest of what lies between.
+// Keyframes returns the times of up to n frames that summarise the clip, the most useful first: its end and its start,
+// the states after and before each change, each touch, each surface, any flash, and then the sharpest frames in the
+// largest gaps.
 func (h *History) Keyframes(n int) (times []time.Duration) {
 	const near = 2 * period
 	last := len(h.samples) - 1
@@ -22,7 +24,7 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 	times = slices.Compact([]time.Duration{h.Length, 0})
 	actions := slices.Clone(h.Actions)
 	slices.Reverse(actions)
-	// What a finger caused is what a clip is about, and a clock that ticks is not.
+	// Changes that a finger caused come before those that happen by themselves, such as a clock's.
 	slices.SortStableFunc(actions, func(a, b Action) int { return b.worth() - a.worth() })
 	for _, a := range actions {
 		if len(a.Changes) > 0 {
@@ -35,7 +37,7 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 			add(a.Changes[0].Part.Best(a.Changes[0].Before, 1)[0])
 		}
 	}
-	// Room is left for what the camera turned to.
+	// Room is left for the other surfaces that the camera turned to.
 	times = times[:min(len(times), max(n-len(h.Surfaces)+1, n*3/4, 2))]
 	for _, s := range h.Surfaces {
 		add(s.At)
@@ -62,12 +64,8 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 // surprises returns up to n frames that stand out by their novelty. They catch what is too brief for a state, or lies on no surface.
 func (c *Clip) surprises(n int) (times []time.Duration) {
 	const least = 30
-	var all []float32
-	for _, s := range c.samples {
-		all = append(all, s.novelty)
-	}
-	usual := quantile(all, 0.5)
-	novel := filter(c.samples, func(s sample) bool { return s.novelty > least+2*usual })
+	usual := core.Median(core.Map(c.samples, func(s sample) float32 { return s.novelty }))
+	novel := core.Filter(c.samples, func(s sample) bool { return s.novelty > least+2*usual })
 	slices.SortStableFunc(novel, func(a, b sample) int { return cmp.Compare(b.novelty, a.novelty) })
 	for _, s := range novel[:min(n, len(novel))] {
 		times = append(times, s.at)
@@ -75,7 +73,7 @@ func (c *Clip) surprises(n int) (times []time.Duration) {
 	return times
 }
 
-// novelty is the most that a thumbnail differs from the one before it, which a step takes to it.
+// novelty is the largest difference between a thumbnail and the previous one, once step has aligned them.
 func novelty(before, now *image.RGBA, step plane.Homography) (most float32) {
 	moved, shared := warp(before, step, now.Rect.Size()), step.Bounds(before.Rect).Intersect(now.Rect).Inset(1)
 	for y := shared.Min.Y; y < shared.Max.Y; y++ {

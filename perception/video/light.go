@@ -1,6 +1,7 @@
 package video
 
 import (
+	"slices"
 	"time"
 
 	"tci/core"
@@ -42,7 +43,7 @@ func (h *History) Relightings() (found []Relighting) {
 			if is < was {
 				r.Became, was, is, stays = core.Darker, 1/was, 1/is, 1/stays
 			}
-			told := len(filter(found, func(o Relighting) bool { return o.Before <= r.After && r.Before <= o.After })) > 0
+			told := slices.ContainsFunc(found, func(o Relighting) bool { return o.Before <= r.After && r.Before <= o.After })
 			if is/was >= least && stays/was >= (1+least)/2 && !told {
 				found, n = append(found, r), held-1
 			}

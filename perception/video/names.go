@@ -22,7 +22,7 @@ const labelSide = 1120
 // readLabels reads the frame that shows the panel best. If a hand hides some of it, the frame that shows that best is read too.
 func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 	if reader == nil {
-		for _, d := range filter(s.detections, func(d nets.Detection) bool { return d.Sure }) {
+		for _, d := range core.Filter(s.detections, func(d nets.Detection) bool { return d.Sure }) {
 			s.Labels = append(s.Labels, core.Label{Kind: core.LabelKind(d.Kind), Box: core.BoxOf(d.Box), Outline: core.BoxOf(d.Box)})
 		}
 		return nil
@@ -47,7 +47,7 @@ func (s *Surface) readLabels(ctx context.Context, reader LabelReader) error {
 			return err
 		}
 		known := slices.Clone(s.Labels)
-		s.Labels = append(s.Labels, filter(carried(labels, s.poses[i].to.Then(zoom(s.Canvas, size)).Inverse()), func(l core.Label) bool {
+		s.Labels = append(s.Labels, core.Filter(carried(labels, s.poses[i].to.Then(zoom(s.Canvas, size)).Inverse()), func(l core.Label) bool {
 			fresh := !slices.ContainsFunc(known, func(old core.Label) bool { return placeOf(old).IoU(placeOf(l)) > 0.3 })
 			return fresh && placeOf(l).Inside(core.Box{0, 0, s.Canvas.X, s.Canvas.Y}) > 0.8 && s.covered(i, placeOf(l).Rect()) < 0.3
 		})...)
@@ -70,7 +70,8 @@ func carried(labels []core.Label, h plane.Homography) []core.Label {
 	return labels
 }
 
-// addLabelled makes a part of a label. Loose print becomes one too, since on a membrane panel that is all there is of a key.
+// addLabelled makes a part of a label. Loose print becomes a part too, since on a membrane panel the print is all that
+// marks a key.
 func (s *Surface) addLabelled(l core.Label) {
 	const mostParts, tiny = 120, 4
 	box, kind := placeOf(l), l.Kind
@@ -81,12 +82,12 @@ func (s *Surface) addLabelled(l core.Label) {
 	// The digits of a column of keys may have been read as one line.
 	holds := func(key core.Label) bool { return key.Kind.Control() && box.Contains(placeOf(key).Centre()) }
 	taken = taken || kind == core.KindText && slices.ContainsFunc(s.Labels, holds)
-	if !taken && len(s.Parts) < mostParts && kind != core.KindSwitchPlate && min(box.Rect().Dx(), box.Rect().Dy()) >= tiny {
+	if !taken && len(s.Parts) < mostParts && kind != core.KindSwitchPlate && box.ShortSide() >= tiny {
 		s.Parts = append(s.Parts, &Part{Surface: s, Box: box, Kind: kind})
 	}
 }
 
-// printedOn joins what some labels surely say of a box.
+// printedOn joins the confident labels that belong to a box.
 func printedOn(labels []core.Label, box core.Box) string {
 	var words []string
 	for _, l := range labels {
@@ -97,7 +98,8 @@ func printedOn(labels []core.Label, box core.Box) string {
 	return strings.Join(slices.Compact(words), " ")
 }
 
-// nameParts takes a closer look at each part that something happened to. One picture may have shown it lit, blurred or half hidden.
+// nameParts names the parts, and reads again each one that was touched or changed. The first reading came from one
+// frame, which may have shown the part lit, blurred or half hidden.
 func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
 	const mostParts, mostLooks, plain, enough = 12, 3, 0.8, 0.55
 	var active []*Part
@@ -106,7 +108,8 @@ func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
 			continue
 		}
 		touched := slices.ContainsFunc(s.Touches, func(t Touch) bool { return s.under(t) == p })
-		if p.Name = printedOn(s.Labels, p.Box); reader != nil && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
+		p.Name = printedOn(s.Labels, p.Box)
+		if reader != nil && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
 			active = append(active, p)
 		}
 	}
@@ -114,9 +117,10 @@ func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
 	looks := 0
 	for _, p := range active[:min(len(active), mostParts)] {
 		// The key reader knows neither words nor the names beside a key.
-		if slices.ContainsFunc(s.Labels, func(l core.Label) bool {
+		worded := func(l core.Label) bool {
 			return placeOf(l) == p.Box && l.Confidence >= sure && (l.Button != core.Box{} || l.Symbol == "" && len(l.Text) > 3)
-		}) {
+		}
+		if slices.ContainsFunc(s.Labels, worded) {
 			continue
 		}
 		voted, support, err := p.voteOnName()
@@ -144,7 +148,8 @@ func (s *Surface) crop(i int, box image.Rectangle, scale float64) (*image.RGBA, 
 	return warp(picture, s.toFrame(i).Inverse().Then(to), size), to, nil
 }
 
-// lookCloser reads a part enlarged, in the best frame of its first state and then of its last. Some keys can be read only when lit.
+// readEnlarged reads a part enlarged, in the best frame of its first state and then of its last. Some keys can be read
+// only when lit.
 func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
 	const side, leastKey = 420, 30
 	s, box := p.Surface, p.Box.Rect()
@@ -165,9 +170,10 @@ func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
 	return nil
 }
 
-// adopt takes the sure labels of the key that the part is, or that it is the lamp of.
+// adopt names a part by the confident labels of the key that it is, or whose lamp it is. It fails if they belong to
+// several keys.
 func (p *Part) adopt(labels []core.Label) bool {
-	own := filter(labels, func(l core.Label) bool {
+	own := core.Filter(labels, func(l core.Label) bool {
 		place := placeOf(l)
 		same := place.IoU(p.Box) > 0.35 || p.Box.Inside(place) > 0.75 && l.Legend() || place.Inside(p.Box) > 0.8
 		return same && l.Confidence >= sure && l.Text != "" && l.Kind != core.KindDisplay
@@ -179,7 +185,7 @@ func (p *Part) adopt(labels []core.Label) bool {
 		p.Kind = core.KindKey
 	}
 	s := p.Surface
-	s.Labels = filter(s.Labels, func(l core.Label) bool { return placeOf(l).IoU(p.Box) <= 0.6 })
+	s.Labels = core.Filter(s.Labels, func(l core.Label) bool { return placeOf(l).IoU(p.Box) <= 0.6 })
 	for _, l := range own {
 		l.Kind, l.Outline, l.Paragraph, l.Button, l.Inert = p.Kind, p.Box, core.Box{}, core.Box{}, false
 		s.Labels = append(s.Labels, l)
@@ -188,7 +194,8 @@ func (p *Part) adopt(labels []core.Label) bool {
 	return true
 }
 
-// voteOnName has the key reader read several frames. Each has other noise and other glints, so their agreement makes up for its doubt.
+// voteOnName has the key reader read several frames. Noise and glints differ between frames, so agreement makes up for
+// unsure readings.
 func (p *Part) voteOnName() (label core.Label, support float64, err error) {
 	const frames = 5
 	s, box := p.Surface, p.Box.Rect()

@@ -13,7 +13,7 @@ import (
 type Part struct {
 	Surface *Surface
 	Box     core.Box
-	// Kind is empty for a place that only its change gave away, and that is no lamp or display.
+	// Kind is empty for an area that was found only because it changed, and that is no lamp or display.
 	Kind core.LabelKind
 	// Name is what is printed on it or beside it, or is empty.
 	Name string
@@ -24,7 +24,7 @@ type Part struct {
 	proposed bool
 }
 
-// State is a time in which a part kept one look.
+// State is an interval in which a part kept one appearance.
 type State struct {
 	// It was first seen so at From, and last at To. The part may have been hidden meanwhile.
 	From, To time.Duration
@@ -36,7 +36,7 @@ type State struct {
 	// frames are the samples that show it.
 	frames []int
 	change difference
-	// first is its best look soon after it began, once a lamp is at full strength, and last its latest.
+	// first is the clearest patch soon after the state began, when a lamp is at full strength. last is the latest patch.
 	first, last *patch
 }
 
@@ -44,11 +44,8 @@ type State struct {
 func (s *State) Frames() int { return len(s.frames) }
 
 // Best returns the times of up to n frames that show a state, the clearest first.
-func (p *Part) Best(state *State, n int) (times []time.Duration) {
-	for _, i := range p.Surface.clearest(state.frames, p.surroundings(), n) {
-		times = append(times, p.Surface.at(i))
-	}
-	return times
+func (p *Part) Best(state *State, n int) []time.Duration {
+	return core.Map(p.Surface.clearest(state.frames, p.surroundings(), n), p.Surface.at)
 }
 
 func (p *Part) surroundings() image.Rectangle {
@@ -65,14 +62,15 @@ func (p *Part) face() image.Rectangle {
 	return box
 }
 
-// follower cuts a part's patches into states.
+// stateTracker divides a part's series of patches into states.
 type follower struct {
 	*Part
-	// look stands for the present state. It is renewed now and then, so that it keeps up with the viewpoint, and not with a lamp's fade.
+	// reference is the patch that stands for the present state. It is renewed only now and then, so that it follows the
+	// viewpoint but not a lamp's slow fade.
 	look *patch
-	// pending are the latest patches that are unlike it, and like each other.
+	// pending are the latest patches that differ from the reference and match each other.
 	pending []*patch
-	// restless are the samples since the last settled one, in which it differed each time.
+	// unsettled are the samples since the last stable one, each of which differed from the one before.
 	restless []int
 }
 
@@ -115,19 +113,20 @@ func (f *follower) see(p *patch) {
 		})
 		f.restless = nil
 	case len(f.pending) < 2:
-	// A first look that never came again was a blur or a finger.
+	// A first state that lasted only one frame was a blur or a finger.
 	case len(f.States) == 1 && len(present.frames) < 2:
 		f.States = nil
 		f.begin(&State{}, f.pending...)
 	case !change.intrudes || present.Value == core.Moving:
 		f.begin(&State{Became: change.kind(), change: change}, f.pending...)
-	// What reaches in and stays, with no hand about, is a larger thing that has changed.
+	// A change that reaches in from outside and stays, with no hand near, belongs to something larger than the part.
 	case !handNear && s.at(p.index)-s.at(f.pending[0].index) > longestIntrusion:
 		f.begin(&State{Became: Changed, change: change}, f.pending...)
 	}
 }
 
-// renews reports whether a patch should replace the look that it is like. One with a finger in its ring would hide that finger's coming.
+// renews reports whether a matching patch should become the reference. A patch with a finger in its ring must not,
+// since the finger's arrival would then go unnoticed.
 func (f *follower) renews(p *patch) bool {
 	const renewal, clean = 500 * time.Millisecond, 0.05
 	s := f.Surface
@@ -155,8 +154,7 @@ func (s *Surface) follow(ctx context.Context, parts []*Part) error {
 	for n, p := range parts {
 		followers[n].Part = p
 	}
-	sharp := filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness })
-	return pipeline(ctx, sharp, func(i int) ([]*patch, error) {
+	return pipeline(ctx, s.sharp(), func(i int) ([]*patch, error) {
 		v, err := s.view(i)
 		patches := make([]*patch, len(parts))
 		for n := 0; n < len(parts) && err == nil; n++ {
@@ -183,7 +181,7 @@ func (s *Surface) PartAt(ctx context.Context, box core.Box) (*Part, error) {
 	return p, err
 }
 
-// merge joins each state that is no news to the one before it.
+// merge joins each state to the one before it, wherever same is true.
 func (p *Part) merge(same func(before, next *State) bool) {
 	var kept []*State
 	for _, state := range p.States {
@@ -193,7 +191,7 @@ func (p *Part) merge(same func(before, next *State) bool) {
 		}
 		last := kept[len(kept)-1]
 		last.To, last.frames = state.To, append(last.frames, state.frames...)
-		// A short state that was no news may have been a finger, which must not stand for the part.
+		// A short state may have been a finger, so its patch must not become the part's latest.
 		if state.To-state.From > time.Second {
 			last.last = state.last
 		}
@@ -208,7 +206,8 @@ func (p *Part) nameLampStates() {
 		if state.Became != Lit && state.Became != Unlit || state.Value != "" {
 			continue
 		}
-		if state.Value = state.Became; p.States[n-1].Value == "" {
+		state.Value = state.Became
+		if p.States[n-1].Value == "" {
 			p.States[n-1].Value = map[string]string{Lit: Unlit, Unlit: Lit}[state.Became]
 		}
 	}
@@ -237,7 +236,7 @@ func (p *Part) nameLampStates() {
 
 func (s *State) switched() bool { return s.Value == Lit || s.Value == Unlit }
 
-// Whole is the surface as one part, for a subject that nothing could place. Each action and each change begins a state.
+// Whole returns the surface as one part, for a subject that could not be located. Each action and each change begins a state.
 func (h *History) Whole(s *Surface) *Part {
 	const longest = 4 * time.Second
 	var cuts []time.Duration
@@ -251,7 +250,7 @@ func (h *History) Whole(s *Surface) *Part {
 	}
 	p := &Part{Surface: s, Box: core.BoxOf(s.panel)}
 	var state *State
-	for _, i := range filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness }) {
+	for _, i := range s.sharp() {
 		passed := func(cut time.Duration) bool { return state.To < cut && cut <= s.at(i) }
 		if state == nil || s.at(i)-state.From > longest || slices.ContainsFunc(cuts, passed) {
 			state = &State{From: s.at(i)}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 
+	"tci/core"
 	"tci/perception/internal/plane"
 )
 
@@ -26,12 +27,13 @@ func (s *Surface) patchOf(i int, v view, box image.Rectangle) *patch {
 	outer := box.Inset(-min(max(min(box.Dx(), box.Dy())*2/5, leastRing), 24))
 	to, size := plane.Onto(outer, scale)
 	p := &patch{index: i, sharpness: s.poses[i].sharpness, inner: to.Bounds(box), hidden: make([]bool, size.X*size.Y)}
-	canvas, hand, hidden := image.Rectangle{Max: s.Canvas}, s.poses[i].hand.cells, 0
+	canvas, hand, hidden := s.bounds(), s.poses[i].hand.cells, 0
 	for y := range size.Y {
 		for x := range size.X {
 			at := outer.Min.Add(image.Pt(x*outer.Dx()/size.X, y*outer.Dy()/size.Y))
 			if k := s.cellOf(at.X, at.Y); !at.In(canvas) || v.shown.marks[k] == 0 || hand.has(k) {
-				if p.hidden[y*size.X+x] = true; image.Pt(x, y).In(p.inner) {
+				p.hidden[y*size.X+x] = true
+				if image.Pt(x, y).In(p.inner) {
 					hidden++
 				}
 			}
@@ -44,7 +46,7 @@ func (s *Surface) patchOf(i int, v view, box image.Rectangle) *patch {
 	return p
 }
 
-// difference is how a part differs between two patches, beyond all that the light on its ring explains.
+// difference is how a part differs between two patches, beyond what the change of light on its ring explains.
 type difference struct {
 	// pixels counts those that differ, and share is their part of all.
 	pixels int
@@ -55,7 +57,7 @@ type difference struct {
 	agreement float32
 	// brightest is their mean level in whichever patch has them brighter.
 	brightest float32
-	// skin is true if they have its colour in whichever patch has more colour.
+	// skin is true if those pixels have the colour of skin, in whichever patch has more colour.
 	skin bool
 	// intrudes is true if what differs reaches in from outside the ring, as a finger does.
 	intrudes bool
@@ -63,12 +65,12 @@ type difference struct {
 	ring float32
 }
 
-// none allows a few pixels for glints and the codec.
+// none reports whether the difference is negligible. A few pixels may be glints or the codec's.
 func (d difference) none() bool {
 	return d.pixels < 5 || d.pixels < 14 && d.share < 0.03 && d.levels < 40 || d.share < 0.004
 }
 
-// compare takes the least difference that a small shift, and blur in either patch, can give.
+// compare returns the least difference between two patches over a small shift, and over blurs of the sharper one.
 func compare(a, b *patch) difference {
 	best, pixels := differ(a, b, a.picture, b.picture)
 	if best.none() {
@@ -116,7 +118,8 @@ func ringChange(a, b *patch, was, is *image.RGBA) float32 {
 	for y := area.Min.Y; y < area.Max.Y; y += 2 {
 		for x := area.Min.X; x < area.Max.X; x += 2 {
 			if i := y*width + x; !image.Pt(x, y).In(near) && !a.hidden[i] && !b.hidden[i] {
-				if all++; colourAt(was, i).times(gain).distance(colourAt(is, i)) > leastLevels && excess(was, is, i, gain, gain) > leastLevels {
+				all++
+				if colourAt(was, i).times(gain).distance(colourAt(is, i)) > leastLevels && excess(was, is, i, gain, gain) > leastLevels {
 					differing++
 				}
 			}
@@ -132,7 +135,7 @@ func aligned(a, b *patch) *image.RGBA {
 	best, most := image.Point{}, 0.0
 	for dy := -reach; dy <= reach; dy++ {
 		for dx := -reach; dx <= reach; dx++ {
-			// Edges are matched whichever way they run, since a lamp that lights may turn them round.
+			// Only the strength of edges is matched, since lighting a lamp may reverse their direction.
 			var score float64
 			for y := area.Min.Y; y < area.Max.Y; y += 2 {
 				for i := y*size.X + area.Min.X + y/2%2; i < y*size.X+area.Max.X; i += 2 {
@@ -150,7 +153,7 @@ func aligned(a, b *patch) *image.RGBA {
 	return warp(b.picture, plane.Shift(-float64(best.X), -float64(best.Y)), size)
 }
 
-// lighting is the range of gains on the ring. A shadow or a reflection that crosses the part crosses the ring too.
+// lighting returns the range of gains on the ring. A shadow or a reflection that crosses the part crosses the ring too.
 func lighting(a, b *patch, was, is *image.RGBA) (low, middle, high colour) {
 	const noise, slack = 6, 1.07
 	size := was.Rect.Size()
@@ -209,7 +212,8 @@ func differ(a, b *patch, was, is *image.RGBA) (d difference, pixels []int) {
 	return d, pixels
 }
 
-// reachesOut follows a difference of some strength from the part to the patch's edge. A lamp's glow fades on the way.
+// reachesOut reports whether a difference of the given strength spreads from the part to the patch's edge. A lamp's
+// glow fades on the way.
 func reachesOut(a, b *patch, was, is *image.RGBA, from []int, strength float32) bool {
 	const fewest = 5
 	_, gain, _ := lighting(a, b, was, is)
@@ -221,7 +225,8 @@ func reachesOut(a, b *patch, was, is *image.RGBA, from []int, strength float32) 
 			if seen[i] || a.hidden[i] || b.hidden[i] || !p.In(was.Rect.Inset(1)) {
 				continue
 			}
-			if seen[i] = true; excess(was, is, i, gain, gain) <= strength {
+			seen[i] = true
+			if excess(was, is, i, gain, gain) <= strength {
 				continue
 			}
 			if p.In(inside) {
@@ -241,12 +246,12 @@ const (
 	Changed = "changed"
 )
 
-// kind tells a lamp that lights or goes out from any other change. Paint and steel cannot gain colour, so that is enough.
-// White light must be strong, since a glint on steel is white too.
+// kind tells a lamp that lights or goes out from any other change. A gain or loss of colour suffices, since paint and
+// steel cannot do that. A white change must be strong, since a glint on steel is white too.
 func (d difference) kind() string {
 	glows := d.brightest > 180 || d.brightest > 115 && d.levels > 32
-	coloured := glows && abs(d.tint) > 25 && d.rise*d.tint/abs(d.tint) > -40
-	bright := abs(d.rise) > 45 && abs(d.agreement) > 0.85 && d.brightest > 170 && (d.share > 0.04 || d.share > 0.01 && d.levels > 60)
+	coloured := glows && core.Abs(d.tint) > 25 && d.rise*d.tint/core.Abs(d.tint) > -40
+	bright := core.Abs(d.rise) > 45 && core.Abs(d.agreement) > 0.85 && d.brightest > 170 && (d.share > 0.04 || d.share > 0.01 && d.levels > 60)
 	switch {
 	// A warm lamp has the hue of skin, but is brighter than a finger that was missed.
 	case d.brightest < 205 && (d.skin && d.pixels > 30 || d.ring > 0.25):
@@ -261,4 +266,4 @@ func (d difference) kind() string {
 
 func (d difference) strength() float32 { return float32(d.pixels) * d.levels }
 
-func (d difference) white() bool { return abs(d.tint) <= 25 }
+func (d difference) white() bool { return core.Abs(d.tint) <= 25 }

@@ -7,6 +7,7 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"tci/core"
 	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
@@ -81,24 +82,13 @@ func (c colour) top() float32         { return max(c[0], c[1], c[2]) }
 func (c colour) chroma() float32      { return c.top() - min(c[0], c[1], c[2]) }
 
 func (c colour) distance(o colour) float32 {
-	return max(abs(c[0]-o[0]), abs(c[1]-o[1]), abs(c[2]-o[2]))
+	return max(core.Abs(c[0]-o[0]), core.Abs(c[1]-o[1]), core.Abs(c[2]-o[2]))
 }
 
-func abs[T int | float32 | float64](v T) T {
-	if v < 0 {
-		return -v
-	}
-	return v
-}
-
-// quantile sorts the values, which must not be empty.
-func quantile[T float32 | float64](values []T, share float64) T {
+// quantile sorts the values in place, so that a loop over pixels allocates nothing. There must be at least one.
+func quantile(values []float32, share float64) float32 {
 	slices.Sort(values)
 	return values[int(share*float64(len(values)-1)+0.5)]
-}
-
-func filter[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }
 
 // mask has a 1 for each marked pixel.
@@ -117,7 +107,7 @@ func (m mask) morphed(how gocv.MorphType, side int) mask {
 	var s pix.Scope
 	defer s.Close()
 	out := s.New()
-	gocv.MorphologyEx(*s.Bytes(m.marks, m.size.X, m.size), out, how, *s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(side, side))))
+	gocv.MorphologyEx(*s.Bytes(m.marks, m.size.X, m.size), out, how, *s.Square(side))
 	return mask{m.size, out.ToBytes()}
 }
 
@@ -143,7 +133,7 @@ func (m mask) blobs(gap, least int) []blob {
 			b.box, b.pixels = b.box.Union(image.Rect(p.X, p.Y, p.X+1, p.Y+1)), append(b.pixels, i)
 		}
 	}
-	all = filter(all, func(b blob) bool { return len(b.pixels) >= max(least, 1) })
+	all = core.Filter(all, func(b blob) bool { return len(b.pixels) >= max(least, 1) })
 	slices.SortStableFunc(all, func(a, b blob) int { return len(b.pixels) - len(a.pixels) })
 	return all
 }
@@ -161,8 +151,8 @@ func (m mask) packed() bitmap {
 
 func (b bitmap) has(i int) bool { return b != nil && b[i/8]>>(i%8)&1 == 1 }
 
-// beyond is by how many levels a pixel of one picture lies outside all that the other has within a pixel of it, under any
-// gain from low to high. Blur and a slight misalignment give none. The pixel must not be on the edge.
+// beyond is by how many levels a pixel lies outside the range of the other picture's 3 x 3 neighbourhood, under any
+// gain from low to high. It is 0 for blur and for a slight misalignment. The pixel must not be on the edge.
 func beyond(of, other *image.RGBA, i int, low, high colour) (most float32) {
 	for c := range 3 {
 		k, row := 4*i+c, other.Stride
@@ -182,7 +172,7 @@ func beyond(of, other *image.RGBA, i int, low, high colour) (most float32) {
 
 var unity = colour{1, 1, 1}
 
-// excess is beyond, whichever way round is more. The gains take a to b.
+// excess is the larger of beyond in both directions. The gains take a to b.
 func excess(a, b *image.RGBA, i int, low, high colour) float32 {
 	return max(beyond(b, a, i, low, high), beyond(a, b, i, unity.over(high), unity.over(low))*min(low[1], 1))
 }

@@ -10,25 +10,26 @@ import (
 	"tci/core/pix"
 )
 
-// spot is a place on the canvas that took on another look. It needs no detector, so it finds the
-// lamps and displays that the detector misses. It is only a proposal: its Part's states decide.
+// proposal is an area of the canvas whose appearance changed. It needs no detector, so it finds the lamps and displays
+// that the detector misses. It becomes a Part, whose states then decide whether it is kept.
 type spot struct {
 	box image.Rectangle
 	// weight is the most levels that changed in one frame, summed over its pixels.
 	weight float32
 }
 
-// changeFinder keeps each pixel's settled look. Slow drift becomes part of that, and anything else starts a count.
+// changeFinder keeps a running background of each pixel. Slow drift is absorbed, and a larger difference counts once it
+// has lasted.
 type changeFinder struct {
 	*Surface
 	settled *image.RGBA
-	// runs counts the frames for which each pixel has differed, from 1. It is 0 for one that was never seen.
+	// runs is 1 plus the number of frames for which each pixel has differed. It is 0 for a pixel that was never seen.
 	runs  []byte
 	spots []spot
 }
 
 func newChangeFinder(s *Surface) *changeFinder {
-	return &changeFinder{Surface: s, settled: image.NewRGBA(image.Rectangle{Max: s.Canvas}), runs: make([]byte, s.Canvas.X*s.Canvas.Y)}
+	return &changeFinder{Surface: s, settled: image.NewRGBA(s.bounds()), runs: make([]byte, s.Canvas.X*s.Canvas.Y)}
 }
 
 func (f *changeFinder) see(index int, v view) {
@@ -54,7 +55,7 @@ func (f *changeFinder) see(index int, v view) {
 				copy(was, is)
 			}
 			var levels float32
-			if max(abs(int(is[0])-int(was[0])), abs(int(is[1])-int(was[1])), abs(int(is[2])-int(was[2]))) > least {
+			if max(core.Abs(int(is[0])-int(was[0])), core.Abs(int(is[1])-int(was[1])), core.Abs(int(is[2])-int(was[2]))) > least {
 				low, high := min(shade[k], 1), max(shade[k], 1)
 				levels = excess(f.settled, now, i, colour{low, low, low}, colour{high, high, high})
 			}
@@ -104,7 +105,7 @@ func (f *changeFinder) shading(now *image.RGBA) []float32 {
 	return shade
 }
 
-// add joins a spot to one of its own size that it overlaps. A hand uncovers a lamp piece by piece.
+// add merges a proposal with an overlapping one of similar weight, or else adds it. A hand uncovers a lamp piece by piece.
 func (f *changeFinder) add(found spot) {
 	const most, near = 200, 3
 	for i, old := range f.spots {

@@ -29,7 +29,7 @@ type Surface struct {
 	detections []nets.Detection
 	// poses has one for each of the clip's samples.
 	poses []pose
-	// changed are the places at which the canvas took on another look, and kept it.
+	// proposals are the areas of the canvas that changed, and stayed changed.
 	changed []spot
 }
 
@@ -38,7 +38,7 @@ type pose struct {
 	found bool
 	// to takes the canvas to the frame, at the canvas's size.
 	to plane.Homography
-	// gain is the light and the exposure, and sharpness the strength of edges, both against their usual.
+	// gain is the change of light and exposure, and sharpness the strength of edges. Both are 1 in a usual frame.
 	gain      colour
 	sharpness float64
 	hand      hand
@@ -77,7 +77,7 @@ func (c *Clip) candidates(ctx context.Context) (all []candidate, err error) {
 	return all, err
 }
 
-// sharpest picks among the samples from one index, and short of another.
+// sharpest returns the sharpest sample with from <= index < to.
 func (c *Clip) sharpest(from, to int) int {
 	best := from
 	for i := from; i < to; i++ {
@@ -120,11 +120,11 @@ func (c *Clip) surfaces(ctx context.Context) (surfaces []*Surface, err error) {
 	return surfaces, err
 }
 
-// showsMostOf reports whether a frame has little in it that the canvas lacks. A frame from farther off
-// has much that it lacks, but shows it too small to matter.
+// showsMostOf reports whether the surface covers a sample well enough that the sample needs no surface of its own. A
+// frame from farther off counts as covered, since what it adds is too small to matter.
 func (s *Surface) showsMostOf(i int, isPanel bool) bool {
 	const closer = 1.8
-	p, whole := s.poses[i], image.Rectangle{Max: s.Canvas}
+	p, whole := s.poses[i], s.bounds()
 	if !p.found {
 		return false
 	}
@@ -190,11 +190,12 @@ func (s *Surface) track(ctx context.Context, reference, last, direction int) err
 		if misses > 0 {
 			expected = 1
 		}
-		// A search is dear, so a surface that stays lost gets one now and then.
+		// A search is costly, so a surface that stays lost gets one only now and then.
 		search := misses%3 == 1 && misses < 12 || misses%6 == 5
 		view := plane.ViewOf(picture)
 		placing := stabiliser.Follow(view, expected, search, guess, known.To)
-		if view.Close(); !placing.Found() {
+		view.Close()
+		if !placing.Found() {
 			misses++
 			continue
 		}
@@ -211,6 +212,11 @@ func (s *Surface) found() (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// sharp lists the samples that show the surface sharply enough to be read.
+func (s *Surface) sharp() []int {
+	return core.Filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness })
 }
 
 func (s *Surface) at(i int) time.Duration { return s.clip.samples[i].at }
@@ -232,7 +238,7 @@ func (s *Surface) Carry(box core.Box, at time.Duration) core.Box {
 
 // OnCanvas takes a box of a frame that shows the surface to the canvas.
 func (s *Surface) OnCanvas(box core.Box, at time.Duration) core.Box {
-	return core.BoxOf(s.toFrame(s.clip.index(at)).Inverse().Bounds(box.Rect()).Intersect(image.Rectangle{Max: s.Canvas}))
+	return core.BoxOf(s.toFrame(s.clip.index(at)).Inverse().Bounds(box.Rect()).Intersect(s.bounds()))
 }
 
 func (s *Surface) toFrame(i int) plane.Homography {
@@ -252,7 +258,7 @@ func (s *Surface) Apart(a, b time.Duration) bool {
 func (s *Surface) clarity(i int, box image.Rectangle) float64 {
 	p := s.poses[i]
 	shown := p.to.Bounds(box)
-	share := plane.Area(shown.Intersect(image.Rectangle{Max: s.Canvas})) / max(plane.Area(shown), 1)
+	share := plane.Area(shown.Intersect(s.bounds())) / max(plane.Area(shown), 1)
 	open := 1 - s.covered(i, box)
 	return min(p.sharpness, 1.5) * math.Sqrt(min(p.to.Scale(plane.Centre(box)), 2)) * share * share * math.Pow(open, 6)
 }

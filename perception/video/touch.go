@@ -51,8 +51,8 @@ func (s *Surface) touch(from, to int) Touch {
 	return touch
 }
 
-// travels reports whether a resting tip came or went as a hand does, or at least soon left.
-// An oven's window that goes dark may pass for a hand, but does neither.
+// travels reports whether a resting tip arrived or left as a hand does, or was there only briefly. An oven's window
+// that goes dark may pass for a hand, but does neither.
 func (s *Surface) travels(from, to int) bool {
 	const near, least, leap = 6, 0.012, 0.25
 	side, steps := float64(max(s.Canvas.X, s.Canvas.Y)), 0

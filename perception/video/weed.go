@@ -8,10 +8,10 @@ import (
 	"tci/core"
 )
 
-// weed takes out the changes that are not a part's own: those of light on steel, of depth as the camera moves, and of a neighbour's glow.
+// dropFalseChanges removes the changes that are not a part's own: reflections on steel, parallax, and a neighbour's glow.
 func (s *Surface) weed() {
 	const together, many = 700 * time.Millisecond, 3
-	parts := filter(s.Parts, func(p *Part) bool { return p.Kind != core.KindDisplay })
+	parts := core.Filter(s.Parts, func(p *Part) bool { return p.Kind != core.KindDisplay })
 	// A reflection crosses several keys at once.
 	isSheen := func(state *State) bool {
 		alike := func(other *State) bool {
@@ -19,7 +19,7 @@ func (s *Surface) weed() {
 		}
 		strong := func(other *State) bool { return alike(other) && 3*other.change.strength() > state.change.strength() }
 		crossed := func(p *Part) bool { return !p.proposed && slices.ContainsFunc(p.States, strong) }
-		return state.change.white() && len(filter(parts, crossed)) >= many
+		return state.change.white() && len(core.Filter(parts, crossed)) >= many
 	}
 	sheens := map[*State]bool{}
 	for _, p := range parts {
@@ -36,7 +36,7 @@ func (s *Surface) weed() {
 			p.States[0].Value = ""
 		}
 	}
-	s.Parts = filter(s.Parts, func(p *Part) bool { return !p.proposed || p.isNews() })
+	s.Parts = core.Filter(s.Parts, func(p *Part) bool { return !p.proposed || p.isNews() })
 	for _, p := range s.Parts {
 		if p.Kind == "" && slices.ContainsFunc(p.States, func(state *State) bool { return state.switched() || state.Value == core.Blinking }) {
 			p.Kind = core.KindLamp
@@ -47,7 +47,7 @@ func (s *Surface) weed() {
 	}
 }
 
-// weed holds each state against the last one that was kept, since a finger or a fade may lie between the two.
+// dropFalseChanges compares each state with the last one that was kept, since a finger or a fade may have come between them.
 func (p *Part) weed(isSheen func(*State) bool) {
 	p.merge(func(before, next *State) bool {
 		switch {
@@ -73,11 +73,11 @@ func (p *Part) isOutshoneBy(other *Part) bool {
 		return most
 	}
 	separate := other.Box.Inside(p.Box) < 0.5 && p.Box.Inside(other.Box) < 0.7
-	beside := separate && p.Box.Gap(other.Box) < min(p.Box.Rect().Dx(), p.Box.Rect().Dy())/2
+	beside := separate && p.Box.Gap(other.Box) < p.Box.ShortSide()/2
 	return beside && len(p.States) > 1 && len(other.States) > 1 && other.changesWith(p) && strongest(other) > 1.5*strongest(p)
 }
 
-// plainly reports whether the change that began a state is strong enough, and confined enough, to be the part's own.
+// isOwnChange reports whether the change that began a state is strong enough, and confined enough, to be the part's own.
 func (p *Part) plainly(state *State) bool {
 	d, onPanel := state.change, p.Box.Rect().In(p.Surface.panel)
 	switch {
@@ -93,10 +93,11 @@ func (p *Part) plainly(state *State) bool {
 	return d.share > 0.2 && !d.skin && d.ring < 0.05 && d.levels > 30
 }
 
-// isNews is true of a proposed part that was seen well on both sides of some change, where no other part tells of that.
+// isDistinct is true of a proposed part that was seen well before and after some change, if no adjoining part accounts
+// for that change.
 func (p *Part) isNews() bool {
 	const fewest = 3
-	if len(filter(p.States, func(state *State) bool { return state.Frames() >= fewest })) < 2 {
+	if len(core.Filter(p.States, func(state *State) bool { return state.Frames() >= fewest })) < 2 {
 		return false
 	}
 	return p.Kind == core.KindDisplay || !slices.ContainsFunc(p.Surface.Parts, func(other *Part) bool {

@@ -141,7 +141,7 @@ func shuffleFaces(scenario *scenarios.Scenario, random *rand.Rand) {
 				n := random.IntN(1000)
 				e.Text = []string{fmt.Sprint(n / 5), fmt.Sprint(n % 10), fmt.Sprintf("%d:%02d", n/60, n%60), fmt.Sprintf("%d.%d", n/10, n%10)}[n%4]
 			}
-			// A detection needs a Thing, and a Thing a name.
+			// Only named elements are listed by Scene.Things.
 			if kinds[e.Shape] != "" {
 				e.Name = cmp.Or(e.Name, fmt.Sprint(e.Shape, i))
 			}

@@ -43,6 +43,7 @@ func (c camera) toTexture(size image.Point, perMetre, z float64) (h [9]float64) 
 	return h
 }
 
+// sampler draws a clip's random parameters.
 type dice struct{ *rand.Rand }
 
 func (d dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
@@ -64,15 +65,16 @@ func (d dice) tremor() func(t float64) float64 {
 	}
 }
 
-// ramp goes smoothly from 0 to 1 between two times.
-func ramp(t, from, to float64) float64 {
+// Ramp goes smoothly from 0 to 1 between two times.
+func Ramp(t, from, to float64) float64 {
 	x := min(max((t-from)/(to-from), 0), 1)
 	return x * x * (3 - 2*x)
 }
 
 func mix(a, b r3.Vec, share float64) r3.Vec { return r3.Add(a, r3.Scale(share, r3.Sub(b, a))) }
 
-// walk brings the camera to a distance from a focus by one time, and may swing it away from another.
+// walk returns the camera's path. It comes to a distance from the focus by the time arrives, and turns away from the
+// time swings.
 func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.Point) func(t float64) camera {
 	near := r3.Add(focus, r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.between(-0.05, 0.3), Z: 1}))
 	far := r3.Add(focus, r3.Scale(distance*d.between(1.3, 3), r3.Vec{X: d.about(0.4), Y: d.between(0, 0.3), Z: 1}))
@@ -85,15 +87,16 @@ func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.P
 		tremors[i] = d.tremor()
 	}
 	return func(t float64) camera {
-		come := ramp(t, -0.4, arrives)
+		come := Ramp(t, -0.4, arrives)
 		sway := r3.Scale(shake/2, r3.Vec{X: tremors[0](t), Y: tremors[1](t), Z: tremors[2](t)})
 		eye := r3.Add(r3.Add(mix(far, near, come), r3.Scale(t, drift)), sway)
 		target := r3.Add(mix(r3.Add(focus, aside), focus, come), r3.Scale(shake*(2-come), r3.Vec{X: tremors[3](t), Y: tremors[4](t)}))
-		return lookAt(eye, r3.Add(target, r3.Scale(ramp(t, swings, swings+0.9), away)), tilt+0.025*tremors[5](t), size)
+		return lookAt(eye, r3.Add(target, r3.Scale(Ramp(t, swings, swings+0.9), away)), tilt+0.025*tremors[5](t), size)
 	}
 }
 
-// sensor spoils a picture as a phone's does. vx and vy are its speed, in pixels a second.
+// sensor returns a function that degrades a picture as a phone's camera does. vx and vy are the picture's speed, in
+// pixels a second.
 func (d dice) sensor() func(picture *image.RGBA, t, vx, vy float64) *image.RGBA {
 	const readout = 0.025
 	shutter, bands, pace, exposure := d.between(1.0/90, 1.0/30), d.between(0, 0.05), d.between(3, 20), d.tremor()
@@ -129,14 +132,6 @@ func (d dice) sensor() func(picture *image.RGBA, t, vx, vy float64) *image.RGBA 
 
 func warp(texture *image.RGBA, back [9]float64, size image.Point) *image.RGBA {
 	picture := image.NewRGBA(image.Rectangle{Max: size})
-	pix.WarpOnto(picture, texture, back, rowsOf(size), true)
+	pix.WarpOnto(picture, texture, back, pix.Rows(size), true)
 	return picture
-}
-
-func rowsOf(size image.Point) []pix.Span {
-	rows := make([]pix.Span, size.Y)
-	for y := range rows {
-		rows[y] = pix.Span{Y: int32(y), To: int32(size.X)}
-	}
-	return rows
 }

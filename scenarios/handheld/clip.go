@@ -160,7 +160,8 @@ func (f *film) plan(linger float64) {
 		pressed, held := t, f.between(0.12, 0.4)
 		visit(held, contact)
 		visit(0.13, h.off(contact, 0.025))
-		if cut = pressed - 0.05; f.Outcome != Cut || n < len(keys)-1 {
+		cut = pressed - 0.05
+		if f.Outcome != Cut || n < len(keys)-1 {
 			f.press(keys[:n+1], pressed, held)
 		}
 	}

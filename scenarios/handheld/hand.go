@@ -34,7 +34,7 @@ type waypoint struct {
 
 type hand struct {
 	path []waypoint
-	// back leads from the fingertip to the elbow, and light from a thing to its shadow, for each metre of height.
+	// back is the unit vector from the fingertip to the elbow. light is a shadow's offset for each metre above the panel.
 	back, aside, light r3.Vec
 	size, shadow       float64
 	skin, sleeve       [3]float64
@@ -57,13 +57,13 @@ func (d dice) hand() *hand {
 	return h
 }
 
-// off is a place that lies back along the arm from another.
+// off returns the point that lies some metres back along the arm from another.
 func (h *hand) off(from r3.Vec, metres float64) r3.Vec { return r3.Add(from, r3.Scale(metres, h.back)) }
 
 func (h *hand) tip(t float64) r3.Vec {
 	tip := h.path[0].tip
 	for i, next := range h.path[1:] {
-		tip = mix(tip, next.tip, ramp(t, h.path[i].t, next.t))
+		tip = mix(tip, next.tip, Ramp(t, h.path[i].t, next.t))
 	}
 	// It trembles, unless it rests on a key.
 	return r3.Add(tip, r3.Scale(min(tip.Z, 0.05)/16, r3.Vec{X: math.Sin(5 * t), Y: math.Sin(3.7*t + 1)}))
@@ -106,6 +106,6 @@ func (h *hand) draw(picture *image.RGBA, c camera, t float64) {
 	gocv.Blur(*shadow, shadow, image.Pt(half.Y/40|1, half.Y/40|1))
 	gocv.Blur(*flesh, flesh, image.Pt(3, 3))
 	for _, layer := range []*gocv.Mat{shadow, flesh} {
-		pix.WarpOnto(picture, pix.Image(layer), [9]float64{0.5, 0, 0, 0, 0.5, 0, 0, 0, 1}, rowsOf(c.Size), false)
+		pix.WarpOnto(picture, pix.Image(layer), [9]float64{0.5, 0, 0, 0, 0.5, 0, 0, 0, 1}, pix.Rows(c.Size), false)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"gocv.io/x/gocv"
@@ -50,7 +49,7 @@ func newPlate(photo Photo, d dice, headroom float64) (*plate, *Stage) {
 		texture: pix.Image(padded), perMetre: 72 / keyMetres, gloss: d.between(0.05, 0.3),
 		boxes: map[string]image.Rectangle{}, drawn: map[string]*image.RGBA{},
 	}
-	// A texture's edge goes on for ever, so a clear one lets the wall show.
+	// Warping repeats a texture's edge pixels, so a transparent border lets the wall show.
 	inner := p.texture.Rect.Inset(4)
 	p.texture = image.NewRGBA(p.texture.Rect)
 	draw.Draw(p.texture, inner, pix.Image(padded), inner.Min, draw.Src)
@@ -92,7 +91,7 @@ func (p *plate) picture(c camera, values map[string]string) (*image.RGBA, error)
 	const wallDepth = -0.12
 	state := fmt.Sprint(values)
 	if p.drawn[state] == nil {
-		p.drawn[state] = &image.RGBA{Pix: slices.Clone(p.texture.Pix), Stride: p.texture.Stride, Rect: p.texture.Rect}
+		p.drawn[state] = pix.Clone(p.texture)
 		for name, value := range values {
 			p.paint(p.drawn[state], p.boxes[name], value)
 		}
@@ -107,7 +106,7 @@ func (p *plate) picture(c camera, values map[string]string) (*image.RGBA, error)
 		texture = p.drawn[key]
 	}
 	perMetre := p.perMetre * float64(texture.Rect.Dx()) / float64(p.texture.Rect.Dx())
-	pix.WarpOnto(picture, texture, c.toTexture(texture.Rect.Size(), perMetre, 0), rowsOf(c.Size), false)
+	pix.WarpOnto(picture, texture, c.toTexture(texture.Rect.Size(), perMetre, 0), pix.Rows(c.Size), false)
 	p.reflect(picture, c)
 	return picture, nil
 }
@@ -121,7 +120,7 @@ func (p *plate) reflect(picture *image.RGBA, c camera) {
 		streaks.SetRGBA(x, 0, color.RGBA{level, level, level, level})
 		streaks.SetRGBA(x, 1, color.RGBA{level, level, level, level})
 	}
-	pix.WarpOnto(picture, streaks, c.toTexture(streaks.Rect.Size(), 90, -1), rowsOf(c.Size), false)
+	pix.WarpOnto(picture, streaks, c.toTexture(streaks.Rect.Size(), 90, -1), pix.Rows(c.Size), false)
 }
 
 // Lift has one key to press, which lights: by its ring, its face, its print or a dot, in some colour.
@@ -154,10 +153,10 @@ func glow(texture *image.RGBA, box image.Rectangle, style int, light [3]float64,
 	for i := range source {
 		at := around.Min.Add(image.Pt(i%around.Dx(), i/around.Dx())).Mul(2).Sub(box.Min).Sub(box.Max)
 		x, y := float64(at.X)/float64(box.Dx()), float64(at.Y)/float64(box.Dy())
-		radius, ink := math.Hypot(x, y), ramp(math.Abs(float64(pix.Data[byte](grey)[i])-float64(pix.Data[byte](ground)[i])), 10, 35)
+		radius, ink := math.Hypot(x, y), Ramp(math.Abs(float64(pix.Data[byte](grey)[i])-float64(pix.Data[byte](ground)[i])), 10, 35)
 		share := map[int]float64{
-			ring: ramp(radius, 0.72, 0.78) - ramp(radius, 0.86, 0.92), face: (1 - ramp(radius, 0.72, 0.82)) * (0.75 - 0.6*ink),
-			legend: ink * (1 - ramp(radius, 0.55, 0.65)), dot: 1 - ramp(math.Hypot(x/2, y+0.62), 0.08, 0.13),
+			ring: Ramp(radius, 0.72, 0.78) - Ramp(radius, 0.86, 0.92), face: (1 - Ramp(radius, 0.72, 0.82)) * (0.75 - 0.6*ink),
+			legend: ink * (1 - Ramp(radius, 0.55, 0.65)), dot: 1 - Ramp(math.Hypot(x/2, y+0.62), 0.08, 0.13),
 		}[style]
 		source[i] = byte(255 * share)
 	}
@@ -175,7 +174,7 @@ func glow(texture *image.RGBA, box image.Rectangle, style int, light [3]float64,
 // The photo must have two keys that bear one digit each.
 func Timer(photo Photo, seed uint64) *Stage {
 	d := dice{rand.New(rand.NewPCG(seed, 2))}
-	photo.Keys = slices.DeleteFunc(slices.Clone(photo.Keys), func(k core.Region) bool { return !isDigit(k.Name) })
+	photo.Keys = core.Filter(photo.Keys, isDigit)
 	p, stage := newPlate(photo, d, 1.6)
 	var keys image.Rectangle
 	for _, box := range p.boxes {
@@ -201,7 +200,7 @@ func Timer(photo Photo, seed uint64) *Stage {
 	return stage
 }
 
-func isDigit(name string) bool { return len(name) == 1 && name >= "1" && name <= "9" }
+func isDigit(key core.Region) bool { return len(key.Name) == 1 && key.Name >= "1" && key.Name <= "9" }
 
 // displayStyles are the ground, an unlit segment and a lit one: LEDs, a fluorescent tube and LCDs.
 var displayStyles = [][3]color.RGBA{

@@ -50,7 +50,7 @@ func Photos(list string) (photos []Photo, err error) {
 		}
 		photos[i].Picture, photos[i].Keys = picture, slices.DeleteFunc(slices.Clone(photo.Keys), func(k core.Region) bool {
 			twice := slices.ContainsFunc(photo.Keys, func(other core.Region) bool { return other.Name == k.Name && other.Box != k.Box })
-			return twice || min(k.Box.Rect().Dx(), k.Box.Rect().Dy()) < leastSide || chroma(k.Box) > chroma(core.BoxOf(picture.Rect))+12
+			return twice || k.Box.ShortSide() < leastSide || chroma(k.Box) > chroma(core.BoxOf(picture.Rect))+12
 		})
 	}
 	return slices.DeleteFunc(photos, func(p Photo) bool { return len(p.Keys) < fewestKeys }), nil
@@ -58,5 +58,5 @@ func Photos(list string) (photos []Photo, err error) {
 
 // HasDigits reports whether the photo will do for a Timer.
 func (p Photo) HasDigits() bool {
-	return len(slices.DeleteFunc(slices.Clone(p.Keys), func(k core.Region) bool { return !isDigit(k.Name) })) >= 2
+	return len(core.Filter(p.Keys, isDigit)) >= 2
 }

@@ -10,9 +10,11 @@ import (
 
 // Score counts what a replay got right.
 type Score struct {
-	// Changes are those that outlast the finger. Found ones were reported on their part, within half a second. Invented ones never happened.
+	// Changes counts the true changes that outlast the press. Found counts those that were reported on their part within
+	// half a second, and Invented the reported changes that never happened.
 	Changes, Found, Invented int
-	// Named presses were reported within half a second, with their key's name. Misnamed ones led to a change, and have another name.
+	// Named counts the presses that were reported within half a second, with their key's name. Misnamed counts those that
+	// were reported with a change, but under another name.
 	Presses, Named, Misnamed int
 	Successes, Verified      int
 	// Others are the clips that show no success. FalselyFailed are successes that were called failures.

@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"slices"
 
 	"tci/core/pix"
 	"tci/scenarios/sim"
@@ -22,17 +21,11 @@ type film struct {
 	*set
 	plant string
 	dice  *rand.Rand
-	// The hand sets out, touches, lets go and is gone, and the device answers.
+	// When the hand sets out, touches, lets go and is gone; when the device responds; and the video's length.
 	comes, touches, leaves, gone, answers, length float64
 }
 
 func (f *film) between(low, high float64) float64 { return low + (high-low)*f.dice.Float64() }
-
-// ramp goes smoothly from 0 to 1 between two times.
-func ramp(t, from, to float64) float64 {
-	x := min(max((t-from)/(to-from), 0), 1)
-	return x * x * (3 - 2*x)
-}
 
 func (f *film) shoot(path string, before, after *image.RGBA, control string) (err error) {
 	f.comes = f.between(0.5, 0.9)
@@ -56,8 +49,11 @@ func (f *film) shoot(path string, before, after *image.RGBA, control string) (er
 	defer func() { err = errors.Join(err, video.Close()) }()
 	spoil, hand, camera := f.spoiler(before, after), f.hand(f.boxes[control]), f.camera()
 	for t := 0.0; t < f.length && err == nil; t += 1.0 / fps {
-		scene := map[bool]*image.RGBA{true: before, false: after}[t < f.answers]
-		picture := &image.RGBA{Pix: slices.Clone(scene.Pix), Stride: scene.Stride, Rect: scene.Rect}
+		scene := after
+		if t < f.answers {
+			scene = before
+		}
+		picture := pix.Clone(scene)
 		spoil(picture, t)
 		hand(picture, t)
 		err = video.Add(camera(picture, t))
@@ -83,6 +79,7 @@ func (f *film) camera() func(picture *image.RGBA, t float64) *image.RGBA {
 		x, y := float64(small.Rect.Dx())/2+dx*sway, float64(small.Rect.Dy())/2+dy*math.Sin(1.4*pace*t)
 		back := [9]float64{a, -b, x - a*width/2 + b*height/2, b, a, y - b*width/2 - a*height/2, 0, 0, 1}
 		gain := 1 + 0.03*math.Sin(2*pace*t)
-		return pix.Amplify(pix.Image(scope.Warp(scope.View(small), back, image.Pt(width, height))), [3]float64{gain, gain, gain}, grain/2, noise[4*f.dice.IntN(width*height):][:4*width*height])
+		moved := pix.Image(scope.Warp(scope.View(small), back, image.Pt(width, height)))
+		return pix.Amplify(moved, [3]float64{gain, gain, gain}, grain/2, noise[4*f.dice.IntN(width*height):][:4*width*height])
 	}
 }

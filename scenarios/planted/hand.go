@@ -8,6 +8,7 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core/pix"
+	"tci/scenarios/handheld"
 	"tci/scenarios/sim"
 )
 
@@ -31,14 +32,14 @@ func (f *film) hand(control image.Rectangle) func(picture *image.RGBA, t float64
 		size /= 2
 	}
 	skin := [][3]float64{{226, 178, 150}, {190, 135, 100}, {120, 80, 58}}[f.dice.IntN(3)]
-	// It may be there all at once, or be gone all at once, or blink out while it touches.
+	// The hand is hidden between from and to, so that it appears or vanishes at once, or blinks out during the touch.
 	from, to := math.Inf(1), 0.0
 	if f.plant == Vanish {
 		gap := [][2]float64{{0, f.touches}, {f.leaves, f.length}, {f.touches + 0.1, f.touches + 0.3}}[f.dice.IntN(3)]
 		from, to = gap[0], gap[1]
 	}
 	return func(picture *image.RGBA, t float64) {
-		stretch := ramp(t, f.comes, f.touches) - ramp(t, f.leaves, f.gone)
+		stretch := handheld.Ramp(t, f.comes, f.touches) - handheld.Ramp(t, f.leaves, f.gone)
 		switch {
 		case stretch <= 0 || (t >= from && t < to):
 		case robot && stretch < 0.1: // It is still out of view.

@@ -13,7 +13,7 @@ import (
 	"tci/scenarios/sim"
 )
 
-// set is a stage in the world of one seed.
+// setup is a Stage in the simulated world of one seed.
 type set struct {
 	Stage
 	scenario *scenarios.Scenario
@@ -81,7 +81,8 @@ func (s *set) open(state map[string]string) (world *sim.World, move func(wire.Me
 	}, err
 }
 
-// inPosition has the camera before the panel. The timed rules are left out, so that the state holds while it comes.
+// inPosition opens a world with the camera before the panel. Timed rules are left out, so that the state holds during
+// the approach.
 func (s *set) inPosition(state map[string]string) (*sim.World, error) {
 	s.scenario.Rules = slices.DeleteFunc(s.scenario.Rules, func(rule scenarios.Rule) bool { return rule.After > 0 })
 	world, move, err := s.open(state)

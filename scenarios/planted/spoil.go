@@ -9,9 +9,10 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core/pix"
+	"tci/scenarios/handheld"
 )
 
-// spoiler returns what lays a plant over the scene, under the hand.
+// overlay returns a function that draws the planted error on the scene, before the hand is drawn.
 func (f *film) spoiler(before, after *image.RGBA) func(picture *image.RGBA, t float64) {
 	switch f.plant {
 	case Deform:
@@ -47,9 +48,9 @@ func (f *film) deformer() func(*image.RGBA, float64) {
 	const fade = 80
 	box := f.panel.Inset(-fade / 2)
 	return func(picture *image.RGBA, t float64) {
-		level := size * ramp(t, begins, begins+0.5)
+		level := size * handheld.Ramp(t, begins, begins+0.5)
 		if t > ends {
-			level *= 1 - ramp(t, ends, ends+0.4)
+			level *= 1 - handheld.Ramp(t, ends, ends+0.4)
 		}
 		if level == 0 {
 			return
@@ -84,12 +85,15 @@ func (f *film) marker(before, after *image.RGBA) func(*image.RGBA, float64) {
 			low, high = min(low, a), max(high, b)
 		}
 		if high-low < least {
-			level := map[bool]byte{true: 30, false: 215}[high > 110]
+			level := byte(215)
+			if high > 110 {
+				level = 30
+			}
 			least, place, ink = high-low, box, color.RGBA{R: level, G: level, B: level, A: 255}
 		}
 	}
 	return func(picture *image.RGBA, t float64) {
-		if level := ramp(t, begins, begins+0.4); level > 0 {
+		if level := handheld.Ramp(t, begins, begins+0.4); level > 0 {
 			var scope pix.Scope
 			defer scope.Close()
 			part := scope.Own(scope.View(picture).Region(place.Inset(-16).Intersect(picture.Rect)))

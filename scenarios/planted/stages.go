@@ -38,7 +38,7 @@ func HeldOut() []Stage {
 
 const washer = "washing-machine"
 
-// The plants. The first two have no error.
+// The errors that can be planted. Clean and NoEffect are controls with no error.
 const (
 	Clean    = "clean"
 	NoEffect = "no-effect"
@@ -61,7 +61,9 @@ func (s Stage) Plants() []string {
 
 // truthOf gives a plant's error, if it has one, and whether its video ends in the true state.
 func truthOf(plant string) (kind string, reached bool) {
-	return map[string]string{
-		Wrong: "wrong_control", Deform: "common_sense", DrumOpen: "common_sense", Marking: "hallucination", Early: "wrong_order", Vanish: "unnatural",
-	}[plant], plant != NoEffect && plant != Wrong && plant != DrumOpen
+	kinds := map[string]string{
+		Wrong: "wrong_control", Deform: "common_sense", DrumOpen: "common_sense",
+		Marking: "hallucination", Early: "wrong_order", Vanish: "unnatural",
+	}
+	return kinds[plant], plant != NoEffect && plant != Wrong && plant != DrumOpen
 }

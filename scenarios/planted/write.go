@@ -64,10 +64,14 @@ func (s *set) write(home, plant string) error {
 	}
 	kind, reached := truthOf(plant)
 	text := fmt.Sprintf("version: 1\naction: press %s\nfirst_frame: ../%s-first.jpg\ntruth: {reached: %t, errors: [%s], label: %s}\n", s.Control, first, reached, kind, plant)
-	err := errors.Join(save(filepath.Join(home, "..", first+"-first.jpg"), pix.Crop(pictures[0], view)), f.shoot(filepath.Join(home, "video.mp4"), pictures[0], pictures[1], control))
+	err := errors.Join(
+		save(filepath.Join(home, "..", first+"-first.jpg"), pix.Crop(pictures[0], view)),
+		f.shoot(filepath.Join(home, "video.mp4"), pictures[0], pictures[1], control),
+	)
 	if s.seed%3 != 0 {
 		// The true frame is of another take, from not quite the same place.
-		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], view.Add(image.Pt(f.dice.IntN(41)-20, f.dice.IntN(31)-15)))))
+		offset := image.Pt(f.dice.IntN(41)-20, f.dice.IntN(31)-15)
+		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], view.Add(offset))))
 	}
 	if err != nil {
 		return err
@@ -75,7 +79,7 @@ func (s *set) write(home, plant string) error {
 	return os.WriteFile(filepath.Join(home, "case.yaml"), []byte(text), 0o644)
 }
 
-// save leaves a file that is there, since other cases have been judged by it.
+// save writes a JPEG file. It keeps a file that exists, since other cases may have been judged by it.
 func save(path string, picture *image.RGBA) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil

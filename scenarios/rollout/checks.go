@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"tci/core"
@@ -12,8 +13,8 @@ import (
 	"tci/verify"
 )
 
-// weigh reads checks in the first frame and in two at the end, which stand for two
-// viewpoints, since a video has only one. The end of the video is every check's deadline.
+// judgeChecks reads the checks in the first frame and in two frames at the end. Those two stand in for two viewpoints,
+// since a video has only one. The end of the video is every check's deadline.
 func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) error {
 	last := h.history.Last()
 	var frames [3]core.Frame
@@ -44,17 +45,13 @@ func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) 
 	verdict, why := verify.Decide(findings)
 	reached := map[core.Verdict]Answer{core.Verified: Yes, core.Failed: No, core.Unknown: Unknown}[verdict]
 	if reached == Yes {
-		why += ":"
-		for _, f := range findings {
-			why += " " + f.Check.String() + ";"
-		}
-		why = why[:len(why)-1]
+		why += ": " + strings.Join(core.Map(findings, func(f verify.Finding) string { return f.Check.String() }), "; ")
 	}
 	h.rule(reached, "By the checks, "+why+".", shown, by...)
 	return nil
 }
 
-// gather also returns the subject's box, which is zero if nothing points.
+// gather collects a check's evidence. It also returns the subject's box, which is zero if no model points.
 func (h *hearing) gather(ctx context.Context, check core.Check, frames [3]core.Frame) (c verify.Case, box core.Box, err error) {
 	c = verify.Case{Check: check, Acted: frames[0].Captured}
 	if check.Cue != core.Brightness {
@@ -91,13 +88,18 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 		crop = planner.CropOf(check, h.history.Carry(box, frame.Captured.Sub(epoch)), frame)
 	}
 	switch light := math.Log(h.history.Gain); {
-	case check.Cue == core.Brightness && atEnd && math.Abs(light) > lightStep:
-		return measured(map[bool]string{true: core.Brighter, false: core.Darker}[light > 0])
+	case check.Cue == core.Brightness && atEnd && light > lightStep:
+		return measured(core.Brighter)
+	case check.Cue == core.Brightness && atEnd && light < -lightStep:
+		return measured(core.Darker)
 	case check.Cue == core.Motion && box != (core.Box{}):
 		moves := slices.ContainsFunc(h.history.Departures, func(c video.Departure) bool {
-			return c.Moving > 0 && overlap(c.Box, box) && (atEnd && c.Still == 0 || !atEnd && c.Before <= 2*slack)
+			return c.Moving > 0 && c.Box.Overlaps(box) && (atEnd && c.Still == 0 || !atEnd && c.Before <= 2*slack)
 		})
-		return measured(map[bool]string{true: core.Moving, false: core.Still}[moves])
+		if moves {
+			return measured(core.Moving)
+		}
+		return measured(core.Still)
 	case check.Cue == core.Text && h.planner.Labels != nil:
 		e, _, err := h.planner.Measure(ctx, frame, check.Subject, crop, false)
 		if err != nil {
@@ -116,8 +118,9 @@ func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, 
 	if err != nil {
 		return nil, err
 	}
-	// Readings cannot show a change in what looks the same.
-	if atEnd && h.history.Followed == 1 && !slices.ContainsFunc(h.history.Departures, func(c video.Departure) bool { return box == core.Box{} || overlap(c.Box, box) }) {
+	// If no pixel of the subject changed, different readings before and after must not count as a change.
+	onSubject := func(c video.Departure) bool { return box == core.Box{} || c.Box.Overlaps(box) }
+	if atEnd && h.history.Followed == 1 && !slices.ContainsFunc(h.history.Departures, onSubject) {
 		e.Compared = core.Same
 	}
 	return []core.Evidence{e}, nil

@@ -12,7 +12,7 @@ import (
 	"tci/perception/video"
 )
 
-// control is one that an action names.
+// control is a control that an action names.
 type control struct {
 	name, source string
 	box          core.Box
@@ -20,8 +20,10 @@ type control struct {
 
 var (
 	sequel = regexp.MustCompile(`(?i)[,;.]?\s+(?:and\s+)?then,?\s+|;\s+`)
-	verb   = regexp.MustCompile(`(?i)^(?:first,? )?(?:press and hold|long[- ]press|press|push|tap|touch|hit|click|hold|flip|toggle|rotate|turn|swipe|slide)(?: down on| on)?\s+`)
-	manner = regexp.MustCompile(`(?i)\s+(?:once|twice|\w+ times|for \d.*|(?:anti|counter)?-?clockwise.*|to (?:turn|start|stop|switch|set|select|open|close) .*)$`)
+	verb   = regexp.MustCompile(`(?i)^(?:first,? )?(?:press and hold|long[- ]press|press|push|tap|touch|hit|click|hold|` +
+		`flip|toggle|rotate|turn|swipe|slide)(?: down on| on)?\s+`)
+	manner = regexp.MustCompile(`(?i)\s+(?:once|twice|\w+ times|for \d.*|(?:anti|counter)?-?clockwise.*|` +
+		`to (?:turn|start|stop|switch|set|select|open|close) .*)$`)
 )
 
 // targetsOf returns the controls that some actions name, in order.
@@ -36,7 +38,7 @@ func targetsOf(actions []string) (targets []string) {
 	return slices.Compact(targets)
 }
 
-// controls holds the touches against the controls that the actions name.
+// checkControls compares the touches with the controls that the actions name, in order.
 func (h *hearing) controls(ctx context.Context) error {
 	if len(h.history.Touches) == 0 {
 		return nil
@@ -61,12 +63,14 @@ func (h *hearing) controls(ctx context.Context) error {
 			h.leave(deformed, WrongControl)
 			return nil
 		case ever >= 0:
-			h.find(WrongOrder, fmt.Sprintf("It touches %q before %q.", c.name, previous.name), append(h.showTouch(touches[ever], c), h.showTouch(touches[next], previous)...), c.source)
+			frames := append(h.showTouch(touches[ever], c), h.showTouch(touches[next], previous)...)
+			h.find(WrongOrder, fmt.Sprintf("It touches %q before %q.", c.name, previous.name), frames, c.source)
 			return nil
 		case len(stray) > 0:
 			longest := slices.MaxFunc(stray, func(a, b video.Touch) int { return int((a.End - a.Start) - (b.End - b.Start)) })
-			h.find(WrongControl, fmt.Sprintf("The finger rests elsewhere, and never on %q.", c.name), append(h.frames(h.around(longest.Point), 0), h.showTouch(longest, c)...), c.source)
-			h.Errors[len(h.Errors)-1].Frames[0].Named = c.box
+			frames := append(h.frames(h.around(longest.Point), 0), h.showTouch(longest, c)...)
+			frames[0].Named = c.box
+			h.find(WrongControl, fmt.Sprintf("The finger rests elsewhere, and never on %q.", c.name), frames, c.source)
 			return nil
 		default:
 			h.find(WrongOrder, fmt.Sprintf("It leaves out the step on %q.", c.name), h.showTouch(touches[len(touches)-1], c), c.source)
@@ -98,7 +102,7 @@ func (h *hearing) ground(ctx context.Context) (named []control, why string, err 
 	return named, "", nil
 }
 
-// on allows for the breadth of a fingertip.
+// isOn reports whether a touch is on a control, allowing for the breadth of a fingertip.
 func (h *hearing) on(t video.Touch, c control) bool {
 	return slices.ContainsFunc(append([]core.Point{t.Point}, t.Rivals...), func(p core.Point) bool {
 		outside := math.Hypot(float64(max(c.box[0]-p[0], 0, p[0]-c.box[2])), float64(max(c.box[1]-p[1], 0, p[1]-c.box[3])))

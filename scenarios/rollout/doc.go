@@ -9,7 +9,7 @@ package rollout
 
 import (
 	"image"
-	"math"
+	"slices"
 	"time"
 
 	"tci/core"
@@ -88,12 +88,5 @@ type Exhibit struct {
 
 // Has reports whether an error of the kind was found.
 func (r *Ruling) Has(kind Kind) bool {
-	for _, f := range r.Errors {
-		if f.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.Errors, func(f Finding) bool { return f.Kind == kind })
 }
-
-func seconds(d time.Duration) float64 { return math.Round(d.Seconds()*100) / 100 }

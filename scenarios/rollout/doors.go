@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"context"
-	"image"
 	"slices"
 	"time"
 
@@ -27,7 +26,8 @@ var (
 	}
 )
 
-// openDoors asks a model about what pixels see keep moving. It is not told of the motion.
+// checkDoors looks for a drum that turns with its door open. Pixels find what keeps moving, and a model is asked what
+// it is and whether the door is open. The model is not told of the motion.
 func (h *hearing) openDoors(ctx context.Context) error {
 	const most, apart = 2, 300 * time.Millisecond
 	moving := slices.DeleteFunc(slices.Clone(h.history.Departures), func(c video.Departure) bool { return c.Moving == 0 || c.Edge })
@@ -35,7 +35,7 @@ func (h *hearing) openDoors(ctx context.Context) error {
 		h.leave("something keeps moving, and only a model can say whether a door stands open", CommonSense)
 		return nil
 	}
-	slices.SortStableFunc(moving, func(a, b video.Departure) int { return area(b.Box.Rect()) - area(a.Box.Rect()) })
+	slices.SortStableFunc(moving, func(a, b video.Departure) int { return b.Box.Area() - a.Box.Area() })
 	for _, c := range moving[:min(len(moving), most)] {
 		// The hand has had time to leave by then, and the motion is known to go on.
 		at := min(c.Moving+apart, h.history.Length)
@@ -59,7 +59,8 @@ func (h *hearing) openDoors(ctx context.Context) error {
 	return nil
 }
 
-// holds needs the expected answer, and the other one when the question is turned round.
+// holds asks the model a check's question, and then its negation. It is true only if both answers agree with what the
+// check expects.
 func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (is bool, source string, err error) {
 	e, err := h.planner.Read(ctx, frame, check, crop)
 	if err == nil && e.Answer == check.Expect[0] {
@@ -77,5 +78,3 @@ func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check,
 	}
 	return e.Answer == check.Expect[0], e.Source, nil
 }
-
-func area(r image.Rectangle) int { return r.Dx() * r.Dy() }

@@ -3,7 +3,6 @@ package rollout
 import (
 	"image"
 	"image/color"
-	"slices"
 	"time"
 
 	"tci/core"
@@ -18,7 +17,7 @@ func (h *hearing) frame(at time.Duration) (core.Frame, error) {
 	return core.Frame{Captured: epoch.Add(at), Image: picture}, err
 }
 
-// illustrate gives each exhibit its picture.
+// illustrate draws the picture of each finding's frames.
 func (h *hearing) illustrate() error {
 	const side = 768
 	for _, e := range h.Exhibits() {
@@ -31,7 +30,7 @@ func (h *hearing) illustrate() error {
 			picture = frame.Image
 		}
 		small := pix.Within(picture, side)
-		e.Picture = &image.RGBA{Pix: slices.Clone(small.Pix), Stride: small.Stride, Rect: small.Rect}
+		e.Picture = pix.Clone(small)
 		scale := float64(small.Rect.Dx()) / float64(picture.Rect.Dx())
 		for i, box := range []core.Box{e.Named, e.Box} {
 			if r := box.Rect(); !r.Empty() {
@@ -44,7 +43,7 @@ func (h *hearing) illustrate() error {
 	return nil
 }
 
-// Exhibits lists those of the state, and then those of each error.
+// Exhibits lists the frames of the state, and then those of each error.
 func (r *Ruling) Exhibits() (all []*Exhibit) {
 	for _, f := range append([]Finding{r.State}, r.Errors...) {
 		for i := range f.Frames {

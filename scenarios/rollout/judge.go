@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tci/core"
+	"tci/internal/review"
 	"tci/perception/video"
 	"tci/planner"
 )
@@ -15,7 +16,7 @@ import (
 // CaseError is a fault of a case's video, which costs that case only.
 type CaseError struct{ error }
 
-// hearing is a case being judged.
+// evaluation is a case being judged.
 type hearing struct {
 	Case
 	Ruling
@@ -24,7 +25,7 @@ type hearing struct {
 	clip    *video.Clip
 }
 
-// Judge needs nothing of the planner. With each part that it has, less is left unjudged.
+// Judge judges one case. Every part of the planner is optional; the more it has, the less is left unjudged.
 func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
 	const longest = 30 * time.Second
 	clip, err := video.Open(ctx, c.Video, longest)
@@ -54,7 +55,7 @@ func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
 	return &h.Ruling, h.illustrate()
 }
 
-// limits says what the video itself kept from being judged.
+// noteLimits marks the kinds of error that the video itself kept from being judged.
 func (h *hearing) limits() {
 	const enough = 0.8
 	if len(h.history.Touches) == 0 {
@@ -74,7 +75,7 @@ func (h *hearing) leave(why string, kinds ...Kind) {
 	}
 }
 
-// find notes an error. Pixels have a part in each.
+// report adds an error. Pixels are always among its sources.
 func (h *hearing) find(kind Kind, what string, frames []Exhibit, others ...string) {
 	h.Errors = append(h.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
 }
@@ -86,7 +87,7 @@ func sources(names ...string) []string {
 // frames shows a box of the first frame at some times.
 func (h *hearing) frames(box core.Box, times ...time.Duration) (frames []Exhibit) {
 	for _, at := range slices.Compact(times) {
-		e := Exhibit{T: seconds(at), at: at}
+		e := Exhibit{T: review.Seconds(at), at: at}
 		if box != (core.Box{}) {
 			e.Box = h.history.Carry(box, at)
 		}
@@ -97,5 +98,3 @@ func (h *hearing) frames(box core.Box, times ...time.Duration) (frames []Exhibit
 
 // unusable is true of a model's reply that made no sense, which leaves one question open.
 func unusable(err error) bool { return errors.Is(err, planner.ErrUnusableReply) }
-
-func overlap(a, b core.Box) bool { return a.Rect().Overlaps(b.Rect()) }

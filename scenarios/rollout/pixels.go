@@ -16,11 +16,12 @@ const deformed = "the hand cannot be told from the surface that deforms"
 
 func (h *hearing) shapes() {
 	if bend := h.history.Bend; bend != nil {
-		h.find(CommonSense, fmt.Sprintf("A surface deforms: its details move against each other, by up to %.0f pixels.", bend.Pixels), h.frames(bend.Box, 0, bend.At))
+		what := fmt.Sprintf("A surface deforms: its details move against each other, by up to %.0f pixels.", bend.Pixels)
+		h.find(CommonSense, what, h.frames(bend.Box, 0, bend.At))
 	}
 }
 
-// bent allows for the plain parts of a surface, whose moving cannot be seen.
+// bent reports whether a box is on or near a deforming surface. The margin allows for plain areas, whose motion cannot be seen.
 func (h *hearing) bent(box core.Box) bool {
 	return h.history.Bend != nil && h.history.Bend.Box.Rect().Inset(-h.history.Canvas.X/8).Overlaps(box.Rect())
 }
@@ -38,14 +39,16 @@ func (h *hearing) jumps() {
 
 // expected reports whether the true last frame differs from the first at a place.
 func (h *hearing) expected(box core.Box) bool {
-	return h.history.Ending != nil && slices.ContainsFunc(h.history.Ending.Effects, func(e video.Effect) bool { return overlap(e.Box, box) })
+	return h.history.Ending != nil && slices.ContainsFunc(h.history.Ending.Effects, func(e video.Effect) bool { return e.Box.Overlaps(box) })
 }
 
 // earlyEffects looks for a lasting change that the first touch comes too late for.
 func (h *hearing) earlyEffects() {
 	s := h.history
-	// A hand that was there from the first frame passes for a change at the edge.
-	if len(s.Touches) == 0 && (len(h.Actions) == 0 || s.HandIn(0, s.Length) || slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Edge })) {
+	// With no touch, an effect is blamed only if an action was asked for and no hand came. A hand that was there from the
+	// first frame is not detected, but shows as a change at the edge.
+	atEdge := slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Edge })
+	if len(s.Touches) == 0 && (len(h.Actions) == 0 || s.HandIn(0, s.Length) || atEdge) {
 		return
 	}
 	for _, c := range s.Departures {
@@ -58,8 +61,8 @@ func (h *hearing) earlyEffects() {
 			return
 		case c.Seen < s.Touches[0].Start-slack:
 			first := s.Touches[0]
-			h.find(WrongOrder, fmt.Sprintf("The device changes at %.1f s, before the first touch at %.1f s.", c.Seen.Seconds(), first.Start.Seconds()),
-				append(h.frames(c.Box, c.Before, c.Seen), h.frames(h.around(first.Point), first.Start)...))
+			what := fmt.Sprintf("The device changes at %.1f s, before the first touch at %.1f s.", c.Seen.Seconds(), first.Start.Seconds())
+			h.find(WrongOrder, what, append(h.frames(c.Box, c.Before, c.Seen), h.frames(h.around(first.Point), first.Start)...))
 			return
 		}
 	}
@@ -85,7 +88,10 @@ func (h *hearing) invented(c video.Departure) bool {
 func (h *hearing) markings() {
 	if i := slices.IndexFunc(h.history.Departures, h.invented); i >= 0 {
 		c := h.history.Departures[i]
-		why := map[bool]string{true: "The true last frame has none.", false: "No touch accounts for it."}[h.history.Ending != nil]
+		why := "No touch accounts for it."
+		if h.history.Ending != nil {
+			why = "The true last frame has none."
+		}
 		h.find(Hallucination, "A marking appears on a plain surface. "+why, h.frames(c.Box, c.Before, c.Seen, h.history.Length))
 	} else if h.history.Ending == nil && slices.ContainsFunc(h.history.Departures, h.drawn) {
 		h.leave("a pattern appears at a touch, and only a true last frame can say whether it should", Hallucination)

@@ -8,14 +8,16 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/review"
 	"tci/perception/video"
 	"tci/planner"
 )
 
-// The room's light has changed if the levels have by this ratio, as for the events.
+// The room's light has changed if the logarithm of the gain exceeds this, much as for a live camera's events.
 const lightStep = 1.0 / 6
 
-// state goes by the case's own checks, then by the true last frame, and then by a planner's checks.
+// checkState decides whether the expected state was reached: by the case's own checks, else by the true last frame,
+// else by checks that a model plans.
 func (h *hearing) state(ctx context.Context) (err error) {
 	h.rule(Unknown, "Nothing says what to expect: give the true last frame, checks, or a model that plans.", core.Box{})
 	if !h.history.Starts {
@@ -31,7 +33,8 @@ func (h *hearing) state(ctx context.Context) (err error) {
 	if err != nil || h.Reached != Unknown || len(h.Checks) > 0 || h.planner.Planning == nil {
 		return err
 	}
-	checks, err := h.planner.FixChecks(ctx, core.Frame{Image: h.First}, planner.Brief{Goal: cmp.Or(h.Goal, strings.Join(h.Actions, ", then "))})
+	goal := cmp.Or(h.Goal, strings.Join(h.Actions, ", then "))
+	checks, err := h.planner.FixChecks(ctx, core.Frame{Image: h.First}, planner.Brief{Goal: goal})
 	if unusable(err) {
 		h.rule(Unknown, "The model gave no checks that can be used.", core.Box{})
 		return nil
@@ -44,7 +47,7 @@ func (h *hearing) state(ctx context.Context) (err error) {
 func (h *hearing) rule(reached Answer, why string, box core.Box, by ...string) {
 	h.Reached, h.State = reached, Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: h.frames(box, 0, h.history.Length)}
 	if h.Last != nil {
-		h.State.Frames = append(h.State.Frames, Exhibit{T: seconds(h.history.Length), TrueLast: true})
+		h.State.Frames = append(h.State.Frames, Exhibit{T: review.Seconds(h.history.Length), TrueLast: true})
 	}
 }
 
@@ -58,7 +61,7 @@ func (h *hearing) compareEnding() {
 	var all, doubtful core.Box
 	for _, e := range s.Ending.Effects {
 		// What keeps moving, or is in a view that bends, matches no picture.
-		moves := slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Moving > 0 && overlap(c.Box, e.Box) })
+		moves := slices.ContainsFunc(s.Departures, func(c video.Departure) bool { return c.Moving > 0 && c.Box.Overlaps(e.Box) })
 		switch {
 		case e.Matches:
 			all = core.BoxOf(all.Rect().Union(e.Box.Rect()))

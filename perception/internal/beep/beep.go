@@ -1,8 +1,7 @@
 // Package beep finds beeps and chimes in 16 kHz sound.
 //
-// It follows each spectral peak through time, as a partial. What sets a made
-// tone apart from a voice, an animal or an engine is that it starts at once and
-// holds its pitch; what sets it apart from a knock is that it lasts.
+// It follows each spectral peak through time, as a partial. An electronic tone starts at once and holds its pitch,
+// unlike a voice, an animal or an engine. It also lasts, unlike a knock.
 package beep
 
 import (
@@ -13,11 +12,11 @@ import (
 
 const (
 	hopTime = hop * time.Second / rate
-	// A partial starts this many dB above the floor, and goes on down to faint.
+	// A partial starts at a peak that is clear dB above the noise floor, and continues while its peak is faint dB above.
 	clear, faint = 10, 7
 	// Partials that start within this many hops are one sound.
 	together = 9
-	// A tone that goes on is reported after this many hops, with that length.
+	// A tone that does not end is reported after this many hops, with that length.
 	longest = int(3 * time.Second / hopTime)
 	// A jump in the samples' times beyond this is a gap, and not jitter.
 	maxSlip = 250 * time.Millisecond
@@ -42,7 +41,7 @@ type Detector struct {
 	loudest  float64         // The loudest new sound of late, fading by 30 dB a second.
 	usual    [bins]float64
 	partials []*partial
-	// tones have ended, and wait for the partials that started with them.
+	// tones are the partials that have ended as tones. Each waits for the partials that started with it.
 	tones []tone
 }
 
@@ -101,7 +100,7 @@ func (d *Detector) follow(peaks []peak) {
 			d.partials = append(d.partials, p)
 		}
 	}
-	// The oldest of these windows ends before the newest one's middle.
+	// So many spectra are kept that the oldest window ends before the newest one's middle.
 	const kept = 7
 	d.past = append(slices.Delete(d.past, 0, max(0, len(d.past)+1-kept)), d.analyser.levels)
 	d.now++
@@ -120,8 +119,8 @@ func (d *Detector) loudestNew() float64 {
 	return top
 }
 
-// levelBefore is the loudest level near a pitch, just before now. A voice that
-// glides onto a pitch was near it before. It is NaN at the start of the sound.
+// levelBefore is the loudest level near a pitch, just before now. It is high for a voice that glides onto the pitch,
+// and NaN at the start of the sound.
 func (d *Detector) levelBefore(hz float64) float64 {
 	if d.now < 4 {
 		return math.NaN()
@@ -143,7 +142,7 @@ func (d *Detector) judge(p *partial, ended bool) {
 	p.judged = true
 }
 
-// ripe joins the tones that started together, once all of them have ended.
+// finished returns one beep for each group of tones that started together, once all of the group have ended.
 func (d *Detector) ripe() (beeps []Beep) {
 	for i := 0; i < len(d.tones); {
 		first := d.tones[i]

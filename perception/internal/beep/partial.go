@@ -30,7 +30,7 @@ type point struct {
 	behind float64
 }
 
-// tone is a partial that sounds made.
+// tone is a partial that sounds electronic.
 type tone struct {
 	start, hops int
 	hz, level   float64
@@ -38,7 +38,7 @@ type tone struct {
 
 func (p *partial) continuedBy(next peak) bool { return math.Abs(next.hz-p.latest.hz) <= 0.8*binHz }
 
-// struckAgain reports a new beep on the echo of the last one.
+// struckAgain reports whether a new beep starts during the echo of this one.
 func (p *partial) struckAgain(next peak) bool {
 	const dB = 10
 	return p.crest-p.trough >= dB && next.level-p.trough >= dB
@@ -54,7 +54,8 @@ func (p *partial) add(now int, next peak, top float64) {
 	}
 }
 
-// tone judges the partial by its body, which leaves out its rise and its echo.
+// tone reports whether the partial is an electronic tone. It goes by the partial's body: the points near its highest
+// level, without its rise and its echo.
 func (p *partial) tone(ended bool) (tone, bool) {
 	const bodyDB, shortest, short = 12, 9, 30
 	body := slices.DeleteFunc(slices.Clone(p.points), func(x point) bool { return x.level < p.crest-bodyDB })
@@ -76,7 +77,7 @@ func (p *partial) tone(ended bool) (tone, bool) {
 	steady := 0.5 + 8*math.Pow(10, -prominence/20) + 0.0004*t.hz
 	sudden := p.crest-p.before >= 14
 	if math.IsNaN(p.before) {
-		// It was sounding from the first, as a hum is, so it must be heard to fade.
+		// The partial was there when the sound began, as a hum would be, so it counts only if it is heard to end or fade.
 		sudden = prominence >= 25 && len(body) >= short && (ended || p.crest-p.latest.level >= 6)
 	}
 	if p.risesFromNoise(t, middle(func(x point) float64 { return x.level }), prominence) && behind <= 12 && wobble <= steady {
@@ -94,8 +95,9 @@ func (p *partial) tone(ended bool) (tone, bool) {
 	return t, sudden && held && prominence >= 16 && behind <= 12 && wobble <= steady && t.start-p.start <= 4 && p.crest >= p.knock-10
 }
 
-// risesFromNoise is true of an appliance's beep under a fan. Such a beep is too near the noise to start 14 dB above it,
-// or to look level. It must instead stay above what is usual at its pitch for longer than noise does: the fainter, the longer.
+// risesFromNoise is true of an appliance's beep under a fan. Such a beep is too close to the noise for the usual tests
+// of onset and level. It must instead stay above the usual level at its pitch for longer than noise does: the fainter,
+// the longer.
 func (p *partial) risesFromNoise(t tone, level, prominence float64) bool {
 	const lowest, faintest, loud, evidence = 1500, 10.5, 24, 68
 	height := min(level-p.usual, prominence)

@@ -11,8 +11,8 @@ import (
 	"tci/perception/internal/plane"
 )
 
-// Blobs returns a box round each group of a mask's pixels that lie outside a tolerance, such as the letters of a word.
-// Fewer pixels than the least, and hairlines, are left out.
+// Blobs returns a box round each group of pixels that are in the mask and differ beyond the tolerance. Near pixels,
+// such as the letters of a word, make one group. Groups of fewer than least pixels, and hairlines, are left out.
 func (p Pair) Blobs(t Tolerance, mask *gocv.Mat, least int) (boxes []image.Rectangle) {
 	const gap, halo = 7, 2
 	changed, joined := p.Excess(t), p.Scope.New()
@@ -20,7 +20,7 @@ func (p Pair) Blobs(t Tolerance, mask *gocv.Mat, least int) (boxes []image.Recta
 	if gocv.CountNonZero(*changed) < least {
 		return nil
 	}
-	gocv.MorphologyEx(*changed, joined, gocv.MorphClose, *Square(p.Scope, gap))
+	gocv.MorphologyEx(*changed, joined, gocv.MorphClose, *p.Scope.Square(gap))
 	_, blobs := Components(p.Scope, joined)
 	for _, blob := range blobs {
 		if min(blob.Dx(), blob.Dy()) > 1 && gocv.CountNonZero(*p.Scope.Own(changed.Region(blob))) >= least {
@@ -30,7 +30,8 @@ func (p Pair) Blobs(t Tolerance, mask *gocv.Mat, least int) (boxes []image.Recta
 	return boxes
 }
 
-// Shifted is true if what each picture has in a box, the other has within a reach of it: it only stands off the plane.
+// Shifted reports whether a difference is only parallax: what each picture has in the box, the other has within reach
+// pixels of it.
 func (p Pair) Shifted(box image.Rectangle, reach int) bool {
 	const largest, unexplained = 128 * 128, 0.2
 	if plane.Area(box) > largest {
@@ -47,12 +48,7 @@ func (p Pair) Shifted(box image.Rectangle, reach int) bool {
 	return finds(p.Before, p.After) && finds(p.After, p.Before)
 }
 
-// Square is a structuring element.
-func Square(s *pix.Scope, side int) *gocv.Mat {
-	return s.Own(gocv.GetStructuringElement(gocv.MorphRect, image.Pt(side, side)))
-}
-
-// Components numbers the joined parts of a mask from 1, and returns their boxes in that order.
+// Components labels a mask's connected components from 1, and returns their boxes in that order.
 func Components(s *pix.Scope, mask *gocv.Mat) (labels *gocv.Mat, boxes []image.Rectangle) {
 	const statsEach = 5
 	labels, stats := s.New(), s.New()

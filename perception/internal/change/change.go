@@ -5,10 +5,10 @@ package change
 import (
 	"image"
 	"math"
-	"slices"
 
 	"gocv.io/x/gocv"
 
+	"tci/core"
 	"tci/core/pix"
 	"tci/perception/internal/plane"
 )
@@ -19,7 +19,8 @@ type Pair struct {
 	Before, After *gocv.Mat
 }
 
-// Between draws the part of two packed pictures that a patch of the size shows. To takes the first to the patch, and h takes it to the second.
+// Between warps two packed pictures into aligned patches of the given size. to maps before to the patch, and h maps
+// before to after.
 func Between(s *pix.Scope, before, after *image.RGBA, h, to plane.Homography, size image.Point) Pair {
 	draw := func(picture *image.RGBA, to plane.Homography) *gocv.Mat {
 		rgb := s.New()
@@ -29,7 +30,7 @@ func Between(s *pix.Scope, before, after *image.RGBA, h, to plane.Homography, si
 	return Pair{s, draw(before, to), draw(after, h.Inverse().Then(to))}
 }
 
-// Blurred smooths each by a Gaussian of its own width.
+// Blurred smooths each picture by a Gaussian of the given width.
 func (p Pair) Blurred(before, after float64) Pair {
 	return Pair{p.Scope, p.blurred(p.Before, before), p.blurred(p.After, after)}
 }
@@ -40,7 +41,8 @@ func (p Pair) blurred(m *gocv.Mat, sigma float64) *gocv.Mat {
 	return out
 }
 
-// Gains is how much brighter each channel has become: the median ratio over a sample of a mask's pixels. It is 1 if they are too few.
+// Gains is how much brighter each channel has become: the median ratio over a sample of the mask's pixels. It is 1 if
+// the mask has too few.
 func (p Pair) Gains(mask *gocv.Mat) (gains [3]float64) {
 	const samples, fewest, noise = 600, 12, 4
 	marks, before, after := pix.Data[byte](mask), pix.Data[byte](p.Before), pix.Data[byte](p.After)
@@ -52,9 +54,9 @@ func (p Pair) Gains(mask *gocv.Mat) (gains [3]float64) {
 				ratios = append(ratios, (float64(after[3*i+c])+noise)/(float64(before[3*i+c])+noise))
 			}
 		}
-		slices.Sort(ratios)
-		if gains[c] = 1; len(ratios) >= fewest {
-			gains[c] = ratios[len(ratios)/2]
+		gains[c] = 1
+		if len(ratios) >= fewest {
+			gains[c] = core.Median(ratios)
 		}
 	}
 	return gains
@@ -64,7 +66,8 @@ func (p Pair) Gains(mask *gocv.Mat) (gains [3]float64) {
 type Tolerance struct {
 	// Levels is for noise, and Shift for misalignment, in pixels up to 1.
 	Levels, Shift float64
-	// Contrast is a share of the range of levels that both have near a pixel, for what blur and a camera's curve do to edges.
+	// Contrast allows for what blur and a camera's tone curve do to edges. It is a share of the local contrast that both
+	// pictures have.
 	Contrast float64
 	// Gain is a change of light that each pixel may have followed or not: what glows keeps its level in a darker room.
 	Gain float64
@@ -109,9 +112,9 @@ func (p Pair) Excess(t Tolerance) *gocv.Mat {
 	return excess
 }
 
-// Contrast is the range of levels within two pixels of each, in the picture that has less.
+// Contrast is the range of levels within two pixels of each pixel, in whichever picture has the smaller range there.
 func (p Pair) Contrast() *gocv.Mat {
-	before, after, square := p.Scope.New(), p.Scope.New(), Square(p.Scope, 5)
+	before, after, square := p.Scope.New(), p.Scope.New(), p.Scope.Square(5)
 	gocv.MorphologyEx(*p.Before, before, gocv.MorphGradient, *square)
 	gocv.MorphologyEx(*p.After, after, gocv.MorphGradient, *square)
 	gocv.Min(*before, *after, before)
@@ -136,7 +139,8 @@ func (p Pair) vividness(rgb *gocv.Mat) *gocv.Mat {
 	return most
 }
 
-// Focused smooths both against noise, and the sharper until it is most like the other in a mask. Spread is the variance that this took.
+// Focused equalises sharpness. It smooths both pictures against noise, and blurs the sharper one further until it best
+// matches the other within the mask. spread is the variance of that further blur.
 func (p Pair) Focused(mask *gocv.Mat) (focused Pair, spread float64) {
 	const least = 0.8
 	s := p.Scope

@@ -8,8 +8,8 @@ import (
 	"tci/core/pix"
 )
 
-// Relit brings pictures from two days into one light. It takes out the gains of exposure and white balance, and then
-// shading and glare that are smooth over some pixels, going by a mask of what should not have changed.
+// Relit equalises the lighting of two pictures. It removes the gains of exposure and white balance, and then any
+// shading or glare that varies slowly over smooth pixels. steady masks the pixels that should not have changed.
 func (p Pair) Relit(gains [3]float64, steady *gocv.Mat, smooth float64) Pair {
 	relit := Pair{p.Scope, p.dimmed(p.Before, gains), p.dimmed(p.After, [3]float64{1 / gains[0], 1 / gains[1], 1 / gains[2]})}
 	slope, offset := relit.shading(steady, smooth)
@@ -34,8 +34,8 @@ func (p Pair) dimmed(rgb *gocv.Mat, gains [3]float64) *gocv.Mat {
 	return out
 }
 
-// shading fits After = slope * Before + offset round each cell of a grid, by least squares that discount what fits badly.
-// Where Before is flat, the slope is what glare would give.
+// shading fits After = slope * Before + offset round each cell of a grid, by reweighted least squares. Where Before is
+// flat the slope is undetermined, and is taken to be that of white glare.
 func (p Pair) shading(steady *gocv.Mat, smooth float64) (slope, offset *gocv.Mat) {
 	const cellsAcross, white, flat, leastSlope, mostSlope = 3, 290, 150, 0.4, 2
 	a := algebra{p.Scope}
@@ -62,7 +62,7 @@ func (p Pair) shading(steady *gocv.Mat, smooth float64) (slope, offset *gocv.Mat
 	return slope, offset
 }
 
-// algebra does sums on each element of matrices of floats. Each result is a new matrix in the scope.
+// algebra does element-wise arithmetic on matrices of floats. Each result is a new matrix in the scope.
 type algebra struct{ scope *pix.Scope }
 
 func (a algebra) floats(m *gocv.Mat) *gocv.Mat { return a.affine(m, 1, 0) }

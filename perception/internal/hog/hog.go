@@ -1,7 +1,7 @@
 // Package hog describes keypoints by OpenCV's histograms of oriented gradients, which gocv 0.31 does not wrap.
 //
-// The descriptor is laid out as SIFT's, but is not turned to suit the keypoint, and costs a fraction of the time.
-// Panels and cameras stand about upright, and that tells the four corners of a plain plate apart.
+// The descriptor is laid out as SIFT's, but is not rotation-invariant, and costs a fraction of the time. Panels and
+// cameras stand about upright, so orientation helps to tell the four corners of a plain plate apart.
 package hog
 
 // #cgo pkg-config: opencv4

@@ -6,15 +6,14 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// pair is one thing seen in two pictures.
+// pair is a correspondence: one point's place in two pictures.
 type pair struct {
 	from, to Point
 	weight   float64
 }
 
-// fit returns the homography that most pairs agree on, and those pairs. A
-// similarity finds them, since two pairs fix it and few matches may be right.
-// The tolerance is in pixels.
+// fit returns the homography that most pairs agree on, and its inliers. RANSAC looks for a similarity first, since that
+// needs only two pairs and few of the matches may be right. The tolerance is in pixels.
 func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 	const fewest = 4
 	if len(pairs) < fewest {
@@ -47,7 +46,7 @@ func bestSimilarity(pairs []pair, tolerance float64, tries int) Homography {
 	return best
 }
 
-// support is the weight of the pairs that a similarity brings within a distance, less for a near miss.
+// support sums the weights of the pairs that a similarity maps to within a distance. A pair counts for less as its error grows.
 func support(pairs []pair, h Homography, within float64) (sum float64) {
 	limit := within * within
 	for i := range pairs {
@@ -60,7 +59,7 @@ func support(pairs []pair, h Homography, within float64) (sum float64) {
 	return sum
 }
 
-// miss is the squared distance by which h misses.
+// miss is the squared reprojection error under h.
 func (p pair) miss(h Homography) float64 {
 	q := h.Of(p.from)
 	return (q.X-p.to.X)*(q.X-p.to.X) + (q.Y-p.to.Y)*(q.Y-p.to.Y)
@@ -86,8 +85,8 @@ func similarity(p, q pair) (Homography, bool) {
 	return Homography{real(turn), -imag(turn), real(shift), imag(turn), real(turn), imag(shift), 0, 0, 1}, true
 }
 
-// refine corrects h by least squares. A ridge keeps shear and perspective
-// where they were when the pairs are too few or too much in line to say.
+// refine corrects h by least squares. A ridge term keeps shear and perspective as they were when the pairs are too few,
+// or too nearly collinear, to determine them.
 func refine(h Homography, pairs []pair) Homography {
 	const unit = 100 // Pixels, for equations of like size.
 	middle := centroid(pairs)
@@ -113,7 +112,10 @@ func refine(h Homography, pairs []pair) Homography {
 	}
 	var solver mat.Cholesky
 	correction := Homography{8: 1}
-	if !solver.Factorize(mat.NewSymDense(8, normal[:])) || solver.SolveVecTo(mat.NewVecDense(8, correction[:8]), mat.NewVecDense(8, right[:])) != nil {
+	if !solver.Factorize(mat.NewSymDense(8, normal[:])) {
+		return h
+	}
+	if solver.SolveVecTo(mat.NewVecDense(8, correction[:8]), mat.NewVecDense(8, right[:])) != nil {
 		return h
 	}
 	correction[0]++

@@ -12,13 +12,13 @@ import (
 // Flow is measured in windows this many pixels each side of a point.
 const reach = 7
 
-// flatten keeps the detail of a picture at one contrast, whatever the light.
+// normalised removes shading and brings all detail to one contrast, whatever the light.
 func flatten(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
 	const noise, gain = 3, 40
 	return s.Contrast(grey, reach, noise, gain)
 }
 
-// evened goes part of the way to flatten, so that a faint plate beside clutter has corners and noise has none.
+// evened is a milder normalisation, so that a faint plate beside clutter has corners and noise has none.
 func evened(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
 	const noise, gain = 12, 60
 	return s.Contrast(grey, reach, noise, gain)
@@ -36,9 +36,8 @@ func features(grey *gocv.Mat, most int, spacing float64) (points []Point) {
 	return points
 }
 
-// flow follows points between two pictures of one size, and keeps those that
-// look alike at both ends. Where there is nothing to follow, optical flow
-// leaves a point where it was, which would pass for a match.
+// flow tracks points between two pictures of one size, and keeps those whose windows correlate. That check is needed
+// because optical flow leaves a point in a blank area where it was, which would pass for a match.
 func flow(from, to *gocv.Mat, points []Point, levels int) (pairs []pair) {
 	if len(points) == 0 {
 		return nil

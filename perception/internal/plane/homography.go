@@ -15,14 +15,14 @@ type Point struct{ X, Y float64 }
 // To is the distance to another point.
 func (p Point) To(q Point) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 
-// In is false for NaN too.
+// In reports whether the point lies in a rectangle. It is false for NaN.
 func (p Point) In(r image.Rectangle) bool {
 	return p.X >= float64(r.Min.X)-0.5 && p.X < float64(r.Max.X)-0.5 && p.Y >= float64(r.Min.Y)-0.5 && p.Y < float64(r.Max.Y)-0.5
 }
 
 func (p Point) round() image.Point { return image.Pt(int(math.Round(p.X)), int(math.Round(p.Y))) }
 
-// Centre is a rectangle's.
+// Centre returns the middle of a rectangle.
 func Centre(r image.Rectangle) Point {
 	return Point{float64(r.Min.X+r.Max.X-1) / 2, float64(r.Min.Y+r.Max.Y-1) / 2}
 }
@@ -75,7 +75,7 @@ func (h Homography) Then(next Homography) (both Homography) {
 	return both
 }
 
-// Inverse is for a homography that does not mirror, which none of a camera's do.
+// Inverse undoes h, which must not mirror. No camera's homography does.
 func (h Homography) Inverse() Homography {
 	adjugate := Homography{
 		h[4]*h[8] - h[5]*h[7], h[2]*h[7] - h[1]*h[8], h[1]*h[5] - h[2]*h[4],
@@ -89,8 +89,7 @@ func (h Homography) Inverse() Homography {
 	return adjugate
 }
 
-// stretch returns the least and the most that lengths at p are multiplied by.
-// The least is negative for a mirror.
+// stretch returns the least and the greatest factor by which h scales lengths at p. The least is negative if h mirrors.
 func (h Homography) stretch(p Point) (least, most float64) {
 	o, x, y := h.Of(p), h.Of(Point{p.X + 1, p.Y}), h.Of(Point{p.X, p.Y + 1})
 	a, b, c, d := x.X-o.X, y.X-o.X, x.Y-o.Y, y.Y-o.Y
@@ -121,14 +120,14 @@ func (h Homography) Bounds(r image.Rectangle) image.Rectangle {
 // Area is a rectangle's, in pixels.
 func Area(r image.Rectangle) float64 { return float64(r.Dx()) * float64(r.Dy()) }
 
-// Onto takes a part of a picture to a patch at about a scale, and returns the patch's size.
+// Onto returns the homography from a part of a picture to a patch at about the given scale, and the patch's size.
 func Onto(part image.Rectangle, scale float64) (Homography, image.Point) {
 	size := pix.Scaled(part.Size(), scale)
 	size = image.Pt(max(size.X, 1), max(size.Y, 1))
 	return Into(part).Then(Zoom(float64(size.X)/float64(part.Dx()), float64(size.Y)/float64(part.Dy()))), size
 }
 
-// Warp draws a picture of the size from the source, which h takes to it.
+// Warp returns the source under h, as a picture of the given size.
 func Warp(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *gocv.Mat {
 	return s.Warp(source, h.Inverse(), size)
 }
@@ -139,23 +138,20 @@ func Sample(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) *goc
 	return Warp(s, small.grey, small.from.Inverse().Then(h), size)
 }
 
-// SamplePicture is Sample for a packed picture, and several times quicker than on its matrix.
+// SamplePicture is Sample for a packed RGBA picture. It is several times quicker than Sample on that picture's matrix.
 func SamplePicture(s *pix.Scope, picture *image.RGBA, h Homography, size image.Point) *gocv.Mat {
 	back := h.Inverse()
 	if small := shrunk(s, s.View(picture), h, size); small.scale() < 1 {
 		picture = &image.RGBA{Pix: pix.Data[byte](small.grey), Stride: small.grey.Step(), Rect: pix.Bounds(small.grey)}
 		back = back.Then(small.from)
 	}
-	rows := make([]pix.Span, size.Y)
-	for y := range rows {
-		rows[y] = pix.Span{Y: int32(y), To: int32(size.X)}
-	}
+
 	out := s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8UC4))
-	pix.WarpOnto(&image.RGBA{Pix: pix.Data[byte](out), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}, picture, back, rows, true)
+	pix.WarpOnto(&image.RGBA{Pix: pix.Data[byte](out), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}, picture, back, pix.Rows(size), true)
 	return out
 }
 
-// shrunk is the part of a source that h takes to a picture of the size, halved until it has about that picture's detail.
+// shrunk returns the part of the source that h maps into the output, halved until its resolution is about the output's.
 func shrunk(s *pix.Scope, source *gocv.Mat, h Homography, size image.Point) layer {
 	const margin = 4
 	part := h.Inverse().Bounds(image.Rectangle{Max: size}).Inset(-margin).Intersect(pix.Bounds(source))

@@ -13,30 +13,32 @@ import (
 )
 
 const (
-	// Keypoints are looked for at scales this far apart, from one that has at most searchedPixels to one with a side of leastSearched.
+	// Keypoints are looked for at scales scaleStep apart. The largest has at most searchedPixels, and the smallest a side
+	// of leastSearched.
 	scaleStep      = math.Sqrt2
 	searchedPixels = 420_000
 	leastSearched  = 24
 )
 
-// Keypoint is a corner, and what is round it. Its fields are of fixed sizes, so that it can be stored.
+// Keypoint is a corner with its descriptor. Its fields are of fixed sizes, so that it can be stored.
 type Keypoint struct {
 	Descriptor pix.Descriptor
-	// X and Y are in pixels of the full-size picture. Size is how many of those made one pixel where it was described.
+	// X and Y are in pixels of the full-size picture. Size is the width, in those, of one pixel at the scale where it was
+	// described.
 	X, Y, Size float32
-	// Roll is how far the picture was turned clockwise for that, in radians.
+	// Roll is how far the picture was rotated clockwise before it was described, in radians.
 	Roll float32
 }
 
 func (k *Keypoint) at() Point { return Point{float64(k.X), float64(k.Y)} }
 
-// described is a view's keypoints, with their descriptors side by side for matching.
+// keypointSet is a picture's keypoints, with their descriptors in one array for matching.
 type described struct {
 	keypoints   []Keypoint
 	descriptors []pix.Descriptor
 }
 
-// scales returns those at which a part of a view is searched. A small picture is enlarged for the first.
+// scales returns the scales at which a part of the picture is searched. A small picture is enlarged for the first.
 func (v *View) scales(part image.Rectangle) (scales []float64) {
 	const small = 100_000 // Pixels.
 	first := min(v.levels[0].scale(), math.Sqrt(searchedPixels/Area(part)))
@@ -67,8 +69,9 @@ func (v *View) describe() (d described) {
 	return d
 }
 
-// Describe returns the keypoints by which a reference is searched for. Each scale covers the target and a margin of
-// its own pixels, so fine keypoints lie by the target and coarse ones take in the room. Some are of a rolled picture.
+// Describe returns the keypoints by which a reference is searched for. Each scale covers the target and a margin that
+// is fixed in that scale's pixels, so fine keypoints lie near the target and coarse ones take in the room. Some come
+// from rotated copies of the picture, to allow for camera roll.
 func (r *Reference) Describe() (keypoints []Keypoint) {
 	const margin, pixelsEach, most, roll = 70, 400, 90, 24 * math.Pi / 180
 	for i, scale := range r.scales(r.target) {

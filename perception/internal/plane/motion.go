@@ -8,9 +8,9 @@ import (
 	"tci/core/pix"
 )
 
-// Motion is what is known of the camera since the view before.
+// Motion is what is known of the camera's motion since the previous frame.
 type Motion struct {
-	// Step is the identity if Seen is false.
+	// Step maps the previous frame to this one. Seen is false if it could not be measured, and Step is then the identity.
 	Step Homography
 	Seen bool
 	// Calm is true if the picture has hardly changed, although there was too little in it to follow.
@@ -45,10 +45,10 @@ func Between(before, after *View, elapsed time.Duration) Motion {
 	return motion
 }
 
-// A step leaves at most these shares of the pixels unexplained.
+// Motion is Exact or Calm if less than these shares of the pixels are unexplained.
 const exact, calm = 0.01, 0.1
 
-// unexplained is the share of a view's pixels that are unlike those which h brings from an earlier view.
+// unexplained is the share of after's pixels that differ from before, once before is warped by h.
 func unexplained(before, after *View, h Homography) float64 {
 	const levels = 16
 	var s pix.Scope

@@ -14,30 +14,30 @@ import (
 // Reference is a picture with a target in it. It must be closed.
 type Reference struct {
 	*View
-	// Varies are boxes whose corners are not followed, since other digits or words may stand near them.
+	// Varies are boxes whose content may change, such as displays. Corners in them are not tracked.
 	Varies []image.Rectangle
 	target image.Rectangle
 	centre Point
 	// twins are the offsets to the target's look-alikes.
 	twins func() []Point
-	// picks has the points to follow, for each size of window.
+	// corners caches the points to track, for each size of window.
 	picks map[image.Point]pick
 }
 
-// pick is corners that were chosen for one rendering, and serve while the view is like that.
+// cornerSet is the corners that were chosen in one rendering, by h. They are reused while the pose stays near h.
 type pick struct {
 	corners []Point
 	h       Homography
 }
 
-// NewReference takes over a view. The target must lie in it, and not be empty.
+// NewReference takes ownership of a pyramid. The target must lie in it, and not be empty.
 func NewReference(v *View, target image.Rectangle) *Reference {
 	r := &Reference{View: v, target: target, centre: Centre(target), picks: map[image.Point]pick{}}
 	r.twins = sync.OnceValue(r.findTwins)
 	return r
 }
 
-// side is the target's shorter one.
+// side is the length of the target's shorter side.
 func (r *Reference) side() float64 { return float64(min(r.target.Dx(), r.target.Dy())) }
 
 func (r *Reference) isBare() bool {
@@ -49,7 +49,7 @@ func (r *Reference) isBare() bool {
 	return gocv.NormWithMats(*small, *mean, gocv.NormInf) < levels
 }
 
-// focus is the middle of what h brings of the target within some bounds, or else the target's own.
+// focus is the centre of the part of the target that h maps within the bounds, or the target's centre if there is none.
 func (r *Reference) focus(h Homography, bounds image.Rectangle) Point {
 	shown := h.Inverse().Bounds(bounds).Intersect(r.target)
 	if shown.Empty() {
@@ -58,7 +58,7 @@ func (r *Reference) focus(h Homography, bounds image.Rectangle) Point {
 	return Centre(shown)
 }
 
-// plausible refuses what no camera could see.
+// plausible rejects a pose whose zoom or slant no camera would give.
 func (r *Reference) plausible(h Homography) bool {
 	least, most := h.stretch(r.centre)
 	return least > 0.05 && most < 12 && most < 3*least && !h.Bounds(r.target).Empty()
@@ -70,7 +70,8 @@ var window = image.Pt(320, 240)
 // alignment is a corrected guess.
 type alignment struct {
 	h Homography
-	// agreeing counts the corners that bear it out, and is zero if it failed. It is firm if they are a fair share, and lie round the target.
+	// inliers counts the corners that support h, and is zero if the alignment failed. firm is true if they are a fair
+	// share of all corners, and surround the target.
 	agreeing int
 	firm     bool
 }
@@ -80,12 +81,13 @@ type method struct {
 	// tolerance is in pixels of the layer, and tries are RANSAC's.
 	tolerance float64
 	tries     int
-	// In a scene with depth, what is near the target is likeliest to move with it. A corner's weight halves at spread
-	// times the target's side from its middle, and falls towards afar.
+	// In a scene with depth, corners near the target are the likeliest to move with it. A corner's weight halves at a
+	// distance of spread times the target's side, and tends to afar.
 	spread, afar float64
 }
 
-// Following leans on the surroundings, since a hand may hide the target. A new placing must fit the target itself, which may stand off its wall.
+// Tracking leans on the surroundings, since a hand may hide the target. A new pose must fit the target itself, which
+// may stand off its wall.
 var (
 	following = method{tolerance: 1, tries: 40, spread: 2, afar: 0.15}
 	roughly   = method{tolerance: 2.5, tries: 120, spread: 0.7, afar: 0.02}
@@ -146,7 +148,7 @@ func (r *Reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point)
 		r.picks[window.Max] = picked
 	}
 	for _, corner := range picked.corners {
-		// Whole pixels, so that likeness is judged at the very place that was followed.
+		// Whole pixels, so that the correlation is measured exactly where the flow was.
 		if p := h.Of(corner); p.In(window.Inset(reach + 1)) {
 			points = append(points, Point{math.Round(p.X), math.Round(p.Y)})
 		}
@@ -154,7 +156,7 @@ func (r *Reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point)
 	return points
 }
 
-// pickCorners takes the strongest, and then the nearest to the target among the rest.
+// pickCorners takes the strongest corners, and then those of the rest that are nearest to the target.
 func (r *Reference) pickCorners(rendered *gocv.Mat, h Homography) (picked []Point) {
 	const strongest, nearest = 45, 20
 	back := h.Inverse()

@@ -10,7 +10,7 @@ import (
 	"tci/core/pix"
 )
 
-// Register aligns each guess, and returns the different placings that the caller accepts.
+// Register aligns each guess, and returns the distinct poses that the caller accepts.
 func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) bool) (placings []Homography) {
 	const sure = 40
 	known := func(h Homography) bool {
@@ -25,7 +25,7 @@ func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) b
 		if ok && known(h) {
 			continue
 		}
-		// A rough fit can be led astray by what lies at other depths, and a well-supported guess needs none.
+		// Objects at other depths can mislead the rough fit, so a well-supported guess gets a second try without it.
 		if ok = ok && accept(h); !ok && i == 0 && guess.Support > sure {
 			h, ok = r.converge(v, start, exactly)
 			ok = ok && !known(h) && accept(h)
@@ -46,7 +46,7 @@ func (r *Reference) converge(v *View, h Homography, first method) (_ Homography,
 	}
 	shown, scale := h.Bounds(r.target).Intersect(v.bounds()), h.Scale(r.focus(h, v.bounds()))
 	if shown.Empty() {
-		shown = v.bounds() // A placing out of view is still a rival.
+		shown = v.bounds() // A pose that is out of view still counts as a rival.
 	}
 	most := min(mostZoom/scale, overhang*float64(window.X)/float64(shown.Dx()), overhang*float64(window.Y)/float64(shown.Dy()))
 	last := 0
@@ -69,9 +69,10 @@ func (r *Reference) converge(v *View, h Homography, first method) (_ Homography,
 	return r.align(v.levels[last], h, exactly).h, true
 }
 
-// settle aligns a close guess firmly. A large target, or a blurred view, does better on the coarse layer.
+// refineGuess aligns a guess that is already close, and succeeds only if the alignment is firm. A large target, or a
+// blurred picture, does better on the coarse layer.
 func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
-	// Far out of view, the camera's own motion is guess enough.
+	// A target that is far out of view cannot be aligned. The guess from the camera's motion stands.
 	if !guess.Of(r.focus(guess, v.bounds())).In(v.bounds().Inset(-v.Size.X / 4)) {
 		return guess, false
 	}
@@ -81,7 +82,7 @@ func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
 	}
 	for _, l := range layers {
 		a := r.align(l, guess, following)
-		// A long way from the guess, or with little to go on, the answer must bear repeating.
+		// A result that is far from the guess, or has few inliers, must be confirmed by aligning again.
 		if a.firm && (a.agreeing < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
 			a = r.align(l, a.h, following)
 		}
@@ -92,15 +93,16 @@ func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
 	return guess, false
 }
 
-// Agreement says where a reference and a view have the same detail. Light and glare hardly change it.
+// Agreement says where a reference and another picture have the same detail. Light and glare hardly change it.
 type Agreement struct {
 	// to takes the reference to the masks.
 	to Homography
-	// detail marks where either has some in view, and alike where that is the same in both.
+	// detail masks the visible pixels at which either picture has detail, and alike those at which it is the same in both.
 	detail, alike *gocv.Mat
 }
 
-// Agreement covers a part of the reference, with no more detail than the smaller of the two has. Its masks belong to the scope.
+// Agreement compares a part of the reference with v under h, at the lower of their two resolutions. The masks belong to
+// the scope.
 func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Rectangle) Agreement {
 	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 7, 9, 0.42
 	seen := h.Scale(r.focus(h, v.bounds()))
@@ -131,7 +133,7 @@ func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Re
 	return Agreement{to, detail, alike}
 }
 
-// Ignore leaves boxes of the reference out of later tallies, with what blur carries out of them.
+// Ignore leaves boxes of the reference out of later tallies, with a margin for blur.
 func (a Agreement) Ignore(boxes ...image.Rectangle) {
 	const spill = 3
 	for _, box := range boxes {

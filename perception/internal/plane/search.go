@@ -7,23 +7,24 @@ import (
 
 	"gocv.io/x/gocv"
 
+	"tci/core"
 	"tci/core/pix"
 )
 
-// Guess is a rough homography from a reference to a view.
+// Guess is a rough homography from a reference to another picture.
 type Guess struct {
 	To Homography
 	// Support is the weight of the matches that agree on it. A perfect match weighs 1.
 	Support float64
-	// pairs are the matches that roughly agree on it, which are good to a tolerance in pixels of the view.
+	// pairs are the matches that roughly agree on it. tolerance is their expected error, in pixels of the searched picture.
 	pairs     []pair
 	tolerance float64
 }
 
-// match is a keypoint of a reference, and one of a view that looks like it.
+// match pairs a reference's keypoint with a similar one in the searched picture.
 type match struct {
 	pair
-	// turn is the zoom and roll between the two, and size is that of the view's keypoint.
+	// turn is the zoom and roll between the two, as a complex factor. size is the Size of the searched picture's keypoint.
 	turn  complex128
 	size  float64
 	votes float64
@@ -64,7 +65,8 @@ func (v *View) Guesses(keypoints []Keypoint) (guesses []Guess) {
 	return guesses
 }
 
-// matches returns the best, the weightiest first. There is no ratio test, since on a plain panel every corner has a double.
+// matches returns the best matches, by falling weight. There is no ratio test, since on a plain panel every corner has
+// a double.
 func (v *View) matches(keypoints []Keypoint) (matches []match) {
 	const farthest, nearly, most = 64, 8, 400 // The first two are in bits.
 	own := v.described()
@@ -89,7 +91,8 @@ func (v *View) matches(keypoints []Keypoint) (matches []match) {
 	return matches[:min(len(matches), most)]
 }
 
-// agrees reports whether another match is about where this one's zoom and roll put it. A slant moves far ones most.
+// agrees reports whether another match lies about where this one's zoom and roll predict. The tolerance grows with
+// distance, to allow for slant.
 func (m *match) agrees(other *match) bool {
 	const slant, zooms = 0.3, 1.6
 	squared := func(z complex128) float64 { return real(z)*real(z) + imag(z)*imag(z) }
@@ -112,8 +115,7 @@ func (m *match) guess(matches []match) Guess {
 			g.pairs, sizes = append(g.pairs, matches[i].pair), append(sizes, matches[i].size)
 		}
 	}
-	slices.Sort(sizes)
-	g.tolerance = 2 * sizes[len(sizes)/2]
+	g.tolerance = 2 * core.Median(sizes)
 	weightiest := g.pairs[:min(len(g.pairs), mostFitted)]
 	g = g.or(g.To).or(bestSimilarity(weightiest, g.tolerance, tries))
 	if len(g.pairs) >= ample {
@@ -123,10 +125,10 @@ func (m *match) guess(matches []match) Guess {
 	return g
 }
 
-// ample is how many matches fix a homography. Fewer get a similarity.
+// With this many matches a full homography is fitted. Fewer get a similarity.
 const ample = 24
 
-// or returns the guess with another homography, if that has more support and is not far from it in scale.
+// improvedBy replaces the guess's homography by h, if h has more support and a similar scale.
 func (g Guess) or(h Homography) Guess {
 	const mostSlant, mostZoom = 2, 1.8
 	support := 0.0
@@ -143,7 +145,7 @@ func (g Guess) or(h Homography) Guess {
 	return g
 }
 
-// homography is the guess at its best, which takes longer.
+// homography refits the guess with OpenCV's RANSAC, which is slower and more exact.
 func (g Guess) homography() Homography {
 	if len(g.pairs) < ample {
 		return g.To
@@ -156,7 +158,8 @@ func findHomography(pairs []pair, tolerance float64) (h Homography) {
 	const tries, confidence = 100, 0.99
 	var s pix.Scope
 	defer s.Close()
-	from, to := s.Own(gocv.NewMatWithSize(len(pairs), 1, gocv.MatTypeCV64FC2)), s.Own(gocv.NewMatWithSize(len(pairs), 1, gocv.MatTypeCV64FC2))
+	from := s.Own(gocv.NewMatWithSize(len(pairs), 1, gocv.MatTypeCV64FC2))
+	to := s.Own(from.Clone())
 	starts, ends := pix.Data[float64](from), pix.Data[float64](to)
 	for i, p := range pairs {
 		starts[2*i], starts[2*i+1], ends[2*i], ends[2*i+1] = p.from.X, p.from.Y, p.to.X, p.to.Y

@@ -10,8 +10,9 @@ import (
 	"tci/core/pix"
 )
 
-// Stabiliser registers whole frames with one reference frame. A Tracker places one target, whereas every key of
-// a panel must come to lie within a pixel or two here. It holds no state, so a video can be followed both ways.
+// Stabiliser registers whole frames with one reference frame. A Tracker locates one target, whereas here every key of a
+// panel must be aligned to a pixel or two. It keeps no state between frames, so a video can be followed in both
+// directions.
 type Stabiliser struct {
 	*Reference
 	keypoints func() []Keypoint
@@ -28,20 +29,21 @@ type landmarks struct {
 	panel  image.Rectangle
 }
 
-// Placing takes the reference to a view.
+// Pose maps the reference to another picture.
 type Placing struct {
 	To Homography
-	// Support counts the corners that bear it out, and Share is their part of those in view.
+	// Support counts the inlying corners, and Share is their share of the corners in view.
 	Support int
 	Share   float64
 }
 
-// Found allows for a hand that hides most of the panel.
+// Found reports whether the pose has enough support. The limits allow for a hand that hides most of the panel.
 func (p Placing) Found() bool {
 	return p.Support >= 10 && p.Share >= 0.2 || p.Support >= 6 && p.Share >= 0.45
 }
 
-// NewStabiliser takes over a view. The panel leads where things at other depths disagree. Key is one of its keys, or is empty.
+// NewStabiliser takes ownership of a pyramid. The panel's corners outweigh those at other depths. key is the box of one
+// of the panel's keys, or is empty.
 func NewStabiliser(v *View, panel, key image.Rectangle) *Stabiliser {
 	s := &Stabiliser{Reference: NewReference(v, panel), pitches: func() []Point { return nil }}
 	s.keypoints = sync.OnceValue(s.Describe)
@@ -57,18 +59,22 @@ func (s *Stabiliser) landmarksOn(l layer, spacing float64) landmarks {
 	var scope pix.Scope
 	defer scope.Close()
 	marks := landmarks{layer: l, flat: flatten(&s.scope, l.grey), panel: l.from.Bounds(s.target)}
-	room := map[bool]int{true: onPanel, false: elsewhere}
+	roomOn, roomOff := onPanel, elsewhere
 	for _, p := range features(evened(&scope, smoothed(&scope, l.grey)), 400, spacing) {
-		if on := p.In(marks.panel); room[on] > 0 && p.In(pix.Bounds(l.grey).Inset(reach+2)) {
-			room[on]--
+		room := &roomOff
+		if p.In(marks.panel) {
+			room = &roomOn
+		}
+		if *room > 0 && p.In(pix.Bounds(l.grey).Inset(reach+2)) {
+			*room--
 			marks.points = append(marks.points, p)
 		}
 	}
 	return marks
 }
 
-// Follow corrects the best of some guesses, of which the first is the likeliest. expected is the Share of the frame before.
-// With search, a view that none of them fits is searched by keypoints.
+// Follow aligns the guesses, the likeliest first, and returns the best pose. expected is the previous frame's Share. If
+// search is true and no guess fits, the picture is searched by keypoints.
 func (s *Stabiliser) Follow(v *View, expected float64, search bool, guesses ...Homography) Placing {
 	const good, mostSearched = 0.75, 3
 	best := Placing{To: guesses[0]}
@@ -91,7 +97,7 @@ func (s *Stabiliser) Follow(v *View, expected float64, search bool, guesses ...H
 	if best.Support < 6 {
 		return Placing{To: guesses[0]}
 	}
-	// Support that falls at once may be a slip along a row of like keys.
+	// A sudden loss of support may mean that the pose has slipped along a row of similar keys.
 	for _, pitch := range slices.Clone(s.pitches()) {
 		try(Shift(pitch.X, pitch.Y).Then(best.To), 1)
 	}
@@ -101,7 +107,7 @@ func (s *Stabiliser) Follow(v *View, expected float64, search bool, guesses ...H
 	return s.refined(v, best)
 }
 
-// refined keeps the coarse placing of a view that is too far or too blurred for the fine layer.
+// refined corrects a pose on the fine layer, unless the picture is too far or too blurred for that.
 func (s *Stabiliser) refined(v *View, p Placing) Placing {
 	if fine := s.correct(v, s.fine, p.To, 1); fine.Found() && fine.Share > p.Share/2 {
 		p.To = fine.To

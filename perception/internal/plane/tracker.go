@@ -13,11 +13,11 @@ import (
 type Tracker struct {
 	*Reference
 	keypoints func() []Keypoint
-	// h takes the reference to the latest view: measured, or else a guess.
+	// h maps the reference to the latest frame. It is a guess if measured is false.
 	h    Homography
 	size image.Point
-	// measured is true if h was. Otherwise, since it last was: how many views
-	// have passed, and whether the camera's own motion was seen in all of them.
+	// The other three describe the time since h was last measured: misses counts the frames, reckoned is true if the
+	// camera's motion was known in all of them, and anchor is where the target then was.
 	measured bool
 	misses   int
 	reckoned bool
@@ -34,7 +34,7 @@ type Fix struct {
 	Found bool
 }
 
-// NewTracker takes a frame as NewView does, and a target that lies in it when upright.
+// NewTracker takes a frame as NewPyramid does, and a target in the upright frame's pixels.
 func NewTracker(grey *gocv.Mat, quarters int, target image.Rectangle) *Tracker {
 	t := &Tracker{Reference: NewReference(NewView(grey, quarters), target), h: Identity(), measured: true}
 	t.size, t.anchor, t.bare, t.keypoints = t.Size, t.centre, t.isBare(), sync.OnceValue(t.Describe)
@@ -60,17 +60,23 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 	if ok && (!watched || t.couldReachTwin(h.Of(t.centre).To(was)/h.Scale(t.centre))) {
 		h, ok = t.Outdo(v, h)
 	}
-	// A search is dear, so a target that stays lost gets one now and then.
+	// A search is costly, so a target that stays lost gets one only now and then.
 	if !ok && (t.misses < 3 || t.misses%4 == 0 || motion.Elapsed > shortGap) {
 		h, ok = t.search(v, guess)
 	}
-	if t.h, t.measured = h, ok; !ok {
+	t.h, t.measured = h, ok
+	if !ok {
 		t.h = guess
 		t.misses++
 	}
 	now := t.h.Of(t.centre)
-	// While the camera stands still, the target stays put whatever becomes of its looks.
-	bridged := t.reckoned && t.plausible(t.h) && now.To(t.anchor) < t.side()*t.h.Scale(t.centre)*map[bool]float64{true: 1, false: 0.15}[t.misses <= bridge]
+	// A target that cannot be aligned still counts as found while the camera has hardly moved, since it may only have
+	// changed its appearance. The first few misses are allowed more drift.
+	drift := 0.15 // Of the target's side.
+	if t.misses <= bridge {
+		drift = 1
+	}
+	bridged := t.reckoned && t.plausible(t.h) && now.To(t.anchor) < t.side()*t.h.Scale(t.centre)*drift
 	return Fix{To: t.h, Found: (ok || bridged) && now.In(image.Rectangle{Max: v.Size})}
 }
 
@@ -80,7 +86,8 @@ func (t *Tracker) couldReachTwin(step float64) bool {
 	return step > share*t.side()/2 && slices.ContainsFunc(t.twins(), func(twin Point) bool { return step > share*twin.To(Point{}) })
 }
 
-// search takes only a placing that would do for the next frame too. The guess may be far out of view, and still outdo a look-alike.
+// search finds the target by keypoints. It accepts only a pose that can also be tracked on. The guess competes as a
+// rival even if it is far out of view, so that a look-alike is not taken in its place.
 func (t *Tracker) search(v *View, guess Homography) (Homography, bool) {
 	placings := t.Register(v, v.Guesses(t.keypoints()), func(Homography) bool { return true })
 	for _, placing := range placings {

@@ -45,8 +45,8 @@ func (r *Reference) findTwins() (twins []Point) {
 	return twins
 }
 
-// Outdo holds a placing against some rivals, and against those that put a look-alike where it has the target.
-// It moves to one that is clearly better, and fails on a tie.
+// Disambiguate compares a pose with the rivals, and with the poses that put a look-alike where the target is. It moves
+// to any pose that is clearly better, and fails on a tie.
 func (r *Reference) Outdo(v *View, h Homography, rivals ...Homography) (Homography, bool) {
 	const hops, sway = 4, 3 // Sway is in pixels.
 	if len(rivals) == 0 && v.Size == r.Size && h.Of(r.centre).To(r.centre) < sway && unexplained(r.View, v, h) < exact {
@@ -54,7 +54,7 @@ func (r *Reference) Outdo(v *View, h Homography, rivals ...Homography) (Homograp
 	}
 	for range hops {
 		for _, twin := range r.twins() {
-			// It may put the target out of view, where little can be aligned. It is a rival all the same.
+			// A rival that is out of view cannot be aligned, and competes as it is.
 			rival := Shift(twin.X, twin.Y).Then(h)
 			if aligned := r.align(v.fine, rival, exactly).h; !r.apart(aligned, rival) {
 				rival = aligned
@@ -70,14 +70,14 @@ func (r *Reference) Outdo(v *View, h Homography, rivals ...Homography) (Homograp
 	return h, false
 }
 
-// apart reports whether two placings put the target in different places.
+// apart reports whether two poses put the target in different places.
 func (r *Reference) apart(a, b Homography) bool {
 	const most = 16 // Pixels of the reference. A whole panel may have slid by one of its keys.
 	return !(a.Of(r.centre).To(b.Of(r.centre)) < min(r.side()/3, most)*a.Scale(r.centre))
 }
 
-// contest returns the first rival that is clearly better than a placing, or else the placing and whether it is clearly the best.
-// A placing wins the pixels of the view that it explains and the other does not. What neither explains, such as a hand, counts for neither.
+// contest returns the first rival that is clearly better than h, or else h and whether it is clearly the best. A pose
+// wins the pixels that it explains and the other does not. What neither explains, such as a hand, counts for neither.
 func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homography, clear bool) {
 	const clearly, least = 1.7, 50
 	rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival Homography) bool { return !r.apart(h, rival) })
@@ -89,7 +89,7 @@ func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homog
 	if v.flat == nil {
 		v.flat = flatten(&v.scope, v.fine.grey)
 	}
-	// A placing explains a pixel if it misses by less than the limit.
+	// A pose explains a pixel if its residual there is under the limit.
 	limit := s.New()
 	gocv.ConvertScaleAbs(*v.flat, limit, 2.0/3, -128*2.0/3)
 	limit = s.Mean(limit, 2)
@@ -110,7 +110,7 @@ func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homog
 	return h, clear
 }
 
-// residual is how far a placing misses each pixel of a view's fine layer, and a mask of those that the reference has.
+// residual is a pose's error at each pixel of a picture's fine layer, with a mask of the pixels that the reference covers.
 type residual struct{ miss, known *gocv.Mat }
 
 func (r *Reference) residual(s *pix.Scope, v *View, h Homography) residual {
@@ -118,12 +118,12 @@ func (r *Reference) residual(s *pix.Scope, v *View, h Homography) residual {
 	size := pix.Bounds(v.flat).Max
 	miss, known := flatten(s, r.render(s, h, h.Scale(r.centre), size)), s.Mean(r.Shown(s, h, size), reach)
 	gocv.AbsDiff(*miss, *v.flat, miss)
-	// Near its edge, the reference cannot say what a window holds.
+	// Near the reference's edge, the normalising window takes in pixels that it lacks.
 	gocv.Threshold(*known, known, 254, 255, gocv.ThresholdBinary)
 	return residual{s.Mean(miss, 2), known}
 }
 
-// beats counts the pixels that one placing explains, and the other misses by over twice as much.
+// beats counts the pixels that pose a explains, and at which b's error is over twice as large. Those in near count extra.
 func (a residual) beats(b residual, limit *gocv.Mat, near image.Rectangle) float64 {
 	const noise, extra = 8, 3
 	var s pix.Scope

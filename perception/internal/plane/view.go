@@ -40,7 +40,7 @@ func (l layer) halved(s *pix.Scope) layer {
 	return layer{half, l.from.Then(Zoom(0.5, 0.5))}
 }
 
-// View is a picture's brightness at each halving. It is not safe for concurrent use, but for Guesses.
+// Pyramid is a picture's brightness at each halving of its size. Only Guesses is safe for concurrent use.
 type View struct {
 	// Size is the upright picture's.
 	Size   image.Point
@@ -53,7 +53,7 @@ type View struct {
 	flat, mask *gocv.Mat
 }
 
-// NewView takes a frame's brightness, and the quarter turns clockwise that make it upright.
+// NewPyramid takes a frame's brightness, and the quarter turns clockwise that make it upright.
 func NewView(grey *gocv.Mat, quarters int) *View {
 	v := &View{}
 	v.described = sync.OnceValue(v.describe)
@@ -95,18 +95,19 @@ func Packed(picture *image.RGBA) *image.RGBA {
 
 func (v *View) bounds() image.Rectangle { return image.Rectangle{Max: v.Size} }
 
-// level returns the smallest level that has about the detail of the scale.
+// level returns the smallest level that still has about the resolution of the given scale.
 func (v *View) level(scale float64) layer {
 	return v.levels[min(max(0, int(math.Log2(1.35*v.levels[0].scale()/scale))), len(v.levels)-1)]
 }
 
-// render draws a picture of the size, which h takes the view to at about the scale.
+// render warps the picture by h into the given size. scale is h's zoom, and chooses the level.
 func (v *View) render(s *pix.Scope, h Homography, scale float64, size image.Point) *gocv.Mat {
 	level := v.level(scale)
 	return Warp(s, level.grey, level.from.Inverse().Then(h), size)
 }
 
-// Shown is a mask of the size, which is 255 where h brings some of the view. It leaves out the view's outermost pixels.
+// Shown returns a mask of the given size, which is 255 where the picture lands under h. The picture's outermost pixels
+// are left out.
 func (v *View) Shown(s *pix.Scope, h Homography, size image.Point) *gocv.Mat {
 	if v.mask == nil {
 		bounds := pix.Bounds(v.fine.grey)
@@ -135,7 +136,7 @@ func Fill(mask *gocv.Mat, level float64, boxes ...image.Rectangle) {
 	}
 }
 
-// upright copies a layer of a frame of the size.
+// upright returns a rotated copy of a layer, and the rotated frame's size. size is the frame's before rotation.
 func upright(s *pix.Scope, l layer, size image.Point, quarters int) (layer, image.Point) {
 	own, out := pix.Bounds(l.grey).Max, s.New()
 	turn := Turn(size, quarters)
@@ -153,11 +154,11 @@ func upright(s *pix.Scope, l layer, size image.Point, quarters int) (layer, imag
 	return layer{out, from}, turn.Bounds(image.Rectangle{Max: size}).Size()
 }
 
-// Small returns the view at about 320 pixels, and what takes the frame to it.
+// Small returns the picture at about 320 pixels, and the homography from the frame to it.
 func (v *View) Small() (*gocv.Mat, Homography) { return v.coarse.grey, v.coarse.from }
 
-// Sharpness is fine detail against coarse detail, which neither light nor
-// contrast changes. It compares views of one scene.
+// Sharpness is the ratio of fine detail to coarse, which neither light nor contrast changes. It is comparable only
+// between pictures of one scene.
 func (v *View) Sharpness() float64 {
 	detail := func(l layer) float64 {
 		var s pix.Scope

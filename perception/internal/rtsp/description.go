@@ -18,11 +18,12 @@ var (
 	// Cameras that announce interleaving send in order.
 	interleaving   = regexp.MustCompile(`packetization-mode=2`)
 	sessionControl = regexp.MustCompile(`(?m)^a=control:(.*)\n`)
-	// A track can be played by these lines alone, since its parameter sets come in the stream too.
+	// optionalLines matches all of a track's lines but rtpmap and control. Those two suffice, since parameter sets come in
+	// the stream too.
 	optionalLines = regexp.MustCompile(`\n(?:[^a]|a=fmtp|a=[^rc]|a=r[^t]|a=c[^o]).*`)
 )
 
-// mendResponse rewrites what FFmpeg takes, and the library would refuse.
+// mendResponse repairs responses that FFmpeg accepts but gortsplib would refuse.
 func mendResponse(response *base.Response, camera *url.URL) {
 	for i, transport := range response.Header["Transport"] {
 		response.Header["Transport"][i] = needlessTransport.ReplaceAllString(transport, "")
@@ -37,7 +38,8 @@ func mendResponse(response *base.Response, camera *url.URL) {
 	response.Body = mendDescription(response.Body, camera)
 }
 
-// absolute completes an address that lacks its scheme. One that is still none gives the camera's own.
+// absolute completes an address that lacks its scheme or host. If the result is still invalid, it returns the camera's
+// own address.
 func absolute(address string, camera *url.URL) string {
 	switch {
 	case strings.HasPrefix(address, "/"):
@@ -51,8 +53,8 @@ func absolute(address string, camera *url.URL) string {
 	return address
 }
 
-// mendDescription strips what cannot be parsed of an SDP, and drops the tracks that are beyond that, since
-// one would fail the whole description. If none can be kept, it changes nothing.
+// mendDescription removes the lines of an SDP that cannot be parsed, and any track that still cannot be, since one bad
+// track would fail the whole description. If no track can be kept, it changes nothing.
 func mendDescription(body []byte, camera *url.URL) []byte {
 	const mostTracks, start = 32, "\nm="
 	parts := strings.SplitN(interleaving.ReplaceAllString(string(body), "packetization-mode=1"), start, mostTracks)

@@ -50,8 +50,8 @@ func (l *login) sign(request *base.Request) {
 	}
 }
 
-// trust takes the certificate with the fingerprint or, without one, any that
-// the system trusts. Most cameras sign their own.
+// trust accepts only the certificate with the fingerprint. With no fingerprint, it accepts any that the system trusts.
+// Most cameras sign their own.
 func trust(fingerprint string) *tls.Config {
 	// The check below replaces the standard one, so that its error can give the fingerprint.
 	config := &tls.Config{InsecureSkipVerify: true}

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// mender rewrites the RTP packets of one channel before the library sees them. The library drops every packet
-// whose source id is not the first one's, and takes the numbers of another payload's packets for a loss.
+// mender rewrites the RTP packets of one channel before gortsplib sees them. gortsplib drops every packet whose SSRC
+// differs from the first one's, and reports a loss when two payload types share one sequence of numbers.
 type mender struct{ streams map[byte]*stream }
 
 // stream is the packets of one payload type.
@@ -26,7 +26,8 @@ const rtpHeader = 12
 
 // mend changes only the first rtpHeader bytes.
 func (m *mender) mend(packet []byte) {
-	if isRTCP := len(packet) > 1 && packet[1] >= 192 && packet[1] <= 223; isRTCP || len(packet) < rtpHeader || packet[0]>>6 != 2 {
+	isRTCP := len(packet) > 1 && packet[1] >= 192 && packet[1] <= 223
+	if isRTCP || len(packet) < rtpHeader || packet[0]>>6 != 2 {
 		return
 	}
 	payload, number, source := packet[1]&0x7f, binary.BigEndian.Uint16(packet[2:]), binary.BigEndian.Uint32(packet[8:])
@@ -48,7 +49,7 @@ func (m *mender) mend(packet []byte) {
 	binary.BigEndian.PutUint32(packet[8:], s.firstSource)
 }
 
-// mendedTCP follows the connection's messages, to find the packets between its responses.
+// mendedTCP is a connection that mends the RTP packets which are interleaved with its RTSP responses.
 type mendedTCP struct {
 	net.Conn
 	reader  *bufio.Reader

@@ -30,11 +30,12 @@ type Reader struct {
 	Timeout time.Duration
 	Clock   core.Clock
 	Log     *zap.Logger
-	// Picture must close what it gets. Sent is its arrival, less its backlog and any age that its sender declared.
+	// Picture must close the picture that it gets. sent is the arrival time, less the backlog and any age that the sender
+	// declared.
 	Picture func(picture *av.Picture, sent time.Time)
 	// Sound is nil when nobody listens. Sent is the time of the first sample.
 	Sound func(samples []float32, sent time.Time)
-	// Codecs, if set, is told FFmpeg's name of the video's, and why any sound cannot be used.
+	// Codecs, if set, is told FFmpeg's name of the video codec, and why any sound track cannot be used.
 	Codecs func(video string, deaf error)
 }
 
@@ -102,7 +103,7 @@ func (r Reader) client() *gortsplib.Client {
 		OnPacketsLost: func(lost uint64) { r.Log.Debug("packets lost", zap.Uint64("count", lost)) },
 		OnDecodeError: func(err error) { r.Log.Debug("bad packet", zap.Error(err)) },
 	}
-	// The library adds TLS above the dialer, where packets cannot be reached, and lets no UDP socket be wrapped.
+	// gortsplib adds TLS above the dialer and lets no UDP socket be wrapped, so packets are mended only on plain TCP.
 	if r.URL.Scheme == "rtsp" {
 		client.DialContext = dialMended
 	}

@@ -52,7 +52,11 @@ func (t *soundTrack) open(f format.Format) (err error) {
 	t.split = func(packet *rtp.Packet) ([][]byte, error) { return [][]byte{packet.Payload}, nil }
 	switch f := f.(type) {
 	case *format.G711:
-		t.decoder, err = av.NewSoundDecoder(map[bool]string{true: "pcm_mulaw", false: "pcm_alaw"}[f.MULaw], f.SampleRate, f.ChannelCount, nil)
+		codec := "pcm_alaw"
+		if f.MULaw {
+			codec = "pcm_mulaw"
+		}
+		t.decoder, err = av.NewSoundDecoder(codec, f.SampleRate, f.ChannelCount, nil)
 	case *format.Opus:
 		t.decoder, err = av.NewSoundDecoder("opus", f.ClockRate(), f.ChannelCount, nil)
 	case *format.MPEG4Audio:
@@ -81,7 +85,8 @@ func (t *soundTrack) receive(packet *rtp.Packet) {
 	var samples []float32
 	for _, unit := range units {
 		more, err := t.decoder.Decode(unit)
-		if samples = append(samples, more...); err != nil {
+		samples = append(samples, more...)
+		if err != nil {
 			t.Log.Debug("bad sound", zap.Error(err))
 		}
 	}

@@ -16,25 +16,25 @@ import (
 	"github.com/pion/rtp"
 )
 
-// unpackerFor also gives FFmpeg's name of the codec. It returns nil for one that is not taken.
+// unpackerFor returns FFmpeg's name of a format's codec, and its unpacker, which is nil if the codec is not supported.
 func unpackerFor(f format.Format) (string, unpacker, error) {
 	switch f := f.(type) {
 	case *format.H264:
 		decoder, err := f.CreateDecoder()
 		sps, pps := f.SafeParams()
-		return "h264", &nalUnpacker{join: decoder.Decode, more: rtph264.ErrMorePacketsNeeded, classify: classifyH264, sets: [3][]byte{nil, sps, pps}}, err
+		return "h264", &nalUnpacker{decoder.Decode, rtph264.ErrMorePacketsNeeded, classifyH264, [3][]byte{nil, sps, pps}}, err
 	case *format.H265:
 		decoder, err := f.CreateDecoder()
 		vps, sps, pps := f.SafeParams()
-		return "hevc", &nalUnpacker{join: decoder.Decode, more: rtph265.ErrMorePacketsNeeded, classify: classifyH265, sets: [3][]byte{vps, sps, pps}}, err
+		return "hevc", &nalUnpacker{decoder.Decode, rtph265.ErrMorePacketsNeeded, classifyH265, [3][]byte{vps, sps, pps}}, err
 	case *format.MJPEG:
 		return "mjpeg", &jpegUnpacker{}, nil
 	}
 	return "", nil, nil
 }
 
-// otherFormat returns the format of a packet that starts a keyframe of H.264 where H.265 was announced, or the
-// other way round. Each of these headers is of a type that the announced codec does not use.
+// otherFormat detects a camera that sends H.264 while announcing H.265, or the reverse, and returns the true format. It
+// looks for the start of a keyframe, by NAL types that the announced codec does not use.
 func otherFormat(codec string, payload []byte) format.Format {
 	const h264Aggregate, h264SequenceSet, h265VideoSet, h265Aggregate = 24, 7, 32, 48
 	if len(payload) < 5 {
@@ -53,7 +53,7 @@ func otherFormat(codec string, payload []byte) format.Format {
 	return nil
 }
 
-// nalRole is an index of nalUnpacker.sets, or one of the last two.
+// nalRole is what a NAL unit is for. The first three roles index nalUnpacker.sets.
 type nalRole int
 
 const (

@@ -70,7 +70,7 @@ func (t *videoTrack) receive(packet *rtp.Packet) {
 	if sent := otherFormat(t.codec, packet.Payload); sent != nil {
 		t.close()
 		announced := t.codec
-		t.codec, t.unpacker, _ = unpackerFor(sent) // Only a description's own values can be at fault.
+		t.codec, t.unpacker, _ = unpackerFor(sent) // Only parameters from a description can cause an error.
 		t.damaged = false
 		t.Log.Warn("the camera sends another codec than it announces", zap.String("announced", announced), zap.String("sent", t.codec))
 	}

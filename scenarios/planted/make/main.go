@@ -40,7 +40,10 @@ func write(dir string, development bool, seeds uint64) error {
 	for n := range seeds {
 		for _, stage := range stages {
 			// A stage with no wrong control has only one error a seed.
-			each := map[bool]uint64{true: 3, false: 1}[stage.Wrong == ""]
+			each := uint64(1)
+			if stage.Wrong == "" {
+				each = 3
+			}
 			for i := range each {
 				if err := planted.Write(dir, stage, first+n*each+i, stage.Plants()...); err != nil {
 					return err
