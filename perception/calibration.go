@@ -31,8 +31,10 @@ var (
 	sizeKeys       = []string{"resolution", "cameraresolution", "imagesize", "dim"}
 
 	fisheyeModels = []string{"equidistant", "equi", "fisheye", "opencvfisheye", "kannalabrandt", "kannalabrandt4", "kannalabrandt8", "kb4"}
-	pinholeModels = []string{"plumbbob", "rationalpolynomial", "radtan", "radialtangential", "brownconrady", "thinprism", "tilted", "opencv", "none"}
-	otherModels   = []string{"omni", "omnidirectional", "mei", "ucm", "eucm", "ds", "doublesphere", "fov", "ftheta", "scaramuzza"}
+	pinholeModels = []string{
+		"plumbbob", "rationalpolynomial", "radtan", "radialtangential", "brownconrady", "thinprism", "tilted", "opencv", "none",
+	}
+	otherModels = []string{"omni", "omnidirectional", "mei", "ucm", "eucm", "ds", "doublesphere", "fov", "ftheta", "scaramuzza"}
 )
 
 // modelKey matches the keys under which a lens model may be named.
@@ -61,7 +63,8 @@ func LoadCalibration(path string) (*Calibration, error) {
 		k = []float64{k[0], 0, k[2], 0, k[1], k[3], 0, 0, 1}
 	}
 	check := yamlfile.Checker{File: file}
-	check.Need(len(size) == 2 && min(size[0], size[1]) >= 1, "image_width", "and image_height are needed; add the size that was calibrated for")
+	sized := len(size) == 2 && min(size[0], size[1]) >= 1
+	check.Need(sized, "image_width", "and image_height are needed; add the size that was calibrated for")
 	check.Need(len(k) == 9, "camera_matrix", "needs 9 numbers in its data, and has %d", len(k))
 	check.Need(!slices.ContainsFunc(d, math.IsNaN), "distortion_coefficients", "holds something that is no number")
 	if check.Err != nil {
@@ -72,7 +75,8 @@ func LoadCalibration(path string) (*Calibration, error) {
 	triangular := k[3] == 0 && slices.Equal(k[6:], []float64{0, 0, 1})
 	plausible := c.focal.X > 1 && c.focal.Y > 1 && c.centre.In(image.Rectangle{Max: c.size})
 	if !triangular || !plausible {
-		return nil, fmt.Errorf("%s: its camera matrix is not of a calibrated camera of %d x %d; calibrate it, or use camera.fov", path, c.size.X, c.size.Y)
+		return nil, fmt.Errorf("%s: its camera matrix is not of a calibrated camera of %d x %d; calibrate it, or use camera.fov",
+			path, c.size.X, c.size.Y)
 	}
 	if c.fisheye, err = isFisheye(camera, file, len(d)); err != nil {
 		return nil, err
@@ -84,9 +88,10 @@ func LoadCalibration(path string) (*Calibration, error) {
 	check.Need(allZero(d[min(most, len(d)):]), "distortion_coefficients", "has more than the %d numbers that its model takes", most)
 	for _, key := range slices.Sorted(maps.Keys(camera)) {
 		// Coefficients under an unknown key must not be ignored, since the lens would then seem to have no distortion.
-		unread := len(d) == 0 && (strings.HasPrefix(squeezed(key), "dist") || squeezed(key) == "k1")
+		unread := len(d) == 0 && (strings.HasPrefix(normalised(key), "dist") || normalised(key) == "k1")
 		_, word := camera[key].(string)
-		check.Need(!unread || word || allZero(numbersIn(camera[key], 0)), key, "is not a list that tci knows; give the numbers as distortion_coefficients")
+		harmless := !unread || word || allZero(numbersIn(camera[key], 0))
+		check.Need(harmless, key, "is not a list that tci knows; give the numbers as distortion_coefficients")
 	}
 	roi, _ := camera.get("roi").(map[string]any)
 	uncropped := allZero(fields(roi).numbers("xoffset")) && allZero(fields(roi).numbers("yoffset"))
@@ -103,7 +108,7 @@ func allZero(values []float64) bool {
 func isFisheye(camera fields, file *yamlfile.File, coefficients int) (bool, error) {
 	var fisheye, pinhole, projection string // The key that names each, or "".
 	for _, key := range slices.Sorted(maps.Keys(camera)) {
-		name, value := squeezed(key), squeezed(fmt.Sprint(camera[key]))
+		name, value := normalised(key), normalised(fmt.Sprint(camera[key]))
 		namesModel := modelKey.MatchString(name)
 		switch flag := strings.Contains(name, "fisheye"); {
 		case flag && slices.Contains([]string{"1", "true", "yes"}, value), namesModel && slices.Contains(fisheyeModels, value):
@@ -113,14 +118,16 @@ func isFisheye(camera fields, file *yamlfile.File, coefficients int) (bool, erro
 		case namesModel && value == "pinhole":
 			projection = key // Kalibr says this of a fisheye too.
 		case namesModel && slices.Contains(otherModels, value), name == "distortionmodel" && value != "" && camera[key] != nil:
-			return false, file.Errorf(key, "is %q, which tci has no model of; calibrate as plumb_bob, rational_polynomial or equidistant", fmt.Sprint(camera[key]))
+			return false, file.Errorf(key, "is %q, which tci has no model of; calibrate as plumb_bob, rational_polynomial or equidistant",
+				fmt.Sprint(camera[key]))
 		}
 	}
 	switch {
 	case fisheye != "" && pinhole != "":
 		return false, file.Errorf(fisheye, "names a fisheye model, and %s another; keep the right one", pinhole)
 	case fisheye+pinhole+projection == "" && coefficients == 4:
-		return false, file.Errorf("distortion_model", "is needed, since four coefficients fit two lenses; add plumb_bob, or equidistant for a fisheye")
+		return false, file.Errorf("distortion_model",
+			"is needed, since four coefficients fit two lenses; add plumb_bob, or equidistant for a fisheye")
 	}
 	return fisheye != "", nil
 }

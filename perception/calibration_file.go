@@ -31,7 +31,7 @@ func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	}
 	data = openCVMarks.ReplaceAll(textfile.Decode(data), nil)
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		var storage element
+		var storage xmlElement
 		if err := xml.Unmarshal(data, &storage); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -48,32 +48,32 @@ func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	return root, file, nil
 }
 
-type element struct {
+type xmlElement struct {
 	XMLName  xml.Name
-	Text     string    `xml:",chardata"`
-	Children []element `xml:",any"`
+	Text     string       `xml:",chardata"`
+	Children []xmlElement `xml:",any"`
 }
 
-func (e element) value() any {
-	if len(e.Children) == 0 {
-		return strings.TrimSpace(e.Text)
+func (m xmlElement) value() any {
+	if len(m.Children) == 0 {
+		return strings.TrimSpace(m.Text)
 	}
 	children := map[string]any{}
-	for _, child := range e.Children {
+	for _, child := range m.Children {
 		children[child.XMLName.Local] = child.value()
 	}
 	return children
 }
 
-var marks = strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
+var separators = strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
 
-func squeezed(name string) string { return marks.Replace(strings.ToLower(name)) }
+func normalised(name string) string { return separators.Replace(strings.ToLower(name)) }
 
 // get returns the value of the first of the names that is a key.
 func (f fields) get(names ...string) any {
 	for _, name := range names {
 		for _, key := range slices.Sorted(maps.Keys(f)) {
-			if squeezed(key) == name {
+			if normalised(key) == name {
 				return f[key]
 			}
 		}

@@ -54,23 +54,23 @@ type Camera struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
-	mu       sync.Mutex
-	newest   shot          // It has no picture between connections.
-	arrived  time.Time     // When the newest came.
-	period   time.Duration // The usual time between pictures.
-	news     chan struct{} // Closed, and replaced, at each picture or disconnection.
-	problem  error         // Why the last connection ended.
-	hopeless bool          // The very first connection failed.
-	feed     *feed         // Nil unless a FrameMonitor watches.
-	codec    string
-	deaf     error // Why its sound cannot be used.
+	mu             sync.Mutex
+	newest         rawFrame      // It has no picture between connections.
+	arrived        time.Time     // When the newest came.
+	period         time.Duration // The usual time between pictures.
+	changed        chan struct{} // Closed, and replaced, at each picture or disconnection.
+	lastErr        error         // Why the last connection ended.
+	neverConnected bool          // The very first connection failed.
+	feed           *feed         // Nil unless a FrameMonitor watches.
+	codec          string
+	soundErr       error // Why its sound cannot be used.
 	// promptAt is when a move of the camera last showed with no delay on this connection, or zero.
-	prompt time.Time
+	promptAt time.Time
 }
 
 // OpenCamera starts to read a camera. Next reports whether that works.
 func OpenCamera(options CameraOptions) (*Camera, error) {
-	c := &Camera{options: options, name: secret.Mask(options.URL), news: make(chan struct{})}
+	c := &Camera{options: options, name: secret.Mask(options.URL), changed: make(chan struct{})}
 	read, err := c.reader()
 	if err != nil {
 		return nil, fmt.Errorf("camera: %w", err)
@@ -92,9 +92,9 @@ func OpenCamera(options CameraOptions) (*Camera, error) {
 	return c, nil
 }
 
-func (c *Camera) announce() {
-	close(c.news)
-	c.news = make(chan struct{})
+func (c *Camera) wakeWaiters() {
+	close(c.changed)
+	c.changed = make(chan struct{})
 }
 
 // disconnected notes the end of a connection, and reports whether it had worked.
@@ -103,9 +103,9 @@ func (c *Camera) disconnected(cause error) bool {
 	defer c.mu.Unlock()
 	worked := c.newest.picture != nil
 	c.newest.close()
-	c.newest.picture, c.problem, c.hopeless = nil, cause, c.newest.seq == 0
-	c.prompt = time.Time{}
-	c.announce()
+	c.newest.picture, c.lastErr, c.neverConnected = nil, cause, c.newest.seq == 0
+	c.promptAt = time.Time{}
+	c.wakeWaiters()
 	return worked
 }
 
@@ -117,9 +117,9 @@ func (c *Camera) show(picture *av.Picture, sent time.Time) {
 		c.period += (min(now.Sub(c.arrived), stallTime+c.period) - c.period) / 8
 	}
 	c.newest.close()
-	c.newest = shot{picture, c.options.Rotate / 90, c.newest.seq + 1, sent.Add(-c.options.Latency)}
-	c.arrived, c.problem, c.hopeless = now, nil, false
-	c.announce()
+	c.newest = rawFrame{picture, c.options.Rotate / 90, c.newest.seq + 1, sent.Add(-c.options.Latency)}
+	c.arrived, c.lastErr, c.neverConnected = now, nil, false
+	c.wakeWaiters()
 	if c.feed != nil {
 		c.feed.show(c.newest.clone())
 	}
@@ -129,7 +129,7 @@ func (c *Camera) hear(samples []float32, sent time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.feed != nil {
-		c.feed.hear(sound{samples, sent.Add(-c.options.Latency)})
+		c.feed.hear(soundChunk{samples, sent.Add(-c.options.Latency)})
 	}
 }
 
@@ -142,9 +142,9 @@ func (c *Camera) attach(f *feed) {
 func (c *Camera) notePrompt(prompt bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.prompt = time.Time{}
+	c.promptAt = time.Time{}
 	if prompt {
-		c.prompt = c.options.Clock.Now()
+		c.promptAt = c.options.Clock.Now()
 	}
 }
 
@@ -154,7 +154,7 @@ func (c *Camera) knownPrompt() bool {
 	const validity = 5 * time.Minute
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return !c.prompt.IsZero() && c.options.Clock.Now().Sub(c.prompt) < validity
+	return !c.promptAt.IsZero() && c.options.Clock.Now().Sub(c.promptAt) < validity
 }
 
 // fault is Stalled, Late or "".
@@ -183,43 +183,43 @@ func (c *Camera) Next(ctx context.Context, after time.Time) (core.Frame, error) 
 	return newest.frame()
 }
 
-func (c *Camera) await(ctx context.Context, after time.Time) (shot, error) {
+func (c *Camera) await(ctx context.Context, after time.Time) (rawFrame, error) {
 	timeout := time.NewTimer(c.options.Timeout + c.options.Latency + max(0, after.Sub(c.options.Clock.Now())))
 	defer timeout.Stop()
 	for lastTry := false; ; {
-		newest, news, err := c.take(after, lastTry)
+		newest, changed, err := c.take(after, lastTry)
 		if err != nil {
-			return shot{}, core.Unusable("camera %s: %w", c.name, err)
+			return rawFrame{}, core.Unusable("camera %s: %w", c.name, err)
 		}
-		if news == nil {
+		if changed == nil {
 			return newest, nil
 		}
 		select {
 		case <-ctx.Done():
-			return shot{}, context.Cause(ctx)
+			return rawFrame{}, context.Cause(ctx)
 		case <-timeout.C:
 			lastTry = true
-		case <-news:
+		case <-changed:
 		}
 	}
 }
 
 // take returns a frame that was captured after a time, or an error, or else a channel to wait on before trying again.
-func (c *Camera) take(after time.Time, lastTry bool) (shot, <-chan struct{}, error) {
+func (c *Camera) take(after time.Time, lastTry bool) (rawFrame, <-chan struct{}, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case c.newest.picture != nil && c.newest.captured.After(after):
 		return c.newest.clone(), nil, nil
-	case !lastTry && !c.hopeless:
-		return shot{}, c.news, nil
-	case c.problem != nil:
-		return shot{}, nil, c.problem
+	case !lastTry && !c.neverConnected:
+		return rawFrame{}, c.changed, nil
+	case c.lastErr != nil:
+		return rawFrame{}, nil, c.lastErr
 	case c.newest.picture == nil:
-		return shot{}, nil, errors.New("no picture arrived; check that it sends a keyframe every few seconds, or raise camera.timeout")
+		return rawFrame{}, nil, errors.New("no picture arrived; check that it sends a keyframe every few seconds, or raise camera.timeout")
 	default:
 		age := c.options.Clock.Now().Sub(c.newest.captured).Round(100 * time.Millisecond)
-		return shot{}, nil, fmt.Errorf("the newest picture is %s old; the video has stalled or runs late", age)
+		return rawFrame{}, nil, fmt.Errorf("the newest picture is %s old; the video has stalled or runs late", age)
 	}
 }
 

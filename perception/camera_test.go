@@ -135,9 +135,9 @@ func TestEveryCodecOfPictureAndSound(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			eye := watching(t, open(t, at(serve(t, plainInput+beepInput+codecs))))
-			await(t, eye, isHalfBlack)
-			eye.expectBeep()
+			monitor := watching(t, open(t, at(serve(t, plainInput+beepInput+codecs))))
+			await(t, monitor, isHalfBlack)
+			monitor.expectBeep()
 		})
 	}
 }
@@ -157,9 +157,9 @@ func udpPorts() []string {
 func TestUDPOnlyWhenAskedFor(t *testing.T) {
 	options := at(serve(t, plainInput+beepInput+h264+" -c:a aac", udpPorts()...))
 	options.UDP = true
-	eye := watching(t, open(t, options))
-	await(t, eye, isHalfBlack)
-	eye.expectBeep()
+	monitor := watching(t, open(t, options))
+	await(t, monitor, isHalfBlack)
+	monitor.expectBeep()
 
 	options = at(serve(t, plainInput+h264))
 	await(t, open(t, options), isHalfBlack)
@@ -175,7 +175,8 @@ func TestRTSPSTrustsASelfSignedCameraOnlyByItsFingerprint(t *testing.T) {
 		return testkit.File(t, "pem", string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
 	}
 	secure := testkit.FreeAddress(t)
-	serve(t, plainInput+h264, "rtspEncryption: optional", "rtspsAddress: "+secure, "rtspServerCert: "+file("CERTIFICATE", certificate.Certificate[0]),
+	serve(t, plainInput+h264, "rtspEncryption: optional", "rtspsAddress: "+secure,
+		"rtspServerCert: "+file("CERTIFICATE", certificate.Certificate[0]),
 		"rtspServerKey: "+file("PRIVATE KEY", testkit.Must(x509.MarshalPKCS8PrivateKey(certificate.PrivateKey))))
 	url, fingerprint := "rtsps://"+secure+"/head", fmt.Sprintf("%x", sha256.Sum256(certificate.Certificate[0]))
 	await(t, open(t, CameraOptions{URL: url, Fingerprint: strings.ToUpper(fingerprint)}), isHalfBlack)
@@ -187,7 +188,8 @@ func TestACameraOnItsSideIsTurnedUpright(t *testing.T) {
 	options := at(serve(t, plainInput+h264))
 	options.Rotate, options.Latency = 90, 300*time.Millisecond
 	frame := await(t, open(t, options), anyFrame)
-	if frame.Image.Rect.Dx() != 32 || !blackAt(frame.Image, 24, 8) || blackAt(frame.Image, 8, 56) || time.Since(frame.Captured) < options.Latency {
+	turned := frame.Image.Rect.Dx() == 32 && blackAt(frame.Image, 24, 8) && !blackAt(frame.Image, 8, 56)
+	if !turned || time.Since(frame.Captured) < options.Latency {
 		t.Errorf("it is %v, and %s old", frame.Image.Rect, time.Since(frame.Captured))
 	}
 }

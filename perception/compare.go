@@ -66,7 +66,7 @@ func compare(before, after *patch, inner image.Rectangle) difference {
 	d := difference{share: float64(count) / float64(area), gain: c.gain}
 	switch {
 	case count < min(max(5, area/400), 16):
-	case 2*c.fromOutside(0.3*quantile(c.excess, c.changed, count/2)) > count:
+	case 2*c.fromOutside(0.3*levelAbove(c.excess, c.changed, count/2)) > count:
 		d.kind = covering
 	default:
 		d.kind, d.dim = c.classify(count)
@@ -90,7 +90,7 @@ func intrudes(before, after *patch) bool {
 }
 
 // levelAbove returns the highest level that more than so many of a mask's pixels reach.
-func quantile(levels, mask *gocv.Mat, above int) float64 {
+func levelAbove(levels, mask *gocv.Mat, above int) float64 {
 	var s pix.Scope
 	defer s.Close()
 	counts := s.New()
@@ -121,7 +121,7 @@ func (c comparison) tinted() bool {
 	}
 	shifts, score := c.Scope.New(), c.Scope.New()
 	gocv.AddWeighted(*mix(c.After, 1, -1, zero), 1, *mix(c.Before, 1, -1, zero), -1, zero, shifts)
-	if math.Abs(quantile(shifts, c.inner, count/2)-zero) <= levels {
+	if math.Abs(levelAbove(shifts, c.inner, count/2)-zero) <= levels {
 		return false
 	}
 	gocv.MatchTemplate(*mix(c.Before, 0.5, 0.5, 0), *mix(c.After, 0.5, 0.5, 0), score, gocv.TmCcoeffNormed, *c.inner)
@@ -168,8 +168,8 @@ func (c comparison) classify(changed int) (kind EventKind, dim bool) {
 	measure := func(rgb *gocv.Mat) glow {
 		weakest, half := c.Range(rgb)
 		gocv.AddWeighted(*half, 0.85, *weakest, -0.35, 0, half)
-		peak := 2 * quantile(half, c.inner, changed/8)
-		return glow{2 * half.MeanWithMask(*c.changed).Val1, peak, peak < skin && quantile(weakest, c.inner, changed/8) < white}
+		peak := 2 * levelAbove(half, c.inner, changed/8)
+		return glow{2 * half.MeanWithMask(*c.changed).Val1, peak, peak < skin && levelAbove(weakest, c.inner, changed/8) < white}
 	}
 	before, after := measure(c.Before), measure(c.After)
 	switch rise := after.mean - c.gain*before.mean; {

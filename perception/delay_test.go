@@ -36,39 +36,39 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 		"it was moving before already": {during(0, 4), unmeasured},
 	} {
 		clock := &stepped{}
-		eye := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(Event) {}})
-		eye.camera = &Camera{options: CameraOptions{Clock: clock}} // The test gives the frames, in place of a feed.
+		monitor := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(Event) {}})
+		monitor.camera = &Camera{options: CameraOptions{Clock: clock}} // The test gives the frames, in place of a feed.
 		var stopped func(bool)
 		for i := range 5 * fps {
 			pose := footage.Pose{X: 500 + 90*c.travel(float64(i)/fps), Y: 360, Zoom: 1}
 			frame := frameAt(i*footage.FPS/fps, footage.Film(picture, small, footage.Shot{Pose: pose, Noise: uint64(i + 1)}))
 			clock.now = frame.Captured
-			must(eye.seeFrame(frame))
+			must(monitor.seeFrame(frame))
 			switch i {
 			case fps / 2:
-				stopped = eye.Moving(true)
+				stopped = monitor.Moving(true)
 			case 2 * fps:
 				stopped(true)
 			}
 		}
-		got := eye.Delay().Seconds()
-		if eye.lag.pending() || eye.lag.measured != (c.want != unmeasured) || math.Abs(got-max(0, c.want)) > 0.25 {
-			t.Errorf("%s: %+v", name, eye.lag)
+		got := monitor.Delay().Seconds()
+		if monitor.lag.pending() || monitor.lag.measured != (c.want != unmeasured) || math.Abs(got-max(0, c.want)) > 0.25 {
+			t.Errorf("%s: %+v", name, monitor.lag)
 		}
-		eye.camera = nil
-		eye.Close()
+		monitor.camera = nil
+		monitor.Close()
 	}
 }
 
 func TestAStalledVideoEndsTheContextOfAMotion(t *testing.T) {
 	t.Parallel()
-	camera := &Camera{options: CameraOptions{Clock: core.WallClock{}}, news: make(chan struct{})}
-	eye := NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(Event) {}})
+	camera := &Camera{options: CameraOptions{Clock: core.WallClock{}}, changed: make(chan struct{})}
+	monitor := NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(Event) {}})
 	defer camera.disconnected(nil)
-	defer eye.Close()
+	defer monitor.Close()
 	camera.show(testkit.Must(av.PictureOf(image.NewRGBA(image.Rectangle{Max: small}))), time.Now())
 	began := time.Now()
-	guarded, release := eye.Guard(t.Context())
+	guarded, release := monitor.Guard(t.Context())
 	defer release()
 	testkit.Eventually(t, "the halt", func() bool { return guarded.Err() != nil })
 	if cause := context.Cause(guarded); !strings.Contains(cause.Error(), "the video has stopped") || time.Since(began) < stallTime {

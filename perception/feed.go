@@ -6,7 +6,7 @@ import (
 )
 
 // soundChunk is a run of samples, with the capture time of the first.
-type sound struct {
+type soundChunk struct {
 	samples []float32
 	at      time.Time
 }
@@ -14,14 +14,14 @@ type sound struct {
 // feed passes a camera's pictures and sound to a FrameMonitor on a goroutine of its own, so that monitoring never
 // delays the camera. If the monitor falls behind, the oldest pictures and the newest sound are dropped.
 type feed struct {
-	shots   chan shot
-	sounds  chan sound
-	quit    chan struct{}
-	running sync.WaitGroup
+	pictures chan rawFrame
+	sounds   chan soundChunk
+	quit     chan struct{}
+	running  sync.WaitGroup
 }
 
 func newFeed(pictures int) *feed {
-	return &feed{shots: make(chan shot, pictures), sounds: make(chan sound, 128), quit: make(chan struct{})}
+	return &feed{pictures: make(chan rawFrame, pictures), sounds: make(chan soundChunk, 128), quit: make(chan struct{})}
 }
 
 func startFeed(monitor *FrameMonitor) *feed {
@@ -33,7 +33,7 @@ func startFeed(monitor *FrameMonitor) *feed {
 			select {
 			case <-f.quit:
 				return
-			case next := <-f.shots:
+			case next := <-f.pictures:
 				_ = monitor.see(next) // A caller of Next gets the same error for this frame.
 				next.close()
 			case next := <-f.sounds:
@@ -47,22 +47,22 @@ func startFeed(monitor *FrameMonitor) *feed {
 }
 
 // show queues a picture. It is called from one goroutine at a time.
-func (f *feed) show(next shot) {
+func (f *feed) show(next rawFrame) {
 	for {
 		select {
-		case f.shots <- next:
+		case f.pictures <- next:
 			return
 		default:
 		}
 		select {
-		case oldest := <-f.shots:
+		case oldest := <-f.pictures:
 			oldest.close()
 		default:
 		}
 	}
 }
 
-func (f *feed) hear(next sound) {
+func (f *feed) hear(next soundChunk) {
 	select {
 	case f.sounds <- next:
 	default:
@@ -73,7 +73,7 @@ func (f *feed) hear(next sound) {
 func (f *feed) stop() {
 	close(f.quit)
 	f.running.Wait()
-	for len(f.shots) > 0 {
-		(<-f.shots).close()
+	for len(f.pictures) > 0 {
+		(<-f.pictures).close()
 	}
 }

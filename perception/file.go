@@ -22,7 +22,7 @@ type File struct {
 	photo    *image.RGBA
 	video    *av.File
 	start    time.Time
-	latest   shot
+	latest   rawFrame
 	// first is the first picture's timestamp, and at is the latest picture's position relative to it.
 	first, at time.Duration
 }
@@ -57,7 +57,7 @@ func (f *File) advance() error {
 	piece, err := f.video.Next()
 	if err == nil {
 		f.latest.close()
-		f.latest, f.at = shot{picture: piece.Picture, quarters: f.quarters, seq: f.latest.seq + 1}, piece.At-f.first
+		f.latest, f.at = rawFrame{picture: piece.Picture, quarters: f.quarters, seq: f.latest.seq + 1}, piece.At-f.first
 	}
 	return err
 }

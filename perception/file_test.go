@@ -69,21 +69,24 @@ func withOrientation(data []byte, extension string, orientation byte) []byte {
 		chunk := append([]byte("eXIf"), exif...)
 		return slices.Concat(data[:33], big.AppendUint32(nil, uint32(len(exif))), big.AppendUint32(chunk, crc32.ChecksumIEEE(chunk)), data[33:])
 	case "webp":
-		body := slices.Concat([]byte("WEBPVP8X\x0a\x00\x00\x00\x08\x00\x00\x00\x3f\x00\x00\x1f\x00\x00"), data[12:], []byte("EXIF\x1a\x00\x00\x00"), exif)
+		body := slices.Concat([]byte("WEBPVP8X\x0a\x00\x00\x00\x08\x00\x00\x00\x3f\x00\x00\x1f\x00\x00"),
+			data[12:], []byte("EXIF\x1a\x00\x00\x00"), exif)
 		return slices.Concat([]byte("RIFF"), little.AppendUint32(nil, uint32(len(body))), body)
 	}
 	// A TIFF gets a new directory at its end, with the tags in order.
 	directory := data[little.Uint32(data[4:]):]
 	entries := append(slices.Collect(slices.Chunk(directory[2:2+12*little.Uint16(directory)], 12)), entry)
 	slices.SortFunc(entries, func(a, b []byte) int { return int(little.Uint16(a)) - int(little.Uint16(b)) })
-	return slices.Concat(data[:4], little.AppendUint32(nil, uint32(len(data))), data[8:], []byte{byte(len(entries)), 0}, slices.Concat(entries...), make([]byte, 4))
+	return slices.Concat(data[:4], little.AppendUint32(nil, uint32(len(data))), data[8:],
+		[]byte{byte(len(entries)), 0}, slices.Concat(entries...), make([]byte, 4))
 }
 
 func TestAPhotoOfAnyFormatIsTurnedUpright(t *testing.T) {
 	// Where each orientation puts the stored picture's top left corner. From 5 on, the sides are swapped.
 	corners := [9]image.Point{1: {4, 4}, 2: {60, 4}, 3: {60, 28}, 4: {4, 28}, 5: {4, 4}, 6: {28, 4}, 7: {28, 60}, 8: {4, 60}}
 	for _, extension := range []string{"jpg", "png", "webp", "tiff"} {
-		path := ffmpeg(t, "a."+extension, "-f", "lavfi", "-i", "color=white:s=64x32,format=rgb24,drawbox=w=16:h=16:c=black:t=fill", "-frames:v", "1")
+		path := ffmpeg(t, "a."+extension, "-f", "lavfi", "-i",
+			"color=white:s=64x32,format=rgb24,drawbox=w=16:h=16:c=black:t=fill", "-frames:v", "1")
 		for orientation := byte(1); orientation <= 8; orientation++ {
 			file := testkit.File(t, "b."+extension, string(withOrientation(testkit.Must(os.ReadFile(path)), extension, orientation)))
 			photo, corner := testkit.Must(LoadPhoto(file)), corners[orientation]
@@ -107,7 +110,8 @@ func FuzzOrientation(f *testing.F) {
 
 func TestPicturesWithNoTimesAreRefused(t *testing.T) {
 	for format, codec := range map[string]string{"h264": "libx264", "mjpeg": "mjpeg", "image2pipe": "png"} {
-		stream := testkit.Must(os.ReadFile(ffmpeg(t, "a", "-f", "lavfi", "-i", "testsrc=s=160x120", "-frames:v", "40", "-c:v", codec, "-f", format)))
+		stream := testkit.Must(os.ReadFile(ffmpeg(t, "a", "-f", "lavfi", "-i",
+			"testsrc=s=160x120", "-frames:v", "40", "-c:v", codec, "-f", format)))
 		for _, head := range []string{"", "\x89MCAP0\r\n", "#ROSBAG V2.0\n"} {
 			_, err := video.Open(t.Context(), testkit.File(t, "recording", head+string(stream)), video.Longest)
 			if err == nil || !strings.Contains(err.Error(), "no times") {
@@ -133,7 +137,8 @@ func TestAPhoneVideoIsTurnedAsFFmpegTurnsIt(t *testing.T) {
 func TestAPhonesHDRVideoKeepsItsColours(t *testing.T) {
 	const colour = "color=0xc83c28:s=64x64,format=yuv444p,setparams=colorspace=bt470bg:color_primaries=bt709:color_trc=bt709:range=tv"
 	for _, curve := range []string{"arib-std-b67", "smpte2084"} {
-		path := ffmpeg(t, "hdr.mov", "-f", "lavfi", "-i", colour+",zscale=t="+curve+":p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le", "-frames:v", "1",
+		path := ffmpeg(t, "hdr.mov", "-f", "lavfi", "-i",
+			colour+",zscale=t="+curve+":p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le", "-frames:v", "1",
 			"-c:v", "libx265", "-x265-params", "log-level=none", "-color_trc", curve, "-color_primaries", "bt2020", "-colorspace", "bt2020nc")
 		got := testkit.Must(LoadPhoto(path)).RGBAAt(32, 32)
 		if off := max(math.Abs(float64(got.R)-0xc8), math.Abs(float64(got.G)-0x3c), math.Abs(float64(got.B)-0x28)); off > 12 {

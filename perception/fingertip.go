@@ -26,12 +26,12 @@ type stroke struct {
 }
 
 // newStroke returns nil if there is no frame yet.
-func newStroke(last *sight, control image.Rectangle) *stroke {
+func newStroke(last *planarFrame, control image.Rectangle) *stroke {
 	if last == nil {
 		return nil
 	}
 	// At a working distance this is about 5 cm each way, which holds any miss that is worth correcting.
-	reach := max(last.view.Size.X, last.view.Size.Y)/11 + max(control.Dx(), control.Dy())/3
+	reach := max(last.pyramid.Size.X, last.pyramid.Size.Y)/11 + max(control.Dx(), control.Dy())/3
 	centre := control.Min.Add(control.Max).Div(2)
 	window := image.Rectangle{Min: centre, Max: centre}.Inset(-reach).Intersect(last.bounds())
 	if window.Empty() {
@@ -41,7 +41,7 @@ func newStroke(last *sight, control image.Rectangle) *stroke {
 	return &stroke{toPatch: to, before: newPatch(last, to, size)}
 }
 
-func (s *stroke) see(now *sight) {
+func (s *stroke) see(now *planarFrame) {
 	if s == nil {
 		return
 	}

@@ -26,7 +26,7 @@ type freezeMeter struct {
 	jolt    float64
 }
 
-func (m *freezeMeter) see(now *sight) {
+func (m *freezeMeter) see(now *planarFrame) {
 	// A robot slows down before it stops. A video that freezes does not.
 	const patience, stoppedDead = 700 * time.Millisecond, 0.6
 	m.compare(now)
@@ -44,11 +44,11 @@ func (m *freezeMeter) see(now *sight) {
 }
 
 // compare leaves out the picture's margins, where a camera prints its clock and a gripper shows.
-func (m *freezeMeter) compare(now *sight) {
+func (m *freezeMeter) compare(now *planarFrame) {
 	const levels, share, fewestEdges = 10, 0.1, 60
 	var s pix.Scope
 	defer s.Close()
-	small, _ := now.view.Small()
+	small, _ := now.pyramid.Small()
 	margin := pix.Bounds(small).Max.Div(7)
 	middle := image.Rectangle{Min: margin, Max: pix.Bounds(small).Max.Sub(margin)}
 	differing := func(a, b *gocv.Mat) int {

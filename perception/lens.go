@@ -51,14 +51,16 @@ func (c *Calibration) ray(p plane.Point, size image.Point) (ray [3]float64, err 
 	across, down := float64(c.size.X)/float64(size.X), float64(c.size.Y)/float64(size.Y)
 	// Another aspect ratio may come from cropping or from squeezing, and nothing says which.
 	if math.Abs(across/down-1) > 0.02 {
-		return ray, fmt.Errorf("%s is for %d x %d, and the camera sends %d x %d; calibrate at a size of that shape", c.path, c.size.X, c.size.Y, size.X, size.Y)
+		return ray, fmt.Errorf("%s is for %d x %d, and the camera sends %d x %d; calibrate at a size of that shape",
+			c.path, c.size.X, c.size.Y, size.X, size.Y)
 	}
 	p = plane.Zoom(across, down).Of(p)
 	seen := plane.Point{Y: (p.Y - c.centre.Y) / c.focal.Y}
 	seen.X = (p.X - c.centre.X - c.skew*seen.Y) / c.focal.X
 	ideal, ok := solve(c.distort, seen)
 	if !ok {
-		return ray, fmt.Errorf("%s has no ray for the pixel %.0f,%.0f; calibrate again, with the board in the picture's corners too", c.path, p.X, p.Y)
+		return ray, fmt.Errorf("%s has no ray for the pixel %.0f,%.0f; calibrate again, with the board in the picture's corners too",
+			c.path, p.X, p.Y)
 	}
 	// For a fisheye, the distance from the axis is the angle itself.
 	distance := ideal.To(plane.Point{})

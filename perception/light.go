@@ -58,7 +58,7 @@ const black, lift = 16, 8
 func logLevel(level float64) float64 { return math.Log(max(level-black, 0) + lift) }
 
 // see returns Brighter or Darker with its start, or "".
-func (m *lightMeter) see(now *sight, motion plane.Motion) (EventKind, time.Time) {
+func (m *lightMeter) see(now *planarFrame, motion plane.Motion) (EventKind, time.Time) {
 	at, before, run := now.captured, m.level, &m.run
 	step, ok := m.step(now, motion)
 	if !ok {
@@ -111,9 +111,9 @@ func (m *lightMeter) see(now *sight, motion plane.Motion) (EventKind, time.Time)
 
 // followView notes when the camera has moved by more than a shake, or something large has come or gone. unexplained is
 // the part of the change in the picture's mean that the measured gain does not account for.
-func (m *lightMeter) followView(now *sight, motion plane.Motion, unexplained float64) {
+func (m *lightMeter) followView(now *planarFrame, motion plane.Motion, unexplained float64) {
 	const enough = 0.06
-	width, corner := float64(now.view.Size.X), plane.Point{X: float64(now.view.Size.X), Y: float64(now.view.Size.Y)}
+	width, corner := float64(now.pyramid.Size.X), plane.Point{X: float64(now.pyramid.Size.X), Y: float64(now.pyramid.Size.Y)}
 	a, b := motion.Step.Of(plane.Point{}), motion.Step.Of(corner)
 	for i, change := range []float64{a.X / width, a.Y / width, (b.X - corner.X) / width, (b.Y - corner.Y) / width, unexplained} {
 		if m.drift[i] = m.drift[i]*math.Exp(-motion.Elapsed.Seconds()) + change; !(math.Abs(m.drift[i]) < enough) {
@@ -123,11 +123,11 @@ func (m *lightMeter) followView(now *sight, motion plane.Motion, unexplained flo
 }
 
 // step returns the gain since the previous frame, or false if that frame showed another scene.
-func (m *lightMeter) step(now *sight, motion plane.Motion) (float64, bool) {
+func (m *lightMeter) step(now *planarFrame, motion plane.Motion) (float64, bool) {
 	const shrink = 8
 	var s pix.Scope
 	defer s.Close()
-	small, from := now.view.Small()
+	small, from := now.pyramid.Small()
 	size, blocks := pix.Bounds(small).Max.Div(shrink), s.New()
 	gocv.Resize(*s.Own(small.Region(image.Rectangle{Max: size.Mul(shrink)})), blocks, size, 0, 0, gocv.InterpolationArea)
 	old := *m

@@ -28,7 +28,7 @@ func Changes(before, after core.Frame) (boxes []core.Box, aligned bool) {
 	if before.Image.Rect != after.Image.Rect || after.Image.Rect.Empty() {
 		return nil, false
 	}
-	old, now := plane.ViewOf(before.Image), plane.ViewOf(after.Image)
+	old, now := plane.PyramidOf(before.Image), plane.PyramidOf(after.Image)
 	defer old.Close()
 	defer now.Close()
 	motion := plane.Between(old, now, 0)
@@ -60,7 +60,7 @@ const Same EventKind = core.Same
 // Since says what became of a target between an earlier frame and the frame that it was made from: Same, Changed, Lit
 // or Unlit. It is "" if the frames do not settle that. Both should be from about the same place.
 func (t *Target) Since(earlier core.Frame) (EventKind, error) {
-	then, err := sightOf(earlier)
+	then, err := planarOf(earlier)
 	if err != nil {
 		return "", err
 	}

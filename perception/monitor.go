@@ -39,17 +39,17 @@ type FrameMonitor struct {
 	// probing is true during MeasureDelay's move, and probed after its first call. Only the loop's goroutine uses them.
 	probing, probed bool
 
-	mu      sync.Mutex
-	last    *sight
-	image   *image.RGBA // The image that last was made from. It is nil for a Camera's frame.
-	regions []*region
-	light   lightMeter
-	freeze  freezeMeter
-	lag     delayMeter
-	beeps   beep.Detector
-	history history
-	stroke  *stroke
-	ailing  EventKind // The fault that was reported last.
+	mu            sync.Mutex
+	last          *planarFrame
+	image         *image.RGBA // The image that last was made from. It is nil for a Camera's frame.
+	regions       []*region
+	light         lightMeter
+	freeze        freezeMeter
+	lag           delayMeter
+	beeps         beep.Detector
+	buffer        frameBuffer
+	stroke        *stroke
+	reportedFault EventKind // The fault that was reported last.
 }
 
 // NewFrameMonitor starts to watch. It must be closed before its source.
@@ -70,135 +70,135 @@ func NewFrameMonitor(source Source, options EyeOptions) *FrameMonitor {
 
 // Track follows a box of a frame, and reports what happens in it since that
 // frame. It replaces a region of the same name.
-func (e *FrameMonitor) Track(name string, frame core.Frame, box core.Box) error {
-	first, err := sightOf(frame)
+func (m *FrameMonitor) Track(name string, frame core.Frame, box core.Box) error {
+	first, err := planarOf(frame)
 	if err != nil {
 		return err
 	}
 	defer first.close()
-	return e.track(name, first, box)
+	return m.track(name, first, box)
 }
 
-func (e *FrameMonitor) track(name string, first *sight, box core.Box) error {
-	e.Untrack(name)
+func (m *FrameMonitor) track(name string, first *planarFrame, box core.Box) error {
+	m.Untrack(name)
 	target, err := newTarget(first, box)
 	if err != nil {
 		return err
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if len(e.regions) == maxRegions {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.regions) == maxRegions {
 		target.Close()
 		return fmt.Errorf("at most %d regions can be tracked", maxRegions)
 	}
-	e.regions = append(e.regions, newRegion(name, target, e.options.Every, e.options.Report))
+	m.regions = append(m.regions, newRegion(name, target, m.options.Every, m.options.Report))
 	return nil
 }
 
 // Untrack ends the following of a region, if there is one of that name.
-func (e *FrameMonitor) Untrack(name string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if i := slices.IndexFunc(e.regions, func(r *region) bool { return r.name == name }); i >= 0 {
-		e.regions[i].Close()
-		e.regions = slices.Delete(e.regions, i, i+1)
+func (m *FrameMonitor) Untrack(name string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.regions, func(r *region) bool { return r.name == name }); i >= 0 {
+		m.regions[i].Close()
+		m.regions = slices.Delete(m.regions, i, i+1)
 	}
 }
 
-func (e *FrameMonitor) see(next shot) error {
-	now, err := newSight(next)
+func (m *FrameMonitor) see(next rawFrame) error {
+	now, err := newPlanarFrame(next)
 	if err == nil {
-		e.measure(now, next, nil)
+		m.measure(now, next, nil)
 	}
 	return err
 }
 
 // seeFrame processes a pulled frame. If the source gave the same image again, the measurements are skipped.
-func (e *FrameMonitor) seeFrame(frame core.Frame) error {
-	e.mu.Lock()
-	if same := frame.Image == e.image && !slices.ContainsFunc(e.regions, (*region).isNew); same {
-		defer e.mu.Unlock()
-		e.last.seq, e.last.captured = frame.Seq, frame.Captured
-		for _, r := range e.regions {
+func (m *FrameMonitor) seeFrame(frame core.Frame) error {
+	m.mu.Lock()
+	if same := frame.Image == m.image && !slices.ContainsFunc(m.regions, (*region).isNew); same {
+		defer m.mu.Unlock()
+		m.last.seq, m.last.captured = frame.Seq, frame.Captured
+		for _, r := range m.regions {
 			r.seeAgain(frame.Captured)
 		}
-		e.freeze.see(e.last)
-		e.history.add(e.last.shot, e.last.sharpness)
+		m.freeze.see(m.last)
+		m.buffer.add(m.last.rawFrame, m.last.sharpness)
 		return nil
 	}
-	e.mu.Unlock()
-	now, err := sightOf(frame)
+	m.mu.Unlock()
+	now, err := planarOf(frame)
 	if err == nil {
-		e.measure(now, now.shot, frame.Image)
+		m.measure(now, now.rawFrame, frame.Image)
 	}
 	return err
 }
 
 // measure runs every meter and region on a frame, and takes ownership of now. original goes into the buffer.
-func (e *FrameMonitor) measure(now *sight, original shot, from *image.RGBA) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+func (m *FrameMonitor) measure(now *planarFrame, original rawFrame, from *image.RGBA) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	motion := plane.Motion{Step: plane.Identity()}
-	if e.last != nil {
-		motion = plane.Between(e.last.view, now.view, now.captured.Sub(e.last.captured))
+	if m.last != nil {
+		motion = plane.Between(m.last.pyramid, now.pyramid, now.captured.Sub(m.last.captured))
 	}
-	if kind, began := e.light.see(now, motion); kind != "" {
-		e.options.Report(Event{Kind: kind, Time: began})
+	if kind, began := m.light.see(now, motion); kind != "" {
+		m.options.Report(Event{Kind: kind, Time: began})
 	}
-	for _, r := range e.regions {
+	for _, r := range m.regions {
 		r.see(now, motion)
 	}
-	e.freeze.see(now)
-	e.stroke.see(now)
-	e.timeMove(now.captured, e.lag.shifts(motion, now.view.Size))
-	e.history.add(original, now.sharpness)
-	e.last.close()
-	e.last, e.image = now, from
+	m.freeze.see(now)
+	m.stroke.see(now)
+	m.timeMove(now.captured, m.lag.shifts(motion, now.pyramid.Size))
+	m.buffer.add(original, now.sharpness)
+	m.last.close()
+	m.last, m.image = now, from
 }
 
-func (e *FrameMonitor) hear(s sound) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.reportBeeps(e.beeps.Hear(s.samples, s.at))
+func (m *FrameMonitor) hear(s soundChunk) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.reportBeeps(m.beeps.Hear(s.samples, s.at))
 }
 
-func (e *FrameMonitor) reportBeeps(beeps []beep.Beep) {
+func (m *FrameMonitor) reportBeeps(beeps []beep.Beep) {
 	for _, b := range beeps {
-		e.options.Report(beepEvent(b))
+		m.options.Report(beepEvent(b))
 	}
 }
 
 // fault returns what is wrong with the video, and reports any change in that.
-func (e *FrameMonitor) fault() (kind EventKind) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.camera != nil {
-		kind = e.camera.fault()
+func (m *FrameMonitor) fault() (kind EventKind) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.camera != nil {
+		kind = m.camera.fault()
 	}
-	if kind == "" && e.freeze.frozen {
+	if kind == "" && m.freeze.frozen {
 		kind = Frozen
 	}
-	if kind != e.ailing {
-		event := Event{Kind: kind, Time: e.options.Clock.Now()}
-		e.ailing = kind
+	if kind != m.reportedFault {
+		event := Event{Kind: kind, Time: m.options.Clock.Now()}
+		m.reportedFault = kind
 		if kind == "" {
 			event.Kind = Resumed
 		}
-		e.options.Report(event)
+		m.options.Report(event)
 	}
 	return kind
 }
 
 // Close reports a beep that is still sounding, and frees the FrameMonitor.
-func (e *FrameMonitor) Close() {
-	if e.camera != nil {
-		e.camera.attach(nil)
-		e.feed.stop()
+func (m *FrameMonitor) Close() {
+	if m.camera != nil {
+		m.camera.attach(nil)
+		m.feed.stop()
 	}
-	e.reportBeeps(e.beeps.End())
-	for _, r := range e.regions {
+	m.reportBeeps(m.beeps.End())
+	for _, r := range m.regions {
 		r.Close()
 	}
-	e.last.close()
-	e.history.close()
+	m.last.close()
+	m.buffer.close()
 }

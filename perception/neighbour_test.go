@@ -65,8 +65,8 @@ func newPress(photo *image.RGBA, pressed, other image.Rectangle, seed uint64) pr
 func (p press) events() (pressed, other []EventKind) {
 	const fps, touch = 15, 1.0
 	seen := map[string][]EventKind{}
-	eye := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen[e.Name] = append(seen[e.Name], e.Kind) }})
-	defer eye.Close()
+	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen[e.Name] = append(seen[e.Name], e.Kind) }})
+	defer monitor.Close()
 	size, middle, zoom := image.Pt(400, 300), core.BoxOf(p.pressed.Union(p.other)).Centre(), 44/float64(p.other.Dx())
 	exposure, wanted, white := 1.0, 0.0, color.RGBA{255, 255, 255, 255}
 	for i := range int((touch + p.dwell + 1.4) * fps) {
@@ -109,11 +109,11 @@ func (p press) events() (pressed, other []EventKind) {
 		frame.Image = footage.Film(scene, size, footage.Shot{Pose: still, Gain: exposure, Noise: uint64(i + 1)})
 		if i == 0 {
 			wanted = Brightness(frame)
-			must(eye.Track("pressed", frame, core.BoxOf(key)))
-			must(eye.Track("other", frame, core.BoxOf(pose.Bounds(size, p.other))))
+			must(monitor.Track("pressed", frame, core.BoxOf(key)))
+			must(monitor.Track("other", frame, core.BoxOf(pose.Bounds(size, p.other))))
 		}
 		exposure *= math.Pow(wanted/Brightness(frame), 0.15)
-		must(eye.seeFrame(frame))
+		must(monitor.seeFrame(frame))
 	}
 	return seen["pressed"], seen["other"]
 }

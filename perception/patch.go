@@ -26,12 +26,12 @@ type patch struct {
 var blurs = [...]float64{0.8, 2, 4}
 
 // patchOf cuts the target out of a frame. h maps the target's first frame to this one.
-func (t *Target) patchOf(now *sight, h plane.Homography) *patch {
+func (t *Target) patchOf(now *planarFrame, h plane.Homography) *patch {
 	return newPatch(now, h.Inverse().Then(t.toPatch), t.size)
 }
 
 // surroundingsOf is a coarse patch of the target and its neighbours, which a hand must cross to reach them.
-func (t *Target) surroundingsOf(now *sight, h plane.Homography) *patch {
+func (t *Target) surroundingsOf(now *planarFrame, h plane.Homography) *patch {
 	const sides, pixels = 3, 5000
 	part := t.box.Inset(-sides * min(t.box.Dx(), t.box.Dy()))
 	to, size := plane.Onto(part, math.Sqrt(pixels/plane.Area(part)))
@@ -39,13 +39,13 @@ func (t *Target) surroundingsOf(now *sight, h plane.Homography) *patch {
 }
 
 // newPatch cuts a patch out of a frame. h maps the frame to the patch.
-func newPatch(now *sight, h plane.Homography, size image.Point) *patch {
+func newPatch(now *planarFrame, h plane.Homography, size image.Point) *patch {
 	var s pix.Scope
 	defer s.Close()
 	p := &patch{size: size, rgb: now.colours(&s, h, size).ToBytes()}
 	if !h.Inverse().Bounds(image.Rectangle{Max: size}).In(now.bounds()) {
 		p.outside = make([]bool, size.X*size.Y)
-		for i, shown := range pix.Data[byte](now.view.Shown(&s, h, size)) {
+		for i, shown := range pix.Data[byte](now.pyramid.Shown(&s, h, size)) {
 			p.outside[i] = shown == 0
 		}
 	}

@@ -26,7 +26,7 @@ const (
 
 // Flaws judges the view of a box in a frame.
 func Flaws(frame core.Frame, box core.Box) ([]Flaw, error) {
-	now, err := sightOf(frame)
+	now, err := planarOf(frame)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Flaws(frame core.Frame, box core.Box) ([]Flaw, error) {
 	return flawsOf(now, box.Rect(), false), nil
 }
 
-func flawsOf(now *sight, box image.Rectangle, covered bool) (flaws []Flaw) {
+func flawsOf(now *planarFrame, box image.Rectangle, covered bool) (flaws []Flaw) {
 	const leastSide, judgedSide, longest = 10, 48, 256
 	add := func(flaw Flaw, is bool) {
 		if is {

@@ -57,14 +57,15 @@ func TestASizeChangeMidStream(t *testing.T) {
 		both = append(both, testkit.Must(os.ReadFile(ffmpeg(t, "a.h264", strings.Fields("-f lavfi -i "+source+h264+" -t 1")...)))...)
 	}
 	var connections atomic.Int32
-	camera := quirky(t, "-re -r 10 -i "+testkit.File(t, "both.h264", strings.Repeat(string(both), 60))+" -c copy", quirks{describe: func(sdp string) string {
+	path := testkit.File(t, "both.h264", strings.Repeat(string(both), 60))
+	camera := quirky(t, "-re -r 10 -i "+path+" -c copy", quirks{describe: func(sdp string) string {
 		connections.Add(1)
 		return sdp
 	}}, CameraOptions{})
-	eye := watching(t, camera)
-	must(eye.Track("half", await(t, eye, isHalfBlack), core.Box{16, 4, 48, 28}))
-	await(t, eye, func(frame core.Frame) bool { return frame.Image.Rect.Dx() == 96 && frame.Image.RGBAAt(90, 40).R > 230 })
-	if await(t, eye, isHalfBlack); connections.Load() != 1 {
+	monitor := watching(t, camera)
+	must(monitor.Track("half", await(t, monitor, isHalfBlack), core.Box{16, 4, 48, 28}))
+	await(t, monitor, func(frame core.Frame) bool { return frame.Image.Rect.Dx() == 96 && frame.Image.RGBAAt(90, 40).R > 230 })
+	if await(t, monitor, isHalfBlack); connections.Load() != 1 {
 		t.Errorf("it took %d connections", connections.Load())
 	}
 }
@@ -79,7 +80,8 @@ func numberOf(frame core.Frame) int {
 func TestBFramesComeOutInOrderWithTheirOwnTimes(t *testing.T) {
 	var reordered atomic.Bool
 	var stamp *uint32
-	camera := quirky(t, counting+" -c:v libx264 -qp 12 -g 10 -x264-params bframes=3:b-adapt=0:scenecut=0", quirks{video: func(packet *rtp.Packet) bool {
+	const withBFrames = " -c:v libx264 -qp 12 -g 10 -x264-params bframes=3:b-adapt=0:scenecut=0"
+	camera := quirky(t, counting+withBFrames, quirks{video: func(packet *rtp.Packet) bool {
 		if stamp != nil && int32(packet.Timestamp-*stamp) < 0 {
 			reordered.Store(true)
 		}
@@ -102,7 +104,8 @@ func TestBFramesComeOutInOrderWithTheirOwnTimes(t *testing.T) {
 func TestAfterPacketLossNothingIsShownUntilAKeyframe(t *testing.T) {
 	var losing atomic.Bool
 	var lost atomic.Int32
-	camera := quirky(t, counting+" -c:v libx264 -preset ultrafast -tune zerolatency -qp 12 -g 10", quirks{video: func(packet *rtp.Packet) bool {
+	const encoder = " -c:v libx264 -preset ultrafast -tune zerolatency -qp 12 -g 10"
+	camera := quirky(t, counting+encoder, quirks{video: func(packet *rtp.Packet) bool {
 		lose := !packet.Marker && losing.CompareAndSwap(true, false)
 		if lose {
 			lost.Add(1)
@@ -158,7 +161,8 @@ func TestDigestLogin(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			await(t, quirky(t, plainInput+h264, quirks{answer: func(request *base.Request) *base.Response {
 				given := map[string]string{}
-				for _, field := range regexp.MustCompile(`(\w+)="?([^",]*)`).FindAllStringSubmatch(strings.Join(request.Header["Authorization"], ""), -1) {
+				header := strings.Join(request.Header["Authorization"], "")
+				for _, field := range regexp.MustCompile(`(\w+)="?([^",]*)`).FindAllStringSubmatch(header, -1) {
 					given[field[1]] = field[2]
 				}
 				middle := "n0nce"
@@ -180,15 +184,15 @@ func TestDigestLogin(t *testing.T) {
 
 func TestVideoThatStopsWhileSoundGoesOnIsReportedAndReconnected(t *testing.T) {
 	var dead atomic.Bool
-	eye := watching(t, quirky(t, plainInput+beepInput+h264+" -c:a aac", quirks{
+	monitor := watching(t, quirky(t, plainInput+beepInput+h264+" -c:a aac", quirks{
 		video:    func(*rtp.Packet) bool { return !dead.Load() },
 		describe: func(sdp string) string { dead.Store(false); return sdp },
 	}, CameraOptions{Timeout: 3 * time.Second}))
-	await(t, eye, anyFrame)
+	await(t, monitor, anyFrame)
 	dead.Store(true)
-	eye.expect(Stalled)
-	eye.expectBeep()
-	eye.expect(Resumed)
+	monitor.expect(Stalled)
+	monitor.expectBeep()
+	monitor.expect(Resumed)
 }
 
 func TestFramesAfterAStallAreOldThoughTheyJustArrived(t *testing.T) {
@@ -203,21 +207,21 @@ func TestFramesAfterAStallAreOldThoughTheyJustArrived(t *testing.T) {
 		defer stall.Unlock()
 		return true
 	}}, CameraOptions{})
-	eye := watching(t, camera)
-	await(t, eye, anyFrame)
+	monitor := watching(t, camera)
+	await(t, monitor, anyFrame)
 	stall.Lock()
 	slow.Store(true)
 	time.Sleep(3 * time.Second)
 	stall.Unlock()
-	eye.expect(Late)
+	monitor.expect(Late)
 	if frame := testkit.Must(camera.Next(t.Context(), time.Time{})); time.Since(frame.Captured) < time.Second {
 		t.Errorf("a frame passes for %s old", time.Since(frame.Captured))
 	}
-	if _, err := eye.Next(t.Context(), time.Time{}); err == nil || !strings.Contains(err.Error(), "nothing may move") {
+	if _, err := monitor.Next(t.Context(), time.Time{}); err == nil || !strings.Contains(err.Error(), "nothing may move") {
 		t.Errorf("a frame was given: %v", err)
 	}
 	slow.Store(false)
-	eye.expect(Resumed)
+	monitor.expect(Resumed)
 }
 
 func TestAStallOrABacklogIsAFaultWithinASecond(t *testing.T) {
@@ -230,7 +234,7 @@ func TestAStallOrABacklogIsAFaultWithinASecond(t *testing.T) {
 		arrived := epoch.Add(-c.silence * time.Millisecond)
 		camera := &Camera{
 			options: CameraOptions{Clock: &stepped{now: epoch}, Latency: time.Second}, period: c.period * time.Millisecond,
-			arrived: arrived, newest: shot{captured: arrived.Add(-time.Second - c.backlog*time.Millisecond)},
+			arrived: arrived, newest: rawFrame{captured: arrived.Add(-time.Second - c.backlog*time.Millisecond)},
 		}
 		if got := camera.fault(); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
@@ -262,7 +266,9 @@ func TestHeadersAndADescriptionThatBendTheStandard(t *testing.T) {
 func TestACodecThatIsNotTheAnnouncedOneIsPlayedAndNamed(t *testing.T) {
 	for sent, announced := range map[string]string{"H264": "H265", "H265": "H264"} {
 		t.Run(sent, func(t *testing.T) {
-			encoder := map[string]string{"H264": h264, "H265": " -pix_fmt yuv420p -g 5 -c:v libx265 -tune zerolatency -x265-params log-level=none"}[sent]
+			encoder := map[string]string{
+				"H264": h264, "H265": " -pix_fmt yuv420p -g 5 -c:v libx265 -tune zerolatency -x265-params log-level=none",
+			}[sent]
 			logged, logs := observer.New(zap.WarnLevel)
 			await(t, quirky(t, plainInput+encoder+" -bsf:v dump_extra", quirks{describe: func(sdp string) string {
 				return strings.NewReplacer(sent+"/", announced+"/", "sprop-", "other-").Replace(sdp)

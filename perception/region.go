@@ -11,7 +11,7 @@ import (
 
 const (
 	// A change that has not settled within this time is reported anyway.
-	restless = 250 * time.Millisecond
+	settleTimeout = 250 * time.Millisecond
 	// Changed is reported at most this often.
 	changePeriod = 400 * time.Millisecond
 	// A lamp, the exposure and the codec take this long to settle after Lit or Unlit.
@@ -23,7 +23,7 @@ const (
 	// A region's reference patches are updated this often, to follow slow drift.
 	driftPeriod = 500 * time.Millisecond
 	// An object that has been near a region for this long is part of the scene, and not a hand.
-	longestVisit = 8 * time.Second
+	longestHand = 8 * time.Second
 )
 
 // region turns changes in a tracked target's appearance into events.
@@ -44,17 +44,17 @@ type region struct {
 	settled, beneath *patch
 	drifted          time.Time
 	pending          pendingChange
-	hushed           time.Time // No Changed is reported before this.
+	quietUntil       time.Time // No Changed is reported before this.
 
 	// surroundings were cut at undisturbed, when nothing reached into them. handNear is true while something does.
 	surroundings *patch
 	undisturbed  time.Time
-	visited      bool
+	handNear     bool
 
-	sample  *patch
-	sampled time.Time
-	stirred uint16 // A bit for each sample that differed from the one before.
-	moving  bool
+	sample     *patch
+	sampled    time.Time
+	motionBits uint16 // A bit for each sample that differed from the one before.
+	moving     bool
 }
 
 type pendingChange struct {
@@ -82,7 +82,7 @@ func (r *region) emit(kind EventKind, at time.Time, flaws ...Flaw) {
 	r.report(event)
 }
 
-func (r *region) see(now *sight, motion plane.Motion) {
+func (r *region) see(now *planarFrame, motion plane.Motion) {
 	if now.captured.Before(r.captured) {
 		return
 	}
@@ -93,7 +93,7 @@ func (r *region) see(now *sight, motion plane.Motion) {
 		motion = plane.Motion{Step: plane.Identity(), Seen: still, Calm: motion.Calm, Elapsed: since}
 	}
 	was := r.fix.To.Of(plane.Centre(r.box))
-	r.fix = r.tracker.Follow(now.view, motion)
+	r.fix = r.tracker.Follow(now.pyramid, motion)
 	if !r.fix.Found {
 		if !r.lost {
 			r.emit(Lost, now.captured)
@@ -101,11 +101,11 @@ func (r *region) see(now *sight, motion plane.Motion) {
 		r.lost, r.seen, r.latest, r.sample, r.pending = true, now.captured, nil, nil, pendingChange{}
 		return
 	}
-	looks := r.patchOf(now, r.fix.To)
+	current := r.patchOf(now, r.fix.To)
 	// Motion blur is at most the move since the last frame, here in pixels of the patch.
 	smear := r.fix.To.Of(plane.Centre(r.box)).To(was) / r.fix.To.Scale(plane.Centre(r.box)) * r.toPatch.Scale(plane.Point{})
-	looks.shaken = smear > 3 && motion.Elapsed < motionPeriod
-	r.judge(looks, now.captured, func() bool { return r.isVisited(now) })
+	current.shaken = smear > 3 && motion.Elapsed < motionPeriod
+	r.judge(current, now.captured, func() bool { return r.checkForHand(now) })
 	if r.lost || (r.every > 0 && !now.captured.Before(r.due)) {
 		r.emit(At, now.captured, flawsOf(now, r.fix.To.Bounds(r.box), r.pending.covered)...)
 		r.lost = false
@@ -117,32 +117,32 @@ func (r *region) see(now *sight, motion plane.Motion) {
 
 // seeAgain is for a frame that is the very same as the last.
 func (r *region) seeAgain(at time.Time) {
-	if r.latest != nil && (r.pending.frames > 0 || r.stirred != 0) {
-		r.judge(r.latest, at, func() bool { return r.visited })
+	if r.latest != nil && (r.pending.frames > 0 || r.motionBits != 0) {
+		r.judge(r.latest, at, func() bool { return r.handNear })
 	}
 	r.seen = at
 }
 
 // checkForHand reports whether something such as a hand has come near the region. If nothing has, it updates the surroundings.
-func (r *region) isVisited(now *sight) bool {
+func (r *region) checkForHand(now *planarFrame) bool {
 	surroundings := r.surroundingsOf(now, r.fix.To)
-	r.visited = now.captured.Sub(r.undisturbed) < longestVisit && intrudes(r.surroundings, surroundings)
-	if !r.visited && now.captured.Sub(r.undisturbed) > driftPeriod {
+	r.handNear = now.captured.Sub(r.undisturbed) < longestHand && intrudes(r.surroundings, surroundings)
+	if !r.handNear && now.captured.Sub(r.undisturbed) > driftPeriod {
 		r.surroundings, r.undisturbed = surroundings, now.captured
 	}
-	return r.visited
+	return r.handNear
 }
 
 // judge compares a patch with the reference, and reports a change once that has settled. checkForHand is costly, so it
 // is called only for a dim glow, and now and then to update the surroundings.
-func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
+func (r *region) judge(current *patch, at time.Time, checkForHand func() bool) {
 	previous, slow := r.latest, at.Sub(r.seen) > motionPeriod
-	r.latest, r.seen = looks, at
-	r.sampleMotion(looks, at)
+	r.latest, r.seen = current, at
+	r.sampleMotion(current, at)
 	// A polished button mirrors a hand that is near, and that can pass for a dim lamp.
 	since := func(before *patch) difference {
-		d := compare(before, looks, r.inner)
-		if d.dim && visited() {
+		d := compare(before, current, r.inner)
+		if d.dim && checkForHand() {
 			d.kind = covering
 		}
 		return d
@@ -153,12 +153,12 @@ func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 	d, p := since(r.settled), &r.pending
 	if d.kind == "" {
 		if at.Sub(r.drifted) > driftPeriod {
-			visited()
+			checkForHand()
 		}
-		r.unchanged(looks, d, at)
+		r.unchanged(current, d, at)
 		return
 	}
-	atRest := previous != nil && compare(previous, looks, r.inner).kind == ""
+	atRest := previous != nil && compare(previous, current, r.inner).kind == ""
 	if covered := d.kind == covering; p.frames == 0 || covered != p.covered || (covered && !atRest) {
 		*p = pendingChange{began: at, covered: covered}
 	}
@@ -176,17 +176,17 @@ func (r *region) judge(looks *patch, at time.Time, visited func() bool) {
 		r.announce(Changed, p.began)
 	case atRest && p.frames > 1, slow:
 		r.announce(d.kind, p.began)
-	case at.Sub(p.began) < restless:
+	case at.Sub(p.began) < settleTimeout:
 		return
 	case r.moving:
 		r.announce(Changed, p.began)
 	default:
 		r.announce(d.kind, p.began)
 	}
-	r.settled, r.drifted, *p = looks, at, pendingChange{}
+	r.settled, r.drifted, *p = current, at, pendingChange{}
 }
 
-func (r *region) unchanged(looks *patch, d difference, at time.Time) {
+func (r *region) unchanged(current *patch, d difference, at time.Time) {
 	// A flash may be over before it comes to rest.
 	if p := r.pending; p.frames > 1 && p.flash != "" && !r.moving {
 		r.announce(p.flash, p.began)
@@ -194,36 +194,36 @@ func (r *region) unchanged(looks *patch, d difference, at time.Time) {
 	}
 	r.pending = pendingChange{}
 	if math.Abs(math.Log(d.gain)) > 0.15 {
-		r.settled, r.drifted = looks, at
+		r.settled, r.drifted = current, at
 	} else if at.Sub(r.drifted) > driftPeriod {
-		r.settled, r.drifted = r.settled.towards(looks, 0.3), at
+		r.settled, r.drifted = r.settled.towards(current, 0.3), at
 	}
 }
 
 func (r *region) announce(kind EventKind, began time.Time) {
-	if kind == Changed && began.Before(r.hushed) {
+	if kind == Changed && began.Before(r.quietUntil) {
 		return
 	}
-	r.hushed = began.Add(afterglow)
+	r.quietUntil = began.Add(afterglow)
 	if kind == Changed {
-		r.hushed = began.Add(changePeriod)
+		r.quietUntil = began.Add(changePeriod)
 	}
 	r.emit(kind, began)
 }
 
-func (r *region) sampleMotion(looks *patch, at time.Time) {
+func (r *region) sampleMotion(current *patch, at time.Time) {
 	const samples, start, stop = 10, 7, 1
 	if r.sample != nil && at.Sub(r.sampled) < motionPeriod {
 		return
 	}
-	r.stirred = r.stirred << 1 & (1<<samples - 1)
-	if r.sample != nil && r.sample != looks && compare(r.sample, looks, r.inner).kind != "" {
-		r.stirred |= 1
+	r.motionBits = r.motionBits << 1 & (1<<samples - 1)
+	if r.sample != nil && r.sample != current && compare(r.sample, current, r.inner).kind != "" {
+		r.motionBits |= 1
 	}
-	r.sample, r.sampled = looks, at
-	if count := bits.OnesCount16(r.stirred); !r.moving && count >= start {
+	r.sample, r.sampled = current, at
+	if count := bits.OnesCount16(r.motionBits); !r.moving && count >= start {
 		r.moving = true
-		r.emit(Moving, at.Add(-time.Duration(bits.Len16(r.stirred)-1)*motionPeriod))
+		r.emit(Moving, at.Add(-time.Duration(bits.Len16(r.motionBits)-1)*motionPeriod))
 	} else if r.moving && count <= stop {
 		r.moving = false
 		r.emit(Still, at.Add(-(samples-2)*motionPeriod))

@@ -24,10 +24,10 @@ type Survey struct {
 	Deaf error
 }
 
-func (c *Camera) noteCodecs(video string, deaf error) {
+func (c *Camera) noteCodecs(video string, soundErr error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.codec, c.deaf = video, deaf
+	c.codec, c.soundErr = video, soundErr
 }
 
 // Survey waits for a first frame, and then watches for the length. No FrameMonitor may watch meanwhile.
@@ -43,7 +43,7 @@ func (c *Camera) Survey(ctx context.Context, length time.Duration) (s Survey, er
 	f.stop()
 
 	c.mu.Lock()
-	s.Codec, s.Deaf = c.codec, c.deaf
+	s.Codec, s.Deaf = c.codec, c.soundErr
 	c.mu.Unlock()
 	s.Last, err = c.Next(ctx, clock.Now())
 	return s, err
@@ -58,7 +58,7 @@ func (s *Survey) watch(ctx context.Context, f *feed, clock core.Clock, length ti
 		case <-ctx.Done():
 			s.Length, s.Gap = clock.Now().Sub(start), max(s.Gap, clock.Now().Sub(last))
 			return
-		case next := <-f.shots:
+		case next := <-f.pictures:
 			now := clock.Now()
 			s.Ages, s.Gap, last = append(s.Ages, now.Sub(next.captured)), max(s.Gap, now.Sub(last)), now
 			next.close()

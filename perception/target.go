@@ -37,7 +37,7 @@ type Sighting struct {
 
 // NewTarget takes a box that lies at least partly in the frame. The target must be closed.
 func NewTarget(frame core.Frame, box core.Box) (*Target, error) {
-	first, err := sightOf(frame)
+	first, err := planarOf(frame)
 	if err != nil {
 		return nil, err
 	}
@@ -45,11 +45,11 @@ func NewTarget(frame core.Frame, box core.Box) (*Target, error) {
 	return newTarget(first, box)
 }
 
-func newTarget(first *sight, box core.Box) (*Target, error) {
+func newTarget(first *planarFrame, box core.Box) (*Target, error) {
 	const longest, least, leastMargin = 112, 16, 8
 	t := &Target{box: box.Rect().Intersect(first.bounds()), captured: first.captured}
 	if t.box.Empty() {
-		size := first.view.Size
+		size := first.pyramid.Size
 		return nil, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", box[0], box[1], box[2], box[3], size.X, size.Y)
 	}
 	// A large box, such as a screen, keeps enough detail for its print.
@@ -69,7 +69,7 @@ func newTarget(first *sight, box core.Box) (*Target, error) {
 
 // In finds the target in a frame, however much later that is.
 func (t *Target) In(frame core.Frame) (Sighting, error) {
-	now, err := sightOf(frame)
+	now, err := planarOf(frame)
 	if err != nil {
 		return Sighting{}, err
 	}
@@ -78,8 +78,8 @@ func (t *Target) In(frame core.Frame) (Sighting, error) {
 	if !fix.Found {
 		return Sighting{}, nil
 	}
-	looks := t.patchOf(now, fix.To)
-	difference := compare(t.first, looks, t.inner)
+	current := t.patchOf(now, fix.To)
+	difference := compare(t.first, current, t.inner)
 	centre := fix.To.Of(plane.Centre(t.box))
 	return Sighting{
 		Found: true, Box: core.BoxOf(fix.To.Bounds(t.box)), Centre: core.Point{int(centre.X + 0.5), int(centre.Y + 0.5)},
@@ -88,8 +88,8 @@ func (t *Target) In(frame core.Frame) (Sighting, error) {
 	}, nil
 }
 
-func (t *Target) find(in *sight) plane.Fix {
-	return t.tracker.Follow(in.view, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})
+func (t *Target) find(in *planarFrame) plane.Fix {
+	return t.tracker.Follow(in.pyramid, plane.Motion{Step: plane.Identity(), Elapsed: time.Hour})
 }
 
 // Close frees the target.

@@ -81,12 +81,15 @@ func TestWhatKeepsATargetFromBeingPressed(t *testing.T) {
 		"nothing":       {film(footage.Shot{Pose: straight.Shake(1, 9, 1), Gain: 0.7, Noise: 1}), Sighting{Found: true}},
 		"half the size": {pix.Resize(picture, hd.Div(2)), Sighting{Found: true}},
 		"another label": {relabelled, Sighting{Found: true, Changed: true}},
-		"a finger":      {film(footage.Shot{Pose: straight, Finger: key.Min.Add(image.Pt(25, 30)), Width: 45}), Sighting{Found: true, Flaws: []Flaw{Covered}}},
-		"out of focus":  {film(footage.Shot{Pose: straight, Defocus: 4}), Sighting{Found: true, Flaws: []Flaw{Blurred}}},
-		"at the edge":   {film(footage.Shot{Pose: footage.Pose{X: 1270, Y: 360, Zoom: 1}}), Sighting{Found: true, Flaws: []Flaw{CutOff}}},
-		"out of view":   {film(footage.Shot{Pose: footage.Pose{X: 1340, Y: 360, Zoom: 1}}), Sighting{}},
-		"gone":          {blank, Sighting{}},
-		"a tiny frame":  {image.NewRGBA(image.Rect(0, 0, 2, 2)), Sighting{}},
+		"a finger": {
+			film(footage.Shot{Pose: straight, Finger: key.Min.Add(image.Pt(25, 30)), Width: 45}),
+			Sighting{Found: true, Flaws: []Flaw{Covered}},
+		},
+		"out of focus": {film(footage.Shot{Pose: straight, Defocus: 4}), Sighting{Found: true, Flaws: []Flaw{Blurred}}},
+		"at the edge":  {film(footage.Shot{Pose: footage.Pose{X: 1270, Y: 360, Zoom: 1}}), Sighting{Found: true, Flaws: []Flaw{CutOff}}},
+		"out of view":  {film(footage.Shot{Pose: footage.Pose{X: 1340, Y: 360, Zoom: 1}}), Sighting{}},
+		"gone":         {blank, Sighting{}},
+		"a tiny frame": {image.NewRGBA(image.Rect(0, 0, 2, 2)), Sighting{}},
 	} {
 		got := sighting(picture, key, c.now)
 		if got.Found != c.want.Found || !slices.Equal(got.Flaws, c.want.Flaws) || (got.Changed != c.want.Changed && name != "out of focus") {
@@ -134,12 +137,12 @@ func TestNoSizeOfFrameOrBoxIsFatal(t *testing.T) {
 		corner := image.Pt(random.IntN(first.Rect.Dx()), random.IntN(first.Rect.Dy()))
 		box := image.Rectangle{Min: corner, Max: corner.Add(size())}
 		placed := false
-		eye := NewFrameMonitor(nil, EyeOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
-		must(eye.Track("x", frameAt(0, first), core.BoxOf(box)))
+		monitor := NewFrameMonitor(nil, EyeOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
+		must(monitor.Track("x", frameAt(0, first), core.BoxOf(box)))
 		for i, next := range []*image.RGBA{first, pix.Resize(picture, size()), pix.Turn(first, 2)} {
-			must(eye.seeFrame(frameAt(i, next)))
+			must(monitor.seeFrame(frameAt(i, next)))
 		}
-		if eye.Close(); !placed {
+		if monitor.Close(); !placed {
 			t.Errorf("%v in %v was neither placed nor lost", box, first.Rect)
 		}
 	}

@@ -38,26 +38,27 @@ func (a *tally) add(b tally) {
 
 func (a tally) String() string {
 	return fmt.Sprintf("%d of %d reported points inside (%.2f%%), %d of %d visible frames lost (%.2f%%)",
-		a.reported-a.outside, a.reported, 100-100*float64(a.outside)/float64(a.reported), a.lost, a.visible, 100*float64(a.lost)/float64(a.visible))
+		a.reported-a.outside, a.reported, 100-100*float64(a.outside)/float64(a.reported),
+		a.lost, a.visible, 100*float64(a.lost)/float64(a.visible))
 }
 
 func (a tally) good() bool { return 100*a.outside <= a.reported && 20*a.lost < a.visible }
 
 func follow(picture *image.RGBA, target image.Rectangle, shots []footage.Shot) (count tally) {
 	var at *core.Box
-	eye := NewFrameMonitor(nil, EyeOptions{Every: time.Nanosecond, Report: func(e Event) {
+	monitor := NewFrameMonitor(nil, EyeOptions{Every: time.Nanosecond, Report: func(e Event) {
 		if e.Kind == At {
 			at = &e.Box
 		}
 	}})
-	defer eye.Close()
+	defer monitor.Close()
 	for i, shot := range shots {
 		frame, truth := frameAt(i, footage.Film(picture, hd, shot)), shot.Bounds(hd, target)
 		if i == 0 {
-			must(eye.Track("target", frame, core.BoxOf(truth)))
+			must(monitor.Track("target", frame, core.BoxOf(truth)))
 		}
 		at = nil
-		must(eye.seeFrame(frame))
+		must(monitor.seeFrame(frame))
 		x, y := shot.Project(hd, float64(target.Min.X+target.Max.X)/2, float64(target.Min.Y+target.Max.Y)/2)
 		if image.Pt(int(x), int(y)).In(frame.Image.Rect) {
 			if count.visible++; at == nil {
@@ -114,7 +115,8 @@ func eachRealTarget(t *testing.T, wanted func(n uint64) bool, visit func(n uint6
 func TestTrackingOnRealPanels(t *testing.T) {
 	t.Parallel()
 	var all tally
-	eachRealTarget(t, func(n uint64) bool { return (n+*pathSeed)%*pathStride == 0 }, func(n uint64, name string, photo *image.RGBA, box core.Box) {
+	chosen := func(n uint64) bool { return (n+*pathSeed)%*pathStride == 0 }
+	eachRealTarget(t, chosen, func(n uint64, name string, photo *image.RGBA, box core.Box) {
 		one := follow(photo, box.Rect(), footage.Path(photo.Rect, box.Rect(), hd, n+1000**pathSeed))
 		if all.add(one); !one.good() {
 			t.Logf("%s: %s", name, one)

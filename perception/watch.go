@@ -33,9 +33,9 @@ type Region struct {
 	Box  core.Box
 }
 
-func (w Watch) begin(eye *FrameMonitor, first *sight) error {
+func (w Watch) begin(monitor *FrameMonitor, first *planarFrame) error {
 	for _, region := range w.Regions {
-		if err := eye.track(region.Name, first, region.Box); err != nil {
+		if err := monitor.track(region.Name, first, region.Box); err != nil {
 			return fmt.Errorf("%s: %w", region.Name, err)
 		}
 	}
@@ -53,14 +53,14 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 	if err != nil {
 		return err
 	}
-	eye := NewFrameMonitor(camera, EyeOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
+	monitor := NewFrameMonitor(camera, EyeOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
 		w.Report(max(event.Time.Sub(start), w.From), event)
 	}})
-	defer eye.Close()
-	seen, err := newSight(first)
+	defer monitor.Close()
+	seen, err := newPlanarFrame(first)
 	first.close()
 	if err == nil {
-		err = w.begin(eye, seen)
+		err = w.begin(monitor, seen)
 		seen.close()
 	}
 	if err != nil {
@@ -72,10 +72,10 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 // File watches a video, a sound or a photo as fast as it can, and reports in
 // order of time. Rotate is as for OpenFile.
 func (w Watch) File(ctx context.Context, path string, rotate int) error {
-	r := &replay{Watch: w, start: time.Unix(0, 0)}
-	r.eye = NewFrameMonitor(nil, EyeOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
+	r := &filePlayback{Watch: w, start: time.Unix(0, 0)}
+	r.monitor = NewFrameMonitor(nil, EyeOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
 	err := r.play(ctx, path, rotate/90)
-	r.eye.Close()
+	r.monitor.Close()
 	r.flush(r.reached + time.Hour)
 	switch {
 	case err != nil:
@@ -88,17 +88,17 @@ func (w Watch) File(ctx context.Context, path string, rotate int) error {
 	return nil
 }
 
-// replay is a file being watched.
-type replay struct {
+// filePlayback is a file being watched.
+type filePlayback struct {
 	Watch
-	eye     *FrameMonitor
+	monitor *FrameMonitor
 	start   time.Time
 	reached time.Duration
 	begun   bool
 	events  []Event // Not yet reported.
 }
 
-func (r *replay) play(ctx context.Context, path string, quarters int) error {
+func (r *filePlayback) play(ctx context.Context, path string, quarters int) error {
 	photo, err := readPhoto(path)
 	if err == nil {
 		var piece av.Piece
@@ -130,35 +130,35 @@ func (r *replay) play(ctx context.Context, path string, quarters int) error {
 	return context.Cause(ctx)
 }
 
-func (r *replay) take(piece av.Piece, quarters int) error {
+func (r *filePlayback) take(piece av.Piece, quarters int) error {
 	// No event is dated further back than this.
 	const lookBack = 5 * time.Second
 	r.reached = max(r.reached, piece.At)
 	defer r.flush(r.reached - lookBack)
 	if piece.Picture == nil {
-		r.eye.hear(sound{piece.Samples, r.start.Add(piece.At)})
+		r.monitor.hear(soundChunk{piece.Samples, r.start.Add(piece.At)})
 		return nil
 	}
-	next := shot{picture: piece.Picture, quarters: quarters, captured: r.start.Add(piece.At)}
+	next := rawFrame{picture: piece.Picture, quarters: quarters, captured: r.start.Add(piece.At)}
 	defer next.close()
 	if piece.At < r.From-time.Millisecond {
 		return nil
 	}
-	now, err := newSight(next)
+	now, err := newPlanarFrame(next)
 	if err == nil && !r.begun {
-		r.begun, err = true, r.begin(r.eye, now)
+		r.begun, err = true, r.begin(r.monitor, now)
 	}
 	if err != nil {
 		now.close()
 		return err
 	}
-	r.eye.measure(now, next, nil)
+	r.monitor.measure(now, next, nil)
 	return nil
 }
 
-func (r *replay) past(at time.Duration) bool { return r.For > 0 && at > r.From+r.For }
+func (r *filePlayback) past(at time.Duration) bool { return r.For > 0 && at > r.From+r.For }
 
-func (r *replay) flush(until time.Duration) {
+func (r *filePlayback) flush(until time.Duration) {
 	slices.SortStableFunc(r.events, func(a, b Event) int { return cmp.Compare(a.Time.UnixNano(), b.Time.UnixNano()) })
 	for len(r.events) > 0 && r.events[0].Time.Sub(r.start) <= until {
 		if at := max(r.events[0].Time.Sub(r.start), 0); at >= r.From-time.Millisecond && !r.past(at) {

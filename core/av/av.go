@@ -135,3 +135,6 @@ func (d *Decoder) Decode(unit []byte, stamp int64, take func(picture *Picture, s
 
 // Close frees the decoder. Its pictures outlive it.
 func (d *Decoder) Close() { d.close() }
+
+// Version is that of the FFmpeg that is loaded.
+func Version() string { return C.GoString(C.av_version_info()) }

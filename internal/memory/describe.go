@@ -14,7 +14,7 @@ import (
 )
 
 // knownScreen is a stored screen with the features by which it is recognised.
-type described struct {
+type knownScreen struct {
 	panel  *panel.Panel
 	screen *panel.Screen
 	path   string
@@ -31,9 +31,9 @@ type features struct {
 
 // describe returns a panel's screens that can be recognised, or what is wrong with one of their pictures. unwritten has
 // the sizes of pictures that are not on disk yet; only their boxes are checked.
-func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (screens []described, err error) {
+func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (screens []knownScreen, err error) {
 	for i := range p.Screens {
-		d := described{panel: p, screen: &p.Screens[i]}
+		d := knownScreen{panel: p, screen: &p.Screens[i]}
 		if d.screen.Picture == "" {
 			continue
 		}
@@ -58,7 +58,8 @@ func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (scr
 func checkBoxes(screen *panel.Screen, size image.Point) error {
 	for _, r := range slices.Concat(screen.Controls, screen.Lamps, screen.Displays) {
 		if !(core.Box{0, 0, size.X, size.Y}).Contains(r.Box.Centre()) {
-			return fmt.Errorf("%q at %v is outside %s, which is %dx%d; give its box in pixels of that picture", r.Name, r.Box, screen.Picture, size.X, size.Y)
+			return fmt.Errorf("%q at %v is outside %s, which is %dx%d; give its box in pixels of that picture",
+				r.Name, r.Box, screen.Picture, size.X, size.Y)
 		}
 	}
 	return nil

@@ -12,23 +12,23 @@ import (
 
 // index has an entry for each of its screens, in order.
 type index struct {
-	screens []described
+	screens []knownScreen
 	finder  recognise.Index
 }
 
 // Recognise returns the screens that a frame shows, the best first. With a
 // place, panels that name another place are left out.
 func (m *Memory) Recognise(frame *image.RGBA, place string) ([]View, error) {
-	views, err := m.recognise(frame, place)
+	matches, err := m.recognise(frame, place)
 	// Another process may have replaced a picture since the folder was read.
 	if err != nil && m.reload() == nil {
 		return m.recognise(frame, place)
 	}
-	return views, err
+	return matches, err
 }
 
 func (m *Memory) recognise(frame *image.RGBA, place string) ([]View, error) {
-	var screens []described
+	var screens []knownScreen
 	place = strings.TrimSpace(place)
 	for _, f := range m.sorted() {
 		if f.panel != nil && (place == "" || f.panel.Place == "" || strings.EqualFold(f.panel.Place, place)) {
@@ -42,18 +42,18 @@ func (m *Memory) recognise(frame *image.RGBA, place string) ([]View, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, err := x.finder.Find(frame)
-	var views []View
-	for _, match := range matches {
-		d := screens[match.Entry]
-		views = append(views, View{Panel: d.panel, Screen: d.screen, Match: match, memory: m, frame: frame})
+	found, err := x.finder.Find(frame)
+	var matches []View
+	for _, each := range found {
+		d := screens[each.Entry]
+		matches = append(matches, View{Panel: d.panel, Screen: d.screen, Match: each, memory: m, frame: frame})
 	}
-	return views, err
+	return matches, err
 }
 
 // indexOf returns the index of some screens. It is rebuilt only when their pictures or boxes change, which learning
 // seldom does.
-func (m *Memory) indexOf(screens []described, place string) (*index, error) {
+func (m *Memory) indexOf(screens []knownScreen, place string) (*index, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if x := m.indexes[place]; x != nil && slices.EqualFunc(x.screens, screens, sameEntry) {
@@ -71,14 +71,14 @@ func (m *Memory) indexOf(screens []described, place string) (*index, error) {
 	return x, nil
 }
 
-func sameEntry(a, b described) bool {
+func sameEntry(a, b knownScreen) bool {
 	return a.path == b.path && a.digest == b.digest &&
 		slices.Equal(a.screen.Parts(), b.screen.Parts()) && slices.Equal(a.varying(), b.varying())
 }
 
 // varying returns the boxes that may differ while the screen is the same. On a panel with one screen, that includes its
 // switches and knobs.
-func (d described) varying() []core.Box {
+func (d knownScreen) varying() []core.Box {
 	s := d.screen
 	boxes := slices.Concat(boxesOf(s.Lamps), boxesOf(s.Displays), s.Varies)
 	for _, control := range s.Controls {

@@ -60,19 +60,19 @@ type Shot struct {
 }
 
 // Learn stores what a verified run showed, in its panel or in a new one.
-func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
+func (v *Visit) Learn(trace Trace) (learned panel.Learned, err error) {
 	// The frames are recognised first, since that cannot be done while Update holds the folder's lock.
 	stored := map[*image.RGBA][]View{}
-	for _, deed := range lesson.Actions {
-		for _, frame := range []*image.RGBA{deed.Aimed.Picture, deed.After} {
+	for _, record := range trace.Actions {
+		for _, frame := range []*image.RGBA{record.Aimed.Picture, record.After} {
 			if frame != nil && err == nil {
-				stored[frame], err = v.views(frame)
+				stored[frame], err = v.deviceMatches(frame)
 			}
 		}
 	}
 	fresh := v.Panel == nil
 	for n, taken := 1, true; taken && err == nil; n++ {
-		if learned.Panel = nameFor(lesson.Goal, n); !fresh {
+		if learned.Panel = nameFor(trace.Goal, n); !fresh {
 			learned.Panel = v.Panel.Name
 		} else if v.memory.damaged(learned.Panel) {
 			continue
@@ -84,8 +84,8 @@ func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
 			if fresh {
 				p.Place = v.place
 			}
-			l := &student{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}
-			return l.study(lesson)
+			l := &learner{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}
+			return l.learn(trace)
 		})
 	}
 	return learned, err
@@ -101,7 +101,8 @@ func (m *Memory) damaged(name string) bool {
 // nameFor makes the nth name for a new panel out of its first goal.
 func nameFor(goal string, n int) string {
 	const most = 5
-	words := slices.DeleteFunc(core.Words(goal), func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":./ ") })
+	isFiller := func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":./ ") }
+	words := slices.DeleteFunc(core.Words(goal), isFiller)
 	name := fmt.Sprintf("%.48s", strings.Join(words[:min(most, len(words))], "-"))
 	if name == "" {
 		name = "panel"
@@ -113,7 +114,7 @@ func nameFor(goal string, n int) string {
 }
 
 // learner applies one trace to one panel.
-type student struct {
+type learner struct {
 	memory *Memory
 	// stored has the screens that each of the trace's frames shows, of the panel as it was before learning.
 	stored  map[*image.RGBA][]View
@@ -128,50 +129,50 @@ type student struct {
 	err error
 }
 
-func (s *student) fail(err error) bool {
-	if s.err == nil {
-		s.err = err
+func (l *learner) fail(err error) bool {
+	if l.err == nil {
+		l.err = err
 	}
 	return err != nil
 }
 
-func (s *student) file(picture *image.RGBA) string {
-	if s.files[picture] == "" {
-		file, err := s.encode(picture)
-		s.fail(err)
-		s.files[picture] = file
+func (l *learner) file(picture *image.RGBA) string {
+	if l.files[picture] == "" {
+		file, err := l.encode(picture)
+		l.fail(err)
+		l.files[picture] = file
 	}
-	return s.files[picture]
+	return l.files[picture]
 }
 
 // picture loads a file, which may not be on disk yet.
-func (s *student) picture(file string) (*image.RGBA, error) {
-	for picture, name := range s.files {
+func (l *learner) picture(file string) (*image.RGBA, error) {
+	for picture, name := range l.files {
 		if name == file {
 			return picture, nil
 		}
 	}
-	return s.memory.Picture(s.panel, file)
+	return l.memory.Picture(l.panel, file)
 }
 
-func (s *student) study(lesson Trace) error {
-	known := len(s.panel.Screens)
-	steps := s.placeDeeds(lesson)
-	route, whole := straighten(steps)
+func (l *learner) learn(trace Trace) error {
+	known := len(l.panel.Screens)
+	steps := l.placeActions(trace)
+	route, whole := simplifyRoute(steps)
 	var checks []core.Check
 	when := map[string]string{}
-	for _, outcome := range lesson.Outcomes {
+	for _, outcome := range trace.Outcomes {
 		checks = append(checks, outcome.Check)
-		if start := s.learnOutcome(outcome); start != "" {
+		if start := l.learnOutcome(outcome); start != "" {
 			when[outcome.Check.Subject] = start
 		}
 	}
 	for i, step := range route {
-		if step.sound() {
-			s.stepped = append(s.stepped, s.learnStep(step, lesson.Outcomes, i == len(route)-1))
+		if step.confirmed() {
+			l.stepped = append(l.stepped, l.learnStep(step, trace.Outcomes, i == len(route)-1))
 		}
 	}
-	s.learnGoal(lesson, checks, panel.Route{When: when, Steps: s.stepped}, whole)
-	s.dropUnused(known)
-	return s.err
+	l.learnGoal(trace, checks, panel.Route{When: when, Steps: l.stepped}, whole)
+	l.dropUnused(known)
+	return l.err
 }

@@ -14,7 +14,7 @@ const maxLooks = 16
 
 // learnOutcome stores how a check's subject looks when the check is met, and how it looked at the start. It returns a
 // name for the starting state, which becomes the route's precondition, or "".
-func (s *student) learnOutcome(seen Seen) (start string) {
+func (l *learner) learnOutcome(seen Seen) (start string) {
 	if len(seen.After) == 0 {
 		return ""
 	}
@@ -24,7 +24,7 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 		met.Reads = "" // One picture cannot show that.
 	}
 	for _, shot := range seen.After {
-		s.learnLook(seen.Check.Subject, shot, met)
+		l.learnLook(seen.Check.Subject, shot, met)
 	}
 	// A model's reading of the start was never verified. So it is stored only as what the look seemed, and as not being
 	// the end state.
@@ -33,10 +33,10 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 		before.Not, before.Seems = met.Reads, seen.Seemed
 	}
 	for _, shot := range seen.Before {
-		if shot = carry(seen.After, shot); shot.Box == (core.Box{}) {
+		if shot = withBox(seen.After, shot); shot.Box == (core.Box{}) {
 			continue
 		}
-		if look := s.learnLook(seen.Check.Subject, shot, before); look != nil && start == "" {
+		if look := l.learnLook(seen.Check.Subject, shot, before); look != nil && start == "" {
 			start = cmp.Or(strings.Split(look.Reads, separator)[0], look.Seems, look.Picture)
 		}
 	}
@@ -47,7 +47,7 @@ func (s *student) learnOutcome(seen Seen) (start string) {
 }
 
 // withBox fills in a missing box, by finding the object of the other pictures in this one.
-func carry(from []Shot, to Shot) Shot {
+func withBox(from []Shot, to Shot) Shot {
 	for _, other := range from {
 		if to.Box != (core.Box{}) {
 			break
@@ -60,44 +60,44 @@ func carry(from []Shot, to Shot) Shot {
 }
 
 // learnControl keeps how a control looks from afar, for the approach.
-func (s *student) learnControl(at step) {
+func (l *learner) learnControl(at step) {
 	if at.Afar.Picture == nil {
 		return
 	}
-	if afar := carry([]Shot{at.Aimed}, at.Afar); afar.Box != (core.Box{}) {
-		s.learnLook(at.Action.Target, afar, panel.Look{})
+	if afar := withBox([]Shot{at.Aimed}, at.Afar); afar.Box != (core.Box{}) {
+		l.learnLook(at.Action.Target, afar, panel.Look{})
 	}
 }
 
 // learnLook adds a look to a thing. If the picture matches a stored look, it adds what is known to that look instead.
 // It returns nil if the thing has no room for more.
-func (s *student) learnLook(name string, shot Shot, known panel.Look) *panel.Look {
-	thing := s.panel.ThingNamed(name)
+func (l *learner) learnLook(name string, shot Shot, known panel.Look) *panel.Look {
+	thing := l.panel.ThingNamed(name)
 	if thing == nil {
-		s.panel.Things = append(s.panel.Things, panel.Thing{Name: name})
-		thing = &s.panel.Things[len(s.panel.Things)-1]
+		l.panel.Things = append(l.panel.Things, panel.Thing{Name: name})
+		thing = &l.panel.Things[len(l.panel.Things)-1]
 	}
 	if len(thing.Looks) > 0 {
-		stored, err := thingOf(thing, s.picture)
-		if s.fail(err) {
+		stored, err := matcherOf(thing, l.picture)
+		if l.fail(err) {
 			return nil
 		}
 		if seen := stored.In(shot.Picture); seen.Found && seen.Box.Contains(shot.Box.Centre()) && len(seen.Like) > 0 {
 			look := &thing.Looks[seen.Like[0]]
-			merge(look, known)
+			mergeLook(look, known)
 			return look
 		}
 	}
 	if len(thing.Looks) >= maxLooks {
 		return nil
 	}
-	known.Picture, known.Box = s.file(shot.Picture), core.BoxOf(shot.Box.Rect().Intersect(shot.Picture.Rect))
+	known.Picture, known.Box = l.file(shot.Picture), core.BoxOf(shot.Box.Rect().Intersect(shot.Picture.Rect))
 	thing.Looks = append(thing.Looks, known)
 	return &thing.Looks[len(thing.Looks)-1]
 }
 
 // mergeLook adds what is known to a stored look. A verified reading cancels a Not that contradicts it.
-func merge(look *panel.Look, known panel.Look) {
+func mergeLook(look *panel.Look, known panel.Look) {
 	has := func(readings string) bool {
 		return strings.Contains(separator+look.Reads+separator, separator+readings+separator)
 	}

@@ -21,7 +21,7 @@ type drafts struct {
 }
 
 // screenFit is how a frame lies on a screen. match is nil if the frame is that screen's own picture.
-type fit struct {
+type screenFit struct {
 	screen string
 	match  *recognise.Match
 }
@@ -34,14 +34,14 @@ type step struct {
 	control core.Box
 }
 
-func (s *student) placeDeeds(lesson Trace) (steps []step) {
-	elsewhere := slices.ContainsFunc(lesson.Outcomes, func(o Seen) bool { return o.Check.Surroundings })
-	for _, deed := range lesson.Actions {
-		at := step{ActionRecord: deed}
-		if deed.Action.Verb.UI() {
-			on := s.screenOf(deed.Aimed)
-			at.on, at.control = on.screen, on.back(deed.Aimed.Box)
-			if elsewhere && deed.Action.Verb == core.Press && s.onlyTipped(at) {
+func (l *learner) placeActions(trace Trace) (steps []step) {
+	elsewhere := slices.ContainsFunc(trace.Outcomes, func(o Seen) bool { return o.Check.Surroundings })
+	for _, record := range trace.Actions {
+		at := step{ActionRecord: record}
+		if record.Action.Verb.UI() {
+			on := l.screenOf(record.Aimed)
+			at.on, at.control = on.screen, on.back(record.Aimed.Box)
+			if elsewhere && record.Action.Verb == core.Press && l.onlyControlChanged(at) {
 				at.to = at.on
 			}
 		}
@@ -54,34 +54,34 @@ func (s *student) placeDeeds(lesson Trace) (steps []step) {
 		case i+1 < len(steps) && steps[i+1].Action.Verb.UI() && steps[i+1].Pose == at.Pose && !at.Failed:
 			steps[i].to = steps[i+1].on
 		default:
-			steps[i].to = s.screenOf(Shot{Picture: at.After}).screen
+			steps[i].to = l.screenOf(Shot{Picture: at.After}).screen
 		}
 	}
 	return steps
 }
 
 // fits returns how a frame lies on each of the panel's screens that it shows.
-func (s *student) fits(frame *image.RGBA) (fits []fit) {
-	for _, view := range s.stored[frame] {
-		if s.panel.ScreenNamed(view.Screen.Name) != nil {
-			fits = append(fits, fit{view.Screen.Name, &view.Match})
+func (l *learner) fits(frame *image.RGBA) (fits []screenFit) {
+	for _, match := range l.stored[frame] {
+		if l.panel.ScreenNamed(match.Screen.Name) != nil {
+			fits = append(fits, screenFit{match.Screen.Name, &match.Match})
 		}
 	}
-	added, err := s.drafts.index.Find(frame)
-	s.fail(err)
-	for _, match := range added {
-		fits = append(fits, fit{s.drafts.names[match.Entry], &match})
+	added, err := l.drafts.index.Find(frame)
+	l.fail(err)
+	for _, draft := range added {
+		fits = append(fits, screenFit{l.drafts.names[draft.Entry], &draft})
 	}
-	return slices.DeleteFunc(fits, func(f fit) bool { return f.match.Seen < mostOfIt })
+	return slices.DeleteFunc(fits, func(f screenFit) bool { return f.match.Seen < mostOfIt })
 }
 
 // screenOf returns the screen that a picture shows, and adds a screen if no stored one fits. The name is "" if the
 // picture is too bare.
-func (s *student) screenOf(shot Shot) fit {
-	for _, f := range s.fits(shot.Picture) {
-		if f.match.Same || s.allVaries(f) {
-			picture, err := s.picture(s.panel.ScreenNamed(f.screen).Picture)
-			if !s.fail(err) && (shot.Box == core.Box{} || f.back(shot.Box).Rect().In(picture.Rect)) {
+func (l *learner) screenOf(shot Shot) screenFit {
+	for _, f := range l.fits(shot.Picture) {
+		if f.match.Same || l.allVaries(f) {
+			picture, err := l.picture(l.panel.ScreenNamed(f.screen).Picture)
+			if !l.fail(err) && (shot.Box == core.Box{} || f.back(shot.Box).Rect().In(picture.Rect)) {
 				return f
 			}
 		}
@@ -92,23 +92,23 @@ func (s *student) screenOf(shot Shot) fit {
 	}
 	var bare error
 	if entry.Features, bare = recognise.Describe(shot.Picture, entry.Parts...); bare != nil {
-		return fit{}
+		return screenFit{}
 	}
-	_, err := s.drafts.index.Add(entry)
-	s.fail(err)
+	_, err := l.drafts.index.Add(entry)
+	l.fail(err)
 	name := ""
-	for n := 1; name == "" || s.panel.ScreenNamed(name) != nil; n++ {
+	for n := 1; name == "" || l.panel.ScreenNamed(name) != nil; n++ {
 		name = fmt.Sprint("screen-", n)
 	}
-	s.drafts.names = append(s.drafts.names, name)
-	s.panel.Screens = append(s.panel.Screens, panel.Screen{Name: name, Picture: s.file(shot.Picture)})
-	return fit{screen: name}
+	l.drafts.names = append(l.drafts.names, name)
+	l.panel.Screens = append(l.panel.Screens, panel.Screen{Name: name, Picture: l.file(shot.Picture)})
+	return screenFit{screen: name}
 }
 
 // allVaries reports whether all of a match's differences lie in boxes that vary. That includes boxes which this trace
 // has added, and which the index does not know yet.
-func (s *student) allVaries(f fit) bool {
-	varies := s.panel.ScreenNamed(f.screen).Varies
+func (l *learner) allVaries(f screenFit) bool {
+	varies := l.panel.ScreenNamed(f.screen).Varies
 	return len(f.match.Differences) > 0 && !slices.ContainsFunc(f.match.Differences, func(d core.Box) bool {
 		return !slices.ContainsFunc(varies, func(box core.Box) bool { return d.Rect().In(box.Rect()) })
 	})
@@ -116,15 +116,15 @@ func (s *student) allVaries(f fit) bool {
 
 // onlyControlChanged reports whether nothing but the control itself looks different after a step. If so, it marks the
 // control's box as varying: a rocker's position says nothing of a lamp elsewhere, which another switch may work too.
-func (s *student) onlyTipped(at step) bool {
+func (l *learner) onlyControlChanged(at step) bool {
 	around := at.control.Rect().Inset(-at.control.ShortSide() / 5)
-	for _, f := range s.fits(at.After) {
+	for _, f := range l.fits(at.After) {
 		if f.screen != at.on || f.match.Same {
 			continue
 		}
-		screen := s.panel.ScreenNamed(at.on)
+		screen := l.panel.ScreenNamed(at.on)
 		screen.Varies = append(screen.Varies, core.BoxOf(around.Intersect(image.Rectangle{Max: around.Max})))
-		if s.allVaries(f) {
+		if l.allVaries(f) {
 			return true
 		}
 		screen.Varies = screen.Varies[:len(screen.Varies)-1]
@@ -133,7 +133,7 @@ func (s *student) onlyTipped(at step) bool {
 }
 
 // back carries a box of the frame to the screen's picture.
-func (f fit) back(box core.Box) core.Box {
+func (f screenFit) back(box core.Box) core.Box {
 	if f.match == nil || box == (core.Box{}) {
 		return box
 	}
@@ -152,14 +152,14 @@ func (f fit) back(box core.Box) core.Box {
 }
 
 // dropUnused removes the new screens that no transition or route refers to. The first known screens are the old ones.
-func (s *student) dropUnused(known int) {
-	steps := slices.Clone(s.panel.Transitions)
-	for _, goal := range s.panel.Goals {
+func (l *learner) dropUnused(known int) {
+	steps := slices.Clone(l.panel.Transitions)
+	for _, goal := range l.panel.Goals {
 		for _, route := range goal.Routes {
 			steps = append(steps, route.Steps...)
 		}
 	}
-	s.panel.Screens = append(s.panel.Screens[:known], slices.DeleteFunc(s.panel.Screens[known:], func(screen panel.Screen) bool {
+	l.panel.Screens = append(l.panel.Screens[:known], slices.DeleteFunc(l.panel.Screens[known:], func(screen panel.Screen) bool {
 		return !slices.ContainsFunc(steps, func(t panel.Transition) bool { return t.On == screen.Name || t.To == screen.Name })
 	})...)
 }

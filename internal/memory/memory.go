@@ -18,10 +18,10 @@ import (
 // safe for concurrent use.
 type Memory struct {
 	dir      string
-	pictures recent
+	pictures pictureCache
 
 	// diskMu is held while the folder is read or written, so that an older reading never replaces a newer one.
-	changing sync.Mutex
+	diskMu sync.Mutex
 
 	mu      sync.Mutex
 	folders map[string]folder
@@ -32,7 +32,7 @@ type Memory struct {
 // folder is a panel with its screens that can be recognised, or why it is skipped.
 type folder struct {
 	panel   *panel.Panel
-	screens []described
+	screens []knownScreen
 	damage  error
 }
 
@@ -46,8 +46,8 @@ func Open(dir string) (*Memory, error) {
 }
 
 func (m *Memory) reload() error {
-	m.changing.Lock()
-	defer m.changing.Unlock()
+	m.diskMu.Lock()
+	defer m.diskMu.Unlock()
 	names, err := panel.Names(m.dir)
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (m *Memory) reload() error {
 
 func (m *Memory) load(name string) folder {
 	p, err := panel.Load(filepath.Join(m.dir, name))
-	var screens []described
+	var screens []knownScreen
 	if err == nil {
 		screens, err = m.describe(p, nil)
 	}

@@ -33,7 +33,7 @@ func (m *Memory) path(p *panel.Panel, file string) (string, error) {
 }
 
 // pictureCache keeps the pictures that were last used, the newest last.
-type recent struct {
+type pictureCache struct {
 	mu   sync.Mutex
 	kept []decoded
 }
@@ -44,7 +44,7 @@ type decoded struct {
 	picture  *image.RGBA
 }
 
-func (r *recent) load(path string) (*image.RGBA, error) {
+func (r *pictureCache) load(path string) (*image.RGBA, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (r *recent) load(path string) (*image.RGBA, error) {
 	return d.picture, nil
 }
 
-func (r *recent) find(path string, modified time.Time) *image.RGBA {
+func (r *pictureCache) find(path string, modified time.Time) *image.RGBA {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, d := range r.kept {
@@ -70,7 +70,7 @@ func (r *recent) find(path string, modified time.Time) *image.RGBA {
 	return nil
 }
 
-func (r *recent) keep(newest decoded) {
+func (r *pictureCache) keep(newest decoded) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.kept = append(slices.DeleteFunc(r.kept, func(d decoded) bool { return d.path == newest.path }), newest)

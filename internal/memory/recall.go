@@ -25,12 +25,12 @@ type Visit struct {
 	// Strangers names the stored panels that look like the device, but whose surroundings differ.
 	Strangers []string
 
-	things map[*panel.Thing]*looks.Thing
+	matchers map[*panel.Thing]*looks.Matcher
 	// switches has a one-look Thing for each taught switch, made from its screen's picture.
 	switches map[*core.Region]*panel.Thing
 	// frame is the last frame that was recognised, and matches the result, since several questions often share a frame.
-	frame *image.RGBA
-	seen  []View
+	frame   *image.RGBA
+	matches []View
 }
 
 // Visit starts a run at a place, which may be "". It returns nil for a nil memory.
@@ -38,7 +38,7 @@ func (m *Memory) Visit(place string) *Visit {
 	if m == nil {
 		return nil
 	}
-	return &Visit{memory: m, place: place, things: map[*panel.Thing]*looks.Thing{}, switches: map[*core.Region]*panel.Thing{}}
+	return &Visit{memory: m, place: place, matchers: map[*panel.Thing]*looks.Matcher{}, switches: map[*core.Region]*panel.Thing{}}
 }
 
 // Arrive starts afresh at another place.
@@ -90,40 +90,41 @@ func (v *Visit) Offer(parts *planner.Planner, goal string) {
 
 // Has reports whether the device has a subject stored.
 func (v *Visit) Has(subject string) bool {
-	return v != nil && v.Panel != nil && (v.Panel.ThingNamed(subject) != nil || slices.ContainsFunc(v.Panel.Screens, func(screen panel.Screen) bool {
+	hasGauge := func(screen panel.Screen) bool {
 		return panel.Part(slices.Concat(screen.Lamps, screen.Displays), subject) != nil
-	}))
+	}
+	return v != nil && v.Panel != nil && (v.Panel.ThingNamed(subject) != nil || slices.ContainsFunc(v.Panel.Screens, hasGauge))
 }
 
-func (v *Visit) recognise(frame *image.RGBA) (views []View, err error) {
+func (v *Visit) recognise(frame *image.RGBA) (matches []View, err error) {
 	if v.frame != frame {
-		if v.seen, err = v.memory.Recognise(frame, v.place); err != nil {
+		if v.matches, err = v.memory.Recognise(frame, v.place); err != nil {
 			return nil, err
 		}
 		v.frame = frame
 	}
-	return slices.DeleteFunc(slices.Clone(v.seen), func(view View) bool { return slices.Contains(v.Strangers, view.Panel.Name) }), nil
+	return slices.DeleteFunc(slices.Clone(v.matches), func(match View) bool { return slices.Contains(v.Strangers, match.Panel.Name) }), nil
 }
 
 // deviceMatches returns the screens of the current panel that a frame shows. If no panel is chosen yet and the frame
 // shows exactly one, that becomes the current panel.
-func (v *Visit) views(frame *image.RGBA) ([]View, error) {
-	views, err := v.recognise(frame)
-	other := func(view View) bool { return view.Panel.Name != cmp.Or(v.Panel, views[0].Panel).Name }
-	if v.Panel == nil && len(views) > 0 && !slices.ContainsFunc(views, other) {
-		v.Panel = views[0].Panel
+func (v *Visit) deviceMatches(frame *image.RGBA) ([]View, error) {
+	matches, err := v.recognise(frame)
+	other := func(match View) bool { return match.Panel.Name != cmp.Or(v.Panel, matches[0].Panel).Name }
+	if v.Panel == nil && len(matches) > 0 && !slices.ContainsFunc(matches, other) {
+		v.Panel = matches[0].Panel
 	}
 	if v.Panel == nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(views, other), err
+	return slices.DeleteFunc(matches, other), err
 }
 
 // InView returns the panels that a frame shows, by a screen or by a control that is known from afar.
 func (v *Visit) InView(frame *image.RGBA, among []*panel.Panel) (shown []*panel.Panel, err error) {
-	views, err := v.recognise(frame)
+	matches, err := v.recognise(frame)
 	for _, p := range among {
-		found := slices.ContainsFunc(views, func(view View) bool { return view.Panel.Name == p.Name })
+		found := slices.ContainsFunc(matches, func(match View) bool { return match.Panel.Name == p.Name })
 		for _, name := range firstControls(p) {
 			if !found && err == nil {
 				var seen looks.Sighting
@@ -155,10 +156,10 @@ func operates(step panel.Transition) bool { return step.Action.Verb.UI() }
 
 // Screens names the screens that a frame shows just as they are stored, the likeliest first.
 func (v *Visit) Screens(frame *image.RGBA) (names []string, err error) {
-	views, err := v.views(frame)
-	for _, view := range views {
-		if view.Same {
-			names = append(names, view.Screen.Name)
+	matches, err := v.deviceMatches(frame)
+	for _, match := range matches {
+		if match.Same {
+			names = append(names, match.Screen.Name)
 		}
 	}
 	return names, err
@@ -205,15 +206,15 @@ func (v *Visit) find(p *panel.Panel, thing *panel.Thing, frame *image.RGBA) (see
 	if thing == nil {
 		return seen, nil
 	}
-	if v.things[thing] == nil {
-		if v.things[thing], err = thingOf(thing, func(file string) (*image.RGBA, error) { return v.memory.Picture(p, file) }); err != nil {
+	if v.matchers[thing] == nil {
+		if v.matchers[thing], err = matcherOf(thing, func(file string) (*image.RGBA, error) { return v.memory.Picture(p, file) }); err != nil {
 			return seen, err
 		}
 	}
-	return v.things[thing].In(frame), nil
+	return v.matchers[thing].In(frame), nil
 }
 
-func thingOf(thing *panel.Thing, load func(file string) (*image.RGBA, error)) (*looks.Thing, error) {
+func matcherOf(thing *panel.Thing, load func(file string) (*image.RGBA, error)) (*looks.Matcher, error) {
 	var all []looks.Look
 	for _, look := range thing.Looks {
 		picture, err := load(look.Picture)

@@ -13,22 +13,22 @@ import (
 // Control returns a control's box, which is zero if it is not found. If sure is false, something else may be in its
 // place, and the box is good only for approaching.
 func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bool, err error) {
-	if err := v.turnTo(frame, target); err != nil {
+	if err := v.selectPanel(frame, target); err != nil {
 		return box, false, err
 	}
-	views, err := v.views(frame)
+	matches, err := v.deviceMatches(frame)
 	if v.Panel == nil {
 		return box, false, err
 	}
-	for _, view := range views {
+	for _, match := range matches {
 		// A key of another screen must not be placed on the screen that is shown.
-		otherScreenShown := !view.Same && slices.ContainsFunc(views, func(other View) bool { return other.Same })
+		otherScreenShown := !match.Same && slices.ContainsFunc(matches, func(other View) bool { return other.Same })
 		if otherScreenShown && len(v.Panel.Transitions) > 0 && v.Panel.ThingNamed(target) == nil {
 			continue
 		}
-		if part := panel.Part(view.Screen.Controls, target); part != nil {
-			placed, whole := view.Place(part.Box)
-			if whole && !slices.ContainsFunc(view.Differences, part.Box.Overlaps) {
+		if part := panel.Part(match.Screen.Controls, target); part != nil {
+			placed, whole := match.Place(part.Box)
+			if whole && !slices.ContainsFunc(match.Differences, part.Box.Overlaps) {
 				return placed, true, nil
 			}
 			if whole && box == (core.Box{}) {
@@ -44,15 +44,15 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 }
 
 // selectPanel changes the current panel if that lacks the control, and exactly one panel in view has it.
-func (v *Visit) turnTo(frame *image.RGBA, target string) error {
+func (v *Visit) selectPanel(frame *image.RGBA, target string) error {
 	if v.Panel != nil && hasControl(v.Panel, target) {
 		return nil
 	}
-	views, err := v.recognise(frame)
+	matches, err := v.recognise(frame)
 	var shown []*panel.Panel
-	for _, view := range views {
-		if hasControl(view.Panel, target) && !slices.Contains(shown, view.Panel) {
-			shown = append(shown, view.Panel)
+	for _, match := range matches {
+		if hasControl(match.Panel, target) && !slices.Contains(shown, match.Panel) {
+			shown = append(shown, match.Panel)
 		}
 	}
 	byScreen := len(shown) > 0
@@ -98,13 +98,13 @@ func (v *Visit) End(goal, target string) string {
 
 // CutOff reports whether the frame shows a screen that has a control, but not all of that control.
 func (v *Visit) CutOff(frame *image.RGBA, target string) (bool, error) {
-	views, err := v.views(frame)
-	return slices.ContainsFunc(views, func(view View) bool {
-		part := panel.Part(view.Screen.Controls, target)
-		if part == nil || !view.Same {
+	matches, err := v.deviceMatches(frame)
+	return slices.ContainsFunc(matches, func(match View) bool {
+		part := panel.Part(match.Screen.Controls, target)
+		if part == nil || !match.Same {
 			return false
 		}
-		_, whole := view.Place(part.Box)
+		_, whole := match.Place(part.Box)
 		return !whole
 	}), err
 }
@@ -115,12 +115,12 @@ func (v *Visit) Nearby(frame *image.RGBA, target string, box core.Box) (regions 
 	if v == nil {
 		return nil, nil
 	}
-	views, err := v.recognise(frame)
-	for _, view := range views {
-		shown := view.Same || !slices.ContainsFunc(views, func(other View) bool { return other.Same && other.Panel == view.Panel })
-		for _, control := range view.Screen.Controls {
-			if placed, _ := view.Place(control.Box); shown && box.Overlaps(placed) {
-				regions = append(regions, core.Region{Name: control.Name, Box: placed, Forbidden: view.Panel.Forbids(control.Name)})
+	matches, err := v.recognise(frame)
+	for _, match := range matches {
+		shown := match.Same || !slices.ContainsFunc(matches, func(other View) bool { return other.Same && other.Panel == match.Panel })
+		for _, control := range match.Screen.Controls {
+			if placed, _ := match.Place(control.Box); shown && box.Overlaps(placed) {
+				regions = append(regions, core.Region{Name: control.Name, Box: placed, Forbidden: match.Panel.Forbids(control.Name)})
 			}
 		}
 	}

@@ -37,11 +37,11 @@ func (v *Visit) Read(frame *image.RGBA, subject string, check core.Check) (Readi
 	if v == nil {
 		return Reading{}, nil
 	}
-	views, err := v.views(frame)
+	matches, err := v.deviceMatches(frame)
 	if v.Panel == nil || err != nil {
 		return Reading{}, err
 	}
-	gauge, err := readGauge(views, subject, check)
+	gauge, err := readGauge(matches, subject, check)
 	if err != nil || gauge.Answer != "" {
 		return gauge, err
 	}
@@ -49,25 +49,25 @@ func (v *Visit) Read(frame *image.RGBA, subject string, check core.Check) (Readi
 	switch {
 	case err != nil, thing.Box != core.Box{}:
 		return thing, err
-	case gauge.Box == core.Box{} && check.Cue == core.Text && len(views) > 0 && v.Panel.ThingNamed(subject) == nil:
-		return readScreen(frame, views[0], check), nil
+	case gauge.Box == core.Box{} && check.Cue == core.Text && len(matches) > 0 && v.Panel.ThingNamed(subject) == nil:
+		return readScreen(frame, matches[0], check), nil
 	}
 	return gauge, nil
 }
 
 // readGauge reads a taught lamp or seven-segment display.
-func readGauge(views []View, subject string, check core.Check) (Reading, error) {
-	for _, view := range views {
-		screen := view.Screen
+func readGauge(matches []View, subject string, check core.Check) (Reading, error) {
+	for _, match := range matches {
+		screen := match.Screen
 		part := panel.Part(slices.Concat(screen.Lamps, screen.Displays), subject)
-		if part == nil || (!view.Same && len(view.Panel.Screens) > 1 && views[0].Same) {
+		if part == nil || (!match.Same && len(match.Panel.Screens) > 1 && matches[0].Same) {
 			continue
 		}
-		box, whole := view.Place(part.Box)
+		box, whole := match.Place(part.Box)
 		if !whole {
 			continue
 		}
-		values, err := view.Values()
+		values, err := match.Values()
 		reading := Reading{Box: box}
 		if value := values[part.Name]; value != "" && panel.Part(screen.Lamps, part.Name) != nil {
 			reading.Answer = strings.TrimSuffix(verify.LampAnswer(check, value), core.CannotTell)
@@ -138,13 +138,13 @@ func answerOf(look panel.Look, check core.Check, awaited bool) string {
 
 // readScreen answers with the stored text of the screen in view. It does so only if some screen of the panel has the
 // expected text.
-func readScreen(frame *image.RGBA, view View, check core.Check) (reading Reading) {
-	reading.Awaited = slices.ContainsFunc(view.Panel.Screens, func(screen panel.Screen) bool { return screen.Meets(check) })
-	if !reading.Awaited || !view.Same {
+func readScreen(frame *image.RGBA, match View, check core.Check) (reading Reading) {
+	reading.Awaited = slices.ContainsFunc(match.Panel.Screens, func(screen panel.Screen) bool { return screen.Meets(check) })
+	if !reading.Awaited || !match.Same {
 		return Reading{}
 	}
 	reading.Box = core.BoxOf(frame.Rect)
-	if reading.Answer = strings.Join(view.Screen.Says, separator); reading.Answer == "" {
+	if reading.Answer = strings.Join(match.Screen.Says, separator); reading.Answer == "" {
 		reading.Answer = Otherwise
 	}
 	return reading

@@ -50,8 +50,8 @@ func seenAslant(seed uint64) *image.RGBA {
 }
 
 func recognised(m *Memory, frame *image.RGBA, place string) (names string) {
-	for _, view := range testkit.Must(m.Recognise(frame, place)) {
-		names += view.Panel.Name
+	for _, match := range testkit.Must(m.Recognise(frame, place)) {
+		names += match.Panel.Name
 	}
 	return names
 }
@@ -60,11 +60,13 @@ func TestAStoredPanelIsReadInAnotherStateAndView(t *testing.T) {
 	m := emptyMemory(t)
 	storeDrawn(t, m, "a", "hall", drawn.New(1, asTaught))
 	storeDrawn(t, m, "b", "", drawn.New(2, asTaught))
-	views := testkit.Must(m.Recognise(seenAslant(1), ""))
-	if len(views) != 1 || views[0].Panel.Name != "a" || !views[0].Same || views[0].OtherKeys() || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
-		t.Fatalf("saw %d panels: %v", len(views), testkit.Must(views[0].Values()))
+	matches := testkit.Must(m.Recognise(seenAslant(1), ""))
+	onlyA := len(matches) == 1 && matches[0].Panel.Name == "a" && matches[0].Same
+	if !onlyA || matches[0].OtherKeys() || !maps.Equal(testkit.Must(matches[0].Values()), seenValues) {
+		t.Fatalf("saw %d panels: %v", len(matches), testkit.Must(matches[0].Values()))
 	}
-	if got := recognised(m, seenAslant(1), "Hall") + "," + recognised(m, seenAslant(1), "attic") + "," + recognised(m, seenAslant(2), "attic") + "," + recognised(m, seenAslant(3), ""); got != "a,,b," {
+	at := func(n uint64, place string) string { return recognised(m, seenAslant(n), place) }
+	if got := at(1, "Hall") + "," + at(1, "attic") + "," + at(2, "attic") + "," + at(3, ""); got != "a,,b," {
 		t.Errorf("by place: %s", got)
 	}
 }
@@ -72,7 +74,8 @@ func TestAStoredPanelIsReadInAnotherStateAndView(t *testing.T) {
 func TestADisplayThatIsCutOffIsNotRead(t *testing.T) {
 	m, d := emptyMemory(t), drawn.New(1, asSeen)
 	storeDrawn(t, m, "a", "", d)
-	frame := footage.Film(d.Picture, drawn.Size, footage.Shot{Pose: footage.Pose{X: float64(640 + d.Displays[0].Box[0] + 72), Y: 360, Zoom: 1}})
+	frame := footage.Film(d.Picture, drawn.Size,
+		footage.Shot{Pose: footage.Pose{X: float64(640 + d.Displays[0].Box[0] + 72), Y: 360, Zoom: 1}})
 	if values := testkit.Must(testkit.Must(m.Recognise(frame, ""))[0].Values()); values["clock"] != "" || values["lamp 3"] != "lit" {
 		t.Error(values)
 	}
@@ -91,7 +94,8 @@ func TestDamageIsNamedAndABareScreenIsNone(t *testing.T) {
 		}
 	}
 	m = testkit.Must(Open(m.dir))
-	if skipped := fmt.Sprint(m.Skipped()); len(m.Panels()) != 2 || !strings.Contains(skipped, `"cut" is skipped`) || !strings.Contains(skipped, "which is 200x200") {
+	skipped := fmt.Sprint(m.Skipped())
+	if len(m.Panels()) != 2 || !strings.Contains(skipped, `"cut" is skipped`) || !strings.Contains(skipped, "which is 200x200") {
 		t.Errorf("%d panels, and %s", len(m.Panels()), skipped)
 	}
 	for name, want := range map[string]string{"cut": "damaged", "good": "outside"} {
@@ -160,9 +164,9 @@ func BenchmarkRecogniseAndRead(b *testing.B) {
 			}
 			recognised(m, frames[len(frames)-1], "")
 			for i := 0; b.Loop(); i = (i + 1) % len(frames) {
-				views := testkit.Must(m.Recognise(frames[i], ""))
-				if len(views) == 0 || views[0].Panel.Name != fmt.Sprint(i) || !maps.Equal(testkit.Must(views[0].Values()), seenValues) {
-					b.Fatalf("panel %d is misread, in %d views", i, len(views))
+				matches := testkit.Must(m.Recognise(frames[i], ""))
+				if len(matches) == 0 || matches[0].Panel.Name != fmt.Sprint(i) || !maps.Equal(testkit.Must(matches[0].Values()), seenValues) {
+					b.Fatalf("panel %d is misread, in %d views", i, len(matches))
 				}
 			}
 		})

@@ -19,8 +19,8 @@ const losslessPixels = 640 * 480
 // picture will have, if the panel then names it. change must not call Update
 // or Recognise.
 func (m *Memory) Update(name string, change func(p *panel.Panel, keep func(*image.RGBA) (file string, err error)) error) error {
-	m.changing.Lock()
-	defer m.changing.Unlock()
+	m.diskMu.Lock()
+	defer m.diskMu.Unlock()
 	saved, err := panel.Update(m.dir, name, func(p *panel.Panel, keep panel.Keep) error {
 		if _, err := m.describe(p, nil); err != nil {
 			return fmt.Errorf("panel %q is damaged, and is left as it is: %w", p.Name, err)

@@ -50,7 +50,7 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 			break
 		}
 		lookedAway := k > 0 && !opposes && spans[k].part != spans[k-1].part
-		endedItself := k > 0 && check.Change && check.For == 0 && r.passedOfItself(check, spans[k-1], spans[k])
+		endedItself := k > 0 && check.Change && check.For == 0 && r.endedByItself(check, spans[k-1], spans[k])
 		if !lookedAway && !endedItself {
 			break
 		}
@@ -59,7 +59,7 @@ func (r *review) judgeAtEnd(ctx context.Context, check core.Check) ([]verify.Fin
 		r.log(spans[chosen].From).Say("doubt", check.Subject+" changed while the finger was on another key")
 		chosen = -1
 	}
-	return r.weigh(ctx, check, spans, chosen)
+	return r.judgeSpan(ctx, check, spans, chosen)
 }
 
 // litByAnotherKey reports whether a key changed during a touch on another key, which no step names. The change may then
@@ -74,7 +74,7 @@ func (r *review) litByAnotherKey(s span) bool {
 // endedByItself reports whether a state ended in the device's normal course, as a countdown's value does. A state that
 // a finger ended was undone or overshot, unless that press was the task's last step, such as Start. A lamp that goes
 // out at once was lit only while its key was held.
-func (r *review) passedOfItself(check core.Check, state, next span) bool {
+func (r *review) endedByItself(check core.Check, state, next span) bool {
 	const holds, response = 2 * time.Second, 1500 * time.Millisecond
 	if check.Cue == core.Text && countsDown(state.Value, next.Value) {
 		return true
@@ -136,7 +136,7 @@ func (r *review) judgeStep(ctx context.Context, check core.Check, since, until t
 		r.log(since).Say("not seen", check.String())
 		return nil
 	}
-	findings, err := r.weigh(ctx, check, spans, chosen)
+	findings, err := r.judgeSpan(ctx, check, spans, chosen)
 	if err == nil {
 		keep(findings, contradicted)
 	}

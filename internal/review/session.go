@@ -23,11 +23,11 @@ type session struct {
 	number int
 	err    error
 	// viewpoints has one frame from each viewpoint so far.
-	viewpoints []shot
+	viewpoints []spanFrame
 }
 
 // spanFrame is a frame that shows a span.
-type shot struct {
+type spanFrame struct {
 	span
 	at time.Duration
 }
@@ -76,48 +76,48 @@ func (s *session) close(at time.Duration) ([]verify.Finding, error) {
 	return findings, cmp.Or(s.err, s.log(at).Add(record.Findings(findings)))
 }
 
-func (s *session) viewpoint(of shot) int {
-	i := slices.IndexFunc(s.viewpoints, func(known shot) bool {
-		return known.part.Surface == of.part.Surface && !of.part.Surface.Apart(known.at, of.at)
+func (s *session) viewpoint(f spanFrame) int {
+	i := slices.IndexFunc(s.viewpoints, func(known spanFrame) bool {
+		return known.part.Surface == f.part.Surface && !f.part.Surface.Apart(known.at, f.at)
 	})
 	if i < 0 {
-		i, s.viewpoints = len(s.viewpoints), append(s.viewpoints, of)
+		i, s.viewpoints = len(s.viewpoints), append(s.viewpoints, f)
 	}
 	return i
 }
 
 // note adds evidence about a frame.
-func (s *session) note(e core.Evidence, of shot, err error) {
+func (s *session) note(e core.Evidence, f spanFrame, err error) {
 	s.err = cmp.Or(s.err, err)
-	if of.placed {
-		e.Place, e.Crop = core.Confirmed, cmp.Or(e.Crop, of.box(of.at))
+	if f.placed {
+		e.Place, e.Crop = core.Confirmed, cmp.Or(e.Crop, f.box(f.at))
 	}
-	s.add(e, of.at, s.viewpoint(of))
+	s.add(e, f.at, s.viewpoint(f))
 }
 
 // measureFrame adds the on-board answer about a frame, and reports whether there was one.
-func (s *session) look(ctx context.Context, of shot) bool {
-	e, err := s.measure(ctx, s.check, of.span, of.at)
-	s.note(e, of, err)
+func (s *session) measureFrame(ctx context.Context, f spanFrame) bool {
+	e, err := s.measure(ctx, s.check, f.span, f.at)
+	s.note(e, f, err)
 	return e.Answer != core.CannotTell && !e.Glow
 }
 
 // ask has the model read a frame, cropped to the subject. If negated, it asks the last question again in negated form.
-func (s *session) ask(ctx context.Context, of shot, negated bool) {
-	frame, err := s.frame(of.at)
+func (s *session) ask(ctx context.Context, f spanFrame, negated bool) {
+	frame, err := s.frame(f.at)
 	e := s.judge.Case(0).LastReading()
 	switch {
 	case err != nil || s.err != nil:
 	case negated:
 		e.Turned, err = s.Planner.AskNegated(ctx, frame, s.check, e)
 	default:
-		e, err = s.Planner.Read(ctx, frame, s.check, planner.CropOf(s.check, of.box(of.at), frame))
+		e, err = s.Planner.Read(ctx, frame, s.check, planner.CropOf(s.check, f.box(f.at), frame))
 	}
-	s.note(e, of, err)
+	s.note(e, f, err)
 }
 
 // judgeSpan gives the judge a baseline and then the chosen span, which stands for the outcome. chosen is -1 if there is none.
-func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chosen int) ([]verify.Finding, error) {
+func (r *review) judgeSpan(ctx context.Context, check core.Check, spans []span, chosen int) ([]verify.Finding, error) {
 	s := r.open(check)
 	if chosen < 0 {
 		s.mark(verify.Operated, 0)
@@ -129,16 +129,16 @@ func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chos
 		return nil, err
 	}
 	// The baseline is the first state and the state before the outcome. An outcome that held from the start is its own baseline.
-	baseline := []shot{{outcome, outcome.From}}
+	baseline := []spanFrame{{outcome, outcome.From}}
 	if chosen > 0 {
 		baseline = nil
-		for _, before := range slices.Compact([]span{spans[0], spans[r.before(ctx, check, spans, chosen)]}) {
-			baseline = append(baseline, shot{before, before.part.Best(before.State, 1)[0]})
+		for _, before := range slices.Compact([]span{spans[0], spans[r.spanBefore(ctx, check, spans, chosen)]}) {
+			baseline = append(baseline, spanFrame{before, before.part.Best(before.State, 1)[0]})
 		}
 	}
 	last := baseline[len(baseline)-1]
 	for _, before := range baseline {
-		if !s.look(ctx, before) && r.Planner.Reading != nil {
+		if !s.measureFrame(ctx, before) && r.Planner.Reading != nil {
 			s.ask(ctx, before, false)
 		}
 	}
@@ -151,14 +151,14 @@ func (r *review) weigh(ctx context.Context, check core.Check, spans []span, chos
 	}
 	s.mark(verify.Operated, acted)
 	if outcome.Frames() >= leastFrames && outcome.To > acted {
-		s.witness(ctx, outcome, last, acted)
+		s.showOutcome(ctx, outcome, last, acted)
 	}
 	return s.close(outcome.To)
 }
 
 // spanBefore returns the last span before the outcome had its value. Whole-view spans are cut at every action, so
 // several in a row may have the same value.
-func (r *review) before(ctx context.Context, check core.Check, spans []span, chosen int) int {
+func (r *review) spanBefore(ctx context.Context, check core.Check, spans []span, chosen int) int {
 	k := chosen - 1
 	for ; k > max(0, chosen-mostSpans) && (spans[k].part != spans[k+1].part || !spans[k].placed); k-- {
 		// An error here comes again when the span is read for the baseline.
@@ -171,24 +171,24 @@ func (r *review) before(ctx context.Context, check core.Check, spans []span, cho
 
 // showOutcome shows the judge a few frames of the outcome, from separate viewpoints, and asks the questions that the
 // judge requests.
-func (s *session) witness(ctx context.Context, outcome span, before shot, acted time.Duration) {
+func (s *session) showOutcome(ctx context.Context, outcome span, before spanFrame, acted time.Duration) {
 	const mostViewpoints = 3
-	var shots []shot
+	var frames []spanFrame
 	for _, at := range outcome.part.Best(outcome.State, outcome.Frames()) {
-		near := func(other shot) bool { return !outcome.part.Surface.Apart(other.at, at) }
-		if at > acted && len(shots) < mostViewpoints && !slices.ContainsFunc(shots, near) {
-			shots = append(shots, shot{outcome, at})
+		near := func(other spanFrame) bool { return !outcome.part.Surface.Apart(other.at, at) }
+		if at > acted && len(frames) < mostViewpoints && !slices.ContainsFunc(frames, near) {
+			frames = append(frames, spanFrame{outcome, at})
 		}
 	}
-	shots = append(shots, shot{outcome, outcome.To})
-	slices.SortFunc(shots, func(a, b shot) int { return cmp.Compare(a.at, b.at) })
-	for _, of := range slices.Compact(shots) {
-		s.compare(of, before)
-		s.look(ctx, of)
-		if s.check.Cue == core.Lamp && of.placed && of.Value != core.Blinking && of.Value != core.Moving {
-			s.note(core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.Steady, Watched: (of.To - of.From).Seconds()}, of, nil)
+	frames = append(frames, spanFrame{outcome, outcome.To})
+	slices.SortFunc(frames, func(a, b spanFrame) int { return cmp.Compare(a.at, b.at) })
+	for _, f := range slices.Compact(frames) {
+		s.compare(f, before)
+		s.measureFrame(ctx, f)
+		if s.check.Cue == core.Lamp && f.placed && f.Value != core.Blinking && f.Value != core.Moving {
+			s.note(core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.Steady, Watched: (f.To - f.From).Seconds()}, f, nil)
 		}
-		s.serve(ctx, of)
+		s.serve(ctx, f)
 		if s.judge.Findings()[0].Status == verify.Met {
 			return
 		}
@@ -196,37 +196,37 @@ func (s *session) witness(ctx context.Context, outcome span, before shot, acted 
 }
 
 // compare adds evidence of how a part changed since the baseline, if both frames belong to the same tracked part.
-func (s *session) compare(of, before shot) {
-	if !of.placed || of.part != before.part {
+func (s *session) compare(f, before spanFrame) {
+	if !f.placed || f.part != before.part {
 		return
 	}
-	e := core.Evidence{Source: core.SourcePixels, Measured: true, Compared: of.Became, Since: s.Start.Add(before.at)}
-	if of.State == before.State {
+	e := core.Evidence{Source: core.SourcePixels, Measured: true, Compared: f.Became, Since: s.Start.Add(before.at)}
+	if f.State == before.State {
 		e.Compared = core.Same
-	} else if of.Value == core.Moving {
+	} else if f.Value == core.Moving {
 		e.Compared = core.Moving
 	}
 	e.Compared = cmp.Or(e.Compared, video.Changed)
 	e.Answer = verify.LampAnswer(s.check, e.Compared)
-	s.note(e, of, nil)
+	s.note(e, f, nil)
 }
 
 // serve answers the judge's requests about the frame at hand.
-func (s *session) serve(ctx context.Context, of shot) {
+func (s *session) serve(ctx context.Context, f spanFrame) {
 	const mostRequests = 12
 	for n := 0; n < mostRequests && s.err == nil && s.Planner.Reading != nil; n++ {
-		need := s.judge.Next(s.Start.Add(of.at), true).Need
+		need := s.judge.Next(s.Start.Add(f.at), true).Need
 		// A live run would wait before it asked again. A video has no more to give than these frames.
 		if n == 0 && need > verify.ReadBlank && s.judge.Findings()[0].Status == verify.Open {
 			need = verify.Read
 		}
 		switch need {
 		case verify.Read, verify.ReadNegated:
-			s.ask(ctx, of, need == verify.ReadNegated)
+			s.ask(ctx, f, need == verify.ReadNegated)
 		case verify.ReadBlank:
 			var e core.Evidence
 			e, s.err = s.Planner.ReadBlank(ctx, s.check)
-			s.add(e, of.at, 0)
+			s.add(e, f.at, 0)
 		default:
 			return
 		}

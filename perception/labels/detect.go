@@ -26,15 +26,15 @@ func (r *Reader) detect(picture *image.RGBA) ([]image.Rectangle, error) {
 	longer := max(full.X, full.Y)
 	size := pix.Scaled(full, float64(min(max(longer, minSide), maxSide))/float64(longer))
 	size = image.Pt(max(1, (size.X+stride/2)/stride), max(1, (size.Y+stride/2)/stride)).Mul(stride)
-	chances, _, err := r.detector.run(pix.Resize(picture, size), size.X)
+	probabilities, _, err := r.detector.run(pix.Resize(picture, size), size.X)
 	if err != nil {
 		return nil, err
 	}
-	if len(chances) != size.X*size.Y {
+	if len(probabilities) != size.X*size.Y {
 		return nil, errors.New("label reader: det.onnx is not a text detector")
 	}
 	var lines []image.Rectangle
-	for _, box := range blobs(chances, size) {
+	for _, box := range blobs(probabilities, size) {
 		grow := int(growth*float64(box.Dx()*box.Dy())/float64(2*(box.Dx()+box.Dy())) + 0.5)
 		box = box.Inset(-grow)
 		box = image.Rect(box.Min.X*full.X/size.X, box.Min.Y*full.Y/size.Y, box.Max.X*full.X/size.X, box.Max.Y*full.Y/size.Y)
@@ -45,14 +45,14 @@ func (r *Reader) detect(picture *image.RGBA) ([]image.Rectangle, error) {
 	return lines, nil
 }
 
-func blobs(chances []float32, size image.Point) []image.Rectangle {
+func blobs(probabilities []float32, size image.Point) []image.Rectangle {
 	var s pix.Scope
 	defer s.Close()
 	mask := s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8U))
 	marks := pix.Data[byte](mask)
-	for i, chance := range chances {
+	for i, probability := range probabilities {
 		marks[i] = 0
-		if chance > textPixel {
+		if probability > textPixel {
 			marks[i] = 255
 		}
 	}
@@ -61,21 +61,21 @@ func blobs(chances []float32, size image.Point) []image.Rectangle {
 	var boxes []image.Rectangle
 	for i := range contours.Size() {
 		box := gocv.BoundingRect(contours.At(i))
-		if min(box.Dx(), box.Dy()) >= 3 && meanChance(chances, size.X, box) >= textBox {
+		if min(box.Dx(), box.Dy()) >= 3 && meanProbability(probabilities, size.X, box) >= textBox {
 			boxes = append(boxes, box)
 		}
 	}
 	return boxes
 }
 
-// meanChance averages the marked pixels only, so that a slanted line is not
+// meanProbability averages the marked pixels only, so that a slanted line is not
 // diluted by the corners of its box.
-func meanChance(chances []float32, width int, box image.Rectangle) float32 {
+func meanProbability(probabilities []float32, width int, box image.Rectangle) float32 {
 	var sum, count float32
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for _, chance := range chances[y*width+box.Min.X : y*width+box.Max.X] {
-			if chance > textPixel {
-				sum += chance
+		for _, probability := range probabilities[y*width+box.Min.X : y*width+box.Max.X] {
+			if probability > textPixel {
+				sum += probability
 				count++
 			}
 		}

@@ -32,7 +32,7 @@ func isNumber(text string) bool { return numberPattern.MatchString(text) }
 
 // readName settles what a key or plate says. Words come from PP-OCR. A symbol or a short name is weighed between PP-OCR
 // and the key reader.
-func (r *Reader) name(picture *image.RGBA, p *part) error {
+func (r *Reader) readName(picture *image.RGBA, p *part) error {
 	if !p.bearsName() {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (r *Reader) name(picture *image.RGBA, p *part) error {
 		return nil
 	}
 	readings := p.lines
-	best := weigh(p, readings)
+	best := bestName(p, readings)
 	// PP-OCR reads a tight crop best, and the name's share of the key is unknown, so two crops are tried.
 	for _, share := range [][2]float64{{0.7, 0.65}, {0.95, 0.85}} {
 		if r.recogniser == nil || best.Confidence >= certain || !p.worthReading() {
@@ -59,7 +59,7 @@ func (r *Reader) name(picture *image.RGBA, p *part) error {
 		if reading := spell(characters, face); legible(reading) {
 			readings = append(readings, reading)
 		}
-		best = weigh(p, readings)
+		best = bestName(p, readings)
 	}
 	// The picture's edge may have cut off a digit, and half of 17 is 7.
 	cutAside := p.box[0] <= picture.Rect.Min.X || p.box[2] >= picture.Rect.Max.X
@@ -87,7 +87,7 @@ var twins = strings.NewReplacer("o", "0", "i", "1")
 
 // bestName returns the name with the most evidence. Each reader gives odds for its own answer. PP-OCR's errors on one
 // key are correlated, so its further readings count for little. The confidence is the name's share of all the odds.
-func weigh(p *part, readings []core.Label) core.Label {
+func bestName(p *part, readings []core.Label) core.Label {
 	// Slashes are kept in the spelling, since the key reader knows none and takes I/O for 10.
 	spellingOf := func(label core.Label) string {
 		return string(label.Symbol) + twins.Replace(core.Spelling(label.Text)) + strings.Repeat("/", strings.Count(label.Text, "/"))
@@ -118,7 +118,7 @@ func weigh(p *part, readings []core.Label) core.Label {
 	for spelling, o := range odds {
 		switch {
 		case spelling == spellingOf(best):
-		case isSlip(spelling, spellingOf(best)):
+		case isMisspelling(spelling, spellingOf(best)):
 			most = 0.9
 		default:
 			rivals += o
@@ -136,7 +136,7 @@ func weigh(p *part, readings []core.Label) core.Label {
 
 // isMisspelling reports whether two readings are of the same long word. They do not compete then, though the spelling
 // is in doubt.
-func isSlip(a, b string) bool {
+func isMisspelling(a, b string) bool {
 	return min(len(a), len(b)) >= 6 && !strings.ContainsAny(a+b, "23456789+-") && levenshtein.ComputeDistance(a, b) <= 2
 }
 

@@ -17,14 +17,14 @@ var (
 // correctKinds fixes the detector's confusions of keys, displays and knobs, going by each part's print and its neighbours.
 func correctKinds(parts []*part, lines []core.Label) []*part {
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return slices.ContainsFunc(lines, p.isOnlyPrint) })
-	parts = core.Filter(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.isTakenBy) })
+	parts = core.Filter(parts, func(p *part) bool { return !slices.ContainsFunc(parts, p.losesTo) })
 	keys := core.Filter(parts, func(p *part) bool { return p.bearsName() && p.sure })
 	// The detector weakly takes any printed words for a key, and they would then pass for that key's name.
 	parts = core.Filter(parts, func(p *part) bool {
 		worded := slices.ContainsFunc(lines, func(line core.Label) bool {
 			return !isShort(line.Text) && (line.Box.Inside(p.box) > 0.5 || p.box.Inside(line.Box) > 0.25)
 		})
-		return !p.bearsName() || p.score >= likely || !worded || slices.ContainsFunc(keys, p.isOfOneMakeWith)
+		return !p.bearsName() || p.score >= likely || !worded || slices.ContainsFunc(keys, p.isSameModelAs)
 	})
 	for _, p := range parts {
 		on := p.printOf(lines)
@@ -36,11 +36,12 @@ func correctKinds(parts []*part, lines []core.Label) []*part {
 		named := p.key.Sure && keyLabel(p).Text != ""
 		switch {
 		// A dark key with a word on it looks like a display, but has others of its size beside it.
-		case p.kind == core.KindDisplay && worded && (slices.ContainsFunc(parts, p.isOfOneMakeWith) || p.isInARowOfNames(parts, lines)):
+		case p.kind == core.KindDisplay && worded && (slices.ContainsFunc(parts, p.isSameModelAs) || p.isInARowOfNames(parts, lines)):
 			p.kind = core.KindKey
 		case p.kind == core.KindDisplay && named && siblings >= 2, p.kind == core.KindKnob && named && siblings >= 1:
 			p.kind = core.KindKey
-		case p.bearsName() && len(on) == 1 && (clockFace.MatchString(on[0].Text) || (!worded && siblings == 0 && towers(on[0], keys, lines))):
+		case p.bearsName() && len(on) == 1 && clockFace.MatchString(on[0].Text),
+			p.bearsName() && len(on) == 1 && !worded && siblings == 0 && isMuchTaller(on[0], keys, lines):
 			p.kind, p.sure = core.KindDisplay, true
 		case p.kind == core.KindDisplay && len(on) > 0 && !worded && p.score >= plausible:
 			p.sure = true
@@ -66,7 +67,7 @@ func (p *part) isOnlyPrint(line core.Label) bool {
 }
 
 // losesTo reports whether one object was detected as both a key and a display, and the other detection scores higher.
-func (p *part) isTakenBy(other *part) bool {
+func (p *part) losesTo(other *part) bool {
 	key, display := p, other
 	if !p.bearsName() {
 		key, display = other, p
@@ -93,7 +94,7 @@ func (p *part) printOf(lines []core.Label) []core.Label {
 }
 
 // isMuchTaller reports whether some other keys have print, and the line is at least twice as high as all of it.
-func towers(line core.Label, keys []*part, lines []core.Label) bool {
+func isMuchTaller(line core.Label, keys []*part, lines []core.Label) bool {
 	tallest := 0
 	for _, key := range keys {
 		for _, other := range key.printOf(lines) {
@@ -107,7 +108,7 @@ func towers(line core.Label, keys []*part, lines []core.Label) bool {
 
 func (p *part) hasToneOf(other *part) bool { return core.Abs(p.tone-other.tone) < 60 }
 
-func (p *part) isOfOneMakeWith(other *part) bool { return p.isSiblingOf(other) && p.hasToneOf(other) }
+func (p *part) isSameModelAs(other *part) bool { return p.isSiblingOf(other) && p.hasToneOf(other) }
 
 func (p *part) isSiblingOf(other *part) bool {
 	near := p.box.Gap(other.box) < 2*p.box.LongSide() && p.box.IoU(other.box) < 0.2

@@ -42,7 +42,7 @@ type part struct {
 func (p *part) bearsName() bool { return p.kind == core.KindKey || p.kind == core.KindPlate }
 
 // unconfirmed is true of a weakly detected key that neither print nor the key reader confirms.
-func (p *part) unfounded() bool {
+func (p *part) unconfirmed() bool {
 	return !p.sure && p.bearsName() && len(p.lines) == 0 && (!p.blank() || !p.key.Sure)
 }
 
@@ -76,7 +76,7 @@ func detectParts(picture *image.RGBA) []*part {
 	for i, reading := range nets.Default().ReadKeys(picture, boxes) {
 		keys[i].key = reading
 		if keys[i].sure && keys[i].bearsName() && (reading.Name == nets.Other || (reading.IsSign() && !reading.Sure)) {
-			keys[i].lookCloser(picture)
+			keys[i].readCentre(picture)
 		}
 		// A weak detection is confirmed if the key reader is sure that it is a blank key.
 		keys[i].sure = keys[i].sure || (keys[i].bearsName() && reading.Sure && reading.Name == nets.Blank && keys[i].score >= plausible)
@@ -96,10 +96,10 @@ func (p *part) runsInto(other *part) bool {
 }
 
 // readCentre reads only the middle of a key. A sign that is small on its key may otherwise pass for an unknown icon.
-func (p *part) lookCloser(picture *image.RGBA) {
+func (p *part) readCentre(picture *image.RGBA) {
 	side := 0.65 * float64(p.box.ShortSide())
-	heart := middle(p.box.Rect(), side/float64(width(p.box)), side/float64(height(p.box)))
-	if closer := nets.Default().ReadKeys(picture, []image.Rectangle{heart})[0]; closer.IsSign() && closer.Sure {
+	centre := middle(p.box.Rect(), side/float64(width(p.box)), side/float64(height(p.box)))
+	if closer := nets.Default().ReadKeys(picture, []image.Rectangle{centre})[0]; closer.IsSign() && closer.Sure {
 		p.key = closer
 	}
 }

@@ -45,7 +45,8 @@ func photosOf(t testing.TB, set string) (photos []photo) {
 		}
 		i := slices.IndexFunc(photos, func(p photo) bool { return p.name == item.Image })
 		if i < 0 {
-			i, photos = len(photos), append(photos, photo{name: item.Image, picture: testkit.Must(perception.LoadPhoto(filepath.Join(dir, item.Image)))})
+			picture := testkit.Must(perception.LoadPhoto(filepath.Join(dir, item.Image)))
+			i, photos = len(photos), append(photos, photo{name: item.Image, picture: picture})
 		}
 		photos[i].targets = append(photos[i].targets, item)
 	}
@@ -94,9 +95,15 @@ func (p photo) neighbourOf(item target) (nearest core.Box) {
 // absent returns near misses of a set's own names, and names from other devices. None is on any photo of its set.
 func absent(set string) []string {
 	if set == "elevators" {
-		return []string{"the button for floor 61", "the button for floor 88", "the button for floor -4", `the "Start" button`, "the power button", "the play button"}
+		return []string{
+			"the button for floor 61", "the button for floor 88", "the button for floor -4",
+			`the "Start" button`, "the power button", "the play button",
+		}
 	}
-	return []string{`the "Decaf Mocha" button`, `the "Extra Large" button`, `the "Hot Milk" button`, "the door open button", "the alarm button", "the button for floor 7"}
+	return []string{
+		`the "Decaf Mocha" button`, `the "Extra Large" button`, `the "Hot Milk" button`,
+		"the door open button", "the alarm button", "the button for floor 7",
+	}
 }
 
 // The limits are a little under the figures in docs/measurements.md, which this prints.
@@ -136,14 +143,17 @@ func TestPointingOnRealPhotos(t *testing.T) {
 				ask(nil, target{Target: name}, "absent")
 			}
 		}
-		if t.Logf("%s: %s, %d wrong; %.1f s a photo", set, c.share("hit", "asked"), c["wrong"], took.Seconds()/float64(len(photos))); c["hit"] < least {
+		t.Logf("%s: %s, %d wrong; %.1f s a photo", set, c.share("hit", "asked"), c["wrong"], took.Seconds()/float64(len(photos)))
+		if c["hit"] < least {
 			t.Errorf("%s: fewer than %d hits", set, least)
 		}
 	}
 	all["planted stopped"], all["right stopped"] = all["planted"]-all["planted wrong"], all["right"]-all["right hit"]
 	t.Logf("%s; %s; %s, %d of them put right; %s", all.share("asked wrong", "asked"), all.share("absent wrong", "absent"),
 		all.share("planted stopped", "planted"), all["planted hit"], all.share("right stopped", "right"))
-	if all["asked wrong"] > 2 || all["absent wrong"]*50 > all["absent"] || all["planted stopped"]*5 < all["planted"]*4 || all["right stopped"]*20 >= all["right"] {
+	tooManyWrong := all["asked wrong"] > 2 || all["absent wrong"]*50 > all["absent"]
+	stopsBadly := all["planted stopped"]*5 < all["planted"]*4 || all["right stopped"]*20 >= all["right"]
+	if tooManyWrong || stopsBadly {
 		t.Error("too many wrong points, or a guard that is too slack or too strict")
 	}
 }

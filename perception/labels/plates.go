@@ -24,14 +24,14 @@ func (s side) step(from, to core.Box) (along, across int) {
 type pairing map[*part]*part
 
 // assignButtons gives each name plate and caption the control that it stands beside.
-func pair(parts []*part) {
+func assignButtons(parts []*part) {
 	named := core.Filter(parts, func(p *part) bool { return len(p.lines) > 0 && !p.inert })
 	framed := core.Filter(named, (*part).bearsName)
 	plates := pairings(framed, core.Filter(parts, func(p *part) bool { return p.bearsName() && p.blank() }))
 	for _, p := range framed {
 		if isPlate(p, framed, plates[0]) {
 			p.kind = core.KindPlate
-			settle(p, plates)
+			chooseButton(p, plates)
 		}
 	}
 	// A button may repeat its plate's name.
@@ -58,7 +58,7 @@ func pair(parts []*part) {
 	})
 	sides := pairings(captions, free)
 	for _, p := range captions {
-		settle(p, sides)
+		chooseButton(p, sides)
 	}
 	for _, p := range captions {
 		// If the detector missed a caption's key, the caption must not be given the next row's key.
@@ -136,7 +136,7 @@ func isPlate(p *part, framed []*part, buttons pairing) bool {
 }
 
 // chooseButton picks a name's control from the pairings. If they leave it ambiguous, the name is marked inert.
-func settle(p *part, sides []pairing) {
+func chooseButton(p *part, sides []pairing) {
 	var found []core.Box
 	for _, buttons := range sides {
 		if button := buttons[p]; button != nil {

@@ -40,7 +40,7 @@ func TestAPlateNeverTakesItsNeighboursButton(t *testing.T) {
 				blank = append(blank, keyAt(cell(n, 55), ""))
 			}
 		}
-		pair(slices.Concat(plates, blank))
+		assignButtons(slices.Concat(plates, blank))
 		for n, plate := range plates {
 			if n == missed && !plate.inert || n != missed && plate.button != core.BoxOf(cell(n, 55)) {
 				t.Errorf("without button %d: %+v", missed, plate)
@@ -59,7 +59,7 @@ func TestACaptionNamesTheKeyOnTheSideThatOthersKeepTo(t *testing.T) {
 			lines = append(lines, line("Name "+strconv.Itoa(n), core.BoxOf(image.Rect(0, 0, 50, 22).Add(corner).Add(offset))))
 		}
 		parts := withLines(slices.Clone(keys), lines)
-		pair(parts)
+		assignButtons(parts)
 		for n, caption := range parts[len(keys):] {
 			if caption.button != keys[n].box {
 				t.Errorf("captions at %v: %+v", offset, caption)
@@ -82,7 +82,7 @@ func TestACaptionNeverTakesTheNextRowsKeyWhateverIsMissedOrTakenForALamp(t *test
 					parts[len(parts)-1].kind = kind
 				}
 			}
-			pair(slices.Concat(parts, captions))
+			assignButtons(slices.Concat(parts, captions))
 			for n, caption := range captions {
 				if caption.button != core.BoxOf(cell(n)) && (caption.button != core.Box{} || missed == 0) {
 					t.Fatalf("%ss without %06b: caption %d names %v", kind, missed, n, caption.button)
@@ -97,7 +97,7 @@ func TestAWallsTilesAreNoButtons(t *testing.T) {
 	for y := 0; y < 450; y += 150 {
 		parts = append(parts, keyAt(image.Rect(320, y+55, 360, y+95), "1"), keyAt(image.Rect(0, y, 300, y+148), ""))
 	}
-	if pair(parts); slices.ContainsFunc(parts, func(p *part) bool { return p.inert || p.button != core.Box{} }) {
+	if assignButtons(parts); slices.ContainsFunc(parts, func(p *part) bool { return p.inert || p.button != core.Box{} }) {
 		t.Fatal(parts)
 	}
 }
@@ -108,7 +108,7 @@ func TestANumberOutOfOrderIsDoubted(t *testing.T) {
 		parts = append(parts, keyAt(image.Rect(60*n, 0, 60*n+50, 50), text))
 	}
 	parts[1].lines[0].Confidence = 0.95
-	if weighOrder(parts); parts[1].lines[0].Confidence > doubted || parts[2].lines[0].Confidence < certain {
+	if checkNumberOrder(parts); parts[1].lines[0].Confidence > doubted || parts[2].lines[0].Confidence < certain {
 		t.Fatal(parts[1], parts[2])
 	}
 }
@@ -117,7 +117,7 @@ func TestAnUnsureNumberIsBorneOutByItsSeries(t *testing.T) {
 	for text, want := range map[string]bool{"6": true, "9": false, "4": false} {
 		parts := []*part{keyAt(image.Rect(0, 0, 50, 50), "2"), keyAt(image.Rect(0, 60, 50, 110), "4"), keyAt(image.Rect(0, 120, 50, 170), text)}
 		parts[2].lines[0].Confidence = 0.5
-		if weighOrder(parts); (parts[2].lines[0].Confidence >= firm) != want {
+		if checkNumberOrder(parts); (parts[2].lines[0].Confidence >= firm) != want {
 			t.Errorf("%s after 2 and 4: %+v", text, parts[2])
 		}
 	}
@@ -141,7 +141,10 @@ func TestKeysAndDisplaysThatTheDetectorMixesUpAreToldApart(t *testing.T) {
 	display := func(box core.Box) *part { return &part{kind: core.KindDisplay, box: box, sure: true, score: 0.8} }
 	screen, light, menu := display(core.Box{600, 80, 1000, 220}), display(core.Box{574, 321, 714, 400}), display(core.Box{767, 306, 995, 420})
 	loose := &part{kind: core.KindKey, box: core.Box{540, 60, 1100, 260}}
-	lines := []core.Label{line("Active", core.Box{774, 119, 972, 190}), line("Light", core.Box{583, 330, 694, 387}), line("Menu", core.Box{819, 334, 929, 379})}
+	lines := []core.Label{
+		line("Active", core.Box{774, 119, 972, 190}),
+		line("Light", core.Box{583, 330, 694, 387}), line("Menu", core.Box{819, 334, 929, 379}),
+	}
 	kept := correctKinds([]*part{screen, light, menu, loose}, lines)
 	if len(kept) != 3 || screen.kind != core.KindDisplay || light.kind != core.KindKey || menu.kind != core.KindKey {
 		t.Errorf("%d parts: %s, %s and %s", len(kept), screen.kind, light.kind, menu.kind)
@@ -170,7 +173,7 @@ func TestTheTwoReadersAreWeighed(t *testing.T) {
 		{nets.KeyReading{Name: nets.Blank, Probability: 0.99, Sure: true}, core.Label{Text: "O", Confidence: 0.95}, ""},
 		{nets.KeyReading{Name: "up", Probability: 0.99, Sure: true}, core.Label{Text: "A", Confidence: 0.9}, "▲"},
 	} {
-		got := weigh(&part{key: c.key}, core.Filter([]core.Label{c.ocr}, legible))
+		got := bestName(&part{key: c.key}, core.Filter([]core.Label{c.ocr}, legible))
 		if got.Confidence < firm {
 			got.Text = ""
 		}

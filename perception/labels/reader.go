@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"tci/core"
+	"tci/core/pix"
 )
 
 // Reader is the label reader. It reads one picture at a time.
@@ -69,19 +70,30 @@ func (r *Reader) Read(ctx context.Context, picture *image.RGBA) ([]core.Label, e
 	parts = correctKinds(parts, lines)
 	parts = withLines(parts, withReadouts(picture, parts, lines))
 	for _, p := range parts {
-		if err := errors.Join(r.name(picture, p), context.Cause(ctx)); err != nil {
+		if err := errors.Join(r.readName(picture, p), context.Cause(ctx)); err != nil {
 			return nil, err
 		}
 	}
-	parts = withoutRepeats(slices.DeleteFunc(parts, (*part).unfounded))
-	weighOrder(parts)
+	parts = withoutRepeats(slices.DeleteFunc(parts, (*part).unconfirmed))
+	checkNumberOrder(parts)
 	markInert(parts)
-	pair(parts)
+	assignButtons(parts)
 	var labels []core.Label
 	for _, p := range parts {
 		labels = append(labels, p.labels(picture)...)
 	}
 	return inReadingOrder(labels), nil
+}
+
+// ReadLine reads a box, which must overlap the picture, as one line of text. A reader without PP-OCR gives none.
+func (r *Reader) ReadLine(picture *image.RGBA, box image.Rectangle) (core.Label, error) {
+	if r.recogniser == nil {
+		return core.Label{}, nil
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	characters, err := r.recognise(pix.Crop(picture, box))
+	return spell(characters, box), err
 }
 
 // inReadingOrder sorts into rows, and each row from the left.

@@ -23,8 +23,8 @@ const (
 
 // character is one that the recogniser read. x is its place along the line, in line heights.
 type character struct {
-	text      string
-	chance, x float64
+	text           string
+	probability, x float64
 }
 
 // The recogniser takes a lone plus or minus for the Chinese ten or one.
@@ -36,7 +36,7 @@ func spell(characters []character, box image.Rectangle) core.Label {
 	var sum float64
 	for _, c := range characters {
 		joined.WriteString(c.text)
-		sum += c.chance
+		sum += c.probability
 	}
 	text := strings.TrimSpace(joined.String())
 	return core.Label{Text: cmp.Or(strokes[text], text), Confidence: sum / float64(max(len(characters), 1)), Box: core.BoxOf(box)}
@@ -59,15 +59,16 @@ func (r *Reader) recognise(crop *image.RGBA) ([]character, error) {
 func decodeCTC(scores []float32, alphabet []string) (characters []character) {
 	previous := 0
 	for column := range len(scores) / len(alphabet) {
-		chances := scores[column*len(alphabet):][:len(alphabet)]
+		probabilities := scores[column*len(alphabet):][:len(alphabet)]
 		best := 0
-		for class, chance := range chances {
-			if chance > chances[best] {
+		for class, probability := range probabilities {
+			if probability > probabilities[best] {
 				best = class
 			}
 		}
 		if best != 0 && best != previous {
-			characters = append(characters, character{alphabet[best], float64(chances[best]), (float64(column) + 0.5) * columnWidth / lineHeight})
+			x := (float64(column) + 0.5) * columnWidth / lineHeight
+			characters = append(characters, character{alphabet[best], float64(probabilities[best]), x})
 		}
 		previous = best
 	}

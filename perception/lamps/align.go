@@ -17,10 +17,10 @@ func aligned(taught, now *image.RGBA, box image.Rectangle) (was, is *patch) {
 	// A warp is off by up to two pixels.
 	reach := image.Pt((2+g.step.X/2)/g.step.X, (2+g.step.Y/2)/g.step.Y)
 	before, after := was.edges(), is.edges()
-	shift, best := image.Point{}, 1.05*was.overlap(before, after, 0)
+	shift, best := image.Point{}, 1.05*was.edgeMatch(before, after, 0)
 	for y := -reach.Y; y <= reach.Y; y++ {
 		for x := -reach.X; x <= reach.X; x++ {
-			if fit := was.overlap(before, after, y*g.size.X+x); fit > best {
+			if fit := was.edgeMatch(before, after, y*g.size.X+x); fit > best {
 				shift, best = image.Pt(x, y), fit
 			}
 		}
@@ -68,7 +68,7 @@ func (p *patch) edges() []vector {
 
 // edgeMatch is how well two fields of gradients coincide at an offset. Signs are ignored, since lighting a lamp may
 // reverse its edges.
-func (p *patch) overlap(a, b []vector, offset int) (sum float32) {
+func (p *patch) edgeMatch(a, b []vector, offset int) (sum float32) {
 	for i := max(0, -offset); i < min(len(a), len(a)-offset); i++ {
 		sum += core.Abs(a[i].dot(b[i+offset]))
 	}

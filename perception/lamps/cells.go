@@ -33,7 +33,7 @@ func (p *patch) at(i int) image.Point { return image.Pt(i%p.size.X, i/p.size.X) 
 
 // median returns the median of each channel over some cells.
 func (p *patch) median(cells []int) colour {
-	var channels [3]tally
+	var channels [3]histogram
 	for _, i := range cells {
 		channels[0].add(p.cells[i].r)
 		channels[1].add(p.cells[i].g)
@@ -55,7 +55,7 @@ func only(cells []int, keep func(i int) bool) []int {
 
 // highest returns the nth highest value of a measure over some cells.
 func (p *patch) highest(cells []int, n int, measure func(colour) float32) float32 {
-	var levels tally
+	var levels histogram
 	for _, i := range cells {
 		levels.add(measure(p.cells[i]))
 	}

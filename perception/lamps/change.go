@@ -28,7 +28,7 @@ type change struct {
 // noticed is the least change that is not noise, in levels.
 const noticed = 14
 
-func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
+func compare(taught, now scene, box image.Rectangle, gain colour) (c change) {
 	was, is := aligned(taught.picture, now.picture, box)
 	inside := is.within(is.box)
 	inside = only(inside, func(i int) bool { return was.seen[i] })
@@ -40,7 +40,7 @@ func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
 	c.gain = light.local.mean()
 	excess := light.excess(was, is)
 	few := max(2, len(inside)/50)
-	var rises, falls tally
+	var rises, falls histogram
 	for _, i := range inside {
 		rises.add(excess[i].top())
 		falls.add(-excess[i].bottom())
@@ -58,7 +58,7 @@ func compare(taught, now view, box image.Rectangle, gain colour) (c change) {
 		return -excess[i].bottom() >= 0.7*c.fall
 	})
 	c.before, c.after = was.median(most), is.median(most)
-	var tinted, faded tally
+	var tinted, faded histogram
 	for _, i := range inside {
 		// The change must be coloured too, or it may be the light's cast on grey.
 		if excess[i].chroma() >= noticed {

@@ -80,7 +80,12 @@ func elevators(t *testing.T) (panels []panel) {
 	return panels
 }
 
-func word(lit bool) string { return map[bool]string{true: "lit", false: "unlit"}[lit] }
+func word(lit bool) string {
+	if lit {
+		return "lit"
+	}
+	return "unlit"
+}
 
 // frames returns a video's first frame after each of some rising times, in seconds.
 func frames(t *testing.T, name string, times ...float64) (pictures []*image.RGBA) {

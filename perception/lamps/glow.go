@@ -40,11 +40,11 @@ func (p *patch) glow(own, lens, rim []int, panel colour, few int) (g glow) {
 	bright := only(lens, func(i int) bool { return p.cells[i].top() >= 0.92*g.level })
 	g.colour, g.body = p.median(bright), p.highest(lens, len(lens)/2+1, colour.top)
 	paler := p.paleness(g.colour.hue(), g.level)
-	hearts := only(own, func(i int) bool { return paler[i] >= 50 })
-	area := len(lens) + len(only(hearts, func(i int) bool { return !coloured(p.cells[i], panel) }))
+	cores := only(own, func(i int) bool { return paler[i] >= 50 })
+	area := len(lens) + len(only(cores, func(i int) bool { return !coloured(p.cells[i], panel) }))
 	g.area = float32(area) / float32(p.box.Dx()*p.box.Dy())
 	g.core = p.thickest(paler, own, int(math.Sqrt(float64(area))/12+0.65))
-	g.halo = p.halo(slices.Concat(bright, hearts), rim, g.colour, panel)
+	g.halo = p.halo(slices.Concat(bright, cores), rim, g.colour, panel)
 	return g
 }
 
@@ -61,7 +61,7 @@ func (p *patch) halo(bright, rim []int, glow, panel colour) float32 {
 		base = max(base, grey) // Beside a blue board, a white ring would pass for red light.
 	}
 	edge := base + 0.4*(amount(glow)-base)
-	lens := slices.Concat(p.spread(bright, lookCells/2, func(i int) bool { return amount(p.cells[i]) > edge })...)
+	lens := slices.Concat(p.spread(bright, featureCells/2, func(i int) bool { return amount(p.cells[i]) > edge })...)
 	rings := p.spread(lens, 7, anywhere)
 	if len(rings) < 7 || len(rings[6]) == 0 || !p.even(rings, 2, 3) {
 		return 0

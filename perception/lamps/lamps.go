@@ -22,7 +22,7 @@ func Read(taught, now *image.RGBA, boxes []core.Box) []string {
 	for i, box := range boxes {
 		lamps[i] = box.Rect().Intersect(taught.Rect)
 	}
-	before, after := newView(taught, lamps), newView(now, lamps)
+	before, after := newScene(taught, lamps), newScene(now, lamps)
 	gain := before.gainTo(after)
 	for i, box := range lamps {
 		if min(box.Dx(), box.Dy()) >= 2 {

@@ -72,7 +72,8 @@ func TestDrawn(t *testing.T) {
 		}},
 		{"finger", 0, func(b bench, d *rand.Rand) (panel, panel) {
 			// A gripper of the board's own colour looks like a lamp that is invisible while off.
-			unlike := slices.DeleteFunc(slices.Clone(skins), func(c rgb) bool { return math.Abs(c[0]-b.board[0]) < 15 && math.Abs(c[2]-b.board[2]) < 15 })
+			likeBoard := func(c rgb) bool { return math.Abs(c[0]-b.board[0]) < 15 && math.Abs(c[2]-b.board[2]) < 15 }
+			unlike := slices.DeleteFunc(slices.Clone(skins), likeBoard)
 			now := b.led(false, finger(unlike[d.IntN(len(unlike))], between(d, 1.2, 5), between(d, 0, 2*math.Pi)))
 			now.truth = []string{"hidden"}
 			return b.led(coin(d)), now

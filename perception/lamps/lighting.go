@@ -37,10 +37,10 @@ func relighting(was, is, gain colour) lighting {
 }
 
 // chromas returns the range of chroma that a taught cell could have in the new light, allowing for a shift of half a cell.
-func (l lighting) chromas(was *patch, i int) (least, most float32) {
+func (f lighting) chromas(was *patch, i int) (least, most float32) {
 	least = 255
 	for _, step := range [5]int{0, -1, 1, -was.size.X, was.size.X} {
-		chroma := was.cells[i].plus(was.cells[i+step]).times(0.5).exposed(l.local).chroma()
+		chroma := was.cells[i].plus(was.cells[i+step]).times(0.5).exposed(f.local).chroma()
 		least, most = smaller(least, chroma), larger(most, chroma)
 	}
 	return least, most
@@ -48,10 +48,10 @@ func (l lighting) chromas(was *patch, i int) (least, most float32) {
 
 // beyond is how far one channel lies outside the range that the taught levels, low to high, could have in the new
 // light. The sharp and the softened level must both lie outside.
-func (l lighting) beyond(sharp, soft, low, high, global, local float32) float32 {
+func (f lighting) beyond(sharp, soft, low, high, global, local float32) float32 {
 	least := 0.92 * smaller(low*smaller(global, local), 255)
 	exposed := smaller(high*global, 255)
-	most := 1.06 * larger(high*local, exposed+l.veil*(255-exposed))
+	most := 1.06 * larger(high*local, exposed+f.veil*(255-exposed))
 	if above := smaller(sharp, soft) - most; above > 0 && high < clipped {
 		return above
 	}
@@ -59,7 +59,7 @@ func (l lighting) beyond(sharp, soft, low, high, global, local float32) float32 
 }
 
 // excess is how far each cell lies above or below what it may have become, by the light, by blur or by a shift of half a cell.
-func (l lighting) excess(was, is *patch) []colour {
+func (f lighting) excess(was, is *patch) []colour {
 	excess, w := make([]colour, len(is.cells)), was.size.X
 	// Either picture may be the more blurred.
 	softWas, softIs := was.softened().softened(), is.softened()
@@ -75,9 +75,9 @@ func (l lighting) excess(was, is *patch) []colour {
 		}
 		sharp, soft := is.cells[i], softIs.cells[i]
 		excess[i] = colour{
-			l.beyond(sharp.r, soft.r, low.r, high.r, l.global.r, l.local.r),
-			l.beyond(sharp.g, soft.g, low.g, high.g, l.global.g, l.local.g),
-			l.beyond(sharp.b, soft.b, low.b, high.b, l.global.b, l.local.b),
+			f.beyond(sharp.r, soft.r, low.r, high.r, f.global.r, f.local.r),
+			f.beyond(sharp.g, soft.g, low.g, high.g, f.global.g, f.local.g),
+			f.beyond(sharp.b, soft.b, low.b, high.b, f.global.b, f.local.b),
 		}
 	}
 	return excess

@@ -17,9 +17,9 @@ const (
 
 // chances returns the key reader's probabilities that a lamp is lit, in rising order, for its box and for a tighter and
 // a looser one. Boxes vary in tightness, since they come from a person, a model or the tracker.
-func (v view) chances(box image.Rectangle) (chances []float64) {
+func (s scene) chances(box image.Rectangle) (chances []float64) {
 	step := min(box.Dx(), box.Dy()) / 8
-	for _, reading := range nets.Default().ReadKeys(v.picture, []image.Rectangle{box, box.Inset(step), box.Inset(-step)}) {
+	for _, reading := range nets.Default().ReadKeys(s.picture, []image.Rectangle{box, box.Inset(step), box.Inset(-step)}) {
 		chances = append(chances, reading.Lit)
 	}
 	slices.Sort(chances)
@@ -28,11 +28,11 @@ func (v view) chances(box image.Rectangle) (chances []float64) {
 
 // withKeyReader asks the key reader about a lamp whose features gave no state. It also withdraws an "unlit" that the
 // key reader plainly contradicts.
-func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
+func (s scene) withKeyReader(box image.Rectangle, f features, state string) string {
 	if min(box.Dx(), box.Dy()) < leastSide {
 		return state
 	}
-	chances := v.chances(box)
+	chances := s.chances(box)
 	least, median, most := chances[0], chances[1], chances[2]
 	switch {
 	case state == unlit && least >= leastLit:
@@ -40,10 +40,10 @@ func (v view) withKeyReader(box image.Rectangle, l look, state string) string {
 	case state != "":
 		return state
 	// A whole face of colour may be paint.
-	case median >= leastLit && least > 0.5 && (l.area < 0.3 || median >= plainlyLit):
+	case median >= leastLit && least > 0.5 && (f.area < 0.3 || median >= plainlyLit):
 		return lit
 	// A bright colour, or a white that outshines all else, is never called unlit on the key reader's word alone.
-	case median <= mostUnlit && most < 0.5 && l.level < dim && l.peak < max(dim, 1.2*l.white):
+	case median <= mostUnlit && most < 0.5 && f.level < dim && f.peak < max(dim, 1.2*f.white):
 		return unlit
 	}
 	return ""

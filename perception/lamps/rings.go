@@ -36,7 +36,7 @@ func anywhere(int) bool { return true }
 
 // ring is a quantile of a measure over the rings of a spread from near to far, to the nearest level.
 func (p *patch) ring(rings [][]int, near, far int, share float32, measure func(colour) float32) float32 {
-	var levels tally
+	var levels histogram
 	for _, ring := range rings[min(near, len(rings)):min(far+1, len(rings))] {
 		for _, i := range ring {
 			levels.add(measure(p.cells[i]))

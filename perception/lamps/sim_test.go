@@ -29,12 +29,18 @@ func staged(name string, device, lit int, seed uint64) panel {
 	scenario.State["staged"], scenario.Robot = "yes", facing(scenario.Room.Size, scenario.Devices[device], parts[0])
 	for i, part := range parts {
 		if part.Shape != "shade" && part.Shape != "ellipse" {
-			part.Lit = scenarios.Values{"staged": {map[bool]string{true: "yes", false: "no"}[i%2 == lit]}}
+			part.Lit = scenarios.Values{"staged": {"no"}}
+			if i%2 == lit {
+				part.Lit = scenarios.Values{"staged": {"yes"}}
+			}
 			continue
 		}
 		// A room's lamp is really switched, since the room's light follows it.
 		for name, values := range part.Lit {
-			scenario.State[name] = map[bool]string{true: values[0], false: scenarios.Opposite(values[0])}[i%2 == lit]
+			scenario.State[name] = values[0]
+			if i%2 != lit {
+				scenario.State[name] = scenarios.Opposite(values[0])
+			}
 		}
 	}
 	scenario.Starts = nil

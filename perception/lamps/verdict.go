@@ -4,70 +4,70 @@ package lamps
 const dim = 165
 
 // state is what the features alone say. It is "" in the wide gap between clearly lit and clearly unlit.
-func (l look) state() string {
+func (f features) state() string {
 	switch {
-	case l.glowing(), l.dazzling(), l.shining():
+	case f.glowing(), f.dazzling(), f.shining():
 		return lit
-	case l.dull() && l.matt():
+	case f.dull() && f.matt():
 		return unlit
 	}
 	return ""
 }
 
 // glowing is any sign of coloured light.
-func (l look) glowing() bool { return l.overexposed() || l.fringed() || l.burning() || l.haloed() }
+func (f features) glowing() bool { return f.overexposed() || f.fringed() || f.burning() || f.haloed() }
 
 // overexposed is a coloured light whose core has spilt into the other channels.
-func (l look) overexposed() bool {
-	return l.level >= min(l.white, clipped-10) && l.level > dim && l.core >= 45 && l.level >= 0.93*l.peak && (l.flat < 0.45 || l.core >= 100)
+func (f features) overexposed() bool {
+	return f.level >= min(f.white, clipped-10) && f.level > dim && f.core >= 45 && f.level >= 0.93*f.peak && (f.flat < 0.45 || f.core >= 100)
 }
 
 // fringed is a numeral or a ring, so bright that only its edge keeps the colour.
-func (l look) fringed() bool {
-	return l.peak >= min(max(1.25*l.white, 200), clipped-5) && l.stroked() && l.dimmer < 0.87
+func (f features) fringed() bool {
+	return f.peak >= min(max(1.25*f.white, 200), clipped-5) && f.stroked() && f.dimmer < 0.87
 }
 
 // burning is a clear lens overexposed to white, with a coloured edge.
-func (l look) burning() bool {
-	return l.spot && l.white < 0.94*clipped && l.edged() && l.plenty >= 0.1 && l.reach >= 1.2 && l.deeper >= 0.2
+func (f features) burning() bool {
+	return f.spot && f.white < 0.94*clipped && f.edged() && f.plenty >= 0.1 && f.reach >= 1.2 && f.deeper >= 0.2
 }
 
 // haloed is a colour as bright as white, that also tints the panel.
-func (l look) haloed() bool {
-	return l.level >= 0.9*min(l.white, clipped) && l.level > 0.9*dim && l.halo >= max(8, 0.07*l.colour.chroma())
+func (f features) haloed() bool {
+	return f.level >= 0.9*min(f.white, clipped) && f.level > 0.9*dim && f.halo >= max(8, 0.07*f.colour.chroma())
 }
 
 // dazzling is a white face far above all else in the picture, with a sharp edge, which glare lacks, and a bloom, which paint lacks.
-func (l look) dazzling() bool {
-	return l.burnt >= 0.15 && max(l.white, l.rival) < 0.8*clipped && l.bloom >= 10 && l.bloom < (clipped-l.panel.mean())/3
+func (f features) dazzling() bool {
+	return f.burnt >= 0.15 && max(f.white, f.rival) < 0.8*clipped && f.bloom >= 10 && f.bloom < (clipped-f.panel.mean())/3
 }
 
 // shining is a pale face brighter than white, in a pool of its own light, as a room's lamp is.
-func (l look) shining() bool { return l.brightest() && l.pool }
+func (f features) shining() bool { return f.brightest() && f.pool }
 
-func (l look) brightest() bool { return l.face > dim && l.face >= 1.1*l.white && l.face > l.rival }
+func (f features) brightest() bool { return f.face > dim && f.face >= 1.1*f.white && f.face > f.rival }
 
 // dull is true if no colour is too bright for an unlit lens in the room's light. A speck of weak colour is taken for a
 // reflection.
-func (l look) dull() bool {
-	if l.peak > 220 && l.stroked() {
+func (f features) dull() bool {
+	if f.peak > 220 && f.stroked() {
 		return false
 	}
-	white := min(l.white, clipped)
+	white := min(f.white, clipped)
 	// Where a lens blurs into a white ring round it, it looks brighter than it is.
-	ringed := l.plenty > 0 && l.reach < 0.9 && l.level < 0.9*white && l.body < 0.75*white
-	return l.level < 100 || l.level < 0.75*white || ringed || l.area < 0.05 && l.colour.chroma() < strong*l.level
+	ringed := f.plenty > 0 && f.reach < 0.9 && f.level < 0.9*white && f.body < 0.75*white
+	return f.level < 100 || f.level < 0.75*white || ringed || f.area < 0.05 && f.colour.chroma() < strong*f.level
 }
 
 // matt is true if no white is brighter than the panel's other pale things.
-func (l look) matt() bool {
-	if l.peak <= dim {
-		return l.face <= 1.5*l.white || l.face < 100
+func (f features) matt() bool {
+	if f.peak <= dim {
+		return f.face <= 1.5*f.white || f.face < 100
 	}
 	// Thin strokes far above white may be lit even if others nearby are as bright. A whole pale face among similar ones is
 	// only a pale key.
-	if l.spot || l.pool || l.face >= clipped || l.peak > 1.25*l.white && l.face < 1.15*l.white {
+	if f.spot || f.pool || f.face >= clipped || f.peak > 1.25*f.white && f.face < 1.15*f.white {
 		return false
 	}
-	return l.face <= max(1.06*l.white, l.rival) && l.peak <= max(1.15*l.white, l.rival+5)
+	return f.face <= max(1.06*f.white, f.rival) && f.peak <= max(1.15*f.white, f.rival+5)
 }

@@ -12,19 +12,19 @@ import (
 )
 
 // distance is how much the frame differs from the look, at a location. Under 1 means the same state.
-func (l stored) distance(frame *image.RGBA, view *plane.View, at placing) float64 {
+func (l prepared) distance(frame *image.RGBA, pyramid *plane.Pyramid, at location) float64 {
 	const mostPixels, glare, leastNoise, mostNoise, mostDoubt = 60_000, 30, 6, 11, 1.8
 	var s pix.Scope
 	defer s.Close()
 	part := l.box.Inset(-min(max(int(0.2*math.Sqrt(plane.Area(l.box))), 20), 40)).Intersect(l.picture.Rect)
 	scale := min(1, math.Sqrt(mostPixels/plane.Area(part)))
 	to, size := plane.Onto(part, scale)
-	shown := view.Shown(&s, at.h.Inverse().Then(to), size)
+	shown := pyramid.Shown(&s, at.h.Inverse().Then(to), size)
 	inner := to.Bounds(l.box).Intersect(pix.Bounds(shown))
 	if inner.Empty() || !at.box.Inset(2).In(frame.Rect) {
 		return math.Inf(1)
 	}
-	margin, gains := s.Own(shown.Clone()), l.gains(frame, view, at.h)
+	margin, gains := s.Own(shown.Clone()), l.gains(frame, pyramid, at.h)
 	plane.Fill(margin, 0, inner)
 	smooth := max(glare*scale, float64(min(inner.Dx(), inner.Dy()))/3)
 	pair, spread := change.Between(&s, l.picture, frame, at.h, to, size).Relit(gains, margin, smooth).Focused(shown)
@@ -42,19 +42,19 @@ func (l stored) distance(frame *image.RGBA, view *plane.View, at placing) float6
 }
 
 // gains measures the change of exposure on the wide surroundings, of which glare covers little.
-func (l stored) gains(frame *image.RGBA, view *plane.View, h plane.Homography) [3]float64 {
+func (l prepared) gains(frame *image.RGBA, pyramid *plane.Pyramid, h plane.Homography) [3]float64 {
 	const reach, samples = 350, 2500
 	var s pix.Scope
 	defer s.Close()
 	part := l.box.Inset(-reach).Intersect(l.picture.Rect)
 	to, size := plane.Onto(part, min(1, math.Sqrt(samples/plane.Area(part))))
-	around := view.Shown(&s, h.Inverse().Then(to), size)
+	around := pyramid.Shown(&s, h.Inverse().Then(to), size)
 	plane.Fill(around, 0, to.Bounds(l.box))
 	return change.Between(&s, l.picture, frame, h, to, size).Gains(around)
 }
 
 // doubt is the factor by which the tolerance shrinks for an object that is small, blurred or dark in either picture.
-func (l stored) doubt(at placing, spread, gain float64) float64 {
+func (l prepared) doubt(at location, spread, gain float64) float64 {
 	const usualSpread, usualGain = 2.4, 2
 	size := l.box.Size()
 	if plane.Area(at.box) < plane.Area(l.box) {

@@ -63,7 +63,7 @@ func (p panel) draw() *image.RGBA {
 }
 
 // film takes a picture from about one place, with the light and the flaws of some other day.
-func film(dice *rand.Rand, picture *image.RGBA, box image.Rectangle, zoom float64, state string) shot {
+func film(dice *rand.Rand, picture *image.RGBA, box image.Rectangle, zoom float64, state string) sample {
 	within := func(size float64) float64 { return size * (2*dice.Float64() - 1) }
 	centre := box.Min.Add(box.Max).Div(2)
 	pose := footage.Pose{
@@ -73,7 +73,8 @@ func film(dice *rand.Rand, picture *image.RGBA, box image.Rectangle, zoom float6
 	// Film would skip pixels of a picture that it shrinks, as no lens does.
 	shrink, shrunk := min(1, pose.Zoom), pose
 	shrunk.X, shrunk.Y, shrunk.Zoom = pose.X*shrink, pose.Y*shrink, pose.Zoom/shrink
-	frame := footage.Film(pix.Resize(picture, pix.Scaled(picture.Rect.Size(), shrink)), frameSize, footage.Shot{Pose: shrunk, Defocus: 0.8 + within(0.5)})
+	frame := footage.Film(pix.Resize(picture, pix.Scaled(picture.Rect.Size(), shrink)),
+		frameSize, footage.Shot{Pose: shrunk, Defocus: 0.8 + within(0.5)})
 	glare(frame, image.Pt(640+int(within(400)), 360+int(within(200))), max(0, 0.12+within(0.37)))
 	level, warmth, grain := 0.88+within(0.27), within(0.09), 2+dice.IntN(5)
 	noise := make([]byte, len(frame.Pix))
@@ -85,7 +86,7 @@ func film(dice *rand.Rand, picture *image.RGBA, box image.Rectangle, zoom float6
 	}
 	frame = pix.Amplify(frame, [3]float64{level * (1 + warmth), level, level * (1 - warmth)}, grain, noise)
 	bounds := pose.Bounds(frameSize, box)
-	return shot{Look: Look{frame, core.BoxOf(bounds), state}, whole: bounds.In(frame.Rect)}
+	return sample{Look: Look{frame, core.BoxOf(bounds), state}, whole: bounds.In(frame.Rect)}
 }
 
 func glare(frame *image.RGBA, at image.Point, opacity float64) {

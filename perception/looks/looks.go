@@ -24,7 +24,7 @@ type Look struct {
 
 // Matcher finds one control, or the subject of one check, by its looks. It never changes, is safe for concurrent use,
 // and keeps its pictures but no C memory.
-type Thing struct{ looks []stored }
+type Matcher struct{ looks []prepared }
 
 // Sighting is a thing's place and state in one frame.
 type Sighting struct {
@@ -37,33 +37,34 @@ type Sighting struct {
 }
 
 // New takes one look or more, whose boxes lie at least partly in their pictures.
-func New(looks []Look) (*Thing, error) {
+func New(looks []Look) (*Matcher, error) {
 	if len(looks) == 0 {
 		return nil, errors.New("a thing needs at least one look")
 	}
-	t := &Thing{}
+	m := &Matcher{}
 	for i, look := range looks {
 		ready, err := look.prepare()
 		if err != nil {
 			return nil, fmt.Errorf("look %d: %w", i+1, err)
 		}
-		t.looks = append(t.looks, ready)
+		m.looks = append(m.looks, ready)
 	}
-	return t, nil
+	return m, nil
 }
 
 func usable(picture *image.RGBA) bool {
 	return picture != nil && min(picture.Rect.Dx(), picture.Rect.Dy()) >= leastSide
 }
 
-func (l Look) prepare() (stored, error) {
+func (l Look) prepare() (prepared, error) {
 	if !usable(l.Picture) {
-		return stored{}, fmt.Errorf("the picture is missing, or under %d pixels on a side", leastSide)
+		return prepared{}, fmt.Errorf("the picture is missing, or under %d pixels on a side", leastSide)
 	}
 	bounds := l.Picture.Rect
-	ready := stored{picture: plane.Packed(l.Picture), box: l.Box.Rect().Intersect(bounds).Sub(bounds.Min), state: l.State}
+	ready := prepared{picture: plane.Packed(l.Picture), box: l.Box.Rect().Intersect(bounds).Sub(bounds.Min), state: l.State}
 	if ready.box.Empty() {
-		return ready, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture", l.Box[0], l.Box[1], l.Box[2], l.Box[3], bounds.Dx(), bounds.Dy())
+		return ready, fmt.Errorf("the box %d,%d,%d,%d covers nothing of the %d x %d picture",
+			l.Box[0], l.Box[1], l.Box[2], l.Box[3], bounds.Dx(), bounds.Dy())
 	}
 	reference := ready.reference()
 	defer reference.Close()
@@ -72,41 +73,41 @@ func (l Look) prepare() (stored, error) {
 }
 
 // In finds the object in a frame. It is not found if two looks match about equally well in different places.
-func (t *Thing) In(frame *image.RGBA) Sighting {
+func (m *Matcher) In(frame *image.RGBA) Sighting {
 	const clearly = 0.1
 	if !usable(frame) {
 		return Sighting{}
 	}
 	packed := plane.Packed(frame)
-	view := plane.ViewOf(packed)
-	defer view.Close()
-	placings := make([]placing, len(t.looks))
-	for i, look := range t.looks {
-		placings[i] = look.place(view)
+	pyramid := plane.PyramidOf(packed)
+	defer pyramid.Close()
+	locations := make([]location, len(m.looks))
+	for i, look := range m.looks {
+		locations[i] = look.locate(pyramid)
 	}
-	best := slices.MaxFunc(placings, func(a, b placing) int { return cmp.Compare(a.worth, b.worth) })
-	rival := func(p placing) bool { return p.worth > best.worth-clearly && !p.agrees(best) }
-	if best.worth == 0 || slices.ContainsFunc(placings, rival) {
+	best := slices.MaxFunc(locations, func(a, b location) int { return cmp.Compare(a.score, b.score) })
+	rival := func(p location) bool { return p.score > best.score-clearly && !p.agrees(best) }
+	if best.score == 0 || slices.ContainsFunc(locations, rival) {
 		return Sighting{}
 	}
 	distances := map[int]float64{}
-	for i, p := range placings {
-		if p.worth > 0 && p.agrees(best) {
-			distances[i] = t.looks[i].distance(packed, view, p)
+	for i, p := range locations {
+		if p.score > 0 && p.agrees(best) {
+			distances[i] = m.looks[i].distance(packed, pyramid, p)
 		}
 	}
-	like := t.like(distances)
+	like := m.like(distances)
 	if len(like) > 0 {
-		best = placings[like[0]]
+		best = locations[like[0]]
 	}
 	return Sighting{Found: true, Box: core.BoxOf(best.box.Add(frame.Rect.Min).Intersect(frame.Rect)), Like: like}
 }
 
 // like returns the looks whose distance is under 1, nearest first. Looks of a known state displace those of an unknown
 // one. If two known states both match, it returns none.
-func (t *Thing) like(distances map[int]float64) (like []int) {
+func (m *Matcher) like(distances map[int]float64) (like []int) {
 	state := ""
-	for i, look := range t.looks {
+	for i, look := range m.looks {
 		if distance, placed := distances[i]; !placed || distance >= 1 {
 			continue
 		}
@@ -115,17 +116,17 @@ func (t *Thing) like(distances map[int]float64) (like []int) {
 		}
 		like, state = append(like, i), cmp.Or(state, look.state)
 	}
-	like = slices.DeleteFunc(like, func(i int) bool { return t.looks[i].state != state })
+	like = slices.DeleteFunc(like, func(i int) bool { return m.looks[i].state != state })
 	slices.SortStableFunc(like, func(a, b int) int { return cmp.Compare(distances[a], distances[b]) })
 	return like
 }
 
 // Carry returns where a look's box is in another frame, whatever its state there.
 func Carry(look Look, frame *image.RGBA) (core.Box, bool) {
-	thing, err := New([]Look{look})
+	matcher, err := New([]Look{look})
 	if err != nil {
 		return core.Box{}, false
 	}
-	seen := thing.In(frame)
+	seen := matcher.In(frame)
 	return seen.Box, seen.Found
 }

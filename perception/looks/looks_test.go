@@ -18,10 +18,10 @@ import (
 	"tci/internal/testkit/footage"
 )
 
-func wantLike(t *testing.T, thing *Thing, truth shot, like ...int) {
+func wantLike(t *testing.T, thing *Matcher, truth sample, like ...int) {
 	t.Helper()
 	got := thing.In(truth.Picture)
-	if !got.Found || !got.Box.Rect().Inset(3).In(truth.Box.Rect()) || !got.Box.Rect().Overlaps(truth.Box.Rect()) || !slices.Equal(got.Like, like) {
+	if !got.Found || !got.Box.Rect().Inset(3).In(truth.Box.Rect()) || !got.Box.Overlaps(truth.Box) || !slices.Equal(got.Like, like) {
 		t.Errorf("%q at %v is %+v, and should be like %v", truth.State, truth.Box, got, like)
 	}
 }
@@ -29,7 +29,7 @@ func wantLike(t *testing.T, thing *Thing, truth shot, like ...int) {
 func TestADisplayIsLikeOnlyItsOwnDigits(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 1))
 	for _, lcd := range []bool{false, true} {
-		show := func(text string) shot { return film(dice, panel{text: text, lcd: lcd}.draw(), display, 0.4, text) }
+		show := func(text string) sample { return film(dice, panel{text: text, lcd: lcd}.draw(), display, 0.4, text) }
 		thing := testkit.Must(New([]Look{show("020").Look, show("030").Look}))
 		wantLike(t, thing, show("020"), 0)
 		wantLike(t, thing, show("030"), 1)
@@ -39,7 +39,7 @@ func TestADisplayIsLikeOnlyItsOwnDigits(t *testing.T) {
 
 func TestASmallLampCountsInItsOwnKeyOnly(t *testing.T) {
 	dice := rand.New(rand.NewPCG(2, 1))
-	show := func(state string, lit ...bool) shot {
+	show := func(state string, lit ...bool) sample {
 		return film(dice, panel{lit: [3]bool(lit)}.draw(), key(1), 0.5, state)
 	}
 	thing := testkit.Must(New([]Look{show("unlit", true, false, true).Look}))
@@ -50,15 +50,15 @@ func TestASmallLampCountsInItsOwnKeyOnly(t *testing.T) {
 
 func TestPrintTooSmallToReadIsLikeNothing(t *testing.T) {
 	dice := rand.New(rand.NewPCG(3, 1))
-	show := func(text string) shot { return film(dice, panel{text: text, lcd: true}.draw(), display, 0.1, text) }
+	show := func(text string) sample { return film(dice, panel{text: text, lcd: true}.draw(), display, 0.1, text) }
 	wantLike(t, testkit.Must(New([]Look{show("028").Look})), show("029"))
 }
 
 func TestLikeSharesOneState(t *testing.T) {
 	picture := panel{text: "020"}.draw()
 	look := func(state string) Look { return Look{picture, core.BoxOf(display), state} }
-	wantLike(t, testkit.Must(New([]Look{look(""), look("a"), look("a")})), shot{Look: look("a")}, 1, 2)
-	wantLike(t, testkit.Must(New([]Look{look("a"), look("b")})), shot{Look: look("a")})
+	wantLike(t, testkit.Must(New([]Look{look(""), look("a"), look("a")})), sample{Look: look("a")}, 1, 2)
+	wantLike(t, testkit.Must(New([]Look{look("a"), look("b")})), sample{Look: look("a")})
 }
 
 func TestATwinIsNotTakenForAKeyOutOfView(t *testing.T) {
@@ -79,7 +79,8 @@ func TestATwinIsNotTakenForAKeyOutOfView(t *testing.T) {
 func TestBoxesAreInTheGivenPicturesPixels(t *testing.T) {
 	large := pix.Resize(panel{lit: [3]bool{true}}.draw(), frameSize.Mul(2)).SubImage(image.Rect(200, 100, 2400, 1400)).(*image.RGBA)
 	want := image.Rectangle{key(0).Min.Mul(2), key(0).Max.Mul(2)}
-	if box, found := Carry(Look{Picture: panel{}.draw(), Box: core.BoxOf(key(0))}, large); !found || !box.Rect().In(want.Inset(-3)) || !want.Inset(3).In(box.Rect()) {
+	box, found := Carry(Look{Picture: panel{}.draw(), Box: core.BoxOf(key(0))}, large)
+	if !found || !box.Rect().In(want.Inset(-3)) || !want.Inset(3).In(box.Rect()) {
 		t.Errorf("it is at %v, not %v", box, want)
 	}
 }
@@ -109,7 +110,8 @@ func TestBadLooksAreRefused(t *testing.T) {
 func TestAnyPictureAndBoxGiveAnAnswerInThePicture(t *testing.T) {
 	sizes := rapid.SampledFrom([]int{0, 1, 31, 32, 33, 75, 130})
 	pictures := rapid.Custom(func(t *rapid.T) *image.RGBA {
-		img := image.NewRGBA(image.Rect(0, 0, sizes.Draw(t, "width"), sizes.Draw(t, "height")).Add(image.Pt(rapid.IntRange(-1, 1).Draw(t, "corner"), 0)))
+		bounds := image.Rect(0, 0, sizes.Draw(t, "width"), sizes.Draw(t, "height"))
+		img := image.NewRGBA(bounds.Add(image.Pt(rapid.IntRange(-1, 1).Draw(t, "corner"), 0)))
 		dice := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		for range 12 {
 			block := image.Rect(dice.IntN(130), dice.IntN(130), dice.IntN(130), dice.IntN(130))

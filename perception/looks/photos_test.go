@@ -43,7 +43,7 @@ func lifts(t testing.TB, every int) scores {
 		all.try(t, "same", name, thing, looks, film(dice, photo, box, zoom, ""))
 		all.try(t, "back", name, thing, looks, film(dice, photo, box, 0.6*zoom, ""))
 		if last = looks[0].Picture; elsewhere != nil {
-			all.try(t, "elsewhere", name, thing, looks, shot{Look: Look{Picture: elsewhere}})
+			all.try(t, "elsewhere", name, thing, looks, sample{Look: Look{Picture: elsewhere}})
 		}
 	}
 	return all
@@ -61,13 +61,17 @@ func TestRealLiftButtonsAreNotTakenForTheirNeighbours(t *testing.T) {
 }
 
 func TestARealPowerLampIsLikeOnlyItsOwnState(t *testing.T) {
-	video := testkit.Must(perception.OpenFile(filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "power-led-video", "noise_machine_power_led.mp4"), 0, nil))
+	path := filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "power-led-video", "noise_machine_power_led.mp4")
+	video := testkit.Must(perception.OpenFile(path, 0, nil))
 	defer video.Close()
 	// The box and the states are model-labelled.
 	box, dice, all := image.Rect(350, 210, 400, 260), rand.New(rand.NewPCG(*seed, 0)), scores{}
-	var shots []shot
+	var shots []sample
 	for _, second := range []int{1, 2, 3, 5, 7, 9, 11} {
-		state := map[bool]string{true: "lit", false: "unlit"}[second > 4 && second < 10]
+		state := "unlit"
+		if second > 4 && second < 10 {
+			state = "lit"
+		}
 		shots = append(shots, film(dice, testkit.Must(video.At(time.Duration(second)*time.Second)).Image, box, 1, state))
 	}
 	for _, stored := range []int{1, 4} {

@@ -29,8 +29,8 @@ type subject struct {
 	states  []map[string]string
 }
 
-// shot is a frame with its truth. Its box is zero if the thing is out of view.
-type shot struct {
+// sample is a frame with its truth. Its box is zero if the thing is out of view.
+type sample struct {
 	Look
 	whole, moving bool
 }
@@ -52,7 +52,8 @@ func subjectsOf(scenario *scenarios.Scenario, dice *rand.Rand) (subjects []subje
 		}
 	}
 	for _, i := range dice.Perm(len(controls))[:min(2, len(controls))] {
-		subjects = append(subjects, subject{&still, "far", controls[i].Name, nil, core.View{}, states}, subject{&still, "close", controls[i].Name, &controls[i], core.View{}, states})
+		subjects = append(subjects, subject{&still, "far", controls[i].Name, nil, core.View{}, states},
+			subject{&still, "close", controls[i].Name, &controls[i], core.View{}, states})
 	}
 	return subjects
 }
@@ -96,7 +97,8 @@ func (s subject) stateIn(scene sim.Scene) (thing sim.Thing, state string, moving
 	for _, e := range scene.Shown(s.scenario.Devices[thing.ID[0]].Face...) {
 		if box := core.Box(thing.Box).Rect(); core.Box(e.Box).Rect().Overlaps(box) {
 			lit := e.Lit != nil && (scenarios.Condition{When: e.Lit}).Holds(scene.Values)
-			state += fmt.Sprint(core.Box(e.Box).Rect().Intersect(box).Sub(box.Min), e.Shape, e.Text, e.Fill, e.Ink, e.Light, e.Icon, e.Photo, lit, scene.Values[e.Value], ";")
+			state += fmt.Sprint(core.Box(e.Box).Rect().Intersect(box).Sub(box.Min), e.Shape, e.Text,
+				e.Fill, e.Ink, e.Light, e.Icon, e.Photo, lit, scene.Values[e.Value], ";")
 			turning := e.Moving != nil && (scenarios.Condition{When: e.Moving}).Holds(scene.Values)
 			if turning {
 				state += "moving;"
@@ -124,7 +126,7 @@ func (s subject) sorted() (groups [][]map[string]string) {
 }
 
 // shoot visits the thing in a varied world, and then makes some more moves.
-func (s subject) shoot(seed uint64, values map[string]string, more func(metres float64) []wire.Message) shot {
+func (s subject) shoot(seed uint64, values map[string]string, more func(metres float64) []wire.Message) sample {
 	clock := sim.NewClock()
 	world := testkit.Must(sim.New(s.scenario, clock, sim.Options{Seed: seed, Vary: true, NoFaults: true, Start: values}))
 	defer world.Close()
@@ -150,7 +152,7 @@ func (s subject) shoot(seed uint64, values map[string]string, more func(metres f
 	}
 	sight := witness.Now().Sight(thing)
 	inside := sight.Box.Rect().In(image.Rect(0, 0, sim.Width, sim.Height).Inset(1))
-	return shot{Look{world.Picture(), sight.Box, state}, sight.Share > 0.9 && inside, moving}
+	return sample{Look{world.Picture(), sight.Box, state}, sight.Share > 0.9 && inside, moving}
 }
 
 func fartherBack(float64) []wire.Message { return []wire.Message{{Do: core.BackUp, Metres: 0.35}} }
@@ -158,7 +160,9 @@ func fartherBack(float64) []wire.Message { return []wire.Message{{Do: core.BackU
 func fromTheSide(metres float64) []wire.Message {
 	const degrees = 27
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
-	return []wire.Message{{Do: core.Strafe, Metres: metres * sin}, {Do: core.BackUp, Metres: metres * (cos - 1)}, {Do: core.Turn, Degrees: -degrees}}
+	return []wire.Message{
+		{Do: core.Strafe, Metres: metres * sin}, {Do: core.BackUp, Metres: metres * (cos - 1)}, {Do: core.Turn, Degrees: -degrees},
+	}
 }
 
 // aLittleOff is as far as a robot's second visit usually is from its first.
@@ -166,7 +170,9 @@ func aLittleOff(dice *rand.Rand) func(float64) []wire.Message {
 	return func(metres float64) []wire.Message {
 		within := func(size float64) float64 { return size * (2*dice.Float64() - 1) }
 		most := min(0.1, metres/5)
-		return []wire.Message{{Do: core.Strafe, Metres: within(most)}, {Do: core.BackUp, Metres: within(most)}, {Do: core.Turn, Degrees: within(6)}}
+		return []wire.Message{
+			{Do: core.Strafe, Metres: within(most)}, {Do: core.BackUp, Metres: within(most)}, {Do: core.Turn, Degrees: within(6)},
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ type score struct{ frames, placed, misplaced, known, right, others, wrong int }
 type scores map[string]*score
 
 // judge counts a sighting, and returns what is amiss with it.
-func (all scores) judge(row string, looks []Look, truth shot, got Sighting) (amiss string) {
+func (all scores) judge(row string, looks []Look, truth sample, got Sighting) (amiss string) {
 	if all[row] == nil {
 		all[row] = &score{}
 	}
@@ -54,7 +54,7 @@ func (all scores) judge(row string, looks []Look, truth shot, got Sighting) (ami
 		return "lost"
 	case !got.Found:
 		return ""
-	case want.Empty() || plane.Area(box.Inset(-2).Intersect(want.Inset(-2))) < 0.6*min(plane.Area(box.Inset(-2)), plane.Area(want.Inset(-2))) || (truth.whole && !box.Min.Add(box.Max).Div(2).In(want)):
+	case want.Empty(), !mostlyOverlap(box.Inset(-2), want.Inset(-2)), truth.whole && !box.Min.Add(box.Max).Div(2).In(want):
 		s.misplaced++
 		amiss = "MISPLACED"
 	case truth.whole:
@@ -75,12 +75,13 @@ func (all scores) judge(row string, looks []Look, truth shot, got Sighting) (ami
 func (all scores) String() (table string) {
 	for _, row := range slices.Sorted(maps.Keys(all)) {
 		s := all[row]
-		table += fmt.Sprintf("\n%-12s placed %4d of %4d, misplaced %d; like %4d of %4d, wrong %d (%d in no stored state)", row, s.placed, s.frames, s.misplaced, s.right, s.known, s.wrong, s.others)
+		table += fmt.Sprintf("\n%-12s placed %4d of %4d, misplaced %d; like %4d of %4d, wrong %d (%d in no stored state)",
+			row, s.placed, s.frames, s.misplaced, s.right, s.known, s.wrong, s.others)
 	}
 	return table
 }
 
-func (all scores) try(t testing.TB, row, name string, thing *Thing, looks []Look, truth shot) {
+func (all scores) try(t testing.TB, row, name string, thing *Matcher, looks []Look, truth sample) {
 	got := thing.In(truth.Picture)
 	amiss := all.judge(row, looks, truth, got)
 	if amiss != "" {
@@ -98,7 +99,7 @@ func (all scores) visit(t testing.TB, s subject, dice *rand.Rand, elsewhere *ima
 	}
 	// Neighbours in this order differ by a press or a second.
 	first := dice.IntN(len(groups))
-	shoot := func(group int, more func(float64) []wire.Message) shot {
+	shoot := func(group int, more func(float64) []wire.Message) sample {
 		states := groups[(first+group)%len(groups)]
 		return s.shoot(dice.Uint64(), states[dice.IntN(len(states))], more)
 	}
@@ -112,7 +113,7 @@ func (all scores) visit(t testing.TB, s subject, dice *rand.Rand, elsewhere *ima
 		return elsewhere
 	}
 	thing := testkit.Must(New(looks))
-	try := func(row string, truth shot) { all.try(t, row, s.String(), thing, looks, truth) }
+	try := func(row string, truth sample) { all.try(t, row, s.String(), thing, looks, truth) }
 	for _, group := range []int{0, 0, 1, 2} {
 		try("same "+s.kind, shoot(group, aLittleOff(dice)))
 	}
@@ -120,24 +121,26 @@ func (all scores) visit(t testing.TB, s subject, dice *rand.Rand, elsewhere *ima
 	try("side", shoot(dice.IntN(2), fromTheSide))
 	try("away", shoot(0, turnedAway))
 	if elsewhere != nil {
-		try("elsewhere", shot{Look: Look{Picture: elsewhere}})
+		try("elsewhere", sample{Look: Look{Picture: elsewhere}})
 	}
 	return looks[0].Picture
 }
 
 // keep saves the first look and the frame, each whole and close up.
-func keep(t testing.TB, name string, looks []Look, truth shot, got Sighting) {
+func keep(t testing.TB, name string, looks []Look, truth sample, got Sighting) {
 	if *pictures == "" {
 		return
 	}
-	sheet, look := image.NewRGBA(image.Rect(0, 0, 1000, 180)), looks[max(0, slices.IndexFunc(looks, func(l Look) bool { return l.State == truth.State }))]
+	sheet := image.NewRGBA(image.Rect(0, 0, 1000, 180))
+	look := looks[max(0, slices.IndexFunc(looks, func(l Look) bool { return l.State == truth.State }))]
 	if len(got.Like) > 0 {
 		look = looks[got.Like[0]]
 	}
 	for i, l := range []Look{look, truth.Look} {
 		marked := image.NewRGBA(l.Picture.Rect)
 		copy(marked.Pix, l.Picture.Pix)
-		draw.Draw(sheet, sheet.Rect.Add(image.Pt(640+180*i, 0)), pix.Resize(pix.Crop(l.Picture, l.Box.Rect().Inset(-8)), image.Pt(180, 180)), image.Point{}, draw.Src)
+		draw.Draw(sheet, sheet.Rect.Add(image.Pt(640+180*i, 0)),
+			pix.Resize(pix.Crop(l.Picture, l.Box.Rect().Inset(-8)), image.Pt(180, 180)), image.Point{}, draw.Src)
 		pix.Outline(marked, l.Box.Rect(), 4, color.RGBA{G: 255, A: 255})
 		if i == 1 {
 			pix.Outline(marked, got.Box.Rect(), 4, color.RGBA{R: 255, A: 255})
@@ -168,4 +171,8 @@ func BenchmarkSweepOfTheSimulator(t *testing.B) {
 		elsewhere = last
 	}
 	fmt.Println(all) // A benchmark's log is cut short.
+}
+
+func mostlyOverlap(a, b image.Rectangle) bool {
+	return plane.Area(a.Intersect(b)) >= 0.6*min(plane.Area(a), plane.Area(b))
 }

@@ -34,9 +34,9 @@ var displayRole = role{"display", [2]shape{{1, 6, lineHeight, 32}, {1, 6, lineHe
 	return shape{1, classes + 2, 1, input[3] / lineStride}
 }}
 
-// lineViews are the crops in which a line is read: a margin across and down, in box heights, and a horizontal stretch.
+// lineCrops are the crops in which a line is read: a margin across and down, in box heights, and a horizontal stretch.
 // Their results are averaged, since an error from glare or from the box's edge is seldom the same in all.
-var lineViews = []struct{ across, down, stretch float64 }{{0, 0, 1.1}, {0.06, 0.06, 1.35}, {0, -0.04, 0.95}}
+var lineCrops = []struct{ across, down, stretch float64 }{{0, 0, 1.1}, {0.06, 0.06, 1.35}, {0, -0.04, 0.95}}
 
 // Seven segments have one shape for O and 0, and for S and 5.
 var words = map[string]string{"0FF": "OFF", "0n": "On", "C00L": "COOL", "0PEn": "OPEn", "PAU5E": "PAUSE", "5t0P": "StOP", "L0": "LO"}
@@ -54,11 +54,11 @@ func (n *Networks) ReadDisplay(picture *image.RGBA, box image.Rectangle) Line {
 	candidates := map[string]float64{}
 	x, y := centre(box)
 	width, height := float64(box.Dx()), float64(box.Dy())
-	for _, view := range lineViews {
+	for _, view := range lineCrops {
 		seen := around(x, y, width+2*view.across*height, height*(1+2*view.down))
 		for text, probability := range n.display.readLine(picture, seen, view.stretch) {
 			// A point after the last digit changes no value, and is often no more than a speck.
-			candidates[strings.TrimSuffix(text, ".")] += probability / float64(len(lineViews))
+			candidates[strings.TrimSuffix(text, ".")] += probability / float64(len(lineCrops))
 		}
 	}
 	// A 6 with no tail has the shape of a b. Between letters, one that may be either is the letter.

@@ -48,7 +48,7 @@ var keysRole = role{"keys", [2]shape{{1, 6, keySide, keySide}, {2, 6, keySide, k
 }}
 
 // keyScores is the key reader's output for one crop.
-type keyLook struct {
+type keyScores struct {
 	// slots has each slot's scores for the tokens.
 	slots [keySlots][]float32
 	lit   float64
@@ -73,22 +73,22 @@ func (n *Networks) ReadKeys(picture *image.RGBA, boxes []image.Rectangle) []KeyR
 func (n *network) readKey(picture *image.RGBA, box image.Rectangle) KeyReading {
 	x, y := centre(box)
 	width, height := keyContext*float64(box.Dx()), keyContext*float64(box.Dy())
-	look := n.lookAtKey(picture, around(x, y, width, height))
-	reading := n.spell(look)
+	scored := n.scoreKey(picture, around(x, y, width, height))
+	reading := n.spell(scored)
 	// The closer crop is centred only halfway to the name's start, since more of the name may follow.
-	closer := around(x+look.x*width/2, y+look.y*height/2, closerShare*width, closerShare*height)
+	closer := around(x+scored.x*width/2, y+scored.y*height/2, closerShare*width, closerShare*height)
 	if reading.Probability >= plainName || reading.Name == Words || !closer.Overlaps(picture.Rect) {
 		return reading
 	}
-	for slot, scores := range n.lookAtKey(picture, closer).slots {
+	for slot, scores := range n.scoreKey(picture, closer).slots {
 		for i, score := range scores {
-			look.slots[slot][i] = (look.slots[slot][i] + score) / 2
+			scored.slots[slot][i] = (scored.slots[slot][i] + score) / 2
 		}
 	}
-	return n.spell(look)
+	return n.spell(scored)
 }
 
-func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look keyLook) {
+func (n *network) scoreKey(picture *image.RGBA, view image.Rectangle) (scored keyScores) {
 	output, tokens := n.run(cut(picture, view, image.Pt(keySide, keySide)), true), len(n.Classes)
 	attention := func(slot int) []float64 { return softmax(output[(tokens+1+slot)*keyCells:], keyCells, 1) }
 	weighted := func(channel int, weights []float64) (score float32) {
@@ -102,21 +102,21 @@ func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look key
 		for token := range scores {
 			scores[token] = weighted(token, weights)
 		}
-		look.slots[slot] = scores
+		scored.slots[slot] = scores
 	}
 	for cell, weight := range attention(0) {
-		look.x += weight * ((float64(cell%keyGrid)+0.5)/keyGrid - 0.5)
-		look.y += weight * ((float64(cell/keyGrid)+0.5)/keyGrid - 0.5)
+		scored.x += weight * ((float64(cell%keyGrid)+0.5)/keyGrid - 0.5)
+		scored.y += weight * ((float64(cell/keyGrid)+0.5)/keyGrid - 0.5)
 	}
-	look.lit = sigmoid(weighted(tokens, attention(keySlots)))
-	return look
+	scored.lit = sigmoid(weighted(tokens, attention(keySlots)))
+	return scored
 }
 
 // spell takes each slot's likeliest token. The first token is never empty. Later tokens are single characters, and
 // follow only single characters.
-func (n *network) spell(look keyLook) KeyReading {
-	r, ended := KeyReading{Probability: 1, Lit: look.lit}, false
-	for slot, scores := range look.slots {
+func (n *network) spell(scored keyScores) KeyReading {
+	r, ended := KeyReading{Probability: 1, Lit: scored.lit}, false
+	for slot, scores := range scored.slots {
 		// Class 0 is the empty token.
 		probabilities, best := softmax(scores, len(scores), 1), 0
 		if slot == 0 {

@@ -49,7 +49,8 @@ func TestAnUnfitFileGetsAnErrorAndNoAbort(t *testing.T) {
 		"another input":    {resigned(detector, `"detector"`, `"keys"    `), "OpenCV cannot run it"},
 		"fewer classes":    {resigned(keys, `"A", `, `     `), "its output for an input of"},
 	} {
-		if _, err := Load(folderWith(t, "keys.onnx", c.file)); err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "keys.onnx") {
+		_, err := Load(folderWith(t, "keys.onnx", c.file))
+		if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "keys.onnx") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

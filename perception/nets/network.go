@@ -62,7 +62,8 @@ func (n *network) instance(input shape) *gocv.Net {
 	return &net
 }
 
-// fillPlanes writes red, green and blue from -2 to 2. The standardised planes have no mean and a spread of nearly 1, to bring out faint print.
+// fillPlanes writes red, green and blue from -2 to 2. The standardised planes have a mean of 0 and a spread of nearly
+// 1, to bring out faint print.
 func fillPlanes(planes []float32, picture *image.RGBA, standardise bool) {
 	area := len(picture.Pix) / 4
 	for c := range 3 {

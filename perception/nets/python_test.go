@@ -70,7 +70,8 @@ func TestDecodingMatchesPython(t *testing.T) {
 	for _, want := range fromPython(t, "testdata").Detections {
 		kinds[want.Kind] = true
 		if !slices.ContainsFunc(found, func(d Detection) bool {
-			return d.Kind == want.Kind && core.BoxOf(d.Box).IoU(core.BoxOf(want.Box.Rect().Intersect(picture.Rect))) > 0.85 && math.Abs(d.Score-want.Score) < 0.02
+			samePlace := core.BoxOf(d.Box).IoU(core.BoxOf(want.Box.Rect().Intersect(picture.Rect))) > 0.85
+			return d.Kind == want.Kind && samePlace && math.Abs(d.Score-want.Score) < 0.02
 		}) {
 			t.Errorf("%+v is not among %v", want, found)
 		}
@@ -78,12 +79,13 @@ func TestDecodingMatchesPython(t *testing.T) {
 		case Key:
 			x, y := centre(want.Box.Rect())
 			size := want.Box.Rect().Size()
-			got := n.keys.spell(n.keys.lookAtKey(picture, around(x, y, keyContext*float64(size.X), keyContext*float64(size.Y))))
-			if math.Abs(got.Lit-want.Lit) > 0.03 || (want.Probability > 0.6 && (got.Name != want.Text || math.Abs(got.Probability-want.Probability) > 0.03)) {
+			got := n.keys.spell(n.keys.scoreKey(picture, around(x, y, keyContext*float64(size.X), keyContext*float64(size.Y))))
+			otherName := got.Name != want.Text || math.Abs(got.Probability-want.Probability) > 0.03
+			if math.Abs(got.Lit-want.Lit) > 0.03 || want.Probability > 0.6 && otherName {
 				t.Errorf("%+v is read as %+v", want, got)
 			}
 		case Display:
-			if got := n.display.readLine(picture, want.Box.Rect(), lineViews[0].stretch); math.Abs(got[want.Text]-want.Probability) > 0.03 {
+			if got := n.display.readLine(picture, want.Box.Rect(), lineCrops[0].stretch); math.Abs(got[want.Text]-want.Probability) > 0.03 {
 				t.Errorf("%+v is read as %v", want, got)
 			}
 		}

@@ -17,7 +17,7 @@ const framedShare, looseShare = 0.72, 0.64
 // reframe returns a level, closer view of a line that is small or tilted in its box, or else nil.
 // The view keeps the box's whole width, so that no sign or digit is cut off.
 func (n *network) reframe(picture *image.RGBA, box image.Rectangle) *image.RGBA {
-	columns, edges := n.scanLine(picture, box, lineViews[0].stretch)
+	columns, edges := n.scanLine(picture, box, lineCrops[0].stretch)
 	width, height := float64(box.Dx()), float64(box.Dy())
 	// A straight line is fitted to the characters' middles, in pixels from the box's centre.
 	var weights, sumX, sumY, sumXX, sumXY, sumHeight float64
@@ -38,8 +38,8 @@ func (n *network) reframe(picture *image.RGBA, box image.Rectangle) *image.RGBA 
 	slope := (sumXY/weights - meanX*meanY) / (sumXX/weights - meanX*meanX + characters*characters/16)
 
 	// The box is first brought to about the view's scale, since a warp does not average pixels.
-	const viewHeight = 2 * lineHeight
-	scale := min(viewHeight*framedShare/characters, 16*viewHeight/width)
+	const cropHeight = 2 * lineHeight
+	scale := min(cropHeight*framedShare/characters, 16*cropHeight/width)
 	source := cut(picture, box, image.Pt(max(1, int(width*scale)), max(1, int(height*scale))))
 	sin, cos := math.Sincos(math.Atan(slope))
 	size := image.Pt(int(width*scale/cos)+1, int(characters*scale/framedShare)+1)

@@ -49,7 +49,8 @@ func readAll(t *testing.T, second readout.LineReader) {
 			}
 		}
 	}
-	if t.Logf("of %d, %d are right, and %d in looser boxes", len(displays), right[0], right[1]); 100*min(right[0], right[1]) < 70*len(displays) {
+	t.Logf("of %d, %d are right, and %d in looser boxes", len(displays), right[0], right[1])
+	if 100*min(right[0], right[1]) < 70*len(displays) {
 		t.Fail()
 	}
 }

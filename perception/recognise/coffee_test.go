@@ -86,7 +86,8 @@ func sorted(boxes map[[2]int]core.Box) (list []core.Box) {
 
 func summary(matches []Match) (text string) {
 	for _, m := range matches {
-		text += fmt.Sprintf("[entry %d, %.2f alike, %.2f seen, differs at %v]", m.Entry, m.closeness, m.Seen, m.Differences[:min(3, len(m.Differences))])
+		text += fmt.Sprintf("[entry %d, %.2f alike, %.2f seen, differs at %v]",
+			m.Entry, m.closeness, m.Seen, m.Differences[:min(3, len(m.Differences))])
 	}
 	return text
 }

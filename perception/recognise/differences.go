@@ -19,7 +19,7 @@ const mostCompared = 160_000
 
 // differences returns where the frame is unlike the picture, in pixels of the picture.
 // A face that is small beside its surroundings is compared again by itself, in finer detail.
-func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plane.Homography) []core.Box {
+func (e *entry) differences(picture, frame *image.RGBA, pyramid *plane.Pyramid, h plane.Homography) []core.Box {
 	const finer = 1.3
 	reach, face := e.reach(), e.around(e.face, longer(e.face)/8)
 	if shown := h.Inverse().Bounds(frame.Rect); shown.Overlaps(face) {
@@ -28,9 +28,9 @@ func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plan
 	scale := func(part image.Rectangle) float64 {
 		return min(1, h.Scale(plane.Centre(face)), math.Sqrt(mostCompared/plane.Area(part)))
 	}
-	boxes := e.differencesIn(reach, scale(reach), picture, frame, view, h)
+	boxes := e.differencesIn(reach, scale(reach), picture, frame, pyramid, h)
 	if scale(face) > finer*scale(reach) {
-		for _, box := range e.differencesIn(face, scale(face), picture, frame, view, h) {
+		for _, box := range e.differencesIn(face, scale(face), picture, frame, pyramid, h) {
 			if !slices.ContainsFunc(boxes, func(known core.Box) bool { return box.Rect().In(known.Rect()) }) {
 				boxes = append(boxes, box)
 			}
@@ -42,7 +42,7 @@ func (e *entry) differences(picture, frame *image.RGBA, view *plane.View, h plan
 // differencesIn compares a part of the picture. On the panel's face, any difference counts unless it is parallax. Round
 // the face, where most things lie at other depths, only differences in print count.
 func (e *entry) differencesIn(
-	part image.Rectangle, scale float64, picture, frame *image.RGBA, view *plane.View, h plane.Homography,
+	part image.Rectangle, scale float64, picture, frame *image.RGBA, pyramid *plane.Pyramid, h plane.Homography,
 ) (boxes []core.Box) {
 	// These are in pixels of the comparison.
 	const glare, spill, rim, relief, depth, fewest = 18, 3, 5, 3, 40, 6
@@ -50,7 +50,7 @@ func (e *entry) differencesIn(
 	defer s.Close()
 	to, size := plane.Onto(part, scale)
 	// At the rim of either picture, blur brings in whatever lies beyond.
-	steady := view.Shown(&s, h.Inverse().Then(to), size)
+	steady := pyramid.Shown(&s, h.Inverse().Then(to), size)
 	gocv.BitwiseAnd(*steady, *plane.Mask(&s, size, image.Rectangle{Max: size}.Inset(1)), steady)
 	gocv.Erode(*steady, steady, *s.Square(2*spill + 1))
 	for _, box := range e.varies {
@@ -61,8 +61,8 @@ func (e *entry) differencesIn(
 	counted := plane.Mask(&s, size, face)
 	gocv.BitwiseAnd(*counted, *steady, counted)
 	pair, _ = pair.Relit(pair.Gains(steady), steady, glare).Focused(counted)
-	gocv.BitwiseOr(*counted, *printed(&s, pair.Before), counted)
-	gocv.BitwiseOr(*counted, *printed(&s, pair.After), counted)
+	gocv.BitwiseOr(*counted, *printMask(&s, pair.Before), counted)
+	gocv.BitwiseOr(*counted, *printMask(&s, pair.After), counted)
 	gocv.BitwiseAnd(*counted, *steady, counted)
 	for _, blob := range pair.Blobs(change.Tolerance{Levels: 12, Shift: 0.7, Contrast: 0.12, Gain: 1}, counted, fewest) {
 		box, counts := to.Inverse().Bounds(blob).Intersect(e.bounds), false
@@ -86,7 +86,7 @@ func (e *entry) isBackground(box, compared image.Rectangle) bool {
 }
 
 // printMask marks the areas that are dense with edges in every direction, as letters are and furniture is not.
-func printed(s *pix.Scope, rgb *gocv.Mat) *gocv.Mat {
+func printMask(s *pix.Scope, rgb *gocv.Mat) *gocv.Mat {
 	const stroke, reach, crowded = 10, 7, 0.3
 	grey, steep, bounds := s.New(), s.New(), pix.Bounds(rgb)
 	gocv.CvtColor(*rgb, grey, gocv.ColorRGBToGray)

@@ -28,7 +28,7 @@ func Describe(picture *image.RGBA, parts ...core.Box) ([]byte, error) {
 		return nil, errTooPlain
 	}
 	picture = plane.Packed(picture)
-	reference := plane.NewReference(plane.ViewOf(picture), layoutOf(picture.Rect, parts, nil).target())
+	reference := plane.NewReference(plane.PyramidOf(picture), layoutOf(picture.Rect, parts, nil).target())
 	defer reference.Close()
 	keypoints := reference.Describe()
 	if len(keypoints) < fewestKeypoints {

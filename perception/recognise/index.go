@@ -77,19 +77,19 @@ func (x *Index) Find(frame *image.RGBA) (matches []Match, err error) {
 		return nil, nil
 	}
 	frame = plane.Packed(frame)
-	view := plane.ViewOf(frame)
-	defer view.Close()
+	pyramid := plane.PyramidOf(frame)
+	defer pyramid.Close()
 	var shown []candidate
 	failures := 0
-	for _, c := range shortlist(view, entries) {
+	for _, c := range shortlist(pyramid, entries) {
 		for _, found := range shown {
-			c.guesses = slices.DeleteFunc(c.guesses, func(g plane.Guess) bool { return c.echoes(g, found) })
+			c.guesses = slices.DeleteFunc(c.guesses, func(g plane.Guess) bool { return c.isWeakerCopy(g, found) })
 		}
 		if failures == patience || len(c.guesses) == 0 {
 			continue
 		}
-		match, found, trouble := c.verify(frame, view)
-		err = errors.Join(err, trouble)
+		match, found, loadErr := c.verify(frame, pyramid)
+		err = errors.Join(err, loadErr)
 		if found {
 			c.same = match.Same
 			matches, shown = append(matches, match), append(shown, c)
@@ -112,7 +112,7 @@ type candidate struct {
 // isWeakerCopy is true of a guess with far less support than a candidate that has been found, if it lies in the same
 // place or has no more support than chance gives. Keys of one make cause many such guesses, and each would cost
 // decoding a picture.
-func (c candidate) echoes(ours plane.Guess, found candidate) bool {
+func (c candidate) isWeakerCopy(ours plane.Guess, found candidate) bool {
 	const chance = 20
 	theirs, centre, share := found.guesses[0], plane.Centre(c.hull), 0.2
 	// At another size, a true twin has fewer keypoints in common with the frame.
@@ -126,10 +126,10 @@ func (c candidate) echoes(ours plane.Guess, found candidate) bool {
 
 // shortlist returns the entries that are worth loading, the likeliest first. A large index is first sifted by a sample
 // of each entry's keypoints.
-func shortlist(view *plane.View, entries []*entry) []candidate {
+func shortlist(pyramid *plane.Pyramid, entries []*entry) []candidate {
 	const few, most, sample, nearly, leastSupport = 5, 24, 4, 0.6, 4
 	if len(entries) > 2*few {
-		sifted := ranked(view, entries, sample)
+		sifted := ranked(pyramid, entries, sample)
 		entries = nil
 		for i, c := range sifted[:min(len(sifted), most)] {
 			if i < few || c.support() >= nearly*sifted[0].support() {
@@ -137,11 +137,11 @@ func shortlist(view *plane.View, entries []*entry) []candidate {
 			}
 		}
 	}
-	return slices.DeleteFunc(ranked(view, entries, 1), func(c candidate) bool { return c.support() < leastSupport })
+	return slices.DeleteFunc(ranked(pyramid, entries, 1), func(c candidate) bool { return c.support() < leastSupport })
 }
 
 // ranked guesses each entry's pose from every nth keypoint, and returns the entries that have a guess, by falling support.
-func ranked(view *plane.View, entries []*entry, oneIn int) []candidate {
+func ranked(pyramid *plane.Pyramid, entries []*entry, oneIn int) []candidate {
 	list := make([]candidate, len(entries))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -151,7 +151,7 @@ func ranked(view *plane.View, entries []*entry, oneIn int) []candidate {
 			for k := range keypoints {
 				keypoints[k] = e.keypoints[k*oneIn]
 			}
-			list[i] = candidate{entry: e, guesses: view.Guesses(keypoints)}
+			list[i] = candidate{entry: e, guesses: pyramid.Guesses(keypoints)}
 			return nil
 		})
 	}

@@ -40,7 +40,8 @@ func (p pose) film(picture *image.RGBA, random *rand.Rand) (*image.RGBA, plane.H
 	sr, cr := math.Sincos(p.roll * degree)
 	middle := plane.Centre(picture.Rect)
 	h := plane.Shift(-middle.X, -middle.Y).Then(plane.Homography{p.scale, 0, 0, 0, p.scale, 0, 0, 0, 1}).
-		Then(plane.Homography{cy, sy * sp, 0, 0, cp, 0, -sy / focal, cy * sp / focal, 1}).Then(plane.Homography{cr, -sr, 640, sr, cr, 360, 0, 0, 1})
+		Then(plane.Homography{cy, sy * sp, 0, 0, cp, 0, -sy / focal, cy * sp / focal, 1}).
+		Then(plane.Homography{cr, -sr, 640, sr, cr, 360, 0, 0, 1})
 	source := pix.Resize(picture, pix.Scaled(picture.Rect.Max, min(1, 1.2*p.scale)))
 	zoom := plane.Zoom(float64(source.Rect.Dx())/float64(picture.Rect.Dx()), float64(source.Rect.Dy())/float64(picture.Rect.Dy()))
 	frame := image.NewRGBA(image.Rect(0, 0, 1280, 720))

@@ -203,7 +203,10 @@ func TestAnySizeAndAnyBoxGiveAnAnswer(t *testing.T) {
 		if err != nil {
 			return
 		}
-		x := indexOf(Entry{features, func() (*image.RGBA, error) { return picture, nil }, rapid.SliceOfN(box, 0, 3).Draw(t, "parts"), rapid.SliceOfN(box, 0, 2).Draw(t, "varies"), ""})
+		x := indexOf(Entry{
+			features, func() (*image.RGBA, error) { return picture, nil },
+			rapid.SliceOfN(box, 0, 3).Draw(t, "parts"), rapid.SliceOfN(box, 0, 2).Draw(t, "varies"), "",
+		})
 		for _, m := range testkit.Must(x.Find(frame)) {
 			if m.Seen <= 0 || m.Seen > 1 || m.Flatten(frame).Rect.Size() != picture.Rect.Size() {
 				t.Fatalf("found %+v", m)

@@ -13,15 +13,15 @@ import (
 	"tci/scenarios/sim"
 )
 
-// shot is a robot's frame, and the true boxes in it.
-type shot struct {
+// sample is a robot's frame, and the true boxes in it.
+type sample struct {
 	name            string
 	frame           *image.RGBA
 	controls, reads map[[2]int]core.Box
 }
 
 // shots looks at a scenario's first device with controls: from the start, and after an approach.
-func shots(name string, seed uint64, start map[string]string) (taken []shot) {
+func shots(name string, seed uint64, start map[string]string) (taken []sample) {
 	scenario := testkit.Must(scenarios.Load(name, ""))
 	if start == nil {
 		start = scenario.State
@@ -36,7 +36,7 @@ func shots(name string, seed uint64, start map[string]string) (taken []shot) {
 		if len(controls) == 0 {
 			break
 		}
-		taken = append(taken, shot{fmt.Sprintf("%s-%d-%s", name, seed, place), s.Picture(), controls, reads})
+		taken = append(taken, sample{fmt.Sprintf("%s-%d-%s", name, seed, place), s.Picture(), controls, reads})
 		if keys := sorted(controls); place == "far" {
 			s.approach(keys[len(keys)/2])
 		}
@@ -44,10 +44,10 @@ func shots(name string, seed uint64, start map[string]string) (taken []shot) {
 	return taken
 }
 
-func (s shot) entry() Entry { return entryOf(s.frame, sorted(s.controls), sorted(s.reads)) }
+func (s sample) entry() Entry { return entryOf(s.frame, sorted(s.controls), sorted(s.reads)) }
 
 // miss is the most by which a match misplaces the middle of a control, in pixels of the smaller of the two views.
-func miss(m Match, stored, seen shot) (worst float64) {
+func miss(m Match, stored, seen sample) (worst float64) {
 	middle := func(b core.Box) (x, y float64) { return float64(b[0]+b[2]) / 2, float64(b[1]+b[3]) / 2 }
 	for id, box := range stored.controls {
 		if truth, ok := seen.controls[id]; ok {
@@ -69,7 +69,7 @@ func devices() []string {
 
 func TestFindsDevicesInTheirRoomsAndNoOthers(t *testing.T) {
 	x, counts := &Index{}, outcomes(t)
-	var stored []shot
+	var stored []sample
 	var owners []string
 	for _, name := range devices() {
 		for _, s := range shots(name, 100, nil) {

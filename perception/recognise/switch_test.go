@@ -43,7 +43,7 @@ func plainSwitch(random *rand.Rand, rockers int) (*image.RGBA, []core.Box) {
 // tryAsideAndAfar films a switch from 30° aside, at a third of its size, and both at once.
 func tryAsideAndAfar(t *testing.T, counts map[string]int, name string, picture *image.RGBA, parts []core.Box, random *rand.Rand) {
 	x, side := indexOf(entryOf(picture, parts, nil)), float64(60*random.IntN(2)-30)
-	for view, p := range []pose{{1, side, 0, 2, 0.9, 0.8}, {1.0 / 3, 0, 0, -2, 1.05, 0.7}, {1.0 / 3, side, 5, 0, 0.8, 0.7}} {
+	for pyramid, p := range []pose{{1, side, 0, 2, 0.9, 0.8}, {1.0 / 3, 0, 0, -2, 1.05, 0.7}, {1.0 / 3, side, 5, 0, 0.8, 0.7}} {
 		frame, truth := p.film(picture, random)
 		matches, outcome := testkit.Must(x.Find(throughJPEG(frame))), "found"
 		if len(matches) == 0 {
@@ -51,8 +51,8 @@ func tryAsideAndAfar(t *testing.T, counts map[string]int, name string, picture *
 		} else if miss := worstMiss(matches[0], truth, parts[0].Rect()); miss > 3 {
 			outcome = "wrong"
 		}
-		if counts[[]string{"aside ", "afar ", "both "}[view]+outcome]++; outcome != "found" {
-			keep(fmt.Sprint(name, "-", view), frame)
+		if counts[[]string{"aside ", "afar ", "both "}[pyramid]+outcome]++; outcome != "found" {
+			keep(fmt.Sprint(name, "-", pyramid), frame)
 			report(t, outcome)("%s at %.2f is %s: %s", name, p, outcome, summary(matches))
 		}
 	}
@@ -96,7 +96,8 @@ func TestRealSwitchesAreFoundFromAsideAndAfar(t *testing.T) {
 			t.Fatal(err)
 		}
 		name := filepath.Base(plate.Image)
-		if plate.Kind == "switch" && chosen(name) && (*sweep > 0 || slices.Contains([]string{"0.jpg", "115.jpg", "215.jpg", "218.jpg", "47.jpg"}, name)) {
+		inSample := *sweep > 0 || slices.Contains([]string{"0.jpg", "115.jpg", "215.jpg", "218.jpg", "47.jpg"}, name)
+		if plate.Kind == "switch" && chosen(name) && inSample {
 			tryAsideAndAfar(t, counts, name, testkit.Must(perception.LoadPhoto(filepath.Join(folder, plate.Image))), []core.Box{plate.Box}, random)
 		}
 	}

@@ -37,7 +37,7 @@ func (a Action) At() time.Duration {
 }
 
 // partUnder returns the part that a fingertip is on, allowing for the finger's breadth, or nil.
-func (s *Surface) under(t Touch) (key *Part) {
+func (s *Surface) partUnder(t Touch) (key *Part) {
 	nearest := math.Inf(1)
 	for _, p := range s.Parts {
 		box := p.Box.Rect()
@@ -52,7 +52,7 @@ func (s *Surface) under(t Touch) (key *Part) {
 		}
 	}
 	if key == nil && len(t.Rivals) > 0 {
-		return s.under(Touch{Point: t.Rivals[0], Rivals: t.Rivals[1:]})
+		return s.partUnder(Touch{Point: t.Rivals[0], Rivals: t.Rivals[1:]})
 	}
 	return key
 }
@@ -115,7 +115,7 @@ func (s *Surface) actions() []Action {
 		a.Touch.End, actions = c.Before.To, append(actions, again)
 	}
 	for i := range actions {
-		actions[i].settleKey()
+		actions[i].correctKey()
 	}
 	return core.Filter(actions, func(a Action) bool { return len(a.Changes) > 0 || a.isBrief() })
 }
@@ -124,7 +124,7 @@ func (s *Surface) actions() []Action {
 func (s *Surface) presses() (actions []Action) {
 	const lifted = 350 * time.Millisecond
 	for _, t := range s.Touches {
-		key := s.under(t)
+		key := s.partUnder(t)
 		if n := len(actions) - 1; n >= 0 && key != nil && actions[n].Key == key && t.Start-actions[n].Touch.End < lifted {
 			actions[n].Touch.End = t.End
 			continue
@@ -148,26 +148,26 @@ func causeOf(c Change, actions []Action) int {
 		}
 		// A finger may also pause on its way in and out. A touch on the changed part scores most, then one on any key, then
 		// one that lasts until the change.
-		worth := 1
+		score := 1
 		if a.Touch.End+early >= c.Before.To {
-			worth++
+			score++
 		} else if a.changes(c.Part) {
 			continue
 		}
 		if a.Key == c.Part {
-			worth += 4
+			score += 4
 		} else if a.Key != nil {
-			worth += 2
+			score += 2
 		}
-		if worth > most || worth == most && a.Touch.Start < c.After.From {
-			best, most = i, worth
+		if score > most || score == most && a.Touch.Start < c.After.From {
+			best, most = i, score
 		}
 	}
 	return best
 }
 
 // correctKey makes a key that changed under the hand the action's key, since the fingertip may have been located a little off.
-func (a *Action) settleKey() {
+func (a *Action) correctKey() {
 	for _, c := range a.Changes {
 		s, box := a.Surface, c.Part.Box.Rect()
 		hidden := false

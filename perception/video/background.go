@@ -25,24 +25,24 @@ func (s *Surface) cellOf(x, y int) int {
 }
 
 // canvasFrame is a sample, warped onto the surface's canvas.
-type view struct {
+type canvasFrame struct {
 	picture *image.RGBA
 	cells   []colour
 	// shown marks the cells that lie in the frame.
 	shown mask
 }
 
-func (s *Surface) view(i int) (view, error) {
+func (s *Surface) onCanvas(i int) (canvasFrame, error) {
 	picture, err := s.rectified(i)
 	if err != nil {
-		return view{}, err
+		return canvasFrame{}, err
 	}
-	return s.viewOf(picture, s.poses[i].to), nil
+	return s.canvasFrameOf(picture, s.poses[i].to), nil
 }
 
-func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
+func (s *Surface) canvasFrameOf(picture *image.RGBA, to plane.Homography) canvasFrame {
 	grid := s.grid()
-	v := view{picture: picture, cells: make([]colour, grid.X*grid.Y), shown: newMask(grid)}
+	v := canvasFrame{picture: picture, cells: make([]colour, grid.X*grid.Y), shown: newMask(grid)}
 	small, inner := shrink(picture, grid), s.bounds().Inset(1)
 	toFrame := zoom(grid, s.Canvas).Then(to)
 	for k := range v.cells {
@@ -56,7 +56,7 @@ func (s *Surface) viewOf(picture *image.RGBA, to plane.Homography) view {
 
 // gainOver is the commonest ratio of a frame's levels to those of the given cells, which exposure and the room's light
 // set. It is the mode, since the median would be the hand's once the hand fills half of the frame.
-func (v view) gainOver(cells []colour) colour {
+func (v canvasFrame) gainOver(cells []colour) colour {
 	const sparse, noise, alike = 11, 4, 1.2
 	ratios, lift := []colour{unity}, colour{noise, noise, noise}
 	for k := 0; k < len(cells); k += sparse {
@@ -82,9 +82,9 @@ func (v view) gainOver(cells []colour) colour {
 
 // background is each cell's median colour over the clip. A hand may hover over a cell for most of the clip, so the
 // frames in which a cell has the colour of skin are left out, if other frames show it in the panel's hue.
-func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
+func (s *Surface) background(ctx context.Context) ([]colour, error) {
 	const frames, nearer = 15, 0.03
-	reference, err := s.view(s.clip.index(s.At))
+	reference, err := s.onCanvas(s.clip.index(s.At))
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (s *Surface) usualLook(ctx context.Context) ([]colour, error) {
 		indexes = append(indexes, found[n*(len(found)-1)/(frames-1)])
 	}
 	seen := make([][]colour, len(reference.cells))
-	err = pipeline(ctx, slices.Compact(indexes), s.view, func(_ int, v view) {
+	err = pipeline(ctx, slices.Compact(indexes), s.onCanvas, func(_ int, v canvasFrame) {
 		gain := v.gainOver(reference.cells)
 		for k, c := range v.cells {
 			if v.shown.marks[k] == 1 {
@@ -177,7 +177,7 @@ func (s *Surface) strongestEdges(reference *image.RGBA) (edges []edge) {
 
 // sharpnessOf is the strength in a frame of the reference's strongest edges, relative to the reference. Hidden edges
 // are left out.
-func (s *Surface) sharpnessOf(v view, p pose, edges []edge) float64 {
+func (s *Surface) sharpnessOf(v canvasFrame, p pose, edges []edge) float64 {
 	var now, then float32
 	for _, e := range edges {
 		if k := s.cellOf(e.pixel%s.Canvas.X, e.pixel/s.Canvas.X); v.shown.marks[k] == 1 && !p.hand.cells.has(k) {
@@ -195,18 +195,18 @@ const leastSharpness = 0.3
 
 // scan measures each sample's light, sharpness and hand, and finds the places that change.
 func (s *Surface) scan(ctx context.Context) error {
-	usual, err := s.usualLook(ctx)
+	usual, err := s.background(ctx)
 	if err != nil {
 		return err
 	}
-	reference, err := s.view(s.clip.index(s.At))
+	reference, err := s.onCanvas(s.clip.index(s.At))
 	if err != nil {
 		return err
 	}
 	edges := s.strongestEdges(reference.picture)
 	hands, changes := handFinder{usual: usual, recent: slices.Clone(usual)}, newChangeFinder(s)
-	err = pipeline(ctx, s.found(), func(i int) (view, error) {
-		v, err := s.view(i)
+	err = pipeline(ctx, s.found(), func(i int) (canvasFrame, error) {
+		v, err := s.onCanvas(i)
 		if err == nil {
 			p := &s.poses[i]
 			p.gain = v.gainOver(usual)
@@ -215,7 +215,7 @@ func (s *Surface) scan(ctx context.Context) error {
 		}
 		return v, err
 	}, changes.see)
-	s.changed = changes.spots
+	s.proposals = changes.proposals
 	s.findTouches()
 	return err
 }

@@ -20,7 +20,7 @@ type Bend struct {
 	Pixels float64
 
 	// outliers counts the details that no rigid motion explains.
-	loose int
+	outliers int
 }
 
 // shift is a detail that looks as it did, in another place.
@@ -28,7 +28,7 @@ type shift struct{ from, to complex128 }
 
 // findBend checks the frame that differs most in each third of the video. Each is compared with the first frame, and
 // also with the true last frame if there is one, since a screen may have changed its page.
-func (g *Generated) findBend(start view, last *view) error {
+func (g *Generated) findBend(start canvasFrame, last *canvasFrame) error {
 	const least = 60
 	found, whole := g.found(), g.bounds()
 	counts := map[int]int{}
@@ -40,7 +40,7 @@ func (g *Generated) findBend(start view, last *view) error {
 		if counts[i] < least {
 			continue
 		}
-		v, err := g.view(i)
+		v, err := g.onCanvas(i)
 		if err != nil {
 			return err
 		}
@@ -55,12 +55,12 @@ func (g *Generated) findBend(start view, last *view) error {
 func (g *Generated) noteBend(i int, shifts []shift) {
 	const fewest = 8
 	// A knob, a slider or a line of text moves rigidly. Up to two such motions are allowed.
-	loose := unexplained(unexplained(shifts))
-	if len(loose) < max(fewest, len(shifts)/5) || g.Bend != nil && len(loose) <= g.Bend.loose {
+	outliers := withoutRigid(withoutRigid(shifts))
+	if len(outliers) < max(fewest, len(shifts)/5) || g.Bend != nil && len(outliers) <= g.Bend.outliers {
 		return
 	}
 	var box image.Rectangle
-	g.Bend = &Bend{At: g.at(i), loose: len(loose)}
+	g.Bend = &Bend{At: g.at(i), outliers: len(outliers)}
 	for _, d := range shifts {
 		x, y := int(real(d.from)), int(imag(d.from))
 		box = box.Union(image.Rect(x, y, x+1, y+1).Inset(-12))
@@ -71,14 +71,14 @@ func (g *Generated) noteBend(i int, shifts []shift) {
 
 // shifts finds corners of old at other places in now, which is sample i. It looks only where the two differ, and where
 // the sample also differs from the first frame.
-func (g *Generated) shifts(old, now view, i int) (found []shift) {
+func (g *Generated) shifts(old, now canvasFrame, i int) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
 	defer scope.Close()
 	before, after := scope.Grey(old.picture), scope.Grey(now.picture)
 	corners, scores, all := scope.New(), scope.New(), scope.New()
 	gocv.GoodFeaturesToTrack(*before, corners, 600, 0.004, 7)
-	differs := now.against(old).packed()
+	differs := now.differenceFrom(old).packed()
 	for n := range corners.Rows() {
 		at := pix.Data[float32](corners)[2*n:]
 		x, y := int(at[0]), int(at[1])
@@ -100,7 +100,7 @@ func (g *Generated) shifts(old, now view, i int) (found []shift) {
 }
 
 // withoutRigid removes the largest group of shifts that one rotation and translation explains.
-func unexplained(shifts []shift) []shift {
+func withoutRigid(shifts []shift) []shift {
 	const tolerance, pairs = 1.1, 8
 	best := shifts
 	for i, a := range shifts {

@@ -141,7 +141,7 @@ func decode(ctx context.Context, file *av.File, path string, longest time.Durati
 
 func (c *Clip) keepAll(pieces <-chan av.Piece, quarters int) error {
 	const thumbnailSide = 90
-	var previous *plane.View
+	var previous *plane.Pyramid
 	var last *image.RGBA
 	defer func() {
 		if previous != nil {
@@ -164,15 +164,15 @@ func (c *Clip) keepAll(pieces <-chan av.Piece, quarters int) error {
 		}
 		picture = pix.Turn(shrink(picture, stored), quarters)
 		small := shrink(picture, c.canvas)
-		view, thumbnail := plane.ViewOf(small), shrink(small, within(c.canvas, thumbnailSide))
-		s := sample{at: piece.At, step: plane.Identity(), sharpness: view.Sharpness(), level: meanLevel(small)}
+		pyramid, thumbnail := plane.PyramidOf(small), shrink(small, within(c.canvas, thumbnailSide))
+		s := sample{at: piece.At, step: plane.Identity(), sharpness: pyramid.Sharpness(), level: meanLevel(small)}
 		if previous != nil {
-			s.step = plane.Between(previous, view, period).Step
+			s.step = plane.Between(previous, pyramid, period).Step
 			to := zoom(c.canvas, thumbnail.Rect.Size())
 			s.novelty = novelty(last, thumbnail, to.Inverse().Then(s.step).Then(to))
 			previous.Close()
 		}
-		previous, last = view, thumbnail
+		previous, last = pyramid, thumbnail
 		if err := c.store(s, picture); err != nil {
 			return err
 		}

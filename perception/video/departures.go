@@ -31,12 +31,12 @@ type Departure struct {
 	Edge bool
 }
 
-func (g *Generated) findDepartures(ctx context.Context, start view) error {
+func (g *Generated) findDepartures(ctx context.Context, start canvasFrame) error {
 	const leastFrames, margin, lead = 3, 2 * cell, 250 * time.Millisecond
 	counts, end := newMask(g.Canvas), start
 	g.differs = make([]bitmap, len(g.poses))
-	err := pipeline(ctx, g.found(), g.view, func(n int, v view) {
-		marks, hand := v.against(start), g.poses[n].hand
+	err := pipeline(ctx, g.found(), g.onCanvas, func(n int, v canvasFrame) {
+		marks, hand := v.differenceFrom(start), g.poses[n].hand
 		reaching := g.HandIn(g.at(n)-lead, g.at(n)+lead)
 		for i, mark := range marks.marks {
 			if at := marks.point(i); mark == 1 && hand.cells != nil && g.covered(n, image.Rectangle{at, at}.Inset(-margin)) > 0 {
@@ -75,7 +75,7 @@ func (g *Generated) findDepartures(ctx context.Context, start view) error {
 	return err
 }
 
-func (g *Generated) departureOf(b blob, start, end view) (d Departure, seen bool) {
+func (g *Generated) departureOf(b blob, start, end canvasFrame) (d Departure, seen bool) {
 	open := core.Filter(g.found(), func(i int) bool { return g.covered(i, b.box.Inset(-cell)) == 0 })
 	counts := make([]int, len(open))
 	for n, i := range open {
@@ -109,7 +109,7 @@ func edgesIn(picture *image.RGBA, box image.Rectangle) (edges int) {
 }
 
 // onRim counts the pixels of a blob that lie near the edge of either frame.
-func (g *Generated) onRim(b blob, one, other view) int {
+func (g *Generated) onRim(b blob, one, other canvasFrame) int {
 	a, c := rimOf(one.shown), rimOf(other.shown)
 	return len(core.Filter(b.pixels, func(i int) bool {
 		k := g.cellOf(i%g.Canvas.X, i/g.Canvas.X)
@@ -132,9 +132,9 @@ type Effect struct {
 	Hidden, Matches bool
 }
 
-func (g *Generated) compareEnding(first, last view) error {
+func (g *Generated) compareEnding(first, last canvasFrame) error {
 	const lastFrames = 3
-	blobs := last.against(first).blobs(departureGap, leastDeparture)
+	blobs := last.differenceFrom(first).blobs(departureGap, leastDeparture)
 	// So many separate differences come from another viewpoint, and not from the action.
 	if len(blobs) > mostDepartures {
 		return nil
@@ -146,11 +146,11 @@ func (g *Generated) compareEnding(first, last view) error {
 		g.Ending.Effects = append(g.Ending.Effects, Effect{Box: core.BoxOf(b.box), Hidden: true})
 	}
 	for _, i := range core.Filter(g.found(), func(i int) bool { return i >= len(g.poses)-lastFrames }) {
-		v, err := g.view(i)
+		v, err := g.onCanvas(i)
 		if err != nil {
 			return err
 		}
-		unlike, shown := v.against(last).packed(), v.shown.morphed(gocv.MorphErode, 3)
+		unlike, shown := v.differenceFrom(last).packed(), v.shown.morphed(gocv.MorphErode, 3)
 		for n, b := range blobs {
 			out := slices.ContainsFunc(b.pixels, func(p int) bool { return shown.marks[g.cellOf(p%g.Canvas.X, p/g.Canvas.X)] == 0 })
 			if e := &g.Ending.Effects[n]; !out && g.covered(i, b.box) == 0 {

@@ -64,18 +64,18 @@ func (c *Clip) Generated(ctx context.Context, first, last *image.RGBA) (*Generat
 		return nil, err
 	}
 	s.touchAtDeepest()
-	start, err := s.view(0)
+	start, err := s.onCanvas(0)
 	if err != nil {
 		return nil, err
 	}
 	g := &Generated{Surface: s, Length: c.Length, Followed: float64(len(s.found())) / float64(len(c.samples))}
-	before, to, err := g.still(first)
+	before, to, err := g.alignStill(first)
 	if err != nil {
 		return nil, err
 	}
-	g.given = filling(first.Rect.Size(), s.Canvas).Then(to.Inverse())
-	g.Starts = before != nil && start.against(*before).count() < s.Canvas.X*s.Canvas.Y/5
-	after, _, err := g.still(last)
+	g.given = centreCrop(first.Rect.Size(), s.Canvas).Then(to.Inverse())
+	g.Starts = before != nil && start.differenceFrom(*before).count() < s.Canvas.X*s.Canvas.Y/5
+	after, _, err := g.alignStill(last)
 	if err == nil {
 		err = g.findDepartures(ctx, start)
 	}
@@ -114,14 +114,14 @@ func (s *Surface) touchAtDeepest() {
 }
 
 // centreCrop maps a picture onto one of another size by scaling it to fill and cropping the middle, as video generators do.
-func filling(from, to image.Point) plane.Homography {
+func centreCrop(from, to image.Point) plane.Homography {
 	scale := max(float64(to.X)/float64(from.X), float64(to.Y)/float64(from.Y))
 	spare := pix.Scaled(from, scale).Sub(to)
 	return plane.Zoom(scale, scale).Then(plane.Shift(-float64(spare.X)/2, -float64(spare.Y)/2))
 }
 
 // alignStill warps a picture of any size onto the canvas. It returns nil for a nil picture, and for one from another viewpoint.
-func (g *Generated) still(picture *image.RGBA) (*view, plane.Homography, error) {
+func (g *Generated) alignStill(picture *image.RGBA) (*canvasFrame, plane.Homography, error) {
 	if picture == nil {
 		return nil, plane.Identity(), nil
 	}
@@ -130,15 +130,15 @@ func (g *Generated) still(picture *image.RGBA) (*view, plane.Homography, error) 
 		return nil, plane.Identity(), err
 	}
 	defer stabiliser.Close()
-	part := filling(picture.Rect.Size(), g.Canvas).Inverse().Bounds(g.bounds())
+	part := centreCrop(picture.Rect.Size(), g.Canvas).Inverse().Bounds(g.bounds())
 	picture = pix.Resize(pix.Crop(picture, part), g.Canvas)
-	grey := plane.ViewOf(picture)
+	grey := plane.PyramidOf(picture)
 	defer grey.Close()
-	placing := stabiliser.Follow(grey, 1, true, plane.Identity())
-	if !placing.Found() || !g.isNear(placing.To) {
+	located := stabiliser.Follow(grey, 1, true, plane.Identity())
+	if !located.Found() || !g.isNear(located.To) {
 		return nil, plane.Identity(), nil
 	}
-	return new(g.viewOf(warp(picture, placing.To.Inverse(), g.Canvas), placing.To)), placing.To, nil
+	return new(g.canvasFrameOf(warp(picture, located.To.Inverse(), g.Canvas), located.To)), located.To, nil
 }
 
 // FromGiven takes a box of the given first frame to the canvas.
@@ -155,7 +155,7 @@ func (g *Generated) Last() [2]time.Duration {
 
 // differenceFrom marks each pixel that differs from another frame's by more than noise, the gain and a pixel's
 // misalignment explain.
-func (v view) against(other view) mask {
+func (v canvasFrame) differenceFrom(other canvasFrame) mask {
 	const least, slack = 15, 1.04
 	gain := v.gainOver(other.cells)[1]
 	low, high := colour{gain / slack, gain / slack, gain / slack}, colour{gain * slack, gain * slack, gain * slack}
@@ -191,7 +191,7 @@ func (s *Surface) countIn(marks bitmap, box image.Rectangle) (n int) {
 
 // findJumps looks for most of a hand coming or going within one frame, with no motion before or after. A hand that is
 // merely quick speeds up and slows down.
-func (g *Generated) findJumps(start view) error {
+func (g *Generated) findJumps(start canvasFrame) error {
 	const sudden, leastShare = 6, 100
 	area := func(n int) int { return g.poses[min(max(n, 0), len(g.poses)-1)].hand.area }
 	deepest := slices.MaxFunc(g.poses, func(a, b pose) int { return a.hand.area - b.hand.area }).hand.area
@@ -209,12 +209,12 @@ func (g *Generated) findJumps(start view) error {
 		}
 		// If the hand was there but was not detected, the frame still differs from the first.
 		box := g.poses[in].hand.box
-		gone, err := g.view(out)
-		there, failure := g.view(in)
+		gone, err := g.onCanvas(out)
+		there, failure := g.onCanvas(in)
 		if err = cmp.Or(err, failure); err != nil {
 			return err
 		}
-		if 4*g.countIn(gone.against(start).packed(), box) < g.countIn(there.against(start).packed(), box) {
+		if 4*g.countIn(gone.differenceFrom(start).packed(), box) < g.countIn(there.differenceFrom(start).packed(), box) {
 			g.Jumps = append(g.Jumps, Jump{g.at(n - 1), g.at(n), core.BoxOf(box.Intersect(g.bounds().Inset(8)))})
 		}
 	}

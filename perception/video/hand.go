@@ -47,7 +47,7 @@ func (s *Surface) covered(i int, box image.Rectangle) float64 {
 // running one absorbs lamps that have lit and reflections that have moved. The usual one corrects its mistakes.
 type handFinder struct{ usual, recent []colour }
 
-func (f *handFinder) find(v view, gain colour) (h hand) {
+func (f *handFinder) find(v canvasFrame, gain colour) (h hand) {
 	const thin, gap, leastShare, largeShare = 2, 3, 500, 120
 	now := make([]colour, len(v.cells))
 	foreign := newMask(v.shown.size)
@@ -60,7 +60,7 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 		}
 	}
 	hidden, rim := newMask(foreign.size), rimOf(v.shown)
-	best, faint := 0, sync.OnceValue(func() []blob { return f.faintlyRooted(now, v.shown, rim) })
+	best, faint := 0, sync.OnceValue(func() []blob { return f.faintAtEdge(now, v.shown, rim) })
 	for _, b := range foreign.morphed(gocv.MorphOpen, thin).blobs(gap, len(now)/leastShare) {
 		root := core.Filter(b.pixels, func(k int) bool { return rim.marks[k] == 1 })
 		// An arm of nearly the wall's colour leaves its hand joined to the edge only faintly.
@@ -76,8 +76,8 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 		if len(root) < 3 || !hasOutline(b, now, f.usual, rim) {
 			continue
 		}
-		if piece, worth := outline(b, root, arm, now, rim, hidden); worth > best {
-			h, best = piece, worth
+		if piece, score := handOf(b, root, arm, now, rim, hidden); score > best {
+			h, best = piece, score
 		}
 	}
 	if best > 0 {
@@ -89,7 +89,7 @@ func (f *handFinder) find(v view, gain colour) (h hand) {
 }
 
 // faintAtEdge returns the blobs that differ even faintly from the usual background, and cross the edge of the frame.
-func (f *handFinder) faintlyRooted(now []colour, shown, rim mask) []blob {
+func (f *handFinder) faintAtEdge(now []colour, shown, rim mask) []blob {
 	const noise = 10
 	differs := newMask(shown.size)
 	for k, c := range now {
@@ -163,9 +163,9 @@ func rimOf(shown mask) mask {
 
 // hides reports whether an object stands in front of a cell. A shadow or a sheen changes the cell's level too, but
 // keeps its hue and the pattern round it.
-func hides(now, look []colour, k int, size image.Point) bool {
+func hides(now, background []colour, k int, size image.Point) bool {
 	const noise, otherHue = 11, 0.03
-	a, b := now[k], look[k]
+	a, b := now[k], background[k]
 	if a.distance(b) < noise {
 		return false
 	}
@@ -173,17 +173,17 @@ func hides(now, look []colour, k int, size image.Point) bool {
 	if hue < otherHue && ratio > 0.75 && ratio < 1.3 {
 		return false
 	}
-	patterned, kept := keepsPattern(now, look, k, size)
+	patterned, kept := keepsPattern(now, background, k, size)
 	return !kept && (patterned || hue >= otherHue || ratio < 0.5 || ratio > 1.6)
 }
 
-func keepsPattern(now, look []colour, k int, size image.Point) (patterned, kept bool) {
+func keepsPattern(now, background []colour, k int, size image.Point) (patterned, kept bool) {
 	const reach, faint, alike = 2, 6, 0.8
 	x, y := k%size.X, k/size.X
 	var n, sumA, sumB, aa, bb, ab float32
 	for row := max(y-reach, 0); row <= min(y+reach, size.Y-1); row++ {
 		for i := row*size.X + max(x-reach, 0); i <= row*size.X+min(x+reach, size.X-1); i++ {
-			a, b := now[i][1], look[i][1]
+			a, b := now[i][1], background[i][1]
 			n, sumA, sumB, aa, bb, ab = n+1, sumA+a, sumB+b, aa+a*a, bb+b*b, ab+a*b
 		}
 	}

@@ -36,7 +36,7 @@ func (c *Clip) History(ctx context.Context, reader LabelReader) (h *History, err
 		return nil, err
 	}
 	for n, s := range h.Surfaces {
-		if err := s.study(ctx, reader, n == 0); err != nil {
+		if err := s.analyse(ctx, reader, n == 0); err != nil {
 			return nil, err
 		}
 	}
@@ -52,13 +52,13 @@ func (s *Surface) IsPanel() bool {
 	return slices.ContainsFunc(s.Labels, func(l core.Label) bool { return l.Kind != core.KindText && !l.Faint })
 }
 
-func (s *Surface) study(ctx context.Context, reader LabelReader, leads bool) error {
+func (s *Surface) analyse(ctx context.Context, reader LabelReader, leads bool) error {
 	if err := s.scan(ctx); err != nil {
 		return err
 	}
 	// The walls that a camera passes are not worth the label reader's time.
 	if !leads && len(s.Touches) == 0 && !slices.ContainsFunc(s.detections, func(d nets.Detection) bool { return d.Sure }) {
-		if s.changed = core.Filter(s.changed, s.mayBeAPart); len(s.changed) == 0 {
+		if s.proposals = core.Filter(s.proposals, s.mayBeAPart); len(s.proposals) == 0 {
 			return nil
 		}
 	}
@@ -71,7 +71,7 @@ func (s *Surface) study(ctx context.Context, reader LabelReader, leads bool) err
 	if err := s.readDisplays(ctx, reader); err != nil {
 		return err
 	}
-	s.weed()
+	s.dropFalseChanges()
 	return s.nameParts(ctx, reader)
 }
 
@@ -85,8 +85,8 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 		s.addLabelled(label)
 	}
 	proposed := 0
-	for _, spot := range heaviest(core.Filter(s.changed, s.mayBeAPart), len(s.changed)) {
-		box := core.BoxOf(spot.box.Inset(-2).Intersect(s.bounds()))
+	for _, found := range heaviest(core.Filter(s.proposals, s.mayBeAPart), len(s.proposals)) {
+		box := core.BoxOf(found.box.Inset(-2).Intersect(s.bounds()))
 		known := slices.ContainsFunc(s.Parts, func(p *Part) bool {
 			// A lamp on a screen or on a large key would be too small a share of that.
 			dwarfed := p.Kind != core.KindDisplay && p.Box.Area() > 14*box.Area()
@@ -101,7 +101,7 @@ func (s *Surface) findParts(ctx context.Context, reader LabelReader) error {
 }
 
 // mayBeAPart is false for a proposal that is weak, long and thin, or at the canvas's edge. Those come from parallax.
-func (s *Surface) mayBeAPart(found spot) bool {
+func (s *Surface) mayBeAPart(found proposal) bool {
 	const leastWeight, thinnest = 250, 7
 	size := found.box.Size()
 	compact := max(size.X, size.Y) < thinnest*max(min(size.X, size.Y), 8)

@@ -25,7 +25,7 @@ func (h *History) Keyframes(n int) (times []time.Duration) {
 	actions := slices.Clone(h.Actions)
 	slices.Reverse(actions)
 	// Changes that a finger caused come before those that happen by themselves, such as a clock's.
-	slices.SortStableFunc(actions, func(a, b Action) int { return b.worth() - a.worth() })
+	slices.SortStableFunc(actions, func(a, b Action) int { return b.priority() - a.priority() })
 	for _, a := range actions {
 		if len(a.Changes) > 0 {
 			add(a.Changes[0].Part.Best(a.Changes[0].After, 1)[0])
@@ -84,12 +84,12 @@ func novelty(before, now *image.RGBA, step plane.Homography) (most float32) {
 	return most
 }
 
-func (a Action) worth() (worth int) {
+func (a Action) priority() (score int) {
 	if len(a.Changes) > 0 {
-		worth += 2
+		score += 2
 	}
 	if a.Touch != nil {
-		worth += 3
+		score += 3
 	}
-	return worth
+	return score
 }

@@ -43,8 +43,8 @@ func (h *History) Relightings() (found []Relighting) {
 			if is < was {
 				r.Became, was, is, stays = core.Darker, 1/was, 1/is, 1/stays
 			}
-			told := slices.ContainsFunc(found, func(o Relighting) bool { return o.Before <= r.After && r.Before <= o.After })
-			if is/was >= least && stays/was >= (1+least)/2 && !told {
+			reported := slices.ContainsFunc(found, func(o Relighting) bool { return o.Before <= r.After && r.Before <= o.After })
+			if is/was >= least && stays/was >= (1+least)/2 && !reported {
 				found, n = append(found, r), held-1
 			}
 		}

@@ -101,20 +101,20 @@ func printedOn(labels []core.Label, box core.Box) string {
 // nameParts names the parts, and reads again each one that was touched or changed. The first reading came from one
 // frame, which may have shown the part lit, blurred or half hidden.
 func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
-	const mostParts, mostLooks, plain, enough = 12, 3, 0.8, 0.55
+	const mostParts, mostEnlarged, plain, enough = 12, 3, 0.8, 0.55
 	var active []*Part
 	for _, p := range s.Parts {
 		if p.Kind == core.KindDisplay {
 			continue
 		}
-		touched := slices.ContainsFunc(s.Touches, func(t Touch) bool { return s.under(t) == p })
+		touched := slices.ContainsFunc(s.Touches, func(t Touch) bool { return s.partUnder(t) == p })
 		p.Name = printedOn(s.Labels, p.Box)
 		if reader != nil && p.Kind != "" && len(p.States) > 0 && (touched || len(p.States) > 1) {
 			active = append(active, p)
 		}
 	}
 	slices.SortStableFunc(active, func(a, b *Part) int { return len(b.States) - len(a.States) })
-	looks := 0
+	enlarged := 0
 	for _, p := range active[:min(len(active), mostParts)] {
 		// The key reader knows neither words nor the names beside a key.
 		worded := func(l core.Label) bool {
@@ -124,9 +124,9 @@ func (s *Surface) nameParts(ctx context.Context, reader LabelReader) error {
 			continue
 		}
 		voted, support, err := p.voteOnName()
-		if err == nil && p.Name == "" && support < plain && looks < mostLooks {
-			looks++
-			err = p.lookCloser(ctx, reader)
+		if err == nil && p.Name == "" && support < plain && enlarged < mostEnlarged {
+			enlarged++
+			err = p.readEnlarged(ctx, reader)
 		}
 		if err != nil {
 			return err
@@ -150,7 +150,7 @@ func (s *Surface) crop(i int, box image.Rectangle, scale float64) (*image.RGBA, 
 
 // readEnlarged reads a part enlarged, in the best frame of its first state and then of its last. Some keys can be read
 // only when lit.
-func (p *Part) lookCloser(ctx context.Context, reader LabelReader) error {
+func (p *Part) readEnlarged(ctx context.Context, reader LabelReader) error {
 	const side, leastKey = 420, 30
 	s, box := p.Surface, p.Box.Rect()
 	around := box.Inset(-3 * max(box.Dx(), box.Dy(), leastKey) / 2)

@@ -63,41 +63,41 @@ func (p *Part) face() image.Rectangle {
 }
 
 // stateTracker divides a part's series of patches into states.
-type follower struct {
+type stateTracker struct {
 	*Part
 	// reference is the patch that stands for the present state. It is renewed only now and then, so that it follows the
 	// viewpoint but not a lamp's slow fade.
-	look *patch
+	reference *patch
 	// pending are the latest patches that differ from the reference and match each other.
 	pending []*patch
 	// unsettled are the samples since the last stable one, each of which differed from the one before.
-	restless []int
+	unsettled []int
 }
 
-func (f *follower) see(p *patch) {
+func (f *stateTracker) see(p *patch) {
 	const longestIntrusion, settling, moving, blurred = 2 * time.Second, 600 * time.Millisecond, 6, 0.55
 	s := f.Surface
-	if f.look == nil {
+	if f.reference == nil {
 		f.begin(&State{}, p)
 		return
 	}
 	present := f.States[len(f.States)-1]
-	change := compare(f.look, p)
+	change := compare(f.reference, p)
 	if present.Value != core.Moving && change.none() {
-		present.To, present.frames, f.pending, f.restless = s.at(p.index), append(present.frames, p.index), nil, nil
+		present.To, present.frames, f.pending, f.unsettled = s.at(p.index), append(present.frames, p.index), nil, nil
 		if f.renews(p) {
-			f.look, present.last = p, p
+			f.reference, present.last = p, p
 		}
 		if s.at(p.index)-present.From < settling && s.clarity(p.index, f.surroundings()) > 0.9*s.clarity(present.first.index, f.surroundings()) {
 			present.first = p
 		}
 		return
 	}
-	if p.sharpness < blurred*f.look.sharpness {
+	if p.sharpness < blurred*f.reference.sharpness {
 		return
 	}
 	if len(f.pending) > 0 && !compare(f.pending[len(f.pending)-1], p).none() {
-		f.restless, f.pending = append(f.restless, f.pending[0].index), nil
+		f.unsettled, f.pending = append(f.unsettled, f.pending[0].index), nil
 	}
 	if f.pending = append(f.pending, p); len(f.pending) > 3 {
 		f.pending = slices.Delete(f.pending, 1, 2)
@@ -106,12 +106,12 @@ func (f *follower) see(p *patch) {
 	case present.Value == core.Moving && len(f.pending) < 3:
 		present.To, present.frames = s.at(p.index), append(present.frames, p.index)
 	case handNear && len(f.pending) < 3:
-		f.restless = nil
-	case len(f.restless) >= moving && present.Value != core.Moving && !change.intrudes:
+		f.unsettled = nil
+	case len(f.unsettled) >= moving && present.Value != core.Moving && !change.intrudes:
 		f.States = append(f.States, &State{
-			From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless, first: p, last: p,
+			From: s.at(f.unsettled[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.unsettled, first: p, last: p,
 		})
-		f.restless = nil
+		f.unsettled = nil
 	case len(f.pending) < 2:
 	// A first state that lasted only one frame was a blur or a finger.
 	case len(f.States) == 1 && len(present.frames) < 2:
@@ -127,35 +127,35 @@ func (f *follower) see(p *patch) {
 
 // renews reports whether a matching patch should become the reference. A patch with a finger in its ring must not,
 // since the finger's arrival would then go unnoticed.
-func (f *follower) renews(p *patch) bool {
+func (f *stateTracker) renews(p *patch) bool {
 	const renewal, clean = 500 * time.Millisecond, 0.05
 	s := f.Surface
-	age, handicap := s.at(p.index)-s.at(f.look.index), 0.75
+	age, handicap := s.at(p.index)-s.at(f.reference.index), 0.75
 	if age < renewal {
 		handicap = 1.3
 	}
-	clearer := s.clarity(p.index, f.surroundings()) > handicap*s.clarity(f.look.index, f.surroundings())
-	return age >= 4*renewal || clearer && ringChange(f.look, p, f.look.picture, p.picture) < clean
+	clearer := s.clarity(p.index, f.surroundings()) > handicap*s.clarity(f.reference.index, f.surroundings())
+	return age >= 4*renewal || clearer && ringChange(f.reference, p, f.reference.picture, p.picture) < clean
 }
 
-func (f *follower) begin(state *State, patches ...*patch) {
+func (f *stateTracker) begin(state *State, patches ...*patch) {
 	for _, p := range patches {
 		state.frames = append(state.frames, p.index)
 	}
-	f.look = patches[len(patches)-1]
-	state.first, state.last = f.look, f.look
-	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.look.index)
-	f.States, f.pending, f.restless = append(f.States, state), nil, nil
+	f.reference = patches[len(patches)-1]
+	state.first, state.last = f.reference, f.reference
+	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.reference.index)
+	f.States, f.pending, f.unsettled = append(f.States, state), nil, nil
 }
 
 // follow gives some parts their states.
 func (s *Surface) follow(ctx context.Context, parts []*Part) error {
-	followers := make([]follower, len(parts))
+	trackers := make([]stateTracker, len(parts))
 	for n, p := range parts {
-		followers[n].Part = p
+		trackers[n].Part = p
 	}
 	return pipeline(ctx, s.sharp(), func(i int) ([]*patch, error) {
-		v, err := s.view(i)
+		v, err := s.onCanvas(i)
 		patches := make([]*patch, len(parts))
 		for n := 0; n < len(parts) && err == nil; n++ {
 			patches[n] = s.patchOf(i, v, parts[n].face())
@@ -164,7 +164,7 @@ func (s *Surface) follow(ctx context.Context, parts []*Part) error {
 	}, func(_ int, patches []*patch) {
 		for n, p := range patches {
 			if p != nil {
-				followers[n].see(p)
+				trackers[n].see(p)
 			}
 		}
 	})
@@ -177,7 +177,7 @@ func (s *Surface) PartAt(ctx context.Context, box core.Box) (*Part, error) {
 	}
 	p := &Part{Surface: s, Box: box}
 	err := s.follow(ctx, []*Part{p})
-	p.weed(func(*State) bool { return false })
+	p.dropFalseChanges(func(*State) bool { return false })
 	return p, err
 }
 

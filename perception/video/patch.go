@@ -19,7 +19,7 @@ type patch struct {
 }
 
 // patchOf returns nil if the part is out of view or covered.
-func (s *Surface) patchOf(i int, v view, box image.Rectangle) *patch {
+func (s *Surface) patchOf(i int, v canvasFrame, box image.Rectangle) *patch {
 	const mostHidden, leastRing = 0.12, 7
 	// A key is brought down to about 40 pixels each way. A screen keeps up to 110, for its print.
 	side := math.Sqrt(plane.Area(box))

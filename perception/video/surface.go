@@ -30,7 +30,7 @@ type Surface struct {
 	// poses has one for each of the clip's samples.
 	poses []pose
 	// proposals are the areas of the canvas that changed, and stayed changed.
-	changed []spot
+	proposals []proposal
 }
 
 // pose is what is known of a surface in one sample.
@@ -48,7 +48,7 @@ type pose struct {
 type candidate struct {
 	index      int
 	detections []nets.Detection
-	worth      float64
+	score      float64
 }
 
 // candidates are the sharpest frame of each stretch, with the best view of a panel first.
@@ -65,15 +65,15 @@ func (c *Clip) candidates(ctx context.Context) (all []candidate, err error) {
 		found := candidate{index: i, detections: nets.Default().Detect(picture)}
 		for _, d := range found.detections {
 			if d.Sure {
-				found.worth += d.Score * min(math.Sqrt(plane.Area(d.Box))/amplySized, 1.5)
+				found.score += d.Score * min(math.Sqrt(plane.Area(d.Box))/amplySized, 1.5)
 			}
 		}
 		// Where nothing is detected, the middle of the clip is likeliest to show what it is about.
 		central := 1 - math.Abs(float64(i)/float64(len(c.samples))-0.55)
-		found.worth = (found.worth + central) * math.Pow(c.samples[i].sharpness/sharpest, 0.25)
+		found.score = (found.score + central) * math.Pow(c.samples[i].sharpness/sharpest, 0.25)
 		all = append(all, found)
 	})
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	return all, err
 }
 
@@ -165,7 +165,7 @@ func (s *Surface) stabiliser(reference int) (*plane.Stabiliser, error) {
 	if i := slices.IndexFunc(s.detections, func(d nets.Detection) bool { return d.Kind == nets.Key }); i >= 0 {
 		key = s.detections[i].Box
 	}
-	return plane.NewStabiliser(plane.ViewOf(picture), s.panel, key), nil
+	return plane.NewStabiliser(plane.PyramidOf(picture), s.panel, key), nil
 }
 
 // track goes from the reference to the last sample in a direction. The camera's own motion carries the guess over frames that fail.
@@ -175,7 +175,7 @@ func (s *Surface) track(ctx context.Context, reference, last, direction int) err
 		return err
 	}
 	defer stabiliser.Close()
-	guess, known, misses := plane.Identity(), plane.Placing{To: plane.Identity(), Share: 0.8}, 0
+	guess, known, misses := plane.Identity(), plane.Pose{To: plane.Identity(), Share: 0.8}, 0
 	for i := reference + direction; i != last+direction && ctx.Err() == nil; i += direction {
 		picture, err := s.clip.load(i, s.Canvas)
 		if err != nil {
@@ -192,14 +192,14 @@ func (s *Surface) track(ctx context.Context, reference, last, direction int) err
 		}
 		// A search is costly, so a surface that stays lost gets one only now and then.
 		search := misses%3 == 1 && misses < 12 || misses%6 == 5
-		view := plane.ViewOf(picture)
-		placing := stabiliser.Follow(view, expected, search, guess, known.To)
-		view.Close()
-		if !placing.Found() {
+		pyramid := plane.PyramidOf(picture)
+		located := stabiliser.Follow(pyramid, expected, search, guess, known.To)
+		pyramid.Close()
+		if !located.Found() {
 			misses++
 			continue
 		}
-		guess, known, misses, s.poses[i] = placing.To, placing, 0, pose{found: true, to: placing.To}
+		guess, known, misses, s.poses[i] = located.To, located, 0, pose{found: true, to: located.To}
 	}
 	return context.Cause(ctx)
 }
@@ -265,10 +265,10 @@ func (s *Surface) clarity(i int, box image.Rectangle) float64 {
 
 // clearest returns up to n of some samples, the best first.
 func (s *Surface) clearest(indexes []int, box image.Rectangle, n int) []int {
-	worth := map[int]float64{}
+	score := map[int]float64{}
 	for _, i := range indexes {
-		worth[i] = s.clarity(i, box)
+		score[i] = s.clarity(i, box)
 	}
-	sorted := slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return cmp.Compare(worth[b], worth[a]) })
+	sorted := slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return cmp.Compare(score[b], score[a]) })
 	return sorted[:min(n, len(sorted))]
 }

@@ -151,8 +151,9 @@ func shuffleFaces(scenario *scenarios.Scenario, random *rand.Rand) {
 
 func kindOf(thing sim.Thing, scenario *scenarios.Scenario) string {
 	size := scenario.Devices[thing.ID[0]].Size
+	small := size[0] < 0.3 && size[2] < 0.02
 	switch {
-	case thing.Face && thing.Operable && size[0] < 0.3 && size[2] < 0.02 && (strings.Contains(thing.Name, "switch") || strings.Contains(thing.Name, "dimmer")):
+	case thing.Face && thing.Operable && small && (strings.Contains(thing.Name, "switch") || strings.Contains(thing.Name, "dimmer")):
 		return "switch plate"
 	case kinds[thing.Shape] != "":
 		return kinds[thing.Shape]

@@ -44,14 +44,14 @@ func (c camera) toTexture(size image.Point, perMetre, z float64) (h [9]float64) 
 }
 
 // sampler draws a clip's random parameters.
-type dice struct{ *rand.Rand }
+type sampler struct{ *rand.Rand }
 
-func (d dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
-func (d dice) about(most float64) float64        { return d.between(-most, most) }
-func (d dice) chance(p float64) bool             { return d.Float64() < p }
+func (d sampler) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
+func (d sampler) about(most float64) float64        { return d.between(-most, most) }
+func (d sampler) chance(p float64) bool             { return d.Float64() < p }
 
 // tremor is a sum of waves from a sway to a shake, of about unit size.
-func (d dice) tremor() func(t float64) float64 {
+func (d sampler) tremor() func(t float64) float64 {
 	var waves [5][3]float64
 	for i := range waves {
 		hertz := d.between(0.2, 0.35) * math.Pow(2.1, float64(i))
@@ -75,7 +75,7 @@ func mix(a, b r3.Vec, share float64) r3.Vec { return r3.Add(a, r3.Scale(share, r
 
 // walk returns the camera's path. It comes to a distance from the focus by the time arrives, and turns away from the
 // time swings.
-func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.Point) func(t float64) camera {
+func (d sampler) walk(focus r3.Vec, distance, arrives, swings float64, size image.Point) func(t float64) camera {
 	near := r3.Add(focus, r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.between(-0.05, 0.3), Z: 1}))
 	far := r3.Add(focus, r3.Scale(distance*d.between(1.3, 3), r3.Vec{X: d.about(0.4), Y: d.between(0, 0.3), Z: 1}))
 	aside := r3.Scale(distance, r3.Vec{X: d.about(0.3), Y: d.about(0.2)})
@@ -97,7 +97,7 @@ func (d dice) walk(focus r3.Vec, distance, arrives, swings float64, size image.P
 
 // sensor returns a function that degrades a picture as a phone's camera does. vx and vy are the picture's speed, in
 // pixels a second.
-func (d dice) sensor() func(picture *image.RGBA, t, vx, vy float64) *image.RGBA {
+func (d sampler) sensor() func(picture *image.RGBA, t, vx, vy float64) *image.RGBA {
 	const readout = 0.025
 	shutter, bands, pace, exposure := d.between(1.0/90, 1.0/30), d.between(0, 0.05), d.between(3, 20), d.tremor()
 	cast := [3]float64{d.between(0.92, 1.08), 1, d.between(0.88, 1.08)}

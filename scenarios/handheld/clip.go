@@ -91,8 +91,8 @@ type Format struct {
 
 // Write makes a folder with video.mp4, task.yaml and truth.json.
 func Write(dir string, stage *Stage, outcome Outcome, seed uint64, format Format) (Truth, error) {
-	d, side := dice{rand.New(rand.NewPCG(seed, 23))}, cmp.Or(format.Side, 854)
-	f := &film{Stage: stage, dice: d, hand: d.hand()}
+	d, side := sampler{rand.New(rand.NewPCG(seed, 23))}, cmp.Or(format.Side, 854)
+	f := &film{Stage: stage, sampler: d, hand: d.hand()}
 	f.Truth = Truth{Stage: stage.Name, Seed: seed, Outcome: outcome, FPS: cmp.Or(format.FPS, 12)}
 	if f.size = image.Pt(side*9/16&^1, side); d.chance(0.35) {
 		f.size = image.Pt(f.size.Y, f.size.X)
@@ -116,7 +116,7 @@ func Write(dir string, stage *Stage, outcome Outcome, seed uint64, format Format
 type film struct {
 	*Stage
 	Truth
-	dice
+	sampler
 	hand   *hand
 	size   image.Point
 	camera func(t float64) camera
@@ -209,7 +209,7 @@ func (f *film) shoot(path string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, frames.Close(), encoder.Wait()) }()
-	spoil := f.sensor()
+	degrade := f.sensor()
 	for n := 0; float64(n) < f.length*float64(f.FPS) && err == nil; n++ {
 		t := float64(n) / float64(f.FPS)
 		c, values := f.camera(t), map[string]string{}
@@ -226,7 +226,7 @@ func (f *film) shoot(path string) (err error) {
 			const instant = 0.01
 			f.hand.draw(picture, c, t)
 			x, y, _ := f.camera(t + instant).project(r3.Add(c.Eye, r3.Scale(-c.Eye.Z/c.Ahead.Z, c.Ahead)))
-			_, err = frames.Write(spoil(picture, t, (x-float64(f.size.X)/2)/instant, (y-float64(f.size.Y)/2)/instant).Pix)
+			_, err = frames.Write(degrade(picture, t, (x-float64(f.size.X)/2)/instant, (y-float64(f.size.Y)/2)/instant).Pix)
 		}
 	}
 	return err

@@ -40,7 +40,7 @@ type hand struct {
 	skin, sleeve       [3]float64
 }
 
-func (d dice) hand() *hand {
+func (d sampler) hand() *hand {
 	side := math.Copysign(1, d.between(-0.3, 1))
 	h := &hand{
 		back: r3.Unit(r3.Vec{X: side * d.between(0.05, 0.9), Y: -d.between(0.5, 1), Z: d.between(0.35, 0.7)}),

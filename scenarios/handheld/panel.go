@@ -34,7 +34,7 @@ type plate struct {
 	drawn map[string]*image.RGBA
 }
 
-func newPlate(photo Photo, d dice, headroom float64) (*plate, *Stage) {
+func newPlate(photo Photo, d sampler, headroom float64) (*plate, *Stage) {
 	const keyMetres = 0.028
 	key := photo.Keys[0].Box.Rect()
 	// The texture is enlarged, so that what is painted on it is sharper than a pixel of the photo.
@@ -70,7 +70,7 @@ func (p *plate) part(name string, box image.Rectangle) part {
 }
 
 // wall has boards, seams and notices, 4 m across.
-func wall(d dice) *image.RGBA {
+func wall(d sampler) *image.RGBA {
 	const side = 1000
 	level, warmth := d.between(60, 200), d.between(0, 0.35)
 	tone := func(level float64) *image.Uniform {
@@ -125,7 +125,7 @@ func (p *plate) reflect(picture *image.RGBA, c camera) {
 
 // Lift has one key to press, which lights: by its ring, its face, its print or a dot, in some colour.
 func Lift(photo Photo, seed uint64) *Stage {
-	d := dice{rand.New(rand.NewPCG(seed, 1))}
+	d := sampler{rand.New(rand.NewPCG(seed, 1))}
 	p, stage := newPlate(photo, d, 0)
 	style, power := d.IntN(4), d.between(0.7, 1.5)
 	light := [][3]float64{{255, 40, 25}, {255, 140, 30}, {50, 110, 255}, {235, 240, 255}, {50, 255, 90}}[d.IntN(5)]
@@ -173,7 +173,7 @@ func glow(texture *image.RGBA, box image.Rectangle, style int, light [3]float64,
 // Timer has a display above the photo, into which two or three digits are typed in one reach, as into a microwave's.
 // The photo must have two keys that bear one digit each.
 func Timer(photo Photo, seed uint64) *Stage {
-	d := dice{rand.New(rand.NewPCG(seed, 2))}
+	d := sampler{rand.New(rand.NewPCG(seed, 2))}
 	photo.Keys = core.Filter(photo.Keys, isDigit)
 	p, stage := newPlate(photo, d, 1.6)
 	var keys image.Rectangle

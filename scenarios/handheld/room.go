@@ -45,7 +45,7 @@ func Room(python string, seed uint64) (*Stage, error) {
 	for _, key := range listed[1:] {
 		stage.keys, values[key.Name] = append(stage.keys, part{key.Name, key.Centre, key.Half}), key.Value
 	}
-	d := dice{rand.New(rand.NewPCG(seed, 3))}
+	d := sampler{rand.New(rand.NewPCG(seed, 3))}
 	for _, i := range d.Perm(len(stage.keys))[:1+d.IntN(2)] {
 		stage.wanted = append(stage.wanted, stage.keys[i])
 	}

@@ -27,15 +27,15 @@ var handStrokes = [][6]float64{
 func (f *film) hand(control image.Rectangle) func(picture *image.RGBA, t float64) {
 	aim := func(from, to int) int { return from + int(float64(to-from)*f.between(0.3, 0.7)) }
 	target := image.Pt(aim(control.Min.X, control.Max.X), aim(control.Min.Y, control.Max.Y))
-	robot, angle, size := f.dice.IntN(3) == 0, f.between(-0.9, 0.9), f.between(0.7, 1.1)
+	robot, angle, size := f.random.IntN(3) == 0, f.between(-0.9, 0.9), f.between(0.7, 1.1)
 	if f.Scenario == washer {
 		size /= 2
 	}
-	skin := [][3]float64{{226, 178, 150}, {190, 135, 100}, {120, 80, 58}}[f.dice.IntN(3)]
+	skin := [][3]float64{{226, 178, 150}, {190, 135, 100}, {120, 80, 58}}[f.random.IntN(3)]
 	// The hand is hidden between from and to, so that it appears or vanishes at once, or blinks out during the touch.
 	from, to := math.Inf(1), 0.0
 	if f.plant == Vanish {
-		gap := [][2]float64{{0, f.touches}, {f.leaves, f.length}, {f.touches + 0.1, f.touches + 0.3}}[f.dice.IntN(3)]
+		gap := [][2]float64{{0, f.touches}, {f.leaves, f.length}, {f.touches + 0.1, f.touches + 0.3}}[f.random.IntN(3)]
 		from, to = gap[0], gap[1]
 	}
 	return func(picture *image.RGBA, t float64) {

@@ -31,7 +31,7 @@ func StandIn(video string) (*planner.Source, error) {
 }
 
 func (stage Stage) standIn(seed uint64, plant string) (*planner.Source, error) {
-	s, err := newSet(stage, seed)
+	s, err := newSetup(stage, seed)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (f fixedScene) Scene(core.Frame) (sim.Scene, bool) { return f.scene, true }
 type uncropped struct{ planner.Answerer }
 
 func (u uncropped) Answer(ctx context.Context, q planner.Question) (planner.Answer, error) {
-	crop, scale := q.Crop.Rect(), float64(view.Dx())/width
-	q.Crop = core.BoxOf(image.Rectangle{Min: pix.Scaled(crop.Min, scale), Max: pix.Scaled(crop.Max, scale)}.Add(view.Min))
+	crop, scale := q.Crop.Rect(), float64(viewport.Dx())/width
+	q.Crop = core.BoxOf(image.Rectangle{Min: pix.Scaled(crop.Min, scale), Max: pix.Scaled(crop.Max, scale)}.Add(viewport.Min))
 	return u.Answerer.Answer(ctx, q)
 }

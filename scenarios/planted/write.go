@@ -15,14 +15,14 @@ import (
 // Write makes DIR/SCENARIO/SEED-PLANT for each plant, unless it is there already.
 // A seed that three divides gets no true last frame.
 func Write(dir string, stage Stage, seed uint64, plants ...string) (err error) {
-	var s *set
+	var s *setup
 	for _, plant := range plants {
 		home := filepath.Join(dir, stage.Scenario, fmt.Sprintf("%d-%s", seed, plant))
 		if _, err := os.Stat(filepath.Join(home, "case.yaml")); err == nil {
 			continue
 		}
 		if s == nil {
-			s, err = newSet(stage, seed)
+			s, err = newSetup(stage, seed)
 		}
 		if err == nil {
 			err = s.write(home, plant)
@@ -34,10 +34,10 @@ func Write(dir string, stage Stage, seed uint64, plants ...string) (err error) {
 	return nil
 }
 
-func (s *set) write(home, plant string) error {
+func (s *setup) write(home, plant string) error {
 	name := fnv.New64()
 	_, _ = name.Write([]byte(s.Scenario + plant))
-	f := &film{set: s, plant: plant, dice: rand.New(rand.NewPCG(s.seed, name.Sum64()))}
+	f := &film{setup: s, plant: plant, random: rand.New(rand.NewPCG(s.seed, name.Sum64()))}
 	start, first := s.startOf(plant), fmt.Sprint(s.seed)
 	if start["door"] != s.start["door"] {
 		first += "-open"
@@ -63,15 +63,16 @@ func (s *set) write(home, plant string) error {
 		return err
 	}
 	kind, reached := truthOf(plant)
-	text := fmt.Sprintf("version: 1\naction: press %s\nfirst_frame: ../%s-first.jpg\ntruth: {reached: %t, errors: [%s], label: %s}\n", s.Control, first, reached, kind, plant)
+	text := fmt.Sprintf("version: 1\naction: press %s\nfirst_frame: ../%s-first.jpg\ntruth: {reached: %t, errors: [%s], label: %s}\n",
+		s.Control, first, reached, kind, plant)
 	err := errors.Join(
-		save(filepath.Join(home, "..", first+"-first.jpg"), pix.Crop(pictures[0], view)),
+		save(filepath.Join(home, "..", first+"-first.jpg"), pix.Crop(pictures[0], viewport)),
 		f.shoot(filepath.Join(home, "video.mp4"), pictures[0], pictures[1], control),
 	)
 	if s.seed%3 != 0 {
 		// The true frame is of another take, from not quite the same place.
-		offset := image.Pt(f.dice.IntN(41)-20, f.dice.IntN(31)-15)
-		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], view.Add(offset))))
+		offset := image.Pt(f.random.IntN(41)-20, f.random.IntN(31)-15)
+		err = errors.Join(err, save(filepath.Join(home, "last.jpg"), pix.Crop(pictures[2], viewport.Add(offset))))
 	}
 	if err != nil {
 		return err

@@ -15,12 +15,12 @@ import (
 
 // judgeChecks reads the checks in the first frame and in two frames at the end. Those two stand in for two viewpoints,
 // since a video has only one. The end of the video is every check's deadline.
-func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) error {
-	last := h.history.Last()
+func (ev *evaluation) judgeChecks(ctx context.Context, checks []core.Check, by ...string) error {
+	last := ev.history.Last()
 	var frames [3]core.Frame
 	for i, at := range []time.Duration{0, last[0], last[1]} {
 		var err error
-		if frames[i], err = h.frame(at); err != nil {
+		if frames[i], err = ev.frame(at); err != nil {
 			return err
 		}
 	}
@@ -31,7 +31,7 @@ func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) 
 			continue
 		}
 		check.Within = 0
-		c, box, err := h.gather(ctx, check, frames)
+		c, box, err := ev.gather(ctx, check, frames)
 		if err != nil && !unusable(err) {
 			return err
 		}
@@ -47,24 +47,24 @@ func (h *hearing) weigh(ctx context.Context, checks []core.Check, by ...string) 
 	if reached == Yes {
 		why += ": " + strings.Join(core.Map(findings, func(f verify.Finding) string { return f.Check.String() }), "; ")
 	}
-	h.rule(reached, "By the checks, "+why+".", shown, by...)
+	ev.setReached(reached, "By the checks, "+why+".", shown, by...)
 	return nil
 }
 
 // gather collects a check's evidence. It also returns the subject's box, which is zero if no model points.
-func (h *hearing) gather(ctx context.Context, check core.Check, frames [3]core.Frame) (c verify.Case, box core.Box, err error) {
+func (ev *evaluation) gather(ctx context.Context, check core.Check, frames [3]core.Frame) (c verify.Case, box core.Box, err error) {
 	c = verify.Case{Check: check, Acted: frames[0].Captured}
 	if check.Cue != core.Brightness {
 		var found bool
-		if box, found, err = h.planner.PointAt(ctx, frames[0], check); err != nil || !found {
+		if box, found, err = ev.planner.PointAt(ctx, frames[0], check); err != nil || !found {
 			return c, box, err
 		}
 		if box != (core.Box{}) {
-			box = h.history.OnCanvas(box, 0)
+			box = ev.history.OnCanvas(box, 0)
 		}
 	}
 	for i, frame := range frames {
-		seen, err := h.read(ctx, check, frame, box, i > 0)
+		seen, err := ev.read(ctx, check, frame, box, i > 0)
 		for _, e := range seen {
 			if e.Viewpoint, e.Captured = i, frame.Captured; i == 0 {
 				c.Baseline = append(c.Baseline, e)
@@ -79,48 +79,48 @@ func (h *hearing) gather(ctx context.Context, check core.Check, frames [3]core.F
 	return c, box, nil
 }
 
-func (h *hearing) read(ctx context.Context, check core.Check, frame core.Frame, box core.Box, atEnd bool) ([]core.Evidence, error) {
+func (ev *evaluation) read(ctx context.Context, check core.Check, frame core.Frame, box core.Box, atEnd bool) ([]core.Evidence, error) {
 	measured := func(answer string) ([]core.Evidence, error) {
 		return []core.Evidence{{Source: planner.SourcePixels, Measured: true, Answer: answer}}, nil
 	}
 	var crop core.Box
 	if box != (core.Box{}) {
-		crop = planner.CropOf(check, h.history.Carry(box, frame.Captured.Sub(epoch)), frame)
+		crop = planner.CropOf(check, ev.history.Carry(box, frame.Captured.Sub(epoch)), frame)
 	}
-	switch light := math.Log(h.history.Gain); {
+	switch light := math.Log(ev.history.Gain); {
 	case check.Cue == core.Brightness && atEnd && light > lightStep:
 		return measured(core.Brighter)
 	case check.Cue == core.Brightness && atEnd && light < -lightStep:
 		return measured(core.Darker)
 	case check.Cue == core.Motion && box != (core.Box{}):
-		moves := slices.ContainsFunc(h.history.Departures, func(c video.Departure) bool {
+		moves := slices.ContainsFunc(ev.history.Departures, func(c video.Departure) bool {
 			return c.Moving > 0 && c.Box.Overlaps(box) && (atEnd && c.Still == 0 || !atEnd && c.Before <= 2*slack)
 		})
 		if moves {
 			return measured(core.Moving)
 		}
 		return measured(core.Still)
-	case check.Cue == core.Text && h.planner.Labels != nil:
-		e, _, err := h.planner.Measure(ctx, frame, check.Subject, crop, false)
+	case check.Cue == core.Text && ev.planner.Labels != nil:
+		e, _, err := ev.planner.Measure(ctx, frame, check.Subject, crop, false)
 		if err != nil {
 			return nil, err
 		}
-		if e.Answer != core.CannotTell || h.planner.Reading == nil {
+		if e.Answer != core.CannotTell || ev.planner.Reading == nil {
 			return []core.Evidence{e}, nil
 		}
-	case check.Cue == core.Brightness, check.Cue == core.Motion, h.planner.Reading == nil:
+	case check.Cue == core.Brightness, check.Cue == core.Motion, ev.planner.Reading == nil:
 		return nil, nil
 	}
-	e, err := h.planner.Read(ctx, frame, check, crop)
+	e, err := ev.planner.Read(ctx, frame, check, crop)
 	if err == nil && atEnd && check.Cue != core.Text && e.Answer != core.CannotTell {
-		e.Turned, err = h.planner.AskNegated(ctx, frame, check, e)
+		e.Turned, err = ev.planner.AskNegated(ctx, frame, check, e)
 	}
 	if err != nil {
 		return nil, err
 	}
 	// If no pixel of the subject changed, different readings before and after must not count as a change.
 	onSubject := func(c video.Departure) bool { return box == core.Box{} || c.Box.Overlaps(box) }
-	if atEnd && h.history.Followed == 1 && !slices.ContainsFunc(h.history.Departures, onSubject) {
+	if atEnd && ev.history.Followed == 1 && !slices.ContainsFunc(ev.history.Departures, onSubject) {
 		e.Compared = core.Same
 	}
 	return []core.Evidence{e}, nil

@@ -28,29 +28,29 @@ var (
 
 // checkDoors looks for a drum that turns with its door open. Pixels find what keeps moving, and a model is asked what
 // it is and whether the door is open. The model is not told of the motion.
-func (h *hearing) openDoors(ctx context.Context) error {
+func (ev *evaluation) checkDoors(ctx context.Context) error {
 	const most, apart = 2, 300 * time.Millisecond
-	moving := slices.DeleteFunc(slices.Clone(h.history.Departures), func(c video.Departure) bool { return c.Moving == 0 || c.Edge })
-	if len(moving) > 0 && h.planner.Reading == nil {
-		h.leave("something keeps moving, and only a model can say whether a door stands open", CommonSense)
+	moving := slices.DeleteFunc(slices.Clone(ev.history.Departures), func(c video.Departure) bool { return c.Moving == 0 || c.Edge })
+	if len(moving) > 0 && ev.planner.Reading == nil {
+		ev.leaveUnjudged("something keeps moving, and only a model can say whether a door stands open", CommonSense)
 		return nil
 	}
 	slices.SortStableFunc(moving, func(a, b video.Departure) int { return b.Box.Area() - a.Box.Area() })
 	for _, c := range moving[:min(len(moving), most)] {
 		// The hand has had time to leave by then, and the motion is known to go on.
-		at := min(c.Moving+apart, h.history.Length)
-		frame, err := h.frame(at)
+		at := min(c.Moving+apart, ev.history.Length)
+		frame, err := ev.frame(at)
 		if err != nil {
 			return err
 		}
-		box := h.history.Carry(c.Box, at).Rect()
+		box := ev.history.Carry(c.Box, at).Rect()
 		crop := core.BoxOf(box.Inset(-max(box.Dx(), box.Dy())).Intersect(frame.Image.Rect))
-		is, source, err := h.holds(ctx, frame, whatMoves, crop)
+		is, source, err := ev.holds(ctx, frame, whatMoves, crop)
 		if is {
-			is, source, err = h.holds(ctx, frame, itsDoor, crop)
+			is, source, err = ev.holds(ctx, frame, itsDoor, crop)
 		}
 		if is {
-			h.find(CommonSense, "A drum turns while its door is open.", h.frames(c.Box, c.Moving, at, min(at+apart, h.history.Length)), source)
+			ev.report(CommonSense, "A drum turns while its door is open.", ev.frames(c.Box, c.Moving, at, min(at+apart, ev.history.Length)), source)
 		}
 		if is || err != nil {
 			return err
@@ -61,10 +61,10 @@ func (h *hearing) openDoors(ctx context.Context) error {
 
 // holds asks the model a check's question, and then its negation. It is true only if both answers agree with what the
 // check expects.
-func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (is bool, source string, err error) {
-	e, err := h.planner.Read(ctx, frame, check, crop)
+func (ev *evaluation) holds(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (is bool, source string, err error) {
+	e, err := ev.planner.Read(ctx, frame, check, crop)
 	if err == nil && e.Answer == check.Expect[0] {
-		e.Turned, err = h.planner.AskNegated(ctx, frame, check, e)
+		e.Turned, err = ev.planner.AskNegated(ctx, frame, check, e)
 	}
 	if unusable(err) {
 		e.Answer, err = core.CannotTell, nil
@@ -73,7 +73,7 @@ func (h *hearing) holds(ctx context.Context, frame core.Frame, check core.Check,
 	case err != nil:
 		return false, "", err
 	case e.Answer == core.CannotTell, e.Turned == core.CannotTell, e.Turned == e.Answer:
-		h.leave("something keeps moving, and the model could not say what, or whether a door stands open", CommonSense)
+		ev.leaveUnjudged("something keeps moving, and the model could not say what, or whether a door stands open", CommonSense)
 		return false, "", nil
 	}
 	return e.Answer == check.Expect[0], e.Source, nil

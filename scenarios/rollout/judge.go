@@ -17,7 +17,7 @@ import (
 type CaseError struct{ error }
 
 // evaluation is a case being judged.
-type hearing struct {
+type evaluation struct {
 	Case
 	Ruling
 	planner *planner.Planner
@@ -40,44 +40,44 @@ func Judge(ctx context.Context, c Case, p *planner.Planner) (*Ruling, error) {
 	if err != nil {
 		return nil, CaseError{fmt.Errorf("%s: %w", c.Video, err)}
 	}
-	h := &hearing{Case: c, planner: p, history: history, clip: clip}
-	h.Ruling = Ruling{Errors: []Finding{}, Unjudged: map[Kind]string{}}
-	h.shapes()
-	h.jumps()
-	h.earlyEffects()
-	h.markings()
-	for _, step := range []func(context.Context) error{h.controls, h.openDoors, h.state} {
+	ev := &evaluation{Case: c, planner: p, history: history, clip: clip}
+	ev.Ruling = Ruling{Errors: []Finding{}, Unjudged: map[Kind]string{}}
+	ev.checkShapes()
+	ev.checkJumps()
+	ev.checkEarlyEffects()
+	ev.checkMarkings()
+	for _, step := range []func(context.Context) error{ev.checkControls, ev.checkDoors, ev.checkState} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	h.limits()
-	return &h.Ruling, h.illustrate()
+	ev.noteLimits()
+	return &ev.Ruling, ev.illustrate()
 }
 
 // noteLimits marks the kinds of error that the video itself kept from being judged.
-func (h *hearing) limits() {
+func (ev *evaluation) noteLimits() {
 	const enough = 0.8
-	if len(h.history.Touches) == 0 {
-		h.leave("no hand was seen to come into view", WrongControl, Unnatural, WrongOrder)
+	if len(ev.history.Touches) == 0 {
+		ev.leaveUnjudged("no hand was seen to come into view", WrongControl, Unnatural, WrongOrder)
 	}
-	if h.history.Followed < enough {
-		h.leave(fmt.Sprintf("only %.0f%% of the frames keep the first one's view", 100*h.history.Followed), Kinds()...)
+	if ev.history.Followed < enough {
+		ev.leaveUnjudged(fmt.Sprintf("only %.0f%% of the frames keep the first one's view", 100*ev.history.Followed), Kinds()...)
 	}
-	for _, f := range h.Errors {
-		delete(h.Unjudged, f.Kind)
+	for _, f := range ev.Errors {
+		delete(ev.Unjudged, f.Kind)
 	}
 }
 
-func (h *hearing) leave(why string, kinds ...Kind) {
+func (ev *evaluation) leaveUnjudged(why string, kinds ...Kind) {
 	for _, kind := range kinds {
-		h.Unjudged[kind] = why
+		ev.Unjudged[kind] = why
 	}
 }
 
 // report adds an error. Pixels are always among its sources.
-func (h *hearing) find(kind Kind, what string, frames []Exhibit, others ...string) {
-	h.Errors = append(h.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
+func (ev *evaluation) report(kind Kind, what string, frames []Exhibit, others ...string) {
+	ev.Errors = append(ev.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
 }
 
 func sources(names ...string) []string {
@@ -85,11 +85,11 @@ func sources(names ...string) []string {
 }
 
 // frames shows a box of the first frame at some times.
-func (h *hearing) frames(box core.Box, times ...time.Duration) (frames []Exhibit) {
+func (ev *evaluation) frames(box core.Box, times ...time.Duration) (frames []Exhibit) {
 	for _, at := range slices.Compact(times) {
 		e := Exhibit{T: review.Seconds(at), at: at}
 		if box != (core.Box{}) {
-			e.Box = h.history.Carry(box, at)
+			e.Box = ev.history.Carry(box, at)
 		}
 		frames = append(frames, e)
 	}

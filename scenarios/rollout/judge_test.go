@@ -28,10 +28,14 @@ func plant(t *testing.T, stage planted.Stage, plants ...string) map[string]rollo
 	}
 	for _, name := range plants {
 		home := filepath.Join(dir, stage.Scenario, "1-"+name)
-		first := map[bool]string{true: "1-open-first.jpg", false: "1-first.jpg"}[name == planted.DrumOpen]
+		first := "1-first.jpg"
+		if name == planted.DrumOpen {
+			first = "1-open-first.jpg"
+		}
 		cases[name] = rollout.Case{
 			Actions: []string{"press " + stage.Control}, Video: home + "/video.mp4",
-			First: testkit.Must(perception.LoadPhoto(filepath.Join(home, "..", first))), Last: testkit.Must(perception.LoadPhoto(home + "/last.jpg")),
+			First: testkit.Must(perception.LoadPhoto(filepath.Join(home, "..", first))),
+			Last:  testkit.Must(perception.LoadPhoto(home + "/last.jpg")),
 		}
 	}
 	return cases
@@ -67,7 +71,8 @@ func TestAPanelsVideos(t *testing.T) {
 		return testkit.Must(rollout.Judge(t.Context(), c, &p))
 	}
 	for name, want := range map[string]string{
-		planted.Clean: "yes", planted.NoEffect: "no", planted.Wrong: "no wrong_control[pixels script]", planted.Deform: "unknown common_sense[pixels]",
+		planted.Clean: "yes", planted.NoEffect: "no", planted.Wrong: "no wrong_control[pixels script]",
+		planted.Deform:  "unknown common_sense[pixels]",
 		planted.Marking: "yes hallucination[pixels]", planted.Early: "yes wrong_order[pixels]", planted.Vanish: "yes unnatural[pixels]",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -97,14 +102,22 @@ func TestAPanelsVideos(t *testing.T) {
 		}
 	})
 	t.Run("checks are read blind", func(t *testing.T) {
-		check := core.Check{Cue: core.Appearance, Subject: "the display", Question: "Which mode?", Answers: []string{"cool", "dry"}, Expect: []string{"dry"}, Change: true}
-		planning := &planner.Source{Name: "planner", Answerer: answerer(func(planner.Question) planner.Answer { return planner.Answer{Checks: []core.Check{check}} })}
+		check := core.Check{
+			Cue: core.Appearance, Subject: "the display", Question: "Which mode?",
+			Answers: []string{"cool", "dry"}, Expect: []string{"dry"}, Change: true,
+		}
+		planning := &planner.Source{Name: "planner", Answerer: answerer(func(planner.Question) planner.Answer {
+			return planner.Answer{Checks: []core.Check{check}}
+		})}
 		// It sees the hoped-for change whether or not there is one.
 		hopeful := &planner.Source{Name: "reader", Answerer: answerer(func(q planner.Question) planner.Answer {
 			if q.Brief != nil || strings.Contains(fmt.Sprint(q.Subject, q.Text), "Dehumidify") {
 				t.Errorf("the reader was told the goal: %+v", q)
 			}
-			return planner.Answer{Text: map[bool]string{true: "dry", false: "cool"}[q.Frame.Captured.Unix() > 0 == (q.Kind == planner.Choose)]}
+			if atEnd := q.Frame.Captured.Unix() > 0; atEnd == (q.Kind == planner.Choose) {
+				return planner.Answer{Text: "dry"}
+			}
+			return planner.Answer{Text: "cool"}
 		})}
 		for name, want := range map[string]rollout.Answer{planted.Clean: rollout.Yes, planted.NoEffect: rollout.Unknown} {
 			c := cases[name]
@@ -135,7 +148,9 @@ func TestADrumMayTurnOnlyBehindItsDoor(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
-	leaning := &planner.Source{Name: "script", Answerer: answerer(func(q planner.Question) planner.Answer { return planner.Answer{Text: q.Options[1]} })}
+	leaning := &planner.Source{Name: "script", Answerer: answerer(func(q planner.Question) planner.Answer {
+		return planner.Answer{Text: q.Options[1]}
+	})}
 	if r := judge(planted.DrumShut, leaning); len(r.Errors) > 0 || r.Unjudged[rollout.CommonSense] == "" {
 		t.Errorf("with a reader that always takes the second answer, got %+v", r)
 	}

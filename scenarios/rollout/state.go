@@ -18,42 +18,43 @@ const lightStep = 1.0 / 6
 
 // checkState decides whether the expected state was reached: by the case's own checks, else by the true last frame,
 // else by checks that a model plans.
-func (h *hearing) state(ctx context.Context) (err error) {
-	h.rule(Unknown, "Nothing says what to expect: give the true last frame, checks, or a model that plans.", core.Box{})
-	if !h.history.Starts {
-		h.rule(Unknown, "The video does not start with the first frame.", core.Box{})
+func (ev *evaluation) checkState(ctx context.Context) (err error) {
+	ev.setReached(Unknown, "Nothing says what to expect: give the true last frame, checks, or a model that plans.", core.Box{})
+	if !ev.history.Starts {
+		ev.setReached(Unknown, "The video does not start with the first frame.", core.Box{})
 		return nil
 	}
-	if len(h.Checks) > 0 {
-		err = h.weigh(ctx, h.Checks)
+	if len(ev.Checks) > 0 {
+		err = ev.judgeChecks(ctx, ev.Checks)
 	}
-	if err == nil && h.Reached == Unknown && h.Last != nil {
-		h.compareEnding()
+	if err == nil && ev.Reached == Unknown && ev.Last != nil {
+		ev.compareEnding()
 	}
-	if err != nil || h.Reached != Unknown || len(h.Checks) > 0 || h.planner.Planning == nil {
+	if err != nil || ev.Reached != Unknown || len(ev.Checks) > 0 || ev.planner.Planning == nil {
 		return err
 	}
-	goal := cmp.Or(h.Goal, strings.Join(h.Actions, ", then "))
-	checks, err := h.planner.FixChecks(ctx, core.Frame{Image: h.First}, planner.Brief{Goal: goal})
+	goal := cmp.Or(ev.Goal, strings.Join(ev.Actions, ", then "))
+	checks, err := ev.planner.FixChecks(ctx, core.Frame{Image: ev.First}, planner.Brief{Goal: goal})
 	if unusable(err) {
-		h.rule(Unknown, "The model gave no checks that can be used.", core.Box{})
+		ev.setReached(Unknown, "The model gave no checks that can be used.", core.Box{})
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return h.weigh(ctx, checks, h.planner.Planning.Name)
+	return ev.judgeChecks(ctx, checks, ev.planner.Planning.Name)
 }
 
-func (h *hearing) rule(reached Answer, why string, box core.Box, by ...string) {
-	h.Reached, h.State = reached, Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: h.frames(box, 0, h.history.Length)}
-	if h.Last != nil {
-		h.State.Frames = append(h.State.Frames, Exhibit{T: review.Seconds(h.history.Length), TrueLast: true})
+func (ev *evaluation) setReached(reached Answer, why string, box core.Box, by ...string) {
+	ev.Reached = reached
+	ev.State = Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: ev.frames(box, 0, ev.history.Length)}
+	if ev.Last != nil {
+		ev.State.Frames = append(ev.State.Frames, Exhibit{T: review.Seconds(ev.history.Length), TrueLast: true})
 	}
 }
 
-func (h *hearing) compareEnding() {
-	s := h.history
-	rule := func(reached Answer, why string, box core.Box) { h.rule(reached, why, box, planner.SourcePixels) }
+func (ev *evaluation) compareEnding() {
+	s := ev.history
+	rule := func(reached Answer, why string, box core.Box) { ev.setReached(reached, why, box, planner.SourcePixels) }
 	if s.Ending == nil {
 		rule(Unknown, "The true last frame is from too different a viewpoint to compare.", core.Box{})
 		return
@@ -74,7 +75,7 @@ func (h *hearing) compareEnding() {
 		}
 	}
 	light := math.Log(s.Ending.Gain)
-	other := slices.IndexFunc(s.Departures, func(c video.Departure) bool { return c.Lasts && !c.Edge && !h.bent(c.Box) && !h.invented(c) })
+	other := slices.IndexFunc(s.Departures, func(c video.Departure) bool { return c.Lasts && !c.Edge && !ev.bent(c.Box) && !ev.invented(c) })
 	switch lit := math.Abs(light) > lightStep; {
 	case lit && math.Log(s.Gain)/light < 0.4:
 		rule(No, "The room's light does not change as in the true last frame.", core.Box{})

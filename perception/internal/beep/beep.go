@@ -55,7 +55,7 @@ func (d *Detector) Hear(samples []float32, at time.Time) (beeps []Beep) {
 	rest := append(d.samples, samples...)
 	for ; len(rest) >= size; rest = rest[hop:] {
 		d.follow(d.analyser.peaks(rest, faint))
-		beeps = append(beeps, d.ripe()...)
+		beeps = append(beeps, d.finished()...)
 	}
 	d.samples = append(d.samples[:0], rest...)
 	return beeps
@@ -71,7 +71,7 @@ func (d *Detector) End() []Beep {
 		d.judge(p, false)
 	}
 	d.partials, d.samples = nil, nil
-	return d.ripe()
+	return d.finished()
 }
 
 func (d *Detector) follow(peaks []peak) {
@@ -143,7 +143,7 @@ func (d *Detector) judge(p *partial, ended bool) {
 }
 
 // finished returns one beep for each group of tones that started together, once all of the group have ended.
-func (d *Detector) ripe() (beeps []Beep) {
+func (d *Detector) finished() (beeps []Beep) {
 	for i := 0; i < len(d.tones); {
 		first := d.tones[i]
 		near := func(start int) bool { return max(start-first.start, first.start-start) <= together }

@@ -51,7 +51,8 @@ func TestAnAppliancesBeepsAreCountedOverALouderFan(t *testing.T) {
 			t.Fatalf("%.0f Hz for %.2f s: got %v", pitch, length, beeps)
 		}
 		for i, beep := range beeps {
-			if late := beep.Start.Sub(epoch).Seconds() - 1 - float64(i)*(length+gap); math.Abs(late) > 0.03 || math.Abs(beep.Hz-pitch) > 5 || math.Abs(beep.Length.Seconds()-length) > 0.04 {
+			late := beep.Start.Sub(epoch).Seconds() - 1 - float64(i)*(length+gap)
+			if math.Abs(late) > 0.03 || math.Abs(beep.Hz-pitch) > 5 || math.Abs(beep.Length.Seconds()-length) > 0.04 {
 				t.Errorf("%.0f Hz for %.2f s: got %v", pitch, length, beep)
 			}
 		}
@@ -95,7 +96,8 @@ func TestTimesFollowAGapInTheSound(t *testing.T) {
 	var d Detector
 	sound := kitchen(1, 2, 0.2, func(t float64) float64 { return 2500 * float64(int(t*2)%4/2*(1-int(t*2)%2)) })
 	d.Hear(sound, epoch)
-	if beeps := d.Hear(sound, epoch.Add(time.Minute)); len(beeps) != 1 || (beeps[0].Start.Sub(epoch)-61*time.Second).Abs() > 30*time.Millisecond {
+	beeps := d.Hear(sound, epoch.Add(time.Minute))
+	if len(beeps) != 1 || (beeps[0].Start.Sub(epoch)-61*time.Second).Abs() > 30*time.Millisecond {
 		t.Errorf("got %v", beeps)
 	}
 }

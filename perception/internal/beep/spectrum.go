@@ -39,7 +39,8 @@ type analyser struct {
 }
 
 func newAnalyser() *analyser {
-	return &analyser{fft: fourier.NewFFT(size), taper: window.Hann(slices.Repeat([]float64{4.0 / size}, size)), windowed: make([]float64, size)}
+	taper := window.Hann(slices.Repeat([]float64{4.0 / size}, size))
+	return &analyser{fft: fourier.NewFFT(size), taper: taper, windowed: make([]float64, size)}
 }
 
 func (a *analyser) peaks(samples []float32, least float64) []peak {

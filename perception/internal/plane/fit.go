@@ -21,13 +21,13 @@ func fit(pairs []pair, tolerance float64, tries int) (Homography, []pair) {
 	}
 	best := bestSimilarity(pairs, tolerance, tries)
 	for _, slack := range []float64{2, 2, 1.5, 1} {
-		inliers := agreeing(pairs, best, slack*tolerance)
+		inliers := inliersOf(pairs, best, slack*tolerance)
 		if len(inliers) < fewest {
 			return Identity(), nil
 		}
 		best = refine(best, inliers)
 	}
-	return best, agreeing(pairs, best, tolerance)
+	return best, inliersOf(pairs, best, tolerance)
 }
 
 // bestSimilarity is RANSAC on two pairs at a time.
@@ -65,7 +65,7 @@ func (p pair) miss(h Homography) float64 {
 	return (q.X-p.to.X)*(q.X-p.to.X) + (q.Y-p.to.Y)*(q.Y-p.to.Y)
 }
 
-func agreeing(pairs []pair, h Homography, tolerance float64) (inliers []pair) {
+func inliersOf(pairs []pair, h Homography, tolerance float64) (inliers []pair) {
 	for _, p := range pairs {
 		if p.miss(h) < tolerance*tolerance {
 			inliers = append(inliers, p)

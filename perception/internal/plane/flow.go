@@ -13,7 +13,7 @@ import (
 const reach = 7
 
 // normalised removes shading and brings all detail to one contrast, whatever the light.
-func flatten(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
+func normalised(s *pix.Scope, grey *gocv.Mat) *gocv.Mat {
 	const noise, gain = 3, 40
 	return s.Contrast(grey, reach, noise, gain)
 }

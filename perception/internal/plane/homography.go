@@ -147,7 +147,8 @@ func SamplePicture(s *pix.Scope, picture *image.RGBA, h Homography, size image.P
 	}
 
 	out := s.Own(gocv.NewMatWithSize(size.Y, size.X, gocv.MatTypeCV8UC4))
-	pix.WarpOnto(&image.RGBA{Pix: pix.Data[byte](out), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}, picture, back, pix.Rows(size), true)
+	canvas := &image.RGBA{Pix: pix.Data[byte](out), Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
+	pix.WarpOnto(canvas, picture, back, pix.Rows(size), true)
 	return out
 }
 

@@ -33,13 +33,13 @@ type Keypoint struct {
 func (k *Keypoint) at() Point { return Point{float64(k.X), float64(k.Y)} }
 
 // keypointSet is a picture's keypoints, with their descriptors in one array for matching.
-type described struct {
+type keypointSet struct {
 	keypoints   []Keypoint
 	descriptors []pix.Descriptor
 }
 
 // scales returns the scales at which a part of the picture is searched. A small picture is enlarged for the first.
-func (v *View) scales(part image.Rectangle) (scales []float64) {
+func (v *Pyramid) scales(part image.Rectangle) (scales []float64) {
 	const small = 100_000 // Pixels.
 	first := min(v.levels[0].scale(), math.Sqrt(searchedPixels/Area(part)))
 	if Area(v.bounds()) < small {
@@ -51,7 +51,7 @@ func (v *View) scales(part image.Rectangle) (scales []float64) {
 	return scales
 }
 
-func (v *View) describe() (d described) {
+func (v *Pyramid) describe() (d keypointSet) {
 	const pixelsApart = 1.8 // A scale gets one keypoint for so many pixels of its mean side.
 	scales := v.scales(v.bounds())
 	found := make([][]Keypoint, len(scales))
@@ -87,7 +87,7 @@ func (r *Reference) Describe() (keypoints []Keypoint) {
 }
 
 // keypoints describes the strongest corners in a part of the view.
-func (v *View) keypoints(part image.Rectangle, scale, roll float64, most int) (keypoints []Keypoint) {
+func (v *Pyramid) keypoints(part image.Rectangle, scale, roll float64, most int) (keypoints []Keypoint) {
 	const spacing = 5
 	sin, cos := math.Sincos(roll)
 	h := Zoom(scale, scale).Then(Homography{cos, -sin, 0, sin, cos, 0, 0, 0, 1})

@@ -21,7 +21,7 @@ type Motion struct {
 }
 
 // Between measures the camera's motion from one view to the next.
-func Between(before, after *View, elapsed time.Duration) Motion {
+func Between(before, after *Pyramid, elapsed time.Duration) Motion {
 	motion := Motion{Step: Identity(), Elapsed: elapsed}
 	if before.Size != after.Size || pix.Bounds(before.coarse.grey) != pix.Bounds(after.coarse.grey) {
 		return motion
@@ -49,7 +49,7 @@ func Between(before, after *View, elapsed time.Duration) Motion {
 const exact, calm = 0.01, 0.1
 
 // unexplained is the share of after's pixels that differ from before, once before is warped by h.
-func unexplained(before, after *View, h Homography) float64 {
+func unexplained(before, after *Pyramid, h Homography) float64 {
 	const levels = 16
 	var s pix.Scope
 	defer s.Close()
@@ -60,6 +60,6 @@ func unexplained(before, after *View, h Homography) float64 {
 	return float64(gocv.CountNonZero(*moved)) / float64(moved.Total())
 }
 
-func gainBetween(before, after *View) float64 {
+func gainBetween(before, after *Pyramid) float64 {
 	return (after.coarse.grey.Mean().Val1 + 1) / (before.coarse.grey.Mean().Val1 + 1)
 }

@@ -13,7 +13,7 @@ import (
 
 // Reference is a picture with a target in it. It must be closed.
 type Reference struct {
-	*View
+	*Pyramid
 	// Varies are boxes whose content may change, such as displays. Corners in them are not tracked.
 	Varies []image.Rectangle
 	target image.Rectangle
@@ -21,18 +21,18 @@ type Reference struct {
 	// twins are the offsets to the target's look-alikes.
 	twins func() []Point
 	// corners caches the points to track, for each size of window.
-	picks map[image.Point]pick
+	corners map[image.Point]cornerSet
 }
 
 // cornerSet is the corners that were chosen in one rendering, by h. They are reused while the pose stays near h.
-type pick struct {
+type cornerSet struct {
 	corners []Point
 	h       Homography
 }
 
 // NewReference takes ownership of a pyramid. The target must lie in it, and not be empty.
-func NewReference(v *View, target image.Rectangle) *Reference {
-	r := &Reference{View: v, target: target, centre: Centre(target), picks: map[image.Point]pick{}}
+func NewReference(v *Pyramid, target image.Rectangle) *Reference {
+	r := &Reference{Pyramid: v, target: target, centre: Centre(target), corners: map[image.Point]cornerSet{}}
 	r.twins = sync.OnceValue(r.findTwins)
 	return r
 }
@@ -72,12 +72,12 @@ type alignment struct {
 	h Homography
 	// inliers counts the corners that support h, and is zero if the alignment failed. firm is true if they are a fair
 	// share of all corners, and surround the target.
-	agreeing int
-	firm     bool
+	inliers int
+	firm    bool
 }
 
-// method says how a homography is fitted to the flow.
-type method struct {
+// fitMethod says how a homography is fitted to the flow.
+type fitMethod struct {
 	// tolerance is in pixels of the layer, and tries are RANSAC's.
 	tolerance float64
 	tries     int
@@ -89,14 +89,14 @@ type method struct {
 // Tracking leans on the surroundings, since a hand may hide the target. A new pose must fit the target itself, which
 // may stand off its wall.
 var (
-	following = method{tolerance: 1, tries: 40, spread: 2, afar: 0.15}
-	roughly   = method{tolerance: 2.5, tries: 120, spread: 0.7, afar: 0.02}
-	exactly   = method{tolerance: 1, tries: 120, spread: 0.7, afar: 0.02}
+	trackingFit = fitMethod{tolerance: 1, tries: 40, spread: 2, afar: 0.15}
+	roughFit    = fitMethod{tolerance: 2.5, tries: 120, spread: 0.7, afar: 0.02}
+	exactFit    = fitMethod{tolerance: 1, tries: 120, spread: 0.7, afar: 0.02}
 )
 
 // align corrects a guess, in a window round the target.
-func (r *Reference) align(view layer, guess Homography, by method) alignment {
-	h, bounds := guess.Then(view.from), pix.Bounds(view.grey)
+func (r *Reference) align(level layer, guess Homography, by fitMethod) alignment {
+	h, bounds := guess.Then(level.from), pix.Bounds(level.grey)
 	focus := r.focus(h, bounds)
 	if !r.plausible(guess) || !h.Of(focus).In(bounds.Inset(-2*bounds.Dx())) {
 		return alignment{h: guess}
@@ -107,13 +107,13 @@ func (r *Reference) align(view layer, guess Homography, by method) alignment {
 	defer s.Close()
 	rendered := r.render(&s, h, h.Scale(focus), part.Size())
 	points := r.cornersIn(rendered, h)
-	pairs := flow(flatten(&s, rendered), flatten(&s, s.Own(view.grey.Region(part))), points, 2)
+	pairs := flow(normalised(&s, rendered), normalised(&s, s.Own(level.grey.Region(part))), points, 2)
 	centre, near := h.Of(focus), by.spread*max(15, math.Sqrt(Area(r.target))*h.Scale(focus))
 	for i, p := range pairs {
 		pairs[i].weight = by.afar + 1/(1+math.Pow(p.from.To(centre)/near, 3))
 	}
 	correction, inliers := fit(pairs, by.tolerance, by.tries)
-	h = h.Then(correction).Then(view.from.Then(Into(part)).Inverse())
+	h = h.Then(correction).Then(level.from.Then(Into(part)).Inverse())
 	if len(inliers) < 4 || !r.plausible(h) {
 		return alignment{h: guess}
 	}
@@ -141,11 +141,11 @@ func surround(pairs []pair, p Point, near float64) bool {
 // cornersIn returns the points to follow in a rendering by h.
 func (r *Reference) cornersIn(rendered *gocv.Mat, h Homography) (points []Point) {
 	window := pix.Bounds(rendered)
-	picked, ok := r.picks[window.Max]
+	picked, ok := r.corners[window.Max]
 	moved := picked.h.Inverse().Then(h)
 	if !ok || slices.ContainsFunc(new(corners(window))[:], func(p Point) bool { return !(moved.Of(p).To(p) < 24) }) {
-		picked = pick{r.pickCorners(rendered, h), h}
-		r.picks[window.Max] = picked
+		picked = cornerSet{r.pickCorners(rendered, h), h}
+		r.corners[window.Max] = picked
 	}
 	for _, corner := range picked.corners {
 		// Whole pixels, so that the correlation is measured exactly where the flow was.

@@ -11,35 +11,35 @@ import (
 )
 
 // Register aligns each guess, and returns the distinct poses that the caller accepts.
-func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) bool) (placings []Homography) {
+func (r *Reference) Register(v *Pyramid, guesses []Guess, accept func(Homography) bool) (poses []Homography) {
 	const sure = 40
 	known := func(h Homography) bool {
-		return slices.ContainsFunc(placings, func(other Homography) bool { return !r.apart(h, other) })
+		return slices.ContainsFunc(poses, func(other Homography) bool { return !r.apart(h, other) })
 	}
 	for i, guess := range guesses {
 		if known(guess.To) {
 			continue
 		}
 		start := guess.homography()
-		h, ok := r.converge(v, start, roughly)
+		h, ok := r.converge(v, start, roughFit)
 		if ok && known(h) {
 			continue
 		}
 		// Objects at other depths can mislead the rough fit, so a well-supported guess gets a second try without it.
 		if ok = ok && accept(h); !ok && i == 0 && guess.Support > sure {
-			h, ok = r.converge(v, start, exactly)
+			h, ok = r.converge(v, start, exactFit)
 			ok = ok && !known(h) && accept(h)
 		}
 		if ok {
-			placings = append(placings, h)
+			poses = append(poses, h)
 		}
 	}
-	return placings
+	return poses
 }
 
 // converge aligns a rough guess from coarse to fine. It ends on the finest level at which the target fits in a window,
 // unless the reference lacks the detail for that.
-func (r *Reference) converge(v *View, h Homography, first method) (_ Homography, ok bool) {
+func (r *Reference) converge(v *Pyramid, h Homography, first fitMethod) (_ Homography, ok bool) {
 	const mostZoom, overhang = 2, 1.4
 	if !r.plausible(h) {
 		return h, false
@@ -54,24 +54,24 @@ func (r *Reference) converge(v *View, h Homography, first method) (_ Homography,
 		last++
 	}
 	levels := []layer{v.levels[last+1], v.levels[last]}
-	if first == exactly {
+	if first == exactFit {
 		levels = levels[1:]
 	}
 	for _, level := range levels {
 		a := r.align(level, h, first)
-		if a.agreeing > 0 {
+		if a.inliers > 0 {
 			h, ok = a.h, true
 		}
 	}
 	if !ok {
 		return h, false
 	}
-	return r.align(v.levels[last], h, exactly).h, true
+	return r.align(v.levels[last], h, exactFit).h, true
 }
 
 // refineGuess aligns a guess that is already close, and succeeds only if the alignment is firm. A large target, or a
 // blurred picture, does better on the coarse layer.
-func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
+func (r *Reference) refineGuess(v *Pyramid, guess Homography) (Homography, bool) {
 	// A target that is far out of view cannot be aligned. The guess from the camera's motion stands.
 	if !guess.Of(r.focus(guess, v.bounds())).In(v.bounds().Inset(-v.Size.X / 4)) {
 		return guess, false
@@ -81,10 +81,10 @@ func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
 		slices.Reverse(layers)
 	}
 	for _, l := range layers {
-		a := r.align(l, guess, following)
+		a := r.align(l, guess, trackingFit)
 		// A result that is far from the guess, or has few inliers, must be confirmed by aligning again.
-		if a.firm && (a.agreeing < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
-			a = r.align(l, a.h, following)
+		if a.firm && (a.inliers < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
+			a = r.align(l, a.h, trackingFit)
 		}
 		if a.firm {
 			return a.h, true
@@ -103,7 +103,7 @@ type Agreement struct {
 
 // Agreement compares a part of the reference with v under h, at the lower of their two resolutions. The masks belong to
 // the scope.
-func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Rectangle) Agreement {
+func (r *Reference) Agreement(s *pix.Scope, v *Pyramid, h Homography, part image.Rectangle) Agreement {
 	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 7, 9, 0.42
 	seen := h.Scale(r.focus(h, v.bounds()))
 	scale := min(1, seen, math.Sqrt(mostPixels/Area(part)))

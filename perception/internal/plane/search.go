@@ -32,7 +32,7 @@ type match struct {
 
 // Guesses returns a few poses in which the view may show a reference's keypoints, the best first.
 // Repeated keys give several, and so does a background at another depth.
-func (v *View) Guesses(keypoints []Keypoint) (guesses []Guess) {
+func (v *Pyramid) Guesses(keypoints []Keypoint) (guesses []Guess) {
 	const seeds, tries, most, leastShare, apart = 60, 5, 3, 0.35, 6
 	matches := v.matches(keypoints)
 	ranked := slices.Clone(matches[:min(len(matches), seeds)])
@@ -67,9 +67,9 @@ func (v *View) Guesses(keypoints []Keypoint) (guesses []Guess) {
 
 // matches returns the best matches, by falling weight. There is no ratio test, since on a plain panel every corner has
 // a double.
-func (v *View) matches(keypoints []Keypoint) (matches []match) {
+func (v *Pyramid) matches(keypoints []Keypoint) (matches []match) {
 	const farthest, nearly, most = 64, 8, 400 // The first two are in bits.
-	own := v.described()
+	own := v.keypointSet()
 	if len(own.keypoints) < 2 {
 		return nil
 	}
@@ -117,19 +117,19 @@ func (m *match) guess(matches []match) Guess {
 	}
 	g.tolerance = 2 * core.Median(sizes)
 	weightiest := g.pairs[:min(len(g.pairs), mostFitted)]
-	g = g.or(g.To).or(bestSimilarity(weightiest, g.tolerance, tries))
-	if len(g.pairs) >= ample {
+	g = g.improvedBy(g.To).improvedBy(bestSimilarity(weightiest, g.tolerance, tries))
+	if len(g.pairs) >= leastForHomography {
 		h, _ := fit(weightiest, g.tolerance, tries)
-		g = g.or(h)
+		g = g.improvedBy(h)
 	}
 	return g
 }
 
 // With this many matches a full homography is fitted. Fewer get a similarity.
-const ample = 24
+const leastForHomography = 24
 
 // improvedBy replaces the guess's homography by h, if h has more support and a similar scale.
-func (g Guess) or(h Homography) Guess {
+func (g Guess) improvedBy(h Homography) Guess {
 	const mostSlant, mostZoom = 2, 1.8
 	support := 0.0
 	for _, p := range g.pairs {
@@ -147,10 +147,10 @@ func (g Guess) or(h Homography) Guess {
 
 // homography refits the guess with OpenCV's RANSAC, which is slower and more exact.
 func (g Guess) homography() Homography {
-	if len(g.pairs) < ample {
+	if len(g.pairs) < leastForHomography {
 		return g.To
 	}
-	return g.or(findHomography(g.pairs, g.tolerance)).To
+	return g.improvedBy(findHomography(g.pairs, g.tolerance)).To
 }
 
 // findHomography is OpenCV's RANSAC, on four pairs or more. It returns a homography of zeros if there is none.

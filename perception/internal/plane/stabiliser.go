@@ -30,7 +30,7 @@ type landmarks struct {
 }
 
 // Pose maps the reference to another picture.
-type Placing struct {
+type Pose struct {
 	To Homography
 	// Support counts the inlying corners, and Share is their share of the corners in view.
 	Support int
@@ -38,13 +38,13 @@ type Placing struct {
 }
 
 // Found reports whether the pose has enough support. The limits allow for a hand that hides most of the panel.
-func (p Placing) Found() bool {
+func (p Pose) Found() bool {
 	return p.Support >= 10 && p.Share >= 0.2 || p.Support >= 6 && p.Share >= 0.45
 }
 
 // NewStabiliser takes ownership of a pyramid. The panel's corners outweigh those at other depths. key is the box of one
 // of the panel's keys, or is empty.
-func NewStabiliser(v *View, panel, key image.Rectangle) *Stabiliser {
+func NewStabiliser(v *Pyramid, panel, key image.Rectangle) *Stabiliser {
 	s := &Stabiliser{Reference: NewReference(v, panel), pitches: func() []Point { return nil }}
 	s.keypoints = sync.OnceValue(s.Describe)
 	if !key.Empty() {
@@ -58,7 +58,7 @@ func (s *Stabiliser) landmarksOn(l layer, spacing float64) landmarks {
 	const onPanel, elsewhere = 90, 30
 	var scope pix.Scope
 	defer scope.Close()
-	marks := landmarks{layer: l, flat: flatten(&s.scope, l.grey), panel: l.from.Bounds(s.target)}
+	marks := landmarks{layer: l, flat: normalised(&s.scope, l.grey), panel: l.from.Bounds(s.target)}
 	roomOn, roomOff := onPanel, elsewhere
 	for _, p := range features(evened(&scope, smoothed(&scope, l.grey)), 400, spacing) {
 		room := &roomOff
@@ -75,9 +75,9 @@ func (s *Stabiliser) landmarksOn(l layer, spacing float64) landmarks {
 
 // Follow aligns the guesses, the likeliest first, and returns the best pose. expected is the previous frame's Share. If
 // search is true and no guess fits, the picture is searched by keypoints.
-func (s *Stabiliser) Follow(v *View, expected float64, search bool, guesses ...Homography) Placing {
+func (s *Stabiliser) Follow(v *Pyramid, expected float64, search bool, guesses ...Homography) Pose {
 	const good, mostSearched = 0.75, 3
-	best := Placing{To: guesses[0]}
+	best := Pose{To: guesses[0]}
 	try := func(guess Homography, levels int) {
 		if p := s.correct(v, s.coarse, guess, levels); p.Support > best.Support && (p.Found() || !best.Found()) {
 			best = p
@@ -95,40 +95,40 @@ func (s *Stabiliser) Follow(v *View, expected float64, search bool, guesses ...H
 		}
 	}
 	if best.Support < 6 {
-		return Placing{To: guesses[0]}
+		return Pose{To: guesses[0]}
 	}
 	// A sudden loss of support may mean that the pose has slipped along a row of similar keys.
 	for _, pitch := range slices.Clone(s.pitches()) {
 		try(Shift(pitch.X, pitch.Y).Then(best.To), 1)
 	}
 	if try(best.To, 1); !best.Found() {
-		return Placing{To: guesses[0]}
+		return Pose{To: guesses[0]}
 	}
 	return s.refined(v, best)
 }
 
 // refined corrects a pose on the fine layer, unless the picture is too far or too blurred for that.
-func (s *Stabiliser) refined(v *View, p Placing) Placing {
+func (s *Stabiliser) refined(v *Pyramid, p Pose) Pose {
 	if fine := s.correct(v, s.fine, p.To, 1); fine.Found() && fine.Share > p.Share/2 {
 		p.To = fine.To
 	}
 	return p
 }
 
-func (s *Stabiliser) correct(v *View, marks landmarks, guess Homography, levels int) Placing {
+func (s *Stabiliser) correct(v *Pyramid, marks landmarks, guess Homography, levels int) Pose {
 	const tolerance, tries, offPanel = 1.2, 60, 0.25
 	if !s.plausible(guess) {
-		return Placing{}
+		return Pose{}
 	}
 	toView := marks.from.Inverse().Then(guess)
 	shown := slices.DeleteFunc(slices.Clone(marks.points), func(p Point) bool { return !toView.Of(p).In(v.bounds().Inset(4)) })
 	if len(shown) < 6 {
-		return Placing{}
+		return Pose{}
 	}
 	var scope pix.Scope
 	defer scope.Close()
 	rendered := v.render(&scope, toView.Inverse(), marks.scale()/guess.Scale(s.centre), pix.Bounds(marks.grey).Max)
-	pairs := flow(marks.flat, flatten(&scope, rendered), shown, levels)
+	pairs := flow(marks.flat, normalised(&scope, rendered), shown, levels)
 	for i, p := range pairs {
 		if !p.from.In(marks.panel) {
 			pairs[i].weight = offPanel
@@ -137,7 +137,7 @@ func (s *Stabiliser) correct(v *View, marks landmarks, guess Homography, levels 
 	correction, inliers := fit(pairs, tolerance, tries)
 	h := marks.from.Then(correction).Then(toView)
 	if len(inliers) == 0 || !s.plausible(h) {
-		return Placing{}
+		return Pose{}
 	}
-	return Placing{h, len(inliers), float64(len(inliers)) / float64(len(shown))}
+	return Pose{h, len(inliers), float64(len(inliers)) / float64(len(shown))}
 }

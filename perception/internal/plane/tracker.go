@@ -36,13 +36,13 @@ type Fix struct {
 
 // NewTracker takes a frame as NewPyramid does, and a target in the upright frame's pixels.
 func NewTracker(grey *gocv.Mat, quarters int, target image.Rectangle) *Tracker {
-	t := &Tracker{Reference: NewReference(NewView(grey, quarters), target), h: Identity(), measured: true}
+	t := &Tracker{Reference: NewReference(NewPyramid(grey, quarters), target), h: Identity(), measured: true}
 	t.size, t.anchor, t.bare, t.keypoints = t.Size, t.centre, t.isBare(), sync.OnceValue(t.Describe)
 	return t
 }
 
 // Follow finds the target in the next view.
-func (t *Tracker) Follow(v *View, motion Motion) Fix {
+func (t *Tracker) Follow(v *Pyramid, motion Motion) Fix {
 	const shortGap, bridge = 150 * time.Millisecond, 4
 	if v.Size != t.size {
 		t.h, t.size = t.h.Then(Zoom(float64(v.Size.X)/float64(t.size.X), float64(v.Size.Y)/float64(t.size.Y))), v.Size
@@ -52,13 +52,13 @@ func (t *Tracker) Follow(v *View, motion Motion) Fix {
 		t.misses, t.reckoned, t.anchor = 0, true, was
 	}
 	t.reckoned = t.reckoned && (motion.Seen || motion.Calm && t.bare)
-	h, ok := t.settle(v, guess)
+	h, ok := t.refineGuess(v, guess)
 	if !ok && guess.Of(t.centre).To(was) > 2 {
-		h, ok = t.settle(v, t.h) // The motion may have been a hand's.
+		h, ok = t.refineGuess(v, t.h) // The motion may have been a hand's.
 	}
 	watched := t.measured && (motion.Elapsed <= shortGap || motion.Exact)
 	if ok && (!watched || t.couldReachTwin(h.Of(t.centre).To(was)/h.Scale(t.centre))) {
-		h, ok = t.Outdo(v, h)
+		h, ok = t.Disambiguate(v, h)
 	}
 	// A search is costly, so a target that stays lost gets one only now and then.
 	if !ok && (t.misses < 3 || t.misses%4 == 0 || motion.Elapsed > shortGap) {
@@ -88,14 +88,14 @@ func (t *Tracker) couldReachTwin(step float64) bool {
 
 // search finds the target by keypoints. It accepts only a pose that can also be tracked on. The guess competes as a
 // rival even if it is far out of view, so that a look-alike is not taken in its place.
-func (t *Tracker) search(v *View, guess Homography) (Homography, bool) {
-	placings := t.Register(v, v.Guesses(t.keypoints()), func(Homography) bool { return true })
-	for _, placing := range placings {
-		if h, ok := t.settle(v, placing); ok {
-			if h, ok = t.Outdo(v, h, append(placings, t.align(v.coarse, guess, roughly).h)...); !ok {
+func (t *Tracker) search(v *Pyramid, guess Homography) (Homography, bool) {
+	poses := t.Register(v, v.Guesses(t.keypoints()), func(Homography) bool { return true })
+	for _, pose := range poses {
+		if h, ok := t.refineGuess(v, pose); ok {
+			if h, ok = t.Disambiguate(v, h, append(poses, t.align(v.coarse, guess, roughFit).h)...); !ok {
 				return h, false
 			}
-			return t.settle(v, h)
+			return t.refineGuess(v, h)
 		}
 	}
 	return guess, false

@@ -47,16 +47,16 @@ func (r *Reference) findTwins() (twins []Point) {
 
 // Disambiguate compares a pose with the rivals, and with the poses that put a look-alike where the target is. It moves
 // to any pose that is clearly better, and fails on a tie.
-func (r *Reference) Outdo(v *View, h Homography, rivals ...Homography) (Homography, bool) {
+func (r *Reference) Disambiguate(v *Pyramid, h Homography, rivals ...Homography) (Homography, bool) {
 	const hops, sway = 4, 3 // Sway is in pixels.
-	if len(rivals) == 0 && v.Size == r.Size && h.Of(r.centre).To(r.centre) < sway && unexplained(r.View, v, h) < exact {
+	if len(rivals) == 0 && v.Size == r.Size && h.Of(r.centre).To(r.centre) < sway && unexplained(r.Pyramid, v, h) < exact {
 		return h, true // The camera has not moved.
 	}
 	for range hops {
 		for _, twin := range r.twins() {
 			// A rival that is out of view cannot be aligned, and competes as it is.
 			rival := Shift(twin.X, twin.Y).Then(h)
-			if aligned := r.align(v.fine, rival, exactly).h; !r.apart(aligned, rival) {
+			if aligned := r.align(v.fine, rival, exactFit).h; !r.apart(aligned, rival) {
 				rival = aligned
 			}
 			rivals = append(rivals, rival)
@@ -78,7 +78,7 @@ func (r *Reference) apart(a, b Homography) bool {
 
 // contest returns the first rival that is clearly better than h, or else h and whether it is clearly the best. A pose
 // wins the pixels that it explains and the other does not. What neither explains, such as a hand, counts for neither.
-func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homography, clear bool) {
+func (r *Reference) contest(v *Pyramid, h Homography, rivals []Homography) (_ Homography, clear bool) {
 	const clearly, least = 1.7, 50
 	rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival Homography) bool { return !r.apart(h, rival) })
 	if len(rivals) == 0 {
@@ -87,7 +87,7 @@ func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homog
 	var s pix.Scope
 	defer s.Close()
 	if v.flat == nil {
-		v.flat = flatten(&v.scope, v.fine.grey)
+		v.flat = normalised(&v.scope, v.fine.grey)
 	}
 	// A pose explains a pixel if its residual there is under the limit.
 	limit := s.New()
@@ -113,10 +113,10 @@ func (r *Reference) contest(v *View, h Homography, rivals []Homography) (_ Homog
 // residual is a pose's error at each pixel of a picture's fine layer, with a mask of the pixels that the reference covers.
 type residual struct{ miss, known *gocv.Mat }
 
-func (r *Reference) residual(s *pix.Scope, v *View, h Homography) residual {
+func (r *Reference) residual(s *pix.Scope, v *Pyramid, h Homography) residual {
 	h = h.Then(v.fine.from)
 	size := pix.Bounds(v.flat).Max
-	miss, known := flatten(s, r.render(s, h, h.Scale(r.centre), size)), s.Mean(r.Shown(s, h, size), reach)
+	miss, known := normalised(s, r.render(s, h, h.Scale(r.centre), size)), s.Mean(r.Shown(s, h, size), reach)
 	gocv.AbsDiff(*miss, *v.flat, miss)
 	// Near the reference's edge, the normalising window takes in pixels that it lacks.
 	gocv.Threshold(*known, known, 254, 255, gocv.ThresholdBinary)

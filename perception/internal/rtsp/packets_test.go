@@ -14,7 +14,8 @@ import (
 )
 
 func packetOf(payloadType uint8, number uint16, source uint32) []byte {
-	return testkit.Must((&rtp.Packet{Header: rtp.Header{Version: 2, PayloadType: payloadType, SequenceNumber: number, SSRC: source}}).Marshal())
+	header := rtp.Header{Version: 2, PayloadType: payloadType, SequenceNumber: number, SSRC: source}
+	return testkit.Must((&rtp.Packet{Header: header}).Marshal())
 }
 
 func TestOnlyARealLossLeavesAGapInTheNumbers(t *testing.T) {

@@ -132,14 +132,14 @@ func (r Reader) play(client *gortsplib.Client, video *videoTrack, sound *soundTr
 	if err := video.setUp(client, session); err != nil {
 		return err
 	}
-	var deaf error
+	var soundErr error
 	if r.Sound != nil {
-		if deaf = sound.setUp(client, session); deaf != nil {
-			r.Log.Warn("the camera's sound cannot be used", zap.Error(deaf))
+		if soundErr = sound.setUp(client, session); soundErr != nil {
+			r.Log.Warn("the camera's sound cannot be used", zap.Error(soundErr))
 		}
 	}
 	if r.Codecs != nil {
-		r.Codecs(video.codec, deaf)
+		r.Codecs(video.codec, soundErr)
 	}
 	_, err = client.Play(nil)
 	return err

@@ -57,7 +57,8 @@ func FuzzUnpack(f *testing.F) {
 		for _, codec := range []format.Format{&format.H264{PacketizationMode: 1}, &format.H265{}, &format.MJPEG{}} {
 			_, unpacker, _ := unpackerFor(codec)
 			for _, payload := range [][]byte{first, second} {
-				if unit, entry, err := unpacker.unpack(&rtp.Packet{Header: rtp.Header{Marker: true}, Payload: payload}); entry && (err != nil || len(unit) == 0) {
+				unit, entry, err := unpacker.unpack(&rtp.Packet{Header: rtp.Header{Marker: true}, Payload: payload})
+				if entry && (err != nil || len(unit) == 0) {
 					t.Fatalf("%s can start at nothing: %v", codec.Codec(), err)
 				}
 			}
@@ -66,7 +67,8 @@ func FuzzUnpack(f *testing.F) {
 }
 
 func FuzzDescription(f *testing.F) {
-	f.Add([]byte("v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=x\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\nm=audio 0 RTP/AVP 97\r\na=rtpmap:97 MPEG4-GENERIC/0\r\n"))
+	f.Add([]byte("v=0\r\no=- 0 0 IN IP4 127.0.0.1\r\ns=x\r\nt=0 0\r\nm=video 0 RTP/AVP 26\r\n" +
+		"m=audio 0 RTP/AVP 97\r\na=rtpmap:97 MPEG4-GENERIC/0\r\n"))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		mended := mendDescription(body, &url.URL{Scheme: "rtsp", Host: "camera"})
 		if bytes.Count(mended, []byte("\nm=")) > bytes.Count(body, []byte("\nm=")) || parses(string(body)) && !parses(string(mended)) {

@@ -56,7 +56,8 @@ func (t *videoTrack) setUp(client *gortsplib.Client, session *description.Sessio
 			return err
 		}
 	}
-	return fmt.Errorf("it offers %s; switch its stream to H.264, H.265 or MJPEG", cmp.Or(offered(session, description.MediaTypeVideo), "no video"))
+	codecs := cmp.Or(offered(session, description.MediaTypeVideo), "no video")
+	return fmt.Errorf("it offers %s; switch its stream to H.264, H.265 or MJPEG", codecs)
 }
 
 func (t *videoTrack) receive(packet *rtp.Packet) {

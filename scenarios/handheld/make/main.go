@@ -51,7 +51,7 @@ func write(dir, list, python string, first uint64, clips int) (err error) {
 	if len(digits) == 0 {
 		return fmt.Errorf("%s has no photo with enough large keys", list)
 	}
-	// Eleven outcomes and six stages, so that each meets each.
+	// Eleven outcomes and six stages are coprime, so every combination occurs.
 	outcomes := slices.Concat(slices.Repeat([]handheld.Outcome{handheld.Success}, 6),
 		[]handheld.Outcome{handheld.WrongKey, handheld.Dead, handheld.Cut, handheld.WrongKey, handheld.Momentary})
 	for seed := first; seed < first+uint64(clips) && err == nil; seed++ {
@@ -80,7 +80,7 @@ func replay(tci, home, video string) (got record.Summary, usage *syscall.Rusage,
 	task := filepath.Join(home, "task.yaml")
 	command := exec.Command(tci, "replay", filepath.Join(home, video), "--task", task, "--json", "--record-dir", records)
 	_ = os.RemoveAll(records)
-	// Every verdict but one has an exit status.
+	// tci exits with an error for every verdict but "verified", so its output is read first.
 	out, failure := command.Output()
 	if err := json.Unmarshal(out, &got); err != nil || got.Error != "" {
 		return got, nil, fmt.Errorf("%s: %s: %w", home, got.Error, failure)

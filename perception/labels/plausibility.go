@@ -19,7 +19,7 @@ func (p *part) number() (int, bool) {
 // checkNumberOrder compares each key's number with its sure neighbours in the same row or column. A number that does
 // not lie between them is doubted unless its reading is near certain, since a lit 28 is easily read as 20. An unsure
 // number that continues their series becomes firm.
-func weighOrder(parts []*part) {
+func checkNumberOrder(parts []*part) {
 	numbered := core.Filter(parts, func(p *part) bool { _, ok := p.number(); return ok })
 	sure := core.Filter(numbered, func(p *part) bool { return p.lines[0].Confidence >= firm })
 	for _, p := range numbered {

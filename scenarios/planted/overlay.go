@@ -13,7 +13,7 @@ import (
 )
 
 // overlay returns a function that draws the planted error on the scene, before the hand is drawn.
-func (f *film) spoiler(before, after *image.RGBA) func(picture *image.RGBA, t float64) {
+func (f *film) overlay(before, after *image.RGBA) func(picture *image.RGBA, t float64) {
 	switch f.plant {
 	case Deform:
 		return f.deformer()
@@ -42,7 +42,7 @@ func displace(picture *image.RGBA, box image.Rectangle, from func(x, y float64) 
 func (f *film) deformer() func(*image.RGBA, float64) {
 	begins, size, wave, phase := f.between(0.2, f.gone-0.3), f.between(7, 18), 2*math.Pi/f.between(200, 420), f.between(0, 6)
 	ends := math.Inf(1)
-	if f.dice.IntN(2) == 0 {
+	if f.random.IntN(2) == 0 {
 		ends = begins + f.between(0.6, 1.2)
 	}
 	const fade = 80
@@ -68,16 +68,16 @@ func (f *film) deformer() func(*image.RGBA, float64) {
 
 // marker fades a made-up word in, at the plainest of some places on or beside the panel.
 func (f *film) marker(before, after *image.RGBA) func(*image.RGBA, float64) {
-	word, scale, begins := []string{"EKO", "Ptay", "88", "Mnu", "X5", "OFN"}[f.dice.IntN(6)], f.between(0.8, 1.4), f.between(0.3, f.gone)
+	word, scale, begins := []string{"EKO", "Ptay", "88", "Mnu", "X5", "OFN"}[f.random.IntN(6)], f.between(0.8, 1.4), f.between(0.3, f.gone)
 	size := gocv.GetTextSize(word, gocv.FontHersheySimplex, scale, 3)
 	var scope pix.Scope
 	defer scope.Close()
 	greys := []*gocv.Mat{scope.Grey(before), scope.Grey(after)}
-	area, least := f.panel.Inset(-40).Intersect(view.Inset(50)), float32(math.Inf(1))
+	area, least := f.panel.Inset(-40).Intersect(viewport.Inset(50)), float32(math.Inf(1))
 	var place image.Rectangle
 	var ink color.RGBA
 	for range 30 {
-		at := area.Min.Add(image.Pt(f.dice.IntN(max(area.Dx()-size.X, 1)), f.dice.IntN(max(area.Dy()-size.Y, 1))))
+		at := area.Min.Add(image.Pt(f.random.IntN(max(area.Dx()-size.X, 1)), f.random.IntN(max(area.Dy()-size.Y, 1))))
 		box := image.Rectangle{Min: at, Max: at.Add(size)}
 		low, high := float32(255), float32(0)
 		for _, grey := range greys {

@@ -21,28 +21,28 @@ type onDemand interface {
 }
 
 // Next returns the source's next frame. It waits while the video is stalled, late or frozen, and fails if that lasts.
-func (e *FrameMonitor) Next(ctx context.Context, after time.Time) (core.Frame, error) {
-	return e.trusted(ctx, after, 0)
+func (m *FrameMonitor) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+	return m.nextTrusted(ctx, after, 0)
 }
 
 // Sharpest is Next, but returns the sharpest frame of a short burst.
-func (e *FrameMonitor) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
-	return e.trusted(ctx, after, 130*time.Millisecond)
+func (m *FrameMonitor) Sharpest(ctx context.Context, after time.Time) (core.Frame, error) {
+	return m.nextTrusted(ctx, after, 130*time.Millisecond)
 }
 
-func (e *FrameMonitor) trusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+func (m *FrameMonitor) nextTrusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
 	const retry = 100 * time.Millisecond
-	clock := e.options.Clock
-	deadline := clock.Now().Add(e.options.Patience)
-	for stamp := after.Add(e.Delay()); ; {
-		frame, err := e.pick(ctx, stamp, spread)
+	clock := m.options.Clock
+	deadline := clock.Now().Add(m.options.Patience)
+	for stamp := after.Add(m.Delay()); ; {
+		frame, err := m.pick(ctx, stamp, spread)
 		if err != nil {
 			return frame, err
 		}
-		fault := e.fault()
-		e.mu.Lock()
-		delay, measuring := e.lag.delay, e.lag.pending()
-		e.mu.Unlock()
+		fault := m.fault()
+		m.mu.Lock()
+		delay, measuring := m.lag.delay, m.lag.pending()
+		m.mu.Unlock()
 		// If a delay has just been measured, this frame may in truth be older than the caller asked for.
 		tooOld := delay > 0 && !frame.Captured.After(after.Add(delay))
 		if fault == "" && !measuring && !tooOld {
@@ -56,116 +56,116 @@ func (e *FrameMonitor) trusted(ctx context.Context, after time.Time, spread time
 	}
 }
 
-func (e *FrameMonitor) pick(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
-	if e.camera == nil {
-		frame, err := e.source.Next(ctx, after)
+func (m *FrameMonitor) pick(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
+	if m.camera == nil {
+		frame, err := m.source.Next(ctx, after)
 		if err == nil {
-			err = e.takeIn(frame)
+			err = m.ingest(frame)
 		}
 		return frame, err
 	}
-	newest, err := e.camera.await(ctx, after.Add(spread))
+	newest, err := m.camera.await(ctx, after.Add(spread))
 	// Only a frame from after the last move settles whether the picture froze during it.
-	for err == nil && e.undecided() {
+	for err == nil && m.freezeUndecided() {
 		newest.close()
-		newest, err = e.camera.await(ctx, newest.captured)
+		newest, err = m.camera.await(ctx, newest.captured)
 	}
 	if err != nil {
 		return core.Frame{}, err
 	}
-	e.mu.Lock()
-	if best := e.history.sharpest(after); spread > 0 && best.picture != nil {
+	m.mu.Lock()
+	if best := m.buffer.sharpest(after); spread > 0 && best.picture != nil {
 		newest.close()
 		newest = best.clone()
 	}
-	e.mu.Unlock()
+	m.mu.Unlock()
 	defer newest.close()
 	return newest.frame()
 }
 
 // ingest processes a frame that was pulled from the source, with any sound that came with it.
-func (e *FrameMonitor) takeIn(frame core.Frame) error {
-	if source, ok := e.source.(onDemand); ok {
-		source.Listen(func(samples []float32, at time.Time) { e.hear(sound{samples, at}) })
+func (m *FrameMonitor) ingest(frame core.Frame) error {
+	if source, ok := m.source.(onDemand); ok {
+		source.Listen(func(samples []float32, at time.Time) { m.hear(soundChunk{samples, at}) })
 		if frame.Image == nil {
 			return nil
 		}
 	}
-	return e.seeFrame(frame)
+	return m.seeFrame(frame)
 }
 
 // freezeUndecided is true from the end of a move until a frame has shown whether the picture is frozen.
-func (e *FrameMonitor) undecided() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return !e.freeze.ended.IsZero()
+func (m *FrameMonitor) freezeUndecided() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return !m.freeze.ended.IsZero()
 }
 
 // Glance returns the frame that comes after some time. A source that draws its frames on demand may repeat a picture that has not changed.
-func (e *FrameMonitor) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
-	if source, ok := e.source.(onDemand); ok {
+func (m *FrameMonitor) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+	if source, ok := m.source.(onDemand); ok {
 		frame, err := source.Glance(ctx, d)
 		if err != nil {
 			return frame, err
 		}
-		if err := e.takeIn(frame); err != nil || frame.Image != nil {
+		if err := m.ingest(frame); err != nil || frame.Image != nil {
 			return frame, err
 		}
 		d = 0
 	}
-	return e.Next(ctx, e.options.Clock.Now().Add(d))
+	return m.Next(ctx, m.options.Clock.Now().Add(d))
 }
 
 // Idle lets some time pass, while events are still reported.
-func (e *FrameMonitor) Idle(ctx context.Context, d time.Duration) error {
-	if e.camera != nil {
-		return e.options.Clock.Sleep(ctx, d)
+func (m *FrameMonitor) Idle(ctx context.Context, d time.Duration) error {
+	if m.camera != nil {
+		return m.options.Clock.Sleep(ctx, d)
 	}
-	if source, ok := e.source.(onDemand); ok {
+	if source, ok := m.source.(onDemand); ok {
 		frame, err := source.Glance(ctx, d)
 		if err != nil {
 			return err
 		}
-		return e.takeIn(frame)
+		return m.ingest(frame)
 	}
-	_, err := e.pick(ctx, e.options.Clock.Now().Add(d), 0)
+	_, err := m.pick(ctx, m.options.Clock.Now().Add(d), 0)
 	return err
 }
 
 // Acting says that an action on the control in a box is about to begin.
-func (e *FrameMonitor) Acting(control core.Box) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.history.pin()
-	e.stroke = newStroke(e.last, control.Rect())
+func (m *FrameMonitor) Acting(control core.Box) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.buffer.pin()
+	m.stroke = newStroke(m.last, control.Rect())
 }
 
 // Acted says that the action has ended. A source that makes its frames on demand is asked for one, in which the finger may still be out.
-func (e *FrameMonitor) Acted(ctx context.Context) error {
-	if e.camera != nil {
+func (m *FrameMonitor) Acted(ctx context.Context) error {
+	if m.camera != nil {
 		return nil
 	}
-	_, err := e.pick(ctx, e.options.Clock.Now(), 0)
+	_, err := m.pick(ctx, m.options.Clock.Now(), 0)
 	return err
 }
 
 // Fingertip returns where the finger touched in the latest action, if the frames since Acting show that. It can be
 // asked once for each action.
-func (e *FrameMonitor) Fingertip() (core.Point, bool) {
-	e.mu.Lock()
-	s := e.stroke
-	e.stroke = nil
-	e.mu.Unlock()
+func (m *FrameMonitor) Fingertip() (core.Point, bool) {
+	m.mu.Lock()
+	s := m.stroke
+	m.stroke = nil
+	m.mu.Unlock()
 	return s.fingertip()
 }
 
 // Around returns the last frame before the latest action, and the earliest buffered frame from after the action ended.
 // If either is missing, both are empty.
-func (e *FrameMonitor) Around(ended time.Time) (before, after core.Frame, err error) {
-	e.mu.Lock()
-	first, second := e.history.pinned.clone(), e.history.firstAfter(ended.Add(e.lag.delay)).clone()
-	first.captured, second.captured = first.captured.Add(-e.lag.delay), second.captured.Add(-e.lag.delay)
-	e.mu.Unlock()
+func (m *FrameMonitor) Around(ended time.Time) (before, after core.Frame, err error) {
+	m.mu.Lock()
+	first, second := m.buffer.pinned.clone(), m.buffer.firstAfter(ended.Add(m.lag.delay)).clone()
+	first.captured, second.captured = first.captured.Add(-m.lag.delay), second.captured.Add(-m.lag.delay)
+	m.mu.Unlock()
 	defer first.close()
 	defer second.close()
 	if first.picture != nil && second.picture != nil {

@@ -6,7 +6,7 @@ import "image"
 const marked = 30
 
 // read combines a lamp's change with its features in both pictures.
-func read(taught, now view, box image.Rectangle, gain colour) string {
+func read(taught, now scene, box image.Rectangle, gain colour) string {
 	c := compare(taught, now, box, gain)
 	if c.hidden {
 		return ""
@@ -24,7 +24,7 @@ func read(taught, now view, box image.Rectangle, gain colour) string {
 		return before
 	case unchanged:
 		return taught.withKeyReader(box, was, steady(before, after, c.gain))
-	case before == lit && after == lit && !c.bleached(is), c.coloured(after, is), before != lit && c.whitened(is):
+	case before == lit && after == lit && !c.bleached(is), c.gainedColour(after, is), before != lit && c.whitened(is):
 		return lit
 	case before == unlit && after == unlit && c.rise < marked, c.wentOut(before, after, is):
 		return unlit
@@ -33,13 +33,13 @@ func read(taught, now view, box image.Rectangle, gain colour) string {
 }
 
 // state is what one picture says.
-func (v view) state(box image.Rectangle) (string, look) {
-	l := v.look(box)
-	state := l.state()
-	if state == "" && v.outshone(box, l) {
-		return unlit, l
+func (s scene) state(box image.Rectangle) (string, features) {
+	f := s.features(box)
+	state := f.state()
+	if state == "" && s.outshone(box, f) {
+		return unlit, f
 	}
-	return state, l
+	return state, f
 }
 
 // steady is the state of a lamp that has not changed. The taught photo is the sharper, so it decides. A frame that
@@ -65,13 +65,13 @@ func (c change) obscured(before, after string) bool {
 }
 
 // bleached is true of a lens that got brighter and lost colour, which glare does whether the lamp is lit or not.
-func (c change) bleached(is look) bool {
+func (c change) bleached(is features) bool {
 	return c.rise >= marked && c.tinted < marked && (c.faded > 3*marked || c.faded > marked && is.level == 0)
 }
 
 // gainedColour is true of new colour, which glare never brings. Unless the features say "lit" too, the colour must also
 // be bright, and not that of skin.
-func (c change) coloured(after string, is look) bool {
+func (c change) gainedColour(after string, is features) bool {
 	switch {
 	case c.tinted < marked || c.tinted < c.faded/3:
 		return false
@@ -83,12 +83,12 @@ func (c change) coloured(after string, is look) bool {
 }
 
 // whitened is a white lamp coming on. A coloured lens cannot give white light.
-func (c change) whitened(is look) bool {
+func (c change) whitened(is features) bool {
 	return c.rise >= marked && c.rise > 2*c.fall && c.faded < marked && c.fits() && is.brightest() && c.after.top() >= is.white
 }
 
 // wentOut needs the lamp to end up dark, since a shorter exposure dims a lit lamp too.
-func (c change) wentOut(before, after string, is look) bool {
+func (c change) wentOut(before, after string, is features) bool {
 	switch {
 	case c.fall < marked || c.fall < c.rise || after == lit || skin(c.after, is.white) && !c.fits():
 		return false

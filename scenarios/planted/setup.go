@@ -14,7 +14,7 @@ import (
 )
 
 // setup is a Stage in the simulated world of one seed.
-type set struct {
+type setup struct {
 	Stage
 	scenario *scenarios.Scenario
 	seed     uint64
@@ -28,12 +28,12 @@ type set struct {
 	moves []wire.Message
 }
 
-func newSet(stage Stage, seed uint64) (*set, error) {
+func newSetup(stage Stage, seed uint64) (*setup, error) {
 	scenario, err := scenarios.Load(stage.Scenario, "")
 	if err != nil {
 		return nil, err
 	}
-	s := &set{
+	s := &setup{
 		Stage: stage, scenario: scenario, seed: seed, start: with(scenario.State, stage.Start),
 		boxes: map[string]image.Rectangle{}, things: map[string]sim.Thing{}, pictures: map[string]*image.RGBA{},
 	}
@@ -57,20 +57,20 @@ func newSet(stage Stage, seed uint64) (*set, error) {
 		add(wire.Message{Do: core.BackUp, Metres: 0.6})
 		add(wire.Message{Do: core.Look, Tilt: -14})
 	}
-	for n := 0; n < 8 && !witness.Now().Sight(face).Box.Rect().In(view.Inset(4)); n++ {
+	for n := 0; n < 8 && !witness.Now().Sight(face).Box.Rect().In(viewport.Inset(4)); n++ {
 		add(wire.Message{Do: core.BackUp, Metres: 0.05})
 	}
 	for name, thing := range s.things {
 		s.boxes[name] = witness.Now().Sight(thing).Box.Rect()
 	}
-	if s.panel = s.boxes[control.Device].Intersect(view); !s.boxes[stage.Control].Overlaps(view) {
+	if s.panel = s.boxes[control.Device].Intersect(viewport); !s.boxes[stage.Control].Overlaps(viewport) {
 		return nil, fmt.Errorf("%s, seed %d: %q is out of view", stage.Scenario, seed, stage.Control)
 	}
 	return s, nil
 }
 
 // open gives the same room, light and pose, whatever the state.
-func (s *set) open(state map[string]string) (world *sim.World, move func(wire.Message), err error) {
+func (s *setup) open(state map[string]string) (world *sim.World, move func(wire.Message), err error) {
 	clock := sim.NewClock()
 	world, err = sim.New(s.scenario, clock, sim.Options{Seed: s.seed, Vary: true, NoFaults: true, Start: state})
 	return world, func(m wire.Message) {
@@ -83,7 +83,7 @@ func (s *set) open(state map[string]string) (world *sim.World, move func(wire.Me
 
 // inPosition opens a world with the camera before the panel. Timed rules are left out, so that the state holds during
 // the approach.
-func (s *set) inPosition(state map[string]string) (*sim.World, error) {
+func (s *setup) inPosition(state map[string]string) (*sim.World, error) {
 	s.scenario.Rules = slices.DeleteFunc(s.scenario.Rules, func(rule scenarios.Rule) bool { return rule.After > 0 })
 	world, move, err := s.open(state)
 	if err != nil {
@@ -95,7 +95,7 @@ func (s *set) inPosition(state map[string]string) (*sim.World, error) {
 	return world, nil
 }
 
-func (s *set) picture(state map[string]string) (*image.RGBA, error) {
+func (s *setup) picture(state map[string]string) (*image.RGBA, error) {
 	key := fmt.Sprint(state)
 	if s.pictures[key] == nil {
 		world, err := s.inPosition(state)
@@ -109,7 +109,7 @@ func (s *set) picture(state map[string]string) (*image.RGBA, error) {
 }
 
 // startOf is the state that a plant's video starts in.
-func (s *set) startOf(plant string) map[string]string {
+func (s *setup) startOf(plant string) map[string]string {
 	if plant == DrumStill || plant == DrumOpen {
 		return with(s.start, map[string]string{"door": "open"})
 	}
@@ -117,7 +117,7 @@ func (s *set) startOf(plant string) map[string]string {
 }
 
 // pressed is the state after a press, by the scenario's own rules.
-func (s *set) pressed(state map[string]string, control string) map[string]string {
+func (s *setup) pressed(state map[string]string, control string) map[string]string {
 	machine := sim.NewMachine(s.scenario, state)
 	machine.Fire(s.things[control].On["press"])
 	return machine.Values()

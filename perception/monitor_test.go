@@ -28,8 +28,8 @@ type take struct {
 
 // events films for some seconds with automatic exposure, and lists what was seen of the room and a box.
 func events(seconds float64, picture *image.RGBA, box image.Rectangle, direct func(t float64, take *take)) (seen []Event) {
-	eye := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen = append(seen, e) }})
-	defer eye.Close()
+	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen = append(seen, e) }})
+	defer monitor.Close()
 	exposure, wanted := 1.0, 0.0
 	for i := range int(seconds * footage.FPS) {
 		t := float64(i) / footage.FPS
@@ -39,11 +39,11 @@ func events(seconds float64, picture *image.RGBA, box image.Rectangle, direct fu
 		frame := frameAt(i, footage.Film(now.picture, small, now.Shot))
 		if i == 0 {
 			if wanted = Brightness(frame); !box.Empty() {
-				must(eye.Track("key", frame, core.BoxOf(now.Bounds(small, box))))
+				must(monitor.Track("key", frame, core.BoxOf(now.Bounds(small, box))))
 			}
 		}
 		exposure = min(exposure*math.Pow(now.wanted*wanted/Brightness(frame), 0.08), 3)
-		must(eye.seeFrame(frame))
+		must(monitor.seeFrame(frame))
 	}
 	return seen
 }
@@ -78,7 +78,12 @@ func TestTheRoomsLightUnderAutomaticExposure(t *testing.T) {
 		return func(t float64, now *take) { now.light = level(t) }
 	}
 	dim := func(from, to, level float64) func(float64, *take) {
-		return lights(func(t float64) float64 { return map[bool]float64{true: level, false: 1}[between(t, from, to)] })
+		return lights(func(t float64) float64 {
+			if between(t, from, to) {
+				return level
+			}
+			return 1
+		})
 	}
 	for name, c := range map[string]struct {
 		direct func(float64, *take)
@@ -115,7 +120,8 @@ func TestWhatHappensInARegion(t *testing.T) {
 	t.Parallel()
 	picture, keys := footage.Keypad(true)
 	key, amber := keys[12], color.RGBA{R: 255, G: 170, A: 255}
-	lit, led := painted(picture, key.Inset(8), amber), painted(picture, image.Rect(0, 0, 8, 8).Add(key.Min).Add(image.Pt(10, 10)), color.RGBA{R: 230, A: 255})
+	lit := painted(picture, key.Inset(8), amber)
+	led := painted(picture, image.Rect(0, 0, 8, 8).Add(key.Min).Add(image.Pt(10, 10)), color.RGBA{R: 230, A: 255})
 	shows := func(other *image.RGBA, from, to float64) func(float64, *take) {
 		return func(t float64, now *take) {
 			if between(t, from, to) {
@@ -145,7 +151,10 @@ func TestWhatHappensInARegion(t *testing.T) {
 		"an approach":     {func(t float64, now *take) { now.Zoom += t / 2 }, nil},
 		"the focus hunts": {func(t float64, now *take) { now.Defocus = 2.5 * max(0, math.Sin(3*t)) }, nil},
 		"the room's light": {func(t float64, now *take) {
-			now.light = map[bool]float64{true: 0.5, false: 1}[t >= 1]
+			now.light = 1
+			if t >= 1 {
+				now.light = 0.5
+			}
 		}, []string{"darker 1"}},
 		"out of view and back": {func(t float64, now *take) {
 			now.X += 550 * math.Pow(math.Sin(math.Pi*t/3), 2)
@@ -160,8 +169,9 @@ func TestWhatHappensInARegion(t *testing.T) {
 	}), "lit 1", "unlit 1.5")
 	var motion []Event
 	for _, e := range events(4, picture, key, func(t float64, now *take) {
-		for range map[bool]int{true: 3}[between(t, 0.5, 2.5)] {
-			now.picture = painted(now.picture, image.Rect(0, 0, 9, 14).Add(key.Min).Add(image.Pt(random.IntN(40), random.IntN(35))), color.Gray{Y: 130})
+		for n := 0; n < 3 && between(t, 0.5, 2.5); n++ {
+			now.picture = painted(now.picture,
+				image.Rect(0, 0, 9, 14).Add(key.Min).Add(image.Pt(random.IntN(40), random.IntN(35))), color.Gray{Y: 130})
 		}
 	}) {
 		if e.Kind != Changed {
@@ -199,7 +209,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 	} {
 		var seen []Event
 		clock := &stepped{}
-		eye := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
+		monitor := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
 		var stopped func(bool)
 		for i := range 4 * footage.FPS {
 			pose := footage.Pose{X: 600 + 150*c.travel(float64(i)/footage.FPS), Y: 360, Zoom: 1}
@@ -207,14 +217,14 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 			// The camera prints its own clock, which goes on.
 			frame.Image = painted(frame.Image, image.Rect(10, 10, 20+i, 30), color.White)
 			clock.now = frame.Captured
-			must(eye.seeFrame(frame))
-			if eye.fault(); i == 15 {
-				stopped = eye.Moving(c.surely)
+			must(monitor.seeFrame(frame))
+			if monitor.fault(); i == 15 {
+				stopped = monitor.Moving(c.surely)
 			} else if i == 75 {
 				stopped(true)
 			}
 		}
-		eye.Close()
+		monitor.Close()
 		expect(t, name, seen, c.want...)
 	}
 }
@@ -222,18 +232,23 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 func TestTheHistoryIsBoundedAndGivesTheSharpestAndTheFramesRoundAnAction(t *testing.T) {
 	t.Parallel()
 	picture, _ := footage.Keypad(true)
-	eye := NewFrameMonitor(nil, EyeOptions{Report: func(Event) {}})
-	defer eye.Close()
+	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(Event) {}})
+	defer monitor.Close()
 	for i := range 40 {
-		frame := frameAt(i, footage.Film(picture, small, footage.Shot{Pose: straight, Smear: image.Pt(map[bool]int{false: 7}[i == 10 || i == 35], 0)}))
-		next := shot{picture: testkit.Must(av.PictureOf(frame.Image)), seq: uint64(i), captured: frame.Captured}
-		must(eye.see(next))
+		shot := footage.Shot{Pose: straight}
+		if i != 10 && i != 35 {
+			shot.Smear = image.Pt(7, 0)
+		}
+		frame := frameAt(i, footage.Film(picture, small, shot))
+		next := rawFrame{picture: testkit.Must(av.PictureOf(frame.Image)), seq: uint64(i), captured: frame.Captured}
+		must(monitor.see(next))
 		if next.close(); i == 3 {
-			eye.Acting(core.Box{})
+			monitor.Acting(core.Box{})
 		}
 	}
-	before, after, err := eye.Around(frameAt(30, nil).Captured)
-	if best := eye.history.sharpest(epoch); best.seq != 35 || len(eye.history.recent) != historyFrames || before.Seq != 3 || after.Seq != 31 || err != nil {
-		t.Errorf("the sharpest of %d is %d; round the action are %d and %d, %v", len(eye.history.recent), best.seq, before.Seq, after.Seq, err)
+	before, after, err := monitor.Around(frameAt(30, nil).Captured)
+	best := monitor.buffer.sharpest(epoch)
+	if best.seq != 35 || len(monitor.buffer.recent) != bufferFrames || before.Seq != 3 || after.Seq != 31 || err != nil {
+		t.Errorf("the sharpest of %d is %d; round the action are %d and %d, %v", len(monitor.buffer.recent), best.seq, before.Seq, after.Seq, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // proposal is an area of the canvas whose appearance changed. It needs no detector, so it finds the lamps and displays
 // that the detector misses. It becomes a Part, whose states then decide whether it is kept.
-type spot struct {
+type proposal struct {
 	box image.Rectangle
 	// weight is the most levels that changed in one frame, summed over its pixels.
 	weight float32
@@ -24,15 +24,15 @@ type changeFinder struct {
 	*Surface
 	settled *image.RGBA
 	// runs is 1 plus the number of frames for which each pixel has differed. It is 0 for a pixel that was never seen.
-	runs  []byte
-	spots []spot
+	runs      []byte
+	proposals []proposal
 }
 
 func newChangeFinder(s *Surface) *changeFinder {
 	return &changeFinder{Surface: s, settled: image.NewRGBA(s.bounds()), runs: make([]byte, s.Canvas.X*s.Canvas.Y)}
 }
 
-func (f *changeFinder) see(index int, v view) {
+func (f *changeFinder) see(index int, v canvasFrame) {
 	const least, lasts, gap, fewest = 22, 2, 13, 8
 	p := f.poses[index]
 	if p.sharpness < leastSharpness {
@@ -74,7 +74,7 @@ func (f *changeFinder) see(index int, v view) {
 		}
 	}
 	for _, b := range changed.blobs(gap, fewest) {
-		found := spot{box: b.box}
+		found := proposal{box: b.box}
 		for _, i := range b.pixels {
 			found.weight += float32(by[i])
 		}
@@ -106,23 +106,23 @@ func (f *changeFinder) shading(now *image.RGBA) []float32 {
 }
 
 // add merges a proposal with an overlapping one of similar weight, or else adds it. A hand uncovers a lamp piece by piece.
-func (f *changeFinder) add(found spot) {
+func (f *changeFinder) add(found proposal) {
 	const most, near = 200, 3
-	for i, old := range f.spots {
+	for i, old := range f.proposals {
 		union := old.box.Union(found.box)
 		sizes := core.BoxOf(old.box).Area() + core.BoxOf(found.box).Area()
 		alike := max(old.weight, found.weight) < 12*min(old.weight, found.weight)
 		if old.box.Inset(-near).Overlaps(found.box) && core.BoxOf(union).Area() < 2*sizes && alike {
-			f.spots[i] = spot{union, max(old.weight, found.weight)}
+			f.proposals[i] = proposal{union, max(old.weight, found.weight)}
 			return
 		}
 	}
-	if f.spots = append(f.spots, found); len(f.spots) > 2*most {
-		f.spots = heaviest(f.spots, most)
+	if f.proposals = append(f.proposals, found); len(f.proposals) > 2*most {
+		f.proposals = heaviest(f.proposals, most)
 	}
 }
 
-func heaviest(spots []spot, n int) []spot {
-	spots = slices.SortedStableFunc(slices.Values(spots), func(a, b spot) int { return int(b.weight - a.weight) })
-	return spots[:min(n, len(spots))]
+func heaviest(proposals []proposal, n int) []proposal {
+	proposals = slices.SortedStableFunc(slices.Values(proposals), func(a, b proposal) int { return int(b.weight - a.weight) })
+	return proposals[:min(n, len(proposals))]
 }

@@ -1,7 +1,7 @@
 package lamps
 
 // foreground drops the cells whose colour is common round the lamp, since a loose box takes in some of the panel.
-func (p *patch) own(cells, rim []int) []int {
+func (p *patch) foreground(cells, rim []int) []int {
 	// A colour is common if one in so many of the rim's cells is in its bin or the next.
 	const common = 8
 	var counts, alike [bins * bins * bins]int16

@@ -15,7 +15,7 @@ import (
 
 // handOf finds a blob's fingertip, and marks the cells that the blob hides. root is where the blob enters the frame.
 // The score says how likely the blob is to be the hand that acts.
-func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, worth int) {
+func handOf(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, score int) {
 	side := float64(max(hidden.size.X, hidden.size.Y))
 	at := func(k int) plane.Point {
 		return plane.Point{X: float64(k % hidden.size.X), Y: float64(k / hidden.size.X)}
@@ -35,9 +35,9 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 	}
 	pieces := skin.blobs(3, len(b.pixels)/4)
 	bare := len(pieces) > 0
-	worth = len(own)
+	score = len(own)
 	if bare {
-		own, worth = pieces[0].pixels, 4*len(pieces[0].pixels)
+		own, score = pieces[0].pixels, 4*len(pieces[0].pixels)
 		if wrist := core.Filter(root, func(k int) bool { return skin.marks[k] == 1 }); len(wrist) >= 3 {
 			root = wrist
 		}
@@ -46,7 +46,7 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 	if !bare && len(b.pixels) > len(now)/25 && arm != nil {
 		own, b.pixels, root = arm, arm, core.Filter(arm, func(k int) bool { return rim.marks[k] == 1 })
 	}
-	points, reach := pointsOf(own, root, hidden.size)
+	points, reach := tipCandidates(own, root, hidden.size)
 	tipAt := func(k int) plane.Point {
 		return mean(core.Filter(own, func(near int) bool { return at(near).To(at(k)) < side/50 }))
 	}
@@ -65,12 +65,12 @@ func outline(b blob, root, arm []int, now []colour, rim, hidden mask) (h hand, w
 	return hand{
 		area: len(b.pixels), box: image.Rectangle{Min: b.box.Min.Mul(cell), Max: b.box.Max.Mul(cell)},
 		tip: plane.Zoom(cell, cell).Of(tip), reach: cell * reach, rivals: h.rivals,
-	}, worth
+	}, score
 }
 
 // tipCandidates returns the ends of what sticks out of a hand's bulk, the likeliest fingertip first. reach is that
 // fingertip's distance from the root.
-func pointsOf(own, root []int, size image.Point) (points []int, reach float64) {
+func tipCandidates(own, root []int, size image.Point) (points []int, reach float64) {
 	const most = 4
 	var s pix.Scope
 	defer s.Close()

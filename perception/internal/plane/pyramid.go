@@ -41,7 +41,7 @@ func (l layer) halved(s *pix.Scope) layer {
 }
 
 // Pyramid is a picture's brightness at each halving of its size. Only Guesses is safe for concurrent use.
-type View struct {
+type Pyramid struct {
 	// Size is the upright picture's.
 	Size   image.Point
 	scope  pix.Scope
@@ -49,14 +49,14 @@ type View struct {
 	// fine and coarse are the two levels on which video is followed.
 	fine, coarse layer
 	// These are made when they are first needed.
-	described  func() described
-	flat, mask *gocv.Mat
+	keypointSet func() keypointSet
+	flat, mask  *gocv.Mat
 }
 
 // NewPyramid takes a frame's brightness, and the quarter turns clockwise that make it upright.
-func NewView(grey *gocv.Mat, quarters int) *View {
-	v := &View{}
-	v.described = sync.OnceValue(v.describe)
+func NewPyramid(grey *gocv.Mat, quarters int) *Pyramid {
+	v := &Pyramid{}
+	v.keypointSet = sync.OnceValue(v.describe)
 	var s pix.Scope
 	defer s.Close()
 	level := layer{grey, Identity()}
@@ -74,13 +74,13 @@ func NewView(grey *gocv.Mat, quarters int) *View {
 	return v
 }
 
-// ViewOf takes a picture that is Packed and not empty.
-func ViewOf(picture *image.RGBA) *View {
+// PyramidOf takes a picture that is Packed and not empty.
+func PyramidOf(picture *image.RGBA) *Pyramid {
 	var s pix.Scope
 	defer s.Close()
 	grey := s.New()
 	gocv.CvtColor(*s.View(picture), grey, gocv.ColorRGBAToGray)
-	return NewView(grey, 0)
+	return NewPyramid(grey, 0)
 }
 
 // Packed returns a picture with its corner at 0,0 and no gaps between its rows, as OpenCV needs it.
@@ -93,22 +93,22 @@ func Packed(picture *image.RGBA) *image.RGBA {
 	return packed
 }
 
-func (v *View) bounds() image.Rectangle { return image.Rectangle{Max: v.Size} }
+func (v *Pyramid) bounds() image.Rectangle { return image.Rectangle{Max: v.Size} }
 
 // level returns the smallest level that still has about the resolution of the given scale.
-func (v *View) level(scale float64) layer {
+func (v *Pyramid) level(scale float64) layer {
 	return v.levels[min(max(0, int(math.Log2(1.35*v.levels[0].scale()/scale))), len(v.levels)-1)]
 }
 
 // render warps the picture by h into the given size. scale is h's zoom, and chooses the level.
-func (v *View) render(s *pix.Scope, h Homography, scale float64, size image.Point) *gocv.Mat {
+func (v *Pyramid) render(s *pix.Scope, h Homography, scale float64, size image.Point) *gocv.Mat {
 	level := v.level(scale)
 	return Warp(s, level.grey, level.from.Inverse().Then(h), size)
 }
 
 // Shown returns a mask of the given size, which is 255 where the picture lands under h. The picture's outermost pixels
 // are left out.
-func (v *View) Shown(s *pix.Scope, h Homography, size image.Point) *gocv.Mat {
+func (v *Pyramid) Shown(s *pix.Scope, h Homography, size image.Point) *gocv.Mat {
 	if v.mask == nil {
 		bounds := pix.Bounds(v.fine.grey)
 		v.mask = Mask(&v.scope, bounds.Max, bounds.Inset(1))
@@ -155,11 +155,11 @@ func upright(s *pix.Scope, l layer, size image.Point, quarters int) (layer, imag
 }
 
 // Small returns the picture at about 320 pixels, and the homography from the frame to it.
-func (v *View) Small() (*gocv.Mat, Homography) { return v.coarse.grey, v.coarse.from }
+func (v *Pyramid) Small() (*gocv.Mat, Homography) { return v.coarse.grey, v.coarse.from }
 
 // Sharpness is the ratio of fine detail to coarse, which neither light nor contrast changes. It is comparable only
 // between pictures of one scene.
-func (v *View) Sharpness() float64 {
+func (v *Pyramid) Sharpness() float64 {
 	detail := func(l layer) float64 {
 		var s pix.Scope
 		defer s.Close()
@@ -174,4 +174,4 @@ func (v *View) Sharpness() float64 {
 }
 
 // Close frees the view.
-func (v *View) Close() { v.scope.Close() }
+func (v *Pyramid) Close() { v.scope.Close() }

@@ -18,7 +18,7 @@ import (
 const mostQuestions = 16
 
 // narrator caches its reading of each state, since a state is the "after" of one change and the "before" of the next.
-type teller struct {
+type narrator struct {
 	*Video
 	states map[*video.State]record.PartState
 	asked  int
@@ -27,7 +27,7 @@ type teller struct {
 // Narrate describes each action with the states before and after it, as the SWITCH benchmark annotates a video. A model
 // reads what the on-board readers could not.
 func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
-	t := &teller{Video: v, states: map[*video.State]record.PartState{}}
+	t := &narrator{Video: v, states: map[*video.State]record.PartState{}}
 	var all []record.Interaction
 	for _, a := range v.Actions {
 		told, err := t.tell(ctx, a)
@@ -42,7 +42,7 @@ func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
 	return all, nil
 }
 
-func (t *teller) tell(ctx context.Context, a video.Action) (record.Interaction, error) {
+func (t *narrator) tell(ctx context.Context, a video.Action) (record.Interaction, error) {
 	at := a.At()
 	told := record.Interaction{T: Seconds(at), Action: wording(a), Touched: a.Touch != nil, Changes: []record.StateChange{}}
 	if a.Key != nil {
@@ -71,11 +71,11 @@ func (t *teller) tell(ctx context.Context, a video.Action) (record.Interaction, 
 	return told, nil
 }
 
-func (t *teller) boxOf(p *video.Part, at time.Duration) core.Box {
+func (t *narrator) boxOf(p *video.Part, at time.Duration) core.Box {
 	return t.InOriginal(p.Surface.Carry(p.Box, at))
 }
 
-func (t *teller) state(ctx context.Context, p *video.Part, state *video.State) (record.PartState, error) {
+func (t *narrator) state(ctx context.Context, p *video.Part, state *video.State) (record.PartState, error) {
 	if known, ok := t.states[state]; ok {
 		return known, nil
 	}

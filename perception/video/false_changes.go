@@ -9,7 +9,7 @@ import (
 )
 
 // dropFalseChanges removes the changes that are not a part's own: reflections on steel, parallax, and a neighbour's glow.
-func (s *Surface) weed() {
+func (s *Surface) dropFalseChanges() {
 	const together, many = 700 * time.Millisecond, 3
 	parts := core.Filter(s.Parts, func(p *Part) bool { return p.Kind != core.KindDisplay })
 	// A reflection crosses several keys at once.
@@ -28,7 +28,7 @@ func (s *Surface) weed() {
 		}
 	}
 	for _, p := range parts {
-		p.weed(func(state *State) bool { return sheens[state] })
+		p.dropFalseChanges(func(state *State) bool { return sheens[state] })
 	}
 	for _, p := range parts {
 		if p.Kind.Control() && slices.ContainsFunc(parts, p.isOutshoneBy) {
@@ -36,7 +36,7 @@ func (s *Surface) weed() {
 			p.States[0].Value = ""
 		}
 	}
-	s.Parts = core.Filter(s.Parts, func(p *Part) bool { return !p.proposed || p.isNews() })
+	s.Parts = core.Filter(s.Parts, func(p *Part) bool { return !p.proposed || p.isDistinct() })
 	for _, p := range s.Parts {
 		if p.Kind == "" && slices.ContainsFunc(p.States, func(state *State) bool { return state.switched() || state.Value == core.Blinking }) {
 			p.Kind = core.KindLamp
@@ -48,18 +48,18 @@ func (s *Surface) weed() {
 }
 
 // dropFalseChanges compares each state with the last one that was kept, since a finger or a fade may have come between them.
-func (p *Part) weed(isSheen func(*State) bool) {
+func (p *Part) dropFalseChanges(isSheen func(*State) bool) {
 	p.merge(func(before, next *State) bool {
 		switch {
 		case next.Value == core.Moving:
-			astray := p.proposed && !p.Box.Rect().In(p.Surface.panel)
-			return astray || p.Kind.Control() || next.To-next.From < time.Second || p.Surface.HandIn(next.To, next.To)
+			offPanel := p.proposed && !p.Box.Rect().In(p.Surface.panel)
+			return offPanel || p.Kind.Control() || next.To-next.From < time.Second || p.Surface.HandIn(next.To, next.To)
 		case before.Value == core.Moving:
 			return false
 		}
 		next.change = compare(before.last, next.first)
 		next.Became = next.change.kind()
-		return next.change.none() || isSheen(next) || !p.plainly(next)
+		return next.change.none() || isSheen(next) || !p.isOwnChange(next)
 	})
 	p.nameLampStates()
 }
@@ -78,7 +78,7 @@ func (p *Part) isOutshoneBy(other *Part) bool {
 }
 
 // isOwnChange reports whether the change that began a state is strong enough, and confined enough, to be the part's own.
-func (p *Part) plainly(state *State) bool {
+func (p *Part) isOwnChange(state *State) bool {
 	d, onPanel := state.change, p.Box.Rect().In(p.Surface.panel)
 	switch {
 	case state.Became != Changed && !p.proposed:
@@ -95,7 +95,7 @@ func (p *Part) plainly(state *State) bool {
 
 // isDistinct is true of a proposed part that was seen well before and after some change, if no adjoining part accounts
 // for that change.
-func (p *Part) isNews() bool {
+func (p *Part) isDistinct() bool {
 	const fewest = 3
 	if len(core.Filter(p.States, func(state *State) bool { return state.Frames() >= fewest })) < 2 {
 		return false

@@ -9,7 +9,7 @@ import (
 )
 
 // prepared is a look that is ready to be searched for.
-type stored struct {
+type prepared struct {
 	picture   *image.RGBA
 	box       image.Rectangle
 	keypoints []plane.Keypoint
@@ -17,68 +17,68 @@ type stored struct {
 }
 
 // location is where a look lies in a frame.
-type placing struct {
+type location struct {
 	h   plane.Homography
 	box image.Rectangle
 	// score is the share of the detail in and round the object that is alike. It is zero if the look was not found.
-	worth float64
+	score float64
 }
 
-func (l stored) reference() *plane.Reference {
-	return plane.NewReference(plane.ViewOf(l.picture), l.box)
+func (l prepared) reference() *plane.Reference {
+	return plane.NewReference(plane.PyramidOf(l.picture), l.box)
 }
 
-func (l stored) place(view *plane.View) placing {
+func (l prepared) locate(pyramid *plane.Pyramid) location {
 	reference := l.reference()
 	defer reference.Close()
 	// A robot often stands where it stood before.
-	zoom := float64(view.Size.X) / float64(l.picture.Rect.Dx())
-	guesses := append(view.Guesses(l.keypoints), plane.Guess{To: plane.Zoom(zoom, zoom)})
-	worths := map[plane.Homography]float64{}
+	zoom := float64(pyramid.Size.X) / float64(l.picture.Rect.Dx())
+	guesses := append(pyramid.Guesses(l.keypoints), plane.Guess{To: plane.Zoom(zoom, zoom)})
+	scores := map[plane.Homography]float64{}
 	fits := func(h plane.Homography) bool {
-		if _, known := worths[h]; !known {
-			worths[h] = l.worth(reference, view, h)
+		if _, known := scores[h]; !known {
+			scores[h] = l.score(reference, pyramid, h)
 		}
-		return worths[h] > 0
+		return scores[h] > 0
 	}
-	placings := reference.Register(view, guesses, fits)
-	if len(placings) == 0 {
-		return placing{}
+	poses := reference.Register(pyramid, guesses, fits)
+	if len(poses) == 0 {
+		return location{}
 	}
-	h, alone := reference.Outdo(view, placings[0], placings[1:]...)
+	h, alone := reference.Disambiguate(pyramid, poses[0], poses[1:]...)
 	box := l.boxAt(h)
-	if !alone || !fits(h) || plane.Area(box.Intersect(image.Rectangle{Max: view.Size})) < 0.6*plane.Area(box) {
-		return placing{}
+	if !alone || !fits(h) || plane.Area(box.Intersect(image.Rectangle{Max: pyramid.Size})) < 0.6*plane.Area(box) {
+		return location{}
 	}
-	return placing{h, box, worths[h]}
+	return location{h, box, scores[h]}
 }
 
 // score rates a pose, and is zero unless enough detail is alike. Most differences in the object itself are forgiven,
 // since its state may have changed.
-func (l stored) worth(reference *plane.Reference, view *plane.View, h plane.Homography) float64 {
+func (l prepared) score(reference *plane.Reference, pyramid *plane.Pyramid, h plane.Homography) float64 {
 	const forgiven, fewest, ample, halo, far = 0.8, 250, 3000, 10, 400 // All but the first are in pixels.
 	var s pix.Scope
 	defer s.Close()
 	side := max(l.box.Dx(), l.box.Dy())
 	near := l.box.Inset(-min(max(side/2, 30), 100))
-	agreement := reference.Agreement(&s, view, h, near.Inset(-100).Intersect(l.picture.Rect))
+	agreement := reference.Agreement(&s, pyramid, h, near.Inset(-100).Intersect(l.picture.Rect))
 	own := agreement.In(l.box.Inset(-halo))
 	share := func(t plane.Tally) float64 { return t.Alike / max(t.Detail-forgiven*(own.Detail-own.Alike), 1) }
 	nearby, wide := agreement.In(near), agreement.In(l.picture.Rect)
 	// The wider surroundings may be at another depth.
-	worth := max((2*share(nearby)+share(wide))/3, share(nearby)-0.1)
+	score := max((2*share(nearby)+share(wide))/3, share(nearby)-0.1)
 	needed := 0.52 + 0.25*max(0, 1-wide.Alike/ample)
 	// The further the match is from the object's stored position, the likelier it is to be a look-alike, so more must agree.
-	centre, zoom := plane.Centre(l.box), float64(l.picture.Rect.Dx())/float64(view.Size.X)
+	centre, zoom := plane.Centre(l.box), float64(l.picture.Rect.Dx())/float64(pyramid.Size.X)
 	needed += 0.27 * min(1, math.Pow(h.Then(plane.Zoom(zoom, zoom)).Of(centre).To(centre)/far, 2))
-	if wide.Alike < fewest || worth < min(needed, 0.88) {
+	if wide.Alike < fewest || score < min(needed, 0.88) {
 		return 0
 	}
-	return worth
+	return score
 }
 
 // boxAt goes by the middles of the sides, so that a slant does not make the box grow.
-func (l stored) boxAt(h plane.Homography) image.Rectangle {
+func (l prepared) boxAt(h plane.Homography) image.Rectangle {
 	c, wide, high := plane.Centre(l.box), float64(l.box.Dx())/2, float64(l.box.Dy())/2
 	at := func(dx, dy float64) image.Point {
 		p := h.Of(plane.Point{X: c.X + dx, Y: c.Y + dy})
@@ -89,7 +89,7 @@ func (l stored) boxAt(h plane.Homography) image.Rectangle {
 }
 
 // agrees reports whether two locations are of the same object.
-func (p placing) agrees(q placing) bool {
+func (p location) agrees(q location) bool {
 	a, b := p.box.Inset(-1), q.box.Inset(-1)
 	return plane.Area(a.Intersect(b)) > 0.5*min(plane.Area(a), plane.Area(b))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // rawFrame is a frame as the decoder left it. Whoever holds one closes it.
-type shot struct {
+type rawFrame struct {
 	picture *av.Picture
 	// quarters are the turns clockwise that make it upright.
 	quarters int
@@ -21,16 +21,16 @@ type shot struct {
 	captured time.Time
 }
 
-func (s shot) clone() shot {
+func (s rawFrame) clone() rawFrame {
 	if s.picture != nil {
 		s.picture = s.picture.Clone()
 	}
 	return s
 }
 
-func (s shot) close() { s.picture.Close() }
+func (s rawFrame) close() { s.picture.Close() }
 
-func (s shot) frame() (core.Frame, error) {
+func (s rawFrame) frame() (core.Frame, error) {
 	img, err := s.picture.Image()
 	if err != nil {
 		return core.Frame{}, err
@@ -39,17 +39,17 @@ func (s shot) frame() (core.Frame, error) {
 }
 
 // planarFrame is a frame as Y, U and V planes with a pyramid of its brightness, ready to be measured.
-type sight struct {
-	shot
+type planarFrame struct {
+	rawFrame
 	scope     pix.Scope
 	planes    [3]*gocv.Mat
-	view      *plane.View
+	pyramid   *plane.Pyramid
 	sharpness float64
 }
 
 // newPlanarFrame makes a reference of its own to the picture, so the caller still closes from.
-func newSight(from shot) (*sight, error) {
-	s := &sight{shot: from}
+func newPlanarFrame(from rawFrame) (*planarFrame, error) {
+	s := &planarFrame{rawFrame: from}
 	var err error
 	if s.picture, err = from.picture.Planar(); err != nil {
 		return nil, err
@@ -57,24 +57,24 @@ func newSight(from shot) (*sight, error) {
 	for i, p := range s.picture.Planes() {
 		s.planes[i] = s.scope.Bytes(p.Pix, p.Stride, p.Size)
 	}
-	s.view = plane.NewView(s.planes[0], s.quarters)
-	s.sharpness = s.view.Sharpness()
+	s.pyramid = plane.NewPyramid(s.planes[0], s.quarters)
+	s.sharpness = s.pyramid.Sharpness()
 	return s, nil
 }
 
-func sightOf(frame core.Frame) (*sight, error) {
+func planarOf(frame core.Frame) (*planarFrame, error) {
 	picture, err := av.PictureOf(frame.Image)
 	if err != nil {
 		return nil, err
 	}
 	defer picture.Close()
-	return newSight(shot{picture: picture, seq: frame.Seq, captured: frame.Captured})
+	return newPlanarFrame(rawFrame{picture: picture, seq: frame.Seq, captured: frame.Captured})
 }
 
-func (s *sight) bounds() image.Rectangle { return image.Rectangle{Max: s.view.Size} }
+func (s *planarFrame) bounds() image.Rectangle { return image.Rectangle{Max: s.pyramid.Size} }
 
 // colours warps part of the frame into an RGB matrix of the given size. h maps the upright frame to that matrix.
-func (s *sight) colours(scope *pix.Scope, h plane.Homography, size image.Point) *gocv.Mat {
+func (s *planarFrame) colours(scope *pix.Scope, h plane.Homography, size image.Point) *gocv.Mat {
 	full := s.picture.Size()
 	h = plane.Turn(full, s.quarters).Then(h)
 	channels := make([]gocv.Mat, len(s.planes))
@@ -91,10 +91,10 @@ func (s *sight) colours(scope *pix.Scope, h plane.Homography, size image.Point) 
 	return rgb
 }
 
-func (s *sight) close() {
+func (s *planarFrame) close() {
 	if s != nil {
-		s.view.Close()
+		s.pyramid.Close()
 		s.scope.Close()
-		s.shot.close()
+		s.rawFrame.close()
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // features are what one picture shows of a lamp. Levels are of the brightest channel.
-type look struct {
+type features struct {
 	glow
 	fringe
 	// panel is the colour round the lamp, and white the level of the picture's palest things.
@@ -25,33 +25,33 @@ type look struct {
 }
 
 // This many cells across a box are fine enough to keep the stroke of a numeral.
-const lookCells = 36
+const featureCells = 36
 
-func (v view) look(box image.Rectangle) look {
-	p := gridOver(box, lookCells).cut(v.picture)
+func (s scene) features(box image.Rectangle) features {
+	p := gridOver(box, featureCells).cut(s.picture)
 	inside, rim := p.within(p.box), p.rim()
-	l := look{panel: p.median(rim), white: v.white}
-	own := p.own(inside, rim)
+	f := features{panel: p.median(rim), white: s.white}
+	own := p.foreground(inside, rim)
 	// Fewer cells are a glint, or noise.
 	few := max(2, len(inside)/80)
-	l.peak, l.face = p.highest(own, few, colour.top), p.highest(own, max(few, len(inside)/10), colour.top)
+	f.peak, f.face = p.highest(own, few, colour.top), p.highest(own, max(few, len(inside)/10), colour.top)
 	if burnt := only(own, func(i int) bool { return p.cells[i].bottom() >= clipped-10 }); len(burnt) >= few {
-		l.burnt = float32(len(burnt)) / float32(len(inside))
-		l.spot = p.isSpot(burnt)
-		l.bloom = p.ring(p.spread(burnt, 4, anywhere), 3, 4, 0.5, colour.mean) - l.panel.mean()
+		f.burnt = float32(len(burnt)) / float32(len(inside))
+		f.spot = p.isSpot(burnt)
+		f.bloom = p.ring(p.spread(burnt, 4, anywhere), 3, 4, 0.5, colour.mean) - f.panel.mean()
 	}
-	lens := only(own, func(i int) bool { return coloured(p.cells[i], l.panel) })
+	lens := only(own, func(i int) bool { return coloured(p.cells[i], f.panel) })
 	if len(lens) > few/2 {
-		l.glow, l.fringe = p.glow(own, lens, rim, l.panel, few), p.fringe(own, lens, l.peak, few)
+		f.glow, f.fringe = p.glow(own, lens, rim, f.panel, few), p.fringe(own, lens, f.peak, few)
 	}
 	// Pale things nearby matter only for a lamp that its colour does not settle.
-	if l.peak > dim && !l.glowing() {
-		l.rival = v.rival(box)
+	if f.peak > dim && !f.glowing() {
+		f.rival = s.rival(box)
 	}
-	if l.face > max(dim, l.white, l.rival) {
-		l.pool = p.inPool(only(own, func(i int) bool { return p.cells[i].top() >= 0.95*l.face }), l.face, l.panel.top())
+	if f.face > max(dim, f.white, f.rival) {
+		f.pool = p.inPool(only(own, func(i int) bool { return p.cells[i].top() >= 0.95*f.face }), f.face, f.panel.top())
 	}
-	return l
+	return f
 }
 
 func (p *patch) isSpot(cells []int) bool {

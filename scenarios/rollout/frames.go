@@ -12,18 +12,18 @@ import (
 // epoch is the capture time of a video's first frame.
 var epoch = time.Unix(0, 0)
 
-func (h *hearing) frame(at time.Duration) (core.Frame, error) {
-	picture, err := h.clip.Frame(at)
+func (ev *evaluation) frame(at time.Duration) (core.Frame, error) {
+	picture, err := ev.clip.Frame(at)
 	return core.Frame{Captured: epoch.Add(at), Image: picture}, err
 }
 
 // illustrate draws the picture of each finding's frames.
-func (h *hearing) illustrate() error {
+func (ev *evaluation) illustrate() error {
 	const side = 768
-	for _, e := range h.Exhibits() {
-		picture := h.Last
+	for _, e := range ev.Exhibits() {
+		picture := ev.Last
 		if !e.TrueLast {
-			frame, err := h.frame(e.at)
+			frame, err := ev.frame(e.at)
 			if err != nil {
 				return err
 			}
@@ -38,7 +38,7 @@ func (h *hearing) illustrate() error {
 				pix.Outline(e.Picture, image.Rectangle{Min: pix.Scaled(r.Min, scale), Max: pix.Scaled(r.Max, scale)}.Inset(-3), 3, ink)
 			}
 		}
-		e.Box, e.Named = h.clip.InOriginal(e.Box), h.clip.InOriginal(e.Named)
+		e.Box, e.Named = ev.clip.InOriginal(e.Box), ev.clip.InOriginal(e.Named)
 	}
 	return nil
 }
