@@ -103,7 +103,7 @@ func (v *Visit) recognise(frame *image.RGBA) (matches []View, err error) {
 		}
 		v.frame = frame
 	}
-	return slices.DeleteFunc(slices.Clone(v.matches), func(match View) bool { return slices.Contains(v.Strangers, match.Panel.Name) }), nil
+	return core.Filter(v.matches, func(match View) bool { return !slices.Contains(v.Strangers, match.Panel.Name) }), nil
 }
 
 // deviceMatches returns the screens of the current panel that a frame shows. If no panel is chosen yet and the frame
