@@ -17,13 +17,13 @@ import (
 	"tci/core/yamlfile"
 )
 
-// fields is a mapping of another program's file, whose keys are known only by their letters.
+// fields is a mapping in another program's file. Its keys are compared without case or separators.
 type fields map[string]any
 
-// OpenCV starts its YAML with a line that is none, and tags its matrices.
+// OpenCV's YAML has an invalid first line and custom tags, which are removed before parsing.
 var openCVMarks = regexp.MustCompile(`%YAML:1\.0|!!opencv-\S+`)
 
-// readFields reads YAML, JSON or OpenCV's XML. The file gives errors their lines.
+// readFields reads YAML, JSON or OpenCV's XML. The returned file adds line numbers to errors.
 func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	data, err := yamlfile.Read(path)
 	if err != nil {
@@ -31,7 +31,7 @@ func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	}
 	data = openCVMarks.ReplaceAll(textfile.Decode(data), nil)
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("<")) {
-		var storage element
+		var storage xmlElement
 		if err := xml.Unmarshal(data, &storage); err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -48,32 +48,32 @@ func readFields(path string) (root fields, file *yamlfile.File, err error) {
 	return root, file, nil
 }
 
-type element struct {
+type xmlElement struct {
 	XMLName  xml.Name
-	Text     string    `xml:",chardata"`
-	Children []element `xml:",any"`
+	Text     string       `xml:",chardata"`
+	Children []xmlElement `xml:",any"`
 }
 
-func (e element) value() any {
-	if len(e.Children) == 0 {
-		return strings.TrimSpace(e.Text)
+func (m xmlElement) value() any {
+	if len(m.Children) == 0 {
+		return strings.TrimSpace(m.Text)
 	}
 	children := map[string]any{}
-	for _, child := range e.Children {
+	for _, child := range m.Children {
 		children[child.XMLName.Local] = child.value()
 	}
 	return children
 }
 
-var marks = strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
+var separators = strings.NewReplacer("_", "", "-", "", " ", "", `"`, "")
 
-func squeezed(name string) string { return marks.Replace(strings.ToLower(name)) }
+func normalised(name string) string { return separators.Replace(strings.ToLower(name)) }
 
 // get returns the value of the first of the names that is a key.
 func (f fields) get(names ...string) any {
 	for _, name := range names {
 		for _, key := range slices.Sorted(maps.Keys(f)) {
-			if squeezed(key) == name {
+			if normalised(key) == name {
 				return f[key]
 			}
 		}
@@ -96,7 +96,8 @@ func (f fields) holding(names []string, depth int) (found []fields) {
 	return found
 }
 
-// numbersIn flattens a list, rows of lists, or a matrix's data. What is no number gives NaN, so that none shifts.
+// numbersIn flattens a list, rows of lists, or a matrix's data. An item that is no number gives NaN, so that the others
+// keep their positions.
 func numbersIn(value any, depth int) (numbers []float64) {
 	const deepest, most = 4, 64
 	switch value := value.(type) {

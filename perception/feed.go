@@ -5,23 +5,27 @@ import (
 	"time"
 )
 
-// sound is samples, with the capture time of the first.
-type sound struct {
+// soundChunk is a run of samples, with the capture time of the first.
+type soundChunk struct {
 	samples []float32
 	at      time.Time
 }
 
-// feed takes a camera's pictures and sound to an FrameMonitor on its own goroutine, so
-// that watching never makes a frame older. An FrameMonitor that falls behind skips.
+// feed passes a camera's pictures and sound to a FrameMonitor on a goroutine of its own, so that monitoring never
+// delays the camera. If the monitor falls behind, the oldest pictures and the newest sound are dropped.
 type feed struct {
-	shots   chan shot
-	sounds  chan sound
-	quit    chan struct{}
-	running sync.WaitGroup
+	pictures chan rawFrame
+	sounds   chan soundChunk
+	quit     chan struct{}
+	running  sync.WaitGroup
 }
 
-func startFeed(e *FrameMonitor) *feed {
-	f := &feed{shots: make(chan shot, 3), sounds: make(chan sound, 128), quit: make(chan struct{})}
+func newFeed(pictures int) *feed {
+	return &feed{pictures: make(chan rawFrame, pictures), sounds: make(chan soundChunk, 128), quit: make(chan struct{})}
+}
+
+func startFeed(monitor *FrameMonitor) *feed {
+	f := newFeed(3)
 	f.running.Go(func() {
 		ticker := time.NewTicker(100 * time.Millisecond)
 		defer ticker.Stop()
@@ -29,47 +33,47 @@ func startFeed(e *FrameMonitor) *feed {
 			select {
 			case <-f.quit:
 				return
-			case next := <-f.shots:
-				_ = e.see(next) // Whoever asks for this frame hears what is wrong with it.
+			case next := <-f.pictures:
+				_ = monitor.see(next) // A caller of Next gets the same error for this frame.
 				next.close()
 			case next := <-f.sounds:
-				e.hear(next)
+				monitor.hear(next)
 			case <-ticker.C:
-				e.fault()
+				monitor.fault()
 			}
 		}
 	})
 	return f
 }
 
-// show is called from one goroutine at a time.
-func (f *feed) show(next shot) {
+// show queues a picture. It is called from one goroutine at a time.
+func (f *feed) show(next rawFrame) {
 	for {
 		select {
-		case f.shots <- next:
+		case f.pictures <- next:
 			return
 		default:
 		}
 		select {
-		case oldest := <-f.shots:
+		case oldest := <-f.pictures:
 			oldest.close()
 		default:
 		}
 	}
 }
 
-func (f *feed) hear(next sound) {
+func (f *feed) hear(next soundChunk) {
 	select {
 	case f.sounds <- next:
 	default:
 	}
 }
 
-// stop is for a feed that its camera has let go of.
+// stop ends the feed, which must have been detached from its camera.
 func (f *feed) stop() {
 	close(f.quit)
 	f.running.Wait()
-	for len(f.shots) > 0 {
-		(<-f.shots).close()
+	for len(f.pictures) > 0 {
+		(<-f.pictures).close()
 	}
 }

@@ -14,7 +14,7 @@ type glow struct {
 	body float32
 	// area is the share of the box that has the hue.
 	area float32
-	// core is how much paler the colour gets in a blob at its heart. Print and glints are too thin to count.
+	// core is how much paler the colour gets in a blob at its centre. Print and glints are too thin to count.
 	core float32
 	// halo is how much of the hue lies on the panel, all round the lamp.
 	halo float32
@@ -40,27 +40,28 @@ func (p *patch) glow(own, lens, rim []int, panel colour, few int) (g glow) {
 	bright := only(lens, func(i int) bool { return p.cells[i].top() >= 0.92*g.level })
 	g.colour, g.body = p.median(bright), p.highest(lens, len(lens)/2+1, colour.top)
 	paler := p.paleness(g.colour.hue(), g.level)
-	hearts := only(own, func(i int) bool { return paler[i] >= 50 })
-	area := len(lens) + len(only(hearts, func(i int) bool { return !coloured(p.cells[i], panel) }))
+	cores := only(own, func(i int) bool { return paler[i] >= 50 })
+	area := len(lens) + len(only(cores, func(i int) bool { return !coloured(p.cells[i], panel) }))
 	g.area = float32(area) / float32(p.box.Dx()*p.box.Dy())
 	g.core = p.thickest(paler, own, int(math.Sqrt(float64(area))/12+0.65))
-	g.halo = p.halo(slices.Concat(bright, hearts), rim, g.colour, panel)
+	g.halo = p.halo(slices.Concat(bright, cores), rim, g.colour, panel)
 	return g
 }
 
-// halo looks a little further than blur reaches from where the lens ends. What does not fade outwards is paint.
+// halo measures the lamp's hue on the panel, just beyond where blur from the lens could reach. A tint that does not
+// fade outwards is paint, and counts for nothing.
 func (p *patch) halo(bright, rim []int, glow, panel colour) float32 {
-	// Amounts of the hue are counted from grey, so that they fit a tally.
+	// Amounts of the hue may be negative, so they are offset to fit a histogram.
 	const grey = 100
 	hue := glow.hue()
 	amount := func(c colour) float32 { return grey + c.dot(hue) }
-	// The panel may have some of it, in places.
+	// Parts of the panel may have the hue themselves.
 	base := p.highest(rim, 1+len(rim)/4, amount)
 	if panel.chroma() > 0.25*panel.top() {
 		base = max(base, grey) // Beside a blue board, a white ring would pass for red light.
 	}
 	edge := base + 0.4*(amount(glow)-base)
-	lens := slices.Concat(p.spread(bright, lookCells/2, func(i int) bool { return amount(p.cells[i]) > edge })...)
+	lens := slices.Concat(p.spread(bright, featureCells/2, func(i int) bool { return amount(p.cells[i]) > edge })...)
 	rings := p.spread(lens, 7, anywhere)
 	if len(rings) < 7 || len(rings[6]) == 0 || !p.even(rings, 2, 3) {
 		return 0

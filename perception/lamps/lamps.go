@@ -22,7 +22,7 @@ func Read(taught, now *image.RGBA, boxes []core.Box) []string {
 	for i, box := range boxes {
 		lamps[i] = box.Rect().Intersect(taught.Rect)
 	}
-	before, after := newView(taught, lamps), newView(now, lamps)
+	before, after := newScene(taught, lamps), newScene(now, lamps)
 	gain := before.gainTo(after)
 	for i, box := range lamps {
 		if min(box.Dx(), box.Dy()) >= 2 {
@@ -37,7 +37,7 @@ func State(picture *image.RGBA, box core.Box) string {
 	// Blur and a codec take the signs of light from a lamp of fewer pixels across, so it may only seem dark.
 	const leastDark = 16
 	state := Read(picture, picture, []core.Box{box})[0]
-	// So may a strip light, whose heart does not burn out.
+	// A strip light may seem dark too, since its core is not overexposed.
 	short, long := min(box.Rect().Dx(), box.Rect().Dy()), max(box.Rect().Dx(), box.Rect().Dy())
 	if state == unlit && (short < leastDark || long > 4*short) {
 		return ""

@@ -35,10 +35,11 @@ func (r KeyReading) IsSign() bool {
 const (
 	// The key reader sees a box that is enlarged by keyContext and stretched to a square.
 	keySide, keyContext = 48, 1.35
-	// For each cell it scores the tokens and being lit. Then come maps of where to read each of a name's slots, and the light.
+	// For each cell, the key reader scores each token and being lit. Attention maps follow: one for each slot of the name,
+	// and one for the light.
 	keyGrid, keySlots = 12, 3
 	keyCells          = keyGrid * keyGrid
-	// A name that is less likely than plainName gets a closer look, at this share of the first view.
+	// A name whose probability is under plainName is read again, in a crop that is closerShare of the first one's size.
 	plainName, closerShare = 0.95, 0.75
 )
 
@@ -46,8 +47,8 @@ var keysRole = role{"keys", [2]shape{{1, 6, keySide, keySide}, {2, 6, keySide, k
 	return shape{input[0], classes + keySlots + 2, keyGrid, keyGrid}
 }}
 
-// keyLook is what one view of a key gives.
-type keyLook struct {
+// keyScores is the key reader's output for one crop.
+type keyScores struct {
 	// slots has each slot's scores for the tokens.
 	slots [keySlots][]float32
 	lit   float64
@@ -72,23 +73,23 @@ func (n *Networks) ReadKeys(picture *image.RGBA, boxes []image.Rectangle) []KeyR
 func (n *network) readKey(picture *image.RGBA, box image.Rectangle) KeyReading {
 	x, y := centre(box)
 	width, height := keyContext*float64(box.Dx()), keyContext*float64(box.Dy())
-	look := n.lookAtKey(picture, around(x, y, width, height))
-	reading := n.spell(look)
-	// The closer view moves half of the way, since more of the name may follow.
-	closer := around(x+look.x*width/2, y+look.y*height/2, closerShare*width, closerShare*height)
+	scored := n.scoreKey(picture, around(x, y, width, height))
+	reading := n.spell(scored)
+	// The closer crop is centred only halfway to the name's start, since more of the name may follow.
+	closer := around(x+scored.x*width/2, y+scored.y*height/2, closerShare*width, closerShare*height)
 	if reading.Probability >= plainName || reading.Name == Words || !closer.Overlaps(picture.Rect) {
 		return reading
 	}
-	for slot, scores := range n.lookAtKey(picture, closer).slots {
+	for slot, scores := range n.scoreKey(picture, closer).slots {
 		for i, score := range scores {
-			look.slots[slot][i] = (look.slots[slot][i] + score) / 2
+			scored.slots[slot][i] = (scored.slots[slot][i] + score) / 2
 		}
 	}
-	return n.spell(look)
+	return n.spell(scored)
 }
 
-func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look keyLook) {
-	output, tokens := n.run([]*image.RGBA{cut(picture, view, image.Pt(keySide, keySide))}, true), len(n.Classes)
+func (n *network) scoreKey(picture *image.RGBA, view image.Rectangle) (scored keyScores) {
+	output, tokens := n.run(cut(picture, view, image.Pt(keySide, keySide)), true), len(n.Classes)
 	attention := func(slot int) []float64 { return softmax(output[(tokens+1+slot)*keyCells:], keyCells, 1) }
 	weighted := func(channel int, weights []float64) (score float32) {
 		for cell, weight := range weights {
@@ -101,20 +102,21 @@ func (n *network) lookAtKey(picture *image.RGBA, view image.Rectangle) (look key
 		for token := range scores {
 			scores[token] = weighted(token, weights)
 		}
-		look.slots[slot] = scores
+		scored.slots[slot] = scores
 	}
 	for cell, weight := range attention(0) {
-		look.x += weight * ((float64(cell%keyGrid)+0.5)/keyGrid - 0.5)
-		look.y += weight * ((float64(cell/keyGrid)+0.5)/keyGrid - 0.5)
+		scored.x += weight * ((float64(cell%keyGrid)+0.5)/keyGrid - 0.5)
+		scored.y += weight * ((float64(cell/keyGrid)+0.5)/keyGrid - 0.5)
 	}
-	look.lit = sigmoid(weighted(tokens, attention(keySlots)))
-	return look
+	scored.lit = sigmoid(weighted(tokens, attention(keySlots)))
+	return scored
 }
 
-// spell takes each slot's likeliest token. A name has a first token; only characters follow, and only after characters.
-func (n *network) spell(look keyLook) KeyReading {
-	r, ended := KeyReading{Probability: 1, Lit: look.lit}, false
-	for slot, scores := range look.slots {
+// spell takes each slot's likeliest token. The first token is never empty. Later tokens are single characters, and
+// follow only single characters.
+func (n *network) spell(scored keyScores) KeyReading {
+	r, ended := KeyReading{Probability: 1, Lit: scored.lit}, false
+	for slot, scores := range scored.slots {
 		// Class 0 is the empty token.
 		probabilities, best := softmax(scores, len(scores), 1), 0
 		if slot == 0 {

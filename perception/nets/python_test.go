@@ -50,7 +50,7 @@ func TestOutputsMatchPython(t *testing.T) {
 	networks, tried := map[string]*network{"detector": n.detector, "keys": n.keys, "display": n.display}, map[string]bool{}
 	for _, want := range fromPython(t, dir).Outputs {
 		view := cut(panel(), want.Box.Rect(), image.Pt(want.Size[0], want.Size[1]))
-		got := networks[want.Network].run([]*image.RGBA{view}, want.Network != "detector")
+		got := networks[want.Network].run(view, want.Network != "detector")
 		tried[want.Network] = len(want.Values) == (len(got)+16)/17
 		for i, value := range want.Values {
 			// Versions of OpenCV round a scaled pixel differently.
@@ -70,7 +70,8 @@ func TestDecodingMatchesPython(t *testing.T) {
 	for _, want := range fromPython(t, "testdata").Detections {
 		kinds[want.Kind] = true
 		if !slices.ContainsFunc(found, func(d Detection) bool {
-			return d.Kind == want.Kind && core.BoxOf(d.Box).IoU(core.BoxOf(want.Box.Rect().Intersect(picture.Rect))) > 0.85 && math.Abs(d.Score-want.Score) < 0.02
+			samePlace := core.BoxOf(d.Box).IoU(core.BoxOf(want.Box.Rect().Intersect(picture.Rect))) > 0.85
+			return d.Kind == want.Kind && samePlace && math.Abs(d.Score-want.Score) < 0.02
 		}) {
 			t.Errorf("%+v is not among %v", want, found)
 		}
@@ -78,12 +79,13 @@ func TestDecodingMatchesPython(t *testing.T) {
 		case Key:
 			x, y := centre(want.Box.Rect())
 			size := want.Box.Rect().Size()
-			got := n.keys.spell(n.keys.lookAtKey(picture, around(x, y, keyContext*float64(size.X), keyContext*float64(size.Y))))
-			if math.Abs(got.Lit-want.Lit) > 0.03 || (want.Probability > 0.6 && (got.Name != want.Text || math.Abs(got.Probability-want.Probability) > 0.03)) {
+			got := n.keys.spell(n.keys.scoreKey(picture, around(x, y, keyContext*float64(size.X), keyContext*float64(size.Y))))
+			otherName := got.Name != want.Text || math.Abs(got.Probability-want.Probability) > 0.03
+			if math.Abs(got.Lit-want.Lit) > 0.03 || want.Probability > 0.6 && otherName {
 				t.Errorf("%+v is read as %+v", want, got)
 			}
 		case Display:
-			if got := n.display.readLine(picture, want.Box.Rect(), lineViews[0].stretch); math.Abs(got[want.Text]-want.Probability) > 0.03 {
+			if got := n.display.readLine(picture, want.Box.Rect(), lineCrops[0].stretch); math.Abs(got[want.Text]-want.Probability) > 0.03 {
 				t.Errorf("%+v is read as %v", want, got)
 			}
 		}

@@ -12,25 +12,25 @@ import (
 	"tci/core/pix"
 )
 
-// Bend is a part of the view whose details have moved against each other, as those of no stiff thing can.
+// Bend is an area whose details have moved against each other, as those of a rigid object cannot.
 type Bend struct {
 	At  time.Duration
 	Box core.Box
 	// Pixels is how far the furthest has moved.
 	Pixels float64
 
-	// loose counts the details that no stiff motion explains.
-	loose int
+	// outliers counts the details that no rigid motion explains.
+	outliers int
 }
 
 // shift is a detail that looks as it did, in another place.
 type shift struct{ from, to complex128 }
 
-// findBend tries the frame that differs most in each third of the video. A screen may
-// have turned its page, so each is held against the true last frame too, if there is one.
-func (g *Generated) findBend(start view, last *view) error {
+// findBend checks the frame that differs most in each third of the video. Each is compared with the first frame, and
+// also with the true last frame if there is one, since a screen may have changed its page.
+func (g *Generated) findBend(start canvasFrame, last *canvasFrame) error {
 	const least = 60
-	found, whole := g.found(), image.Rectangle{Max: g.Canvas}
+	found, whole := g.found(), g.bounds()
 	counts := map[int]int{}
 	for _, i := range found {
 		counts[i] = g.countIn(g.differs[i], whole)
@@ -40,11 +40,12 @@ func (g *Generated) findBend(start view, last *view) error {
 		if counts[i] < least {
 			continue
 		}
-		v, err := g.view(i)
+		v, err := g.onCanvas(i)
 		if err != nil {
 			return err
 		}
-		if g.noteBend(i, g.shifts(start, v, i)); last != nil {
+		g.noteBend(i, g.shifts(start, v, i))
+		if last != nil {
 			g.noteBend(i, g.shifts(*last, v, i))
 		}
 	}
@@ -53,30 +54,31 @@ func (g *Generated) findBend(start view, last *view) error {
 
 func (g *Generated) noteBend(i int, shifts []shift) {
 	const fewest = 8
-	// A knob, a slider or a line of text moves in one piece. So may a second thing.
-	loose := unexplained(unexplained(shifts))
-	if len(loose) < max(fewest, len(shifts)/5) || g.Bend != nil && len(loose) <= g.Bend.loose {
+	// A knob, a slider or a line of text moves rigidly. Up to two such motions are allowed.
+	outliers := withoutRigid(withoutRigid(shifts))
+	if len(outliers) < max(fewest, len(shifts)/5) || g.Bend != nil && len(outliers) <= g.Bend.outliers {
 		return
 	}
 	var box image.Rectangle
-	g.Bend = &Bend{At: g.at(i), loose: len(loose)}
+	g.Bend = &Bend{At: g.at(i), outliers: len(outliers)}
 	for _, d := range shifts {
 		x, y := int(real(d.from)), int(imag(d.from))
 		box = box.Union(image.Rect(x, y, x+1, y+1).Inset(-12))
 		g.Bend.Pixels = max(g.Bend.Pixels, cmplx.Abs(d.to-d.from)*float64(g.clip.Original.X)/float64(g.Canvas.X))
 	}
-	g.Bend.Box = core.BoxOf(box.Intersect(image.Rectangle{Max: g.Canvas}))
+	g.Bend.Box = core.BoxOf(box.Intersect(g.bounds()))
 }
 
-// shifts looks for one view's corners in that of a sample, wherever they differ and the video has changed.
-func (g *Generated) shifts(old, now view, i int) (found []shift) {
+// shifts finds corners of old at other places in now, which is sample i. It looks only where the two differ, and where
+// the sample also differs from the first frame.
+func (g *Generated) shifts(old, now canvasFrame, i int) (found []shift) {
 	const half, reach, alike, better = 7, 12, 0.85, 0.12
 	var scope pix.Scope
 	defer scope.Close()
 	before, after := scope.Grey(old.picture), scope.Grey(now.picture)
 	corners, scores, all := scope.New(), scope.New(), scope.New()
 	gocv.GoodFeaturesToTrack(*before, corners, 600, 0.004, 7)
-	differs := now.against(old).packed()
+	differs := now.differenceFrom(old).packed()
 	for n := range corners.Rows() {
 		at := pix.Data[float32](corners)[2*n:]
 		x, y := int(at[0]), int(at[1])
@@ -89,16 +91,16 @@ func (g *Generated) shifts(old, now view, i int) (found []shift) {
 			}
 		}
 	}
-	// A surface takes its neighbours along. New print only happens to be like the old here and there.
-	return slices.DeleteFunc(slices.Clone(found), func(d shift) bool {
-		return !slices.ContainsFunc(found, func(e shift) bool {
+	// On a bending surface, neighbouring details move together. A lone shift is new print that happens to resemble the old.
+	return core.Filter(found, func(d shift) bool {
+		return slices.ContainsFunc(found, func(e shift) bool {
 			return e != d && cmplx.Abs(e.from-d.from) < 30 && cmplx.Abs(e.to-e.from-d.to+d.from) < 2.5
 		})
 	})
 }
 
-// unexplained leaves out the largest group of shifts that one turn and move in the plane gives.
-func unexplained(shifts []shift) []shift {
+// withoutRigid removes the largest group of shifts that one rotation and translation explains.
+func withoutRigid(shifts []shift) []shift {
 	const tolerance, pairs = 1.1, 8
 	best := shifts
 	for i, a := range shifts {

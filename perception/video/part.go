@@ -13,7 +13,7 @@ import (
 type Part struct {
 	Surface *Surface
 	Box     core.Box
-	// Kind is empty for a place that only its change gave away, and that is no lamp or display.
+	// Kind is empty for an area that was found only because it changed, and that is no lamp or display.
 	Kind core.LabelKind
 	// Name is what is printed on it or beside it, or is empty.
 	Name string
@@ -24,7 +24,7 @@ type Part struct {
 	proposed bool
 }
 
-// State is a time in which a part kept one look.
+// State is an interval in which a part kept one appearance.
 type State struct {
 	// It was first seen so at From, and last at To. The part may have been hidden meanwhile.
 	From, To time.Duration
@@ -36,7 +36,7 @@ type State struct {
 	// frames are the samples that show it.
 	frames []int
 	change difference
-	// first is its best look soon after it began, once a lamp is at full strength, and last its latest.
+	// first is the clearest patch soon after the state began, when a lamp is at full strength. last is the latest patch.
 	first, last *patch
 }
 
@@ -44,11 +44,8 @@ type State struct {
 func (s *State) Frames() int { return len(s.frames) }
 
 // Best returns the times of up to n frames that show a state, the clearest first.
-func (p *Part) Best(state *State, n int) (times []time.Duration) {
-	for _, i := range p.Surface.clearest(state.frames, p.surroundings(), n) {
-		times = append(times, p.Surface.at(i))
-	}
-	return times
+func (p *Part) Best(state *State, n int) []time.Duration {
+	return core.Map(p.Surface.clearest(state.frames, p.surroundings(), n), p.Surface.at)
 }
 
 func (p *Part) surroundings() image.Rectangle {
@@ -65,41 +62,42 @@ func (p *Part) face() image.Rectangle {
 	return box
 }
 
-// follower cuts a part's patches into states.
-type follower struct {
+// stateTracker divides a part's series of patches into states.
+type stateTracker struct {
 	*Part
-	// look stands for the present state. It is renewed now and then, so that it keeps up with the viewpoint, and not with a lamp's fade.
-	look *patch
-	// pending are the latest patches that are unlike it, and like each other.
+	// reference is the patch that stands for the present state. It is renewed only now and then, so that it follows the
+	// viewpoint but not a lamp's slow fade.
+	reference *patch
+	// pending are the latest patches that differ from the reference and match each other.
 	pending []*patch
-	// restless are the samples since the last settled one, in which it differed each time.
-	restless []int
+	// unsettled are the samples since the last stable one, each of which differed from the one before.
+	unsettled []int
 }
 
-func (f *follower) see(p *patch) {
+func (f *stateTracker) see(p *patch) {
 	const longestIntrusion, settling, moving, blurred = 2 * time.Second, 600 * time.Millisecond, 6, 0.55
 	s := f.Surface
-	if f.look == nil {
+	if f.reference == nil {
 		f.begin(&State{}, p)
 		return
 	}
 	present := f.States[len(f.States)-1]
-	change := compare(f.look, p)
+	change := compare(f.reference, p)
 	if present.Value != core.Moving && change.none() {
-		present.To, present.frames, f.pending, f.restless = s.at(p.index), append(present.frames, p.index), nil, nil
+		present.To, present.frames, f.pending, f.unsettled = s.at(p.index), append(present.frames, p.index), nil, nil
 		if f.renews(p) {
-			f.look, present.last = p, p
+			f.reference, present.last = p, p
 		}
 		if s.at(p.index)-present.From < settling && s.clarity(p.index, f.surroundings()) > 0.9*s.clarity(present.first.index, f.surroundings()) {
 			present.first = p
 		}
 		return
 	}
-	if p.sharpness < blurred*f.look.sharpness {
+	if p.sharpness < blurred*f.reference.sharpness {
 		return
 	}
 	if len(f.pending) > 0 && !compare(f.pending[len(f.pending)-1], p).none() {
-		f.restless, f.pending = append(f.restless, f.pending[0].index), nil
+		f.unsettled, f.pending = append(f.unsettled, f.pending[0].index), nil
 	}
 	if f.pending = append(f.pending, p); len(f.pending) > 3 {
 		f.pending = slices.Delete(f.pending, 1, 2)
@@ -108,56 +106,56 @@ func (f *follower) see(p *patch) {
 	case present.Value == core.Moving && len(f.pending) < 3:
 		present.To, present.frames = s.at(p.index), append(present.frames, p.index)
 	case handNear && len(f.pending) < 3:
-		f.restless = nil
-	case len(f.restless) >= moving && present.Value != core.Moving && !change.intrudes:
+		f.unsettled = nil
+	case len(f.unsettled) >= moving && present.Value != core.Moving && !change.intrudes:
 		f.States = append(f.States, &State{
-			From: s.at(f.restless[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.restless, first: p, last: p,
+			From: s.at(f.unsettled[0]), To: s.at(p.index), Value: core.Moving, Became: Changed, frames: f.unsettled, first: p, last: p,
 		})
-		f.restless = nil
+		f.unsettled = nil
 	case len(f.pending) < 2:
-	// A first look that never came again was a blur or a finger.
+	// A first state that lasted only one frame was a blur or a finger.
 	case len(f.States) == 1 && len(present.frames) < 2:
 		f.States = nil
 		f.begin(&State{}, f.pending...)
 	case !change.intrudes || present.Value == core.Moving:
 		f.begin(&State{Became: change.kind(), change: change}, f.pending...)
-	// What reaches in and stays, with no hand about, is a larger thing that has changed.
+	// A change that reaches in from outside and stays, with no hand near, belongs to something larger than the part.
 	case !handNear && s.at(p.index)-s.at(f.pending[0].index) > longestIntrusion:
 		f.begin(&State{Became: Changed, change: change}, f.pending...)
 	}
 }
 
-// renews reports whether a patch should replace the look that it is like. One with a finger in its ring would hide that finger's coming.
-func (f *follower) renews(p *patch) bool {
+// renews reports whether a matching patch should become the reference. A patch with a finger in its ring must not,
+// since the finger's arrival would then go unnoticed.
+func (f *stateTracker) renews(p *patch) bool {
 	const renewal, clean = 500 * time.Millisecond, 0.05
 	s := f.Surface
-	age, handicap := s.at(p.index)-s.at(f.look.index), 0.75
+	age, handicap := s.at(p.index)-s.at(f.reference.index), 0.75
 	if age < renewal {
 		handicap = 1.3
 	}
-	clearer := s.clarity(p.index, f.surroundings()) > handicap*s.clarity(f.look.index, f.surroundings())
-	return age >= 4*renewal || clearer && ringChange(f.look, p, f.look.picture, p.picture) < clean
+	clearer := s.clarity(p.index, f.surroundings()) > handicap*s.clarity(f.reference.index, f.surroundings())
+	return age >= 4*renewal || clearer && ringChange(f.reference, p, f.reference.picture, p.picture) < clean
 }
 
-func (f *follower) begin(state *State, patches ...*patch) {
+func (f *stateTracker) begin(state *State, patches ...*patch) {
 	for _, p := range patches {
 		state.frames = append(state.frames, p.index)
 	}
-	f.look = patches[len(patches)-1]
-	state.first, state.last = f.look, f.look
-	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.look.index)
-	f.States, f.pending, f.restless = append(f.States, state), nil, nil
+	f.reference = patches[len(patches)-1]
+	state.first, state.last = f.reference, f.reference
+	state.From, state.To = f.Surface.at(patches[0].index), f.Surface.at(f.reference.index)
+	f.States, f.pending, f.unsettled = append(f.States, state), nil, nil
 }
 
 // follow gives some parts their states.
 func (s *Surface) follow(ctx context.Context, parts []*Part) error {
-	followers := make([]follower, len(parts))
+	trackers := make([]stateTracker, len(parts))
 	for n, p := range parts {
-		followers[n].Part = p
+		trackers[n].Part = p
 	}
-	sharp := filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness })
-	return pipeline(ctx, sharp, func(i int) ([]*patch, error) {
-		v, err := s.view(i)
+	return pipeline(ctx, s.sharp(), func(i int) ([]*patch, error) {
+		v, err := s.onCanvas(i)
 		patches := make([]*patch, len(parts))
 		for n := 0; n < len(parts) && err == nil; n++ {
 			patches[n] = s.patchOf(i, v, parts[n].face())
@@ -166,7 +164,7 @@ func (s *Surface) follow(ctx context.Context, parts []*Part) error {
 	}, func(_ int, patches []*patch) {
 		for n, p := range patches {
 			if p != nil {
-				followers[n].see(p)
+				trackers[n].see(p)
 			}
 		}
 	})
@@ -179,11 +177,11 @@ func (s *Surface) PartAt(ctx context.Context, box core.Box) (*Part, error) {
 	}
 	p := &Part{Surface: s, Box: box}
 	err := s.follow(ctx, []*Part{p})
-	p.weed(func(*State) bool { return false })
+	p.dropFalseChanges(func(*State) bool { return false })
 	return p, err
 }
 
-// merge joins each state that is no news to the one before it.
+// merge joins each state to the one before it, wherever same is true.
 func (p *Part) merge(same func(before, next *State) bool) {
 	var kept []*State
 	for _, state := range p.States {
@@ -193,7 +191,7 @@ func (p *Part) merge(same func(before, next *State) bool) {
 		}
 		last := kept[len(kept)-1]
 		last.To, last.frames = state.To, append(last.frames, state.frames...)
-		// A short state that was no news may have been a finger, which must not stand for the part.
+		// A short state may have been a finger, so its patch must not become the part's latest.
 		if state.To-state.From > time.Second {
 			last.last = state.last
 		}
@@ -208,7 +206,8 @@ func (p *Part) nameLampStates() {
 		if state.Became != Lit && state.Became != Unlit || state.Value != "" {
 			continue
 		}
-		if state.Value = state.Became; p.States[n-1].Value == "" {
+		state.Value = state.Became
+		if p.States[n-1].Value == "" {
 			p.States[n-1].Value = map[string]string{Lit: Unlit, Unlit: Lit}[state.Became]
 		}
 	}
@@ -237,7 +236,7 @@ func (p *Part) nameLampStates() {
 
 func (s *State) switched() bool { return s.Value == Lit || s.Value == Unlit }
 
-// Whole is the surface as one part, for a subject that nothing could place. Each action and each change begins a state.
+// Whole returns the surface as one part, for a subject that could not be located. Each action and each change begins a state.
 func (h *History) Whole(s *Surface) *Part {
 	const longest = 4 * time.Second
 	var cuts []time.Duration
@@ -251,7 +250,7 @@ func (h *History) Whole(s *Surface) *Part {
 	}
 	p := &Part{Surface: s, Box: core.BoxOf(s.panel)}
 	var state *State
-	for _, i := range filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness }) {
+	for _, i := range s.sharp() {
 		passed := func(cut time.Duration) bool { return state.To < cut && cut <= s.at(i) }
 		if state == nil || s.at(i)-state.From > longest || slices.ContainsFunc(cuts, passed) {
 			state = &State{From: s.at(i)}

@@ -10,43 +10,43 @@ import (
 	"tci/core/pix"
 )
 
-// Register aligns each guess, and returns the different placings that the caller accepts.
-func (r *Reference) Register(v *View, guesses []Guess, accept func(Homography) bool) (placings []Homography) {
+// Register aligns each guess, and returns the distinct poses that the caller accepts.
+func (r *Reference) Register(v *Pyramid, guesses []Guess, accept func(Homography) bool) (poses []Homography) {
 	const sure = 40
 	known := func(h Homography) bool {
-		return slices.ContainsFunc(placings, func(other Homography) bool { return !r.apart(h, other) })
+		return slices.ContainsFunc(poses, func(other Homography) bool { return !r.apart(h, other) })
 	}
 	for i, guess := range guesses {
 		if known(guess.To) {
 			continue
 		}
 		start := guess.homography()
-		h, ok := r.converge(v, start, roughly)
+		h, ok := r.converge(v, start, roughFit)
 		if ok && known(h) {
 			continue
 		}
-		// A rough fit can be led astray by what lies at other depths, and a well-supported guess needs none.
+		// Objects at other depths can mislead the rough fit, so a well-supported guess gets a second try without it.
 		if ok = ok && accept(h); !ok && i == 0 && guess.Support > sure {
-			h, ok = r.converge(v, start, exactly)
+			h, ok = r.converge(v, start, exactFit)
 			ok = ok && !known(h) && accept(h)
 		}
 		if ok {
-			placings = append(placings, h)
+			poses = append(poses, h)
 		}
 	}
-	return placings
+	return poses
 }
 
 // converge aligns a rough guess from coarse to fine. It ends on the finest level at which the target fits in a window,
 // unless the reference lacks the detail for that.
-func (r *Reference) converge(v *View, h Homography, first method) (_ Homography, ok bool) {
+func (r *Reference) converge(v *Pyramid, h Homography, first fitMethod) (_ Homography, ok bool) {
 	const mostZoom, overhang = 2, 1.4
 	if !r.plausible(h) {
 		return h, false
 	}
 	shown, scale := h.Bounds(r.target).Intersect(v.bounds()), h.Scale(r.focus(h, v.bounds()))
 	if shown.Empty() {
-		shown = v.bounds() // A placing out of view is still a rival.
+		shown = v.bounds() // A pose that is out of view still counts as a rival.
 	}
 	most := min(mostZoom/scale, overhang*float64(window.X)/float64(shown.Dx()), overhang*float64(window.Y)/float64(shown.Dy()))
 	last := 0
@@ -54,24 +54,25 @@ func (r *Reference) converge(v *View, h Homography, first method) (_ Homography,
 		last++
 	}
 	levels := []layer{v.levels[last+1], v.levels[last]}
-	if first == exactly {
+	if first == exactFit {
 		levels = levels[1:]
 	}
 	for _, level := range levels {
 		a := r.align(level, h, first)
-		if a.agreeing > 0 {
+		if a.inliers > 0 {
 			h, ok = a.h, true
 		}
 	}
 	if !ok {
 		return h, false
 	}
-	return r.align(v.levels[last], h, exactly).h, true
+	return r.align(v.levels[last], h, exactFit).h, true
 }
 
-// settle aligns a close guess firmly. A large target, or a blurred view, does better on the coarse layer.
-func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
-	// Far out of view, the camera's own motion is guess enough.
+// refineGuess aligns a guess that is already close, and succeeds only if the alignment is firm. A large target, or a
+// blurred picture, does better on the coarse layer.
+func (r *Reference) refineGuess(v *Pyramid, guess Homography) (Homography, bool) {
+	// A target that is far out of view cannot be aligned. The guess from the camera's motion stands.
 	if !guess.Of(r.focus(guess, v.bounds())).In(v.bounds().Inset(-v.Size.X / 4)) {
 		return guess, false
 	}
@@ -80,10 +81,10 @@ func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
 		slices.Reverse(layers)
 	}
 	for _, l := range layers {
-		a := r.align(l, guess, following)
-		// A long way from the guess, or with little to go on, the answer must bear repeating.
-		if a.firm && (a.agreeing < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
-			a = r.align(l, a.h, following)
+		a := r.align(l, guess, trackingFit)
+		// A result that is far from the guess, or has few inliers, must be confirmed by aligning again.
+		if a.firm && (a.inliers < 12 || a.h.Of(r.centre).To(guess.Of(r.centre))*l.scale() > 3) {
+			a = r.align(l, a.h, trackingFit)
 		}
 		if a.firm {
 			return a.h, true
@@ -92,16 +93,17 @@ func (r *Reference) settle(v *View, guess Homography) (Homography, bool) {
 	return guess, false
 }
 
-// Agreement says where a reference and a view have the same detail. Light and glare hardly change it.
+// Agreement says where a reference and another picture have the same detail. Light and glare hardly change it.
 type Agreement struct {
 	// to takes the reference to the masks.
 	to Homography
-	// detail marks where either has some in view, and alike where that is the same in both.
+	// detail masks the visible pixels at which either picture has detail, and alike those at which it is the same in both.
 	detail, alike *gocv.Mat
 }
 
-// Agreement covers a part of the reference, with no more detail than the smaller of the two has. Its masks belong to the scope.
-func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Rectangle) Agreement {
+// Agreement compares a part of the reference with v under h, at the lower of their two resolutions. The masks belong to
+// the scope.
+func (r *Reference) Agreement(s *pix.Scope, v *Pyramid, h Homography, part image.Rectangle) Agreement {
 	const mostPixels, noise, gain, span, faint, unlike = 120_000, 5, 40, 7, 9, 0.42
 	seen := h.Scale(r.focus(h, v.bounds()))
 	scale := min(1, seen, math.Sqrt(mostPixels/Area(part)))
@@ -131,7 +133,7 @@ func (r *Reference) Agreement(s *pix.Scope, v *View, h Homography, part image.Re
 	return Agreement{to, detail, alike}
 }
 
-// Ignore leaves boxes of the reference out of later tallies, with what blur carries out of them.
+// Ignore leaves boxes of the reference out of later tallies, with a margin for blur.
 func (a Agreement) Ignore(boxes ...image.Rectangle) {
 	const spill = 3
 	for _, box := range boxes {

@@ -9,10 +9,11 @@ import (
 	"gocv.io/x/gocv"
 
 	"tci/core/pix"
+	"tci/scenarios/handheld"
 )
 
-// spoiler returns what lays a plant over the scene, under the hand.
-func (f *film) spoiler(before, after *image.RGBA) func(picture *image.RGBA, t float64) {
+// overlay returns a function that draws the planted error on the scene, before the hand is drawn.
+func (f *film) overlay(before, after *image.RGBA) func(picture *image.RGBA, t float64) {
 	switch f.plant {
 	case Deform:
 		return f.deformer()
@@ -41,15 +42,15 @@ func displace(picture *image.RGBA, box image.Rectangle, from func(x, y float64) 
 func (f *film) deformer() func(*image.RGBA, float64) {
 	begins, size, wave, phase := f.between(0.2, f.gone-0.3), f.between(7, 18), 2*math.Pi/f.between(200, 420), f.between(0, 6)
 	ends := math.Inf(1)
-	if f.dice.IntN(2) == 0 {
+	if f.random.IntN(2) == 0 {
 		ends = begins + f.between(0.6, 1.2)
 	}
 	const fade = 80
 	box := f.panel.Inset(-fade / 2)
 	return func(picture *image.RGBA, t float64) {
-		level := size * ramp(t, begins, begins+0.5)
+		level := size * handheld.Ramp(t, begins, begins+0.5)
 		if t > ends {
-			level *= 1 - ramp(t, ends, ends+0.4)
+			level *= 1 - handheld.Ramp(t, ends, ends+0.4)
 		}
 		if level == 0 {
 			return
@@ -67,16 +68,16 @@ func (f *film) deformer() func(*image.RGBA, float64) {
 
 // marker fades a made-up word in, at the plainest of some places on or beside the panel.
 func (f *film) marker(before, after *image.RGBA) func(*image.RGBA, float64) {
-	word, scale, begins := []string{"EKO", "Ptay", "88", "Mnu", "X5", "OFN"}[f.dice.IntN(6)], f.between(0.8, 1.4), f.between(0.3, f.gone)
+	word, scale, begins := []string{"EKO", "Ptay", "88", "Mnu", "X5", "OFN"}[f.random.IntN(6)], f.between(0.8, 1.4), f.between(0.3, f.gone)
 	size := gocv.GetTextSize(word, gocv.FontHersheySimplex, scale, 3)
 	var scope pix.Scope
 	defer scope.Close()
 	greys := []*gocv.Mat{scope.Grey(before), scope.Grey(after)}
-	area, least := f.panel.Inset(-40).Intersect(view.Inset(50)), float32(math.Inf(1))
+	area, least := f.panel.Inset(-40).Intersect(viewport.Inset(50)), float32(math.Inf(1))
 	var place image.Rectangle
 	var ink color.RGBA
 	for range 30 {
-		at := area.Min.Add(image.Pt(f.dice.IntN(max(area.Dx()-size.X, 1)), f.dice.IntN(max(area.Dy()-size.Y, 1))))
+		at := area.Min.Add(image.Pt(f.random.IntN(max(area.Dx()-size.X, 1)), f.random.IntN(max(area.Dy()-size.Y, 1))))
 		box := image.Rectangle{Min: at, Max: at.Add(size)}
 		low, high := float32(255), float32(0)
 		for _, grey := range greys {
@@ -84,12 +85,15 @@ func (f *film) marker(before, after *image.RGBA) func(*image.RGBA, float64) {
 			low, high = min(low, a), max(high, b)
 		}
 		if high-low < least {
-			level := map[bool]byte{true: 30, false: 215}[high > 110]
+			level := byte(215)
+			if high > 110 {
+				level = 30
+			}
 			least, place, ink = high-low, box, color.RGBA{R: level, G: level, B: level, A: 255}
 		}
 	}
 	return func(picture *image.RGBA, t float64) {
-		if level := ramp(t, begins, begins+0.4); level > 0 {
+		if level := handheld.Ramp(t, begins, begins+0.4); level > 0 {
 			var scope pix.Scope
 			defer scope.Close()
 			part := scope.Own(scope.View(picture).Region(place.Inset(-16).Intersect(picture.Rect)))

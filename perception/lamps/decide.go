@@ -2,11 +2,11 @@ package lamps
 
 import "image"
 
-// marked is a change that no resampling gives, in levels.
+// A change of this many levels cannot come from resampling.
 const marked = 30
 
-// read weighs a lamp's change against its looks in both pictures.
-func read(taught, now view, box image.Rectangle, gain colour) string {
+// read combines a lamp's change with its features in both pictures.
+func read(taught, now scene, box image.Rectangle, gain colour) string {
 	c := compare(taught, now, box, gain)
 	if c.hidden {
 		return ""
@@ -24,7 +24,7 @@ func read(taught, now view, box image.Rectangle, gain colour) string {
 		return before
 	case unchanged:
 		return taught.withKeyReader(box, was, steady(before, after, c.gain))
-	case before == lit && after == lit && !c.bleached(is), c.coloured(after, is), before != lit && c.whitened(is):
+	case before == lit && after == lit && !c.bleached(is), c.gainedColour(after, is), before != lit && c.whitened(is):
 		return lit
 	case before == unlit && after == unlit && c.rise < marked, c.wentOut(before, after, is):
 		return unlit
@@ -33,17 +33,18 @@ func read(taught, now view, box image.Rectangle, gain colour) string {
 }
 
 // state is what one picture says.
-func (v view) state(box image.Rectangle) (string, look) {
-	l := v.look(box)
-	state := l.state()
-	if state == "" && v.outshone(box, l) {
-		return unlit, l
+func (s scene) state(box image.Rectangle) (string, features) {
+	f := s.features(box)
+	state := f.state()
+	if state == "" && s.outshone(box, f) {
+		return unlit, f
 	}
-	return state, l
+	return state, f
 }
 
-// steady is the state of a lamp that has not changed. The taught photo is the sharper, so it decides, and the frame may
-// object, unless the exposure explains that: more makes paint look lit, and less makes a lamp look dull.
+// steady is the state of a lamp that has not changed. The taught photo is the sharper, so it decides. A frame that
+// disagrees cancels the reading, unless the exposure explains why: more exposure makes paint look lit, and less makes a
+// lamp look dull.
 func steady(before, after string, gain float32) string {
 	if after == before || after == "" || after == lit && gain > 1.05 || after == unlit && gain < 0.95 {
 		return before
@@ -54,7 +55,8 @@ func steady(before, after string, gain float32) string {
 // fits is true of a change that keeps to the lamp's own shape.
 func (c change) fits() bool { return c.shaped > 0.6 }
 
-// obscured allows that a lamp's own light reaches out of its box, and that some lamps are invisible while off.
+// obscured reports whether something hides the lamp. It allows for a lit lamp's glow reaching out of its box, and for
+// lamps that are invisible while off.
 func (c change) obscured(before, after string) bool {
 	if after == lit {
 		return c.covered && !c.fits()
@@ -62,13 +64,14 @@ func (c change) obscured(before, after string) bool {
 	return c.covered || c.vanished && (before != lit || c.altered)
 }
 
-// bleached is what glare does to a lens, whether it is lit or not.
-func (c change) bleached(is look) bool {
+// bleached is true of a lens that got brighter and lost colour, which glare does whether the lamp is lit or not.
+func (c change) bleached(is features) bool {
 	return c.rise >= marked && c.tinted < marked && (c.faded > 3*marked || c.faded > marked && is.level == 0)
 }
 
-// coloured is new colour, which glare never brings. Unless the lamp looks lit too, it must be bright, and no fingertip's.
-func (c change) coloured(after string, is look) bool {
+// gainedColour is true of new colour, which glare never brings. Unless the features say "lit" too, the colour must also
+// be bright, and not that of skin.
+func (c change) gainedColour(after string, is features) bool {
 	switch {
 	case c.tinted < marked || c.tinted < c.faded/3:
 		return false
@@ -80,12 +83,12 @@ func (c change) coloured(after string, is look) bool {
 }
 
 // whitened is a white lamp coming on. A coloured lens cannot give white light.
-func (c change) whitened(is look) bool {
+func (c change) whitened(is features) bool {
 	return c.rise >= marked && c.rise > 2*c.fall && c.faded < marked && c.fits() && is.brightest() && c.after.top() >= is.white
 }
 
 // wentOut needs the lamp to end up dark, since a shorter exposure dims a lit lamp too.
-func (c change) wentOut(before, after string, is look) bool {
+func (c change) wentOut(before, after string, is features) bool {
 	switch {
 	case c.fall < marked || c.fall < c.rise || after == lit || skin(c.after, is.white) && !c.fits():
 		return false
@@ -96,7 +99,7 @@ func (c change) wentOut(before, after string, is look) bool {
 	case is.dull():
 		return c.after.top() < 0.7*min(is.white, clipped)
 	}
-	// A bright lens has lost its heart and its halo.
+	// The lens is still bright, but has lost its overexposed core and its halo.
 	return before == lit && c.after.mean() < 0.7*c.before.mean() && is.core < 20 && is.halo < 4
 }
 

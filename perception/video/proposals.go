@@ -10,28 +10,29 @@ import (
 	"tci/core/pix"
 )
 
-// spot is a place on the canvas that took on another look. It needs no detector, so it finds the
-// lamps and displays that the detector misses. It is only a proposal: its Part's states decide.
-type spot struct {
+// proposal is an area of the canvas whose appearance changed. It needs no detector, so it finds the lamps and displays
+// that the detector misses. It becomes a Part, whose states then decide whether it is kept.
+type proposal struct {
 	box image.Rectangle
 	// weight is the most levels that changed in one frame, summed over its pixels.
 	weight float32
 }
 
-// changeFinder keeps each pixel's settled look. Slow drift becomes part of that, and anything else starts a count.
+// changeFinder keeps a running background of each pixel. Slow drift is absorbed, and a larger difference counts once it
+// has lasted.
 type changeFinder struct {
 	*Surface
 	settled *image.RGBA
-	// runs counts the frames for which each pixel has differed, from 1. It is 0 for one that was never seen.
-	runs  []byte
-	spots []spot
+	// runs is 1 plus the number of frames for which each pixel has differed. It is 0 for a pixel that was never seen.
+	runs      []byte
+	proposals []proposal
 }
 
 func newChangeFinder(s *Surface) *changeFinder {
-	return &changeFinder{Surface: s, settled: image.NewRGBA(image.Rectangle{Max: s.Canvas}), runs: make([]byte, s.Canvas.X*s.Canvas.Y)}
+	return &changeFinder{Surface: s, settled: image.NewRGBA(s.bounds()), runs: make([]byte, s.Canvas.X*s.Canvas.Y)}
 }
 
-func (f *changeFinder) see(index int, v view) {
+func (f *changeFinder) see(index int, v canvasFrame) {
 	const least, lasts, gap, fewest = 22, 2, 13, 8
 	p := f.poses[index]
 	if p.sharpness < leastSharpness {
@@ -54,7 +55,7 @@ func (f *changeFinder) see(index int, v view) {
 				copy(was, is)
 			}
 			var levels float32
-			if max(abs(int(is[0])-int(was[0])), abs(int(is[1])-int(was[1])), abs(int(is[2])-int(was[2]))) > least {
+			if max(core.Abs(int(is[0])-int(was[0])), core.Abs(int(is[1])-int(was[1])), core.Abs(int(is[2])-int(was[2]))) > least {
 				low, high := min(shade[k], 1), max(shade[k], 1)
 				levels = excess(f.settled, now, i, colour{low, low, low}, colour{high, high, high})
 			}
@@ -73,7 +74,7 @@ func (f *changeFinder) see(index int, v view) {
 		}
 	}
 	for _, b := range changed.blobs(gap, fewest) {
-		found := spot{box: b.box}
+		found := proposal{box: b.box}
 		for _, i := range b.pixels {
 			found.weight += float32(by[i])
 		}
@@ -104,24 +105,24 @@ func (f *changeFinder) shading(now *image.RGBA) []float32 {
 	return shade
 }
 
-// add joins a spot to one of its own size that it overlaps. A hand uncovers a lamp piece by piece.
-func (f *changeFinder) add(found spot) {
+// add merges a proposal with an overlapping one of similar weight, or else adds it. A hand uncovers a lamp piece by piece.
+func (f *changeFinder) add(found proposal) {
 	const most, near = 200, 3
-	for i, old := range f.spots {
+	for i, old := range f.proposals {
 		union := old.box.Union(found.box)
 		sizes := core.BoxOf(old.box).Area() + core.BoxOf(found.box).Area()
 		alike := max(old.weight, found.weight) < 12*min(old.weight, found.weight)
 		if old.box.Inset(-near).Overlaps(found.box) && core.BoxOf(union).Area() < 2*sizes && alike {
-			f.spots[i] = spot{union, max(old.weight, found.weight)}
+			f.proposals[i] = proposal{union, max(old.weight, found.weight)}
 			return
 		}
 	}
-	if f.spots = append(f.spots, found); len(f.spots) > 2*most {
-		f.spots = heaviest(f.spots, most)
+	if f.proposals = append(f.proposals, found); len(f.proposals) > 2*most {
+		f.proposals = heaviest(f.proposals, most)
 	}
 }
 
-func heaviest(spots []spot, n int) []spot {
-	spots = slices.SortedStableFunc(slices.Values(spots), func(a, b spot) int { return int(b.weight - a.weight) })
-	return spots[:min(n, len(spots))]
+func heaviest(proposals []proposal, n int) []proposal {
+	proposals = slices.SortedStableFunc(slices.Values(proposals), func(a, b proposal) int { return int(b.weight - a.weight) })
+	return proposals[:min(n, len(proposals))]
 }

@@ -17,17 +17,17 @@ import (
 // A model is asked about at most this many states, since a clock that runs has a new one each second.
 const mostQuestions = 16
 
-// teller keeps what it has made of each state, which is the after of one change and the before of the next.
-type teller struct {
+// narrator caches its reading of each state, since a state is the "after" of one change and the "before" of the next.
+type narrator struct {
 	*Video
 	states map[*video.State]record.PartState
 	asked  int
 }
 
-// Narrate tells each action with the states before and after it, as SWITCH annotates a video.
-// A model reads what on-board readers could not.
+// Narrate describes each action with the states before and after it, as the SWITCH benchmark annotates a video. A model
+// reads what the on-board readers could not.
 func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
-	t := &teller{Video: v, states: map[*video.State]record.PartState{}}
+	t := &narrator{Video: v, states: map[*video.State]record.PartState{}}
 	var all []record.Interaction
 	for _, a := range v.Actions {
 		told, err := t.tell(ctx, a)
@@ -42,7 +42,7 @@ func (v *Video) Narrate(ctx context.Context) ([]record.Interaction, error) {
 	return all, nil
 }
 
-func (t *teller) tell(ctx context.Context, a video.Action) (record.Interaction, error) {
+func (t *narrator) tell(ctx context.Context, a video.Action) (record.Interaction, error) {
 	at := a.At()
 	told := record.Interaction{T: Seconds(at), Action: wording(a), Touched: a.Touch != nil, Changes: []record.StateChange{}}
 	if a.Key != nil {
@@ -71,11 +71,11 @@ func (t *teller) tell(ctx context.Context, a video.Action) (record.Interaction, 
 	return told, nil
 }
 
-func (t *teller) boxOf(p *video.Part, at time.Duration) core.Box {
+func (t *narrator) boxOf(p *video.Part, at time.Duration) core.Box {
 	return t.InOriginal(p.Surface.Carry(p.Box, at))
 }
 
-func (t *teller) state(ctx context.Context, p *video.Part, state *video.State) (record.PartState, error) {
+func (t *narrator) state(ctx context.Context, p *video.Part, state *video.State) (record.PartState, error) {
 	if known, ok := t.states[state]; ok {
 		return known, nil
 	}

@@ -3,7 +3,6 @@ package rollout
 import (
 	"image"
 	"image/color"
-	"slices"
 	"time"
 
 	"tci/core"
@@ -13,25 +12,25 @@ import (
 // epoch is the capture time of a video's first frame.
 var epoch = time.Unix(0, 0)
 
-func (h *hearing) frame(at time.Duration) (core.Frame, error) {
-	picture, err := h.clip.Frame(at)
+func (ev *evaluation) frame(at time.Duration) (core.Frame, error) {
+	picture, err := ev.clip.Frame(at)
 	return core.Frame{Captured: epoch.Add(at), Image: picture}, err
 }
 
-// illustrate gives each exhibit its picture.
-func (h *hearing) illustrate() error {
+// illustrate draws the picture of each finding's frames.
+func (ev *evaluation) illustrate() error {
 	const side = 768
-	for _, e := range h.Exhibits() {
-		picture := h.Last
+	for _, e := range ev.Exhibits() {
+		picture := ev.Last
 		if !e.TrueLast {
-			frame, err := h.frame(e.at)
+			frame, err := ev.frame(e.at)
 			if err != nil {
 				return err
 			}
 			picture = frame.Image
 		}
 		small := pix.Within(picture, side)
-		e.Picture = &image.RGBA{Pix: slices.Clone(small.Pix), Stride: small.Stride, Rect: small.Rect}
+		e.Picture = pix.Clone(small)
 		scale := float64(small.Rect.Dx()) / float64(picture.Rect.Dx())
 		for i, box := range []core.Box{e.Named, e.Box} {
 			if r := box.Rect(); !r.Empty() {
@@ -39,12 +38,12 @@ func (h *hearing) illustrate() error {
 				pix.Outline(e.Picture, image.Rectangle{Min: pix.Scaled(r.Min, scale), Max: pix.Scaled(r.Max, scale)}.Inset(-3), 3, ink)
 			}
 		}
-		e.Box, e.Named = h.clip.InOriginal(e.Box), h.clip.InOriginal(e.Named)
+		e.Box, e.Named = ev.clip.InOriginal(e.Box), ev.clip.InOriginal(e.Named)
 	}
 	return nil
 }
 
-// Exhibits lists those of the state, and then those of each error.
+// Exhibits lists the frames of the state, and then those of each error.
 func (r *Ruling) Exhibits() (all []*Exhibit) {
 	for _, f := range append([]Finding{r.State}, r.Errors...) {
 		for i := range f.Frames {
