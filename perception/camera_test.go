@@ -95,7 +95,7 @@ type diary struct {
 
 func watching(t *testing.T, camera *Camera) *diary {
 	d := &diary{t: t}
-	d.FrameMonitor = NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(e Event) {
+	d.FrameMonitor = NewFrameMonitor(camera, MonitorOptions{Clock: core.WallClock{}, Report: func(e Event) {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.events = append(d.events, e)

@@ -36,7 +36,7 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 		"it was moving before already": {during(0, 4), unmeasured},
 	} {
 		clock := &stepped{}
-		monitor := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(Event) {}})
+		monitor := NewFrameMonitor(nil, MonitorOptions{Clock: clock, Report: func(Event) {}})
 		monitor.camera = &Camera{options: CameraOptions{Clock: clock}} // The test gives the frames, in place of a feed.
 		var stopped func(bool)
 		for i := range 5 * fps {
@@ -63,7 +63,7 @@ func TestTheDelayIsHowLateAMoveShows(t *testing.T) {
 func TestAStalledVideoEndsTheContextOfAMotion(t *testing.T) {
 	t.Parallel()
 	camera := &Camera{options: CameraOptions{Clock: core.WallClock{}}, changed: make(chan struct{})}
-	monitor := NewFrameMonitor(camera, EyeOptions{Clock: core.WallClock{}, Report: func(Event) {}})
+	monitor := NewFrameMonitor(camera, MonitorOptions{Clock: core.WallClock{}, Report: func(Event) {}})
 	defer camera.disconnected(nil)
 	defer monitor.Close()
 	camera.show(testkit.Must(av.PictureOf(image.NewRGBA(image.Rectangle{Max: small}))), time.Now())

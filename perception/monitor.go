@@ -15,14 +15,14 @@ import (
 // maxRegions bounds the work on each frame.
 const maxRegions = 16
 
-// EyeOptions configure a FrameMonitor.
-type EyeOptions struct {
+// MonitorOptions configure a FrameMonitor.
+type MonitorOptions struct {
 	// Report gets each event, one at a time. It must not call the FrameMonitor.
 	Report func(Event)
 	// Every, if set, is how often each region reports its place.
 	Every time.Duration
-	// Patience is how long Next waits for a fault of the video to pass.
-	Patience time.Duration
+	// Timeout is how long Next waits for a fault of the video to pass.
+	Timeout time.Duration
 	// MaxFrameAge is the gate's limit on a frame's age. Above one second, it lengthens the time that Guard lets a motion
 	// go on during a fault.
 	MaxFrameAge time.Duration
@@ -32,7 +32,7 @@ type EyeOptions struct {
 // FrameMonitor watches a source. It processes every frame and all the sound of a Camera. Of any other source it
 // processes only the frames that are asked for through it.
 type FrameMonitor struct {
-	options EyeOptions
+	options MonitorOptions
 	source  Source
 	camera  *Camera // The source, if it is one.
 	feed    *feed
@@ -53,7 +53,7 @@ type FrameMonitor struct {
 }
 
 // NewFrameMonitor starts to watch. It must be closed before its source.
-func NewFrameMonitor(source Source, options EyeOptions) *FrameMonitor {
+func NewFrameMonitor(source Source, options MonitorOptions) *FrameMonitor {
 	e := &FrameMonitor{options: options, source: source}
 	e.options.Report = func(event Event) {
 		if event.Kind.Fault() == "" && event.Kind != Resumed && event.Kind != Delayed {

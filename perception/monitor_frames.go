@@ -33,7 +33,7 @@ func (m *FrameMonitor) Sharpest(ctx context.Context, after time.Time) (core.Fram
 func (m *FrameMonitor) nextTrusted(ctx context.Context, after time.Time, spread time.Duration) (core.Frame, error) {
 	const retry = 100 * time.Millisecond
 	clock := m.options.Clock
-	deadline := clock.Now().Add(m.options.Patience)
+	deadline := clock.Now().Add(m.options.Timeout)
 	for stamp := after.Add(m.Delay()); ; {
 		frame, err := m.pick(ctx, stamp, spread)
 		if err != nil {

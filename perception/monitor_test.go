@@ -28,7 +28,7 @@ type take struct {
 
 // events films for some seconds with automatic exposure, and lists what was seen of the room and a box.
 func events(seconds float64, picture *image.RGBA, box image.Rectangle, direct func(t float64, take *take)) (seen []Event) {
-	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen = append(seen, e) }})
+	monitor := NewFrameMonitor(nil, MonitorOptions{Report: func(e Event) { seen = append(seen, e) }})
 	defer monitor.Close()
 	exposure, wanted := 1.0, 0.0
 	for i := range int(seconds * footage.FPS) {
@@ -209,7 +209,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 	} {
 		var seen []Event
 		clock := &stepped{}
-		monitor := NewFrameMonitor(nil, EyeOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
+		monitor := NewFrameMonitor(nil, MonitorOptions{Clock: clock, Report: func(e Event) { seen = append(seen, e) }})
 		var stopped func(bool)
 		for i := range 4 * footage.FPS {
 			pose := footage.Pose{X: 600 + 150*c.travel(float64(i)/footage.FPS), Y: 360, Zoom: 1}
@@ -232,7 +232,7 @@ func TestFrozenIsAPictureThatStaysWhileTheCameraMoves(t *testing.T) {
 func TestTheHistoryIsBoundedAndGivesTheSharpestAndTheFramesRoundAnAction(t *testing.T) {
 	t.Parallel()
 	picture, _ := footage.Keypad(true)
-	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(Event) {}})
+	monitor := NewFrameMonitor(nil, MonitorOptions{Report: func(Event) {}})
 	defer monitor.Close()
 	for i := range 40 {
 		shot := footage.Shot{Pose: straight}

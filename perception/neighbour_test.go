@@ -65,7 +65,7 @@ func newPress(photo *image.RGBA, pressed, other image.Rectangle, seed uint64) pr
 func (p press) events() (pressed, other []EventKind) {
 	const fps, touch = 15, 1.0
 	seen := map[string][]EventKind{}
-	monitor := NewFrameMonitor(nil, EyeOptions{Report: func(e Event) { seen[e.Name] = append(seen[e.Name], e.Kind) }})
+	monitor := NewFrameMonitor(nil, MonitorOptions{Report: func(e Event) { seen[e.Name] = append(seen[e.Name], e.Kind) }})
 	defer monitor.Close()
 	size, middle, zoom := image.Pt(400, 300), core.BoxOf(p.pressed.Union(p.other)).Centre(), 44/float64(p.other.Dx())
 	exposure, wanted, white := 1.0, 0.0, color.RGBA{255, 255, 255, 255}

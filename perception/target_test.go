@@ -137,7 +137,7 @@ func TestNoSizeOfFrameOrBoxIsFatal(t *testing.T) {
 		corner := image.Pt(random.IntN(first.Rect.Dx()), random.IntN(first.Rect.Dy()))
 		box := image.Rectangle{Min: corner, Max: corner.Add(size())}
 		placed := false
-		monitor := NewFrameMonitor(nil, EyeOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
+		monitor := NewFrameMonitor(nil, MonitorOptions{Every: 1, Report: func(e Event) { placed = placed || e.Kind == At || e.Kind == Lost }})
 		must(monitor.Track("x", frameAt(0, first), core.BoxOf(box)))
 		for i, next := range []*image.RGBA{first, pix.Resize(picture, size()), pix.Turn(first, 2)} {
 			must(monitor.seeFrame(frameAt(i, next)))

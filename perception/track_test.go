@@ -46,7 +46,7 @@ func (a tally) good() bool { return 100*a.outside <= a.reported && 20*a.lost < a
 
 func follow(picture *image.RGBA, target image.Rectangle, shots []footage.Shot) (count tally) {
 	var at *core.Box
-	monitor := NewFrameMonitor(nil, EyeOptions{Every: time.Nanosecond, Report: func(e Event) {
+	monitor := NewFrameMonitor(nil, MonitorOptions{Every: time.Nanosecond, Report: func(e Event) {
 		if e.Kind == At {
 			at = &e.Box
 		}

@@ -53,7 +53,7 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 	if err != nil {
 		return err
 	}
-	monitor := NewFrameMonitor(camera, EyeOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
+	monitor := NewFrameMonitor(camera, MonitorOptions{Every: w.Every, Clock: camera.options.Clock, Report: func(event Event) {
 		w.Report(max(event.Time.Sub(start), w.From), event)
 	}})
 	defer monitor.Close()
@@ -73,7 +73,7 @@ func (w Watch) Camera(ctx context.Context, camera *Camera) error {
 // order of time. Rotate is as for OpenFile.
 func (w Watch) File(ctx context.Context, path string, rotate int) error {
 	r := &filePlayback{Watch: w, start: time.Unix(0, 0)}
-	r.monitor = NewFrameMonitor(nil, EyeOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
+	r.monitor = NewFrameMonitor(nil, MonitorOptions{Every: w.Every, Report: func(event Event) { r.events = append(r.events, event) }})
 	err := r.play(ctx, path, rotate/90)
 	r.monitor.Close()
 	r.flush(r.reached + time.Hour)

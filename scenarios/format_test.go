@@ -22,6 +22,20 @@ func example() string {
 	return text
 }
 
+func TestEveryCompleteScenarioInTheManualLoads(t *testing.T) {
+	const opening = "version: 1\n"
+	blocks := strings.Split(string(testkit.Must(os.ReadFile("../docs/scenarios.md"))), "```yaml\n"+opening)[1:]
+	if len(blocks) < 4 {
+		t.Fatalf("the manual has %d complete scenarios, and not the fan and the three on time", len(blocks))
+	}
+	for i, block := range blocks {
+		text, _, _ := strings.Cut(block, "```")
+		if _, err := Load(testkit.File(t, "example.yaml", opening+text), ""); err != nil {
+			t.Errorf("example %d: %v", i+1, err)
+		}
+	}
+}
+
 func TestTheManualsExampleLoadsHoweverItIsSaved(t *testing.T) {
 	want := []core.Check{
 		{Cue: core.Text, Subject: "the display", Expect: []string{"2"}, Within: 5},

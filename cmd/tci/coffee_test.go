@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tci/internal/testkit"
-	"tci/internal/testkit/coffee"
+	"tci/scenarios/coffee"
 	"tci/scenarios/trials"
 )
 

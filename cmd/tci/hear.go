@@ -9,7 +9,7 @@ import (
 	"tci/core"
 	"tci/core/av"
 	"tci/internal/record"
-	"tci/perception"
+	"tci/perception/video/sampling"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -19,7 +19,7 @@ const maxGoalSeconds = 60
 // loadSpeech returns a file's sound as WAV. It refuses silence, in which models hear words.
 func loadSpeech(ctx context.Context, path string) ([]byte, error) {
 	const header, quiet = 44, 100 // Bytes, and 50 dB below full scale.
-	clip, err := perception.SampleClip(ctx, path, perception.Sampling{})
+	clip, err := sampling.Read(ctx, path, sampling.Options{})
 	switch {
 	case err != nil:
 		return nil, err

@@ -101,8 +101,8 @@ func readPanel(m *memory.Memory, photo *image.RGBA, place string) (reading, erro
 		return r, err
 	}
 	best := views[0]
-	if slices.ContainsFunc(views, func(v memory.View) bool { return v.Panel != best.Panel }) {
-		r.Candidates = slices.Compact(slices.Sorted(slices.Values(listOf(views, func(v memory.View) string { return v.Panel.Name }))))
+	if slices.ContainsFunc(views, func(v memory.ScreenMatch) bool { return v.Panel != best.Panel }) {
+		r.Candidates = slices.Compact(slices.Sorted(slices.Values(listOf(views, func(v memory.ScreenMatch) string { return v.Panel.Name }))))
 		r.Note = "these match equally: " + strings.Join(r.Candidates, ", ") + "; give each its own place, and name one with --place"
 		return r, nil
 	}
@@ -124,23 +124,23 @@ func readPanel(m *memory.Memory, photo *image.RGBA, place string) (reading, erro
 }
 
 // anotherDevice is true of a panel that has only one look, where other keys stand in its keys' places.
-func anotherDevice(v memory.View) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
+func anotherDevice(v memory.ScreenMatch) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
 
 // bestViews keeps those that match equally well: the ones that look the same
 // as their pictures if there are any, and of those the ones that name the place.
-func bestViews(views []memory.View, place string) []memory.View {
-	for _, better := range []func(memory.View) bool{
-		func(v memory.View) bool { return v.Same },
-		func(v memory.View) bool { return place != "" && v.Panel.Place != "" },
+func bestViews(views []memory.ScreenMatch, place string) []memory.ScreenMatch {
+	for _, better := range []func(memory.ScreenMatch) bool{
+		func(v memory.ScreenMatch) bool { return v.Same },
+		func(v memory.ScreenMatch) bool { return place != "" && v.Panel.Place != "" },
 	} {
 		if slices.ContainsFunc(views, better) {
-			views = slices.DeleteFunc(views, func(v memory.View) bool { return !better(v) })
+			views = slices.DeleteFunc(views, func(v memory.ScreenMatch) bool { return !better(v) })
 		}
 	}
 	return views
 }
 
-func (r *reading) take(view memory.View) error {
+func (r *reading) take(view memory.ScreenMatch) error {
 	values, err := view.Values()
 	r.Screen, r.Values = &view.Screen.Name, nullIfUnread(values)
 	for _, part := range partsOf(view.Screen) {

@@ -60,6 +60,9 @@ func TestTheREADMEsCommands(t *testing.T) {
 			switch ran = append(ran, name); name {
 			case "make test", "make model": // One is running, and the other downloads gigabytes.
 				u.types(line + " --dry-run").exit(statusFine)
+			case "make demo": // It would run the clone's bin/tci, and leave a record there.
+				u.types(line + " --dry-run").exit(statusFine)
+				u.types(`"$SELF" demo`).exit(statusFine)
 			case "tci sim":
 				simulator = u.types(line + " --lapse 30s --fps 10 --rtsp " + camera)
 				simulator.says("robot")
@@ -80,7 +83,7 @@ func TestTheREADMEsCommands(t *testing.T) {
 			}
 		}
 	}
-	if want := "make install, tci demo, make test, tci sim, tci init, tci doctor, tci run, tci report, tci serve"; !strings.HasPrefix(strings.Join(ran, ", "), want) {
+	if want := "make demo, make test, make install, tci sim, tci init, tci doctor, tci run, tci report, tci serve"; !strings.HasPrefix(strings.Join(ran, ", "), want) {
 		t.Fatalf("the README has %v, and not %s", ran, want)
 	}
 	if truth := simulator.signal(syscall.SIGINT).exit(statusFine).says("truth"); !strings.HasPrefix(truth, "achieved: true") {

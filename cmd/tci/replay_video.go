@@ -16,8 +16,8 @@ import (
 	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/review"
-	"tci/perception"
 	"tci/perception/video"
+	"tci/perception/video/sampling"
 )
 
 type videoReplay struct {
@@ -115,7 +115,7 @@ func (v *videoReplay) review(ctx context.Context, parts *answerers, history *vid
 
 // beepsIn finds none in a video with no sound, which leaves a check that listens open.
 func beepsIn(ctx context.Context, path string) (times []time.Duration) {
-	clip, _ := perception.SampleClip(ctx, path, perception.Sampling{})
+	clip, _ := sampling.Read(ctx, path, sampling.Options{})
 	for _, beep := range clip.Beeps {
 		times = append(times, beep.Time.Sub(time.Time{}))
 	}

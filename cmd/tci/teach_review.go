@@ -38,7 +38,7 @@ func (l *lesson) review(m *memory.Memory, dir, drawing string) (taught, error) {
 	if err != nil {
 		return t, err
 	}
-	own := slices.IndexFunc(views, func(v memory.View) bool { return v.Panel.Name == l.panel && v.Screen.Name == l.screen })
+	own := slices.IndexFunc(views, func(v memory.ScreenMatch) bool { return v.Panel.Name == l.panel && v.Screen.Name == l.screen })
 	if own < 0 {
 		l.warn("the photo is not recognised as this screen; take a sharper one, with more of the panel's print in it")
 	} else {
@@ -53,7 +53,7 @@ func (l *lesson) review(m *memory.Memory, dir, drawing string) (taught, error) {
 	return t, saveDrawing(t.Picture, l.photo, l.parts, t.Values, l.varying)
 }
 
-func (l *lesson) warnOfTwins(own memory.View, views []memory.View) {
+func (l *lesson) warnOfTwins(own memory.ScreenMatch, views []memory.ScreenMatch) {
 	named := map[*panel.Panel]bool{own.Panel: true}
 	for _, v := range slices.DeleteFunc(views, anotherDevice) {
 		if v.Panel == own.Panel && v.Screen != own.Screen && v.Same {

@@ -25,8 +25,8 @@ func (r *run) rememberTouch(t *touch, after nav.Shot) {
 	if r.Memory == nil {
 		return
 	}
-	deed.Aimed, deed.After = memory.Shot{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
-	deed.Afar = memory.Shot{Picture: t.Afar.Image, Box: t.Afar.Box}
+	deed.Aimed, deed.After = memory.Example{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
+	deed.Afar = memory.Example{Picture: t.Afar.Image, Box: t.Afar.Box}
 	if deed.Doubted = t.own != nil && !t.met; t.met {
 		for _, seen := range t.own.Seen() {
 			seen.Before, seen.Changed, seen.Check.Change = nil, false, false

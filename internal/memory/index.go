@@ -18,7 +18,7 @@ type index struct {
 
 // Recognise returns the screens that a frame shows, the best first. With a
 // place, panels that name another place are left out.
-func (m *Memory) Recognise(frame *image.RGBA, place string) ([]View, error) {
+func (m *Memory) Recognise(frame *image.RGBA, place string) ([]ScreenMatch, error) {
 	matches, err := m.recognise(frame, place)
 	// Another process may have replaced a picture since the folder was read.
 	if err != nil && m.reload() == nil {
@@ -27,7 +27,7 @@ func (m *Memory) Recognise(frame *image.RGBA, place string) ([]View, error) {
 	return matches, err
 }
 
-func (m *Memory) recognise(frame *image.RGBA, place string) ([]View, error) {
+func (m *Memory) recognise(frame *image.RGBA, place string) ([]ScreenMatch, error) {
 	var screens []knownScreen
 	place = strings.TrimSpace(place)
 	for _, f := range m.sorted() {
@@ -43,10 +43,10 @@ func (m *Memory) recognise(frame *image.RGBA, place string) ([]View, error) {
 		return nil, err
 	}
 	found, err := x.finder.Find(frame)
-	var matches []View
+	var matches []ScreenMatch
 	for _, each := range found {
 		d := screens[each.Entry]
-		matches = append(matches, View{Panel: d.panel, Screen: d.screen, Match: each, memory: m, frame: frame})
+		matches = append(matches, ScreenMatch{Panel: d.panel, Screen: d.screen, Match: each, memory: m, frame: frame})
 	}
 	return matches, err
 }

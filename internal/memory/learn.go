@@ -17,7 +17,7 @@ type Trace struct {
 	Goal, Known string
 	Actions     []ActionRecord
 	// Outcomes are the goal's checks, all met.
-	Outcomes []Seen
+	Outcomes []MetCheck
 	// Followed is the stored route that the run started on, if any. Strayed is true if a model had to take over.
 	Followed *panel.Route
 	Strayed  bool
@@ -29,12 +29,12 @@ type ActionRecord struct {
 	Step   int
 	Action core.Action
 	// Aimed shows the control just before the action. Afar shows it before the approach, and its box may be zero.
-	Aimed, Afar Shot
+	Aimed, Afar Example
 	After       *image.RGBA
 	// Pose is the same for actions that were made from one place.
 	Pose int
 	// Effects are the action's own checks that were seen to hold. Doubted is true if one was not.
-	Effects []Seen
+	Effects []MetCheck
 	Doubted bool
 	// Void is true if the action had no effect. Corrected is true if it is a retry after such an action.
 	Void, Corrected bool
@@ -43,18 +43,18 @@ type ActionRecord struct {
 	Failed, Idle bool
 }
 
-// Seen is a check that was met, with pictures of its subject before anything was done and once it was met.
-type Seen struct {
+// MetCheck is a check that was met, with pictures of its subject before anything was done and once it was met.
+type MetCheck struct {
 	Check         core.Check
-	Before, After []Shot
+	Before, After []Example
 	// Changed is true if it was seen not to hold before.
 	Changed bool
 	// Seemed is what the subject was read as before, if that differed.
 	Seemed string
 }
 
-// Shot is something's box in a picture.
-type Shot struct {
+// Example is something's box in a picture.
+type Example struct {
 	Picture *image.RGBA
 	Box     core.Box
 }
@@ -62,7 +62,7 @@ type Shot struct {
 // Learn stores what a verified run showed, in its panel or in a new one.
 func (v *Visit) Learn(trace Trace) (learned panel.Learned, err error) {
 	// The frames are recognised first, since that cannot be done while Update holds the folder's lock.
-	stored := map[*image.RGBA][]View{}
+	stored := map[*image.RGBA][]ScreenMatch{}
 	for _, record := range trace.Actions {
 		for _, frame := range []*image.RGBA{record.Aimed.Picture, record.After} {
 			if frame != nil && err == nil {
@@ -117,7 +117,7 @@ func nameFor(goal string, n int) string {
 type learner struct {
 	memory *Memory
 	// stored has the screens that each of the trace's frames shows, of the panel as it was before learning.
-	stored  map[*image.RGBA][]View
+	stored  map[*image.RGBA][]ScreenMatch
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
 	files   map[*image.RGBA]string

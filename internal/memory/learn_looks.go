@@ -14,7 +14,7 @@ const maxLooks = 16
 
 // learnOutcome stores how a check's subject looks when the check is met, and how it looked at the start. It returns a
 // name for the starting state, which becomes the route's precondition, or "".
-func (l *learner) learnOutcome(seen Seen) (start string) {
+func (l *learner) learnOutcome(seen MetCheck) (start string) {
 	if len(seen.After) == 0 {
 		return ""
 	}
@@ -23,8 +23,8 @@ func (l *learner) learnOutcome(seen Seen) (start string) {
 	if seen.Check.Cue == core.Motion {
 		met.Reads = "" // One picture cannot show that.
 	}
-	for _, shot := range seen.After {
-		l.learnLook(seen.Check.Subject, shot, met)
+	for _, example := range seen.After {
+		l.learnLook(seen.Check.Subject, example, met)
 	}
 	// A model's reading of the start was never verified. So it is stored only as what the look seemed, and as not being
 	// the end state.
@@ -32,11 +32,11 @@ func (l *learner) learnOutcome(seen Seen) (start string) {
 	if seen.Changed {
 		before.Not, before.Seems = met.Reads, seen.Seemed
 	}
-	for _, shot := range seen.Before {
-		if shot = withBox(seen.After, shot); shot.Box == (core.Box{}) {
+	for _, example := range seen.Before {
+		if example = withBox(seen.After, example); example.Box == (core.Box{}) {
 			continue
 		}
-		if look := l.learnLook(seen.Check.Subject, shot, before); look != nil && start == "" {
+		if look := l.learnLook(seen.Check.Subject, example, before); look != nil && start == "" {
 			start = cmp.Or(strings.Split(look.Reads, separator)[0], look.Seems, look.Picture)
 		}
 	}
@@ -47,7 +47,7 @@ func (l *learner) learnOutcome(seen Seen) (start string) {
 }
 
 // withBox fills in a missing box, by finding the object of the other pictures in this one.
-func withBox(from []Shot, to Shot) Shot {
+func withBox(from []Example, to Example) Example {
 	for _, other := range from {
 		if to.Box != (core.Box{}) {
 			break
@@ -64,14 +64,14 @@ func (l *learner) learnControl(at step) {
 	if at.Afar.Picture == nil {
 		return
 	}
-	if afar := withBox([]Shot{at.Aimed}, at.Afar); afar.Box != (core.Box{}) {
+	if afar := withBox([]Example{at.Aimed}, at.Afar); afar.Box != (core.Box{}) {
 		l.learnLook(at.Action.Target, afar, panel.Look{})
 	}
 }
 
 // learnLook adds a look to a thing. If the picture matches a stored look, it adds what is known to that look instead.
 // It returns nil if the thing has no room for more.
-func (l *learner) learnLook(name string, shot Shot, known panel.Look) *panel.Look {
+func (l *learner) learnLook(name string, example Example, known panel.Look) *panel.Look {
 	thing := l.panel.ThingNamed(name)
 	if thing == nil {
 		l.panel.Things = append(l.panel.Things, panel.Thing{Name: name})
@@ -82,7 +82,7 @@ func (l *learner) learnLook(name string, shot Shot, known panel.Look) *panel.Loo
 		if l.fail(err) {
 			return nil
 		}
-		if seen := stored.In(shot.Picture); seen.Found && seen.Box.Contains(shot.Box.Centre()) && len(seen.Like) > 0 {
+		if seen := stored.In(example.Picture); seen.Found && seen.Box.Contains(example.Box.Centre()) && len(seen.Like) > 0 {
 			look := &thing.Looks[seen.Like[0]]
 			mergeLook(look, known)
 			return look
@@ -91,7 +91,7 @@ func (l *learner) learnLook(name string, shot Shot, known panel.Look) *panel.Loo
 	if len(thing.Looks) >= maxLooks {
 		return nil
 	}
-	known.Picture, known.Box = l.file(shot.Picture), core.BoxOf(shot.Box.Rect().Intersect(shot.Picture.Rect))
+	known.Picture, known.Box = l.file(example.Picture), core.BoxOf(example.Box.Rect().Intersect(example.Picture.Rect))
 	thing.Looks = append(thing.Looks, known)
 	return &thing.Looks[len(thing.Looks)-1]
 }

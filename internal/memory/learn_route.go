@@ -68,7 +68,7 @@ func beforeDetour(route []step, next step) []step {
 }
 
 // learnStep stores a step's control and effects, and returns the step in the form that routes use.
-func (l *learner) learnStep(at step, outcomes []Seen, last bool) panel.Transition {
+func (l *learner) learnStep(at step, outcomes []MetCheck, last bool) panel.Transition {
 	t := panel.Transition{On: at.on, To: at.to, Step: planner.Step{Action: at.Action}}
 	if !at.Action.Verb.UI() {
 		return t

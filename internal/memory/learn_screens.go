@@ -35,7 +35,7 @@ type step struct {
 }
 
 func (l *learner) placeActions(trace Trace) (steps []step) {
-	elsewhere := slices.ContainsFunc(trace.Outcomes, func(o Seen) bool { return o.Check.Surroundings })
+	elsewhere := slices.ContainsFunc(trace.Outcomes, func(o MetCheck) bool { return o.Check.Surroundings })
 	for _, record := range trace.Actions {
 		at := step{ActionRecord: record}
 		if record.Action.Verb.UI() {
@@ -54,7 +54,7 @@ func (l *learner) placeActions(trace Trace) (steps []step) {
 		case i+1 < len(steps) && steps[i+1].Action.Verb.UI() && steps[i+1].Pose == at.Pose && !at.Failed:
 			steps[i].to = steps[i+1].on
 		default:
-			steps[i].to = l.screenOf(Shot{Picture: at.After}).screen
+			steps[i].to = l.screenOf(Example{Picture: at.After}).screen
 		}
 	}
 	return steps
@@ -77,21 +77,21 @@ func (l *learner) fits(frame *image.RGBA) (fits []screenFit) {
 
 // screenOf returns the screen that a picture shows, and adds a screen if no stored one fits. The name is "" if the
 // picture is too bare.
-func (l *learner) screenOf(shot Shot) screenFit {
-	for _, f := range l.fits(shot.Picture) {
+func (l *learner) screenOf(example Example) screenFit {
+	for _, f := range l.fits(example.Picture) {
 		if f.match.Same || l.allVaries(f) {
 			picture, err := l.picture(l.panel.ScreenNamed(f.screen).Picture)
-			if !l.fail(err) && (shot.Box == core.Box{} || f.back(shot.Box).Rect().In(picture.Rect)) {
+			if !l.fail(err) && (example.Box == core.Box{} || f.back(example.Box).Rect().In(picture.Rect)) {
 				return f
 			}
 		}
 	}
-	entry := recognise.Entry{Picture: func() (*image.RGBA, error) { return shot.Picture, nil }}
-	if shot.Box != (core.Box{}) {
-		entry.Parts = []core.Box{shot.Box}
+	entry := recognise.Entry{Picture: func() (*image.RGBA, error) { return example.Picture, nil }}
+	if example.Box != (core.Box{}) {
+		entry.Parts = []core.Box{example.Box}
 	}
 	var bare error
-	if entry.Features, bare = recognise.Describe(shot.Picture, entry.Parts...); bare != nil {
+	if entry.Features, bare = recognise.Describe(example.Picture, entry.Parts...); bare != nil {
 		return screenFit{}
 	}
 	_, err := l.drafts.index.Add(entry)
@@ -101,7 +101,7 @@ func (l *learner) screenOf(shot Shot) screenFit {
 		name = fmt.Sprint("screen-", n)
 	}
 	l.drafts.names = append(l.drafts.names, name)
-	l.panel.Screens = append(l.panel.Screens, panel.Screen{Name: name, Picture: l.file(shot.Picture)})
+	l.panel.Screens = append(l.panel.Screens, panel.Screen{Name: name, Picture: l.file(example.Picture)})
 	return screenFit{screen: name}
 }
 

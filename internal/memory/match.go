@@ -15,8 +15,8 @@ import (
 // adds no detail.
 const leastLamp, leastDisplay = 3, 10
 
-// View is a stored screen that was found in a frame.
-type View struct {
+// ScreenMatch is a stored screen that was found in a frame.
+type ScreenMatch struct {
 	Panel  *panel.Panel
 	Screen *panel.Screen
 	recognise.Match
@@ -26,7 +26,7 @@ type View struct {
 }
 
 // Values reads each lamp and display: "lit", "unlit", the text, or "" if it cannot be read.
-func (v View) Values() (map[string]string, error) {
+func (v ScreenMatch) Values() (map[string]string, error) {
 	values := map[string]string{}
 	if len(v.Screen.Lamps)+len(v.Screen.Displays) == 0 {
 		return values, nil
@@ -58,7 +58,7 @@ func (v View) Values() (map[string]string, error) {
 
 // legible needs all of a box in view, since half of 18 is 8. A box that was
 // drawn out to the picture's edge may lose a sliver.
-func (v View) legible(box core.Box, least float64) bool {
+func (v ScreenMatch) legible(box core.Box, least float64) bool {
 	side := box.ShortSide()
 	_, whole := v.Place(core.BoxOf(box.Rect().Inset(side / 20)))
 	return whole && v.Scale(box)*float64(side) >= least
@@ -66,7 +66,7 @@ func (v View) legible(box core.Box, least float64) bool {
 
 // OtherKeys reports whether most of the controls in view differ from the
 // picture's: it is another screen, or another device of the same make.
-func (v View) OtherKeys() bool {
+func (v ScreenMatch) OtherKeys() bool {
 	const least = 3 // Fewer may be lit, or under a finger.
 	var inView, differing int
 	for _, control := range v.Screen.Controls {

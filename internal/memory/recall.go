@@ -30,7 +30,7 @@ type Visit struct {
 	switches map[*core.Region]*panel.Thing
 	// frame is the last frame that was recognised, and matches the result, since several questions often share a frame.
 	frame   *image.RGBA
-	matches []View
+	matches []ScreenMatch
 }
 
 // Visit starts a run at a place, which may be "". It returns nil for a nil memory.
@@ -96,21 +96,21 @@ func (v *Visit) Has(subject string) bool {
 	return v != nil && v.Panel != nil && (v.Panel.ThingNamed(subject) != nil || slices.ContainsFunc(v.Panel.Screens, hasGauge))
 }
 
-func (v *Visit) recognise(frame *image.RGBA) (matches []View, err error) {
+func (v *Visit) recognise(frame *image.RGBA) (matches []ScreenMatch, err error) {
 	if v.frame != frame {
 		if v.matches, err = v.memory.Recognise(frame, v.place); err != nil {
 			return nil, err
 		}
 		v.frame = frame
 	}
-	return core.Filter(v.matches, func(match View) bool { return !slices.Contains(v.Strangers, match.Panel.Name) }), nil
+	return core.Filter(v.matches, func(match ScreenMatch) bool { return !slices.Contains(v.Strangers, match.Panel.Name) }), nil
 }
 
 // deviceMatches returns the screens of the current panel that a frame shows. If no panel is chosen yet and the frame
 // shows exactly one, that becomes the current panel.
-func (v *Visit) deviceMatches(frame *image.RGBA) ([]View, error) {
+func (v *Visit) deviceMatches(frame *image.RGBA) ([]ScreenMatch, error) {
 	matches, err := v.recognise(frame)
-	other := func(match View) bool { return match.Panel.Name != cmp.Or(v.Panel, matches[0].Panel).Name }
+	other := func(match ScreenMatch) bool { return match.Panel.Name != cmp.Or(v.Panel, matches[0].Panel).Name }
 	if v.Panel == nil && len(matches) > 0 && !slices.ContainsFunc(matches, other) {
 		v.Panel = matches[0].Panel
 	}
@@ -124,7 +124,7 @@ func (v *Visit) deviceMatches(frame *image.RGBA) ([]View, error) {
 func (v *Visit) InView(frame *image.RGBA, among []*panel.Panel) (shown []*panel.Panel, err error) {
 	matches, err := v.recognise(frame)
 	for _, p := range among {
-		found := slices.ContainsFunc(matches, func(match View) bool { return match.Panel.Name == p.Name })
+		found := slices.ContainsFunc(matches, func(match ScreenMatch) bool { return match.Panel.Name == p.Name })
 		for _, name := range firstControls(p) {
 			if !found && err == nil {
 				var seen looks.Sighting

@@ -22,7 +22,7 @@ func (v *Visit) Control(frame *image.RGBA, target string) (box core.Box, sure bo
 	}
 	for _, match := range matches {
 		// A key of another screen must not be placed on the screen that is shown.
-		otherScreenShown := !match.Same && slices.ContainsFunc(matches, func(other View) bool { return other.Same })
+		otherScreenShown := !match.Same && slices.ContainsFunc(matches, func(other ScreenMatch) bool { return other.Same })
 		if otherScreenShown && len(v.Panel.Transitions) > 0 && v.Panel.ThingNamed(target) == nil {
 			continue
 		}
@@ -99,7 +99,7 @@ func (v *Visit) End(goal, target string) string {
 // CutOff reports whether the frame shows a screen that has a control, but not all of that control.
 func (v *Visit) CutOff(frame *image.RGBA, target string) (bool, error) {
 	matches, err := v.deviceMatches(frame)
-	return slices.ContainsFunc(matches, func(match View) bool {
+	return slices.ContainsFunc(matches, func(match ScreenMatch) bool {
 		part := panel.Part(match.Screen.Controls, target)
 		if part == nil || !match.Same {
 			return false
@@ -117,7 +117,7 @@ func (v *Visit) Nearby(frame *image.RGBA, target string, box core.Box) (regions 
 	}
 	matches, err := v.recognise(frame)
 	for _, match := range matches {
-		shown := match.Same || !slices.ContainsFunc(matches, func(other View) bool { return other.Same && other.Panel == match.Panel })
+		shown := match.Same || !slices.ContainsFunc(matches, func(other ScreenMatch) bool { return other.Same && other.Panel == match.Panel })
 		for _, control := range match.Screen.Controls {
 			if placed, _ := match.Place(control.Box); shown && box.Overlaps(placed) {
 				regions = append(regions, core.Region{Name: control.Name, Box: placed, Forbidden: match.Panel.Forbids(control.Name)})

@@ -56,7 +56,7 @@ func (v *Visit) Read(frame *image.RGBA, subject string, check core.Check) (Readi
 }
 
 // readGauge reads a taught lamp or seven-segment display.
-func readGauge(matches []View, subject string, check core.Check) (Reading, error) {
+func readGauge(matches []ScreenMatch, subject string, check core.Check) (Reading, error) {
 	for _, match := range matches {
 		screen := match.Screen
 		part := panel.Part(slices.Concat(screen.Lamps, screen.Displays), subject)
@@ -138,7 +138,7 @@ func answerOf(look panel.Look, check core.Check, awaited bool) string {
 
 // readScreen answers with the stored text of the screen in view. It does so only if some screen of the panel has the
 // expected text.
-func readScreen(frame *image.RGBA, match View, check core.Check) (reading Reading) {
+func readScreen(frame *image.RGBA, match ScreenMatch, check core.Check) (reading Reading) {
 	reading.Awaited = slices.ContainsFunc(match.Panel.Screens, func(screen panel.Screen) bool { return screen.Meets(check) })
 	if !reading.Awaited || !match.Same {
 		return Reading{}

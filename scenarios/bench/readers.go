@@ -85,7 +85,7 @@ func (j job) tci(r *result) (next func() float64, stop func()) {
 	if j.Key != (core.Box{}) {
 		r.Events = map[perception.EventKind]int{}
 		report := func(e perception.Event) { r.Events[e.Kind]++ }
-		monitor := perception.NewFrameMonitor(camera, perception.EyeOptions{Clock: clock, Patience: time.Minute, Report: report})
+		monitor := perception.NewFrameMonitor(camera, perception.MonitorOptions{Clock: clock, Timeout: time.Minute, Report: report})
 		testkit.Check(monitor.Track("key", frame, j.Key))
 		source, stop = monitor, func() { monitor.Close(); camera.Close() }
 	}

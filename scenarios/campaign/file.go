@@ -1,5 +1,5 @@
 // Package campaign runs a list of goals on a robot, many times under each of some conditions, and makes the table.
-// docs/campaigns.md is its manual.
+// docs/field-trials.md is its manual.
 package campaign
 
 import (

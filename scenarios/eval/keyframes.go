@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"tci/core/pix"
-	"tci/perception"
 	history "tci/perception/video"
+	"tci/perception/video/sampling"
 )
 
 // keyframes returns the n most telling frames of a video, the best first, so that a request with less room can take the first few.
-func keyframes(ctx context.Context, path string, n int) (snapshots []perception.Snapshot, err error) {
+func keyframes(ctx context.Context, path string, n int) (snapshots []sampling.Snapshot, err error) {
 	clip, err := history.Open(ctx, path, history.Longest)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func keyframes(ctx context.Context, path string, n int) (snapshots []perception.
 		if err != nil {
 			return nil, err
 		}
-		snapshots = append(snapshots, perception.Snapshot{At: at, Image: pix.Within(frame, frameSide)})
+		snapshots = append(snapshots, sampling.Snapshot{At: at, Image: pix.Within(frame, frameSide)})
 	}
 	return snapshots, nil
 }

@@ -19,6 +19,7 @@ import (
 	"tci/core/ledger"
 	"tci/core/pix"
 	"tci/perception"
+	"tci/perception/video/sampling"
 	"tci/planner/lmm"
 )
 
@@ -96,19 +97,19 @@ func (c *mediaCache) get(ctx context.Context, from folder, name string, kind med
 }
 
 func (c *mediaCache) prepare(ctx context.Context, path string, kind medium, home string) (p prepared, err error) {
-	var clip perception.Clip
+	var clip sampling.Clip
 	switch kind {
 	case photo:
-		clip.Snapshots = []perception.Snapshot{{}}
+		clip.Snapshots = []sampling.Snapshot{{}}
 		clip.Snapshots[0].Image, err = perception.LoadPhoto(path)
 	case video:
 		if c.settings.plain() {
-			clip, err = perception.SampleClip(ctx, path, perception.Sampling{Frames: c.settings.Frames, Side: frameSide})
+			clip, err = sampling.Read(ctx, path, sampling.Options{Frames: c.settings.Frames, Side: frameSide})
 		} else {
 			clip.Snapshots, err = keyframes(ctx, path, c.settings.Frames)
 		}
 	case sound:
-		clip, err = perception.SampleClip(ctx, path, perception.Sampling{})
+		clip, err = sampling.Read(ctx, path, sampling.Options{})
 	}
 	if err == nil && len(clip.Snapshots) == 0 && clip.Sound == nil {
 		wanted := "picture"
@@ -156,7 +157,7 @@ func describeTones(beeps []perception.Event) string {
 
 // frames labels up to n of a video's frames, in order of time.
 func (c *mediaCache) frames(p prepared, label string, n int) (frames []shown) {
-	chosen := perception.Spread(p.Pictures, n)
+	chosen := sampling.Spread(p.Pictures, n)
 	if !c.settings.plain() {
 		chosen = slices.SortedFunc(slices.Values(p.Pictures[:min(n, len(p.Pictures))]), byTime)
 	}

@@ -122,7 +122,7 @@ func (w *worker) judge(ctx context.Context, r *answer, c rollout.Case, first, la
 	} else if err != nil {
 		return err
 	}
-	for i, e := range ruling.Exhibits() {
+	for i, e := range ruling.EvidenceFrames() {
 		e.File = fmt.Sprintf("%s/%d.jpg", home, i+1)
 		r.Shown = append(r.Shown, shown{Label: fmt.Sprintf("%.2f s", e.T), File: e.File})
 		err = errors.Join(err, writeJPEG(filepath.Join(w.Out, e.File), e.Picture))

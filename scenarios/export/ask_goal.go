@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tci/core"
-	"tci/perception"
+	"tci/perception/video/sampling"
 )
 
 // goalTopics ask which goal a whole episode achieved.
@@ -20,7 +20,7 @@ func goalTopics(c *corpus, e *episode, _ *rand.Rand) []topic {
 	if len(clip) > mostFrames {
 		// The contacts and the final evidence tell the goal, so the frames between are thinned out first.
 		spare := core.Filter(clip[1:len(clip)-3], func(f frame) bool { return f.ring == nil && slices.Contains(e.shots, f.shot) })
-		dropped := perception.Spread(spare, min(len(spare), len(clip)-mostFrames))
+		dropped := sampling.Spread(spare, min(len(spare), len(clip)-mostFrames))
 		clip = core.Filter(clip, func(f frame) bool { return !slices.Contains(dropped, f) })
 	}
 	return []topic{{

@@ -13,6 +13,7 @@ import (
 	"tci/configs"
 	"tci/internal/testkit"
 	"tci/perception"
+	"tci/perception/video/sampling"
 	"tci/planner/lmm"
 	"tci/scenarios/eval"
 	"tci/scenarios/groundtruth"
@@ -198,7 +199,7 @@ func (s simulated) scored(t *testing.T) {
 		t.Errorf("without the held answers: %+v; with them: %+v", open, all)
 	}
 	path := filepath.Join(s.dir, "action/img2video", s.rows("action/img2video")[0].OptionVideos[0])
-	clip := testkit.Must(perception.SampleClip(t.Context(), path, perception.Sampling{Frames: 8, Side: 768}))
+	clip := testkit.Must(sampling.Read(t.Context(), path, sampling.Options{Frames: 8, Side: 768}))
 	if len(clip.Snapshots) != 5 || clip.Snapshots[0].Image.Rect.Size() != image.Pt(768, 432) {
 		t.Errorf("an action's clip has %d frames", len(clip.Snapshots))
 	}

@@ -110,7 +110,7 @@ func (ev *evaluation) isOn(t video.Touch, c control) bool {
 	})
 }
 
-func (ev *evaluation) showTouch(t video.Touch, c control) []Exhibit {
+func (ev *evaluation) showTouch(t video.Touch, c control) []EvidenceFrame {
 	frames := ev.frames(ev.around(t.Point), t.Start)
 	frames[0].Named = ev.history.Carry(c.box, t.Start)
 	return frames

@@ -67,12 +67,12 @@ type Finding struct {
 	Kind Kind   `json:"kind,omitempty"`
 	What string `json:"what"`
 	// Sources gave it: "pixels", "labels", and a model's name.
-	Sources []string  `json:"sources"`
-	Frames  []Exhibit `json:"frames"`
+	Sources []string        `json:"sources"`
+	Frames  []EvidenceFrame `json:"frames"`
 }
 
-// Exhibit is a frame that shows a finding.
-type Exhibit struct {
+// EvidenceFrame is a frame that shows a finding.
+type EvidenceFrame struct {
 	// T is in seconds from the start of the video. TrueLast is true of the case's own last frame.
 	T        float64 `json:"t"`
 	TrueLast bool    `json:"true_last,omitempty"`

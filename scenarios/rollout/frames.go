@@ -20,7 +20,7 @@ func (ev *evaluation) frame(at time.Duration) (core.Frame, error) {
 // illustrate draws the picture of each finding's frames.
 func (ev *evaluation) illustrate() error {
 	const side = 768
-	for _, e := range ev.Exhibits() {
+	for _, e := range ev.EvidenceFrames() {
 		picture := ev.Last
 		if !e.TrueLast {
 			frame, err := ev.frame(e.at)
@@ -43,8 +43,8 @@ func (ev *evaluation) illustrate() error {
 	return nil
 }
 
-// Exhibits lists the frames of the state, and then those of each error.
-func (r *Ruling) Exhibits() (all []*Exhibit) {
+// EvidenceFrames lists the frames of the state, and then those of each error.
+func (r *Ruling) EvidenceFrames() (all []*EvidenceFrame) {
 	for _, f := range append([]Finding{r.State}, r.Errors...) {
 		for i := range f.Frames {
 			all = append(all, &f.Frames[i])

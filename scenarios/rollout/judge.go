@@ -76,7 +76,7 @@ func (ev *evaluation) leaveUnjudged(why string, kinds ...Kind) {
 }
 
 // report adds an error. Pixels are always among its sources.
-func (ev *evaluation) report(kind Kind, what string, frames []Exhibit, others ...string) {
+func (ev *evaluation) report(kind Kind, what string, frames []EvidenceFrame, others ...string) {
 	ev.Errors = append(ev.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
 }
 
@@ -85,9 +85,9 @@ func sources(names ...string) []string {
 }
 
 // frames shows a box of the first frame at some times.
-func (ev *evaluation) frames(box core.Box, times ...time.Duration) (frames []Exhibit) {
+func (ev *evaluation) frames(box core.Box, times ...time.Duration) (frames []EvidenceFrame) {
 	for _, at := range slices.Compact(times) {
-		e := Exhibit{T: review.Seconds(at), at: at}
+		e := EvidenceFrame{T: review.Seconds(at), at: at}
 		if box != (core.Box{}) {
 			e.Box = ev.history.Carry(box, at)
 		}

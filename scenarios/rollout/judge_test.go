@@ -81,7 +81,8 @@ func TestAPanelsVideos(t *testing.T) {
 				t.Errorf("got %s, want %s", outcome(r), want)
 			}
 			for _, f := range r.Errors {
-				if len(f.Frames) < 2 || slices.ContainsFunc(f.Frames, func(e rollout.Exhibit) bool { return e.Picture == nil || e.Box == core.Box{} }) {
+				unshown := func(e rollout.EvidenceFrame) bool { return e.Picture == nil || e.Box == core.Box{} }
+				if len(f.Frames) < 2 || slices.ContainsFunc(f.Frames, unshown) {
 					t.Errorf("%s is not shown: %+v", f.What, f.Frames)
 				}
 			}

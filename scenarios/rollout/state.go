@@ -48,7 +48,7 @@ func (ev *evaluation) setReached(reached Answer, why string, box core.Box, by ..
 	ev.Reached = reached
 	ev.State = Finding{What: why, Sources: append([]string{}, sources(by...)...), Frames: ev.frames(box, 0, ev.history.Length)}
 	if ev.Last != nil {
-		ev.State.Frames = append(ev.State.Frames, Exhibit{T: review.Seconds(ev.history.Length), TrueLast: true})
+		ev.State.Frames = append(ev.State.Frames, EvidenceFrame{T: review.Seconds(ev.history.Length), TrueLast: true})
 	}
 }
 

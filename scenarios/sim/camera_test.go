@@ -39,7 +39,7 @@ func meanGreen(picture *image.RGBA) (mean float64) {
 // watch returns an eye on a new camera, and the events that it has reported.
 func (s stage) watch() (*perception.FrameMonitor, *[]perception.Event) {
 	events := new([]perception.Event)
-	eye := perception.NewFrameMonitor(s.Camera(), perception.EyeOptions{Clock: s.clock, Report: func(e perception.Event) { *events = append(*events, e) }})
+	eye := perception.NewFrameMonitor(s.Camera(), perception.MonitorOptions{Clock: s.clock, Report: func(e perception.Event) { *events = append(*events, e) }})
 	s.t.Cleanup(eye.Close)
 	return eye, events
 }

@@ -74,6 +74,12 @@ type Outcome struct {
 	Record    string  `json:"record,omitempty"`
 }
 
+// Key implements ledger.Result.
+func (o Outcome) Key() string { return o.ID }
+
+// Done implements ledger.Result.
+func (o Outcome) Done() bool { return o.Error == "" }
+
 // Versions implements ledger.Line.
 func (o Outcome) Versions() (own, known int) { return o.Version, version }
 

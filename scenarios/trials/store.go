@@ -80,29 +80,17 @@ func openStore(dir string, settings Settings, shard ledger.Shard) (s *store, err
 	if dir == "" {
 		return s, nil
 	}
-	if err := ledger.Claim(dir, settings, hasOutcomes); err != nil {
+	if s.journal, err = ledger.Resume[Outcome](dir, settings, shard); err != nil {
 		return nil, err
 	}
 	if s.outcomes, err = readOutcomes(dir); err != nil {
-		return nil, err
+		return nil, errors.Join(err, s.journal.Close())
 	}
-	s.journal, err = ledger.Open[Outcome](filepath.Join(dir, shard.Journal()))
-	return s, err
+	return s, nil
 }
 
-func hasOutcomes(dir string) (has bool) {
-	err := ledger.Scan(dir, func(o Outcome, _ ledger.Place) { has = has || o.Error == "" })
-	return has || err != nil
-}
-
-// readOutcomes takes each episode's last line, but never an error in place of a verdict.
 func readOutcomes(dir string) (map[string]Outcome, error) {
-	outcomes := map[string]Outcome{}
-	return outcomes, ledger.Scan(dir, func(o Outcome, _ ledger.Place) {
-		if old, ok := outcomes[o.ID]; !ok || old.Error != "" || o.Error == "" {
-			outcomes[o.ID] = o
-		}
-	})
+	return ledger.Latest(dir, func(o Outcome, _ ledger.Place) Outcome { return o })
 }
 
 func (s *store) done(id string) bool {

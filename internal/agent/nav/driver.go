@@ -70,8 +70,8 @@ type Driver struct {
 // NewDriver starts to watch the camera. It must be closed.
 func NewDriver(rig Rig, log record.Log) *Driver {
 	d := &Driver{Rig: rig, log: log, poses: newPoses()}
-	d.eye = perception.NewFrameMonitor(rig.Camera, perception.EyeOptions{
-		Report: d.notice, Patience: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
+	d.eye = perception.NewFrameMonitor(rig.Camera, perception.MonitorOptions{
+		Report: d.notice, Timeout: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
 	})
 	return d
 }

@@ -35,7 +35,7 @@ func (r *reading) keepExample(s *subject) {
 }
 
 // Seen returns what the memory can learn from the checks that are met.
-func (w *Watch) Seen() (all []memory.Seen) {
+func (w *Watch) Seen() (all []memory.MetCheck) {
 	findings := w.Findings()
 	for n, i := range w.session.Occupied() {
 		if findings[n].Status == verify.Met {
@@ -46,9 +46,9 @@ func (w *Watch) Seen() (all []memory.Seen) {
 }
 
 // learnable takes the subject's looks from the evidence that met its check, and from before anything was done.
-func (s *subject) learnable(f verify.Finding) memory.Seen {
+func (s *subject) learnable(f verify.Finding) memory.MetCheck {
 	const most = 2
-	seen := memory.Seen{Check: f.Check, Changed: f.Changed, Seemed: seemed(f)}
+	seen := memory.MetCheck{Check: f.Check, Changed: f.Changed, Seemed: seemed(f)}
 	seen.Check.Subject, seen.Check.Everywhere, seen.Check.View = s.name, false, s.view
 	if s.view.Start {
 		seen.Check.View = s.check.View
@@ -66,10 +66,10 @@ func (s *subject) learnable(f verify.Finding) memory.Seen {
 	last := met[len(met)-1]
 	met = slices.DeleteFunc(met, func(x example) bool { return x.track != last.track })
 	for _, x := range slices.Compact([]example{met[0], last}) {
-		seen.After = append(seen.After, memory.Shot{Picture: x.Image, Box: x.Box})
+		seen.After = append(seen.After, memory.Example{Picture: x.Image, Box: x.Box})
 	}
 	for _, x := range s.examples {
-		if shot := (memory.Shot{Picture: x.Image}); x.untouched && len(seen.Before) < most {
+		if shot := (memory.Example{Picture: x.Image}); x.untouched && len(seen.Before) < most {
 			if x.track == last.track {
 				shot.Box = x.Box
 			}

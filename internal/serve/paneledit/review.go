@@ -48,7 +48,7 @@ func (s *Saved) reviewScreen(m *memory.Memory, p *panel.Panel, screen *panel.Scr
 			s.Warnings = append(s.Warnings, fmt.Sprintf("it also matches the panel %q; %s", view.Panel.Name, advice))
 		}
 	}
-	own := slices.IndexFunc(views, func(v memory.View) bool { return v.Panel.Name == p.Name && v.Screen.Name == screen.Name })
+	own := slices.IndexFunc(views, func(v memory.ScreenMatch) bool { return v.Panel.Name == p.Name && v.Screen.Name == screen.Name })
 	if own < 0 {
 		s.Warnings = append(s.Warnings,
 			fmt.Sprintf("photo %q is not recognised; take a sharper one, with more of the panel's print in it", screen.Name))

@@ -134,10 +134,10 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 		action.Direction = operation.Action.Direction
 	}
 	*d.deeds() = append(*d.deeds(), memory.ActionRecord{
-		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Shot{Picture: aimed.Shot.Image, Box: aimed.Box},
+		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Example{Picture: aimed.Shot.Image, Box: aimed.Box},
 		Afar: d.afar, After: after.Image,
 	})
-	d.afar, d.adrift = memory.Shot{}, false
+	d.afar, d.adrift = memory.Example{}, false
 	d.settle()
 	return err
 }
@@ -162,7 +162,7 @@ func (d *Demonstration) approach(ctx context.Context, target aim.Target) error {
 	}
 	d.leave()
 	d.settle()
-	d.afar, d.adrift = memory.Shot{Picture: target.Image, Box: target.Box}, true
+	d.afar, d.adrift = memory.Example{Picture: target.Image, Box: target.Box}, true
 	d.state.Chosen = &core.Region{Name: target.Name, Box: target.Box}
 	d.state.Note = "The robot has come close, and has touched nothing. Look at the box, and send it again."
 	return nil

@@ -62,13 +62,13 @@ func (d *Demonstration) mark(ctx context.Context, mark Mark, seen aim.Sighting) 
 		return err
 	}
 	d.driver.Robot.FeedWatchdog(d.Planner.Timeout())
-	d.after, d.before = memory.Shot{Picture: seen.Image, Box: seen.Box}, memory.Shot{}
+	d.after, d.before = memory.Example{Picture: seen.Image, Box: seen.Box}, memory.Example{}
 	if _, found := looks.Carry(lookOf(d.after, ""), seen.Image); !found {
 		return refuse("that could not be found again; draw the box round all of it, or back up to show more of what is round it")
 	}
 	for _, frame := range slices.Backward(d.untouched) {
 		if box, found := looks.Carry(lookOf(d.after, ""), frame); found {
-			d.before = memory.Shot{Picture: frame, Box: box}
+			d.before = memory.Example{Picture: frame, Box: box}
 			break
 		}
 	}
@@ -77,12 +77,12 @@ func (d *Demonstration) mark(ctx context.Context, mark Mark, seen aim.Sighting) 
 	return d.goTo(ctx, core.View{})
 }
 
-func lookOf(shot memory.Shot, state string) looks.Look {
+func lookOf(shot memory.Example, state string) looks.Look {
 	return looks.Look{Picture: shot.Picture, Box: shot.Box, State: state}
 }
 
 // distinct reports whether a later run could tell the two looks apart.
-func distinct(before, after memory.Shot) bool {
+func distinct(before, after memory.Example) bool {
 	thing, err := looks.New([]looks.Look{lookOf(before, "before"), lookOf(after, "after")})
 	return err == nil && slices.Equal(thing.In(before.Picture).Like, []int{0}) && slices.Equal(thing.In(after.Picture).Like, []int{1})
 }
@@ -98,13 +98,13 @@ func (d *Demonstration) lookBack(ctx context.Context) error {
 	}
 	d.driver.Robot.FeedWatchdog(d.Planner.Timeout())
 	if box, found := looks.Carry(lookOf(d.after, ""), shot.Image); found {
-		return d.putBack(ctx, memory.Shot{Picture: shot.Image, Box: box})
+		return d.putBack(ctx, memory.Example{Picture: shot.Image, Box: box})
 	}
 	d.state.Stage, d.state.Chosen = finding, &core.Region{Name: d.check.Subject, Box: d.after.Box}
 	return nil
 }
 
-func (d *Demonstration) putBack(ctx context.Context, before memory.Shot) error {
+func (d *Demonstration) putBack(ctx context.Context, before memory.Example) error {
 	d.state.Stage = undoing
 	if err := d.goTo(ctx, core.View{}); err != nil {
 		return err
@@ -113,7 +113,7 @@ func (d *Demonstration) putBack(ctx context.Context, before memory.Shot) error {
 	return d.review(before, true)
 }
 
-func (d *Demonstration) review(before memory.Shot, putBack bool) error {
+func (d *Demonstration) review(before memory.Example, putBack bool) error {
 	if !distinct(before, d.after) {
 		return refuse("%s looks as it did at the success, so it is not put back, or it does not show success", d.check.Subject)
 	}
@@ -130,7 +130,7 @@ func (d *Demonstration) review(before memory.Shot, putBack bool) error {
 }
 
 // sideBySide shows each look with what is round it.
-func sideBySide(shots ...memory.Shot) *image.RGBA {
+func sideBySide(shots ...memory.Example) *image.RGBA {
 	const side, gap = 480, 12
 	both := image.NewRGBA(image.Rect(0, 0, len(shots)*(side+gap)-gap, side))
 	for i, shot := range shots {

@@ -99,13 +99,13 @@ type Demonstration struct {
 	// last is the latest action on a control, as it was sent.
 	last core.Action
 	// afar is the last control that was approached, as it looked from there.
-	afar memory.Shot
+	afar memory.Example
 	// untouched has frames from before the first control.
 	untouched     []*image.RGBA
 	forth, back   []memory.ActionRecord
 	check         core.Check
 	was           string
-	before, after memory.Shot
+	before, after memory.Example
 	steps         int
 	taught        []string
 }
@@ -260,7 +260,7 @@ func (d *Demonstration) make(ctx context.Context, move Move) error {
 	case move.Next == "put_back" && stage == undoing:
 		return d.lookBack(ctx)
 	case move.Next == "found" && stage == finding:
-		return d.putBack(ctx, memory.Shot{Picture: seen.Image, Box: seen.Box})
+		return d.putBack(ctx, memory.Example{Picture: seen.Image, Box: seen.Box})
 	case move.Next == "back" && (stage == finding || stage == reviewing):
 		d.state.Stage = undoing
 		return d.goTo(ctx, core.View{})

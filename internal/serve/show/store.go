@@ -51,7 +51,7 @@ func (d *Demonstration) store(names Names) (err error) {
 		}
 	}
 	d.driver.Robot.FeedWatchdog(3 * d.Planner.Timeout())
-	shown := memory.Seen{Check: d.check, Before: []memory.Shot{d.before}, After: []memory.Shot{d.after}, Changed: true, Seemed: d.was}
+	shown := memory.MetCheck{Check: d.check, Before: []memory.Example{d.before}, After: []memory.Example{d.after}, Changed: true, Seemed: d.was}
 	if err := d.learn(d.Goal, d.forth, shown); err != nil {
 		return refusal{err}
 	}
@@ -59,7 +59,7 @@ func (d *Demonstration) store(names Names) (err error) {
 		d.taught = []string{d.Goal}
 		return nil
 	}
-	undone := memory.Seen{Check: d.check, Before: shown.After, After: shown.Before, Changed: true, Seemed: d.check.Expect[0]}
+	undone := memory.MetCheck{Check: d.check, Before: shown.After, After: shown.Before, Changed: true, Seemed: d.check.Expect[0]}
 	undone.Check.Expect = []string{d.was}
 	if err := d.learn(reverse, d.back, undone); err != nil {
 		return refuse("the goal is stored, but its reverse is not: %w", err)
@@ -69,11 +69,11 @@ func (d *Demonstration) store(names Names) (err error) {
 }
 
 // learn stores a goal as a verified run would. Where the panel has the goal already, what was shown takes its place.
-func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome memory.Seen) error {
+func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome memory.MetCheck) error {
 	visit, stored := d.Memory.Visit(d.Place), d.panelNamed(d.state.Panel)
 	visit.Panel = cmp.Or(stored, &panel.Panel{Name: d.state.Panel})
 	known, knownLooks := len(visit.Panel.Screens), len(cmp.Or(visit.Panel.ThingNamed(outcome.Check.Subject), &panel.Thing{}).Looks)
-	learned, err := visit.Learn(memory.Trace{Goal: goal, Known: goal, Actions: deeds, Outcomes: []memory.Seen{outcome}})
+	learned, err := visit.Learn(memory.Trace{Goal: goal, Known: goal, Actions: deeds, Outcomes: []memory.MetCheck{outcome}})
 	if err != nil {
 		return err
 	}

@@ -46,9 +46,10 @@ def environment(home):
     return os.environ | own | {"PATH": f"{tci().parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"}
 
 
-def example(page):
-    """The first block of Python on a page."""
-    code = re.search(r"```python\n(.*?)```", (CLONE / "docs" / page).read_text(), re.DOTALL)[1]
+def example(page, heading="#"):
+    """The first block of Python on a page, or the first after a heading."""
+    text = (CLONE / "docs" / page).read_text().partition(heading)[2]
+    code = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
     assert len([line for line in code.splitlines() if line]) <= 10
     return code
 

@@ -52,7 +52,7 @@ def topics_of(file):
 
 
 def test_an_export_holds_every_event_with_its_frames_and_boxes(run, tmp_path):
-    line = sys.executable, "-c", example("bags.md"), run
+    line = sys.executable, "-c", example("records.md"), run
     said = subprocess.check_output(line, cwd=tmp_path, env=environment(tmp_path), text=True)
     events, topics = events_of(run), topics_of(tmp_path / "run.mcap")
     assert [line.split()[1] for line in said.splitlines()[1:]] == [event["event"] for event in events]

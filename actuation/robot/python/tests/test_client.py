@@ -36,7 +36,7 @@ def test_a_goal_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_l
         result = run.cancel()
         assert (result.state, result.verdict, bool(result)) == ("cancelled", "unknown", False)
         assert [event.type for event in run.events()][-1] == "ended"
-        code = example("python-client.md").replace("http://127.0.0.1:8420", here.url)
+        code = example("clients.md").replace("http://127.0.0.1:8420", here.url)
         lines = subprocess.check_output([sys.executable, "-c", code], env=here.env, text=True).splitlines()
         truth = here.truth()
     assert "step 1 press the light switch" in lines

@@ -55,7 +55,7 @@ def test_a_call_is_cancelled_in_mid_motion_and_the_pages_example_turns_off_the_l
 
     with lab(tmp_path) as here:
         asyncio.run(cancel(here))
-        code = example("mcp.md").replace("http://127.0.0.1:8420", here.url)
+        code = example("clients.md", "## MCP").replace("http://127.0.0.1:8420", here.url)
         said = subprocess.check_output([sys.executable, "-c", code], env=here.env, text=True)
         truth = here.truth()
     assert said.startswith("verified ")

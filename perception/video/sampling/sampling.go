@@ -1,4 +1,5 @@
-package perception
+// Package sampling reduces a video or a sound file to what a model can take: a few evenly spaced frames, or a WAV file.
+package sampling
 
 import (
 	"context"
@@ -12,10 +13,11 @@ import (
 
 	"tci/core/av"
 	"tci/core/pix"
+	"tci/perception"
 )
 
-// Sampling says how to bring a video down to a few evenly spaced frames.
-type Sampling struct {
+// Options say how to bring a video down to a few evenly spaced frames.
+type Options struct {
 	// Frames is how many at most, and Side the longest side of each.
 	Frames, Side int
 }
@@ -32,19 +34,19 @@ type Clip struct {
 	Snapshots []Snapshot
 	// Sound is the first two minutes as WAV, or nil. Beeps are timed from its start.
 	Sound []byte
-	Beeps []Event
+	Beeps []perception.Event
 }
 
-// SampleClip decodes a file once. If Frames is zero it reads only the sound, and otherwise only the pictures.
-func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, error) {
-	file, err := av.OpenFile(path, sampling.Frames == 0)
+// Read decodes a file once. If Frames is zero it reads only the sound, and otherwise only the pictures.
+func Read(ctx context.Context, path string, options Options) (Clip, error) {
+	file, err := av.OpenFile(path, options.Frames == 0)
 	if err != nil {
 		return Clip{}, fmt.Errorf("%s is no video or sound that can be read (%w)", path, err)
 	}
 	defer file.Close()
-	slots := 3 * max(sampling.Frames, 1)
+	slots := 3 * max(options.Frames, 1)
 	width := max(file.Length()/time.Duration(slots), time.Millisecond)
-	s := &sampler{Sampling: sampling, quarters: file.QuarterTurns, width: width, most: 2 * slots}
+	s := &sampler{Options: options, quarters: file.QuarterTurns, width: width, most: 2 * slots}
 	defer func() { s.last.Picture.Close() }()
 	var reached time.Duration
 	for pieces := 0; ctx.Err() == nil; pieces++ {
@@ -67,7 +69,7 @@ func SampleClip(ctx context.Context, path string, sampling Sampling) (Clip, erro
 
 // sampler keeps one frame of each slot of time, and the very last.
 type sampler struct {
-	Sampling
+	Options
 	quarters, most int
 	width          time.Duration
 
@@ -112,7 +114,7 @@ func (s *sampler) keep(piece av.Piece) error {
 
 func (s *sampler) finish() (clip Clip, err error) {
 	if len(s.samples) > 0 {
-		clip.Beeps, clip.Sound = BeepsIn(s.samples), av.WAV(s.samples)
+		clip.Beeps, clip.Sound = perception.BeepsIn(s.samples), av.WAV(s.samples)
 	}
 	err = s.keep(s.last)
 	clip.Snapshots = Spread(s.stills, s.Frames)

@@ -2,12 +2,9 @@
 package coffee
 
 import (
-	"encoding/json"
 	"fmt"
 	"image"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"tci/core"
@@ -15,32 +12,16 @@ import (
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/panel"
+	"tci/scenarios/vizlens"
 )
-
-type machine struct {
-	States []struct {
-		StateID            int
-		Image, Description string
-	}
-	Buttons []struct {
-		ID, StateID    int
-		X1, Y1, X2, Y2 float64
-		Label          string
-	}
-	Transitions []struct{ ButtonID, TargetStateID int }
-}
 
 // orderLines is where a confirmation screen shows the order. The box is model-labelled.
 var orderLines = core.Box{390, 268, 642, 438}
 
 // Teach stores the machine in a folder of panels. Data is the folder with machine.json.
 func Teach(data, panels string) error {
-	text, err := os.ReadFile(filepath.Join(data, "machine.json"))
+	m, err := vizlens.Read(filepath.Join(data, "machine.json"))
 	if err != nil {
-		return err
-	}
-	var m machine
-	if err := json.Unmarshal(text, &m); err != nil {
 		return err
 	}
 	stored, err := memory.Open(panels)
@@ -58,7 +39,7 @@ func Teach(data, panels string) error {
 			if screen.Picture, err = keep(photo); err != nil {
 				return err
 			}
-			m.addKeys(p, &screen, state.StateID)
+			addKeys(m, p, &screen, state.StateID)
 			if panel.Part(screen.Controls, "go") != nil {
 				screen.Varies = []core.Box{orderLines}
 			}
@@ -68,13 +49,11 @@ func Teach(data, panels string) error {
 	})
 }
 
-func (m machine) addKeys(p *panel.Panel, screen *panel.Screen, state int) {
+func addKeys(m *vizlens.Machine, p *panel.Panel, screen *panel.Screen, state int) {
 	for _, b := range m.Buttons {
-		i := slices.IndexFunc(m.Transitions, func(t struct{ ButtonID, TargetStateID int }) bool { return t.ButtonID == b.ID })
-		if b.StateID == state && i >= 0 {
-			screen.Controls = append(screen.Controls, core.Region{Name: b.Label, Box: core.Box{int(b.X1), int(b.Y1), int(b.X2), int(b.Y2)}})
-			target := fmt.Sprint(m.Transitions[i].TargetStateID)
-			p.Transitions = append(p.Transitions, panel.Transition{On: screen.Name, To: target, Step: press(b.Label)})
+		if target, leads := m.Target(b); leads && b.StateID == state {
+			screen.Controls = append(screen.Controls, core.Region{Name: b.Label, Box: b.Box()})
+			p.Transitions = append(p.Transitions, panel.Transition{On: screen.Name, To: fmt.Sprint(target), Step: press(b.Label)})
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"log"
 	"os"
 
-	"tci/internal/testkit/coffee"
+	"tci/scenarios/coffee"
 )
 
 func main() {
