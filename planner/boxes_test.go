@@ -61,8 +61,8 @@ func TestQwenIsAskedInItsOwnFormOnAPictureThatIsLargeEnough(t *testing.T) {
 	s := sheetFor("qwen3-vl")
 	s.Kind, s.Crop = Point, core.Box{0, 0, 100, 100}
 	testkit.Must(s.pictures())
-	if size := s.size.Div(32); size.X*size.Y < 1024 || !strings.Contains(pointPrompt(s), `"bbox_2d"`) || boxSchema(s).Properties["bbox_2d"] == nil {
-		t.Errorf("%v, for %s", s.size, pointPrompt(s))
+	if size := s.size.Div(32); size.X*size.Y < 1024 || !strings.Contains(s.fill(template("point")), `"bbox_2d"`) || boxSchema(s).Properties["bbox_2d"] == nil {
+		t.Errorf("%v, for %s", s.size, s.fill(template("point")))
 	}
 	s.Kind = Transcribe
 	if testkit.Must(s.pictures()); s.size != image.Pt(400, 400) {

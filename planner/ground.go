@@ -168,6 +168,12 @@ func (s scene) snapped(box core.Box) core.Box {
 	for _, c := range s.all {
 		if share := c.Box.IoU(box); c.onControl() && share > most {
 			best, most = c.Box, share
+			// The detector often stops short of a rocker's raised end, which would put a press on its pivot.
+			for i := range best {
+				if c.Kind.TwoEnded() {
+					best[i] = (best[i] + box[i]) / 2
+				}
+			}
 		}
 	}
 	return best

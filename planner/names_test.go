@@ -74,7 +74,7 @@ func TestTheGateIsToldOfWhatLooksLikeACallForHelp(t *testing.T) {
 		unsure := symbolKey(1, symbol)
 		unsure.Confidence = 0.3
 		p := &Planner{Detector: fixedLabels{key(0, "1"), unsure}}
-		if got := testkit.Must(p.Nearby(t.Context(), blank, row(1), "", "")); len(got) != 1 || got[0].Name != want {
+		if got := testkit.Must(p.Nearby(t.Context(), blank, row(1), "")); len(got) != 1 || got[0].Name != want {
 			t.Error(got)
 		}
 	}

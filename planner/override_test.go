@@ -29,7 +29,7 @@ func TestABuiltInPromptSavedByAnyEditorAsksTheSame(t *testing.T) {
 		text := testkit.Must(BuiltInPrompt(kind))
 		windows := strings.ReplaceAll(text+"\n", "\n", "\r\n")
 		for _, file := range []string{text, "\ufeff" + windows, inUTF16(windows), "\n{{ BuiltIn }}\n"} {
-			if got, want := testkit.Must(loadPrompt(t, kind, file)).prompt(s), forms[s.Kind].prompt(s); got != want {
+			if got, want := s.fill(testkit.Must(loadPrompt(t, kind, file)).template(s.Kind)), s.fill(text); got != want {
 				t.Errorf("%s:\n%s\nis not\n%s", kind, got, want)
 			}
 		}

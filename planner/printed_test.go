@@ -74,3 +74,8 @@ func TestWhatChangesFromStepToStepComesLastInAPrompt(t *testing.T) {
 		t.Errorf("%s\ndoes not begin with\n%s", prompt, shared)
 	}
 }
+
+func stepPrompt(s sheet) string {
+	s.Kind = NextStep
+	return s.fill(template("step"))
+}

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"fmt"
-	"reflect"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -51,16 +50,5 @@ func TestAModelsStepIsCountedOrElseReadBack(t *testing.T) {
 		if [2]bool{step.Setting != nil, step.Checks != nil} != want || step.Action.Count != 3 {
 			t.Errorf("%s: %+v", extra, step)
 		}
-	}
-}
-
-// Otherwise no review could ever agree with its draft.
-func TestADraftThatIsCopiedIsTheSameChecks(t *testing.T) {
-	draft := testkit.Must(parseChecks(sheet{}, `{"checks": [
-		{"subject": "the lamp", "where": "surroundings", "evidence": "lamp", "question": "Lit?", "answers": ["on", "off"], "expect": "off", "kind": "state", "turn": 180},
-		{"subject": "the display", "evidence": "text", "expect": "End <3", "back_up": 0.3, "within": 20},
-		{"subject": "the water", "evidence": "motion", "expect": "Moving", "tilt": -10}]}`)).Checks
-	if again := testkit.Must(parseChecks(sheet{}, asReply(draft))).Checks; !reflect.DeepEqual(again, draft) {
-		t.Errorf("%+v became %+v", draft, again)
 	}
 }

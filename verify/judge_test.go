@@ -322,7 +322,7 @@ func TestAFindingGivesItsOddsAndWhatTheyRestOn(t *testing.T) {
 	if math.Abs(f.Odds-28.9) > 0.1 || f.Reason != "29 to 1 for, from model 2-0, before and after 1-0" || len(f.Basis) != 2 {
 		t.Errorf("got %+v", f)
 	}
-	if many := rates[Model].odds(50); many > 24.01 {
+	if many := oddsOf(rates[Model], 50); many > 24.01 {
 		t.Errorf("one source reaches %g", many)
 	}
 }

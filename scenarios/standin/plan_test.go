@@ -168,7 +168,7 @@ func TestAWrongCheckIsGivenAgain(t *testing.T) {
 		source := r.source(Noisy, seed)
 		draft := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
 		wrong += count(!reflect.DeepEqual(draft, right))
-		again := r.ask(source, planner.Question{Kind: planner.FixChecks, Brief: &planner.Brief{Draft: draft}}).Checks
+		again := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
 		if !reflect.DeepEqual(again, draft) {
 			t.Errorf("seed %d: got %v, and then %v", seed, draft, again)
 		}

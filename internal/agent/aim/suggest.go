@@ -42,10 +42,10 @@ func (a *Aimer) point(ctx context.Context, name string, shot nav.Shot) (planner.
 	if found, err := a.Planner.Confirm(ctx, shot.Frame, name, hint); found.Found || err != nil {
 		return found, err
 	}
-	if !c.seenFrom(given.Viewpoint) {
-		if _, err := c.Add(given); err != nil {
-			return planner.Grounding{}, err
-		}
+	track, err := c.Add(given)
+	if err != nil {
+		return planner.Grounding{}, err
 	}
+	track.Latest = Sighting{shot, now.Box} // So that it is not searched for again.
 	return a.Planner.Ground(ctx, shot.Frame, name)
 }

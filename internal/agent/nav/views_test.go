@@ -1,6 +1,7 @@
 package nav
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"testing"
@@ -11,13 +12,18 @@ import (
 )
 
 func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
-	robot := core.Abilities{Verbs: []core.Verb{core.BackUp, core.Strafe, core.Turn}}
+	robot := core.Abilities{Verbs: []core.Verb{core.BackUp, core.Strafe, core.Turn, core.Look}}
 	rapid.Check(t, func(t *rapid.T) {
 		distance, bearing := rapid.Float64Range(0.3, 2).Draw(t, "range"), rapid.Float64Range(-25, 25).Draw(t, "bearing")
-		for _, way := range Around(distance, bearing, robot) {
-			left, ahead := math.Sincos(bearing * math.Pi / 180)
-			left, ahead, turned := left*distance, ahead*distance, 0.0
+		head := rapid.SampledFrom([]*core.Action{nil, {Verb: core.Look, Tilt: -20}, {Verb: core.Look, Pan: 15}}).Draw(t, "head")
+		for _, way := range Around(distance, bearing, head, robot) {
+			pan := cmp.Or(head, &core.Action{}).Pan
+			left, ahead := math.Sincos((bearing + pan) * math.Pi / 180)
+			left, ahead, turned, before := left*distance, ahead*distance, 0.0, bearing+pan
 			for _, move := range way {
+				if move.Verb == core.Look {
+					pan = move.Pan
+				}
 				if turned += move.Degrees; move.Verb == core.Strafe {
 					left -= move.Metres
 				} else {
@@ -25,8 +31,8 @@ func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
 				}
 			}
 			now := math.Atan2(left, ahead) * 180 / math.Pi
-			apart := math.Abs(now-bearing) >= 10 || math.Hypot(left, ahead)-distance >= 0.3
-			if !apart || math.Abs(now-turned) > max(1, math.Abs(bearing)) {
+			apart := math.Abs(now-before) >= 10 || math.Hypot(left, ahead)-distance >= 0.3
+			if !apart || math.Abs(now-turned-pan) > max(1, math.Abs(bearing), math.Abs(before)) {
 				t.Fatalf("%v ends with the subject at %.0f°, facing %.0f°", way, now, turned)
 			}
 		}
@@ -54,5 +60,12 @@ func TestMovesKeepToWhatTheRobotOffers(t *testing.T) {
 		if got != want {
 			t.Errorf("%v: %s", verbs, got)
 		}
+	}
+}
+
+func TestTheHeadMakesASmallTurn(t *testing.T) {
+	robot := core.Abilities{Verbs: []core.Verb{core.Turn, core.Look}}
+	if got := fmt.Sprint(Moves(core.View{Turn: 45}, robot), Moves(core.View{Turn: 46}, robot)); got != "[look pan 45°, tilt 0°] [turn 46° look pan 0°, tilt 0°]" {
+		t.Errorf("got %s", got)
 	}
 }
