@@ -32,8 +32,12 @@ func TestABrokerWithTLSAPasswordAndClientCertificates(t *testing.T) {
 		}
 	}
 	in := func(name string) string { return filepath.Join(dir, name) }
-	testkit.Mosquitto(t, broker, "cafile "+in("ca.pem"), "certfile "+in("broker.pem"), "keyfile "+in("broker.key"), "require_certificate true", "password_file "+in("passwords"))
-	right := wire.MQTTOptions{Broker: "mqtts://" + broker, Topic: "t", Username: "tci", Password: "hunter2", CA: in("ca.pem"), Certificate: in("client.pem"), Key: in("client.key")}
+	testkit.Mosquitto(t, broker, "cafile "+in("ca.pem"), "certfile "+in("broker.pem"), "keyfile "+in("broker.key"),
+		"require_certificate true", "password_file "+in("passwords"))
+	right := wire.MQTTOptions{
+		Broker: "mqtts://" + broker, Topic: "t", Username: "tci", Password: "hunter2",
+		CA: in("ca.pem"), Certificate: in("client.pem"), Key: in("client.key"),
+	}
 	for want, spoil := range map[string]func(*wire.MQTTOptions){
 		"refused the login":      func(o *wire.MQTTOptions) { o.Password = "hunter3" },
 		"is not trusted":         func(o *wire.MQTTOptions) { o.CA = "" },
@@ -109,7 +113,8 @@ func TestALastWillEndsTheLeaseFromEitherSide(t *testing.T) {
 
 func rawClient(t testing.TB, broker string, onConnect mqtt.OnConnectHandler) mqtt.Client {
 	t.Helper()
-	client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker("tcp://" + broker).SetMaxReconnectInterval(time.Second).SetOnConnectHandler(onConnect))
+	options := mqtt.NewClientOptions().AddBroker("tcp://" + broker).SetMaxReconnectInterval(time.Second).SetOnConnectHandler(onConnect)
+	client := mqtt.NewClient(options)
 	if token := client.Connect(); token.Wait() && token.Error() != nil {
 		t.Fatal(token.Error())
 	}

@@ -180,7 +180,8 @@ func TestNoCommandRunsTwiceOrLateThroughRealFaults(t *testing.T) {
 			var running sync.WaitGroup
 			for i := range lanes {
 				random := func(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(*faultSeed, 3*uint64(i)+stream)) }
-				l := &lane{t: t, tally: counts, random: random(0), line: open(t, i, &gremlin{tally: counts, random: random(1)}, &gremlin{tally: counts, random: random(2)})}
+				link := open(t, i, &gremlin{tally: counts, random: random(1)}, &gremlin{tally: counts, random: random(2)})
+				l := &lane{t: t, tally: counts, random: random(0), line: link}
 				running.Go(func() { l.run(i, *faultCommands/lanes) })
 			}
 			running.Wait()

@@ -44,8 +44,8 @@ type Gate struct {
 	moved   time.Time   // When the last motion ended.
 	recent  []time.Time // When the UI commands of the last minute were sent.
 	steps   int         // The UI commands that may have touched something.
-	heated  string      // The last heat source among them.
-	dialled string      // The digits that the last of them pressed in a row.
+	heated  string      // The last heat source that was operated.
+	dialled string      // The digits that the latest UI commands pressed in a row.
 	// located is the answer to the last locate, until the robot goes elsewhere.
 	located location
 }
@@ -66,7 +66,7 @@ func Connect(ctx context.Context, conn wire.Conn, options Options) (*Gate, error
 	return g, options.Journal.Write("robot", g.robot)
 }
 
-// Arm takes the robot's lease. From now on, the loop must keep calling Expect.
+// Arm takes the robot's lease. From now on, the loop must keep calling FeedWatchdog.
 func (g *Gate) Arm(ctx context.Context) error {
 	err := g.link.claim(ctx, g.options.ConnectTimeout)
 	g.armed.Store(err == nil)
@@ -76,9 +76,9 @@ func (g *Gate) Arm(ctx context.Context) error {
 // Abilities returns what the robot declared.
 func (g *Gate) Abilities() core.Abilities { return g.robot }
 
-// FeedWatchdog announces a phase of the loop that takes at most d. If the next one
+// FeedWatchdog announces a phase of the loop that takes at most d. If the next phase
 // is not announced by then, the heartbeat ends and the robot stops.
-func (g *Gate) FeedWatchdog(d time.Duration) { g.link.expect(d) }
+func (g *Gate) FeedWatchdog(d time.Duration) { g.link.feedWatchdog(d) }
 
 // Do sends one command and waits for its end. The gate's own objections are
 // core.RefusedErrors. After any other error, the robot must be stopped.

@@ -89,7 +89,8 @@ func TestAnActionThatTheRobotLacksIsRefused(t *testing.T) {
 
 func TestAnAimMustBeInsideTheImage(t *testing.T) {
 	r := armed(t)
-	for pixel, want := range map[core.Point]string{{639, 479}: "", {0, 0}: "", {640, 0}: core.RuleRange, {0, 480}: core.RuleRange, {-1, 0}: core.RuleRange} {
+	rules := map[core.Point]string{{639, 479}: "", {0, 0}: "", {640, 0}: core.RuleRange, {0, 480}: core.RuleRange, {-1, 0}: core.RuleRange}
+	for pixel, want := range rules {
 		command := fresh(t, r.clock, press)
 		command.Aim.Pixel = pixel
 		if _, err := r.Do(t.Context(), command); ruleOf(err) != want {
@@ -99,7 +100,9 @@ func TestAnAimMustBeInsideTheImage(t *testing.T) {
 }
 
 func TestAStaleFrameMovesNothing(t *testing.T) {
-	for age, want := range map[time.Duration]string{time.Second: "", time.Second + time.Millisecond: core.RuleFrameAge, -time.Millisecond: core.RuleFrameAge} {
+	for age, want := range map[time.Duration]string{
+		time.Second: "", time.Second + time.Millisecond: core.RuleFrameAge, -time.Millisecond: core.RuleFrameAge,
+	} {
 		r := armed(t)
 		command := fresh(t, r.clock, press)
 		command.Seen = command.Seen.Add(-age)

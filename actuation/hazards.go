@@ -12,7 +12,7 @@ import (
 type suspicion struct {
 	hazard core.Hazard
 	reason string
-	// names are what allow must list to let this one control through.
+	// names are the entries that the config's allow must have, to let just this control through.
 	names []string
 }
 
@@ -26,11 +26,11 @@ func printedAt(c core.Command) (names []string) {
 	return names
 }
 
-// suspicions holds a control against its names, its device, and a model's blind answer.
+// suspicions looks for hazards in a control's names, in the device round it, and in the answer of a model that was not told the goal.
 func suspicions(c core.Command) (all []suspicion) {
 	printed, target := printedAt(c), c.Target
-	if thing := withoutLandmark(target); isHarmless(thing) {
-		target = thing
+	if bare := withoutLandmark(target); isHarmless(bare) {
+		target = bare
 	}
 	// What is printed on the control counts for more than what the plan calls it.
 	own := printed
@@ -118,7 +118,7 @@ func heats(c core.Command) bool {
 	return slices.ContainsFunc(suspicions(c), func(s suspicion) bool { return s.hazard == core.Heat })
 }
 
-// allowsControl is false of a key named "Heat" under allow: [heat], which its hazard lets through in any case.
+// allowsControl reports whether allow lists a control by name. An entry that names a hazard, such as heat, is no control's name.
 func (l Limits) allowsControl(name string) bool {
 	return slices.ContainsFunc(l.Allow, func(entry core.Hazard) bool {
 		return !slices.Contains(core.Hazards(), string(entry)) && core.SameName(string(entry), name)
@@ -157,7 +157,8 @@ func (l Limits) forbidden(c core.Command, dialled string) *core.RefusedError {
 	}
 	for _, s := range all {
 		if !slices.Contains(l.Allow, s.hazard) && !every(s.names, l.allowsControl) {
-			return refuse(core.RuleForbidden, "%s: %s controls are forbidden, unless the config's allow has %[2]s or the control's name", s.reason, s.hazard)
+			return refuse(core.RuleForbidden, "%s: %s controls are forbidden, unless the config's allow has %[2]s or the control's name",
+				s.reason, s.hazard)
 		}
 	}
 	return nil

@@ -35,7 +35,8 @@ func TestForbiddenControlsAreRefusedByName(t *testing.T) {
 		}
 	}
 	r := armed(t)
-	if r.do(t, core.Action{Verb: core.Locate, Target: "the oven"}) != core.RuleForbidden || r.do(t, core.Action{Verb: core.Approach, Target: "the oven"}) != "" {
+	locate := r.do(t, core.Action{Verb: core.Locate, Target: "the oven"})
+	if locate != core.RuleForbidden || r.do(t, core.Action{Verb: core.Approach, Target: "the oven"}) != "" {
 		t.Error("a locate prepares a press, and an approach may be only for a look")
 	}
 }
@@ -53,7 +54,8 @@ func TestAnAimInsideAForbiddenRegionIsRefusedWhateverTheTarget(t *testing.T) {
 
 func TestAStoredPanelCanForbidAnyControl(t *testing.T) {
 	nearby := []core.Region{{Name: "3", Box: core.Box{0, 0, 200, 200}}, {Name: "Rinse", Box: core.Box{100, 100, 150, 150}, Forbidden: true}}
-	for pixel, want := range map[core.Point]string{{100, 100}: core.RuleForbidden, {149, 149}: core.RuleForbidden, {99, 100}: "", {150, 149}: ""} {
+	rules := map[core.Point]string{{100, 100}: core.RuleForbidden, {149, 149}: core.RuleForbidden, {99, 100}: "", {150, 149}: ""}
+	for pixel, want := range rules {
 		if got := armed(t).do(t, pressOf("3"), func(c *core.Command) { c.Nearby, c.Aim.Pixel = nearby, pixel }); got != want {
 			t.Errorf("%v: %q", pixel, got)
 		}
@@ -62,10 +64,12 @@ func TestAStoredPanelCanForbidAnyControl(t *testing.T) {
 
 func TestHazardsAreKnownInOtherLanguagesAndSpellings(t *testing.T) {
 	for hazard, names := range map[core.Hazard]string{
-		core.Emergency: "S.O.S.; S O S; Call 911; 9-1-1; Dial 112; 112; 拨打110; Nurse call; Help; Call for assistance; Not-Aus; NOT-HALT; Notruftaste; " +
+		core.Emergency: "S.O.S.; S O S; Call 911; 9-1-1; Dial 112; 112; 拨打110; Nurse call; Help; Call for assistance; " +
+			"Not-Aus; NOT-HALT; Notruftaste; " +
 			"Arrêt d'urgence; Appel infirmière; Parada de emergencia; Emergenza; Noodstop; Nödstopp; Аварийный стоп; 急停; 呼叫护士",
 		core.Alarm: "Evacuate; Feueralarm; Brandmelder; Break glass; Incendie; Allarme; Alarma; Brandalarm; Pożar; Тревога; 火警; A.L.A.R.M.",
-		core.Heat: "Baking; Airfry; Air-Fry; Roast; Horno; Backofen; Vorheizen; Micro-ondes; le four; Forno; Magnetron; Piekarnik; Духовка; 烧烤; " +
+		core.Heat: "Baking; Airfry; Air-Fry; Roast; Horno; Backofen; Vorheizen; Micro-ondes; le four; Forno; " +
+			"Magnetron; Piekarnik; Духовка; 烧烤; " +
 			"the knob below the burner; Iron",
 		"": "Dark roast; Easy iron; Iron dry; the light by the microwave; das Licht neben der Mikrowelle; 微波炉旁边的灯; Oven light; Room 112; Call; " +
 			"Floor four; Help menu; Alarm clock; Brand settings; Kochwäsche; Notes; Call 15; Start; Espresso; Menu; 110; Auto; Eco; Shepherd",

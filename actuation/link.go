@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -21,7 +20,7 @@ const (
 	clockSamples = 10
 )
 
-// link is one runtime's side of the protocol, for one lease. Once that is
+// link is one runtime's side of the protocol, for one lease. Once the lease is
 // lost it stays lost: nothing resumes by itself.
 type link struct {
 	conn      wire.Conn
@@ -38,7 +37,7 @@ type link struct {
 	lost    error
 	alive   time.Time // Our heartbeat ends at this time.
 	stopID  uint32    // The stop that awaits its confirmation.
-	latched bool      // What that confirmation said.
+	latched bool      // Whether the stop's confirmation said that the robot is latched.
 	// The command that is under way, and the robot's answers to it.
 	seq      uint32
 	accepted bool
@@ -56,8 +55,6 @@ func newLink(conn wire.Conn, clock core.Clock) *link {
 	return l
 }
 
-func newID() uint32 { return rand.Uint32N(1<<31) + 1 }
-
 func (l *link) receive(m wire.Message) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -69,7 +66,7 @@ func (l *link) receive(m wire.Message) {
 		l.stopID, l.latched = 0, m.Latch
 	case l.hello.Type == "":
 	case m.Type == wire.Bye:
-		// A broker may take seconds to miss a connection that was before our time.
+		// A broker may take seconds to miss a connection that was before our lease.
 		if m.Boot == l.hello.Boot && l.lease != 0 {
 			l.lose(errors.New("the broker lost its connection"))
 		}
@@ -89,7 +86,7 @@ func (l *link) receive(m wire.Message) {
 
 func (l *link) hear(m wire.Message) {
 	if l.latest.Type != "" && m.Now.Sub(l.latest.Now) < 0 {
-		return // It was overtaken.
+		return // A newer beat has arrived already.
 	}
 	l.latest, l.heard = m, l.clock.Now()
 	l.samples = append(l.samples[max(0, len(l.samples)+1-clockSamples):], clockSample{l.heard, m.Now})
@@ -104,7 +101,7 @@ func (l *link) lose(cause error) {
 	}
 }
 
-// robotTime converts one of our times. A beat's delay can only make the result
+// robotTime converts a time on our clock to the robot's clock. A beat's delay can only make the result
 // early, so a command expires too soon rather than too late.
 func (l *link) robotTime(t time.Time) wire.Millis {
 	var times []wire.Millis
@@ -165,7 +162,8 @@ func (l *link) greet(ctx context.Context, timeout time.Duration) (core.Abilities
 	case err != nil:
 		return core.Abilities{}, err
 	case !answered:
-		return core.Abilities{}, core.Unusable("robot: no hello within %s; check that it is on and speaks the tci protocol, and its baud rate or topic", timeout)
+		return core.Abilities{}, core.Unusable(
+			"robot: no hello within %s; check that it is on and speaks the tci protocol, and its baud rate or topic", timeout)
 	case hello.Version != wire.Version:
 		return core.Abilities{}, core.Unusable("robot: it speaks protocol %d, and this tci speaks %d", hello.Version, wire.Version)
 	}
@@ -176,7 +174,7 @@ func (l *link) greet(ctx context.Context, timeout time.Duration) (core.Abilities
 
 // claim takes the lease, and starts our heartbeat.
 func (l *link) claim(ctx context.Context, timeout time.Duration) error {
-	l.expect(2 * timeout)
+	l.feedWatchdog(2 * timeout)
 	var held, granted, stopped, latched bool
 	_, err := l.repeat(ctx, resendPeriod, timeout,
 		func() {
@@ -214,7 +212,7 @@ func (l *link) beat() {
 	}
 }
 
-func (l *link) expect(d time.Duration) {
+func (l *link) feedWatchdog(d time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.alive = l.clock.Now().Add(d)

@@ -79,7 +79,9 @@ func (j *journal) Write(event string, _ any) error {
 
 func options(clock core.Clock) actuation.Options {
 	return actuation.Options{
-		Limits:         actuation.Limits{MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 3, MaxHold: 2 * time.Second, MaxPerMinute: 20},
+		Limits: actuation.Limits{
+			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 3, MaxHold: 2 * time.Second, MaxPerMinute: 20,
+		},
 		ConnectTimeout: 20 * time.Second, MotionTimeout: time.Minute, Clock: clock, Journal: &journal{},
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"tci/core"
 )
 
-// Limits are the user's. Where the robot declares a lower one, that holds.
+// Limits are the user's. Where the robot declares a lower limit, the robot's limit holds.
 type Limits struct {
 	// MaxFrameAge is from a frame's capture to the start of its command.
 	MaxFrameAge time.Duration
@@ -58,7 +58,7 @@ func refuse(rule, format string, args ...any) *core.RefusedError {
 }
 
 // Check returns why Do would refuse a command now, or nil. It tests arming
-// late, so that a run without it shows the other refusals.
+// late, so that a dry run shows the other refusals.
 func (g *Gate) Check(c core.Command) *core.RefusedError {
 	limits, now := g.options.Limits, g.options.Clock.Now()
 	g.recent = slices.DeleteFunc(g.recent, func(sent time.Time) bool { return now.Sub(sent) >= time.Minute })
@@ -79,7 +79,8 @@ func (g *Gate) Check(c core.Command) *core.RefusedError {
 	case c.Verb.UI() && limits.MaxSteps > 0 && g.steps >= limits.MaxSteps:
 		return refuse(core.RuleBudget, "the run has operated %d controls, which is limits.max_steps", g.steps)
 	case needsFrame(c.Verb) && (age > limits.MaxFrameAge || age < 0):
-		return refuse(core.RuleFrameAge, "the newest frame is %s old, and limits.max_frame_age is %s", age.Round(time.Millisecond), limits.MaxFrameAge)
+		return refuse(core.RuleFrameAge, "the newest frame is %s old, and limits.max_frame_age is %s",
+			age.Round(time.Millisecond), limits.MaxFrameAge)
 	case needsFrame(c.Verb) && !c.Seen.After(g.moved):
 		return refuse(core.RuleFrameAge, "the frame was captured before the last motion ended")
 	case c.Verb.UI() && len(g.recent) >= limits.MaxPerMinute:

@@ -16,7 +16,7 @@ const (
 
 // stop sends at once, whatever else is under way. It reports whether the robot is latched.
 func (l *link) stop(latch bool, timeout time.Duration) (latched, confirmed bool) {
-	id := newID()
+	id := wire.RandomID()
 	l.mu.Lock()
 	l.stopID = id
 	l.lose(errors.New("it was stopped"))

@@ -24,7 +24,7 @@ func (e *Endpoint) answer(m wire.Message) {
 			}
 		}
 	default:
-		// A question uses the number up too, so a delayed original cannot land.
+		// A query uses up its number too, so that the delayed command cannot start after the answer "never ran".
 		e.highest = m.Seq
 		if reply.Status = e.objection(m); reply.Status != "" {
 			e.keep(reply)

@@ -17,7 +17,7 @@ const (
 	keptResults = 8
 )
 
-// Body moves. Its methods are never called at once, and must not block.
+// Body moves. Its methods are never called concurrently, and must not block.
 type Body interface {
 	Abilities() core.Abilities
 	// Start begins a command, when no other is running.
@@ -123,7 +123,7 @@ func (e *Endpoint) receive(m wire.Message) {
 	defer e.mu.Unlock()
 	e.checkLapse()
 	switch {
-	case m.Type == wire.Stop: // Of any version, boot and lease.
+	case m.Type == wire.Stop: // A stop is obeyed whatever its version, boot and lease.
 		e.revoke()
 		e.stops, e.latched = e.stops+1, e.latched || m.Latch
 		e.send(wire.Message{Type: wire.Stopped, ID: m.ID, Latch: e.latched})

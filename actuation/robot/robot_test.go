@@ -86,7 +86,8 @@ func TestADroppedResultIsForgottenAndNotNeverRan(t *testing.T) {
 		b.say(b.press(seq + 1))
 		b.clock.Advance(20 * time.Millisecond)
 	}
-	if first, second := b.say(b.press(1)), b.say(b.press(2)); first.Status != core.Forgotten || second.Status != core.Finished || b.starts != 9 {
+	first, second := b.say(b.press(1)), b.say(b.press(2))
+	if first.Status != core.Forgotten || second.Status != core.Finished || b.starts != 9 {
 		t.Errorf("%+v and %+v, after %d starts", first, second, b.starts)
 	}
 }

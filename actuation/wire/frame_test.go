@@ -34,7 +34,8 @@ func TestTheChecksumIsCCITTFalse(t *testing.T) {
 
 // Robots are written against these bytes.
 func TestVersionOneOfALine(t *testing.T) {
-	const want = `{"v":1,"t":"cmd","boot":7,"lease":1,"seq":3,"by":5200,"do":"press","cam":"head","px":[640,360],"size":[1280,720],"at":4200,"ray":[0,0,1],"force":8,"count":1}`
+	const want = `{"v":1,"t":"cmd","boot":7,"lease":1,"seq":3,"by":5200,"do":"press","cam":"head",` +
+		`"px":[640,360],"size":[1280,720],"at":4200,"ray":[0,0,1],"force":8,"count":1}`
 	if got := testkit.Must(Encode(press)); string(got) != want {
 		t.Errorf("got %s", got)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// Version is the protocol's.
+	// Version is that of the protocol.
 	Version = 1
 	// MaxBytes is the longest message, for a microcontroller's buffer.
 	MaxBytes = 384
@@ -73,7 +73,7 @@ type Message struct {
 	Held bool   `json:"held,omitempty"`
 	// Stops counts the stops since the boot.
 	Stops uint32 `json:"stops,omitempty"`
-	// Latch, in a stop, bars every claim until an unlatch. From the robot, it says that this holds.
+	// Latch, in a stop, bars every claim until an unlatch. From the robot, it says that a stop is latched.
 	Latch bool `json:"latch,omitempty"`
 
 	// Hello.
@@ -123,16 +123,17 @@ type Conn interface {
 	Close()
 }
 
-// Identity returns the number by which the end of a connection goes: a runtime's
-// id, or a robot's boot. It is the one in the connection's last will, or else new.
+// Identity returns the number that names our end of a connection: a runtime's id, or a robot's boot number.
+// If the connection has a last will, this is the number in the will. Otherwise it is a new one.
 func Identity(conn Conn) uint32 {
 	if named, ok := conn.(interface{ Identity() uint32 }); ok {
 		return named.Identity()
 	}
-	return randomID()
+	return RandomID()
 }
 
-func randomID() uint32 { return rand.Uint32N(1<<31) + 1 }
+// RandomID returns a number for a runtime, a boot or a stop. It is never zero.
+func RandomID() uint32 { return rand.Uint32N(1<<31) + 1 }
 
 // Encode returns a message's JSON.
 func Encode(m Message) ([]byte, error) {

@@ -38,8 +38,8 @@ type MQTTOptions struct {
 // command late after a reconnect, and the protocol repeats what matters anyway.
 type mqttConn struct {
 	client         mqtt.Client
-	id             uint32      // In the last will.
-	named          atomic.Bool // The id has been given out, and a boot is never used twice.
+	id             uint32      // The number in the last will.
+	named          atomic.Bool // Identity has returned id. It does so only once, since a boot number is never reused.
 	out, stopTopic string
 	queue          chan publication
 	sending        sync.WaitGroup
@@ -83,12 +83,12 @@ func DialMQTT(ctx context.Context, options MQTTOptions) (Conn, error) {
 		return nil, err
 	}
 	c := &mqttConn{out: options.Topic + "/to_robot", stopTopic: options.Topic + "/stop", queue: make(chan publication, queueDepth)}
-	c.id = randomID()
+	c.id = RandomID()
 	topics, will := map[string]byte{options.Topic + "/from_robot": 0}, Message{Type: Bye, ID: c.id}
 	if options.AsRobot {
 		topics, c.out, will = map[string]byte{c.out: 0, c.stopTopic: 0}, options.Topic+"/from_robot", Message{Type: Bye, Boot: c.id}
 	}
-	bye, _ := Encode(will) // It is short.
+	bye, _ := Encode(will) // A bye is far below the size limit.
 	subscribed := make(chan mqtt.Token, 1)
 	c.client = mqtt.NewClient(settings.SetBinaryWill(c.out, seal(bye), 0, false).
 		SetOnConnectHandler(func(client mqtt.Client) {
@@ -130,17 +130,19 @@ func explainMQTT(ctx context.Context, broker string, err error) error {
 	case errors.Is(err, packets.ErrorRefusedNotAuthorised), errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword):
 		return core.Unusable("robot: the broker %s refused the login; check robot.mqtt.username and robot.mqtt.password_env", broker)
 	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return core.Unusable("robot: the broker %s is not trusted (%w); check its name, and name its authority's file in robot.mqtt.ca", broker, err)
+		return core.Unusable("robot: the broker %s is not trusted (%w); check its name, and name its authority's file in robot.mqtt.ca",
+			broker, err)
 	case strings.HasPrefix(broker, "mqtts:") && !errors.Is(err, syscall.ECONNREFUSED):
 		// Under TLS 1.3, a broker that wants a certificate may just hang up.
-		return core.Unusable("robot: cannot connect to the broker %s (%w); check that this port has TLS, and whether it needs robot.mqtt.certificate and robot.mqtt.key", broker, err)
+		return core.Unusable("robot: cannot connect to the broker %s (%w); check that this port has TLS, "+
+			"and whether it needs robot.mqtt.certificate and robot.mqtt.key", broker, err)
 	}
 	return core.Unusable("robot: cannot connect to the broker %s (%w); check that it runs, and robot.mqtt.broker", broker, err)
 }
 
 func (c *mqttConn) Identity() uint32 {
 	if c.named.Swap(true) {
-		return randomID()
+		return RandomID()
 	}
 	return c.id
 }
@@ -174,7 +176,7 @@ func (c *mqttConn) send(m Message, wrap func([]byte) []byte) {
 	topic := c.out
 	if m.Type == Stop {
 		topic = c.stopTopic
-		c.drop() // Nothing that waits matters any more.
+		c.drop() // A stop makes every queued message pointless.
 	}
 	select {
 	case c.queue <- publication{topic, wrap(payload)}:

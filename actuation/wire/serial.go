@@ -47,13 +47,13 @@ func openSerial(c *cable) (Conn, error) {
 	return &serialConn{Conn: NewStream(c), cable: c}, nil
 }
 
-// serialConn has a runtime shake hands after each open, which reboots many boards.
+// serialConn makes a runtime say hi again each time that the port is opened, since opening a port reboots many boards.
 type serialConn struct {
 	Conn
 	cable *cable
-	// runtime is true once this end has said hi. A robot's never does.
+	// runtime is true once this end has said hi. The robot's end never says hi.
 	runtime atomic.Bool
-	// name is the first robot's, and stranger is true while another is plugged in.
+	// name is that of the first robot to say hello. stranger is true while a robot with another name is plugged in.
 	name     atomic.Pointer[string]
 	stranger atomic.Bool
 }
@@ -91,7 +91,7 @@ type cable struct {
 
 	mu     sync.Mutex
 	port   *serial.Port
-	lock   *os.File // The library's own file is out of reach.
+	lock   *os.File // A second handle for flock, since the serial library hides its own.
 	closed bool
 }
 
@@ -121,7 +121,8 @@ func (c *cable) open() error {
 		_ = lock.Close()
 		return err
 	}
-	if c.lock = lock; !c.shared {
+	c.lock = lock
+	if !c.shared {
 		_ = c.port.Flush() // Old heartbeats may be waiting; they do no harm if this fails.
 	}
 	return nil

@@ -93,7 +93,8 @@ func TestTheGoKitMatchesTheVectors(t *testing.T) {
 				}
 				due = due[1:]
 			case "line", "payload":
-				if got := map[string][]byte{"line": wire.Frame(p.lastMessage), "payload": append(wire.Seal(p.lastMessage), '\n')}[verb]; string(got) != rest+"\n" {
+				got := map[string][]byte{"line": wire.Frame(p.lastMessage), "payload": append(wire.Seal(p.lastMessage), '\n')}[verb]
+				if string(got) != rest+"\n" {
 					t.Fatalf("%s: got %q, want %s", name, got, rest)
 				}
 			default:

@@ -23,7 +23,9 @@ const arduinoKit = "../../actuation/robot/arduino"
 func TestArduino(t *testing.T) {
 	out := t.TempDir()
 	build := func(name string, settings ...string) string {
-		if said, err := testkit.Command("make", append([]string{"-j2", "-C", arduinoKit, "OUT=" + out, "NAME=" + name}, settings...)...).CombinedOutput(); err != nil {
+		args := append([]string{"-j2", "-C", arduinoKit, "OUT=" + out, "NAME=" + name}, settings...)
+		said, err := testkit.Command("make", args...).CombinedOutput()
+		if err != nil {
 			t.Fatalf("%v; `make test` installs what the tests need\n%s", err, said)
 		}
 		return filepath.Join(out, name+".elf")
@@ -81,7 +83,8 @@ func unoPressesOnceInARun(t *testing.T, firmware string) {
 	model := serveModel(t, func(string, string, []byte) (string, error) {
 		return `{"text": "a microwave", "found": true, "box": [600, 330, 680, 390]}`, nil
 	})
-	p := s.run(model, "--task", testkit.File(t, "task.yaml", "{goal: Press it, steps: [{press: Power}], checks: [{room: darker, within: 1s}]}"))
+	task := testkit.File(t, "task.yaml", "{goal: Press it, steps: [{press: Power}], checks: [{room: darker, within: 1s}]}")
+	p := s.run(model, "--task", task)
 	_ = p.Wait()
 	got, events := p.summary()
 	u.powerOff()
@@ -180,7 +183,8 @@ func startUno(t *testing.T, firmware, eeprom string, more ...string) *uno {
 	if eeprom == "" {
 		eeprom = filepath.Join(t.TempDir(), "eeprom")
 	}
-	p := &process{Cmd: testkit.Command(filepath.Join(filepath.Dir(firmware), "emulator"), append([]string{firmware, eeprom}, more...)...), t: t}
+	emulator := filepath.Join(filepath.Dir(firmware), "emulator")
+	p := &process{Cmd: testkit.Command(emulator, append([]string{firmware, eeprom}, more...)...), t: t}
 	p.Stdout, p.Stderr = &p.stdout, &p.stderr
 	if err := p.Start(); err != nil {
 		t.Fatal(err)

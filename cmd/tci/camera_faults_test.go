@@ -113,6 +113,7 @@ func TestMeasuringTheDelayLeavesTheAimOnItsControl(t *testing.T) {
 }
 
 func TestACameraFaultHaltsAMotionUnderWay(t *testing.T) {
+	t.Parallel()
 	s := simulate(t, testkit.File(t, "panel.yaml", nearPanel))
 	cut := s.relay(0)
 	s.config = strings.Replace(s.config, "spin: 120", "spin: 5", 1)

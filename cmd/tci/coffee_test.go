@@ -28,13 +28,16 @@ func TestTheRealCoffeeMachineServesFromItsTaughtPanel(t *testing.T) {
 	var possible, served, episodes int
 	for n := range max(1, *orders*len(drinks)) {
 		round := n / len(drinks)
-		drink, size, strength := drinks[n%len(drinks)], []string{"large", "small", "medium"}[(n+round)%3], []string{"mild", "regular", "strong"}[(n/3+round)%3]
+		drink, size := drinks[n%len(drinks)], []string{"large", "small", "medium"}[(n+round)%3]
+		strength := []string{"mild", "regular", "strong"}[(n/3+round)%3]
 		goal := fmt.Sprintf("Make a %s, %s %s", size, strength, drink)
 		if slices.Contains(gourmet, drink) {
 			goal, size = fmt.Sprintf("Make a %s %s with %s", strength, drink, drinks[7+n%3]), "medium"
 		}
-		p := start(t, "trials", "coffee-machine", "--json", "--data", data, "--model", "none", "--labels", labels, "--panels", panels, "--no-learning",
-			"--first-seed", fmt.Sprint(101+n), "--goal", goal, "--success", "drink="+drink, "--success", "size="+size, "--success", "strength="+strength)
+		p := start(t, "trials", "coffee-machine", "--json", "--data", data, "--model", "none", "--labels", labels,
+			"--panels", panels, "--no-learning",
+			"--first-seed", fmt.Sprint(101+n), "--goal", goal,
+			"--success", "drink="+drink, "--success", "size="+size, "--success", "strength="+strength)
 		s := decode[trials.Summary](t, p.exit(statusFine).stdout.String())
 		if s.FalseVerified+s.ModelCalls > 0 {
 			t.Errorf("%s: %+v", goal, s.Tally)
@@ -43,7 +46,8 @@ func TestTheRealCoffeeMachineServesFromItsTaughtPanel(t *testing.T) {
 			t.Logf("%s: %+v", goal, s.Failures)
 		}
 	}
-	if t.Logf("of %d orders, %d were possible, and %d were served and verified", episodes, possible, served); served == 0 || 100*served < 98*possible {
+	t.Logf("of %d orders, %d were possible, and %d were served and verified", episodes, possible, served)
+	if served == 0 || 100*served < 98*possible {
 		t.Fail()
 	}
 }

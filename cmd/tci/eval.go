@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"tci/core"
 	"tci/core/av"
@@ -44,7 +40,9 @@ func (a *app) evalCommand() *cobra.Command {
 		a.benchmarkCommand(eval.Grounding, "FILE.jsonl", "Score pointing, by a model, the label reader or both"),
 		a.readingCommand(),
 		a.benchmarkCommand(eval.Rollout, "DIR", "Judge the videos that a world model made"),
-		a.rescoreCommand(), mergeCommand("eval", func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }), a.compareCommand(),
+		a.rescoreCommand(),
+		mergeCommand("eval", func(out string, parts []string) error { return a.printSummary(eval.Merge(out, parts)) }),
+		a.compareCommand(),
 	)
 	return cmd
 }
@@ -69,7 +67,8 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 	f.models.addMain(flags)
 	f.models.addPrompts(flags)
 	flags.StringVar(&f.run.Out, "out", "", "the `DIR` for the results and reports")
-	if s.Strategy = eval.Default; name != eval.Rollout {
+	s.Strategy = eval.Default
+	if name != eval.Rollout {
 		flags.StringVar(&s.Strategy, "strategy", eval.Default, "default, or plain for one bare request a question")
 	}
 	flags.IntVar(&f.run.Selection.Limit, "limit", 0, "ask only `N` questions (of OmniGUI, episodes), spread evenly")
@@ -80,7 +79,8 @@ func (a *app) benchmarkCommand(name, argument, short string) *cobra.Command {
 		flags.StringVar(&f.models.read, "read-model", "", "`PROVIDER:NAME` for the blind readings")
 	}
 	if name == eval.Switch || name == eval.OmniGUI {
-		flags.IntVar(&s.Frames, "frames", 8, "the most frames of one video, 2 to 32; unless this is given, SWITCH sends a model that takes video the whole clip")
+		flags.IntVar(&s.Frames, "frames", 8,
+			"the most frames of one video, 2 to 32; unless this is given, SWITCH sends a model that takes video the whole clip")
 		flags.IntVar(&s.Pictures, "pictures", 20, "the most pictures in one request, 10 to 160")
 	}
 	if name == eval.Switch {
@@ -104,6 +104,7 @@ func (f *evalFlags) check() error {
 		return err
 	}
 	selection.Shard, selection.Shards = shard.Number, shard.Of
+	hasVideos := s.Benchmark == eval.Switch || s.Benchmark == eval.OmniGUI
 	switch {
 	case f.run.Out == "":
 		return errors.New("name a folder for the results with --out DIR")
@@ -111,7 +112,7 @@ func (f *evalFlags) check() error {
 		return fmt.Errorf("--strategy is %q; use default or plain", s.Strategy)
 	case selection.Limit < 0 || f.run.Workers < 1 || f.run.Workers > 64:
 		return errors.New("--limit must be 0 or more, and --workers 1 to 64")
-	case (s.Benchmark == eval.Switch || s.Benchmark == eval.OmniGUI) && (s.Frames < 2 || s.Frames > 32 || s.Pictures < 10 || s.Pictures > 160):
+	case hasVideos && (s.Frames < 2 || s.Frames > 32 || s.Pictures < 10 || s.Pictures > 160):
 		return errors.New("--frames must be 2 to 32, and --pictures 10 to 160, since a question can have five videos")
 	case !slices.Contains([]string{"", "audio", "video", "audio,video"}, s.Without):
 		return fmt.Errorf("--without is %q; use audio, video or audio,video", s.Without)
@@ -129,23 +130,23 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	if run.Prompts, err = planner.LoadPrompts(config.Prompts); err != nil {
 		return err
 	}
-	reading := run.Settings.Benchmark == eval.Reading
+	benchmark, plain := run.Settings.Benchmark, run.Settings.Strategy == eval.Plain
+	reading, judging, grounding := benchmark == eval.Reading, benchmark == eval.Rollout, benchmark == eval.Grounding
 	if config.Model.Name != "" && !reading {
 		if run.Model, err = lmm.New(modelOptions(config, config.Model)); err != nil {
 			return err
 		}
 	}
 	// A config's read_model is the robot's, and is no part of the model that is scored.
-	if f.models.read != "" && run.Settings.Strategy != eval.Plain {
+	if f.models.read != "" && !plain {
 		if run.Reader, err = lmm.New(modelOptions(config, config.ReadModel)); err != nil {
 			return err
 		}
 	}
-	judging := run.Settings.Benchmark == eval.Rollout
 	if judging && run.Model == nil && run.Reader != nil {
 		return errors.New("--read-model stands beside --model; name a lone model with --model")
 	}
-	if dir := config.LabelsDir(); dir != "" && (run.Settings.Benchmark == eval.Grounding || judging || reading) && run.Settings.Strategy != eval.Plain {
+	if dir := config.LabelsDir(); dir != "" && (grounding || judging || reading) && !plain {
 		reader, err := labels.Open(dir)
 		if err != nil {
 			return err
@@ -153,7 +154,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 		defer reader.Close()
 		run.Labels = reader
 	}
-	if run.Settings.Benchmark == eval.Grounding && run.Settings.Strategy != eval.Plain {
+	if grounding && !plain {
 		run.Detector = labels.Embedded()
 	}
 	if run.Model == nil && run.Detector == nil && !judging && !reading {
@@ -176,12 +177,7 @@ func (a *app) printSummary(s *eval.Summary, err error) error {
 	if s == nil {
 		return err
 	}
-	if a.json {
-		err = cmp.Or(err, printJSON(s))
-	} else {
-		err = cmp.Or(err, s.Print(os.Stdout))
-	}
-	switch {
+	switch err = cmp.Or(err, a.printResult(s)); {
 	case err != nil:
 		return err
 	case s.Asked == 0 && len(s.Skipped) > 0:
@@ -190,21 +186,4 @@ func (a *app) printSummary(s *eval.Summary, err error) error {
 		return core.Unusable("every request failed: %s", s.Failed[0].Reason)
 	}
 	return nil
-}
-
-// progressBar writes a line now and then where standard error is a log.
-func progressBar(done string, left, before int) (step func()) {
-	if before > 0 {
-		fmt.Fprintf(os.Stderr, "Resuming: %d %s, and %d are left.\n", before, done, left)
-	}
-	if left == 0 {
-		return func() {}
-	}
-	pace := 30 * time.Second
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		pace = 100 * time.Millisecond
-	}
-	bar := progressbar.NewOptions(left, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionThrottle(pace), progressbar.OptionShowCount(),
-		progressbar.OptionSetPredictTime(true), progressbar.OptionSetRenderBlankState(true), progressbar.OptionOnCompletion(func() { fmt.Fprintln(os.Stderr) }))
-	return func() { _ = bar.Add(1) }
 }

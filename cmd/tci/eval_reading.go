@@ -16,7 +16,8 @@ func (a *app) readingCommand() *cobra.Command {
 		Example: "  tci eval reading readings.jsonl\n  tci eval reading readings.jsonl --config lab.yaml --out results",
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if f.run.Data = args[0]; f.run.Out == "" {
+			f.run.Data = args[0]
+			if f.run.Out == "" {
 				if f.run.Out, err = os.MkdirTemp("", "tci-reading-"); err != nil {
 					return err
 				}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -52,10 +51,7 @@ func (a *app) compareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.json {
-				return printJSON(comparison)
-			}
-			return comparison.Print(os.Stdout)
+			return a.printResult(comparison)
 		},
 	}
 }

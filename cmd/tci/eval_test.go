@@ -21,7 +21,8 @@ func oneFolder(t *testing.T, n int) string {
 	root := t.TempDir()
 	var rows []string
 	for i := range n {
-		rows = append(rows, fmt.Sprintf(`{"id": %d, "query": "Question %[1]d?\nA. grey\nB. red\nC. green\nD. blue", "GT": "A", "query_img_path": "a.jpg"}`, i))
+		row := `{"id": %d, "query": "Question %[1]d?\nA. grey\nB. red\nC. green\nD. blue", "GT": "A", "query_img_path": "a.jpg"}`
+		rows = append(rows, fmt.Sprintf(row, i))
 	}
 	dir := filepath.Join(root, "vqa_state/img2txt")
 	if err := errors.Join(os.MkdirAll(dir, 0o755), os.WriteFile(dir+"/vqa.json", []byte(`{"data": [`+strings.Join(rows, ",")+`]}`), 0o600),
@@ -64,7 +65,8 @@ func TestEvalResumesAfterKill9AndAsksNoAnsweredQuestionAgain(t *testing.T) {
 
 	p = start(t, append(args, "plain")...).exit(statusFine)
 	got := decode[scores](t, p.stdout.String())
-	if got.Forms["vqa_state/img2txt"].Correct != 6 || got.ImageAvg != 100 || got.Strategy != "plain" || !strings.Contains(p.stderr.String(), "3 questions are answered, and 3 are left") {
+	resumed := strings.Contains(p.stderr.String(), "3 questions are answered, and 3 are left")
+	if got.Forms["vqa_state/img2txt"].Correct != 6 || got.ImageAvg != 100 || got.Strategy != "plain" || !resumed {
 		t.Errorf("got %+v, and it said %s", got, &p.stderr)
 	}
 	mu.Lock()
@@ -86,7 +88,9 @@ func TestEvalExitsWith4IfEveryRequestFailsAnd2OnBadInput(t *testing.T) {
 	t.Parallel()
 	data := oneFolder(t, 2)
 	config := testkit.File(t, "lab.yaml", serveModel(t, func(string, string, []byte) (string, error) { return "", errors.New("overloaded") }))
-	if got := decode[scores](t, start(t, "eval", "switch", data, "--config", config, "--out", "out", "--json").exit(statusUnusable).stdout.String()); got.Forms["vqa_state/img2txt"].Invalid != 2 {
+	p := start(t, "eval", "switch", data, "--config", config, "--out", "out", "--json").exit(statusUnusable)
+	got := decode[scores](t, p.stdout.String())
+	if got.Forms["vqa_state/img2txt"].Invalid != 2 {
 		t.Errorf("got %+v", got)
 	}
 	start(t, "eval", "switch", data, "--model", "ollama:m", "--out", "out").exit(statusUnusable)
@@ -98,7 +102,8 @@ func TestEvalExitsWith4IfEveryRequestFailsAnd2OnBadInput(t *testing.T) {
 		"five videos":         {"switch", data, "--pictures", "4"},
 		"audio,video":         {"omnigui", data, "--without", "sound"},
 	} {
-		if said := start(t, append([]string{"eval", "--config", config, "--out", "out"}, args...)...).exit(statusBadInput).stderr.String(); !strings.Contains(said, want) {
+		said := start(t, append([]string{"eval", "--config", config, "--out", "out"}, args...)...).exit(statusBadInput).stderr.String()
+		if !strings.Contains(said, want) {
 			t.Errorf("%v: got %q", args, said)
 		}
 	}

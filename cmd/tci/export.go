@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,17 +22,15 @@ scores. A RUN is a record's folder, or holds some. The report says how well a fe
   tci eval switch set --answers set/held/answers.json --model ollama:qwen3-vl:4b-instruct --out results`,
 		Args: arguments(1, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if x.Runs = args; x.Out == "" {
+			x.Runs = args
+			if x.Out == "" {
 				return errors.New("name a folder for the set with --out DIR")
 			}
-			switch summary, err := x.Do(cmd.Context()); {
-			case summary == nil:
+			summary, err := x.Do(cmd.Context())
+			if summary == nil {
 				return err
-			case a.json:
-				return cmp.Or(err, printJSON(summary))
-			default:
-				return cmp.Or(err, summary.Print(os.Stdout))
 			}
+			return cmp.Or(err, a.printResult(summary))
 		},
 	}
 	cmd.Flags().StringVar(&x.Out, "out", "", "the `DIR` for the set, which must be new or empty")

@@ -11,6 +11,7 @@ import (
 
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/inspect"
 	"tci/perception"
 	"tci/planner"
 )
@@ -66,17 +67,14 @@ func (a *app) printGrounding(found planner.Grounding) error {
 		Box   *core.Box   `json:"box"`
 	}{Grounding: found}
 	line := "not found, by " + found.Source
-	if a.status = statusFailed; found.Found {
+	a.status = statusFailed
+	if found.Found {
 		point, box := found.Box.Centre(), found.Box
 		a.status, result.Point, result.Box = statusFine, &point, &box
-		line = fmt.Sprintf("point %d,%d, box %d,%d,%d,%d, by %s", point[0], point[1], box[0], box[1], box[2], box[3], found.Source)
-	}
-	if a.json {
-		return printJSON(result)
+		line = fmt.Sprintf("point %d,%d, box %s, by %s", point[0], point[1], inspect.BoxText(box), found.Source)
 	}
 	if found.Note != "" {
 		line += " (" + found.Note + ")"
 	}
-	_, err := fmt.Println(progress.Plain(line))
-	return err
+	return a.printEither(result, progress.Plain(line)+"\n")
 }

@@ -23,10 +23,12 @@ func TestGroundPrintsThePhotosOwnPixels(t *testing.T) {
 		}
 		return `{"found": false, "box": [0, 0, 0, 0]}`, nil
 	}))
-	if got := start(t, "ground", photo, "Start", "--config", config, "--json").exit(statusFine).stdout.String(); !strings.Contains(got, `"point":[300,250],"box":[210,200,390,300]`) {
+	got := start(t, "ground", photo, "Start", "--config", config, "--json").exit(statusFine).stdout.String()
+	if !strings.Contains(got, `"point":[300,250],"box":[210,200,390,300]`) {
 		t.Errorf("got %s", got)
 	}
-	if got := start(t, "ground", photo, "Stop", "--config", config, "--json").exit(statusFailed).stdout.String(); !strings.Contains(got, `"found":false`) || !strings.Contains(got, `"point":null`) {
+	got = start(t, "ground", photo, "Stop", "--config", config, "--json").exit(statusFailed).stdout.String()
+	if !strings.Contains(got, `"found":false`) || !strings.Contains(got, `"point":null`) {
 		t.Errorf("got %s", got)
 	}
 	start(t, "ground", config, "Start", "--config", config).exit(statusBadInput)

@@ -16,7 +16,7 @@ import (
 	"tci/scenarios"
 )
 
-// groups order the help. A command that is in none is listed last.
+// groups order the help. A command that is in no group is listed last.
 var groups = []struct{ title, commands string }{
 	{"Set up:", "demo init doctor sim robot"},
 	{"Run:", "run serve mcp report replay export"},
@@ -52,7 +52,9 @@ func (a *app) versions() string {
 	version, _, _ := strings.Cut(build(), " ")
 	platform := runtime.GOOS + "/" + runtime.GOARCH
 	if a.json {
-		text, _ := json.Marshal(map[string]string{"version": version, "go": runtime.Version(), "platform": platform, "opencv": gocv.OpenCVVersion(), "ffmpeg": av.Version()})
+		text, _ := json.Marshal(map[string]string{
+			"version": version, "go": runtime.Version(), "platform": platform, "opencv": gocv.OpenCVVersion(), "ffmpeg": av.Version(),
+		})
 		return string(text)
 	}
 	return fmt.Sprintf("tci %s (%s, %s, OpenCV %s, FFmpeg %s)", version, platform, runtime.Version(), gocv.OpenCVVersion(), av.Version())
@@ -72,13 +74,14 @@ func complete(cmd *cobra.Command) {
 		case placeholder == "DIR":
 			offer = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 		case placeholder == "PROVIDER:NAME":
-			offer = cobra.FixedCompletions(strings.Fields("ollama: openai: gemini: anthropic: manual:"), cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
+			providers := strings.Fields("ollama: openai: gemini: anthropic: manual:")
+			offer = cobra.FixedCompletions(providers, cobra.ShellCompDirectiveNoSpace|cobra.ShellCompDirectiveNoFileComp)
 		case placeholder == "HAZARD":
 			offer = cobra.FixedCompletions(core.Hazards(), cobra.ShellCompDirectiveNoFileComp)
 		default:
 			return
 		}
-		_ = cmd.RegisterFlagCompletionFunc(flag.Name, offer) // One that the command has set itself stays.
+		_ = cmd.RegisterFlagCompletionFunc(flag.Name, offer) // It fails, harmlessly, where the command has its own completion.
 	})
 	for _, child := range cmd.Commands() {
 		complete(child)

@@ -72,7 +72,10 @@ func TestTheManualsCommandsParseAndItsLinksLead(t *testing.T) {
 		}
 		for _, match := range link.FindAllStringSubmatch(text, -1) {
 			to := testkit.Must(url.Parse(match[1]))
-			path := map[bool]string{true: page, false: filepath.Join(filepath.Dir(page), to.Path)}[to.Path == ""]
+			path := page
+			if to.Path != "" {
+				path = filepath.Join(filepath.Dir(page), to.Path)
+			}
 			_, err := os.Stat(path)
 			found := to.Fragment == ""
 			target, _ := os.ReadFile(path)
@@ -87,6 +90,7 @@ func TestTheManualsCommandsParseAndItsLinksLead(t *testing.T) {
 }
 
 func TestCompletionAndVersion(t *testing.T) {
+	t.Parallel()
 	for args, want := range map[string]string{
 		"__complete doc":                   "doctor",
 		"__complete sim l":                 "light-switch",

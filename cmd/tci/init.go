@@ -75,7 +75,7 @@ func (a *app) writeStarter(ctx context.Context, path string, c configs.Config) e
 		return fmt.Errorf("nothing was written, since %w", err)
 	}
 	private := len(secret.InURL(c.Camera.URL))+len(secret.InURL(c.Robot.MQTT.Broker))+len(secret.InURL(c.Model.URL)) > 0
-	if err := writeNew(path, text, map[bool]fs.FileMode{true: 0o600, false: 0o644}[private]); err != nil {
+	if err := writeNew(path, text, private); err != nil {
 		return err
 	}
 	say := progress.New(a.narration(), c.Secrets()).Say
@@ -86,10 +86,7 @@ func (a *app) writeStarter(ctx context.Context, path string, c configs.Config) e
 		say("note", "a URL holds a login, so only you may read the file; password_env keeps a password out of it")
 	}
 	say("wrote", fmt.Sprintf("%s; correct what is wrong there, and run `tci doctor --config %[1]s`", path))
-	if a.json {
-		return printJSON(map[string]string{"config": path})
-	}
-	return nil
+	return a.printIfJSON(map[string]string{"config": path})
 }
 
 // fromFolderOf keeps a path's meaning in a config, whose relative paths are from its own folder.
@@ -97,11 +94,17 @@ func fromFolderOf(config, path string) string {
 	if path == "" || filepath.Dir(config) == "." || strings.HasPrefix(path, "~/") {
 		return path
 	}
-	absolute, err := filepath.Abs(path)
-	return map[bool]string{true: absolute, false: path}[err == nil]
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
 }
 
-func writeNew(path string, text []byte, mode fs.FileMode) error {
+func writeNew(path string, text []byte, private bool) error {
+	mode := fs.FileMode(0o644)
+	if private {
+		mode = 0o600
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and is left as it is; name another file", path)

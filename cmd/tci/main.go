@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -31,7 +30,7 @@ var errInterrupted = errors.New("interrupted")
 // app is what the commands share.
 type app struct {
 	json, verbose bool
-	// status is for a command that ends with no error, and yet not well.
+	// status is the exit status of a command that returns no error, such as a run whose goal failed.
 	status int
 }
 
@@ -68,9 +67,12 @@ Exit status: 0 verified or fine, 1 failed or impossible, 2 bad usage, config or 
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write only JSON to standard output")
 	root.PersistentFlags().BoolVar(&a.verbose, "verbose", false, "log details to standard error")
-	root.AddCommand(a.demoCommand(), a.runCommand(), a.simCommand(), a.groundCommand(), a.watchCommand(), a.evalCommand(), a.trialsCommand(), a.replayCommand())
-	root.AddCommand(a.robotCommand(), a.teachCommand(), a.readCommand(), a.panelsCommand(), a.promptCommand())
-	root.AddCommand(a.reportCommand(), a.exportCommand(), a.initCommand(), a.doctorCommand(), a.serveCommand(), a.mcpCommand())
+	root.AddCommand(
+		a.demoCommand(), a.initCommand(), a.doctorCommand(), a.simCommand(), a.robotCommand(),
+		a.runCommand(), a.serveCommand(), a.mcpCommand(), a.reportCommand(), a.replayCommand(), a.exportCommand(),
+		a.teachCommand(), a.panelsCommand(), a.readCommand(), a.groundCommand(), a.watchCommand(),
+		a.trialsCommand(), a.evalCommand(), a.promptCommand(),
+	)
 	a.describe(root)
 	return root
 }
@@ -85,7 +87,7 @@ func statusOf(err error) int {
 	return statusBadInput
 }
 
-// arguments checks their number, and shows the usage line if it is wrong.
+// arguments checks the number of arguments, and shows the usage line if the number is wrong.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
@@ -93,18 +95,4 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// narration is where steps are printed: beside the result, unless that is JSON.
-func (a *app) narration() *os.File {
-	if a.json {
-		return os.Stderr
-	}
-	return os.Stdout
-}
-
-func printJSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -17,7 +17,8 @@ type memoryFlags struct {
 }
 
 func (f *memoryFlags) add(flags *pflag.FlagSet, byDefault string) {
-	flags.StringVar(&f.dir, "panels", "", "the `DIR` of stored panels, which also gets what verified runs show; or off (default: "+byDefault+")")
+	flags.StringVar(&f.dir, "panels", "",
+		"the `DIR` of stored panels, which also gets what verified runs show; or off (default: "+byDefault+")")
 	flags.StringVar(&f.place, "place", "", "the `NAME` of where the robot is, which tells apart panels that look alike")
 	flags.BoolVar(&f.noLearning, "no-learning", false, "use the panels, and store nothing in them")
 }
@@ -26,7 +27,7 @@ func (f *memoryFlags) apply(c *configs.Config) {
 	c.Panels, c.Place = cmp.Or(f.dir, c.Panels), cmp.Or(f.place, c.Place)
 }
 
-// simulate heeds only the flag, so that no simulated device gets among a robot's own panels.
+// simulate ignores the config's panels, so that no simulated device gets among a robot's own panels.
 func (f *memoryFlags) simulate(c *configs.Config) {
 	c.Panels, c.Place = cmp.Or(f.dir, configs.PanelsOff), f.place
 }

@@ -17,7 +17,7 @@ import (
 	"tci/scenarios/standin"
 )
 
-// modelFlags say who answers. They override the config.
+// modelFlags name the models and the label reader. They override the config.
 type modelFlags struct {
 	config, model, url, read, point, plan, second, labels string
 	fallbacks, prompts                                    []string
@@ -27,10 +27,11 @@ type modelFlags struct {
 
 const labelsUsage = "the label reader's `DIR`, or off (default: $TCI_LABELS)"
 
-// addMain leaves out the models for one kind of question.
+// addMain adds the main model's flags, and none for the models of single roles.
 func (f *modelFlags) addMain(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "the config `FILE`")
-	flags.StringVar(&f.model, "model", "", "`PROVIDER:NAME`: ollama:NAME, openai:NAME (any compatible server), gemini:NAME, anthropic:NAME or manual:DIR")
+	flags.StringVar(&f.model, "model", "",
+		"`PROVIDER:NAME`: ollama:NAME, openai:NAME (any compatible server), gemini:NAME, anthropic:NAME or manual:DIR")
 	flags.StringVar(&f.url, "model-url", "", "the model server's `URL`")
 	flags.DurationVar(&f.timeout, "model-timeout", 0, "the deadline of one call (default: the provider's own)")
 	flags.StringVar(&f.labels, "labels", "", labelsUsage)
@@ -69,7 +70,8 @@ func (f *modelFlags) load() (c configs.Config, err error) {
 	c.Labels = cmp.Or(f.labels, c.Labels)
 	c.Model = renamed(c.Model, f.model)
 	c.Model.URL, c.Model.Timeout = cmp.Or(f.url, c.Model.URL), cmp.Or(f.timeout, c.Model.Timeout)
-	for role, name := range map[*configs.Model]string{&c.ReadModel: f.read, &c.PointModel: f.point, &c.PlanModel: f.plan, &c.SecondModel: f.second} {
+	named := map[*configs.Model]string{&c.ReadModel: f.read, &c.PointModel: f.point, &c.PlanModel: f.plan, &c.SecondModel: f.second}
+	for role, name := range named {
 		if name != "" {
 			*role = renamed(cmp.Or(*role, c.Model), name)
 		}
@@ -104,7 +106,7 @@ func useNetworks(c configs.Config) error {
 	return nil
 }
 
-// fallbackModels take no server from the main model, since that is the one that may be gone.
+// fallbackModels take no server from the main model, since that server is what may be down.
 func (f *modelFlags) fallbackModels(listed []configs.Model) (models []configs.Model) {
 	for _, name := range f.fallbacks {
 		section := configs.Model{Name: name}
@@ -122,7 +124,7 @@ func (f *modelFlags) fallbackModels(listed []configs.Model) (models []configs.Mo
 	return models
 }
 
-// renamed keeps a section's server and key only for the same provider.
+// renamed gives a config section another model. The server and the key carry over only if the provider stays the same.
 func renamed(section configs.Model, name string) configs.Model {
 	model := configs.Model{Name: name}
 	switch {
@@ -138,7 +140,10 @@ func renamed(section configs.Model, name string) configs.Model {
 }
 
 func modelOptions(c configs.Config, section configs.Model) lmm.Options {
-	return lmm.Options{Name: section.Name, URL: section.URL, APIKey: section.APIKey(), Timeout: section.Timeout, Profile: section.Profile, LocalOnly: c.LocalOnly}
+	return lmm.Options{
+		Name: section.Name, URL: section.URL, APIKey: section.APIKey(), Timeout: section.Timeout, Profile: section.Profile,
+		LocalOnly: c.LocalOnly,
+	}
 }
 
 func openModel(options lmm.Options, printer *progress.Printer) (*lmm.Model, error) {

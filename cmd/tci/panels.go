@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"tci/configs"
 	"tci/core/progress"
+	"tci/internal/inspect"
 	"tci/internal/memory"
 	"tci/planner/panel"
 )
@@ -27,61 +27,23 @@ func (f *folderFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "take panels, place and networks from this `FILE`")
 }
 
-// load returns the folder, and the config's place.
-func (f *folderFlags) load() (dir, place string, err error) {
-	config, err := (&modelFlags{config: f.config}).load()
-	if err == nil {
-		dir, err = panelsFolder(config, f.panels)
-	}
-	return dir, config.Place, err
-}
-
 func panelsFolder(config configs.Config, flag string) (string, error) {
-	if config.Panels = cmp.Or(flag, config.Panels); config.PanelsDir() == "" {
+	config.Panels = cmp.Or(flag, config.Panels)
+	if config.PanelsDir() == "" {
 		return "", errors.New("no folder of panels is named; give --panels DIR, or set panels in the config, or TCI_PANELS")
 	}
 	return config.PanelsDir(), nil
-}
-
-// skippedPanel is a damaged panel in JSON.
-type skippedPanel struct {
-	Panel string `json:"panel"`
-	Error string `json:"error"`
-}
-
-// nameSkipped warns of each damaged panel.
-func nameSkipped(m *memory.Memory) []skippedPanel {
-	skipped := []skippedPanel{}
-	for _, err := range m.Skipped() {
-		if damaged, ok := errors.AsType[memory.Damaged](err); ok {
-			skipped = append(skipped, skippedPanel{damaged.Name, damaged.Err.Error()})
-		}
-		fmt.Fprintln(os.Stderr, "tci:", progress.Plain(err.Error()))
-	}
-	return skipped
-}
-
-// table is a result for a person, with a topic before each line.
-type table struct{ strings.Builder }
-
-func (t *table) add(topic, format string, args ...any) {
-	fmt.Fprintf(&t.Builder, "%10s  %s\n", topic, progress.Plain(fmt.Sprintf(format, args...)))
-}
-
-// printEither prints the value as JSON, or else the text.
-func (a *app) printEither(value any, text string) error {
-	if a.json {
-		return printJSON(value)
-	}
-	_, err := fmt.Print(text)
-	return err
 }
 
 func (a *app) panelsCommand() *cobra.Command {
 	var f folderFlags
 	in := func(run func(dir, name string) error) func(*cobra.Command, []string) error {
 		return func(_ *cobra.Command, args []string) error {
-			dir, _, err := f.load()
+			config, err := (&modelFlags{config: f.config}).load()
+			if err != nil {
+				return err
+			}
+			dir, err := panelsFolder(config, f.panels)
 			if err != nil {
 				return err
 			}
@@ -95,9 +57,18 @@ func (a *app) panelsCommand() *cobra.Command {
 	}
 	f.add(cmd.PersistentFlags())
 	cmd.AddCommand(
-		&cobra.Command{Use: "list", Short: "List the panels, and name the damaged ones", Example: "  tci panels list --panels panels", Args: arguments(0, 0), RunE: list},
-		&cobra.Command{Use: "show NAME", Short: "Print all that is known of a panel", Example: "  tci panels show microwave --panels panels", Args: arguments(1, 1), RunE: in(a.showPanel)},
-		&cobra.Command{Use: "forget NAME", Short: "Delete a panel's folder", Example: "  tci panels forget microwave --panels panels", Args: arguments(1, 1), RunE: in(a.forgetPanel)},
+		&cobra.Command{
+			Use: "list", Short: "List the panels, and name the damaged ones",
+			Example: "  tci panels list --panels panels", Args: arguments(0, 0), RunE: list,
+		},
+		&cobra.Command{
+			Use: "show NAME", Short: "Print all that is known of a panel",
+			Example: "  tci panels show microwave --panels panels", Args: arguments(1, 1), RunE: in(a.showPanel),
+		},
+		&cobra.Command{
+			Use: "forget NAME", Short: "Delete a panel's folder",
+			Example: "  tci panels forget microwave --panels panels", Args: arguments(1, 1), RunE: in(a.forgetPanel),
+		},
 	)
 	return cmd
 }
@@ -125,7 +96,7 @@ func (a *app) listPanels(dir string) error {
 		text += fmt.Sprintf("%s: %s, %s, %s, %s\n", progress.Plain(panelTitle(p)),
 			counted(l.Screens, "screen"), counted(l.Controls, "control"), counted(l.Transitions, "transition"), counted(l.Goals, "goal"))
 	}
-	return a.printEither(map[string]any{"panels": all, "skipped": nameSkipped(m)}, cmp.Or(text, progress.Plain(noPanels(dir))+"\n"))
+	return a.printEither(map[string]any{"panels": all, "skipped": inspect.WarnSkipped(m)}, cmp.Or(text, progress.Plain(noPanels(dir))+"\n"))
 }
 
 func noPanels(dir string) string { return dir + " has no panels to use; `tci teach` stores one" }
@@ -135,13 +106,6 @@ func panelTitle(p *panel.Panel) string {
 		return p.Name
 	}
 	return p.Name + " (" + p.Place + ")"
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func (a *app) forgetPanel(dir, name string) error {

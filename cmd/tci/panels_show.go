@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/inspect"
 	"tci/internal/memory"
 	"tci/planner"
 	"tci/planner/panel"
@@ -67,13 +68,8 @@ func panelJSON(p *panel.Panel) any {
 
 func neverNull[T any](items []T) []T { return append([]T{}, items...) }
 
-func listOf[A, B any](items []A, convert func(A) B) []B {
-	list := []B{}
-	for _, item := range items {
-		list = append(list, convert(item))
-	}
-	return list
-}
+// listOf is core.Map for JSON, where no list is null.
+func listOf[A, B any](items []A, convert func(A) B) []B { return neverNull(core.Map(items, convert)) }
 
 func boxesByName(regions []core.Region) map[string]core.Box {
 	boxes := map[string]core.Box{}
@@ -82,8 +78,6 @@ func boxesByName(regions []core.Region) map[string]core.Box {
 	}
 	return boxes
 }
-
-func boxText(b core.Box) string { return fmt.Sprintf("%d,%d,%d,%d", b[0], b[1], b[2], b[3]) }
 
 func panelText(p *panel.Panel, path string) string {
 	var t table
@@ -118,11 +112,11 @@ func (t *table) addScreen(s *panel.Screen) {
 	for _, phrase := range s.Says {
 		t.add("says", "%s", phrase)
 	}
-	for _, part := range partsOf(s) {
-		t.add(string(part.Kind), "%s=%s", part.Name, boxText(part.Box))
+	for _, part := range inspect.Parts(s) {
+		t.add(string(part.Kind), "%s=%s", part.Name, inspect.BoxText(part.Box))
 	}
 	for _, box := range s.Varies {
-		t.add("varies", "%s", boxText(box))
+		t.add("varies", "%s", inspect.BoxText(box))
 	}
 }
 
@@ -155,20 +149,4 @@ func transitionText(t panel.Transition) string {
 		text += fmt.Sprintf("; %s within %g s", check, check.Within)
 	}
 	return text
-}
-
-// regionsByKind leads to each of a screen's lists.
-func regionsByKind(s *panel.Screen) map[planner.PartKind]*[]core.Region {
-	return map[planner.PartKind]*[]core.Region{planner.ControlPart: &s.Controls, planner.LampPart: &s.Lamps, planner.DisplayPart: &s.Displays}
-}
-
-var partKinds = []planner.PartKind{planner.ControlPart, planner.LampPart, planner.DisplayPart}
-
-func partsOf(s *panel.Screen) (parts []planner.Part) {
-	for _, kind := range partKinds {
-		for _, region := range *regionsByKind(s)[kind] {
-			parts = append(parts, planner.Part{Kind: kind, Region: region})
-		}
-	}
-	return parts
 }

@@ -18,7 +18,8 @@ func TestWhatARunStoresIsPrivate(t *testing.T) {
 			t.Fatal(err)
 		}
 		panels := filepath.Join(stored, "panels")
-		start(t, "demo", "light-switch", "--model", "sim:perfect", "--config", config, "--panels", panels, "--record-dir", stored).exit(statusFine)
+		start(t, "demo", "light-switch", "--model", "sim:perfect", "--config", config,
+			"--panels", panels, "--record-dir", stored).exit(statusFine)
 		if frames := testkit.Must(filepath.Glob(filepath.Join(panels, "*", "tci-*"))); (len(frames) > 0) != learns {
 			t.Errorf("with pictures: %s, the panels hold %v", pictures, frames)
 		}

@@ -138,9 +138,11 @@ type simulator struct {
 func simulate(t *testing.T, args ...string) *simulator {
 	t.Helper()
 	config := filepath.Join(t.TempDir(), "sim.yaml")
-	p := start(t, append([]string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}, args...)...)
+	own := []string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}
+	p := start(t, append(own, args...)...)
 	testkit.Eventually(t, "the simulator", func() bool { return strings.HasSuffix(p.stdout.String(), "\n") })
-	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"}
+	const limits = "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"
+	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + limits}
 }
 
 // run starts tci run --arm, with more lines in the simulator's config.

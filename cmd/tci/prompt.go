@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,11 +24,7 @@ func (a *app) promptCommand() *cobra.Command {
 				}
 				result = map[string]any{"kind": args[0], "prompt": text}
 			}
-			if a.json {
-				return printJSON(result)
-			}
-			_, err = fmt.Println(text)
-			return err
+			return a.printEither(result, text+"\n")
 		},
 	}
 }

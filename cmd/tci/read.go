@@ -2,15 +2,15 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"image"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"tci/core"
+	"tci/internal/inspect"
 	"tci/internal/memory"
 	"tci/perception"
+	"tci/perception/labels"
 	"tci/planner"
 )
 
@@ -42,149 +42,93 @@ With --lamp or --display, it reads those boxes and needs no stored panel.`,
 	return cmd
 }
 
-// reading is what is seen in a photo. Boxes are in its pixels, and null when they are not wholly in view.
-type reading struct {
-	Panel    *string              `json:"panel"`
-	Screen   *string              `json:"screen"`
-	Values   map[string]*string   `json:"values"`
-	Controls map[string]*core.Box `json:"controls"`
-	// Differences are where the photo is unlike the stored picture.
-	Differences []core.Box `json:"differences"`
-	// Candidates are the panels that match equally.
-	Candidates []string       `json:"candidates"`
-	Note       string         `json:"note,omitempty"`
-	Skipped    []skippedPanel `json:"skipped"`
-
-	// parts are placed in the photo.
-	parts []planner.Part
-}
-
 func (a *app) read(f readFlags, path string) error {
-	if len(f.lamps)+len(f.displays) > 0 {
-		return a.readBoxes(f, path)
+	byBoxes := len(f.lamps)+len(f.displays) > 0
+	if byBoxes && (f.panels != "" || f.place != "") {
+		return errors.New("--lamp and --display read boxes with no stored panel; " +
+			"leave out --panels and --place, or store the boxes with tci teach")
 	}
-	dir, place, err := f.load()
-	if err = cmp.Or(err, checkDrawing(f.draw, path)); err != nil {
+	config, err := (&modelFlags{config: f.config, labels: f.labels}).load()
+	var dir string
+	if err == nil && !byBoxes {
+		dir, err = panelsFolder(config, f.panels)
+	}
+	if err = cmp.Or(err, inspect.CheckDrawing(f.draw, path)); err != nil {
 		return err
 	}
 	photo, err := perception.LoadPhoto(path)
 	if err != nil {
 		return err
 	}
-	m, err := memory.Open(dir)
+	var r inspect.Reading
+	if byBoxes {
+		r, err = f.readBoxes(photo, config.LabelsDir())
+	} else {
+		r, err = readStored(photo, dir, cmp.Or(f.place, config.Place))
+	}
+	if err == nil && f.draw != "" {
+		err = inspect.SaveDrawing(f.draw, photo, r.Parts, r.Values, r.Differences)
+	}
 	if err != nil {
 		return err
 	}
-	r, err := readPanel(m, photo, cmp.Or(f.place, place))
-	if err != nil {
-		return err
-	}
-	if r.Skipped = nameSkipped(m); len(m.Panels()) == 0 {
-		r.Note = noPanels(dir)
-	}
-	if f.draw != "" {
-		if err := saveDrawing(f.draw, photo, r.parts, r.Values, r.Differences); err != nil {
-			return err
+	var t table
+	if !byBoxes {
+		t.add("panel", "%s", *cmp.Or(r.Panel, new("none")))
+		if r.Panel == nil {
+			a.status = statusFailed
 		}
 	}
-	if r.Panel == nil {
-		a.status = statusFailed
-	}
-	return a.printEither(r, r.text())
+	t.addReading(r)
+	return a.printEither(r, t.String())
 }
 
-func readPanel(m *memory.Memory, photo *image.RGBA, place string) (reading, error) {
-	r := reading{Values: map[string]*string{}, Controls: map[string]*core.Box{}, Differences: []core.Box{}, Candidates: []string{}}
-	views, err := m.Recognise(photo, place)
-	if views = bestViews(slices.DeleteFunc(views, anotherDevice), place); err != nil || len(views) == 0 {
-		r.Note = "no stored panel is in the picture"
+func (f readFlags) readBoxes(photo *image.RGBA, labelsDir string) (inspect.Reading, error) {
+	parts, err := inspect.ParseParts(photo.Rect, nil, f.lamps, f.displays)
+	if err != nil {
+		return inspect.Reading{}, err
+	}
+	if labelsDir == "" || len(f.displays) == 0 {
+		return inspect.ReadParts(photo, parts, nil)
+	}
+	reader, err := labels.Open(labelsDir)
+	if err != nil {
+		return inspect.Reading{}, err
+	}
+	defer reader.Close()
+	return inspect.ReadParts(photo, parts, reader)
+}
+
+func readStored(photo *image.RGBA, dir, place string) (r inspect.Reading, err error) {
+	m, err := memory.Open(dir)
+	if err == nil {
+		r, err = inspect.ReadPanel(m, photo, place)
+	}
+	if err != nil {
 		return r, err
 	}
-	best := views[0]
-	if slices.ContainsFunc(views, func(v memory.View) bool { return v.Panel != best.Panel }) {
-		r.Candidates = slices.Compact(slices.Sorted(slices.Values(listOf(views, func(v memory.View) string { return v.Panel.Name }))))
-		r.Note = "these match equally: " + strings.Join(r.Candidates, ", ") + "; give each its own place, and name one with --place"
-		return r, nil
+	r.Skipped = inspect.WarnSkipped(m)
+	if len(m.Panels()) == 0 {
+		r.Note = noPanels(dir)
 	}
-	r.Panel = &best.Panel.Name
-	for _, box := range best.Differences {
-		placed, _ := best.Place(box)
-		r.Differences = append(r.Differences, placed)
-	}
-	switch {
-	case !best.Same && len(best.Panel.Screens) > 1:
-		r.Note = "it shows none of its stored screens; the nearest is " + best.Screen.Name
-		return r, nil
-	case !best.Same:
-		r.Note = "it does not look quite as it was taught"
-	case len(views) > 1:
-		r.Note = "in this view it also looks like screen " + views[1].Screen.Name
-	}
-	return r, r.take(best)
+	return r, nil
 }
 
-// anotherDevice is true of a panel that has only one look, where other keys stand in its keys' places.
-func anotherDevice(v memory.View) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
-
-// bestViews keeps those that match equally well: the ones that look the same
-// as their pictures if there are any, and of those the ones that name the place.
-func bestViews(views []memory.View, place string) []memory.View {
-	for _, better := range []func(memory.View) bool{
-		func(v memory.View) bool { return v.Same },
-		func(v memory.View) bool { return place != "" && v.Panel.Place != "" },
-	} {
-		if slices.ContainsFunc(views, better) {
-			views = slices.DeleteFunc(views, func(v memory.View) bool { return !better(v) })
-		}
-	}
-	return views
-}
-
-func (r *reading) take(view memory.View) error {
-	values, err := view.Values()
-	r.Screen, r.Values = &view.Screen.Name, nullIfUnread(values)
-	for _, part := range partsOf(view.Screen) {
-		var whole bool
-		if part.Box, whole = view.Place(part.Box); whole || part.Kind != planner.ControlPart {
-			r.parts = append(r.parts, part)
-		}
-		if part.Kind == planner.ControlPart {
-			if r.Controls[part.Name] = nil; whole {
-				r.Controls[part.Name] = &part.Box
-			}
-		}
-	}
-	return err
-}
-
-func nullIfUnread(values map[string]string) map[string]*string {
-	nullable := map[string]*string{}
-	for name, value := range values {
-		if nullable[name] = nil; value != "" {
-			nullable[name] = &value
-		}
-	}
-	return nullable
-}
-
-func (r *reading) text() string {
-	var t table
-	t.add("panel", "%s", *cmp.Or(r.Panel, new("none")))
+func (t *table) addReading(r inspect.Reading) {
 	if r.Screen != nil {
 		t.add("screen", "%s", *r.Screen)
 	}
-	for _, part := range r.parts {
+	for _, part := range r.Parts {
 		if part.Kind == planner.ControlPart {
-			t.add("control", "%s=%s", part.Name, boxText(part.Box))
+			t.add("control", "%s=%s", part.Name, inspect.BoxText(part.Box))
 		} else {
-			t.add(string(part.Kind), "%s", caption(part, r.Values))
+			t.add(string(part.Kind), "%s", inspect.Caption(part, r.Values))
 		}
 	}
 	for _, box := range r.Differences {
-		t.add("differs", "%s", boxText(box))
+		t.add("differs", "%s", inspect.BoxText(box))
 	}
 	if r.Note != "" {
 		t.add("note", "%s", r.Note)
 	}
-	return t.String()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"tci/internal/inspect"
 	"tci/internal/testkit"
 	"tci/internal/testkit/drawn"
 )
@@ -15,9 +16,11 @@ func TestBoxesAreReadWithNoPanel(t *testing.T) {
 	t.Parallel()
 	d := drawn.New(1, drawn.State{Lit: 1, Digits: "47"})
 	photo, drawing := jpegFile(t, d.Picture), filepath.Join(t.TempDir(), "seen.png")
-	lamp, display := "--lamp=power="+boxText(d.Lamps[0].Box), "--display=clock="+boxText(d.Displays[0].Box)
-	r := decode[reading](t, start(t, "read", photo, lamp, display, "--display=wall=0,0,60,30", "--json", "--draw", drawing).exit(statusFine).stdout.String())
-	if r.Panel != nil || len(r.Values) != 3 || orNull(r.Values["power"]) != "lit" || orNull(r.Values["clock"]) != "47" || r.Values["wall"] != nil {
+	lamp, display := "--lamp=power="+inspect.BoxText(d.Lamps[0].Box), "--display=clock="+inspect.BoxText(d.Displays[0].Box)
+	first := start(t, "read", photo, lamp, display, "--display=wall=0,0,60,30", "--json", "--draw", drawing).exit(statusFine)
+	r := decode[reading](t, first.stdout.String())
+	misread := orNull(r.Values["power"]) != "lit" || orNull(r.Values["clock"]) != "47"
+	if r.Panel != nil || len(r.Values) != 3 || misread || r.Values["wall"] != nil {
 		t.Errorf("it reads %s", r)
 	}
 	if _, err := os.Stat(drawing); err != nil {
@@ -54,9 +57,9 @@ func TestReadingIsScored(t *testing.T) {
 	line := func(kind, value, box string) string {
 		return fmt.Sprintf(`{"image": %q, "kind": %q, "value": %s, "box": [%s]}`+"\r\n", filepath.Base(photo), kind, value, box)
 	}
-	display, wall := boxText(d.Displays[0].Box), "0,0,60,30"
+	display, wall := inspect.BoxText(d.Displays[0].Box), "0,0,60,30"
 	lines := "\ufeff" + line("display", `"47"`, display) + line("display", "47", display) + line("display", `"4.7"`, display) +
-		line("display", "null", wall) + line("display", `"1"`, wall) + line("Lamp", `"Lit"`, boxText(d.Lamps[0].Box)) +
+		line("display", "null", wall) + line("display", `"1"`, wall) + line("Lamp", `"Lit"`, inspect.BoxText(d.Lamps[0].Box)) +
 		line("lamp", `"on"`, wall) + line("display", `"1"`, "5000,0,5100,50") + "{\n"
 	file := filepath.Join(filepath.Dir(photo), "readings.jsonl")
 	if err := os.WriteFile(file, []byte(lines), 0o644); err != nil {
@@ -68,7 +71,8 @@ func TestReadingIsScored(t *testing.T) {
 	}
 	out := t.TempDir()
 	start(t, "eval", "reading", file, "--out", out).exit(statusFine)
-	if again := decode[readingScores](t, start(t, "eval", "rescore", out, "--json").exit(statusFine).stdout.String()); again.Right != s.Right || again.Out == nil {
+	again := decode[readingScores](t, start(t, "eval", "rescore", out, "--json").exit(statusFine).stdout.String())
+	if again.Right != s.Right || again.Out == nil {
 		t.Errorf("scored again, they are %+v", again)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"tci/core"
+	"tci/internal/inspect"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 	"tci/perception"
@@ -44,7 +45,8 @@ func realValues(t *testing.T, data string) map[string][]truth {
 		"displays/jiweibo-ssocr/test3.png":             {{core.Box{0, 0, 633, 299}, "078.3"}},
 		"displays/jiweibo-ssocr/test4.png":             {{core.Box{0, 0, 626, 293}, "072.6"}},
 		"displays/intex-spa/intex_panel_off.jpg":       {{core.Box{800, 520, 1180, 790}, "null"}},
-		"displays/bestway-spa/bestway_panel_off.jpg":   append(round("unlit", at{828, 886, 30}, at{939, 886, 30}, at{1050, 886, 30}), truth{core.Box{770, 665, 1110, 835}, "null"}),
+		"displays/bestway-spa/bestway_panel_off.jpg": append(round("unlit", at{828, 886, 30}, at{939, 886, 30}, at{1050, 886, 30}),
+			truth{core.Box{770, 665, 1110, 835}, "null"}),
 		"displays/mcauser-tm1638/tm1638_01234567.jpg": slices.Concat([]truth{{core.Box{875, 245, 1575, 375}, "01234567"}},
 			round("lit", at{915, 221, 19}, at{1088, 226, 19}, at{1258, 229, 19}, at{1439, 229, 19}),
 			round("unlit", at{1006, 216, 19}, at{1171, 226, 19}, at{1340, 230, 19}, at{1521, 238, 19})),
@@ -57,7 +59,11 @@ func realValues(t *testing.T, data string) map[string][]truth {
 			Box   core.Box
 			Lit   *bool
 		}](t, line); key.Lit != nil {
-			photos["elevators/"+key.Image] = append(photos["elevators/"+key.Image], truth{key.Box, map[bool]string{true: "lit", false: "unlit"}[*key.Lit]})
+			state := "unlit"
+			if *key.Lit {
+				state = "lit"
+			}
+			photos["elevators/"+key.Image] = append(photos["elevators/"+key.Image], truth{key.Box, state})
 		}
 	}
 	return photos
@@ -83,8 +89,11 @@ func TestRealLampsAndDisplaysAreReadOrNull(t *testing.T) {
 	for file, truths := range photos {
 		var flags []string
 		for i, part := range truths {
-			kind := map[bool]string{true: "lamp", false: "display"}[strings.HasSuffix(part.value, "lit")]
-			flags, areas[file] = append(flags, fmt.Sprintf("--%s=%d=%s", kind, i, boxText(part.box))), areas[file].Union(part.box.Rect())
+			kind := "display"
+			if strings.HasSuffix(part.value, "lit") {
+				kind = "lamp"
+			}
+			flags, areas[file] = append(flags, fmt.Sprintf("--%s=%d=%s", kind, i, inspect.BoxText(part.box))), areas[file].Union(part.box.Rect())
 		}
 		// The four are of one multimeter.
 		if strings.Contains(file, "jiweibo") {
@@ -116,7 +125,8 @@ func TestRealLampsAndDisplaysAreReadOrNull(t *testing.T) {
 	if t.Logf("of %d values, %d are right as taught and %d refilmed", all[0], right[0], right[1]); 100*min(right[0], right[1]) < 85*all[0] {
 		t.Fail()
 	}
-	others := slices.Concat(testkit.Must(filepath.Glob(data+"/appliance-photos/elems/*.jpg")), testkit.Must(filepath.Glob(data+"/coffee-machine/screens/0[04]*.jpg")))
+	others := slices.Concat(testkit.Must(filepath.Glob(data+"/appliance-photos/elems/*.jpg")),
+		testkit.Must(filepath.Glob(data+"/coffee-machine/screens/0[04]*.jpg")))
 	if !*everyPhoto {
 		others = others[2:3]
 	}
@@ -155,7 +165,8 @@ func TestTheCoffeeMachinesScreensAreToldApart(t *testing.T) {
 		if leftOut(i) {
 			continue
 		}
-		if r := s.read(refilmed(t, filepath.Join(data, "screens", state.Image), image.Rect(150, 120, 850, 620))); orNull(r.Screen) != state.Image || r.Note != "" {
+		r := s.read(refilmed(t, filepath.Join(data, "screens", state.Image), image.Rect(150, 120, 850, 620)))
+		if orNull(r.Screen) != state.Image || r.Note != "" {
 			t.Errorf("%s is read as %s (%s)", state.Image, r, r.Note)
 		}
 	}
@@ -170,8 +181,11 @@ func TestTheLabelReaderProposesARealScreensKeys(t *testing.T) {
 	s := newShelf(t)
 	s.teach("coffee", photo, "--labels", labels)
 	controls := s.load("coffee").Screens[0].Controls
-	for name, box := range map[string]core.Box{"coffee drinks": {175, 504, 357, 569}, "hot beverages": {401, 497, 580, 563}, "gourmet drinks": {627, 494, 805, 561}} {
-		if len(controls) != 3 || !slices.ContainsFunc(controls, func(r core.Region) bool { return core.Says(r.Name, name) && box.Contains(r.Box.Centre()) }) {
+	for name, box := range map[string]core.Box{
+		"coffee drinks": {175, 504, 357, 569}, "hot beverages": {401, 497, 580, 563}, "gourmet drinks": {627, 494, 805, 561},
+	} {
+		fits := func(r core.Region) bool { return core.Says(r.Name, name) && box.Contains(r.Box.Centre()) }
+		if len(controls) != 3 || !slices.ContainsFunc(controls, fits) {
 			t.Errorf("%q is not one of three in %v", name, controls)
 		}
 	}

@@ -21,7 +21,8 @@ type user struct {
 
 func (u user) types(line string) *process {
 	u.t.Helper()
-	self, line := testkit.Must(os.Executable()), strings.Replace(line, "make ", `make -C "$CLONE" -o build BINARY="$SELF" PREFIX="$HOME" OUT="$HOME" `, 1)
+	self := testkit.Must(os.Executable())
+	line = strings.Replace(line, "make ", `make -C "$CLONE" -o build BINARY="$SELF" PREFIX="$HOME" OUT="$HOME" `, 1)
 	p := &process{Cmd: exec.CommandContext(u.t.Context(), "bash", "-c", "exec "+line), t: u.t}
 	p.Dir, p.Stdout, p.Stderr = u.dir, &p.stdout, &p.stderr
 	p.Env = append(isolated(u.t, u.home), "HOME="+u.home, "PATH="+u.home+"/bin:"+os.Getenv("PATH"),
@@ -80,7 +81,8 @@ func TestTheREADMEsCommands(t *testing.T) {
 			}
 		}
 	}
-	if want := "make install, tci demo, make test, tci sim, tci init, tci doctor, tci run, tci report, tci serve"; !strings.HasPrefix(strings.Join(ran, ", "), want) {
+	want := "make install, tci demo, make test, tci sim, tci init, tci doctor, tci run, tci report, tci serve"
+	if !strings.HasPrefix(strings.Join(ran, ", "), want) {
 		t.Fatalf("the README has %v, and not %s", ran, want)
 	}
 	if truth := simulator.signal(syscall.SIGINT).exit(statusFine).says("truth"); !strings.HasPrefix(truth, "achieved: true") {

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,7 @@ import (
 	"tci/internal/replay"
 	"tci/planner"
 	"tci/planner/lmm"
+	"tci/scenarios/trials"
 )
 
 func (a *app) replayCommand() *cobra.Command {
@@ -46,24 +49,25 @@ comes out otherwise. With --model, also show where that model would differ. A fo
 				return err
 			}
 			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
-			if v.path, v.config = args[0], config; isBag(v.path) {
+			v.path, v.config = args[0], config
+			if isBag(v.path) {
 				return a.recorded(&v.episode, func() error { return v.runBag(cmd.Context(), topic) })
-			} else if _, err := os.Stat(v.path); err == nil && topic != "" {
+			}
+			if _, err := os.Stat(v.path); err == nil && topic != "" {
 				return errors.New("--topic is for a ROS bag, and " + v.path + " is none")
 			}
-			if filepath.Base(v.path) == "events.jsonl" {
-				v.path = filepath.Dir(v.path)
-			}
-			if info, err := os.Stat(v.path); err != nil {
+			v.path = runFolder(v.path)
+			switch info, err := os.Stat(v.path); {
+			case err != nil:
 				return err
-			} else if info.IsDir() && cmp.Or(v.goal, v.taskFile, v.annotated) != "" {
+			case !info.IsDir():
+				return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
+			case cmp.Or(v.goal, v.taskFile, v.annotated) != "":
 				return errors.New("--goal, --task and --annotate are for a video; a run has its own goal")
-			} else if info.IsDir() && len(flags.prompts)+len(flags.fallbacks)+len(flags.second) > 0 {
+			case len(flags.prompts)+len(flags.fallbacks)+len(flags.second) > 0:
 				return errors.New("--prompt, --fallback-model and --second-model are for a video; a run's stored requests go to --model as they are")
-			} else if info.IsDir() {
-				return a.replayRun(cmd.Context(), v.path, config)
 			}
-			return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
+			return a.replayRun(cmd.Context(), v.path, config)
 		},
 	}
 	flags.add(cmd.Flags())
@@ -86,9 +90,10 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 			if err == nil {
 				err = model.Probe(ctx)
 			}
-			if others[kind] = model; err != nil {
+			if err != nil {
 				return err
 			}
+			others[kind] = model
 		}
 	}
 	if _, err := os.Stat(filepath.Join(dir, "events.jsonl")); err != nil {
@@ -109,11 +114,46 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 	if len(others) > 0 {
 		printer.Say("differs", fmt.Sprintf("in %d answers", rerun.Differences))
 	}
-	if printer.Say("replayed", map[bool]string{true: "every decision came out as recorded", false: "some decisions came out otherwise"}[rerun.Reproduced]); !rerun.Reproduced {
+	if rerun.Reproduced {
+		printer.Say("replayed", "every decision came out as recorded")
+	} else {
+		printer.Say("replayed", "some decisions came out otherwise")
 		a.status = statusFailed
 	}
-	if a.json {
-		return printJSON(rerun)
+	return a.printIfJSON(rerun)
+}
+
+func (a *app) replayFolder(ctx context.Context, dir string, others map[planner.Kind]*lmm.Model, printer *progress.Printer) error {
+	runs, err := trials.RunsIn(dir)
+	if err != nil {
+		return err
 	}
-	return nil
+	all, err := replay.RunAll(ctx, runs, func(kind planner.Kind) *lmm.Model { return others[kind] }, func(run replay.FolderRun) {
+		switch {
+		case run.Error != "":
+			printer.Say("DAMAGED", run.Error)
+		case !run.Reproduced:
+			printer.Say("OTHERWISE", fmt.Sprintf("%s: %s, recorded as %s", run.Record, run.Verdict, run.Recorded))
+		case run.Differences > 0:
+			printer.Say("DIFFERS", fmt.Sprintf("%s: %s, in %d answers", run.Record, run.Verdict, run.Differences))
+		default:
+			printer.Say("run", fmt.Sprintf("%s: %s", run.Record, run.Verdict))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	for _, kind := range slices.Sorted(maps.Keys(all.Agreement)) {
+		n := all.Agreement[kind]
+		printer.Say("agrees", fmt.Sprintf("%s: %d of %d answers (%.0f-%.0f%%)", kind, n.Agreed, n.Asked, n.Interval[0], n.Interval[1]))
+	}
+	if len(others) > 0 && len(all.Agreement) == 0 {
+		printer.Say("note", "these runs asked no model anything that the other could be asked")
+	}
+	same := core.Filter(all.Runs, func(run replay.FolderRun) bool { return run.Reproduced })
+	printer.Say("replayed", fmt.Sprintf("%d of %d runs came out as recorded", len(same), len(runs)))
+	if !all.Reproduced {
+		a.status = statusFailed
+	}
+	return a.printIfJSON(all)
 }

@@ -45,7 +45,8 @@ func (v *videoReplay) runBag(ctx context.Context, topic string) error {
 		words := strings.TrimPrefix(strings.TrimSpace(string(failed.Stderr)), "error: ")
 		return cmp.Or(context.Cause(ctx), errors.New(cmp.Or(words, bagTool+" ended with "+err.Error())))
 	} else if err != nil {
-		return fmt.Errorf("a bag is read by the Python kit's %s (%w); install it with `pip install './actuation/robot/python[bags]'`", bagTool, err)
+		const fix = "install it with `pip install './actuation/robot/python[bags]'`"
+		return fmt.Errorf("a bag is read by the Python kit's %s (%w); %s", bagTool, err, fix)
 	}
 	v.printer.Say("bag", strings.TrimSpace(string(said)))
 	return v.run(ctx)

@@ -25,7 +25,8 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 		return decode[replay.Rerun](t, start(t, append([]string{"replay", dir, "--json"}, args...)...).exit(status).stdout.String())
 	}
 	same := rerun(statusFine)
-	if !same.Reproduced || same.Verdict != core.Verified || !slices.ContainsFunc(same.Decisions, func(d replay.Decision) bool { return d.Kind == "step" && d.Recorded == "done" }) {
+	endsDone := slices.ContainsFunc(same.Decisions, func(d replay.Decision) bool { return d.Kind == "step" && d.Recorded == "done" })
+	if !same.Reproduced || same.Verdict != core.Verified || !endsDone {
 		t.Errorf("got %+v", same)
 	}
 	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "at least one is lit"}`, nil })
@@ -38,14 +39,15 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 	_ = errors.Join(os.CopyFS(filepath.Join(runs, "copy"), os.DirFS(dir)), os.Mkdir(filepath.Join(runs, "damaged"), 0o700))
 	_ = os.WriteFile(filepath.Join(runs, "damaged", "events.jsonl"), []byte("nonsense\n"), 0o600)
 	p = start(t, "replay", runs, "--json", "--config", testkit.File(t, "lab.yaml", "read_"+blind)).exit(statusFailed)
-	all := decode[replayed](t, p.stdout.String())
+	all := decode[replay.Folder](t, p.stdout.String())
 	if n := all.Agreement["choose"]; len(all.Runs) != 3 || all.Runs[2].Error == "" || all.Differences != 8 || n.Asked-n.Agreed != 8 {
 		t.Errorf("a folder of runs has %d differences, and %+v", all.Differences, all.Agreement)
 	}
 
 	events := filepath.Join(dir, "events.jsonl")
 	text := strings.Replace(string(testkit.Must(os.ReadFile(events))), `\"done\",`, `\"impossible\",`, 1)
-	if err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"none is lit"`, `"answer":"at least one is lit"`)), 0o600); err != nil {
+	err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"none is lit"`, `"answer":"at least one is lit"`)), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if tampered := rerun(statusFailed); tampered.Reproduced || tampered.Verdict == core.Verified {
@@ -57,10 +59,13 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 // Pixels alone judge this task, so no reply is scripted but the pointing, which decides nothing.
 func TestReplayOfAVideoVerifiesOnlyAnEffectThatItShows(t *testing.T) {
 	t.Parallel()
-	task := testkit.File(t, "task.yaml", "{goal: Turn off the lights, steps: [{press: the light switch}, {wait: 3s}], checks: [{room: darker, within: 2s}]}")
-	config := testkit.File(t, "lab.yaml", serveModel(t, func(string, string, []byte) (string, error) { return `{"found": true, "box": [1, 1, 9, 9]}`, nil }))
+	task := testkit.File(t, "task.yaml",
+		"{goal: Turn off the lights, steps: [{press: the light switch}, {wait: 3s}], checks: [{room: darker, within: 2s}]}")
+	model := serveModel(t, func(string, string, []byte) (string, error) { return `{"found": true, "box": [1, 1, 9, 9]}`, nil })
+	config := testkit.File(t, "lab.yaml", model)
 	film := func(status int, args ...string) string {
-		return filepath.Join(start(t, append([]string{"demo", "light-switch", "--task", task, "--video", "a.mp4"}, args...)...).exit(status).Dir, "a.mp4")
+		demo := append([]string{"demo", "light-switch", "--task", task, "--video", "a.mp4"}, args...)
+		return filepath.Join(start(t, demo...).exit(status).Dir, "a.mp4")
 	}
 	judge := func(video string, status int, args ...string) (summary, string) {
 		p := start(t, append([]string{"replay", video, "--task", task, "--config", config, "--json"}, args...)...).exit(status)

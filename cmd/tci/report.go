@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -22,10 +21,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Example: "  tci report runs/2026-12-29_10-15-02_123456 --out kettle.html",
 		Args:    arguments(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			dir := args[0]
-			if filepath.Base(dir) == "events.jsonl" {
-				dir = filepath.Dir(dir)
-			}
+			dir := runFolder(args[0])
 			path := cmp.Or(out, filepath.Join(dir, "report.html"))
 			if ending := filepath.Ext(path); ending != ".html" && ending != ".htm" {
 				return fmt.Errorf("--out %s must end in .html", path)
@@ -37,21 +33,17 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.json {
-				return printJSON(map[string]string{"report": path})
-			}
-			_, err = fmt.Println(progress.Plain(path))
-			return err
+			return a.printEither(map[string]string{"report": path}, progress.Plain(path)+"\n")
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the page to this `FILE`, and not to report.html in the run's folder")
 	return cmd
 }
 
-func writeReport(w io.Writer, dir string) error {
-	page, err := report.Of(dir)
-	if err != nil {
-		return err
+// runFolder lets a record's events file stand for the record's folder.
+func runFolder(path string) string {
+	if filepath.Base(path) == "events.jsonl" {
+		return filepath.Dir(path)
 	}
-	return page.Write(w)
+	return path
 }

@@ -63,7 +63,11 @@ func (a *app) sayLatched(latched bool, err error) error {
 	if a.json {
 		return printJSON(map[string]bool{"latched": latched})
 	}
-	progress.New(os.Stdout, nil).Say("robot", map[bool]string{true: "stopped, until `tci robot release`", false: "released"}[latched])
+	state := "released"
+	if latched {
+		state = "stopped, until `tci robot release`"
+	}
+	progress.New(os.Stdout, nil).Say("robot", state)
 	return nil
 }
 
@@ -98,18 +102,16 @@ func (a *app) checkRobot(ctx context.Context, conn wire.Conn, options conform.Op
 	for _, finding := range report.Rules {
 		counts[finding.Status]++
 	}
+	verdict := "PASSED"
 	if !report.Passed {
-		a.status = statusFailed
+		verdict, a.status = "FAILED", statusFailed
 	}
 	if report.Armed {
 		options.Say("note", fmt.Sprintf("this hears only what the robot says; you should have seen it start %d motions", report.Motions))
 	}
-	options.Say(map[bool]string{true: "PASSED", false: "FAILED"}[report.Passed],
+	options.Say(verdict,
 		fmt.Sprintf("%d rules kept, %d broken, %d not tried", counts[conform.Pass], counts[conform.Fail], counts[conform.Skip]))
-	if a.json {
-		return printJSON(report)
-	}
-	return nil
+	return a.printIfJSON(report)
 }
 
 // with connects to the robot for as long as use runs.

@@ -89,8 +89,5 @@ func (a *app) calibrate(ctx context.Context, e *episode, width float64) error {
 	}
 	say("hand-eye", fmt.Sprintf("the finger lands %.1f mm from its aim (%+.1f right, %+.1f down); the presses agree within %.1f mm",
 		1000*result.Metres, 1000*result.Right, 1000*result.Down, 1000*result.Spread))
-	if a.json {
-		return printJSON(result)
-	}
-	return nil
+	return a.printIfJSON(result)
 }

@@ -23,7 +23,8 @@ func (s *simulator) holding(runs string) *process {
 	p := s.run(centreModel(s.t), "--task", task, "--record-dir", runs)
 	testkit.Eventually(s.t, "the hold", func() bool {
 		files, _ := filepath.Glob(filepath.Join(runs, "*/events.jsonl"))
-		return len(files) == 1 && strings.Contains(string(testkit.Must(os.ReadFile(files[0]))), `"event":"command","data":{"command":{"do":"hold"`)
+		intent := `"event":"command","data":{"command":{"do":"hold"`
+		return len(files) == 1 && strings.Contains(string(testkit.Must(os.ReadFile(files[0]))), intent)
 	})
 	return p
 }
@@ -45,6 +46,7 @@ func holds(truth sim.Truth) int {
 }
 
 func TestAfterKill9TheRobotHaltsAndNothingResumes(t *testing.T) {
+	t.Parallel()
 	broker, runs := testkit.FreeAddress(t), t.TempDir()
 	testkit.Mosquitto(t, broker)
 	s := simulate(t, "microwave", "--mqtt", "mqtt://"+broker)
@@ -64,9 +66,11 @@ func TestAfterKill9TheRobotHaltsAndNothingResumes(t *testing.T) {
 }
 
 func TestAStopFromAnotherTerminalEndsARunAndBarsTheNext(t *testing.T) {
+	t.Parallel()
 	s := simulate(t, "microwave")
 	p := s.holding(t.TempDir())
-	start(t, "robot", "stop", "--config", testkit.File(t, "lab.yaml", "camera: {password_env: TCI_UNSET}\nrobot: {connect_timeout: 1m}"), "--serial", s.Serial).exit(statusFine)
+	config := testkit.File(t, "lab.yaml", "camera: {password_env: TCI_UNSET}\nrobot: {connect_timeout: 1m}")
+	start(t, "robot", "stop", "--config", config, "--serial", s.Serial).exit(statusFine)
 	if got := decode[summary](t, p.exit(statusUnusable).stdout.String()); !strings.Contains(got.Error, "stopped") {
 		t.Errorf("got %+v", got)
 	}
@@ -84,6 +88,7 @@ func TestAStopFromAnotherTerminalEndsARunAndBarsTheNext(t *testing.T) {
 }
 
 func TestConfirmWithNobodyThereIsNo(t *testing.T) {
+	t.Parallel()
 	got, events := start(t, "demo", "light-switch", "--confirm", "--json").exit(statusUnknown).summary()
 	if *got.Achieved || !has(events, "confirm") || !strings.Contains(got.Reason, "did not say yes") {
 		t.Errorf("got %+v", got)
@@ -92,7 +97,8 @@ func TestConfirmWithNobodyThereIsNo(t *testing.T) {
 
 func passesTheCheck(t *testing.T, robot ...string) {
 	t.Helper()
-	report := decode[conform.Report](t, start(t, append([]string{"robot", "check", "--arm", "--json"}, robot...)...).exit(statusFine).stdout.String())
+	p := start(t, append([]string{"robot", "check", "--arm", "--json"}, robot...)...).exit(statusFine)
+	report := decode[conform.Report](t, p.stdout.String())
 	if len(report.Rules) == 0 || slices.ContainsFunc(report.Rules, func(f conform.Finding) bool { return f.Status != conform.Pass }) {
 		t.Errorf("got %+v", report)
 	}
@@ -132,8 +138,10 @@ func TestTheGoAndPythonKitsPassTheCheck(t *testing.T) {
 }
 
 func TestARobotThatBreaksARuleFailsTheCheck(t *testing.T) {
+	t.Parallel()
 	s := simulate(t, "light-switch", "--fps", "1")
-	if said := start(t, "robot", "check", "--serial", s.Serial).exit(statusFailed).stdout.String(); !strings.Contains(said, "its lapse is 30s") {
+	said := start(t, "robot", "check", "--serial", s.Serial).exit(statusFailed).stdout.String()
+	if !strings.Contains(said, "its lapse is 30s") {
 		t.Errorf("it said:\n%s", said)
 	}
 	if commands := s.truth().Commands; len(commands) > 0 {

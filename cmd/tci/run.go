@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"tci/actuation/wire"
 	"tci/core"
@@ -88,7 +86,8 @@ func (e *episode) checkLive(configFile string) error {
 	case c.Robot.Serial.Device == "" && c.Robot.MQTT.Broker == "":
 		return errors.New(configFile + ": the robot is missing; add robot.serial.device or robot.mqtt.broker")
 	case e.armed && !c.Camera.Live():
-		return errors.New(configFile + ": camera.url is a file, and no robot may move by a recording; use an rtsp:// or USB camera, or leave out --arm")
+		return errors.New(configFile + ": camera.url is a file, and no robot may move by a recording; " +
+			"use an rtsp:// or USB camera, or leave out --arm")
 	}
 	return nil
 }
@@ -124,12 +123,4 @@ func (e *episode) runLive(ctx context.Context, log *zap.Logger) error {
 	return e.drive(parts, func(s session.Session) (record.Result, error) {
 		return s.Run(ctx, camera, lens, func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, e.config.Robot, wire.OpenSerial) })
 	})
-}
-
-func (a *app) logger() *zap.Logger {
-	level := zap.WarnLevel
-	if a.verbose {
-		level = zap.DebugLevel
-	}
-	return zap.New(zapcore.NewCore(zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig()), zapcore.Lock(os.Stderr), level))
 }

@@ -37,6 +37,7 @@ func scriptedModel(t *testing.T) string {
 }
 
 func TestEndToEndWithAScriptedModel(t *testing.T) {
+	t.Parallel()
 	for _, transport := range []string{"serial", "mqtt"} {
 		t.Run(transport, func(t *testing.T) {
 			camera, broker := testkit.FreeAddress(t), testkit.FreeAddress(t)
@@ -48,7 +49,8 @@ func TestEndToEndWithAScriptedModel(t *testing.T) {
 			}
 			s := simulate(t, args...)
 			got, events := s.run(scriptedModel(t), s.Goal).exit(statusFine).summary()
-			if truth := s.truth(); got.Verdict != core.Verified || !truth.Achieved || len(truth.Contacts) != 1 || !slices.Contains(truth.Commands, core.Turn) {
+			truth := s.truth()
+			if got.Verdict != core.Verified || !truth.Achieved || len(truth.Contacts) != 1 || !slices.Contains(truth.Commands, core.Turn) {
 				t.Errorf("%s, and the truth is %+v", got.Verdict, truth)
 			}
 			if got.ModelCalls == 0 || got.Answers["openai:script"] != got.ModelCalls || got.Steps != 2 {
@@ -66,7 +68,8 @@ func TestEndToEndWithAScriptedModel(t *testing.T) {
 func TestEndToEndWithTheRealTestModels(t *testing.T) {
 	model, url, labels := testkit.Need(t, "TCI_TEST_MODEL"), testkit.Need(t, "TCI_TEST_MODEL_URL"), testkit.Need(t, "TCI_LABELS")
 	s := simulate(t, "microwave", "--success", "mode=set", "--success", "cooked=0")
-	task := testkit.File(t, "task.yaml", `{goal: Set one minute, steps: [{press: +1 min}], checks: [{look_at: the display, says: "1:00", view: {back_up: 0.3}}]}`)
+	task := testkit.File(t, "task.yaml",
+		`{goal: Set one minute, steps: [{press: +1 min}], checks: [{look_at: the display, says: "1:00", view: {back_up: 0.3}}]}`)
 	got, _ := s.run("", "--task", task, "--model", model, "--model-url", url, "--labels", labels).exit(statusFine).summary()
 	if truth := s.truth(); !truth.Achieved || truth.State["seconds"] != "60" {
 		t.Errorf("the truth is %+v", truth)
@@ -77,11 +80,13 @@ func TestEndToEndWithTheRealTestModels(t *testing.T) {
 }
 
 func TestBadInputGivesOneMessageARecordAndNoMotion(t *testing.T) {
+	t.Parallel()
 	s, nowhere := simulate(t, "microwave"), testkit.FreeAddress(t)
 	saying := func(reply string, err error) string {
 		return serveModel(t, func(string, string, []byte) (string, error) { return reply, err })
 	}
-	sane, task := saying(`{"text": "a microwave", "found": true, "box": [0, 0, 1281, 10]}`, nil), testkit.Must(filepath.Abs("../../scenarios/tasks/heat-soup.yaml"))
+	sane := saying(`{"text": "a microwave", "found": true, "box": [0, 0, 1281, 10]}`, nil)
+	task := testkit.Must(filepath.Abs("../../scenarios/tasks/heat-soup.yaml"))
 	serial := "serial:\n    device: \"" + s.Serial + `"`
 	for name, c := range map[string]struct {
 		old, new, more string
@@ -89,11 +94,20 @@ func TestBadInputGivesOneMessageARecordAndNoMotion(t *testing.T) {
 		status         int
 		want           string
 	}{
-		"no camera":   {s.Camera, "rtsp://me:hunter#2@" + nowhere + "/x", sane, []string{"go"}, statusUnusable, "camera rtsp://"},
-		"no port":     {s.Serial, filepath.Join(t.TempDir(), "tty"), sane, []string{"go"}, statusUnusable, "no serial port"},
-		"no broker":   {serial, "mqtt: {broker: 'mqtt://me:hunter#2@" + nowhere + "'}", sane, []string{"go"}, statusUnusable, "cannot connect to the broker"},
-		"no model":    {args: []string{"go", "--model", "ollama:m", "--model-url", "http://" + nowhere}, status: statusUnusable, want: "cannot connect"},
-		"no vision":   {more: saying("", errors.New("image input is not supported")), args: []string{"go"}, status: statusUnusable, want: "no vision"},
+		"no camera": {s.Camera, "rtsp://me:hunter#2@" + nowhere + "/x", sane, []string{"go"}, statusUnusable, "camera rtsp://"},
+		"no port":   {s.Serial, filepath.Join(t.TempDir(), "tty"), sane, []string{"go"}, statusUnusable, "no serial port"},
+		"no broker": {
+			serial, "mqtt: {broker: 'mqtt://me:hunter#2@" + nowhere + "'}", sane,
+			[]string{"go"},
+			statusUnusable,
+			"cannot connect to the broker",
+		},
+		"no model": {
+			args: []string{"go", "--model", "ollama:m", "--model-url", "http://" + nowhere}, status: statusUnusable, want: "cannot connect",
+		},
+		"no vision": {
+			more: saying("", errors.New("image input is not supported")), args: []string{"go"}, status: statusUnusable, want: "no vision",
+		},
 		"nonsense":    {more: saying("Bananas.", nil), args: []string{"go"}, status: statusUnusable, want: "unusable reply twice"},
 		"box outside": {more: sane, args: []string{"--task", task}, status: statusUnusable, want: "outside the image"},
 		"empty goal":  {more: sane, args: []string{" "}, status: statusBadInput, want: "the goal is empty"},
@@ -106,10 +120,12 @@ func TestBadInputGivesOneMessageARecordAndNoMotion(t *testing.T) {
 			p := start(t, append([]string{"run", "--arm", "--json", "--config", config}, c.args...)...).exit(c.status)
 			got, _ := p.summary()
 			said := p.stderr.String()
-			if strings.Count(said, "tci: ") != 1 || strings.Count(said, c.want) != 1 || !strings.Contains(got.Error, c.want) || got.Verdict != core.Unknown {
+			notSaidOnce := strings.Count(said, "tci: ") != 1 || strings.Count(said, c.want) != 1
+			if notSaidOnce || !strings.Contains(got.Error, c.want) || got.Verdict != core.Unknown {
 				t.Errorf("%+v, and it said:\n%s", got, said)
 			}
-			if recorded := testkit.Must(os.ReadFile(filepath.Join(p.Dir, got.Record, "events.jsonl"))); strings.Contains(said+p.stdout.String()+string(recorded), "hunter") {
+			recorded := testkit.Must(os.ReadFile(filepath.Join(p.Dir, got.Record, "events.jsonl")))
+			if strings.Contains(said+p.stdout.String()+string(recorded), "hunter") {
 				t.Error("a password shows")
 			}
 		})
@@ -120,6 +136,7 @@ func TestBadInputGivesOneMessageARecordAndNoMotion(t *testing.T) {
 }
 
 func TestASilentRobotIsReported(t *testing.T) {
+	t.Parallel()
 	s := simulate(t, "microwave")
 	broker := testkit.FreeAddress(t)
 	testkit.Mosquitto(t, broker)
@@ -130,6 +147,7 @@ func TestASilentRobotIsReported(t *testing.T) {
 }
 
 func TestASignalStopsTheRobotFirst(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		s := simulate(t, "microwave")
 		p := s.holding(t.TempDir())
@@ -140,7 +158,8 @@ func TestASignalStopsTheRobotFirst(t *testing.T) {
 		}
 		// The signal may overtake the hold, which then never starts.
 		truth := s.truth()
-		if started := slices.Contains(truth.Commands, core.Hold); !confirmed || got.Error != "interrupted" || len(truth.Contacts) > 0 || started != (truth.Halts == 1) {
+		started := slices.Contains(truth.Commands, core.Hold)
+		if !confirmed || got.Error != "interrupted" || len(truth.Contacts) > 0 || started != (truth.Halts == 1) {
 			t.Errorf("%s: confirmed %t, %q, and the truth is %+v", signal, confirmed, got.Error, truth)
 		}
 	}

@@ -136,6 +136,7 @@ func bridge(d *daemon.Daemon, b configs.MQTT) (leave func(), err error) {
 		return func() {}, nil
 	}
 	return d.Bridge(wire.MQTTOptions{
-		Broker: b.Broker, Topic: b.Topic, Username: b.Username, Password: os.Getenv(b.PasswordEnv), CA: b.CA, Certificate: b.Certificate, Key: b.Key,
+		Broker: b.Broker, Topic: b.Topic, Username: b.Username, Password: os.Getenv(b.PasswordEnv),
+		CA: b.CA, Certificate: b.Certificate, Key: b.Key,
 	})
 }

@@ -155,7 +155,9 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 	if label := testkit.Must(record.ReadLabel(dir)); label.Outcome != record.Failure || label.Note != "<b>first</b> try" {
 		t.Errorf("got %+v", label)
 	}
-	if outside := browser.Eval[[]string](b, `performance.getEntriesByType("resource").map((e) => e.name).filter((name) => !name.startsWith(origin))`); len(outside) > 0 {
+	outside := browser.Eval[[]string](b,
+		`performance.getEntriesByType("resource").map((e) => e.name).filter((name) => !name.startsWith(origin))`)
+	if len(outside) > 0 {
 		t.Errorf("the page loaded %v", outside)
 	}
 	b.Go(browser.Eval[string](b, `$("#run-list a").href`))
@@ -194,12 +196,18 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	_ = os.Setenv("TCI_TEST_TOKEN", token) // Only this test names it.
 	s, records, panels := simulate(t, "microwave"), t.TempDir(), t.TempDir()
 	s.config = strings.Replace(s.config, "spin: 120", "spin: 5", 1)
-	d, b := s.serve("serve: {token_env: TCI_TEST_TOKEN}\n", "--model", "manual:"+t.TempDir(), "--record-dir", records, "--panels", panels, "--arm"), browser.Open(t)
+	d := s.serve("serve: {token_env: TCI_TEST_TOKEN}\n", "--model", "manual:"+t.TempDir(),
+		"--record-dir", records, "--panels", panels, "--arm")
+	b := browser.Open(t)
 	d.token = token
 	b.Phone()
 	b.Go(browser.Elsewhere(d.url, "robot"))
 	for _, typed := range []string{"wrong", token} {
-		b.Sees("#login", map[bool]string{true: "not the token", false: "needs its token"}[typed == token])
+		complaint := "needs its token"
+		if typed == token {
+			complaint = "not the token"
+		}
+		b.Sees("#login", complaint)
 		look(t, b, "login")
 		b.Fill("#token", typed)
 		b.Click("#login button", "")
@@ -245,7 +253,8 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 	b.Sees("#stored .outcome", "clock")
 	lookTwice(t, b, "teach")
 	screen := testkit.Must(panel.Load(filepath.Join(panels, "microwave"))).Screens[0]
-	if !(core.Box{634, 354, 646, 366}).Contains(screen.Controls[0].Box.Centre()) || !(core.Box{747, 317, 753, 323}).Contains(screen.Displays[0].Box.Centre()) {
+	control, display := screen.Controls[0].Box.Centre(), screen.Displays[0].Box.Centre()
+	if !(core.Box{634, 354, 646, 366}).Contains(control) || !(core.Box{747, 317, 753, 323}).Contains(display) {
 		t.Errorf("got %+v", screen)
 	}
 
@@ -267,7 +276,9 @@ func TestTheConsoleOnAPhoneRejectsStopsAMotionAndTeaches(t *testing.T) {
 
 // tryOtherPages checks that they can neither command nor watch.
 func tryOtherPages(t *testing.T, b *browser.Tab, d *server) {
-	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html><body>another page") }))
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprint(w, "<html><body>another page")
+	}))
 	defer other.Close()
 	d.await("every part", true)
 	for _, page := range []string{other.URL, browser.Elsewhere(other.URL, "other")} {
@@ -280,7 +291,8 @@ func tryOtherPages(t *testing.T, b *browser.Tab, d *server) {
 	}
 	// After a rebinding, a page's own name leads to the daemon.
 	b.Go(browser.Elsewhere(d.url, "rebound"))
-	if status := browser.Eval[int](b, `(await fetch("/v1/arm", {method: "POST"})).status`); status != http.StatusForbidden || d.status().Armed {
+	status := browser.Eval[int](b, `(await fetch("/v1/arm", {method: "POST"})).status`)
+	if status != http.StatusForbidden || d.status().Armed {
 		t.Errorf("got %d, and %+v", status, d.status())
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"tci/configs"
+	"tci/internal/report"
 	"tci/internal/serve/api"
 	"tci/internal/serve/daemon"
 	"tci/internal/serve/paneledit"
@@ -76,7 +77,7 @@ func listen(s configs.Serve) (*door, error) {
 
 func (d *door) open(to *daemon.Daemon, panels paneledit.Folder) {
 	d.server = &http.Server{
-		Handler:           api.New(to, api.Options{Token: d.token, Report: writeReport, Panels: panels}),
+		Handler:           api.New(to, api.Options{Token: d.token, Report: report.Write, Panels: panels}),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10,
 		ErrorLog: log.New(io.Discard, "", 0), // A caller's broken handshake is no news.
 	}

@@ -45,7 +45,8 @@ func (s *service) options() daemon.Options {
 		Dial:      func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) },
 		Exclusive: c.Robot.Serial.Device != "", ConnectTimeout: c.Robot.ConnectTimeout,
 		Models: map[string]func(context.Context) error{},
-		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(), Skill: s.skill(),
+		Run:    s.run, Records: c.Record.Dir, Tasks: c.Serve.Tasks, Secrets: c.Secrets(),
+		Survey: s.survey, Panels: s.storedPanels, ModelNames: c.ModelNames(),
 	}
 	for _, model := range s.parts.models {
 		name := model.Name
@@ -87,7 +88,9 @@ func (s *service) run(ctx context.Context, job *daemon.Job) daemon.Outcome {
 	s.busy.Store(true)
 	defer s.busy.Store(false)
 	defer av.GiveBack() // The next request may be hours away.
-	e := &episode{config: s.config.WithModel(job.Model), clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels}
+	e := &episode{
+		config: s.config.WithModel(job.Model), clock: core.WallClock{}, armed: job.Armed, confirm: job.Confirm, task: job.Task, panels: s.panels,
+	}
 	e.summary.Goal, e.summary.Result = job.Goal, record.NoResult()
 	e.plain, e.narration, e.shown = s.plain, s.narration, job.Show
 	e.attendant = func(wired *session.Session) {

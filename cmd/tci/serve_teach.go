@@ -2,14 +2,14 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"image"
 	"slices"
 
-	"tci/core"
-	"tci/internal/memory"
+	"tci/internal/inspect"
 	"tci/internal/serve/daemon"
 	"tci/internal/serve/paneledit"
+	"tci/internal/teach"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/panel"
@@ -25,7 +25,7 @@ func (s *service) panelFolder() paneledit.Folder {
 }
 
 // teach is tci teach, for boxes that were drawn on a frame.
-func (s *service) teach(drawn daemon.Lesson) (any, error) {
+func (s *service) teach(drawn daemon.Annotation) (any, error) {
 	dir := s.config.PanelsDir()
 	if _, err := panel.Folder(dir, drawn.Panel); err != nil {
 		return nil, err
@@ -34,46 +34,27 @@ func (s *service) teach(drawn daemon.Lesson) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := teachFlags{screen: cmp.Or(drawn.Screen, "main"), place: drawn.Place, given: func(flag string) bool { return flag == "place" && drawn.Place != "" }}
-	l, err := f.lesson(photo, s.config.Place)
+	annotation, err := teach.Annotate(photo, teach.Options{
+		Screen: cmp.Or(drawn.Screen, "main"), Place: drawn.Place, SetPlace: drawn.Place != "", DefaultPlace: s.config.Place,
+	})
 	if err != nil {
 		return nil, err
 	}
-	var allowed []string
 	for _, part := range drawn.Parts {
 		kind := planner.PartKind(part.Kind)
-		if !slices.Contains(partKinds, kind) {
+		if !slices.Contains(inspect.Kinds, kind) {
 			return nil, fmt.Errorf("a part's kind is %.40q; use control, lamp or display", kind)
 		}
-		if err := l.addPart(kind, part.Name+"="+boxText(part.Box)); err != nil {
+		if annotation.Parts, err = inspect.AddPart(annotation.Parts, photo.Rect, kind, part.Name+"="+inspect.BoxText(part.Box)); err != nil {
 			return nil, fmt.Errorf("a %s %w", kind, err)
 		}
 		switch {
 		case part.Forbidden == nil:
 		case *part.Forbidden:
-			l.forbid = append(l.forbid, part.Name)
+			annotation.Forbid = append(annotation.Forbid, part.Name)
 		case kind == planner.ControlPart:
-			allowed = append(allowed, part.Name)
+			annotation.Allow = append(annotation.Allow, part.Name)
 		}
 	}
-	if err := l.prepare(); err != nil {
-		return nil, err
-	}
-	m, err := memory.Open(dir)
-	if err == nil {
-		err = m.Update(drawn.Panel, func(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
-			for _, control := range allowed {
-				p.Forbidden = slices.DeleteFunc(p.Forbidden, func(name string) bool { return core.SameName(name, control) })
-			}
-			return l.apply(p, keep)
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	result, err := l.review(m, dir, "")
-	if err != nil {
-		return nil, fmt.Errorf("the panel is stored, but cannot be checked: %w", err)
-	}
-	return result, nil
+	return annotation.Store(context.Background(), dir, drawn.Panel)
 }

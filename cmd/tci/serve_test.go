@@ -25,7 +25,8 @@ type server struct {
 
 // serve starts it on a free port, with more lines in the simulator's config.
 func (s *simulator) serve(more string, args ...string) *server {
-	p := start(s.t, append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--config", testkit.File(s.t, "lab.yaml", s.config+more)}, args...)...)
+	config := testkit.File(s.t, "lab.yaml", s.config+more)
+	p := start(s.t, append([]string{"serve", "--json", "--listen", "127.0.0.1:0", "--config", config}, args...)...)
 	testkit.Eventually(s.t, "the daemon", func() bool { return strings.Contains(p.stdout.String(), "\n") })
 	return &server{process: p, url: decode[map[string]string](s.t, p.stdout.String())["url"]}
 }
@@ -90,15 +91,18 @@ func TestServeOutlivesItsCameraAndBrokerAndNeverRunsAnIDTwice(t *testing.T) {
 	d.signal(syscall.SIGKILL).exit(-1)
 
 	d = s.serve(model, "--arm", "--record-dir", records)
-	if got := decode[daemon.Request](t, d.call("POST", "/v1/requests", order)); got.State != daemon.Interrupted || got.Run == "" || d.status().Running != nil {
+	got := decode[daemon.Request](t, d.call("POST", "/v1/requests", order))
+	if got.State != daemon.Interrupted || got.Run == "" || d.status().Running != nil {
 		t.Errorf("after a crash: %+v", got)
 	}
-	d.call("POST", "/v1/requests", `{"id": "b", "task": {"goal": "Wait", "steps": [{"back_up": 0.05}, {"wait": "1h"}], "checks": [{"room": "darker"}]}}`)
+	d.call("POST", "/v1/requests",
+		`{"id": "b", "task": {"goal": "Wait", "steps": [{"back_up": 0.05}, {"wait": "1h"}], "checks": [{"room": "darker"}]}}`)
 	d.underWay(records, core.BackUp)
 	run := d.status().Running.Run
 	d.signal(syscall.SIGTERM).exit(statusFine)
 	events := testkit.Must(record.Read(filepath.Join(records, run)))
-	if first := events[slices.IndexFunc(events, func(e record.Event) bool { return e.Event == "command" })]; !strings.Contains(string(first.Data), `"retract"`) {
+	first := events[slices.IndexFunc(events, func(e record.Event) bool { return e.Event == "command" })]
+	if !strings.Contains(string(first.Data), `"retract"`) {
 		t.Errorf("the arm was left out, and the next run began with %s", first.Data)
 	}
 	if !has(events, "unfinished") || !has(events, "stop") || !has(events, "verdict") {

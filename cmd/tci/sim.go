@@ -38,9 +38,10 @@ func (a *app) simCommand() *cobra.Command {
 It prints each contact and, on Ctrl-C, the true state.
 
 SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + ".",
-		Example: "  tci sim microwave --write-config sim.yaml\n  tci sim light-switch --mqtt mqtt://127.0.0.1:1883 --publish rtsp://127.0.0.1:8554/head",
-		Args:    arguments(1, 1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return a.simulate(cmd.Context(), args[0], f) },
+		Example: "  tci sim microwave --write-config sim.yaml\n" +
+			"  tci sim light-switch --mqtt mqtt://127.0.0.1:1883 --publish rtsp://127.0.0.1:8554/head",
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.simulate(cmd.Context(), args[0], f) },
 	}
 	flags := cmd.Flags()
 	f.world.add(flags)
@@ -66,7 +67,11 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	}
 	printer := progress.New(a.narration(), nil)
 	f.world.OnContact = func(contact sim.Contact) {
-		printer.Say(contact.Gesture, cmp.Or(contact.Control, "(a miss)")+map[bool]string{true: " (dead)"}[contact.Dead])
+		control := cmp.Or(contact.Control, "(a miss)")
+		if contact.Dead {
+			control += " (dead)"
+		}
+		printer.Say(contact.Gesture, control)
 	}
 	scenario, world, err := f.world.open(name, core.WallClock{})
 	if err != nil {
@@ -77,7 +82,7 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 		return a.savePictures(world, f.pictures, printer)
 	}
 	if f.panels != "" {
-		if err := writePanel(scenario, f.panels); err != nil {
+		if err := sim.WritePanel(scenario, f.panels); err != nil {
 			return err
 		}
 	}
@@ -92,7 +97,7 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	}
 	defer conn.Close()
 	if f.link != "" {
-		unlink, err := linkPort(places.Serial, f.link)
+		unlink, err := sim.LinkPort(places.Serial, f.link)
 		if err != nil {
 			return err
 		}
@@ -112,18 +117,12 @@ func (a *app) simulate(ctx context.Context, name string, f simFlags) error {
 	printer.Say("goal", places.Goal)
 	printer.Say("camera", places.Camera)
 	printer.Say("robot", cmp.Or(places.Serial, places.Broker+" "+places.Topic))
-	if a.json {
-		err = printJSON(places)
-	}
-	if err = cmp.Or(err, world.Stream(ctx, outlet, f.fps)); err != nil {
+	if err := cmp.Or(a.printIfJSON(places), world.Stream(ctx, outlet, f.fps)); err != nil {
 		return err
 	}
 	truth := world.Truth()
 	printer.Say("truth", fmt.Sprintf("achieved: %t, in %v", truth.Achieved, truth.State))
-	if a.json {
-		return printJSON(truth)
-	}
-	return nil
+	return a.printIfJSON(truth)
 }
 
 func (a *app) savePictures(world *sim.World, dir string, printer *progress.Printer) error {
@@ -132,10 +131,7 @@ func (a *app) savePictures(world *sim.World, dir string, printer *progress.Print
 		return fmt.Errorf("cannot save the pictures (%w); name another folder with --pictures", err)
 	}
 	printer.Say("pictures", fmt.Sprintf("%d in %s", len(paths), dir))
-	if a.json {
-		return printJSON(map[string]any{"pictures": paths})
-	}
-	return nil
+	return a.printIfJSON(map[string]any{"pictures": paths})
 }
 
 func (f simFlags) outlet() (*sim.Outlet, error) {

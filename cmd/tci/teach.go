@@ -13,7 +13,8 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
-	"tci/internal/memory"
+	"tci/internal/inspect"
+	"tci/internal/teach"
 	"tci/perception"
 	"tci/planner"
 	"tci/planner/panel"
@@ -21,12 +22,10 @@ import (
 
 type teachFlags struct {
 	modelFlags
-	panels, screen, place, notes, notesFile, draw string
-	controls, lamps, displays, varies             []string
-	says, leads, forbid                           []string
-	propose                                       bool
-	// given reports whether a flag was on the command line.
-	given func(flag string) bool
+	teach.Options
+	panels string
+	// propose adds proposed boxes to those given. If its flag is left out, boxes are proposed where none is given.
+	propose, proposeGiven bool
 }
 
 func (a *app) teachCommand() *cobra.Command {
@@ -41,26 +40,29 @@ the picture that is written. Teaching a screen again replaces it, and keeps the 
 		Example: `  tci teach microwave door.jpg --panels panels --control Start=610,420,700,470 --display clock=590,60,790,130
   tci teach coffee sizes.jpg --panels panels --screen size --says "Select size" --leads Medium=strength`,
 		Args: arguments(2, 2),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.teach(cmd.Context(), f, args[0], args[1]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			given := cmd.Flags().Changed
+			f.SetPlace, f.SetNotes, f.proposeGiven = given("place"), given("notes") || given("notes-file"), given("propose")
+			return a.teach(cmd.Context(), f, args[0], args[1])
+		},
 	}
 	flags := cmd.Flags()
 	f.addMain(flags)
-	f.given = flags.Changed
 	flags.StringVar(&f.point, "point-model", "", "`PROVIDER:NAME` for proposing boxes")
 	flags.StringVar(&f.panels, "panels", "", panelsUsage)
-	flags.StringArrayVar(&f.controls, "control", nil, "a key, switch or knob: `NAME=X1,Y1,X2,Y2`")
-	flags.StringArrayVar(&f.lamps, "lamp", nil, "a lamp, lit or not: `NAME=X1,Y1,X2,Y2`")
-	flags.StringArrayVar(&f.displays, "display", nil, "one line of a display: `NAME=X1,Y1,X2,Y2`")
-	flags.StringArrayVar(&f.varies, "varies", nil, "another part that may look different on this screen: `X1,Y1,X2,Y2`")
+	flags.StringArrayVar(&f.Controls, "control", nil, "a key, switch or knob: `NAME=X1,Y1,X2,Y2`")
+	flags.StringArrayVar(&f.Lamps, "lamp", nil, "a lamp, lit or not: `NAME=X1,Y1,X2,Y2`")
+	flags.StringArrayVar(&f.Displays, "display", nil, "one line of a display: `NAME=X1,Y1,X2,Y2`")
+	flags.StringArrayVar(&f.Varies, "varies", nil, "another part that may look different on this screen: `X1,Y1,X2,Y2`")
 	flags.BoolVar(&f.propose, "propose", false, "propose more boxes beside those given; =false stores a screen that has none")
-	flags.StringVar(&f.screen, "screen", "main", "the `NAME` of the screen to add or replace")
-	flags.StringArrayVar(&f.says, "says", nil, "a `PHRASE` that is on this screen")
-	flags.StringArrayVar(&f.leads, "leads", nil, "where a press leads: `CONTROL=SCREEN`; that screen may be taught later")
-	flags.StringArrayVar(&f.forbid, "forbid", nil, "a `CONTROL` that is never to be operated")
-	flags.StringVar(&f.place, "place", "", "the `PLACE` that tells this panel from others like it (default for a new one: the config's)")
-	flags.StringVar(&f.notes, "notes", "", "`TEXT` from the manual, for a model that plans")
-	flags.StringVar(&f.notesFile, "notes-file", "", "take the notes from this `FILE`")
-	flags.StringVar(&f.draw, "draw", "", "the .jpg or .png `FILE` to check (default: in the panel's folder)")
+	flags.StringVar(&f.Screen, "screen", "main", "the `NAME` of the screen to add or replace")
+	flags.StringArrayVar(&f.Says, "says", nil, "a `PHRASE` that is on this screen")
+	flags.StringArrayVar(&f.Leads, "leads", nil, "where a press leads: `CONTROL=SCREEN`; that screen may be taught later")
+	flags.StringArrayVar(&f.Forbid, "forbid", nil, "a `CONTROL` that is never to be operated")
+	flags.StringVar(&f.Place, "place", "", "the `PLACE` that tells this panel from others like it (default for a new one: the config's)")
+	flags.StringVar(&f.Notes, "notes", "", "`TEXT` from the manual, for a model that plans")
+	flags.StringVar(&f.NotesFile, "notes-file", "", "take the notes from this `FILE`")
+	flags.StringVar(&f.Drawing, "draw", "", "the .jpg or .png `FILE` to check (default: in the panel's folder)")
 	cmd.MarkFlagsMutuallyExclusive("notes", "notes-file")
 	return cmd
 }
@@ -78,34 +80,43 @@ func (a *app) teach(ctx context.Context, f teachFlags, name, path string) error 
 		return err
 	}
 	photo, err := perception.LoadPhoto(path)
-	if err = cmp.Or(err, checkDrawing(f.draw, path)); err != nil {
+	if err = cmp.Or(err, inspect.CheckDrawing(f.Drawing, path)); err != nil {
 		return err
 	}
-	l, err := f.lesson(photo, config.Place)
-	if err == nil && (f.propose || len(l.parts) == 0 && !f.given("propose")) {
-		l.parts, err = propose(ctx, config, photo, l.parts)
-	}
-	if err == nil {
-		err = l.prepare()
+	f.DefaultPlace = config.Place
+	annotation, err := teach.Annotate(photo, f.Options)
+	if err == nil && (f.propose || (len(annotation.Parts) == 0 && !f.proposeGiven)) {
+		annotation.Parts, err = propose(ctx, config, photo, annotation.Parts)
 	}
 	if err != nil {
 		return err
 	}
-	m, err := memory.Open(dir)
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
-		return err
-	}
-	if err := m.Update(name, l.apply); err != nil {
-		return err
-	}
-	result, err := l.review(m, dir, f.draw)
+	result, err := annotation.Store(ctx, dir, name)
 	if err != nil {
-		return fmt.Errorf("the panel is stored, but cannot be checked: %w", err)
+		return err
 	}
 	for _, warning := range result.Warnings {
 		fmt.Fprintln(os.Stderr, "tci: warning:", progress.Plain(warning))
 	}
-	return a.printEither(result, result.text())
+	return a.printEither(result, taughtText(result))
+}
+
+func taughtText(result teach.Result) string {
+	var t table
+	t.add("panel", "%s, in %s", result.Panel, result.File)
+	t.add("screen", "%s", result.Screen)
+	for _, part := range result.Parts {
+		text := part.Name + "=" + inspect.BoxText(part.Box)
+		if part.Kind != planner.ControlPart {
+			text += ", " + *cmp.Or(result.Values[part.Name], new("unreadable"))
+		}
+		if part.Source != inspect.SourceFlag {
+			text += ", proposed by " + part.Source
+		}
+		t.add(string(part.Kind), "%s", text)
+	}
+	t.add("check", "%s", result.Picture)
+	return t.String()
 }
 
 func propose(ctx context.Context, config configs.Config, photo *image.RGBA, given []planner.Part) ([]planner.Part, error) {
@@ -120,7 +131,8 @@ func propose(ctx context.Context, config configs.Config, photo *image.RGBA, give
 	}
 	defer answerers.close()
 	if answerers.Pointing == nil && answerers.Labels == nil {
-		return nil, errors.New("nothing here can propose boxes; load the label reader with --labels DIR, name a model that points with --model, " + byFlag)
+		return nil, errors.New("nothing here can propose boxes; load the label reader with --labels DIR, " +
+			"name a model that points with --model, " + byFlag)
 	}
 	if answerers.Pointing != nil {
 		if err := answerers.probe(ctx); err != nil {

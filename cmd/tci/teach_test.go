@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
 	"image/png"
 	"maps"
 	"os"
@@ -14,6 +15,8 @@ import (
 
 	"tci/core"
 	"tci/core/pix"
+	"tci/internal/inspect"
+	"tci/internal/teach"
 	"tci/internal/testkit"
 	"tci/internal/testkit/drawn"
 	"tci/internal/testkit/footage"
@@ -34,9 +37,9 @@ func (s shelf) run(status int, args ...string) *process {
 	return start(s.t, append(args, "--panels", s.dir)...).exit(status)
 }
 
-func (s shelf) teach(name, photo string, flags ...string) taught {
+func (s shelf) teach(name, photo string, flags ...string) teach.Result {
 	s.t.Helper()
-	return decode[taught](s.t, s.run(statusFine, append([]string{"teach", name, photo, "--json"}, flags...)...).stdout.String())
+	return decode[teach.Result](s.t, s.run(statusFine, append([]string{"teach", name, photo, "--json"}, flags...)...).stdout.String())
 }
 
 // read takes either status that goes with its answer.
@@ -62,6 +65,8 @@ func orNull(text *string) string {
 	return *text
 }
 
+type reading struct{ inspect.Reading }
+
 func (r reading) String() string {
 	text := orNull(r.Panel) + "/" + orNull(r.Screen)
 	for _, name := range slices.Sorted(maps.Keys(r.Values)) {
@@ -75,7 +80,7 @@ func jpegFile(t *testing.T, picture *image.RGBA) string {
 }
 
 func boxFlags(flag string, regions []core.Region) []string {
-	return listOf(regions, func(r core.Region) string { return "--" + flag + "=" + r.Name + "=" + boxText(r.Box) })
+	return listOf(regions, func(r core.Region) string { return "--" + flag + "=" + r.Name + "=" + inspect.BoxText(r.Box) })
 }
 
 func partFlags(d drawn.Panel, more ...string) []string {
@@ -93,18 +98,22 @@ func TestAPanelIsTaughtReadShownAndForgotten(t *testing.T) {
 	const name, odd = "热水, A=1", "a=b, \x1b[2Jc"
 	s, d := newShelf(t), drawn.New(1, drawn.State{Digits: "1200", Lit: 1})
 	d.Controls[0].Name = odd
-	result := s.teach(name, jpegFile(t, d.Picture), partFlags(d, "--forbid", odd, "--notes-file", testkit.File(t, "n.txt", "\ufeffShut it.\r\nWait.\r\n"))...)
-	if check := testkit.Must(perception.LoadPhoto(result.Picture)); check.Rect.Size() != drawn.Size || orNull(result.Values["clock"]) != "1200" || len(result.Warnings) > 0 {
+	notes := testkit.File(t, "n.txt", "\ufeffShut it.\r\nWait.\r\n")
+	result := s.teach(name, jpegFile(t, d.Picture), partFlags(d, "--forbid", odd, "--notes-file", notes)...)
+	check := testkit.Must(perception.LoadPhoto(result.Picture))
+	if check.Rect.Size() != drawn.Size || orNull(result.Values["clock"]) != "1200" || len(result.Warnings) > 0 {
 		t.Errorf("%+v", result)
 	}
 
 	drawing := filepath.Join(t.TempDir(), "seen.png")
 	r := s.read(sideView(t, 1, drawn.State{Digits: "0347", Lit: 3}), "--draw", drawing)
 	want := core.BoxOf(fromTheSide.Bounds(drawn.Size, d.Controls[0].Box.Rect()))
-	if r.String() != name+"/main 0347 unlit unlit lit" || !r.Controls[odd].Rect().In(want.Rect().Inset(-4)) || !r.Controls[odd].Contains(want.Centre()) {
+	misplaced := !r.Controls[odd].Rect().In(want.Rect().Inset(-4)) || !r.Controls[odd].Contains(want.Centre())
+	if r.String() != name+"/main 0347 unlit unlit lit" || misplaced {
 		t.Errorf("read %s, with the key at %v and not %v", r, r.Controls[odd], want)
 	}
-	if seen := testkit.Must(perception.LoadPhoto(drawing)); seen.RGBAAt(r.Controls[odd].Centre()[0], r.Controls[odd][3]) != partInks["control"] {
+	seen := testkit.Must(perception.LoadPhoto(drawing))
+	if seen.RGBAAt(r.Controls[odd].Centre()[0], r.Controls[odd][3]) != (color.RGBA{80, 255, 80, 255}) {
 		t.Error("the key is not drawn")
 	}
 	// This one has the same grid of keys, with other words on them.
@@ -112,7 +121,8 @@ func TestAPanelIsTaughtReadShownAndForgotten(t *testing.T) {
 		t.Errorf("another panel is read as %s", r)
 	}
 
-	if shown := s.run(statusFine, "panels", "show", name).stdout.String(); strings.Contains(shown, "\x1b") || !strings.Contains(shown, "notes  Wait.\n forbidden  a=b,") {
+	shown := s.run(statusFine, "panels", "show", name).stdout.String()
+	if strings.Contains(shown, "\x1b") || !strings.Contains(shown, "notes  Wait.\n forbidden  a=b,") {
 		t.Error(shown)
 	}
 	if shown := s.run(statusFine, "panels", "show", name, "--json").stdout.String(); !strings.Contains(shown, `"notes":"Shut it.\nWait."`) {
@@ -132,15 +142,19 @@ func TestScreensAreTaughtOneByOne(t *testing.T) {
 	t.Parallel()
 	s, size, strength := newShelf(t), drawn.New(1, drawn.State{Title: "Select size"}), drawn.New(1, drawn.State{Title: "Select strength"})
 	size.Controls[0].Name = "x=1"
-	s.teach("coffee", jpegFile(t, size.Picture), partFlags(size, "--screen=size", "--leads", "X=1=../y=2", "--says", "Select size", "--place=hall")...)
+	s.teach("coffee", jpegFile(t, size.Picture),
+		partFlags(size, "--screen=size", "--leads", "X=1=../y=2", "--says", "Select size", "--place=hall")...)
 	result := s.teach("Coffee", jpegFile(t, strength.Picture), partFlags(strength, "--screen", "../y=2")...)
 	if filepath.Dir(result.Picture) != filepath.Join(s.dir, "coffee") {
 		t.Errorf("the drawing is at %s", result.Picture)
 	}
-	if again := s.teach("coffee", jpegFile(t, size.Picture), boxFlags("control", size.Controls)...); !strings.Contains(fmt.Sprint(again.Warnings), `same as screen "size"`) {
+	again := s.teach("coffee", jpegFile(t, size.Picture), boxFlags("control", size.Controls)...)
+	if !strings.Contains(fmt.Sprint(again.Warnings), `same as screen "size"`) {
 		t.Errorf("%+v", again)
 	}
-	if p := s.load("coffee"); p.Place != "hall" || len(p.Screens) != 3 || len(p.Transitions) != 1 || transitionText(p.Transitions[0]) != "on size, press x=1, to ../y=2" {
+	p := s.load("coffee")
+	wantTransition := "on size, press x=1, to ../y=2"
+	if p.Place != "hall" || len(p.Screens) != 3 || len(p.Transitions) != 1 || transitionText(p.Transitions[0]) != wantTransition {
 		t.Errorf("%+v", p)
 	}
 	for title, want := range map[string]string{"Select strength": "../y=2", "Out of order": "null"} {
@@ -155,14 +169,16 @@ func TestLookAlikesNeedAPlaceAndDamageIsSkipped(t *testing.T) {
 	s, d := newShelf(t), drawn.New(1, drawn.State{Title: "Ready"})
 	photo := jpegFile(t, d.Picture)
 	s.teach("first", photo, partFlags(d, "--place=hall")...)
-	if result := s.teach("second", photo, partFlags(d, "--place=attic")...); !strings.Contains(fmt.Sprint(result.Warnings), `matches panel "first"`) {
+	result := s.teach("second", photo, partFlags(d, "--place=attic")...)
+	if !strings.Contains(fmt.Sprint(result.Warnings), `matches panel "first"`) {
 		t.Errorf("%+v", result)
 	}
 	if r := s.read(photo); r.Panel != nil || !slices.Equal(r.Candidates, []string{"first", "second"}) {
 		t.Errorf("%s, of %v", r, r.Candidates)
 	}
 	config := testkit.File(t, "lab.yaml", fmt.Sprintf("panels: %q\nplace: attic", s.dir))
-	if got := start(t, "read", sideView(t, 1, drawn.State{Title: "Door open"}), "--config", config).exit(statusFine).stdout.String(); !strings.Contains(got, "panel  second") || !strings.Contains(got, "differs") {
+	got := start(t, "read", sideView(t, 1, drawn.State{Title: "Door open"}), "--config", config).exit(statusFine).stdout.String()
+	if !strings.Contains(got, "panel  second") || !strings.Contains(got, "differs") {
 		t.Error(got)
 	}
 	if err := os.WriteFile(filepath.Join(s.dir, "second", panel.File), []byte("version: 1\nscreens: ["), 0o600); err != nil {
@@ -179,13 +195,16 @@ func TestAPhonesPhotoIsTurnedAndKeepsItsSmallLamps(t *testing.T) {
 	s, d := newShelf(t), drawn.New(1, drawn.State{Digits: "59", Lit: 2})
 	// The panel is a third of the photo's width, and the file lies on its side.
 	upright := footage.Film(d.Picture, image.Pt(4000, 3000), footage.Shot{Pose: footage.Pose{X: 2000, Y: 1500, Zoom: 1}})
-	const exif = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	const exif = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	data := string(testkit.Must(pix.JPEG(pix.Turn(upright, 3))))
-	if result := s.teach("oven", testkit.File(t, "IMG.JPG", data[:2]+exif+data[2:]), partFlags(d)...); orNull(result.Values["lamp 2"]) != "lit" {
+	result := s.teach("oven", testkit.File(t, "IMG.JPG", data[:2]+exif+data[2:]), partFlags(d)...)
+	if orNull(result.Values["lamp 2"]) != "lit" {
 		t.Errorf("%+v", result)
 	}
 	screen := s.load("oven").Screens[0]
-	if stored := testkit.Must(os.ReadFile(filepath.Join(s.dir, "oven", screen.Picture))); bytes.Contains(stored, []byte("Exif")) || screen.Lamps[0].Box.Rect().Dx() < 24 {
+	stored := testkit.Must(os.ReadFile(filepath.Join(s.dir, "oven", screen.Picture)))
+	if bytes.Contains(stored, []byte("Exif")) || screen.Lamps[0].Box.Rect().Dx() < 24 {
 		t.Errorf("stored %+v", screen)
 	}
 	var file bytes.Buffer
@@ -202,11 +221,13 @@ func TestAModelProposesTheBoxes(t *testing.T) {
 	s, d := newShelf(t), drawn.New(1, drawn.State{Digits: "42", Lit: 1})
 	config := testkit.File(t, "lab.yaml", serveModel(t, func(kind, _ string, _ []byte) (string, error) {
 		const part = `{"kind": %q, "name": %q, "box": [%s]}`
-		return fmt.Sprintf(`{%q: [`+part+","+part+","+part+"]}", kind, "control", "its word", boxText(d.Controls[0].Box),
-			"lamp", "power", boxText(d.Lamps[0].Box), "display", "timer", boxText(d.Displays[0].Box)), nil
+		return fmt.Sprintf(`{%q: [`+part+","+part+","+part+"]}", kind, "control", "its word", inspect.BoxText(d.Controls[0].Box),
+			"lamp", "power", inspect.BoxText(d.Lamps[0].Box), "display", "timer", inspect.BoxText(d.Displays[0].Box)), nil
 	}))
-	got := s.run(statusFine, "teach", "oven", jpegFile(t, d.Picture), "--config", config, "--propose", "--control", "mine="+boxText(d.Controls[0].Box)).stdout.String()
-	if !strings.Contains(got, "timer="+boxText(d.Displays[0].Box)+", 42, proposed by openai:script") || strings.Contains(got, "its word") || len(s.load("oven").Screens[0].Parts()) != 3 {
+	mine := "mine=" + inspect.BoxText(d.Controls[0].Box)
+	got := s.run(statusFine, "teach", "oven", jpegFile(t, d.Picture), "--config", config, "--propose", "--control", mine).stdout.String()
+	proposed := "timer=" + inspect.BoxText(d.Displays[0].Box) + ", 42, proposed by openai:script"
+	if !strings.Contains(got, proposed) || strings.Contains(got, "its word") || len(s.load("oven").Screens[0].Parts()) != 3 {
 		t.Error(got)
 	}
 }

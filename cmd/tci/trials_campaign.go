@@ -98,14 +98,12 @@ func (a *app) campaign(ctx context.Context, f *trialFlags) (err error) {
 	printer.Say("results", filepath.Join(out, "table.html"))
 	if left := len(results.Trials) - results.Done(); left > 0 {
 		printer.Say("note", fmt.Sprintf("%d trials are left, and the same command goes on with them", left))
-		if a.status = statusUnknown; file.Blind() {
+		a.status = statusUnknown
+		if file.Blind() {
 			return nil
 		}
 	}
-	if a.json {
-		return printJSON(results.Table())
-	}
-	return results.Table().Print(os.Stdout)
+	return a.printResult(results.Table())
 }
 
 // openCondition returns a service with no devices yet. It refuses a condition under which nothing could answer for some goal.
@@ -169,10 +167,7 @@ func (a *app) printOrder(file *campaign.File, printer *progress.Printer) error {
 		}
 	}
 	printer.Say("checked", fmt.Sprintf("%d trials; nothing was run or counted, so add --arm", len(order)))
-	if a.json {
-		return printJSON(map[string]any{"order": order})
-	}
-	return nil
+	return a.printIfJSON(map[string]any{"order": order})
 }
 
 func (a *app) runCampaign(ctx context.Context, results *campaign.Results, conditions []*service, c configs.Config, f serveFlags) error {
@@ -195,8 +190,8 @@ func (a *app) runCampaign(ctx context.Context, results *campaign.Results, condit
 		}
 		runner := campaign.Runner{
 			Results: results, Daemon: d, Say: printer.Say, Keyboard: printer.Keyboard(os.Stdin).Ask,
-			Patience: c.Robot.ConnectTimeout + c.Camera.Timeout,
-			Ready:    func(ctx context.Context, condition int) error { return conditions[condition].parts.probe(ctx) },
+			PartsTimeout: c.Robot.ConnectTimeout + c.Camera.Timeout,
+			Ready:        func(ctx context.Context, condition int) error { return conditions[condition].parts.probe(ctx) },
 			Pursue: func(ctx context.Context, job *daemon.Job, goal campaign.Goal, condition int) daemon.Outcome {
 				job.Place = goal.Place
 				return conditions[condition].run(ctx, job)

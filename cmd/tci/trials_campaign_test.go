@@ -10,6 +10,7 @@ import (
 
 	"tci/core"
 	"tci/internal/record"
+	"tci/internal/replay"
 	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 	"tci/internal/testkit/browser"
@@ -69,7 +70,7 @@ func TestACampaignIsCheckedFirstAndOutlivesAKill(t *testing.T) {
 	if a, b := table.Conditions[0], table.Conditions[1]; table.Done != 2 || a.CutShort+b.CutShort != 1 || resets != "1\n2\n" {
 		t.Errorf("got %+v, with the resets %q", table, resets)
 	}
-	again := decode[replayed](t, start(t, "replay", out, "--json").exit(statusFine).stdout.String())
+	again := decode[replay.Folder](t, start(t, "replay", out, "--json").exit(statusFine).stdout.String())
 	if len(again.Runs) != 2 || record.Open(again.Runs[0].Record) {
 		t.Errorf("got %+v", again)
 	}

@@ -15,6 +15,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/inspect"
 	"tci/perception"
 )
 
@@ -67,7 +68,8 @@ func (f watchFlags) camera(source string, rotated bool) (configs.Camera, error) 
 		}
 	}
 	c := config.Camera
-	if c.URL, c.Transport = cmp.Or(source, c.URL), strings.ToLower(cmp.Or(f.transport, c.Transport)); rotated {
+	c.URL, c.Transport = cmp.Or(source, c.URL), strings.ToLower(cmp.Or(f.transport, c.Transport))
+	if rotated {
 		c.Rotate = (f.rotate%360 + 360) % 360
 	}
 	switch {
@@ -93,7 +95,7 @@ func (a *app) watch(ctx context.Context, c configs.Camera, f watchFlags) error {
 		}
 	}
 	for _, text := range f.tracks {
-		name, box, err := namedBox(text)
+		name, box, err := inspect.ParseNamedBox(text)
 		if err != nil {
 			return fmt.Errorf("--track %w", err)
 		}
@@ -127,7 +129,7 @@ func (a *app) printEvent(at time.Duration, e perception.Event) error {
 	}
 	details := []string{e.Name, e.Kind.Fault()}
 	if e.Box != (core.Box{}) {
-		details = append(details, fmt.Sprintf("%d,%d,%d,%d", e.Box[0], e.Box[1], e.Box[2], e.Box[3]))
+		details = append(details, inspect.BoxText(e.Box))
 	}
 	if e.Kind == perception.Beep {
 		details = append(details, fmt.Sprintf("%.0f Hz for %.2f s", e.Hz, e.Seconds))

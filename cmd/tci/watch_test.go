@@ -59,9 +59,11 @@ func found(t *testing.T, name string, lines []line, event string, within float64
 func clip(t *testing.T, filter string) string {
 	picture, _ := footage.Keypad(true)
 	path := filepath.Join(t.TempDir(), "my clip.mp4")
-	out, err := exec.Command("ffmpeg", "-v", "error", "-loop", "1", "-framerate", "30", "-i", testkit.File(t, "keypad.jpg", string(testkit.Must(pix.JPEG(picture)))),
+	still := testkit.File(t, "keypad.jpg", string(testkit.Must(pix.JPEG(picture))))
+	out, err := exec.Command("ffmpeg", "-v", "error", "-loop", "1", "-framerate", "30", "-i", still,
 		"-f", "lavfi", "-i", "aevalsrc='0.3*sin(2*PI*2000*t)*between(t,1.5,1.7)'", "-t", "3", "-vsync", "vfr", "-preset", "ultrafast", "-vf",
-		"drawbox=623:343:34:34:orange:t=fill:enable='between(t,1,2)',crop=640:360:'300+20*t':180,select='gt(t,0.9)+not(mod(n,5))'"+filter, path).CombinedOutput()
+		"drawbox=623:343:34:34:orange:t=fill:enable='between(t,1,2)',"+
+			"crop=640:360:'300+20*t':180,select='gt(t,0.9)+not(mod(n,5))'"+filter, path).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -76,11 +78,13 @@ func TestWatchGivesAFilesEventsInOrderAndByItsOwnTimestamps(t *testing.T) {
 		found(t, name, lines, "lit", 0.05, 1)
 		found(t, name, lines, "beep", 0.05, 1.5)
 		found(t, name, lines, "unlit", 0.05, 2.03)
-		if places := only(lines, "at"); len(lines) != 6 || places[2].Name != "my key" || !(core.Box{298, 178, 303, 183}).Contains(places[2].Box.Centre()) {
+		places := only(lines, "at")
+		if len(lines) != 6 || places[2].Name != "my key" || !(core.Box{298, 178, 303, 183}).Contains(places[2].Box.Centre()) {
 			t.Errorf("%s: got %v", name, lines)
 		}
 	}
-	if got := start(t, "watch", upright, "--from", "1.2", "--for", "0:00.7", "--track", "key=291,155,341,205").exit(statusFine).stdout.String(); !strings.Contains(got, "  beep      2000 Hz for 0.2") || strings.Count(got, "\n") != 1 {
+	got := start(t, "watch", upright, "--from", "1.2", "--for", "0:00.7", "--track", "key=291,155,341,205").exit(statusFine).stdout.String()
+	if !strings.Contains(got, "  beep      2000 Hz for 0.2") || strings.Count(got, "\n") != 1 {
 		t.Errorf("got %q", got)
 	}
 }
@@ -106,7 +110,8 @@ func TestWatchNamesWhatIsWrong(t *testing.T) {
 		"90, 180 or 270":      {video, "--rotate", "45"},
 		"with no scheme":      {"me:hunter2@camera/head"},
 	} {
-		if said := start(t, append([]string{"watch"}, args...)...).exit(statusBadInput).stderr.String(); !strings.Contains(said, want) || strings.Contains(said, "hunter") {
+		said := start(t, append([]string{"watch"}, args...)...).exit(statusBadInput).stderr.String()
+		if !strings.Contains(said, want) || strings.Contains(said, "hunter") {
 			t.Errorf("%v: got %q, want %q", args, said, want)
 		}
 	}
@@ -162,7 +167,8 @@ func TestTheBeepsInRealSounds(t *testing.T) {
 	} {
 		found(t, file, watchFile(t, filepath.Join(data, file)), "beep", 0.1, times...)
 	}
-	quiet := slices.Concat(testkit.Must(filepath.Glob(data+"/sounds/no-beep/*/*.ogg")), testkit.Must(filepath.Glob(data+"/sounds/*/*microwave*.wav")))
+	quiet := slices.Concat(testkit.Must(filepath.Glob(data+"/sounds/no-beep/*/*.ogg")),
+		testkit.Must(filepath.Glob(data+"/sounds/*/*microwave*.wav")))
 	var alarms []line
 	for _, file := range quiet {
 		alarms = append(alarms, watchFile(t, file)...)

@@ -19,13 +19,13 @@ import (
 const (
 	// A longer line is cut short. The record has it whole.
 	maxLine = 400
-	// Off a terminal, each sign of life is a line of its own.
+	// Where the output is no terminal, Busy prints a new line after firstSign, and then one every laterSigns.
 	firstSign, laterSigns = 3 * time.Second, 15 * time.Second
 )
 
 // Printer writes one line an event. It is safe for concurrent use.
 type Printer struct {
-	// Also, if it is set before the first line, gets each but the signs of life.
+	// Also, if it is set before the first line, gets every line except those of Busy.
 	Also func(topic, text string)
 
 	secrets  secret.Filter
@@ -67,12 +67,12 @@ func (p *Printer) print(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.terminal {
-		format = "\r\x1b[K" + format // Over the sign of life.
+		format = "\r\x1b[K" + format // Overwrite Busy's line.
 	}
 	_, _ = fmt.Fprintf(p.out, format, args...)
 }
 
-// Busy shows a sign of life until done is called.
+// Busy shows how long we have waited for someone, until done is called.
 func (p *Printer) Busy(who string) (done func()) {
 	start, next := time.Now(), firstSign
 	stop := core.WallClock{}.Every(time.Second, func() {

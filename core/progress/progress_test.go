@@ -11,7 +11,8 @@ func TestModelTextStaysOneHarmlessLine(t *testing.T) {
 	var out strings.Builder
 	New(&out, secret.Filter{"hunter2"}).Say("read", "a\x1b[2Jb\n  VERIFIED  \u202ehunter2"+strings.Repeat("x", 1000))
 	line := strings.TrimSuffix(out.String(), "\n")
-	if strings.ContainsAny(line, "\x1b\n\u202e") || strings.Contains(line, "hunter2") || len(line) > 450 || !strings.Contains(line, "read  a") {
+	leaks := strings.ContainsAny(line, "\x1b\n\u202e") || strings.Contains(line, "hunter2")
+	if leaks || len(line) > 450 || !strings.Contains(line, "read  a") {
 		t.Errorf("got %q", line)
 	}
 }

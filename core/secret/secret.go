@@ -14,12 +14,13 @@ import (
 const mask = "***"
 
 // keyName is what cameras and servers call a secret, with the mark that leads to its value.
-const keyName = `(?:[a-z]*(?:pass(?:word|wd|wort|phrase|code)?|loginpas|pwd|psw|pswd|token|key|secret|signature|credentials?)|pw|pin|auth|sig)(?:=|%3D)`
+const keyName = `(?:[a-z]*(?:pass(?:word|wd|wort|phrase|code)?|loginpas|pwd|psw|pswd|token|key|secret|signature|credentials?)` +
+	`|pw|pin|auth|sig)(?:=|%3D)`
 
 var (
 	// The password runs to the last @, because people type it without escaping.
 	login = regexp.MustCompile(`(?s)^([a-zA-Z][a-zA-Z0-9+.-]*://)([^:/]*)(?::(.*))?@([^@]*)$`)
-	// An @ in a secret after the host is no end of a login.
+	// An @ in a secret that follows the host does not end a login.
 	keyAfterHost = regexp.MustCompile(`(?i)^[a-z][a-z0-9+.-]*://(?:.*?@)?[\w.\[\]-]+(?::\d+)?[/?](?:[^@]*[^a-z@])?` + keyName)
 	// Each of these has a secret as its one group. A value runs to the next key, since it may hold any mark itself.
 	secretForms = []*regexp.Regexp{

@@ -8,7 +8,7 @@ type Checker struct {
 	Err  error
 }
 
-// Need notes a fault at the key unless ok. The words go on from the key's name.
+// Need notes a fault at the key unless ok. The message starts with the key.
 func (c *Checker) Need(ok bool, key, format string, args ...any) {
 	if !ok && c.Err == nil {
 		c.Err = c.File.Errorf(key, format, args...)

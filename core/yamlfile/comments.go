@@ -11,7 +11,7 @@ import (
 )
 
 // carryComments puts each comment of a text on the line that now has its key,
-// or on the nearest one above that is left. It returns those that stand
+// or else on the nearest enclosing key that remains. It returns the comments
 // before and after all the keys.
 func carryComments[T any](previous []byte, lines []line) (head, foot []string) {
 	var old T

@@ -57,7 +57,7 @@ func entriesOf(v reflect.Value) (entries []entry) {
 	return entries
 }
 
-// fitsALine is false for Pairs, for lists of mappings, and for what holds either.
+// fitsALine is false for Pairs, for lists of mappings, and for a struct that holds either.
 func fitsALine(v reflect.Value) bool {
 	if v.Kind() == reflect.Struct {
 		for _, e := range entriesOf(v) {

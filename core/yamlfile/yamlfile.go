@@ -150,8 +150,8 @@ func (f *File) at(line int, format string, args ...any) error {
 // Has reports whether the file gives the key.
 func (f *File) Has(key string) bool { return f.lines[key] > 0 }
 
-// Errorf makes an error that goes on from the key's name. For a key that the
-// file lacks, it gives the line of the nearest one above.
+// Errorf makes an error whose message starts with the key. For a key that the
+// file lacks, it gives the line of the nearest enclosing key.
 func (f *File) Errorf(key, format string, args ...any) error {
 	message := key + " " + fmt.Sprintf(format, args...)
 	for ; key != ""; key = key[:max(0, strings.LastIndex(key, "."))] {
@@ -163,7 +163,7 @@ func (f *File) Errorf(key, format string, args ...any) error {
 }
 
 // CheckVersion refuses a format that is newer than this program. A file with
-// no version has the first.
+// no version has version 1.
 func (f *File) CheckVersion(version, newest int) error {
 	if f.Has("version") && (version < 1 || version > newest) {
 		return f.Errorf("version", "is %d, but this tci reads up to %d; update tci", version, newest)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"math"
-	"slices"
 
 	"tci/core"
 	"tci/internal/agent/aim"
@@ -32,9 +31,9 @@ type Result struct {
 	Right  float64 `json:"right"`
 	Down   float64 `json:"down"`
 	Metres float64 `json:"metres"`
-	// Spread is the furthest that one press lay from that.
+	// Spread is the furthest that any one press landed from the median.
 	Spread float64 `json:"spread"`
-	// Offset makes up for it.
+	// Offset is the correction to add to each aim.
 	Offset handeye.Offset `json:"offset"`
 }
 
@@ -45,9 +44,9 @@ type calibration struct {
 }
 
 // Measure needs an armed robot. width is the printed target's, in metres. After an error, the robot has been stopped.
-func Measure(ctx context.Context, rig nav.Rig, sight *planner.Planner, log record.Log, width float64) (result Result, err error) {
+func Measure(ctx context.Context, rig nav.Rig, parts *planner.Planner, log record.Log, width float64) (result Result, err error) {
 	defer context.AfterFunc(ctx, func() { _ = rig.Robot.Stop() })()
-	c := &calibration{Aimer: &aim.Aimer{Driver: nav.NewDriver(rig, log), Planner: sight, Log: log}}
+	c := &calibration{Aimer: &aim.Aimer{Driver: nav.NewDriver(rig, log), Planner: parts, Log: log}}
 	defer c.Driver.Close()
 	if result, err = c.measure(ctx, width); err != nil {
 		err = errors.Join(err, rig.Robot.Stop())
@@ -71,8 +70,8 @@ func (c *calibration) measure(ctx context.Context, width float64) (r Result, err
 		}
 		misses[0], misses[1] = append(misses[0], float64(miss.X)), append(misses[1], float64(miss.Y))
 	}
-	metres, longer := width/side/c.match.Scale(middle), float64(max(target.Image.Rect.Dx(), target.Image.Rect.Dy()))
-	x, y := slices.Sorted(slices.Values(misses[0]))[presses/2], slices.Sorted(slices.Values(misses[1]))[presses/2]
+	metres, longer := width/side/c.match.Scale(middle), float64(target.Bounds().LongSide())
+	x, y := core.Median(misses[0]), core.Median(misses[1])
 	r = Result{Right: x * metres, Down: y * metres, Metres: math.Hypot(x, y) * metres, Offset: handeye.Offset{-x / longer, -y / longer}}
 	for i := range presses {
 		r.Spread = max(r.Spread, math.Hypot(misses[0][i]-x, misses[1][i]-y)*metres)

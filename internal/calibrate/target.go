@@ -24,10 +24,10 @@ func Target() *image.RGBA {
 	}
 	fill(picture.Rect, 255)
 	// Targets that are already printed depend on this seed.
-	dice := rand.New(rand.NewPCG(1, 1))
+	random := rand.New(rand.NewPCG(1, 1))
 	for range 420 {
-		at, size := image.Pt(dice.IntN(side), dice.IntN(side)), image.Pt(16+dice.IntN(70), 16+dice.IntN(70))
-		fill(image.Rectangle{Min: at, Max: at.Add(size)}.Sub(size.Div(2)), uint8(dice.IntN(3)*127))
+		at, size := image.Pt(random.IntN(side), random.IntN(side)), image.Pt(16+random.IntN(70), 16+random.IntN(70))
+		fill(image.Rectangle{Min: at, Max: at.Add(size)}.Sub(size.Div(2)), uint8(random.IntN(3)*127))
 	}
 	fill(picture.Rect.Inset(side/2-plain), 255)
 	for y := -ring; y <= ring; y++ {

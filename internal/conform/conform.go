@@ -19,7 +19,7 @@ import (
 type Options struct {
 	// Armed allows the rules that need a motion.
 	Armed bool
-	// Action is that motion, or "" for the mildest on offer. Force is for one on a control.
+	// Action is the motion to use, or "" for the mildest on offer. Force is for an action on a control.
 	Action core.Verb
 	Force  float64
 	// ConnectTimeout bounds the wait for the first hello, and MotionTimeout one motion.
@@ -50,7 +50,7 @@ type Report struct {
 	Passed bool      `json:"passed"`
 	Armed  bool      `json:"armed"`
 	Rules  []Finding `json:"rules"`
-	// Motions counts the commands that should have started, to hold against what a person saw.
+	// Motions counts the commands that should have started, to compare with what a person saw.
 	Motions int `json:"motions"`
 }
 
@@ -64,7 +64,10 @@ var rules = []rule{
 	{"hello", "a hello gives the version, a boot number and known actions", false, (*probe).testHello},
 	{"clock", "beats come every 200 ms, with a clock in milliseconds", false, (*probe).testClock},
 	{"lease", "one runtime at a time holds the lease, and can give it back", false, (*probe).testLease},
-	{"query", "a question about an unseen number gets never_ran, and one from another boot or lease gets forgotten", false, (*probe).testQuery},
+	{
+		"query", "a question about an unseen number gets never_ran, and one from another boot or lease gets forgotten",
+		false, (*probe).testQuery,
+	},
 	{"checksum", "a damaged message is dropped, and the next one is read", false, (*probe).testChecksum},
 	{"stop", "a stop is confirmed and ends the lease, and an earlier claim cannot undo it", false, (*probe).testStop},
 	{"latch", "a latched stop bars every claim until an unlatch", false, (*probe).testLatch},
@@ -115,7 +118,7 @@ func Check(ctx context.Context, conn wire.Conn, options Options) (Report, error)
 	return report, nil
 }
 
-// try does not blame the robot for a stall of this machine, which would cost it our heartbeat.
+// try repeats a rule that failed while this machine stalled, since the robot then missed our heartbeat through no fault of its own.
 func (p *probe) try(r rule) (err error) {
 	if r.moves && !p.Armed {
 		return skipped("it needs --arm")
@@ -135,10 +138,11 @@ func (p *probe) try(r rule) (err error) {
 
 func (p *probe) begin() (err error) {
 	if p.hello, err = p.askWithin(p.ConnectTimeout, wire.Message{Type: wire.Hi}, is(wire.Hello)); err != nil {
-		return cmp.Or(context.Cause(p.ctx), core.Unusable("robot: no hello within %s; check that it is on, and its baud rate or topic", p.ConnectTimeout))
+		silent := core.Unusable("robot: no hello within %s; check that it is on, and its baud rate or topic", p.ConnectTimeout)
+		return cmp.Or(context.Cause(p.ctx), silent)
 	}
 	if p.hello.Held {
-		p.pause(longestLapse + grace) // Its holder may have just gone.
+		p.pause(longestLapse + grace) // The lease's holder may have just gone.
 		if now, err := p.status(); err != nil || now.Held {
 			return cmp.Or(context.Cause(p.ctx), core.Unusable("robot: another runtime is driving it; stop that one first"))
 		}

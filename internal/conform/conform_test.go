@@ -85,7 +85,8 @@ func check(t *testing.T, f flaw, lapse time.Duration, armed bool) (failed []stri
 	body, ours := &wheel{}, testkit.Must(wire.OpenSerial(device, 115200))
 	defer ours.Close()
 	defer robot.Serve(f, body, core.WallClock{}, lapse).Close()
-	report, err = conform.Check(t.Context(), ours, conform.Options{Armed: armed, ConnectTimeout: time.Minute, MotionTimeout: time.Minute, Say: func(string, string) {}})
+	options := conform.Options{Armed: armed, ConnectTimeout: time.Minute, MotionTimeout: time.Minute, Say: func(string, string) {}}
+	report, err = conform.Check(t.Context(), ours, options)
 	if err != nil {
 		t.Error(err)
 	}
@@ -113,15 +114,20 @@ func TestTheCheckNamesTheRulesThatARobotBreaks(t *testing.T) {
 		"repeats a command": {repeating(), lapse, []string{"once"}},
 		"ignores expiry":    {on(wire.Command, func(m *wire.Message) { m.By += 1e6 }), lapse, []string{"expiry"}},
 		"ignores stop":      {on(wire.Stop, deaf), lapse, []string{"stop", "latch", "stop-in-motion"}},
-		"only says that it stopped": {flaw{hear: on(wire.Stop, func(m *wire.Message) { m.Type, m.Seq = wire.Query, m.ID }).hear, say: func(m *wire.Message) {
-			if m.Type == wire.Result && m.Lease == 0 {
-				*m = wire.Message{Type: wire.Stopped, Boot: m.Boot, ID: m.Seq}
-			}
-		}}, lapse, []string{"stop", "latch", "stop-in-motion"}},
-		"does not latch":     {on(wire.Stop, func(m *wire.Message) { m.Latch = false }), lapse, []string{"latch"}},
-		"ignores a will":     {on(wire.Bye, deaf), lapse, []string{"bye"}},
-		"has a slow clock":   {slow, lapse, []string{"clock"}},
-		"hides a long lapse": {flaw{hear: sound.hear, say: func(m *wire.Message) { m.Lapse = 0 }}, time.Minute, []string{"heartbeat", "lapse-in-motion"}},
+		"only says that it stopped": {flaw{
+			hear: on(wire.Stop, func(m *wire.Message) { m.Type, m.Seq = wire.Query, m.ID }).hear,
+			say: func(m *wire.Message) {
+				if m.Type == wire.Result && m.Lease == 0 {
+					*m = wire.Message{Type: wire.Stopped, Boot: m.Boot, ID: m.Seq}
+				}
+			},
+		}, lapse, []string{"stop", "latch", "stop-in-motion"}},
+		"does not latch":   {on(wire.Stop, func(m *wire.Message) { m.Latch = false }), lapse, []string{"latch"}},
+		"ignores a will":   {on(wire.Bye, deaf), lapse, []string{"bye"}},
+		"has a slow clock": {slow, lapse, []string{"clock"}},
+		"hides a long lapse": {
+			flaw{hear: sound.hear, say: func(m *wire.Message) { m.Lapse = 0 }}, time.Minute, []string{"heartbeat", "lapse-in-motion"},
+		},
 	} {
 		running.Go(func() {
 			failed, report, starts := check(t, c.flaw, c.lapse, true)
@@ -134,7 +140,8 @@ func TestTheCheckNamesTheRulesThatARobotBreaks(t *testing.T) {
 
 func TestWithoutArmTheCheckSendsNoCommand(t *testing.T) {
 	_, report, _ := check(t, on(wire.Command, func(m *wire.Message) { t.Errorf("the robot got %+v", m) }), time.Second, false)
-	if i := slices.IndexFunc(report.Rules, func(f conform.Finding) bool { return f.Rule == "once" }); !report.Passed || report.Rules[i].Status != conform.Skip {
+	i := slices.IndexFunc(report.Rules, func(f conform.Finding) bool { return f.Rule == "once" })
+	if !report.Passed || report.Rules[i].Status != conform.Skip {
 		t.Errorf("got %+v", report)
 	}
 }

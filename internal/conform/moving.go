@@ -33,8 +33,10 @@ func (p *probe) chooseMotion() error {
 		if !slices.Contains(p.hello.Actions, motion.Do) {
 			continue
 		}
-		if usable = append(usable, motion.Do); p.Action == "" || p.Action == motion.Do {
-			if p.Action = motion.Do; p.Armed {
+		usable = append(usable, motion.Do)
+		if p.Action == "" || p.Action == motion.Do {
+			p.Action = motion.Do
+			if p.Armed {
 				p.Say("motion", "the robot will "+motion.words+", a few times")
 			}
 			return nil
@@ -46,7 +48,7 @@ func (p *probe) chooseMotion() error {
 	return nil
 }
 
-// command has a new number, and may start for this long from now.
+// command returns a command with a new number, which expires after life.
 func (p *probe) command(life time.Duration) (m wire.Message, err error) {
 	now, err := p.status()
 	for _, motion := range motions {
@@ -71,7 +73,7 @@ func (p *probe) command(life time.Duration) (m wire.Message, err error) {
 	return m, err
 }
 
-// timely is a command of a new lease that would start.
+// timely takes a new lease, and returns a command that the robot should start.
 func (p *probe) timely() (wire.Message, error) {
 	if err := p.claim(); err != nil {
 		return wire.Message{}, err
@@ -186,9 +188,9 @@ func (p *probe) testStopInMotion() error {
 }
 
 func (p *probe) halted(m wire.Message, mark int, cause string) error {
-	switch result, ended := p.await(mark, patience, resultOf(m)); {
+	switch result, ended := p.await(mark, answerTimeout, resultOf(m)); {
 	case !ended:
-		return fmt.Errorf("its %s had not ended %s after %s", m.Do, patience, cause)
+		return fmt.Errorf("its %s had not ended %s after %s", m.Do, answerTimeout, cause)
 	case result.Status != core.Runstopped:
 		return fmt.Errorf("its %s went on after %s, and ended as %s", m.Do, cause, result.Status)
 	}

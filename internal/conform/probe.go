@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,11 +14,11 @@ import (
 )
 
 const (
-	patience     = 2 * time.Second // For an answer that is due at once.
-	resendPeriod = 500 * time.Millisecond
-	beatPeriod   = 100 * time.Millisecond
-	longestLapse = time.Second
-	// grace is for the way there and back.
+	answerTimeout = 2 * time.Second // For an answer that is due at once.
+	resendPeriod  = 500 * time.Millisecond
+	beatPeriod    = 100 * time.Millisecond
+	longestLapse  = time.Second
+	// grace allows for a message's round trip.
 	grace = 100 * time.Millisecond
 	// A robot that floods the link is still checked in bounded memory.
 	maxHeard = 100_000
@@ -77,7 +76,7 @@ func (p *probe) close() {
 	p.release()
 }
 
-// mark is the place of the next message that will be heard.
+// mark returns the index of the next message that will be heard.
 func (p *probe) mark() int { return len(p.since(0)) }
 
 func (p *probe) since(mark int) []heard {
@@ -133,7 +132,7 @@ func (p *probe) askWithin(timeout time.Duration, m wire.Message, match func(wire
 }
 
 func (p *probe) ask(m wire.Message, match func(wire.Message) bool) (wire.Message, error) {
-	return p.askWithin(patience, m, match)
+	return p.askWithin(answerTimeout, m, match)
 }
 
 // status returns a hello from after all that was sent so far. It asks twice,
@@ -153,7 +152,7 @@ func (p *probe) status() (hello wire.Message, err error) {
 	return hello, nil
 }
 
-// ours fills in the boot and the lease.
+// ours returns a message with the robot's boot number and our lease.
 func (p *probe) ours(kind wire.Type) wire.Message {
 	return wire.Message{Type: kind, Boot: p.hello.Boot, Lease: p.lease}
 }
@@ -163,12 +162,13 @@ func (p *probe) claiming(lease, id uint32) wire.Message {
 }
 
 func (p *probe) release() {
-	if p.beating.Store(nil); p.lease != 0 {
+	p.beating.Store(nil)
+	if p.lease != 0 {
 		p.conn.Send(p.ours(wire.Release))
 	}
 }
 
-// claim takes a new lease, so that no rule suffers from the one before.
+// claim takes a new lease, so that no rule is affected by the rule before it.
 func (p *probe) claim() error {
 	p.release()
 	now, err := p.status()
@@ -203,7 +203,7 @@ func (p *probe) ungranted(claim wire.Message, what string) error {
 	return err
 }
 
-// ended needs the lease to be over.
+// ended returns an error unless the lease is over.
 func (p *probe) ended(after string) error {
 	now, err := p.status()
 	if err == nil && (now.Held || now.Lease <= p.lease) {
@@ -213,8 +213,9 @@ func (p *probe) ended(after string) error {
 }
 
 func (p *probe) stop(latch bool) (wire.Message, error) {
-	id := rand.Uint32N(1<<31) + 1
-	return p.ask(wire.Message{Type: wire.Stop, ID: id, Latch: latch}, func(m wire.Message) bool { return m.Type == wire.Stopped && m.ID == id })
+	id := wire.RandomID()
+	confirms := func(m wire.Message) bool { return m.Type == wire.Stopped && m.ID == id }
+	return p.ask(wire.Message{Type: wire.Stop, ID: id, Latch: latch}, confirms)
 }
 
 // about matches the answers to a command or a query.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"tci/actuation/wire"
@@ -30,24 +29,24 @@ func (p *probe) testHello() error {
 	return nil
 }
 
-// testClock matters for expiry, which a slow clock puts off. A busy link can
+// testClock matters because a slow clock lets commands expire late. A busy link can
 // spoil one measurement, so it makes up to three.
 func (p *probe) testClock() (err error) {
 	const length, leastBeats, tolerance = 1200 * time.Millisecond, 4, 0.25
 	for range 3 {
 		mark := p.mark()
 		p.pause(length)
-		beats := slices.DeleteFunc(slices.Clone(p.since(mark)), func(h heard) bool { return h.Type != wire.Beat || h.Boot != p.hello.Boot })
+		beats := core.Filter(p.since(mark), func(h heard) bool { return h.Type == wire.Beat && h.Boot == p.hello.Boot })
 		if len(beats) < leastBeats {
 			err = fmt.Errorf("%d beats with its boot number came in %s", len(beats), length)
 			continue
 		}
 		first, last := beats[0], beats[len(beats)-1]
-		ours, its := float64(last.at.Sub(first.at).Milliseconds()), float64(last.Now.Sub(first.Now))
-		if its > ours*(1-tolerance) && its < ours*(1+tolerance) {
+		ours, robots := float64(last.at.Sub(first.at).Milliseconds()), float64(last.Now.Sub(first.Now))
+		if robots > ours*(1-tolerance) && robots < ours*(1+tolerance) {
 			return nil
 		}
-		err = fmt.Errorf("its clock went on by %g in %g ms", its, ours)
+		err = fmt.Errorf("its clock went on by %g in %g ms", robots, ours)
 	}
 	return err
 }

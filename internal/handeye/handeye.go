@@ -13,24 +13,24 @@ import (
 	"tci/core/ledger"
 )
 
-// Version is the file's.
+// Version is that of the file's format.
 const Version = 1
 
 // Offset is added to each aim, right and down, in shares of the frame's longer side.
 type Offset [2]float64
 
-// Record is the last error that was measured, or that a corrected press bore out.
+// Record is the last error that was measured, or that a corrected press confirmed.
 type Record struct {
 	Version int    `json:"version"`
 	Robot   string `json:"robot"`
-	// Boot is the robot's. The offset is used only until it starts again, since its calibration may then be another.
+	// Boot is the robot's boot number. The offset is used only until the robot restarts, which may change its calibration.
 	Boot   uint32 `json:"boot"`
 	Offset Offset `json:"offset"`
 	// Metres is the error's size at the control, or zero where the robot gave no range.
 	Metres float64 `json:"metres"`
 }
 
-// Path is the file's, in a folder of run records.
+// Path returns the file's path in a folder of run records.
 func Path(recordDir string) string { return filepath.Join(recordDir, "hand-eye.json") }
 
 // Load returns an empty record where there is no file.

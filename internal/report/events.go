@@ -8,12 +8,13 @@ import (
 	"tci/internal/record"
 )
 
-// take adds an event to its step, or to the page. Those that it does not know are skipped.
+// take adds an event to its step, or to the page. Unknown events are skipped.
 func (p *Page) take(s *step, event record.Event) error {
 	data, err := event.Decode()
 	switch d := data.(type) {
 	case *record.Start:
-		if p.Build, p.Began, p.Armed = d.Build, d.Time, d.Armed; d.Known().Record.Pictures == "panel" {
+		p.Build, p.Began, p.Armed = d.Build, d.Time, d.Armed
+		if d.Known().Record.Pictures == "panel" {
 			s.note("This record keeps only crops of panels. The rest of each frame is grey.")
 		}
 	case *record.Goal:
@@ -27,12 +28,14 @@ func (p *Page) take(s *step, event record.Event) error {
 	case *record.Checks:
 		s.expect(d.Checks)
 	case *record.State:
-		if s.Read = fmt.Sprintf("%s (%s)", d.State, d.Source); s.Frame == nil {
-			s.Frame = p.Album.view(d.Frame, core.Box{}, core.Box{}, "The view")
+		s.Read = fmt.Sprintf("%s (%s)", d.State, d.Source)
+		if s.Frame == nil {
+			s.Frame = p.Images.figure(d.Frame, core.Box{}, core.Box{}, "The view")
 		}
 	case *record.Step:
 		s.Number, s.Action, s.Source, s.Why = d.Number, d.Step.Action.String(), d.Source, d.Step.Why
-		if s.expect(d.Step.Checks); d.Step.Expected != "" {
+		s.expect(d.Step.Checks)
+		if d.Step.Expected != "" {
 			s.Expected = []string{d.Step.Expected}
 		}
 	case *record.Ground:
@@ -57,8 +60,8 @@ func (p *Page) takeSummary(d *record.Summary) {
 func (p *Page) takeCall(s *step, c record.Call) {
 	shown := call{Call: c}
 	for _, name := range c.Pictures {
-		if v := p.Album.view(name, core.Box{}, core.Box{}, "As the model got it"); v != nil {
-			shown.Views = append(shown.Views, v)
+		if v := p.Images.figure(name, core.Box{}, core.Box{}, "As the model got it"); v != nil {
+			shown.Figures = append(shown.Figures, v)
 		}
 	}
 	s.Calls, s.Time.Model, p.Calls = append(s.Calls, shown), s.Time.Model+c.Seconds, p.Calls+1
@@ -70,12 +73,13 @@ func (p *Page) takeAction(s *step, data record.Data) {
 	switch d := data.(type) {
 	case *record.Aim:
 		if d.Command.Verb.UI() && d.Box != (core.Box{}) && s.Frame != nil {
-			s.Frame = cmp.Or(p.Album.view(d.Frame, core.Box{}, d.Box, s.Frame.Caption), s.Frame)
+			s.Frame = cmp.Or(p.Images.figure(d.Frame, core.Box{}, d.Box, s.Frame.Caption), s.Frame)
 		}
 	case *core.Intent:
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: noResult})
 	case *core.Reply:
-		if s.Time.Robot += d.Seconds; len(s.Commands) > 0 {
+		s.Time.Robot += d.Seconds
+		if len(s.Commands) > 0 {
 			last := &s.Commands[len(s.Commands)-1]
 			last.Status, last.Fine = cmp.Or(d.Outcome.Reach, string(d.Outcome.Status)), d.Outcome.Status == core.Finished
 			if last.Status == "" || d.Outcome.Status == core.Forgotten {
@@ -86,7 +90,8 @@ func (p *Page) takeAction(s *step, data record.Data) {
 		s.Commands = append(s.Commands, command{Action: d.Command.String(), Status: "refused: " + d.Reason})
 	case *record.Acted:
 		part := grown(cmp.Or(d.Box, s.target), 1)
-		s.Pairs = append(s.Pairs, [2]*view{p.Album.view(d.Before, part, core.Box{}, "Before"), p.Album.view(d.Frame, part, core.Box{}, "After")})
+		before, after := p.Images.figure(d.Before, part, core.Box{}, "Before"), p.Images.figure(d.Frame, part, core.Box{}, "After")
+		s.Pairs = append(s.Pairs, [2]*figure{before, after})
 	default:
 		if text := remark(data); text != "" {
 			s.note(text)
@@ -127,10 +132,10 @@ func (p *Page) takeEvidence(s *step, d *record.Evidence, t float64) {
 	switch e := d.Evidence; {
 	case e.Blank:
 		s.note(fmt.Sprintf("Asked about a blank picture, %s said “%s”", e.Source, e.Answer))
-	case e.Turned != "": // It is the last reading's line again.
+	case e.Turned != "": // The answer itself repeats the last reading, which is shown already.
 		s.note(fmt.Sprintf("Asked which answer is wrong, %s said “%s”", e.Source, e.Turned))
 	case e.Source != core.SourcePixels || answerOf(e) != core.CannotTell:
-		s.Seen = append(s.Seen, sight{d.Check, answerOf(e), e.Source, t, p.Album.view(e.Frame, e.Crop, core.Box{}, "")})
+		s.Seen = append(s.Seen, observation{d.Check, answerOf(e), e.Source, t, p.Images.figure(e.Frame, e.Crop, core.Box{}, "")})
 	}
 }
 
@@ -146,7 +151,7 @@ func (p *Page) takeGrounding(s *step, d *record.Ground) {
 	} else if s.target != (core.Box{}) {
 		return
 	}
-	s.Frame = cmp.Or(p.Album.view(d.Frame, core.Box{}, g.Box, caption), s.Frame)
+	s.Frame = cmp.Or(p.Images.figure(d.Frame, core.Box{}, g.Box, caption), s.Frame)
 }
 
 func (s *step) expect(checks []core.Check) {
@@ -155,7 +160,7 @@ func (s *step) expect(checks []core.Check) {
 	}
 }
 
-// note says a thing once, however often it happens in a row.
+// note adds a line, unless it repeats the line before.
 func (s *step) note(text string) {
 	if len(s.Notes) == 0 || s.Notes[len(s.Notes)-1] != text {
 		s.Notes = append(s.Notes, text)

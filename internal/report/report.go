@@ -41,7 +41,7 @@ type Page struct {
 	Reason   string
 	Warnings []string
 	Label    *record.Label
-	// Truth is the simulator's word, if the run was simulated.
+	// Truth says whether the goal was really achieved, if the run was simulated.
 	Truth   *bool
 	Answers map[string]int
 	Calls   int
@@ -50,7 +50,7 @@ type Page struct {
 	Checks  []finding
 	Actions []interaction
 	Steps   []*step
-	Album   *album
+	Images  *pictureSet
 }
 
 // Of reads the run in a folder.
@@ -67,7 +67,7 @@ func Of(dir string) (*Page, error) {
 	}
 	defer func() { _ = files.Close() }()
 	whole, _ := filepath.Abs(dir) // Only for the name.
-	p := &Page{Name: filepath.Base(cmp.Or(whole, dir)), Album: &album{files: files.FS(), byName: map[string]*picture{}}}
+	p := &Page{Name: filepath.Base(cmp.Or(whole, dir)), Images: &pictureSet{files: files.FS(), byName: map[string]*picture{}}}
 	if p.Label, err = record.ReadLabel(dir); err != nil {
 		p.Warnings = append(p.Warnings, err.Error())
 	}
@@ -77,8 +77,9 @@ func Of(dir string) (*Page, error) {
 	if p.Verdict == "" {
 		p.explainEnd(record.Open(dir))
 	}
-	if p.Album.missing > 0 {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("Pictures that are missing, damaged or past the limit of %d MB: %d.", maxBytes>>20, p.Album.missing))
+	if p.Images.missing > 0 {
+		const warning = "Pictures that are missing, damaged or past the limit of %d MB: %d."
+		p.Warnings = append(p.Warnings, fmt.Sprintf(warning, maxBytes>>20, p.Images.missing))
 	}
 	return p, nil
 }
@@ -92,10 +93,20 @@ func (p *Page) explainEnd(goingOn bool) {
 	for _, step := range p.Steps {
 		for _, command := range step.Commands {
 			if command.Status == noResult {
-				p.Warnings = append(p.Warnings, fmt.Sprintf("The command “%s” has no result, and may have run. Look at the device before you try again.", command.Action))
+				const warning = "The command “%s” has no result, and may have run. Look at the device before you try again."
+				p.Warnings = append(p.Warnings, fmt.Sprintf(warning, command.Action))
 			}
 		}
 	}
+}
+
+// Write writes the page of the run in a folder.
+func Write(w io.Writer, dir string) error {
+	page, err := Of(dir)
+	if err != nil {
+		return err
+	}
+	return page.Write(w)
 }
 
 // Write writes the page.
@@ -116,8 +127,11 @@ func seconds(s float64) string {
 
 // Achieved words the simulator's truth, or is empty.
 func (p *Page) Achieved() string {
-	if p.Truth == nil {
+	switch {
+	case p.Truth == nil:
 		return ""
+	case *p.Truth:
+		return "The goal was achieved."
 	}
-	return map[bool]string{true: "The goal was achieved.", false: "The goal was NOT achieved."}[*p.Truth]
+	return "The goal was NOT achieved."
 }

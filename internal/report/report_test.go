@@ -17,14 +17,17 @@ const hostile = `<script>alert(1)</script>\"'`
 var lines = strings.ReplaceAll(`{"v":1,"t":0,"event":"start","data":{"armed":true,"time":"2026-01-02T03:04:05Z"}}
 {"v":1,"t":0,"event":"goal","data":{"goal":"Make tea X"}}
 {"v":1,"t":1,"event":"state","data":{"frame":"frames/1.jpg","source":"m","state":"A kettle X"}}
-{"v":1,"t":3,"event":"model","data":{"model":"X","kind":"step","prompt":"Choose X","reply":"Press it X","seconds":2,"pictures":["frames/1.jpg","../secret.jpg"]}}
-{"v":1,"t":3,"event":"step","data":{"number":1,"source":"m","step":{"action":{"do":"press","target":"Boil X","count":1},"expected":"It glows X"}}}
+{"v":1,"t":3,"event":"model","data":{"model":"X","kind":"step",`+
+	`"prompt":"Choose X","reply":"Press it X","seconds":2,"pictures":["frames/1.jpg","../secret.jpg"]}}
+{"v":1,"t":3,"event":"step","data":{"number":1,"source":"m",`+
+	`"step":{"action":{"do":"press","target":"Boil X","count":1},"expected":"It glows X"}}}
 {"v":1,"t":4,"event":"ground","data":{"frame":"frames/1.jpg","target":"X","grounding":{"found":true,"box":[20,20,30,30],"source":"labels"}}}
 {"v":1,"t":4,"event":"command","data":{"command":{"do":"press","target":"Boil","count":1}}}
 {"v":1,"t":9,"event":"result","data":{"outcome":{"status":"finished"},"seconds":5}}
 {"v":1,"t":9,"event":"acted","data":{"before":"frames/1.jpg","frame":"frames/1.jpg"}}
 {"v":1,"t":9,"event":"from the future","data":7}
-{"v":1,"t":10,"event":"evidence","data":{"check":"X","evidence":{"source":"pixels","answer":"lit X","frame":"frames/1.jpg","crop":[1,2,11,22]}}}
+{"v":1,"t":10,"event":"evidence","data":{"check":"X",`+
+	`"evidence":{"source":"pixels","answer":"lit X","frame":"frames/1.jpg","crop":[1,2,11,22]}}}
 {"v":1,"t":10,"event":"verdict","data":{"verdict":"verified","reason":"all met X","checks":[{"status":"met","check":{"subject":"X"}}]}}
 `, "X", hostile)
 

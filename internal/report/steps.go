@@ -14,7 +14,7 @@ import (
 
 const noResult = "no result"
 
-// step is one action with all that led to it and came of it. The first has no number: it is the run's start.
+// step is one action with all that led to it and came of it. The first step is the run's start, and has no number.
 type step struct {
 	Number              int
 	Action, Source, Why string
@@ -22,16 +22,16 @@ type step struct {
 	Time                spent
 	Read                string
 	Expected            []string
-	Frame               *view
+	Frame               *figure
 	// Pairs are the control before and after each touch.
-	Pairs    [][2]*view
+	Pairs    [][2]*figure
 	Commands []command
-	Seen     []sight
+	Seen     []observation
 	Findings []finding
 	Notes    []string
 	Calls    []call
 
-	// target was found in the frame that was captured at found.
+	// target is the control's latest box, and found is the capture time of the frame that it was found in.
 	target core.Box
 	found  time.Time
 }
@@ -41,27 +41,27 @@ type command struct {
 	Fine           bool
 }
 
-// sight is one piece of evidence.
-type sight struct {
+// observation is one piece of evidence.
+type observation struct {
 	Check, Answer, Source string
 	At                    float64
-	View                  *view
+	Figure                *figure
 }
 
 type finding struct {
 	Check, Status, Reason string
-	Before, After         *view
+	Before, After         *figure
 }
 
 type call struct {
 	record.Call
-	Views []*view
+	Figures []*figure
 }
 
-// bySteps cuts the events where each step's thinking began: the look and the question come before its own line.
+// bySteps splits the events by step. The description and the model call that chose a step come before the step's own event.
 func bySteps(events []record.Event) (parts [][]record.Event) {
 	leads := func(event record.Event) bool {
-		data, _ := event.Decode() // What is damaged leads nothing.
+		data, _ := event.Decode() // A damaged event stays with the step before.
 		call, isCall := data.(*record.Call)
 		_, isState := data.(*record.State)
 		return isState || (isCall && slices.Contains([]planner.Kind{planner.Describe, planner.NextStep}, planner.Kind(call.Kind)))
@@ -105,14 +105,14 @@ func answerOf(e core.Evidence) string {
 }
 
 func (p *Page) findings(given []verify.Finding) (shown []finding) {
-	last := func(all []core.Evidence, when string) *view {
+	last := func(all []core.Evidence, when string) *figure {
 		for _, wanted := range []func(core.Evidence) bool{
 			func(e core.Evidence) bool { return e.Answer != core.CannotTell && e.Place != core.Outlier },
 			func(core.Evidence) bool { return true },
 		} {
 			for _, e := range slices.Backward(all) {
 				if wanted(e) {
-					return p.Album.view(e.Frame, e.Crop, core.Box{}, fmt.Sprintf("%s: “%s”, by %s", when, answerOf(e), e.Source))
+					return p.Images.figure(e.Frame, e.Crop, core.Box{}, fmt.Sprintf("%s: “%s”, by %s", when, answerOf(e), e.Source))
 				}
 			}
 		}

@@ -114,7 +114,7 @@ func sit(t *testing.T, f *File, dir string, run func(context.Context, *sitting) 
 	})
 	s := &sitting{}
 	s.Runner = &Runner{
-		Results: results, Daemon: rig.Daemon, Patience: time.Minute, Say: func(_, text string) { s.said = append(s.said, text) },
+		Results: results, Daemon: rig.Daemon, PartsTimeout: time.Minute, Say: func(_, text string) { s.said = append(s.said, text) },
 		Ready: func(context.Context, int) error { return nil },
 		Pursue: func(ctx context.Context, job *daemon.Job, _ Goal, _ int) daemon.Outcome {
 			s.ran, s.job = s.ran+1, job

@@ -20,7 +20,7 @@ import (
 const keptOutput = 4 << 10
 
 // shell runs a reset or a truth, and returns the last line of each of its outputs.
-// The trial is in its environment, so that no goal's words become part of a command. The condition is not.
+// The trial is in its environment, so that no goal's words become part of a command. The condition is withheld.
 func (f *File) shell(ctx context.Context, command string, t *Trial) (stdout, stderr string, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it took longer than command_timeout, %s", f.Timeout))
 	defer cancel()
@@ -36,7 +36,7 @@ func (f *File) shell(ctx context.Context, command string, t *Trial) (stdout, std
 			return "", "", err
 		}
 		defer outputs[i].Close()
-		_ = os.Remove(outputs[i].Name()) // It lasts while it is open.
+		_ = os.Remove(outputs[i].Name()) // The file lasts while it is open.
 	}
 	cmd.Stdout, cmd.Stderr = outputs[0], outputs[1]
 	err = cmd.Run()
@@ -45,7 +45,7 @@ func (f *File) shell(ctx context.Context, command string, t *Trial) (stdout, std
 
 func lastLine(file *os.File) string {
 	size, _ := file.Seek(0, io.SeekCurrent)
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-keptOutput), keptOutput)) // What cannot be read was not said.
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-keptOutput), keptOutput)) // Unreadable output counts as none.
 	text := strings.TrimSpace(string(textfile.Decode(data)))
 	return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:])
 }
@@ -74,7 +74,7 @@ func (r *Runner) resetByCommand(ctx context.Context, command string, t *Trial) e
 	return err
 }
 
-// truthByCommand takes the word that it prints or, of a silent one, the status 0 or 1.
+// truthByCommand goes by the word that the command prints or, if it prints nothing, by its exit status 0 or 1.
 // A script that crashes also ends with 1, but is not silent.
 func (f *File) truthByCommand(ctx context.Context, command string, t *Trial) (achieved bool, err error) {
 	stdout, stderr, err := f.shell(ctx, command, t)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +38,7 @@ type File struct {
 	Name    string `yaml:"name"`
 	Seed    int    `yaml:"seed"`
 	Repeats int    `yaml:"repeats"`
-	// Reset and Truth are shell commands. Where one is empty, a person is asked.
+	// Reset and Truth are shell commands. Where a command is empty, a person is asked.
 	Reset      string        `yaml:"reset"`
 	Truth      string        `yaml:"truth"`
 	Timeout    time.Duration `yaml:"command_timeout"`
@@ -135,7 +136,7 @@ func (f *File) readGoal(c *yamlfile.Checker, key string, g *Goal) {
 	}
 }
 
-// Path resolves one that the file names.
+// Path resolves a path that the campaign names, from the campaign's own folder.
 func (f *File) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
@@ -152,7 +153,7 @@ func checkName(c *yamlfile.Checker, key string, name *string, taken map[string]b
 
 var program = regexp.MustCompile(`^[\w./-]+(\s|$)`)
 
-// checkCommands has the shell parse them and find their first programs, and run nothing.
+// checkCommands has the shell parse each command and find its first program, without running anything.
 func (f *File) checkCommands(c *yamlfile.Checker, prefix, reset, truth string) {
 	for _, command := range [][2]string{{"reset", reset}, {"truth", truth}} {
 		if command[1] == "" || c.Err != nil {
@@ -172,17 +173,12 @@ func (f *File) checkCommands(c *yamlfile.Checker, prefix, reset, truth string) {
 	}
 }
 
-// Blind is true if a person gives some truth.
+// Blind is true if a person gives the truth of any goal. Verdicts and conditions are then hidden from that person.
 func (f *File) Blind() bool {
-	for _, goal := range f.Goals {
-		if goal.Truth == "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.Goals, func(g Goal) bool { return g.Truth == "" })
 }
 
 func digest(value any) string {
-	text, _ := json.Marshal(value) // It was read from a file.
+	text, _ := json.Marshal(value) // What was read from a file can be marshalled.
 	return fmt.Sprintf("%.8x", sha256.Sum256(text))
 }

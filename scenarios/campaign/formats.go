@@ -12,11 +12,12 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"tci/core"
 	"tci/core/ledger"
 	"tci/core/progress"
 )
 
-// grid is one table in words. Its first row is the heading, and its first Names columns are no figures.
+// grid is one table in words. Its first row is the heading, and its first Names columns hold names, where the rest hold figures.
 type grid struct {
 	Title string
 	Names int
@@ -30,7 +31,7 @@ func (s Share) String() string {
 	return fmt.Sprintf("%d/%d = %.0f%% [%.0f, %.0f]", s.Count, s.Of, s.Percent(), s.Interval[0], s.Interval[1])
 }
 
-// Percent is 0 of nothing.
+// Percent is 0 for a share of no trials.
 func (s Share) Percent() float64 { return ledger.Percent(s.Count, s.Of) }
 
 func (m Mean) text(verb string) string {
@@ -99,11 +100,8 @@ func (t *Table) notes() []string {
 	return notes
 }
 
-func escaped(row []string, escape func(string) string) (cells []string) {
-	for _, cell := range row {
-		cells = append(cells, escape(progress.Plain(cell)))
-	}
-	return cells
+func escaped(row []string, escape func(string) string) []string {
+	return core.Map(row, func(cell string) string { return escape(progress.Plain(cell)) })
 }
 
 // Print writes the tables for a terminal.
@@ -127,7 +125,8 @@ func (t *Table) markdown() string {
 	for _, g := range t.grids() {
 		text += "\n## " + g.Title + "\n\n"
 		for i, row := range g.Rows {
-			if text += "| " + strings.Join(escaped(row, markdownEscapes.Replace), " | ") + " |\n"; i == 0 {
+			text += "| " + strings.Join(escaped(row, markdownEscapes.Replace), " | ") + " |\n"
+			if i == 0 {
 				text += "|" + strings.Repeat(" --- |", g.Names) + strings.Repeat(" ---: |", len(row)-g.Names) + "\n"
 			}
 		}
@@ -150,7 +149,8 @@ func (t *Table) latex() string {
 			for j := g.Names; j < len(cells) && i > 0; j++ {
 				cells[j] = strings.ReplaceAll(cells[j], "-", "$-$")
 			}
-			if text += strings.Join(cells, " & ") + " \\\\\n"; i == 0 {
+			text += strings.Join(cells, " & ") + " \\\\\n"
+			if i == 0 {
 				text += "\\midrule\n"
 			}
 		}

@@ -50,16 +50,16 @@ func (t Trial) Versions() (own, known int) { return t.Version, version }
 // Order is a randomised complete block design. Each repeat has every goal once, and each goal has every condition in a row,
 // so that drift in the room or the robot falls on all alike. More repeats leave the earlier ones as they were.
 func (f *File) Order() (trials []Trial) {
-	dice := rand.New(rand.NewPCG(uint64(f.Seed), 0))
+	random := rand.New(rand.NewPCG(uint64(f.Seed), 0))
 	firsts := make([][]int, len(f.Goals))
 	for repeat := range f.Repeats {
-		for _, g := range dice.Perm(len(f.Goals)) {
+		for _, g := range random.Perm(len(f.Goals)) {
 			// A goal's order of conditions is rotated until each has been first, and then drawn anew.
 			turn := repeat % len(f.Conditions)
 			if turn == 0 {
-				firsts[g] = dice.Perm(len(f.Conditions))
+				firsts[g] = random.Perm(len(f.Conditions))
 			}
-			seed := dice.Uint32() >> 1
+			seed := random.Uint32() >> 1
 			for i := range f.Conditions {
 				c := firsts[g][(i+turn)%len(f.Conditions)]
 				trials = append(trials, Trial{

@@ -1,13 +1,14 @@
 package campaign
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
+	"tci/core"
 	"tci/scenarios/trials"
 )
 
@@ -32,9 +33,8 @@ func (r *Runner) ask(ctx context.Context, text string, choices ...string) (answe
 	})
 	answer, _ = r.Daemon.Choose(asking, text, choices)
 	answered()
-	if keyboard.Wait(); answer == "" {
-		answer = typed
-	}
+	keyboard.Wait()
+	answer = cmp.Or(answer, typed)
 	if answer == end {
 		return answer, errEnded
 	}
@@ -50,7 +50,7 @@ func chosen(line string, choices []string) string {
 	case known:
 		return choices[1]
 	}
-	fitting := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return !strings.HasPrefix(strings.ToLower(choice), line) })
+	fitting := core.Filter(choices, func(choice string) bool { return strings.HasPrefix(strings.ToLower(choice), line) })
 	if len(fitting) != 1 {
 		return ""
 	}

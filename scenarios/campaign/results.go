@@ -10,7 +10,7 @@ import (
 	"tci/core/ledger"
 )
 
-// settings are what a folder's trials depend on. The commands and the number of repeats may change between sittings.
+// settings are what a folder's trials depend on. The commands and the number of repeats may change when it is resumed.
 type settings struct {
 	Version    int    `json:"version"`
 	Seed       int    `json:"seed"`
@@ -65,7 +65,7 @@ func (r *Results) Close() error { return errors.Join(r.journal.Close(), r.Table(
 // Begun is true once the robot may have moved for some trial.
 func (r *Results) Begun() bool { return r.Trials[0].Stage != "" }
 
-// Done counts the trials that are over. They are the first ones.
+// Done counts the trials that are over. They always come first in the order.
 func (r *Results) Done() int {
 	if i := slices.IndexFunc(r.Trials, func(t Trial) bool { return t.Stage != done }); i >= 0 {
 		return i

@@ -26,14 +26,14 @@ type Runner struct {
 	// Ready returns why a condition's models cannot answer. Pursue runs a goal under it.
 	Ready  func(ctx context.Context, condition int) error
 	Pursue func(ctx context.Context, job *daemon.Job, goal Goal, condition int) daemon.Outcome
-	// Patience is how long the camera and the robot get to come back before a trial.
-	Patience time.Duration
+	// PartsTimeout is how long the camera and the robot get to come back before a trial.
+	PartsTimeout time.Duration
 	// Keyboard reads a line from whoever started the campaign. The console is asked too, and the first answer counts.
 	Keyboard func(ctx context.Context, question string) (string, error)
 	Say      func(topic, text string)
 }
 
-// Run goes on from the first trial that is not over. It returns nil at the end, and where a person ends the sitting.
+// Run goes on from the first trial that is not over. It returns nil at the end, or where a person chooses to end for now.
 func (r *Runner) Run(ctx context.Context) error {
 	var err error
 	if r.Begun() {
@@ -51,12 +51,12 @@ func (r *Runner) Run(ctx context.Context) error {
 	return err
 }
 
-// resume settles a trial that the last sitting left open, and never runs it again.
+// resume settles a trial that the last process left open, and never runs it again.
 func (r *Runner) resume(ctx context.Context) error {
 	t := &r.Trials[r.Done()]
 	why := fmt.Sprintf("the last sitting ended after %d of %d trials", r.Done(), len(r.Trials))
 	if t.Stage == begun {
-		request, _ := r.Daemon.Await(ctx, t.Request, 0) // One that is not known was cut short too.
+		request, _ := r.Daemon.Await(ctx, t.Request, 0) // An unknown request counts as cut short.
 		t.take(request)
 		if last := r.Daemon.Status().Last; last != nil && last.Run == t.Run {
 			t.Warning = last.Warning
@@ -118,7 +118,8 @@ func (r *Runner) trial(ctx context.Context, t *Trial) error {
 	return nil
 }
 
-// attempt returns a trial's request once it has ended. After an error, neither the robot nor a model was asked anything for it.
+// attempt returns a trial's request once it has ended. After an error the trial can be tried again,
+// since neither the robot nor a model was asked anything.
 func (r *Runner) attempt(ctx context.Context, t *Trial) (daemon.Request, error) {
 	request, err := r.start(ctx, t)
 	if err != nil {
@@ -163,7 +164,7 @@ func (r *Runner) start(ctx context.Context, t *Trial) (request daemon.Request, e
 	r.report("running", t)
 	t.Request = rand.Text()
 	intent := *t
-	request, _, err = r.Daemon.Submit(daemon.Order{ID: t.Request, Goal: goal.Words, Manner: daemon.Manner{
+	request, _, err = r.Daemon.Submit(daemon.Order{ID: t.Request, Goal: goal.Words, Mode: daemon.Mode{
 		Trial: func(ctx context.Context, job *daemon.Job) daemon.Outcome {
 			if err := r.advance(&intent, begun); err != nil {
 				return daemon.Outcome{Verdict: core.Unknown, Reason: err.Error(), Error: err.Error()}
@@ -176,7 +177,7 @@ func (r *Runner) start(ctx context.Context, t *Trial) (request daemon.Request, e
 }
 
 func (r *Runner) awaitParts(ctx context.Context) error {
-	for deadline := time.Now().Add(r.Patience); ; time.Sleep(poll) {
+	for deadline := time.Now().Add(r.PartsTimeout); ; time.Sleep(poll) {
 		parts := r.Daemon.Status().Parts
 		down := slices.IndexFunc(parts, func(p daemon.Part) bool { return !p.OK && p.Kind != "model" })
 		switch {
@@ -197,7 +198,8 @@ func (t *Trial) take(request daemon.Request) {
 	_ = json.Unmarshal(request.Result, &result) // A crash leaves none.
 	t.Run, t.Verdict, t.Reason, t.Warning = request.Run, request.Verdict, request.Reason, request.Warning
 	t.ModelCalls, t.Metres = result.ModelCalls, result.Metres
-	if t.CutShort = request.State != daemon.Finished || request.Error != ""; t.CutShort {
+	t.CutShort = request.State != daemon.Finished || request.Error != ""
+	if t.CutShort {
 		t.Verdict = core.Unknown
 	}
 	if !request.Ended.IsZero() {
@@ -205,7 +207,7 @@ func (t *Trial) take(request daemon.Request) {
 	}
 }
 
-// truth turns to the person where the command fails.
+// truth asks the goal's command, or else a person, whether the goal was achieved. If the command fails, the person decides what next.
 func (r *Runner) truth(ctx context.Context, t *Trial) error {
 	r.report("truth", t)
 	command := r.File.Goals[t.goal].Truth
@@ -246,7 +248,7 @@ func (r *Runner) conclude(t *Trial) error {
 	return r.Table().write(r.Dir)
 }
 
-// label keeps a note that the person has typed meanwhile. The journal has the truth, whether or not this works.
+// label writes the person's truth to the run's label, and keeps any note there. It may fail, since the journal has the truth too.
 func (r *Runner) label(dir string, achieved bool) {
 	label := record.Label{Outcome: record.Failure}
 	if achieved {

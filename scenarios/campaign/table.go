@@ -2,7 +2,6 @@ package campaign
 
 import (
 	"math"
-	"slices"
 
 	"tci/core"
 	"tci/core/ledger"
@@ -14,7 +13,7 @@ type Table struct {
 	Seed    int    `json:"seed"`
 	Planned int    `json:"planned"`
 	Done    int    `json:"done"`
-	// Conditions has a row for each, and Goals one for each goal under each.
+	// Conditions has a row for each condition, and Goals a row for each goal under each condition.
 	Conditions  []Row        `json:"conditions"`
 	Goals       []Row        `json:"goals"`
 	Differences []Difference `json:"differences"`
@@ -43,7 +42,7 @@ type Row struct {
 	Metres     Mean `json:"metres"`
 }
 
-// Share has its 95% Wilson interval, in percent, unless it is of nothing.
+// Share has its 95% Wilson interval, in percent, unless it is a share of no trials.
 type Share struct {
 	Count    int         `json:"count"`
 	Of       int         `json:"of"`
@@ -74,10 +73,10 @@ type Difference struct {
 func (t Trial) achieved() bool { return t.Achieved != nil && *t.Achieved }
 func (t Trial) success() bool  { return t.achieved() && t.Verdict == core.Verified }
 
-// scored is true if it is known whether a trial with a working control was a success. One that was cut short was none.
+// scored is true if it is known whether a trial with a working control was a success. A trial that was cut short is no success.
 func (t Trial) scored() bool { return !t.Dead && (t.Achieved != nil || t.CutShort) }
 
-// Table is of the trials that are over.
+// Table sums up the trials that are over.
 func (r *Results) Table() *Table {
 	over := r.Trials[:r.Done()]
 	table := &Table{Name: r.File.Name, Seed: r.File.Seed, Planned: len(r.Trials), Done: len(over), Differences: []Difference{}, trials: over}
@@ -93,7 +92,7 @@ func (r *Results) Table() *Table {
 	}
 	for g, goal := range r.File.Goals {
 		for c, condition := range r.File.Conditions {
-			own := slices.DeleteFunc(slices.Clone(under[c]), func(t Trial) bool { return t.goal != g })
+			own := core.Filter(under[c], func(t Trial) bool { return t.goal == g })
 			table.Goals = append(table.Goals, rowOf(condition.Name, goal.Name, own))
 		}
 	}
@@ -144,7 +143,7 @@ func meanOf(values []float64) Mean {
 	return m
 }
 
-// amount is the mean of what cannot be negative.
+// amount is meanOf for values that cannot be negative, so the interval stops at zero.
 func amount(values []float64) Mean {
 	m := meanOf(values)
 	if m.Interval != nil {
@@ -153,7 +152,7 @@ func amount(values []float64) Mean {
 	return m
 }
 
-// difference pairs by place, since each goal of each repeat has all of its conditions in a row.
+// difference pairs the trials by index, since each goal of each repeat has all of its conditions in a row.
 func difference(firstName, secondName string, first, second []Trial) Difference {
 	d := Difference{First: firstName, Second: secondName}
 	var seconds, calls, metres []float64

@@ -59,7 +59,8 @@ func TestTheLibrary(t *testing.T) {
 // grammarCases are stops that hold a random value, which are answered only if they are JSON.
 func grammarCases(t *testing.T) string {
 	t.Helper()
-	pieces := append(strings.Fields(`[ ] [] { } {} {"a": [1, , : " "a" "\u00e9" "\ud800" "\u12" "\x" "\/" \ 0 1 - . .5 e E+ e-2 true false null nul é`), " ", "\t")
+	pieces := append(strings.Fields(`[ ] [] { } {} {"a": [1, , : " "a" "\u00e9" "\ud800" "\u12" "\x" "\/" \ `+
+		`0 1 - . .5 e E+ e-2 true false null nul é`), " ", "\t")
 	random := rand.New(rand.NewPCG(1, 2))
 	var cases strings.Builder
 	taken := 0

@@ -23,7 +23,7 @@ var description []byte
 
 // Options set up the handler.
 type Options struct {
-	// Token is what callers must show. Without one, only names of this machine's loopback are answered.
+	// Token is what callers must show. Without one, only requests to a loopback host name are answered.
 	Token string
 	// Report writes a run's page.
 	Report func(w io.Writer, dir string) error
@@ -76,7 +76,7 @@ func (s *server) routes() map[string]handler {
 	}
 }
 
-// open are the routes that say nothing of the room, and need no token.
+// open returns the routes that need no token, since they reveal nothing of the room.
 func (s *server) open() map[string]handler {
 	return map[string]handler{"GET /healthz": s.health, "GET /openapi.json": describe}
 }
@@ -115,7 +115,7 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func send(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // The caller has gone.
+	_ = json.NewEncoder(w).Encode(value) // An error means that the caller has gone.
 }
 
 func body(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
@@ -156,7 +156,11 @@ func (s *server) health(w http.ResponseWriter, _ *http.Request) (any, error) {
 			down = append(down, part.Kind)
 		}
 	}
-	send(w, map[bool]int{true: http.StatusOK, false: http.StatusServiceUnavailable}[status.Healthy], map[string]any{"healthy": status.Healthy, "down": down})
+	code := http.StatusOK
+	if !status.Healthy {
+		code = http.StatusServiceUnavailable
+	}
+	send(w, code, map[string]any{"healthy": status.Healthy, "down": down})
 	return nil, nil
 }
 

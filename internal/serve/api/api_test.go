@@ -78,7 +78,8 @@ func TestRequestsOverHTTP(t *testing.T) {
 	r.want(200, `"state":"finished"`, "POST /v1/requests/a/cancel", "")
 	r.want(409, `"conflict"`, "POST /v1/requests", `{"id": "a", "goal": "stay"}`)
 	for _, status := range []int{201, 200} {
-		r.want(status, `"id":"b","goal":"Heat it"`, "POST /v1/requests?wait=1m", task, "Content-Type", "application/yaml", "Idempotency-Key", `"b"`)
+		r.want(status, `"id":"b","goal":"Heat it"`, "POST /v1/requests?wait=1m", task,
+			"Content-Type", "application/yaml", "Idempotency-Key", `"b"`)
 	}
 	r.want(400, "differ", "POST /v1/requests", order, "Idempotency-Key", "b")
 	r.want(400, "no parameter", "POST /v1/requests?confirm=true", `{"goal": "go"}`)
@@ -125,7 +126,9 @@ func TestOtherPagesAndOtherNamesAreRefused(t *testing.T) {
 		for _, host := range []string{"rebound.test:8420", "localhost.rebound.test", "127.0.0.1.rebound.test", "0.0.0.0"} {
 			r.want(403, "localhost", route, "", "Host", host, "Origin", "http://"+host, "Sec-Fetch-Site", "same-origin")
 		}
-		for _, from := range [][]string{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "null"}, {"Origin", "http://127.0.0.1:1"}} {
+		for _, from := range [][]string{
+			{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "null"}, {"Origin", "http://127.0.0.1:1"},
+		} {
 			if !strings.HasPrefix(route, "GET") {
 				r.want(403, "other web pages", route, `{"goal": "go"}`, from...)
 			}
@@ -196,7 +199,8 @@ func TestPastRunsArePagedAndLabelled(t *testing.T) {
 	if len(first.Runs) != runsOnAPage || !first.More || first.Runs[0] != newest {
 		t.Errorf("got %+v", first)
 	}
-	if len(second.Runs) != 2 || second.More || !strings.Contains(second.Runs[0].Reason, "events.jsonl:1") || second.Runs[1].Verdict != "" || second.Runs[1].Label.Outcome != record.Failure {
+	damaged := len(second.Runs) == 2 && strings.Contains(second.Runs[0].Reason, "events.jsonl:1")
+	if !damaged || second.More || second.Runs[1].Verdict != "" || second.Runs[1].Label.Outcome != record.Failure {
 		t.Errorf("got %+v", second)
 	}
 }
@@ -225,13 +229,14 @@ func TestTheDescriptionHasEveryRouteAndKey(t *testing.T) {
 	}
 	for name, value := range map[string]any{
 		"Order": daemon.Order{}, "Request": daemon.Request{}, "Status": statusWithEvents{}, "Part": daemon.Part{}, "Event": daemon.Event{},
-		"Question": daemon.Question{}, "Lesson": daemon.Lesson{}, "Run": run{}, "Label": record.Label{}, "Refusal": daemon.Refusal{},
+		"Question": daemon.Question{}, "Lesson": daemon.Annotation{}, "Run": run{}, "Label": record.Label{}, "Refusal": daemon.Refusal{},
 		"Showing": show.State{}, "Move": show.Move{}, "Campaign": daemon.Campaign{}, "Tally": tally{}, "ListedPanel": paneledit.Listed{},
 		"Panel": paneledit.Document{}, "SavedPanel": paneledit.Saved{}, "Photo": paneledit.Photo{}, "Proposal": paneledit.Proposal{},
 		"Look": daemon.Look{}, "Known": daemon.Known{},
 	} {
 		actual := testkit.Must(jsonschema.ForType(reflect.TypeOf(value), nil))
-		if got, want := slices.Sorted(maps.Keys(described.Components.Schemas[name].Properties)), slices.Sorted(maps.Keys(actual.Properties)); !slices.Equal(got, want) {
+		got, want := slices.Sorted(maps.Keys(described.Components.Schemas[name].Properties)), slices.Sorted(maps.Keys(actual.Properties))
+		if !slices.Equal(got, want) {
 			t.Errorf("%s is described with %v, and has %v", name, got, want)
 		}
 	}

@@ -21,11 +21,12 @@ const (
 )
 
 // A caller that takes longer than this to send a body, or to read an answer, is dropped.
-const patience = 30 * time.Second
+const ioTimeout = 30 * time.Second
 
 // No other page may frame the console, where a click could be stolen, or show the camera.
 var headers = map[string]string{
-	"Content-Security-Policy":      "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+	"Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
 	"Cross-Origin-Resource-Policy": "same-origin",
 	"Cross-Origin-Opener-Policy":   "same-origin",
 	"X-Content-Type-Options":       "nosniff",
@@ -42,8 +43,8 @@ func Loopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
 }
 
-// guard keeps out other web pages. A browser says where a command comes from. A page
-// that has pointed its own name at this machine passes for ours, but still sends that name.
+// guard keeps out other web pages. It refuses a cross-origin command by the browser's own headers. Against DNS rebinding,
+// in which another site's name is made to resolve to this machine, it needs a token or a loopback name in Host.
 func (s *server) guard(next http.Handler) http.Handler {
 	origins := http.NewCrossOriginProtection()
 	return handler(func(w http.ResponseWriter, r *http.Request) (any, error) {
@@ -62,13 +63,13 @@ func (s *server) guard(next http.Handler) http.Handler {
 	})
 }
 
-// allow gives a call its deadlines, after a wait of our own.
+// allow sets a call's deadlines, leaving room for the handler itself to wait.
 func allow(w http.ResponseWriter, wait time.Duration) {
-	control, deadline := http.NewResponseController(w), time.Now().Add(wait+patience)
+	control, deadline := http.NewResponseController(w), time.Now().Add(wait+ioTimeout)
 	_, _ = control.SetReadDeadline(deadline), control.SetWriteDeadline(deadline) // A test's recorder has none.
 }
 
-// private wants the token. To look, the session's cookie will do, since links and pictures send no header.
+// private requires the token. For a GET, the session's cookie will do, since links and pictures send no Authorization header.
 func (s *server) private(next handler) handler {
 	return func(w http.ResponseWriter, r *http.Request) (any, error) {
 		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
@@ -90,12 +91,14 @@ func same(a, b string) bool {
 	return hmac.Equal(first[:], second[:])
 }
 
-// cookie does not give the token away, since a browser sends it to every port of this host.
+// cookie holds a hash and not the token itself, since a browser sends a cookie to every port of this host.
 func (s *server) cookie(r *http.Request) *http.Cookie {
 	mac := hmac.New(sha256.New, []byte(s.Token))
 	mac.Write([]byte("tci console"))
 	sum := hex.EncodeToString(mac.Sum(nil))
-	return &http.Cookie{Name: "tci-" + sum[:8], Value: sum[8:], Path: "/v1/", HttpOnly: true, Secure: r.TLS != nil, SameSite: http.SameSiteStrictMode}
+	return &http.Cookie{
+		Name: "tci-" + sum[:8], Value: sum[8:], Path: "/v1/", HttpOnly: true, Secure: r.TLS != nil, SameSite: http.SameSiteStrictMode,
+	}
 }
 
 func (s *server) session(w http.ResponseWriter, r *http.Request) (any, error) {

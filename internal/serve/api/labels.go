@@ -26,7 +26,7 @@ func (s *server) label(w http.ResponseWriter, r *http.Request) (any, error) {
 	s.labelling.Lock()
 	defer s.labelling.Unlock()
 	var label record.Label
-	if old, _ := record.ReadLabel(dir); old != nil { // A damaged one is replaced.
+	if old, _ := record.ReadLabel(dir); old != nil { // A damaged label is replaced.
 		label.Outcome, label.Note = old.Outcome, old.Note
 	}
 	if given.Outcome != nil {
@@ -70,7 +70,7 @@ func (s *server) tally(http.ResponseWriter, *http.Request) (any, error) {
 	for _, folder := range folders {
 		dir := filepath.Join(s.daemon.Records(), folder.Name())
 		start, notARun := record.ReadStart(dir)
-		switch label, _ := record.ReadLabel(dir); { // A damaged label is none, and its run's line says why.
+		switch label, _ := record.ReadLabel(dir); { // A damaged label counts as none. The list of runs shows the damage.
 		case notARun != nil:
 		case start != nil && !start.IsTrial():
 			t.Uncounted++

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"tci/internal/inspect"
 	"tci/internal/serve/daemon"
 )
 
@@ -30,7 +31,7 @@ type statusWithEvents struct {
 }
 
 // status may bring the events too. The console polls it and holds no stream,
-// since a browser has six connections, and a stop must find one free.
+// since a browser opens only six connections to a host, and a stop must find one free.
 func (s *server) status(_ http.ResponseWriter, r *http.Request) (any, error) {
 	answer := statusWithEvents{Status: s.daemon.Status()}
 	if query := r.URL.Query(); query.Has("after") {
@@ -57,8 +58,9 @@ func (s *server) events(w http.ResponseWriter, r *http.Request) (any, error) {
 	for open := true; open && write(":\n\n"); {
 		ctx, cancel := context.WithTimeout(r.Context(), keepAlive)
 		for event := range s.daemon.Follow(ctx, after) {
-			data, _ := json.Marshal(event) // It holds only what was JSON.
-			if after = event.ID; !write("id: %d\ndata: %s\n\n", event.ID, data) {
+			data, _ := json.Marshal(event) // Every event's data can be marshalled.
+			after = event.ID
+			if !write("id: %d\ndata: %s\n\n", event.ID, data) {
 				break
 			}
 		}
@@ -76,9 +78,9 @@ func (s *server) frame(w http.ResponseWriter, r *http.Request) (any, error) {
 	header := w.Header()
 	header.Set("Frame-Age", fmt.Sprintf("%.3f", time.Since(picture.Captured).Seconds()))
 	header.Set("Frame-Size", fmt.Sprintf("%d,%d", picture.Size[0], picture.Size[1]))
-	if box := picture.Box; picture.Target != "" {
+	if picture.Target != "" {
 		header.Set("Target-Name", url.PathEscape(picture.Target))
-		header.Set("Target-Box", fmt.Sprintf("%d,%d,%d,%d", box[0], box[1], box[2], box[3]))
+		header.Set("Target-Box", inspect.BoxText(picture.Box))
 	}
 	return sendJPEG(w, picture.JPEG)
 }
@@ -95,6 +97,14 @@ func (s *server) questionPicture(w http.ResponseWriter, r *http.Request) (any, e
 func sendJPEG(w http.ResponseWriter, jpeg []byte) (any, error) {
 	w.Header().Set("Content-Type", "image/jpeg")
 	w.Header().Set("Content-Length", strconv.Itoa(len(jpeg)))
-	_, _ = w.Write(jpeg) // The caller has gone.
+	_, _ = w.Write(jpeg) // An error means that the caller has gone.
 	return nil, nil
+}
+
+func (s *server) look(_ http.ResponseWriter, r *http.Request) (any, error) {
+	return s.daemon.Look(r.Context())
+}
+
+func (s *server) goals(http.ResponseWriter, *http.Request) (any, error) {
+	return s.daemon.Known()
 }

@@ -33,12 +33,12 @@ func (s *server) withPanels(next handler) handler {
 }
 
 func (s *server) teach(w http.ResponseWriter, r *http.Request) (any, error) {
-	var lesson daemon.Lesson
-	if err := decode(w, r, maxPanel, &lesson); err != nil {
+	var annotation daemon.Annotation
+	if err := decode(w, r, maxPanel, &annotation); err != nil {
 		return nil, err
 	}
 	allow(w, time.Minute)
-	return s.daemon.Teach(lesson)
+	return s.daemon.Teach(annotation)
 }
 
 func (s *server) panels(http.ResponseWriter, *http.Request) (any, error) {

@@ -43,10 +43,11 @@ func orderOf(w http.ResponseWriter, r *http.Request) (order daemon.Order, err er
 		err = daemon.Decode(data, &order)
 	}
 	key := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
-	if order.ID = cmp.Or(order.ID, key); err == nil && key != "" && key != order.ID {
+	order.ID = cmp.Or(order.ID, key)
+	if err == nil && key != "" && key != order.ID {
 		err = daemon.Refuse(daemon.Invalid, "the id and the Idempotency-Key differ; give one")
 	}
-	// Left unread, ?id= or ?confirm= would run what the caller did not mean.
+	// If ?id= or ?confirm= were ignored, the request would run in a way that the caller did not mean.
 	for name := range r.URL.Query() {
 		if name != "wait" && err == nil {
 			err = daemon.Refuse(daemon.Invalid, "there is no parameter %.40q; only wait stands in the address", name)
@@ -69,7 +70,11 @@ func (s *server) submit(w http.ResponseWriter, r *http.Request) (any, error) {
 		return nil, err
 	}
 	w.Header().Set("Location", "/v1/requests/"+request.ID)
-	send(w, map[bool]int{true: http.StatusCreated, false: http.StatusOK}[fresh], request)
+	status := http.StatusOK
+	if fresh {
+		status = http.StatusCreated
+	}
+	send(w, status, request)
 	return nil, nil
 }
 
@@ -97,7 +102,7 @@ func (s *server) release(_ http.ResponseWriter, r *http.Request) (any, error) {
 
 func (s *server) arming(armed bool) handler {
 	return func(_ http.ResponseWriter, r *http.Request) (any, error) {
-		if armed && r.ContentLength != 0 { // It might say {"armed": false}.
+		if armed && r.ContentLength != 0 { // A body might say {"armed": false}.
 			return nil, daemon.Refuse(daemon.Invalid, "arming takes no body; to disarm, post to /v1/disarm")
 		}
 		err := s.daemon.Arm(armed)

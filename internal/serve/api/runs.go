@@ -17,12 +17,12 @@ import (
 
 const runsOnAPage = 20
 
-// run is a record in a line.
+// run is a record's entry in the list of runs.
 type run struct {
 	Name string    `json:"name"`
 	Time time.Time `json:"time,omitzero"`
 	Goal string    `json:"goal"`
-	// State is as a request's.
+	// State takes the same values as a request's state.
 	State string `json:"state"`
 	// Verdict is empty for a run that is under way, or was cut short by a crash.
 	Verdict core.Verdict  `json:"verdict"`
@@ -37,7 +37,7 @@ type run struct {
 
 // summarise reports false for a folder that is no record.
 func (s *server) summarise(dir string) (run, bool) {
-	open := record.Open(dir) // Before the reading, or a run that ends in between would pass for a crash.
+	open := record.Open(dir) // Checked first. Otherwise a run that ends during the reading would pass for a crash.
 	o, err := record.Skim(dir)
 	if errors.Is(err, os.ErrNotExist) {
 		return run{}, false
@@ -56,7 +56,8 @@ func (s *server) summarise(dir string) (run, bool) {
 		r.Verdict, r.Reason = "", ""
 	}
 	label, unlabelled := record.ReadLabel(dir)
-	if r.Label = label; err != nil || unlabelled != nil {
+	r.Label = label
+	if err != nil || unlabelled != nil {
 		r.Reason = errors.Join(err, unlabelled).Error()
 	}
 	return r, true
@@ -121,11 +122,12 @@ func (s *server) report(w http.ResponseWriter, r *http.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// It holds models' words, so it gets an origin of its own, from which no command is taken.
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	// The page holds text from models, so the sandbox gives it an origin of its own, from which no command is taken.
+	w.Header().Set("Content-Security-Policy",
+		"sandbox; default-src 'none'; img-src data:; media-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'")
 	w.Header().Del("Cross-Origin-Opener-Policy") // Browsers refuse it beside a sandbox.
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	allow(w, time.Minute)
-	_, _ = page.WriteTo(w) // The caller has gone.
+	_, _ = page.WriteTo(w) // An error means that the caller has gone.
 	return nil, nil
 }

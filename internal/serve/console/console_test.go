@@ -245,7 +245,7 @@ func campaign(t *testing.T, b *browser.Tab) {
 		_ = job.Recording(writeRun(t, l.Records(), 1, true, verified))
 		return served.Verified(ctx, job)
 	}
-	if _, _, err := l.Submit(daemon.Order{Goal: "lights", Manner: daemon.Manner{Trial: trial}}); err != nil {
+	if _, _, err := l.Submit(daemon.Order{Goal: "lights", Mode: daemon.Mode{Trial: trial}}); err != nil {
 		t.Fatal(err)
 	}
 	answers := make(chan string, 1)

@@ -2,7 +2,7 @@ package daemon
 
 import "context"
 
-// Campaign is how far a campaign of trials has come. While there is one, only its own orders are taken.
+// Campaign is how far a campaign of trials has come. During a campaign, the daemon takes no other orders.
 type Campaign struct {
 	Name  string `json:"name"`
 	Done  int    `json:"done"`
@@ -41,9 +41,10 @@ func (d *Daemon) Blind() bool {
 // blind is called with the lock held.
 func (d *Daemon) blind() bool { return d.campaign != nil && d.campaign.Blind }
 
-// shown is a request as the status and the events have it. A warning is never kept back. The lock is held.
-func (d *Daemon) shown(r *Request) *Request {
-	r = brief(r)
+// published returns a request as the status and the events show it. A blind campaign hides all of the outcome but its warning.
+// The lock is held.
+func (d *Daemon) published(r *Request) *Request {
+	r = withoutResult(r)
 	if r != nil && d.blind() {
 		r.Outcome = Outcome{Warning: r.Warning}
 	}
@@ -52,7 +53,7 @@ func (d *Daemon) shown(r *Request) *Request {
 
 // Choose asks a person something between two of a campaign's trials, and returns one of the choices.
 func (d *Daemon) Choose(ctx context.Context, text string, choices []string) (string, error) {
-	answer, err := d.put(ctx, "", &Question{Kind: "ask", Text: text, Choices: choices})
+	answer, err := d.askPerson(ctx, "", &Question{Kind: "ask", Text: text, Choices: choices})
 	if err != nil {
 		return "", err
 	}

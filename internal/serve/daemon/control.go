@@ -15,9 +15,9 @@ const stopTimeout = 2 * time.Second
 // It waits for no disk, model or run.
 func (d *Daemon) Stop() error {
 	d.mu.Lock()
-	d.disarm(ended{Stopped, "it was stopped"})
+	d.disarm(endCause{Stopped, "it was stopped"})
 	if d.job != nil {
-		d.job.cancel(ended{Stopped, "it was stopped"})
+		d.job.cancel(endCause{Stopped, "it was stopped"})
 	}
 	d.mu.Unlock()
 	confirmed := d.robot.latch(stopTimeout)
@@ -45,13 +45,13 @@ func (d *Daemon) Release(ctx context.Context) error {
 	return nil
 }
 
-// Arm lets later requests move the robot. Disarming also ends a request that can.
+// Arm lets later requests move the robot. Disarming also cancels a running request that is armed.
 func (d *Daemon) Arm(armed bool) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
 	case !armed:
-		d.disarm(ended{Cancelled, "it was disarmed"})
+		d.disarm(endCause{Cancelled, "it was disarmed"})
 	case d.robot.state().latched:
 		return Refuse(Latched, "a stop is latched; when all is clear, release it, and then arm")
 	case !d.armed:
@@ -62,7 +62,7 @@ func (d *Daemon) Arm(armed bool) error {
 }
 
 // disarm is called with the lock held.
-func (d *Daemon) disarm(why ended) {
+func (d *Daemon) disarm(why endCause) {
 	if d.job != nil && d.job.Armed {
 		d.job.cancel(why)
 	}
@@ -73,20 +73,20 @@ func (d *Daemon) disarm(why ended) {
 }
 
 // Cancel ends a request, which halts the robot, and returns it once it has ended.
-// One that has ended already is returned as it is.
+// A request that has ended already is returned as it is.
 func (d *Daemon) Cancel(ctx context.Context, id string, wait time.Duration) (Request, error) {
 	if job := d.jobOf(id); job != nil {
-		job.cancel(ended{Cancelled, "it was cancelled"})
+		job.cancel(endCause{Cancelled, "it was cancelled"})
 	}
 	return d.Await(ctx, id, wait)
 }
 
-// say tells of something that is no part of a run.
+// say publishes an event of the daemon itself, as opposed to a line of a run.
 func (d *Daemon) say(topic, text string) {
 	d.events.add(Event{Type: "daemon", Topic: topic, Text: d.options.Secrets.Apply(text)})
 }
 
-// narrate prints those events, so that a terminal that blocks holds up no stop.
+// narrate prints the daemon's own events from its own goroutine, so that a blocked terminal cannot delay a stop.
 func (d *Daemon) narrate(after int64) {
 	for event := range d.Follow(d.ctx, after) {
 		if event.Type == "daemon" {

@@ -38,7 +38,8 @@ func TestAStopEndsTheRequestAndHoldsUntilReleasedAndArmed(t *testing.T) {
 	if got := testkit.Must(r.Cancel(t.Context(), "b", time.Minute)); got.State != daemon.Cancelled || !r.Status().Armed {
 		t.Errorf("got %+v", got)
 	}
-	if got, _, _ := r.Submit(daemon.Order{ID: "dry", Goal: "go", DryRun: true}); got.Armed || testkit.Must(r.Cancel(t.Context(), "b", 0)).ID != "b" || r.Status().Running == nil {
+	got, _, _ := r.Submit(daemon.Order{ID: "dry", Goal: "go", DryRun: true})
+	if got.Armed || testkit.Must(r.Cancel(t.Context(), "b", 0)).ID != "b" || r.Status().Running == nil {
 		t.Errorf("a dry run was armed, or ended by an old cancel: %+v", got)
 	}
 	testkit.Must(r.Cancel(t.Context(), "dry", time.Minute))
@@ -63,9 +64,13 @@ func TestAStopThatIsNotConfirmedSaysSoAndStillDisarms(t *testing.T) {
 	t.Parallel()
 	var down atomic.Bool
 	model := func(context.Context) error {
-		return map[bool]error{false: errors.New("key hunter2 refused")}[down.Swap(true)]
+		if !down.Swap(true) {
+			return errors.New("key hunter2 refused")
+		}
+		return nil
 	}
-	r := served.Start(t, daemon.Options{Run: served.Endless, Armed: true, Secrets: secret.Filter{"hunter2"}, Models: map[string]func(context.Context) error{"m": model}})
+	models := map[string]func(context.Context) error{"m": model}
+	r := served.Start(t, daemon.Options{Run: served.Endless, Armed: true, Secrets: secret.Filter{"hunter2"}, Models: models})
 	testkit.Eventually(t, "the model to come back", func() bool { return r.Status().Healthy })
 	if !slices.ContainsFunc(r.Events(0), func(e daemon.Event) bool { return e.Text == "down: key *** refused" }) {
 		t.Errorf("got %+v", r.Events(0))
@@ -91,7 +96,9 @@ func TestOnlyTheOpenQuestionIsAnsweredAndOnlyOnce(t *testing.T) {
 	}})
 	_ = submit(r, "a")
 	earlier := "none"
-	for _, answer := range []daemon.Answer{{Yes: new(true)}, {Yes: new(false)}, {Text: new("yes")}, {Reply: json.RawMessage(`{"answer":"lit"}`)}} {
+	for _, answer := range []daemon.Answer{
+		{Yes: new(true)}, {Yes: new(false)}, {Text: new("yes")}, {Reply: json.RawMessage(`{"answer":"lit"}`)},
+	} {
 		testkit.Eventually(t, "a question", func() bool { return r.Status().Question != nil })
 		id := r.Status().Question.ID
 		if code(r.Answer(earlier, answer)) != daemon.NotFound || code(r.Answer(id, daemon.Answer{})) != daemon.Invalid {
@@ -103,7 +110,8 @@ func TestOnlyTheOpenQuestionIsAnsweredAndOnlyOnce(t *testing.T) {
 		earlier = id
 	}
 	testkit.Eventually(t, "the last question", func() bool { return r.Status().Question != nil })
-	if got := testkit.Must(r.Cancel(t.Context(), "a", time.Minute)); got.Reason != "true false yes {\"answer\":\"lit\"} false\n" || r.Status().Question != nil {
+	got := testkit.Must(r.Cancel(t.Context(), "a", time.Minute))
+	if got.Reason != "true false yes {\"answer\":\"lit\"} false\n" || r.Status().Question != nil {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -9,12 +9,14 @@ package daemon
 import (
 	"context"
 	"fmt"
+	"image"
 	"sync"
 	"time"
 
 	"tci/actuation/wire"
 	"tci/core/secret"
 	"tci/perception"
+	"tci/planner/panel"
 )
 
 // Options are a daemon's parts.
@@ -31,19 +33,23 @@ type Options struct {
 	// Run pursues a job's goal. When its context ends, it stops the robot and returns.
 	Run func(context.Context, *Job) Outcome
 	// Teach stores a panel's screen, and returns what to tell the person. It is nil where no panels are kept.
-	Teach func(Lesson) (any, error)
-	// Records is the folder of the runs, and Tasks that of the task files, if there is one.
+	Teach func(Annotation) (any, error)
+	// Records is the folder of the runs, and Tasks is the folder of task files, or "".
 	Records, Tasks string
-	// Prune, if it is set, deletes old records. It is called hourly, since an idle daemon's grow old too.
+	// Prune, if set, deletes old records. It is called hourly, since records also age while the daemon is idle.
 	Prune func()
 	// Armed is the state at the start. With Confirm, every request needs approvals.
 	Armed, Confirm bool
 	Secrets        secret.Filter
-	// Campaign, if set, has the robot from the start.
+	// Campaign, if set, reserves the robot for a campaign's trials from the start.
 	Campaign *Campaign
 	// Say is told what happens outside runs.
 	Say func(topic, text string)
-	Skill
+	// Survey finds the controls in a picture, and Panels returns the stored panels as they are now.
+	Survey func(context.Context, *image.RGBA) (Scene, error)
+	Panels func() ([]*panel.Panel, error)
+	// ModelNames are the models that a request may name.
+	ModelNames []string
 }
 
 // Daemon is safe for concurrent use.
@@ -52,31 +58,34 @@ type Daemon struct {
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
-	ledger  *ledger
-	events  *ring
+	store   *requestStore
+	events  *eventRing
 	robot   *robot
 	video   *video
 	metrics *metrics
-	looks   looks
+	shown   shownFrames
 	// admitting is held while a request is taken in, which waits for the disk. A stop needs only mu.
 	admitting sync.Mutex
 
 	mu       sync.Mutex
 	armed    bool
 	teaching bool
-	// job is running, and last is the request before it.
+	// job is the running request, or nil. last is the request that ended most recently.
 	job      *Job
 	last     *Request
 	question *Question
-	parts    parts
+	health   health
 	campaign *Campaign
 }
 
 // Start returns even if the camera, the robot or a model is down, and keeps trying them.
 func Start(ctx context.Context, options Options) (*Daemon, error) {
-	d := &Daemon{options: options, armed: options.Armed, events: newRing(), video: newVideo(options.Camera), parts: newParts(options)}
+	d := &Daemon{
+		options: options, armed: options.Armed, events: newEventRing(), video: newVideo(options.Camera),
+		health: newHealth(options),
+	}
 	var err error
-	if d.ledger, err = openLedger(options.Records); err != nil {
+	if d.store, err = openStore(options.Records); err != nil {
 		return nil, err
 	}
 	d.last, d.campaign = d.interrupted(), options.Campaign
@@ -94,13 +103,13 @@ func Start(ctx context.Context, options Options) (*Daemon, error) {
 // Close ends the running request, which stops the robot, and waits for its record.
 func (d *Daemon) Close() {
 	d.admitting.Lock()
-	d.cancel(ended{Interrupted, "tci serve was shut down"})
+	d.cancel(endCause{Interrupted, "tci serve was shut down"})
 	d.admitting.Unlock()
 	d.running.Wait()
 	d.events.close()
 	d.video.close()
 	d.robot.close()
-	d.ledger.close()
+	d.store.close()
 }
 
 // Records returns the folder of the runs.
@@ -111,7 +120,7 @@ func (d *Daemon) Labelled(run string) { d.events.add(Event{Type: "labelled", Tex
 
 // Refusal is why a caller does not get what it asked for.
 type Refusal struct {
-	// Code is one of those below.
+	// Code is one of the constants below.
 	Code    string `json:"code"`
 	Message string `json:"error"`
 }

@@ -11,7 +11,7 @@ import (
 // A reader that falls further behind than this loses the oldest events, and the gap in the ids shows it.
 const keptEvents = 1000
 
-// Event is one thing that happened.
+// Event is an entry in the stream that callers follow.
 type Event struct {
 	// ID rises by one. It starts from the time, so that it also rises across restarts.
 	ID   int64     `json:"id"`
@@ -25,44 +25,46 @@ type Event struct {
 	Data any `json:"data,omitempty"`
 }
 
-// ring has the latest events.
-type ring struct {
-	mu     sync.Mutex
-	events []Event
-	latest int64
-	news   chan struct{} // Closed, and replaced, when there is any. It is nil at the end.
+// eventRing keeps the latest events.
+type eventRing struct {
+	mu      sync.Mutex
+	events  []Event
+	latest  int64
+	changed chan struct{} // Closed and replaced at each new event. It is nil once the ring is closed.
 }
 
-func newRing() *ring { return &ring{latest: time.Now().UnixMicro(), news: make(chan struct{})} }
+func newEventRing() *eventRing {
+	return &eventRing{latest: time.Now().UnixMicro(), changed: make(chan struct{})}
+}
 
-func (r *ring) add(event Event) {
+func (r *eventRing) add(event Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.news == nil {
+	if r.changed == nil {
 		return
 	}
 	r.latest++
 	event.ID, event.Time = r.latest, time.Now()
 	r.events = append(r.events[max(0, len(r.events)+1-keptEvents):], event)
-	close(r.news)
-	r.news = make(chan struct{})
+	close(r.changed)
+	r.changed = make(chan struct{})
 }
 
-func (r *ring) after(id int64) ([]Event, <-chan struct{}) {
+func (r *eventRing) after(id int64) ([]Event, <-chan struct{}) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	count := int64(len(r.events))
-	if id >= 0 && id <= r.latest { // Any other is from before the clock was set back.
+	if id >= 0 && id <= r.latest { // Any other id is from before the clock was set back.
 		count = min(count, r.latest-id)
 	}
-	return slices.Clone(r.events[len(r.events)-int(count):]), r.news
+	return slices.Clone(r.events[len(r.events)-int(count):]), r.changed
 }
 
-func (r *ring) close() {
+func (r *eventRing) close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	close(r.news)
-	r.news = nil
+	close(r.changed)
+	r.changed = nil
 }
 
 // Latest returns the id of the newest event.
@@ -72,7 +74,7 @@ func (d *Daemon) Latest() int64 {
 	return d.events.latest
 }
 
-// Events returns those that are kept from after an id.
+// Events returns the kept events that follow an id.
 func (d *Daemon) Events(after int64) []Event {
 	events, _ := d.events.after(after)
 	return events
@@ -82,19 +84,19 @@ func (d *Daemon) Events(after int64) []Event {
 func (d *Daemon) Follow(ctx context.Context, after int64) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
 		for {
-			events, news := d.events.after(after)
+			events, changed := d.events.after(after)
 			for _, event := range events {
 				if after = event.ID; !yield(event) {
 					return
 				}
 			}
-			if news == nil {
+			if changed == nil {
 				return
 			}
 			select {
 			case <-ctx.Done():
 				return
-			case <-news:
+			case <-changed:
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// The camera is looked at twice a second, and is missed after this long.
+	// The camera is sampled twice a second, and counts as down after this long with no new frame.
 	cameraSilence = 2 * time.Second
 	// A model that is down is tried sooner, to have it loaded when it is back.
 	modelPeriod, modelRetry = 10 * time.Second, 2 * time.Second
@@ -29,24 +29,24 @@ type Part struct {
 	Detail string `json:"detail"`
 }
 
-// parts is what was last found of them.
-type parts struct {
+// health is the last known state of each part.
+type health struct {
 	list []Part
-	// captured and size are the newest frame's, and blind is why there was none since.
-	captured time.Time
-	size     string
-	blind    error
+	// captured and size are the newest frame's. cameraErr is why the last attempt to get a frame failed.
+	captured  time.Time
+	size      string
+	cameraErr error
 }
 
-func newParts(options Options) parts {
+func newHealth(options Options) health {
 	list := []Part{{Kind: "camera", Name: "camera", Detail: starting}, {Kind: "robot", Name: "robot", Detail: starting}}
 	for _, name := range slices.Sorted(maps.Keys(options.Models)) {
 		list = append(list, Part{Kind: "model", Name: name, Detail: starting})
 	}
-	return parts{list: list}
+	return health{list: list}
 }
 
-// report tells of a part only when it comes or goes.
+// report stores a part's state, and publishes an event only when the part goes up or down.
 func (d *Daemon) report(kind, name, fine string, problem error) {
 	part := Part{Kind: kind, Name: name, OK: problem == nil, Detail: fine}
 	if problem != nil {
@@ -54,17 +54,23 @@ func (d *Daemon) report(kind, name, fine string, problem error) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	i := slices.IndexFunc(d.parts.list, func(p Part) bool { return p.Name == name })
+	i := slices.IndexFunc(d.health.list, func(p Part) bool { return p.Name == name })
 	if i < 0 {
-		i, d.parts.list = len(d.parts.list), append(d.parts.list, Part{Detail: starting})
+		i, d.health.list = len(d.health.list), append(d.health.list, Part{Detail: starting})
 	}
-	if old := d.parts.list[i]; d.ctx.Err() == nil && part.Detail != starting && (old.OK != part.OK || old.Detail == starting) {
-		d.say(kind, map[bool]string{true: "up: ", false: "down: "}[part.OK]+part.Detail)
+	old := d.health.list[i]
+	d.health.list[i] = part
+	changed := part.Detail != starting && (old.OK != part.OK || old.Detail == starting)
+	switch {
+	case !changed || d.ctx.Err() != nil:
+	case part.OK:
+		d.say(kind, "up: "+part.Detail)
+	default:
+		d.say(kind, "down: "+part.Detail)
 	}
-	d.parts.list[i] = part
 }
 
-// watch starts all that runs beside the requests.
+// watch starts the background work: health checks, pruning and narration.
 func (d *Daemon) watch() {
 	began, first := time.Now(), d.Latest()
 	d.running.Go(func() { d.narrate(first) })
@@ -73,11 +79,11 @@ func (d *Daemon) watch() {
 	}
 	d.every(d.prune)
 	d.every(func() time.Duration { d.robot.greet(d.ctx); return 500 * time.Millisecond })
-	d.every(func() time.Duration { d.glance(); return 500 * time.Millisecond })
+	d.every(func() time.Duration { d.sampleCamera(); return 500 * time.Millisecond })
 	d.every(func() time.Duration {
-		patient := time.Since(began) < d.options.ConnectTimeout
-		d.judgeCamera(patient)
-		d.judgeRobot(patient)
+		startingUp := time.Since(began) < d.options.ConnectTimeout
+		d.checkCamera(startingUp)
+		d.checkRobot(startingUp)
 		return 100 * time.Millisecond
 	})
 	for name, ready := range d.options.Models {
@@ -94,7 +100,8 @@ func (d *Daemon) every(work func() time.Duration) {
 }
 
 func (d *Daemon) prune() time.Duration {
-	if d.ledger.prune(); d.options.Prune != nil {
+	d.store.prune()
+	if d.options.Prune != nil {
 		d.options.Prune()
 	}
 	return time.Hour
@@ -102,29 +109,31 @@ func (d *Daemon) prune() time.Duration {
 
 func (d *Daemon) probe(name string, ready func(context.Context) error) time.Duration {
 	err := ready(d.ctx)
-	if d.report("model", name, name+" answers", err); err != nil {
+	d.report("model", name, name+" answers", err)
+	if err != nil {
 		return modelRetry
 	}
 	return modelPeriod
 }
 
-func (d *Daemon) glance() {
+func (d *Daemon) sampleCamera() {
 	frame, err := d.options.Camera.Next(d.ctx, time.Time{})
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.parts.blind = err; err == nil {
-		d.parts.captured, d.parts.size = frame.Captured, fmt.Sprintf("%d x %d", frame.Image.Rect.Dx(), frame.Image.Rect.Dy())
+	d.health.cameraErr = err
+	if err == nil {
+		d.health.captured, d.health.size = frame.Captured, fmt.Sprintf("%d x %d", frame.Image.Rect.Dx(), frame.Image.Rect.Dy())
 	}
 }
 
-// judgeCamera is patient with one that may only be slow to start.
-func (d *Daemon) judgeCamera(patient bool) {
+// checkCamera reports nothing of a camera that has sent no frame yet, while the daemon is starting up.
+func (d *Daemon) checkCamera(startingUp bool) {
 	d.mu.Lock()
-	captured, size, problem := d.parts.captured, d.parts.size, d.parts.blind
+	captured, size, problem := d.health.captured, d.health.size, d.health.cameraErr
 	d.mu.Unlock()
 	switch age := time.Since(captured); {
 	case problem != nil:
-	case captured.IsZero() && patient:
+	case captured.IsZero() && startingUp:
 		return
 	case captured.IsZero():
 		problem = core.Unusable("no picture has arrived")
@@ -134,20 +143,20 @@ func (d *Daemon) judgeCamera(patient bool) {
 	d.report("camera", "camera", size, problem)
 }
 
-func (d *Daemon) judgeRobot(patient bool) {
+func (d *Daemon) checkRobot(startingUp bool) {
 	d.mu.Lock()
 	now := d.robot.state()
-	if now.latched { // Perhaps by someone else.
-		d.disarm(ended{Stopped, "it was stopped"})
+	if now.latched { // Another runtime may have latched it.
+		d.disarm(endCause{Stopped, "it was stopped"})
 	}
 	if q := d.question; q != nil && d.job != nil && d.job.Armed && now.lostSince(q.boot) {
-		d.job.cancel(ended{Interrupted, robotLost})
+		d.job.cancel(endCause{Interrupted, robotLost})
 	}
 	d.mu.Unlock()
 	problem := now.problem
 	switch {
 	case problem != nil:
-	case now.hello.Type == "" && patient:
+	case now.hello.Type == "" && startingUp:
 		return
 	case now.hello.Type == "" || time.Since(now.heard) > robotSilence:
 		problem = core.Unusable("it is silent; check that it is on, and its cable or broker")
@@ -163,16 +172,16 @@ type Status struct {
 	Parts   []Part `json:"parts"`
 	Armed   bool   `json:"armed"`
 	Latched bool   `json:"latched"`
-	// Confirm is true if every request needs approvals, and Teaches if panels are kept.
+	// Confirm is true if every request needs approvals, and Teaches is true if there is a folder of panels.
 	Confirm bool `json:"confirm"`
 	Teaches bool `json:"teaches"`
-	// Running is nil when the daemon is idle, and Last until a request has ended.
+	// Running is nil when the daemon is idle, and Last is nil until a request has ended.
 	Running  *Request  `json:"running"`
 	Last     *Request  `json:"last"`
 	Question *Question `json:"question"`
 	// Thinking names the model that the run waits for.
 	Thinking string `json:"thinking,omitempty"`
-	// Campaign is set while tci trials runs one.
+	// Campaign is set while tci trials runs a campaign.
 	Campaign *Campaign `json:"campaign,omitempty"`
 }
 
@@ -181,12 +190,12 @@ func (d *Daemon) Status() Status {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	s := Status{
-		Time: time.Now(), Parts: slices.Clone(d.parts.list), Armed: d.armed, Latched: d.robot.state().latched,
-		Confirm: d.options.Confirm, Teaches: d.options.Teach != nil, Last: d.shown(d.last), Question: d.question, Campaign: d.campaign,
+		Time: time.Now(), Parts: slices.Clone(d.health.list), Armed: d.armed, Latched: d.robot.state().latched,
+		Confirm: d.options.Confirm, Teaches: d.options.Teach != nil, Last: d.published(d.last), Question: d.question, Campaign: d.campaign,
 	}
 	s.Healthy = !slices.ContainsFunc(s.Parts, func(p Part) bool { return !p.OK })
 	if d.job != nil {
-		s.Running, s.Thinking = brief(&d.job.entry.Request), d.job.thinking
+		s.Running, s.Thinking = withoutResult(&d.job.entry.Request), d.job.thinking
 	}
 	if d.blind() {
 		s.Thinking = ""

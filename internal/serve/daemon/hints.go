@@ -14,9 +14,9 @@ import (
 type Hints struct {
 	// Place is where the robot goes first.
 	Place string `json:"place,omitempty"`
-	// Model names one of the config's, in place of its main model.
+	// Model names one of the config's models, to use in place of the main model.
 	Model string `json:"model,omitempty"`
-	// Box is round the first control: in the look that Frame names, or else in the newest frame.
+	// Box is round the first control. It was drawn in the frame that Frame names, or else in the newest frame.
 	Box   []int  `json:"box,omitempty"`
 	Frame string `json:"frame,omitempty"`
 }
@@ -29,8 +29,8 @@ type Pointed struct {
 
 func (h Hints) hasHints() bool { return h.Place+h.Model+h.Frame != "" || len(h.Box) > 0 }
 
-// hint checks an order's hints, and gives them to its job.
-func (d *Daemon) hint(job *Job, h Hints) (err error) {
+// applyHints checks an order's hints, and copies them to the job.
+func (d *Daemon) applyHints(job *Job, h Hints) (err error) {
 	job.Place, job.Model = strings.TrimSpace(h.Place), h.Model
 	if err := planner.CheckPlace(job.Place); job.Place != "" && err != nil {
 		return Refuse(Invalid, "place %v", err)
@@ -39,7 +39,8 @@ func (d *Daemon) hint(job *Job, h Hints) (err error) {
 	case strings.ContainsFunc(job.Place, unicode.IsControl):
 		return Refuse(Invalid, "a place is a name on one line")
 	case h.Model != "" && !slices.Contains(names, h.Model):
-		return Refuse(Invalid, "the config has no model %.80q; it has %s, and serve.models adds more", h.Model, cmp.Or(strings.Join(names, ", "), "none"))
+		return Refuse(Invalid, "the config has no model %.80q; it has %s, and serve.models adds more",
+			h.Model, cmp.Or(strings.Join(names, ", "), "none"))
 	case len(h.Box) == 0 && h.Frame == "":
 		return nil
 	case len(h.Box) != len(core.Box{}):
@@ -49,7 +50,7 @@ func (d *Daemon) hint(job *Job, h Hints) (err error) {
 	}
 	pointed := Pointed{Box: core.Box(h.Box)}
 	if h.Frame != "" {
-		pointed.Frame, err = d.looks.named(h.Frame)
+		pointed.Frame, err = d.shown.named(h.Frame)
 	} else {
 		pointed.Frame, err = d.freshFrame(d.ctx)
 	}

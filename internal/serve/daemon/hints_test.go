@@ -19,10 +19,8 @@ func TestHintsReachTheJobAndBadOnesStartNothing(t *testing.T) {
 			jobs <- job
 			return served.Endless(ctx, job)
 		},
-		Skill: daemon.Skill{
-			ModelNames: []string{"ollama:small"},
-			Survey:     func(context.Context, *image.RGBA) (daemon.Scene, error) { return daemon.Scene{Panel: "hall"}, nil },
-		},
+		ModelNames: []string{"ollama:small"},
+		Survey:     func(context.Context, *image.RGBA) (daemon.Scene, error) { return daemon.Scene{Panel: "hall"}, nil },
 	})
 	forgotten, look := testkit.Must(r.Look(t.Context())), daemon.Look{}
 	for range 8 {
@@ -40,15 +38,18 @@ func TestHintsReachTheJobAndBadOnesStartNothing(t *testing.T) {
 		"look again":          {Box: whole, Frame: forgotten.Frame},
 		"leave out the box":   {Box: whole, Place: "hall"},
 	} {
-		if _, _, err := r.Submit(daemon.Order{Goal: "press it", Hints: hints}); code(err) != daemon.Invalid || !strings.Contains(err.Error(), want) {
+		_, _, err := r.Submit(daemon.Order{Goal: "press it", Hints: hints})
+		if code(err) != daemon.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", hints, err)
 		}
 	}
-	order := daemon.Order{ID: "a", Goal: "press it", Hints: daemon.Hints{Place: " hall ", Model: "ollama:small", Box: whole, Frame: look.Frame}}
+	hints := daemon.Hints{Place: " hall ", Model: "ollama:small", Box: whole, Frame: look.Frame}
+	order := daemon.Order{ID: "a", Goal: "press it", Hints: hints}
 	if _, _, err := r.Submit(order); err != nil {
 		t.Fatal(err)
 	}
-	if job := <-jobs; job.Place != "hall" || job.Model != "ollama:small" || job.Pointed.Box != core.Box(whole) || job.Pointed.Frame.Image == nil {
+	job := <-jobs
+	if job.Place != "hall" || job.Model != "ollama:small" || job.Pointed.Box != core.Box(whole) || job.Pointed.Frame.Image == nil {
 		t.Errorf("the job is %+v", job)
 	}
 	order.Place = "kitchen"

@@ -16,7 +16,7 @@ const crashReason = "tci ended during this request, which is not resumed"
 // StateOf tells how a run ended from the error in its record.
 func StateOf(failure string) string {
 	switch {
-	// With an "or", the robot may only have been lost.
+	// In "it was stopped, or lost our heartbeat", a stop is not certain.
 	case strings.Contains(failure, "it was stopped") && !strings.Contains(failure, ", or "):
 		return Stopped
 	case strings.HasPrefix(failure, "it was cancelled"), strings.HasPrefix(failure, "it was disarmed"):
@@ -30,7 +30,7 @@ func StateOf(failure string) string {
 
 // interrupted returns the run that a crash or a shutdown cut short, so that it is the first thing a person sees. It may be nil.
 func (d *Daemon) interrupted() *Request {
-	newest := d.ledger.newest()
+	newest := d.store.newest()
 	dir, crashed := record.Crashed(d.options.Records)
 	if !crashed {
 		if newest.State == Interrupted {
@@ -44,24 +44,24 @@ func (d *Daemon) interrupted() *Request {
 		Started: run.Time, Ended: run.Time.Add(core.Seconds(run.Seconds)),
 		Outcome: Outcome{Verdict: core.Unknown, Reason: crashReason, Warning: run.Warning},
 	}
-	if newest.Run == request.Run { // Otherwise it may have been a tci run.
+	if newest.Run == request.Run { // Otherwise the crashed run may be one of tci run, which has no request.
 		request.ID, request.Confirm = newest.ID, newest.Confirm
 	}
 	return request
 }
 
 // newest returns the request that was written last, which is zero if there is none.
-func (l *ledger) newest() Request {
+func (s *requestStore) newest() Request {
 	var name string
 	var written time.Time
-	files, _ := os.ReadDir(l.folder.Name())
+	files, _ := os.ReadDir(s.folder.Name())
 	for _, file := range files {
 		if info, err := file.Info(); err == nil && info.ModTime().After(written) {
 			name, written = file.Name(), info.ModTime()
 		}
 	}
 	var e entry
-	data, _ := os.ReadFile(filepath.Join(l.folder.Name(), name))
+	data, _ := os.ReadFile(filepath.Join(s.folder.Name(), name))
 	_ = json.Unmarshal(data, &e) // A damaged file tells nothing.
 	return e.Request
 }

@@ -10,13 +10,13 @@ import (
 	"tci/planner"
 )
 
-// Job is a running request, as its run sees it. No method waits for a caller, but those that ask one.
+// Job is a running request, as its run sees it. Only the methods that ask a person a question ever wait for an API caller.
 type Job struct {
 	Goal string
 	// Task is nil for an open goal.
 	Task           *planner.Task
 	Armed, Confirm bool
-	Manner
+	Mode
 	// Place, Model and Pointed are zero unless the order has them.
 	Place, Model string
 	Pointed      Pointed
@@ -24,7 +24,7 @@ type Job struct {
 	daemon *Daemon
 	cancel context.CancelCauseFunc
 	done   chan struct{}
-	// These two are under the daemon's lock.
+	// The daemon's lock guards entry and thinking.
 	entry    entry
 	thinking string
 }
@@ -40,7 +40,7 @@ func (j *Job) Recording(dir string) error {
 	j.daemon.mu.Lock()
 	j.entry.Run = filepath.Base(dir)
 	j.daemon.mu.Unlock()
-	return j.daemon.ledger.write(j.snapshot())
+	return j.daemon.store.write(j.snapshot())
 }
 
 // Say publishes a line of the running request, if there is one.
@@ -54,11 +54,11 @@ func (d *Daemon) Say(topic, text string) {
 
 // Aim shows a target on the video, from the frame in which it was found.
 func (j *Job) Aim(name string, frame core.Frame, box core.Box) {
-	j.daemon.video.aim(&aim{name: j.daemon.options.Secrets.Apply(name), frame: frame, box: box})
+	j.daemon.video.setOverlay(&overlay{name: j.daemon.options.Secrets.Apply(name), frame: frame, box: box})
 }
 
-// Stepped takes the target off the video, since it was the last step's.
-func (j *Job) Stepped() { j.daemon.video.aim(nil) }
+// Stepped takes the target off the video, since the target belonged to the previous step.
+func (j *Job) Stepped() { j.daemon.video.setOverlay(nil) }
 
 // Calling says that a model is being asked, until done is called.
 func (j *Job) Calling(model, kind string) (done func(error)) {
@@ -75,7 +75,7 @@ func (j *Job) Calling(model, kind string) (done func(error)) {
 	}
 }
 
-// Robot returns a link for this run, which closes it. On a broker it is a
+// Robot returns a link that this run must close. On a broker, the link is a
 // connection of its own, so that its last will names this run's lease.
 func (j *Job) Robot(ctx context.Context) (wire.Conn, error) {
 	if j.daemon.options.Exclusive {

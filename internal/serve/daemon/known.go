@@ -1,22 +1,5 @@
 package daemon
 
-import (
-	"context"
-	"image"
-
-	"tci/planner/panel"
-)
-
-// Skill is what a caller needs to compose a request.
-type Skill struct {
-	// Survey finds the controls in a picture.
-	Survey func(context.Context, *image.RGBA) (Scene, error)
-	// Panels returns the stored panels as they are now.
-	Panels func() ([]*panel.Panel, error)
-	// ModelNames are those that a request may name.
-	ModelNames []string
-}
-
 // Known is what a request can name.
 type Known struct {
 	Goals  []KnownGoal `json:"goals"`
@@ -24,7 +7,7 @@ type Known struct {
 	Models []string    `json:"models"`
 }
 
-// KnownGoal is one that a stored panel has.
+// KnownGoal is a goal that a stored panel has.
 type KnownGoal struct {
 	// Say has its wordings. A name in braces stands for one of Controls.
 	Say      []string `json:"say"`

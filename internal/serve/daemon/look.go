@@ -16,7 +16,7 @@ const keptLooks = 8
 
 // Look is the newest frame, with what was found in it.
 type Look struct {
-	// Frame names it, for a request whose box was drawn in it.
+	// Frame is an id, by which a later request can say that its box was drawn in this frame.
 	Frame string `json:"frame"`
 	// Age is the seconds since its capture.
 	Age  float64    `json:"age"`
@@ -28,7 +28,7 @@ type Look struct {
 // Scene is what a frame shows, by the stored panels and the on-board networks.
 type Scene struct {
 	Controls []Control `json:"controls"`
-	// Panel is the stored one that was recognised. Values has its lamps and displays, with nil for what cannot be read.
+	// Panel is the stored panel that was recognised. Values has its lamps and displays, with nil for what cannot be read.
 	Panel  string             `json:"panel,omitempty"`
 	Values map[string]*string `json:"values,omitempty"`
 	Note   string             `json:"note,omitempty"`
@@ -43,8 +43,8 @@ type Control struct {
 	Source string `json:"source"`
 }
 
-// looks has the frames that callers were shown.
-type looks struct {
+// shownFrames keeps the frames that Look has lately returned.
+type shownFrames struct {
 	// searching is held while controls are looked for, which takes a core.
 	searching sync.Mutex
 	mu        sync.Mutex
@@ -56,7 +56,7 @@ type namedFrame struct {
 	core.Frame
 }
 
-func (l *looks) keep(frame core.Frame) string {
+func (l *shownFrames) keep(frame core.Frame) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	name := rand.Text()
@@ -64,7 +64,7 @@ func (l *looks) keep(frame core.Frame) string {
 	return name
 }
 
-func (l *looks) named(name string) (core.Frame, error) {
+func (l *shownFrames) named(name string) (core.Frame, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if i := slices.IndexFunc(l.kept, func(f namedFrame) bool { return f.name == name }); i >= 0 {
@@ -84,10 +84,10 @@ func (d *Daemon) freshFrame(ctx context.Context) (core.Frame, error) {
 	return frame, nil
 }
 
-// Look finds no controls while a request runs, since the loop would have to wait for its networks.
+// Look returns the newest frame. It finds no controls while a request runs, since the loop would have to wait for the networks.
 func (d *Daemon) Look(ctx context.Context) (Look, error) {
-	d.looks.searching.Lock()
-	defer d.looks.searching.Unlock()
+	d.shown.searching.Lock()
+	defer d.shown.searching.Unlock()
 	frame, err := d.freshFrame(ctx)
 	if err != nil {
 		return Look{}, err
@@ -102,6 +102,6 @@ func (d *Daemon) Look(ctx context.Context) (Look, error) {
 		look.Controls = []Control{}
 	}
 	look.JPEG, err = pix.JPEG(frame.Image)
-	look.Frame, look.Age = d.looks.keep(frame), time.Since(frame.Captured).Round(time.Millisecond).Seconds()
+	look.Frame, look.Age = d.shown.keep(frame), time.Since(frame.Captured).Round(time.Millisecond).Seconds()
 	return look, err
 }

@@ -13,10 +13,10 @@ import (
 )
 
 type metrics struct {
-	registry                   *prometheus.Registry
-	requests, runs, stops, bad *prometheus.CounterVec
-	runSeconds                 prometheus.Histogram
-	modelSeconds               *prometheus.HistogramVec
+	registry                           *prometheus.Registry
+	requests, runs, stops, modelErrors *prometheus.CounterVec
+	runSeconds                         prometheus.Histogram
+	modelSeconds                       *prometheus.HistogramVec
 }
 
 func newMetrics(d *Daemon) *metrics {
@@ -27,11 +27,11 @@ func newMetrics(d *Daemon) *metrics {
 		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	m := &metrics{
-		registry: registry,
-		requests: counter("tci_requests_total", "Requests, by whether they were started, repeated, or refused and why.", "answer"),
-		runs:     counter("tci_runs_total", "Runs that have ended.", "verdict"),
-		stops:    counter("tci_stops_total", "Stops, by whether the robot confirmed them.", "confirmed"),
-		bad:      counter("tci_model_errors_total", "Model calls that gave no reply.", "model"),
+		registry:    registry,
+		requests:    counter("tci_requests_total", "Requests, by whether they were started, repeated, or refused and why.", "answer"),
+		runs:        counter("tci_runs_total", "Runs that have ended.", "verdict"),
+		stops:       counter("tci_stops_total", "Stops, by whether the robot confirmed them.", "confirmed"),
+		modelErrors: counter("tci_model_errors_total", "Model calls that gave no reply.", "model"),
 		runSeconds: with.NewHistogram(prometheus.HistogramOpts{
 			Name: "tci_run_seconds", Help: "The length of a run.", Buckets: prometheus.ExponentialBuckets(2, 2, 11),
 		}),
@@ -52,7 +52,10 @@ func newMetrics(d *Daemon) *metrics {
 func (d *Daemon) Metrics() prometheus.Gatherer { return d.metrics.registry }
 
 func (m *metrics) submitted(fresh bool, err error) {
-	answer := map[bool]string{true: "started", false: "repeated"}[fresh]
+	answer := "repeated"
+	if fresh {
+		answer = "started"
+	}
 	if refusal, ok := errors.AsType[Refusal](err); ok {
 		answer = refusal.Code
 	}
@@ -69,8 +72,9 @@ func (m *metrics) stopped(confirmed bool) {
 }
 
 func (m *metrics) called(model, kind string, took time.Duration, err error) {
-	if m.modelSeconds.WithLabelValues(model, kind).Observe(took.Seconds()); err != nil {
-		m.bad.WithLabelValues(model).Inc()
+	m.modelSeconds.WithLabelValues(model, kind).Observe(took.Seconds())
+	if err != nil {
+		m.modelErrors.WithLabelValues(model).Inc()
 	}
 }
 
@@ -89,7 +93,11 @@ func (g gauges) Describe(out chan<- *prometheus.Desc) { prometheus.DescribeByCol
 
 func (g gauges) Collect(out chan<- prometheus.Metric) {
 	set := func(gauge *prometheus.Desc, on bool, labels ...string) {
-		out <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, map[bool]float64{true: 1}[on], labels...)
+		value := 0.0
+		if on {
+			value = 1
+		}
+		out <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, value, labels...)
 	}
 	s := g.daemon.Status()
 	set(armedGauge, s.Armed)

@@ -24,10 +24,10 @@ type bridge struct {
 	daemon        *Daemon
 	client        mqtt.Client
 	broker, topic string
-	// replies are sent from another goroutine than paho's, which must not wait for itself.
+	// replies are published from our own goroutine, since publishing from paho's callback could deadlock.
 	replies   chan reply
 	connected chan struct{}
-	// status is held while one is sent, so that the retained one is the newest.
+	// status is held while a status is published, so that the retained message is always the newest.
 	status sync.Mutex
 }
 
@@ -49,7 +49,10 @@ func (d *Daemon) Bridge(options wire.MQTTOptions) (leave func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bridge{daemon: d, broker: secret.Mask(options.Broker), topic: options.Topic + "/", replies: make(chan reply, 64), connected: make(chan struct{}, 1)}
+	b := &bridge{
+		daemon: d, broker: secret.Mask(options.Broker), topic: options.Topic + "/",
+		replies: make(chan reply, 64), connected: make(chan struct{}, 1),
+	}
 	b.client = mqtt.NewClient(settings.SetAutoReconnect(false).SetWill(b.topic+"status", offline, 1, true))
 	d.report("broker", "broker", "", errors.New(starting))
 	ctx, cancel := context.WithCancel(context.Background())
@@ -106,11 +109,11 @@ func (b *bridge) await(token mqtt.Token) error {
 }
 
 func (b *bridge) receive(_ mqtt.Client, m mqtt.Message) {
-	if m.Retained() { // It would come again with every subscription.
+	if m.Retained() { // A retained message would come again with every subscription.
 		return
 	}
 	r := reply{To: m.Topic()[len(b.topic):]}
-	err := b.obey(&r, m.Payload())
+	err := b.execute(&r, m.Payload())
 	if refusal, refused := errors.AsType[Refusal](err); refused {
 		r.Refusal, r.Request = &refusal, nil
 	}
@@ -121,8 +124,8 @@ func (b *bridge) receive(_ mqtt.Client, m mqtt.Message) {
 	}
 }
 
-func (b *bridge) obey(r *reply, payload []byte) error {
-	if r.To == "stop" { // Whatever it says.
+func (b *bridge) execute(r *reply, payload []byte) error {
+	if r.To == "stop" { // A stop is obeyed whatever its payload.
 		return b.daemon.Stop()
 	}
 	if len(payload) > MaxBytes {
@@ -131,7 +134,7 @@ func (b *bridge) obey(r *reply, payload []byte) error {
 	var order Order
 	err := Decode(payload, &order)
 	if err != nil {
-		_ = json.Unmarshal(payload, &order) // For its id, so that the sender knows the refusal.
+		_ = json.Unmarshal(payload, &order) // Only to get the id, by which the sender recognises the refusal.
 	}
 	if order.checkID() == nil {
 		r.ID = order.ID
@@ -166,7 +169,8 @@ func (b *bridge) answer(ctx context.Context) {
 
 func (b *bridge) forward(ctx context.Context, after int64) {
 	send := func(event Event) {
-		if b.publish("events", false, event); event.Type != "line" {
+		b.publish("events", false, event)
+		if event.Type != "line" {
 			b.publishStatus()
 		}
 		after = event.ID

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"tci/core"
 	"tci/core/textfile"
 	"tci/planner"
 )
@@ -33,7 +34,7 @@ type Order struct {
 	Confirm  bool   `json:"confirm"`
 	// DryRun sends no motion, even when the daemon is armed.
 	DryRun bool `json:"dry_run"`
-	Manner
+	Mode
 	Hints
 }
 
@@ -58,7 +59,8 @@ func Decode(data []byte, into any) error {
 	return nil
 }
 
-// digest tells a repeat from another order with the same id. A named task may have been edited in between.
+// digest tells a repeat from another order with the same id. It takes a named task by its name alone,
+// since the file may have been edited in between.
 func (o Order) digest() string {
 	var task any
 	_ = json.Unmarshal(o.Task, &task) // So that spacing and the order of keys do not count.
@@ -79,7 +81,8 @@ func (o Order) checkID() error {
 
 // read returns the goal, and the task if there is one.
 func (d *Daemon) read(o Order) (goal string, task *planner.Task, err error) {
-	given := slices.DeleteFunc([]string{strings.TrimSpace(o.Goal), string(o.Task), o.TaskName}, func(s string) bool { return s == "" || s == "null" })
+	forms := []string{strings.TrimSpace(o.Goal), string(o.Task), o.TaskName}
+	given := core.Filter(forms, func(s string) bool { return s != "" && s != "null" })
 	var text string
 	switch {
 	case len(given) != 1:

@@ -19,13 +19,13 @@ const maxAnswer = 2000
 
 // Question waits for a person. It does not change once it is asked.
 type Question struct {
-	// ID is new for each, so that a late answer cannot land on the next one.
+	// ID is new for each question, so that a late answer cannot land on the next question.
 	ID string `json:"id"`
 	// Kind is approve, ask, manual or show.
 	Kind    string    `json:"kind"`
 	Text    string    `json:"text"`
 	Expires time.Time `json:"expires,omitzero"`
-	// Pictures is their number. Box is the target in an approval's.
+	// Pictures counts the question's pictures. Box is the target, in the picture of an approval.
 	Pictures int      `json:"pictures"`
 	Box      core.Box `json:"box,omitzero"`
 	// Manual is set for a question to a manual: model.
@@ -35,7 +35,7 @@ type Question struct {
 	// Show is the state of a demonstration.
 	Show any `json:"show,omitempty"`
 
-	boot     uint32 // The robot's, when it was asked.
+	boot     uint32 // The robot's boot number when the question was asked.
 	pictures [][]byte
 	answers  chan Answer
 }
@@ -64,20 +64,20 @@ func (j *Job) Approve(ctx context.Context, action core.Action, picture *image.RG
 	if err != nil {
 		return false
 	}
-	answer, err := j.put(ctx, &Question{Kind: "approve", Text: action.String(), Box: box, pictures: [][]byte{jpeg}})
+	answer, err := j.askPerson(ctx, &Question{Kind: "approve", Text: action.String(), Box: box, pictures: [][]byte{jpeg}})
 	return err == nil && *answer.Yes
 }
 
 // Ask puts an ask step's question.
 func (j *Job) Ask(ctx context.Context, text string) (string, error) {
-	answer, err := j.put(ctx, &Question{Kind: "ask", Text: text})
+	answer, err := j.askPerson(ctx, &Question{Kind: "ask", Text: text})
 	if err != nil {
 		return "", err
 	}
 	return *answer.Text, nil
 }
 
-// Offer lets a caller answer in a manual: model's place. The first reply counts, from there or from its folder.
+// Offer lets a caller answer in a manual: model's place. The first reply counts, from the API or the model's folder.
 func (j *Job) Offer(model *lmm.Model) (withdraw func()) {
 	previous := map[string]json.RawMessage{}
 	return model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
@@ -88,7 +88,7 @@ func (j *Job) Offer(model *lmm.Model) (withdraw func()) {
 			form.Previous = previous[request.Kind]
 		}
 		go func() {
-			answer, _ := j.put(asking, &Question{Kind: "manual", Text: request.Prompt, Manual: form, pictures: request.Pictures})
+			answer, _ := j.askPerson(asking, &Question{Kind: "manual", Text: request.Prompt, Manual: form, pictures: request.Pictures})
 			cancel()
 			replies <- answer.Reply
 		}()
@@ -102,11 +102,11 @@ func (j *Job) Offer(model *lmm.Model) (withdraw func()) {
 	})
 }
 
-func (j *Job) put(ctx context.Context, q *Question) (Answer, error) {
-	return j.daemon.put(ctx, j.snapshot().ID, q)
+func (j *Job) askPerson(ctx context.Context, q *Question) (Answer, error) {
+	return j.daemon.askPerson(ctx, j.snapshot().ID, q)
 }
 
-func (d *Daemon) put(ctx context.Context, request string, q *Question) (answer Answer, err error) {
+func (d *Daemon) askPerson(ctx context.Context, request string, q *Question) (answer Answer, err error) {
 	q.boot = d.robot.state().hello.Boot
 	q.ID, q.Text, q.Pictures, q.answers = rand.Text(), d.options.Secrets.Apply(q.Text), len(q.pictures), make(chan Answer, 1)
 	q.Expires, _ = ctx.Deadline()
@@ -136,16 +136,18 @@ func (d *Daemon) put(ctx context.Context, request string, q *Question) (answer A
 // String is the answer in a line.
 func (a Answer) String() string {
 	switch {
+	case a.Yes != nil && *a.Yes:
+		return "approved"
 	case a.Yes != nil:
-		return map[bool]string{true: "approved", false: "rejected"}[*a.Yes]
+		return "rejected"
 	case a.Text != nil:
 		return *a.Text
 	}
 	return string(a.Reply[:min(len(a.Reply), maxAnswer)])
 }
 
-// open is called with the lock held.
-func (d *Daemon) open(id string) (*Question, error) {
+// openQuestion is called with the lock held.
+func (d *Daemon) openQuestion(id string) (*Question, error) {
 	if d.question == nil || d.question.ID != id {
 		return nil, Refuse(NotFound, "that question is not open; it was answered, or its run has gone on")
 	}
@@ -156,7 +158,7 @@ func (d *Daemon) open(id string) (*Question, error) {
 func (d *Daemon) Answer(id string, answer Answer) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	q, err := d.open(id)
+	q, err := d.openQuestion(id)
 	if err != nil {
 		return err
 	}
@@ -176,11 +178,11 @@ func (d *Daemon) Answer(id string, answer Answer) error {
 	return nil
 }
 
-// QuestionPicture returns a JPEG file of the open question's, counted from 1.
+// QuestionPicture returns one of the open question's pictures, counted from 1, as a JPEG file.
 func (d *Daemon) QuestionPicture(id string, number int) ([]byte, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	q, err := d.open(id)
+	q, err := d.openQuestion(id)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ const (
 	Finished  = "finished"
 	Cancelled = "cancelled"
 	Stopped   = "stopped"
-	// Interrupted is the state of one that the daemon did not outlive.
+	// Interrupted is the state of a request that was running when the daemon shut down or crashed.
 	Interrupted = "interrupted"
 )
 
@@ -52,12 +52,12 @@ type Outcome struct {
 	Result json.RawMessage `json:"result,omitempty"`
 }
 
-// ended is the cause of a job's cancellation.
-type ended struct{ state, reason string }
+// endCause is the cause of a job's cancellation.
+type endCause struct{ state, reason string }
 
-func (e ended) Error() string { return e.reason }
+func (e endCause) Error() string { return e.reason }
 
-// Submit starts an order, unless its id has been seen: fresh is then false, and the request is the first one.
+// Submit starts an order, unless its id has been seen: fresh is then false, and the earlier request is returned.
 func (d *Daemon) Submit(order Order) (request Request, fresh bool, err error) {
 	defer func() { d.metrics.submitted(fresh, err) }()
 	order.ID = cmp.Or(order.ID, rand.Text())
@@ -78,26 +78,27 @@ func (d *Daemon) Submit(order Order) (request Request, fresh bool, err error) {
 	if job.Goal, job.Task, err = d.read(order); err != nil {
 		return request, false, err
 	}
-	if err := d.hint(job, order.Hints); err != nil {
+	if err := d.applyHints(job, order.Hints); err != nil {
 		return request, false, err
 	}
 	request, err = d.begin(job, order)
 	return request, err == nil, err
 }
 
-// begin has the id on the disk before anything runs.
+// begin writes the request to the disk before anything runs.
 func (d *Daemon) begin(job *Job, order Order) (Request, error) {
 	ctx, cancel := context.WithCancelCause(d.ctx)
 	d.mu.Lock()
-	job.Manner = order.Manner
+	job.Mode = order.Mode
 	err := d.idle(order.Trial != nil)
 	job.Armed, job.cancel = d.armed && !order.DryRun, cancel
-	err = cmp.Or(err, job.unfit())
+	err = cmp.Or(err, job.checkMode())
 	first := entry{Digest: order.digest(), Request: Request{
 		ID: order.ID, Goal: d.options.Secrets.Apply(job.Goal), State: Running, Armed: job.Armed, Confirm: job.Confirm, Started: time.Now(),
 		Show: order.Show,
 	}}
-	if job.entry = first; err == nil {
+	job.entry = first
+	if err == nil {
 		d.job = job // From here on, a stop reaches it.
 	}
 	d.mu.Unlock()
@@ -105,15 +106,16 @@ func (d *Daemon) begin(job *Job, order Order) (Request, error) {
 		cancel(err)
 		return Request{}, err
 	}
-	if err := d.ledger.write(first); err != nil {
+	if err := d.store.write(first); err != nil {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		d.job = nil
 		cancel(err)
 		close(job.done)
-		return Request{}, Refuse(Unavailable, "nothing was started, because the request could not be stored: %v; make room in %s", err, d.options.Records)
+		return Request{}, Refuse(Unavailable, "nothing was started, because the request could not be stored: %v; make room in %s",
+			err, d.options.Records)
 	}
-	d.video.aim(nil)
+	d.video.setOverlay(nil)
 	d.events.add(Event{Type: "started", Request: order.ID, Text: first.Goal})
 	d.running.Go(func() { d.finish(ctx, job, job.run(ctx)) })
 	return first.Request, nil
@@ -137,23 +139,23 @@ func (d *Daemon) idle(trial bool) error {
 func (d *Daemon) finish(ctx context.Context, job *Job, outcome Outcome) {
 	last := job.snapshot()
 	last.State, last.Ended, last.Outcome = Finished, time.Now(), outcome
-	if cause, ok := errors.AsType[ended](context.Cause(ctx)); ok && outcome.Error != "" {
+	if cause, ok := errors.AsType[endCause](context.Cause(ctx)); ok && outcome.Error != "" {
 		last.State = cause.state
-	} else if outcome.Error != "" && d.robot.state().latched { // The run heard of another's stop before the daemon did.
+	} else if outcome.Error != "" && d.robot.state().latched { // The run heard of another runtime's stop before the daemon did.
 		last.State = Stopped
 	}
 	job.cancel(nil)
-	if err := d.ledger.write(last); err != nil {
+	if err := d.store.write(last); err != nil {
 		d.say("WARNING", "the end of request "+last.ID+" could not be stored: "+err.Error())
 	}
 	if job.Armed { // A dry run leaves its target in view.
-		d.video.aim(nil)
+		d.video.setOverlay(nil)
 	}
 	d.metrics.ended(last.Request)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.job, d.last = nil, &last.Request
-	shown := d.shown(d.last)
+	shown := d.published(d.last)
 	d.events.add(Event{Type: "ended", Request: last.ID, Topic: string(shown.Verdict), Text: shown.Reason, Data: shown})
 	close(job.done)
 }
@@ -163,7 +165,7 @@ func (d *Daemon) find(id string) (*entry, error) {
 	if job := d.jobOf(id); job != nil {
 		return new(job.snapshot()), nil
 	}
-	stored, err := d.ledger.read(id)
+	stored, err := d.store.read(id)
 	if err != nil {
 		return nil, Refuse(Unavailable, "whether request %s has run cannot be told: %v", id, err)
 	}
@@ -207,8 +209,8 @@ func (d *Daemon) Await(ctx context.Context, id string, wait time.Duration) (Requ
 	return found.Request, nil
 }
 
-// brief leaves out the long result.
-func brief(r *Request) *Request {
+// withoutResult returns a copy with no Result, which is long.
+func withoutResult(r *Request) *Request {
 	if r == nil {
 		return nil
 	}

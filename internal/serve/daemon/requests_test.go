@@ -49,10 +49,12 @@ func TestARepeatedIDRunsOnceEvenAcrossACrash(t *testing.T) {
 		})
 	}
 	senders.Wait()
-	if _, _, err := r.Submit(daemon.Order{ID: "a", Goal: "turn on the lights"}); code(err) != daemon.Conflict || code(submit(r, "b")) != daemon.Busy {
+	_, _, err := r.Submit(daemon.Order{ID: "a", Goal: "turn on the lights"})
+	if code(err) != daemon.Conflict || code(submit(r, "b")) != daemon.Busy {
 		t.Errorf("another goal under the same id: %v", err)
 	}
-	if _, err := daemon.Start(t.Context(), daemon.Options{Records: records}); err == nil || !strings.Contains(err.Error(), "another tci serve") {
+	_, err = daemon.Start(t.Context(), daemon.Options{Records: records})
+	if err == nil || !strings.Contains(err.Error(), "another tci serve") {
 		t.Errorf("a second daemon: %v", err)
 	}
 	// The disk as a power cut would leave it.
@@ -151,14 +153,15 @@ func TestOrdersInEachFormAndBadOnes(t *testing.T) {
 		`{"task": "goal: x\nsteps: [{pres: Start}]"}`:                                                                     "task:2: unknown key",
 		`{"goal": "a", "task_name": "heat"}`:                                                                              "give one of",
 		`{}`:                                                                                                              "give one of",
-		`{"goal": "a", "comfirm": true}`:                                                                                  `unknown field "comfirm"`,
-		`{"goal": "a", "id": 7}`:                                                                                          "id cannot be a JSON number",
-		`{"goal": "a", "id": "../x"}`:                                                                                     "the id must be",
-		`{"goal": "a"} {"goal": "b"}`:                                                                                     "more follows",
-		"{\"goal\": \"caf\xe9\"}":                                                                                         "not UTF-8",
-		`turn off the lights`:                                                                                             "not the JSON object",
-		`{"goal": "` + strings.Repeat("a", 5000) + `"}`:                                                                   "over the limit",
-		`{"task": ` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + `}`:                                             "nested",
+
+		`{"goal": "a", "comfirm": true}`:                                      `unknown field "comfirm"`,
+		`{"goal": "a", "id": 7}`:                                              "id cannot be a JSON number",
+		`{"goal": "a", "id": "../x"}`:                                         "the id must be",
+		`{"goal": "a"} {"goal": "b"}`:                                         "more follows",
+		"{\"goal\": \"caf\xe9\"}":                                             "not UTF-8",
+		`turn off the lights`:                                                 "not the JSON object",
+		`{"goal": "` + strings.Repeat("a", 5000) + `"}`:                       "over the limit",
+		`{"task": ` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + `}`: "nested",
 	} {
 		var order daemon.Order
 		var request daemon.Request

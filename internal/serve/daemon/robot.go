@@ -3,6 +3,8 @@ package daemon
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,7 +14,7 @@ import (
 	"tci/core"
 )
 
-// A robot beats five times a second, and is missed after this long.
+// A robot beats five times a second, and counts as down after this long a silence.
 const robotSilence = 2 * time.Second
 
 // robot is the one connection that stays open, since opening a serial port
@@ -34,7 +36,7 @@ type robotState struct {
 	problem error // Why there is no connection.
 }
 
-// lostSince reports whether the robot of some boot has been silent for long, or has started anew.
+// lostSince reports whether the robot has restarted since it had this boot number, or has been silent for long.
 func (s robotState) lostSince(boot uint32) bool {
 	restarted := boot != 0 && s.hello.Boot != 0 && s.hello.Boot != boot
 	return restarted || (!s.heard.IsZero() && time.Since(s.heard) > robotGone)
@@ -63,7 +65,8 @@ func (r *robot) connect(ctx context.Context) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.now.problem = err; err == nil {
+	r.now.problem = err
+	if err == nil {
 		r.conn, r.taps = conn, map[*tap]func(wire.Message){}
 	}
 	return err
@@ -86,10 +89,7 @@ func (r *robot) receive(m wire.Message) {
 			r.now.hello = wire.Message{}
 		}
 	}
-	var handlers []func(wire.Message)
-	for _, handle := range r.taps {
-		handlers = append(handlers, handle)
-	}
+	handlers := slices.Collect(maps.Values(r.taps))
 	r.mu.Unlock()
 	for _, handle := range handlers {
 		handle(m)
@@ -102,7 +102,7 @@ func (r *robot) state() robotState {
 	return r.now
 }
 
-// latch reports whether the robot said that it stopped. One that cannot latch is held by the disarming alone.
+// latch reports whether the robot said that it stopped. A robot that cannot latch is kept still only by the daemon's disarming.
 func (r *robot) latch(timeout time.Duration) bool {
 	conn := r.connection()
 	if conn == nil {
@@ -126,7 +126,7 @@ func (r *robot) close() {
 	}
 }
 
-// tap is a share of the connection.
+// tap is one user's share of the connection. Closing a tap leaves the connection open.
 type tap struct {
 	robot   *robot
 	conn    wire.Conn

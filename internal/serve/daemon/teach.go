@@ -5,8 +5,8 @@ import "tci/core"
 // maxParts is far more than any panel has.
 const maxParts = 200
 
-// Lesson is one screen of a panel, with boxes in pixels of its picture.
-type Lesson struct {
+// Annotation is one screen of a panel, with boxes in pixels of its picture.
+type Annotation struct {
 	Panel string `json:"panel"`
 	// Screen is main unless it is given. Place is the config's, for a new panel.
 	Screen string `json:"screen"`
@@ -18,7 +18,7 @@ type Lesson struct {
 		Kind string   `json:"kind"`
 		Name string   `json:"name"`
 		Box  core.Box `json:"box"`
-		// Forbidden is for a control that is never to be operated. False lifts that, and leaving it out changes nothing.
+		// Forbidden is for a control that is never to be operated. False lifts the ban, and nil changes nothing.
 		Forbidden *bool `json:"forbidden"`
 	} `json:"parts"`
 }
@@ -26,16 +26,16 @@ type Lesson struct {
 // ErrNoPanels refuses what needs a folder of panels.
 var ErrNoPanels = Refuse(Conflict, "no folder of panels is named; start tci serve with --panels DIR, or set panels in the config")
 
-// Teach stores a lesson.
-func (d *Daemon) Teach(lesson Lesson) (any, error) {
+// Teach stores an annotation.
+func (d *Daemon) Teach(annotation Annotation) (any, error) {
 	if d.options.Teach == nil {
 		return nil, ErrNoPanels
 	}
-	if len(lesson.Parts) > maxParts {
+	if len(annotation.Parts) > maxParts {
 		return nil, Refuse(Invalid, "a screen can have %d parts at most", maxParts)
 	}
 	return d.BetweenRuns(func() (any, error) {
-		result, err := d.options.Teach(lesson)
+		result, err := d.options.Teach(annotation)
 		if err != nil {
 			return nil, Refuse(Invalid, "%v", err)
 		}
@@ -43,7 +43,7 @@ func (d *Daemon) Teach(lesson Lesson) (any, error) {
 	})
 }
 
-// BetweenRuns changes the panels while no run is using them, or the processor.
+// BetweenRuns changes the panels only while no run needs the panels or the processor.
 func (d *Daemon) BetweenRuns(change func() (any, error)) (any, error) {
 	d.mu.Lock()
 	err := d.idle(false)

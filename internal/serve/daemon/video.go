@@ -19,7 +19,7 @@ const (
 	// it took. So it takes at most a quarter of a core, however many watch.
 	previewRest = 3
 	// A camera with no picture at all is waited for this long.
-	previewPatience = 200 * time.Millisecond
+	previewTimeout = 200 * time.Millisecond
 	// Looking for a lost target is costly, so it is done this seldom.
 	searchPeriod = time.Second
 )
@@ -28,13 +28,14 @@ const (
 type Picture struct {
 	JPEG     []byte
 	Captured time.Time
-	// Size is the frame's, which the file may be smaller than. Box is where the Target is in it, if it is.
+	// Size is the frame's; the file may be smaller. Box is where the Target is in the frame, if Target is set.
 	Size   core.Point
 	Target string
 	Box    core.Box
 }
 
-type aim struct {
+// overlay is the target that is drawn on the video.
+type overlay struct {
 	name  string
 	frame core.Frame
 	box   core.Box
@@ -43,12 +44,12 @@ type aim struct {
 // video makes pictures only when they are asked for, and shares them.
 type video struct {
 	camera perception.Source
-	wanted atomic.Pointer[aim]
-	// turn is held while the rest is used.
+	wanted atomic.Pointer[overlay]
+	// turn is a lock, which a cancelled caller can give up waiting for. It guards the fields below.
 	turn      chan struct{}
 	shown     Picture
 	due       time.Time
-	following *aim
+	following *overlay
 	target    *perception.Target
 	lost      time.Time
 }
@@ -57,7 +58,7 @@ func newVideo(camera perception.Source) *video {
 	return &video{camera: camera, turn: make(chan struct{}, 1)}
 }
 
-func (v *video) aim(at *aim) { v.wanted.Store(at) }
+func (v *video) setOverlay(at *overlay) { v.wanted.Store(at) }
 
 // Picture returns the newest frame, however old that is. Unless it is wanted
 // in full, it is small, and has the run's target tracked into it.
@@ -76,11 +77,11 @@ func (d *Daemon) Picture(ctx context.Context, full bool) (Picture, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	used := threadTime()
-	waiting, cancel := context.WithTimeout(d.ctx, previewPatience)
+	waiting, cancel := context.WithTimeout(d.ctx, previewTimeout)
 	defer cancel()
 	frame, err := v.camera.Next(waiting, time.Time{})
 	if err != nil {
-		v.shown, v.due = Picture{}, time.Now().Add(previewRest*previewPatience)
+		v.shown, v.due = Picture{}, time.Now().Add(previewRest*previewTimeout)
 		return v.shown.orRefusal()
 	}
 	picture := Picture{Captured: frame.Captured, Size: core.Point{frame.Image.Rect.Dx(), frame.Image.Rect.Dy()}}
@@ -96,10 +97,10 @@ func (d *Daemon) Picture(ctx context.Context, full bool) (Picture, error) {
 	return picture, nil
 }
 
-// threadTime is not inflated by a model that has the other cores, and wants this one.
+// threadTime is this thread's processor time. Unlike wall time, it does not grow while a local model takes the cores.
 func threadTime() time.Duration {
 	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_THREAD, &usage) // With none, only the period holds.
+	_ = syscall.Getrusage(syscall.RUSAGE_THREAD, &usage) // If this fails, previewPeriod alone limits the rate.
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
@@ -110,11 +111,12 @@ func (p Picture) orRefusal() (Picture, error) {
 	return p, nil
 }
 
-// track has a tracker of its own, so that the loop's aim owes nothing to who watches.
+// track has a tracker of its own, so that the loop's aim does not depend on whether anyone watches.
 func (v *video) track(frame core.Frame) (string, core.Box) {
 	if wanted := v.wanted.Load(); wanted != v.following {
 		v.forget()
-		if v.following = wanted; wanted != nil {
+		v.following = wanted
+		if wanted != nil {
 			v.target, _ = perception.NewTarget(wanted.frame, wanted.box) // What cannot be tracked is not drawn.
 		}
 	}
@@ -138,6 +140,6 @@ func (v *video) forget() {
 func (v *video) close() {
 	v.turn <- struct{}{}
 	defer func() { <-v.turn }()
-	v.aim(nil)
+	v.setOverlay(nil)
 	v.forget()
 }

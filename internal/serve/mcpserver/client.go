@@ -29,7 +29,7 @@ type Client struct {
 	http       *http.Client
 }
 
-// downError is a call that got no answer. It may have arrived all the same.
+// downError is a call that got no answer. The daemon may have received the call all the same.
 type downError struct {
 	url   string
 	cause error
@@ -44,7 +44,8 @@ func (e downError) Unwrap() error { return e.cause }
 // NewClient connects to nothing yet. authorities is a PEM file, or "" for the system's.
 func NewClient(address, token, authorities string) (*Client, error) {
 	parsed, err := url.Parse(address)
-	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" {
+	isHTTP := err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https")
+	if !isHTTP || parsed.Host == "" || parsed.User != nil || parsed.RawQuery != "" {
 		return nil, errors.New("--url must be the daemon's address, such as http://127.0.0.1:8420, with no login or query")
 	}
 	security := &tls.Config{MinVersion: tls.VersionTLS12}

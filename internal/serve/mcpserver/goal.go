@@ -71,14 +71,14 @@ func (t tools) runGoal(ctx context.Context, asked *mcp.CallToolRequest, in goalI
 	defer context.AfterFunc(t.serving, cancel)()
 	// Calls to the daemon outlive a cancellation. Otherwise the cancel could overtake the order that it is meant for.
 	lasting, order := context.WithoutCancel(ctx), in.order()
-	request, err := insist[daemon.Request](lasting, t.client, http.MethodPost, "/v1/requests", order)
+	request, err := callWithRetries[daemon.Request](lasting, t.client, http.MethodPost, "/v1/requests", order)
 	steps := progress{asked: asked, id: order.ID}
 	for err == nil && request.State == daemon.Running && !in.Background {
 		if ctx.Err() != nil {
-			request, err = insist[daemon.Request](lasting, t.client, http.MethodPost, requestPath(order.ID)+"/cancel", nil)
+			request, err = callWithRetries[daemon.Request](lasting, t.client, http.MethodPost, requestPath(order.ID)+"/cancel", nil)
 			break
 		}
-		request, err = insist[daemon.Request](lasting, t.client, http.MethodGet, requestPath(order.ID)+"?wait="+pollPeriod.String(), nil)
+		request, err = callWithRetries[daemon.Request](lasting, t.client, http.MethodGet, requestPath(order.ID)+"?wait="+pollPeriod.String(), nil)
 		steps.report(ctx, t.client)
 	}
 	if _, down := errors.AsType[downError](err); down {
@@ -91,7 +91,7 @@ func (t tools) runGoal(ctx context.Context, asked *mcp.CallToolRequest, in goalI
 	return &mcp.CallToolResult{IsError: partFailed}, outcomeOf(request), err
 }
 
-func insist[Answer any](ctx context.Context, c *Client, method, path string, body any) (answer Answer, err error) {
+func callWithRetries[Answer any](ctx context.Context, c *Client, method, path string, body any) (answer Answer, err error) {
 	for try := 1; ; try++ {
 		answer, err = call[Answer](ctx, c, method, path, body)
 		if _, down := errors.AsType[downError](err); !down || try == tries || (core.WallClock{}).Sleep(ctx, retryPause) != nil {
@@ -100,7 +100,7 @@ func insist[Answer any](ctx context.Context, c *Client, method, path string, bod
 	}
 }
 
-// progress tells an agent of a request's steps, if it has asked for that.
+// progress tells an agent of a request's steps, if the agent has asked for progress.
 type progress struct {
 	asked *mcp.CallToolRequest
 	id    string
@@ -109,7 +109,7 @@ type progress struct {
 	sent  time.Time
 }
 
-// report gives up in silence, since the verdict does not depend on it.
+// report ignores errors, since the verdict does not depend on progress messages.
 func (p *progress) report(ctx context.Context, c *Client) {
 	token := p.asked.Params.GetProgressToken()
 	if token == nil {

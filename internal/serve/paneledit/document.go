@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/inspect"
 	"tci/planner"
 	"tci/planner/panel"
 )
 
-// Document is what a person sees of a panel. Each `was` is a name or a number as it is stored, and is empty for what is new.
+// Document is what a person sees of a panel. Each Was field has the stored name or number of its item,
+// by which a rename is recognised, and is empty for a new item.
 type Document struct {
 	Name string `json:"name"`
 	// Revision is that of the panel which the document was made from. It is empty for a new panel.
@@ -19,7 +21,7 @@ type Document struct {
 	Place    string   `json:"place"`
 	Notes    string   `json:"notes"`
 	Screens  []Screen `json:"screens"`
-	// Forbidden has the forbidden names that no box bears.
+	// Forbidden has the forbidden names that belong to no box.
 	Forbidden []string `json:"forbidden"`
 	Goals     []Goal   `json:"goals"`
 }
@@ -55,7 +57,7 @@ type Goal struct {
 	Routes []string `json:"routes"`
 }
 
-// Check is one of a goal's, with the looks of its subject.
+// Check is one check of a goal, with the stored looks of its subject.
 type Check struct {
 	Text   string  `json:"text"`
 	Within float64 `json:"within"`
@@ -69,15 +71,6 @@ type Look struct {
 	State   string   `json:"state"`
 }
 
-var namedKinds = []planner.PartKind{planner.ControlPart, planner.LampPart, planner.DisplayPart}
-
-func regionsOf(s *panel.Screen, kind planner.PartKind) *[]core.Region {
-	return map[planner.PartKind]*[]core.Region{
-		planner.ControlPart: &s.Controls, planner.LampPart: &s.Lamps,
-		planner.DisplayPart: &s.Displays,
-	}[kind]
-}
-
 func documentOf(p *panel.Panel) Document {
 	d := Document{
 		Name: p.Name, Revision: p.Revision(), Place: p.Place, Notes: p.Notes,
@@ -85,8 +78,8 @@ func documentOf(p *panel.Panel) Document {
 	}
 	for _, stored := range p.Screens {
 		screen := Screen{Was: stored.Name, Name: stored.Name, Picture: stored.Picture, Parts: []Part{}}
-		for _, kind := range namedKinds {
-			for _, region := range *regionsOf(&stored, kind) {
+		for _, kind := range inspect.Kinds {
+			for _, region := range *inspect.Regions(&stored, kind) {
 				forbidden := kind == planner.ControlPart && p.Forbids(region.Name)
 				screen.Parts = append(screen.Parts, Part{Was: region.Name, Kind: kind, Name: region.Name, Box: region.Box, Forbidden: forbidden})
 				d.Forbidden = slices.DeleteFunc(d.Forbidden, func(name string) bool { return forbidden && core.SameName(name, region.Name) })
@@ -126,7 +119,7 @@ func looksOf(thing *panel.Thing) []Look {
 }
 
 func routeText(route panel.Route) string {
-	var start, steps []string
+	var start []string
 	for _, subject := range slices.Sorted(maps.Keys(route.When)) {
 		state := route.When[subject]
 		if panel.IsPicture(state) {
@@ -134,9 +127,7 @@ func routeText(route panel.Route) string {
 		}
 		start = append(start, fmt.Sprintf("%s is %s", subject, state))
 	}
-	for _, step := range route.Steps {
-		steps = append(steps, step.Action.String())
-	}
+	steps := core.Map(route.Steps, func(step panel.Transition) string { return step.Action.String() })
 	if len(start) == 0 {
 		return strings.Join(steps, ", ")
 	}

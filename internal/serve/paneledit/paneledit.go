@@ -1,8 +1,9 @@
 // Package paneledit opens stored panels as documents that a person can change, and stores them again.
-// What a document does not show of a panel is kept, and follows the names that it changes.
+// Whatever a document does not show of a panel is kept, and is updated where the document renames a screen or a part.
 package paneledit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -23,15 +24,15 @@ var (
 
 // Folder is where the panels are kept.
 type Folder struct {
-	// Dir is "" if none are.
+	// Dir is "" if no panels are kept.
 	Dir string
-	// Place is a new panel's, unless it names its own.
+	// Place is given to a new panel that names no place.
 	Place string
 	// Labels finds the parts in a photo.
 	Labels planner.LabelReader
 }
 
-// Listed is a panel in a line.
+// Listed is a panel's entry in the list of panels.
 type Listed struct {
 	Name     string   `json:"name"`
 	Place    string   `json:"place"`
@@ -43,7 +44,7 @@ type Listed struct {
 	Error string `json:"error,omitempty"`
 }
 
-// List reads no picture.
+// List describes every panel, without reading their pictures.
 func (f Folder) List() ([]Listed, error) {
 	names, err := panel.Names(f.Dir)
 	list := []Listed{}
@@ -55,9 +56,8 @@ func (f Folder) List() ([]Listed, error) {
 		}
 		line.Place, line.Screens = p.Place, len(p.Screens)
 		for _, screen := range p.Screens {
-			if line.Controls += len(screen.Controls); line.Picture == "" {
-				line.Picture = screen.Picture
-			}
+			line.Controls += len(screen.Controls)
+			line.Picture = cmp.Or(line.Picture, screen.Picture)
 		}
 		for _, goal := range p.Goals {
 			line.Goals = append(line.Goals, goal.Say[0])
@@ -87,7 +87,7 @@ func (f Folder) Open(name string) (Document, error) {
 	return documentOf(p), nil
 }
 
-// Picture returns one that the panel names, as an upright JPEG file.
+// Picture returns one of a panel's pictures, as an upright JPEG file.
 func (f Folder) Picture(name, file string) ([]byte, error) {
 	p, err := f.load(name)
 	if err != nil {

@@ -2,6 +2,7 @@ package paneledit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -14,7 +15,7 @@ import (
 	"tci/planner"
 )
 
-// Photo is a JPEG file in which to find parts. Earlier may be another of the same panel, with Boxes to carry over from it.
+// Photo is a JPEG file in which to find parts. Earlier may be an older photo of the same panel, whose Boxes are carried over.
 type Photo struct {
 	Picture []byte     `json:"picture"`
 	Earlier []byte     `json:"earlier"`
@@ -28,7 +29,7 @@ type Proposal struct {
 	Carried []*core.Box `json:"carried"`
 }
 
-// Propose asks no model.
+// Propose finds the parts in a photo, with no model.
 func (f Folder) Propose(ctx context.Context, photo Photo) (proposal Proposal, err error) {
 	picture, err := DecodePhoto(photo.Picture)
 	if err != nil {
@@ -49,10 +50,7 @@ func PartsIn(ctx context.Context, reader planner.LabelReader, picture *image.RGB
 	}
 	parts, err := (&planner.Planner{Labels: readAlready(labels)}).ProposeParts(ctx, core.Frame{Image: picture}, []planner.Part{})
 	for _, label := range labels {
-		box := label.Outline
-		if box == (core.Box{}) {
-			box = label.Box
-		}
+		box := cmp.Or(label.Outline, label.Box)
 		taken := slices.ContainsFunc(parts, func(part planner.Part) bool { return part.Box.Contains(box.Centre()) })
 		if label.Kind.Control() && !label.Faint && !taken {
 			parts = append(parts, planner.Part{Kind: planner.ControlPart, Region: core.Region{Box: box}, Source: planner.SourceLabels})

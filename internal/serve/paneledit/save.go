@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tci/core"
+	"tci/internal/inspect"
 	"tci/internal/memory"
 	"tci/perception/recognise"
 	"tci/planner"
@@ -26,6 +27,7 @@ type Saved struct {
 	Warnings []string `json:"warnings"`
 }
 
+// keepFunc stores a picture in the panel's folder, and returns its file name.
 type keepFunc = func(*image.RGBA) (string, error)
 
 // Save stores a document in the panel of that name, and then gives the panel the document's name.
@@ -41,7 +43,8 @@ func (f Folder) Save(name string, d Document) (Saved, error) {
 	}
 	var changed []string
 	err = m.Update(name, func(p *panel.Panel, keep keepFunc) (err error) {
-		if name = p.Name; p.Revision() != d.Revision {
+		name = p.Name
+		if p.Revision() != d.Revision {
 			return conflict(p.Name, d)
 		}
 		if d.Revision == "" {
@@ -87,7 +90,8 @@ func (d Document) apply(p *panel.Panel, keep keepFunc) (changed []string, err er
 		if err != nil {
 			return nil, fmt.Errorf("photo %q: %w", edited.Name, err)
 		}
-		if screens = append(screens, screen); screen.Picture != old.Picture || !slices.Equal(screen.Parts(), old.Parts()) {
+		screens = append(screens, screen)
+		if screen.Picture != old.Picture || !slices.Equal(screen.Parts(), old.Parts()) {
 			changed = append(changed, screen.Name)
 		}
 		for _, part := range edited.Parts {
@@ -154,7 +158,7 @@ func (d Document) renames() map[string]panel.Renames {
 	return all
 }
 
-// stored keeps what a document does not show of the old screen.
+// stored converts an edited screen. It keeps those fields of the old screen that a document does not show.
 func (s Screen) stored(old panel.Screen, keep keepFunc) (screen panel.Screen, err error) {
 	screen = panel.Screen{Name: strings.TrimSpace(s.Name), Picture: old.Picture, Says: old.Says}
 	if len(s.Parts) > maxParts {
@@ -163,7 +167,7 @@ func (s Screen) stored(old panel.Screen, keep keepFunc) (screen panel.Screen, er
 	var named []planner.Part
 	for _, part := range s.Parts {
 		given := planner.Part{Kind: part.Kind, Region: core.Region{Name: strings.TrimSpace(part.Name), Box: part.Box}}
-		switch regions := regionsOf(&screen, part.Kind); {
+		switch regions := inspect.Regions(&screen, part.Kind); {
 		case part.Kind == varies:
 			screen.Varies = append(screen.Varies, part.Box)
 		case regions == nil:

@@ -17,10 +17,10 @@ import (
 	"tci/planner"
 )
 
-// Mark says what the boxed thing is, and how it shows success.
+// Mark says what the boxed subject is, and how it shows success.
 type Mark struct {
 	Name string `json:"name"`
-	// Cue is lamp, text or appearance. Now and Before are its states: lit or unlit, what it says, or words of the person's.
+	// Cue is lamp, text or appearance. Now and Before are its states: lit or unlit, what it says, or the person's own words.
 	Cue    core.Cue `json:"evidence"`
 	Now    string   `json:"now"`
 	Before string   `json:"before"`
@@ -53,12 +53,12 @@ func (m Mark) check(view core.View) (check core.Check, was string, err error) {
 	return check, was, nil
 }
 
-// mark takes the thing's look at success, and goes back to the controls.
+// mark stores how the subject looks at success, and goes back to the controls.
 func (d *Demonstration) mark(ctx context.Context, mark Mark, seen aim.Sighting) (err error) {
-	if len(d.forth) == 0 || d.adrift {
+	if len(d.forward) == 0 || d.approached {
 		return refuse("operate the controls first; what shows success is looked for from the last of them")
 	}
-	if d.check, d.was, err = mark.check(d.view); err != nil {
+	if d.check, d.stateBefore, err = mark.check(d.view); err != nil {
 		return err
 	}
 	d.driver.Robot.FeedWatchdog(d.Planner.Timeout())
@@ -87,8 +87,8 @@ func distinct(before, after memory.Shot) bool {
 	return err == nil && slices.Equal(thing.In(before.Picture).Like, []int{0}) && slices.Equal(thing.In(after.Picture).Like, []int{1})
 }
 
-// lookBack goes to see the marked thing once it has been put back. Where it is not found, the person is asked.
-func (d *Demonstration) lookBack(ctx context.Context) error {
+// findMarked goes to see the marked subject once things are put back. If the subject is not found, the person is asked.
+func (d *Demonstration) findMarked(ctx context.Context) error {
 	if err := d.goTo(ctx, d.check.View); err != nil {
 		return err
 	}
@@ -118,12 +118,14 @@ func (d *Demonstration) review(before memory.Shot, putBack bool) error {
 		return refuse("%s looks as it did at the success, so it is not put back, or it does not show success", d.check.Subject)
 	}
 	d.before, d.state.Stage, d.state.PutBack = before, reviewing, putBack
-	if d.state.Reverse = ""; len(d.back) > 0 && d.was != "" {
+	d.state.Reverse = ""
+	if len(d.reverse) > 0 && d.stateBefore != "" {
 		d.state.Reverse = cmp.Or(planner.Opposite(d.Goal), "undo: "+d.Goal)
 	}
 	visit := d.Memory.Visit(d.Place)
-	_, err := visit.Screens(d.forth[0].Aimed.Picture)
-	if d.state.Panel = d.freeName(); visit.Panel != nil {
+	_, err := visit.Screens(d.forward[0].Aimed.Picture)
+	d.state.Panel = d.freeName()
+	if visit.Panel != nil {
 		d.state.Panel = visit.Panel.Name
 	}
 	return err

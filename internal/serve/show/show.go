@@ -1,7 +1,7 @@
 // Package show learns a goal from a person, who leads the robot through it. Every command passes the gate, as a run's does.
 //
-// The person operates the controls, steers the view to what shows success, and marks it. That thing may not have been in view
-// at the start, so they then put things back, which gives its look from before, and the route of the reverse goal.
+// The person operates the controls, steers the view to the subject that shows success, and marks that subject. It may have been out
+// of view at the start, so the person then puts things back. That gives the subject's look from before, and the reverse goal's route.
 package show
 
 import (
@@ -43,18 +43,18 @@ var instructions = map[string]string{
 // State is what the person is shown beside the picture.
 type State struct {
 	Stage string `json:"stage"`
-	// Problem is why the last move was not made, and Note what else came of it.
+	// Problem is why the last move was not made. Note says what else came of the move.
 	Problem string `json:"problem,omitempty"`
 	Note    string `json:"note,omitempty"`
-	// Verbs are the robot's, and Steps this stage's so far.
+	// Verbs are the actions that the robot offers. Steps are those made so far in this stage.
 	Verbs []core.Verb `json:"verbs"`
 	Steps []string    `json:"steps"`
-	// Parts are the stored and the detected ones. Chosen is a control that has been approached, where it is now.
+	// Parts are the stored and the detected parts in view. Chosen is a control that has been approached, in its present place.
 	Parts  []planner.Part `json:"parts"`
 	Chosen *core.Region   `json:"chosen,omitempty"`
 	// Away is true while the robot is turned from the controls.
 	Away bool `json:"away"`
-	// SeenBefore is true if the marked thing was in view at the start, so that things need not be put back.
+	// SeenBefore is true if the marked subject was in view at the start, so that things need not be put back.
 	SeenBefore bool `json:"seen_before"`
 	// Panel and Reverse are proposed names. PutBack is true if the room is as it was at the start.
 	Panel   string `json:"panel,omitempty"`
@@ -62,14 +62,14 @@ type State struct {
 	PutBack bool   `json:"put_back"`
 }
 
-// Move is the person's answer. It has one of its keys, or none to get a new picture.
+// Move is the person's answer. One of its keys is set, or none to get a new picture.
 type Move struct {
 	// Action operates or approaches the control in Box, or is a turn, a look or a back_up that steers the view.
 	Action *core.Action `json:"action"`
 	Box    core.Box     `json:"box"`
 	Mark   *Mark        `json:"mark"`
-	// Next is drop to leave the last step out of the route. After the mark, it is put_back, skip or remark.
-	// It is found once the thing is boxed again, and back to go on putting things back.
+	// Next is a command. "drop" leaves the last step out of the route. After the mark come "put_back", "skip" or "remark".
+	// "found" says that the subject has been boxed again, and "back" returns to putting things back.
 	Next  string `json:"next"`
 	Store *Names `json:"store"`
 }
@@ -91,20 +91,22 @@ type Demonstration struct {
 	state  State
 	// shot is the picture that the person has.
 	shot nav.Shot
-	// view is where trip has taken the robot, from where it last worked.
-	trip *nav.Excursion
-	view core.View
-	// adrift is true from an approach until the next control is operated.
-	adrift bool
+	// excursion has the moves since the robot last operated a control, and view is where they have taken it.
+	excursion *nav.Excursion
+	view      core.View
+	// approached is true from an approach until the next control is operated.
+	approached bool
 	// last is the latest action on a control, as it was sent.
 	last core.Action
-	// afar is the last control that was approached, as it looked from there.
-	afar memory.Shot
-	// untouched has frames from before the first control.
-	untouched     []*image.RGBA
-	forth, back   []memory.ActionRecord
+	// beforeApproach shows the last control that was approached, as it looked from afar.
+	beforeApproach memory.Shot
+	// untouched has frames from before the first control was operated.
+	untouched []*image.RGBA
+	// forward is the goal's route, and reverse the route that puts things back.
+	forward, reverse []memory.ActionRecord
+	// check is what the person marked. before and after show its subject, and stateBefore names the state in before.
 	check         core.Check
-	was           string
+	stateBefore   string
 	before, after memory.Shot
 	steps         int
 	taught        []string
@@ -123,7 +125,8 @@ func (d *Demonstration) Run(ctx context.Context, rig nav.Rig, handEye handeye.Re
 	defer d.driver.Close()
 	d.aimer = &aim.Aimer{Driver: d.driver, Planner: d.Planner, Memory: d.Memory.Visit(d.Place), Log: d.Log, Goal: d.Goal, HandEye: handEye}
 	d.state = State{Stage: showing, Verbs: rig.Robot.Abilities().Verbs}
-	if d.settle(); d.ArmOut {
+	d.resetView()
+	if d.ArmOut {
 		err = d.driver.Retract(ctx)
 	}
 	for err == nil && d.taught == nil {
@@ -148,13 +151,14 @@ func (d *Demonstration) Run(ctx context.Context, rig nav.Rig, handEye handeye.Re
 
 // exchange shows the person a picture, and makes their move.
 func (d *Demonstration) exchange(ctx context.Context) error {
-	picture, err := d.look(ctx)
+	picture, err := d.refresh(ctx)
 	if err != nil {
 		return err
 	}
 	asking, cancel := d.driver.Attend(ctx)
 	reply, err := d.Prompt(asking, instructions[d.state.Stage], picture, d.state)
-	if cancel(); errors.Is(err, context.DeadlineExceeded) {
+	cancel()
+	if errors.Is(err, context.DeadlineExceeded) {
 		return errors.New("nobody went on with the demonstration, and nothing was stored")
 	} else if err != nil {
 		return err
@@ -165,7 +169,7 @@ func (d *Demonstration) exchange(ctx context.Context) error {
 		d.state.Problem = err.Error()
 		return nil //nolint:nilerr // The person is told.
 	}
-	err = d.make(ctx, move)
+	err = d.apply(ctx, move)
 	if _, refused := errors.AsType[refusal](err); refused || (err != nil && aim.PassOver(err) == nil) {
 		d.state.Problem = err.Error()
 		d.Log.Say("not done", d.state.Problem)
@@ -174,11 +178,11 @@ func (d *Demonstration) exchange(ctx context.Context) error {
 	return err
 }
 
-// look brings the state up to date, and returns its picture.
-func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err error) {
+// refresh brings the state up to date, and returns the picture to show with it.
+func (d *Demonstration) refresh(ctx context.Context) (picture *image.RGBA, err error) {
 	d.state.Steps, d.state.Parts, d.state.Away = []string{}, []planner.Part{}, d.view.Turn != 0
-	for _, deed := range *d.deeds() {
-		d.state.Steps = append(d.state.Steps, deed.Action.String())
+	for _, action := range *d.actions() {
+		d.state.Steps = append(d.state.Steps, action.Action.String())
 	}
 	if d.state.Stage == reviewing {
 		return sideBySide(d.before, d.after), nil
@@ -188,17 +192,17 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 		return nil, err
 	}
 	const keptFrames = 12
-	if len(d.forth) == 0 {
+	if len(d.forward) == 0 {
 		d.untouched = append(d.untouched[max(0, len(d.untouched)+1-keptFrames):], d.shot.Image)
 	}
 	d.driver.Robot.FeedWatchdog(3 * d.Planner.Timeout())
 	visit := d.Memory.Visit(d.Place)
 	_, unseen := visit.Screens(d.shot.Image)
-	stored, err := visit.Nearby(d.shot.Image, "", core.BoxOf(d.shot.Image.Rect))
+	stored, err := visit.Nearby(d.shot.Image, "", d.shot.Bounds())
 	if err = cmp.Or(unseen, err); err != nil {
 		return nil, err
 	}
-	if visit.Panel != nil { // The gate judges a control by its device too.
+	if visit.Panel != nil { // The gate's hazard rules also read the name of the recognised panel.
 		d.aimer.Memory = visit
 	}
 	for _, region := range stored {
@@ -215,15 +219,15 @@ func (d *Demonstration) look(ctx context.Context) (picture *image.RGBA, err erro
 	return d.shot.Image, err
 }
 
-// follow returns where an earlier box is now, snapped to the part that is there. Where it is lost, the person taps it again.
+// follow returns where an earlier box is now, snapped to the part that is there. A lost box comes back empty.
 func (d *Demonstration) follow(earlier aim.Sighting) core.Box {
 	now, err := earlier.Follow(d.shot.Frame)
 	if err != nil || !now.Found {
 		return core.Box{}
 	}
 	// From afar, a switch's box takes in its plate.
-	inside := slices.DeleteFunc(slices.Clone(d.state.Parts), func(part planner.Part) bool {
-		return part.Kind != planner.ControlPart || part.Box.Inside(now.Box) < 0.7
+	inside := core.Filter(d.state.Parts, func(part planner.Part) bool {
+		return part.Kind == planner.ControlPart && part.Box.Inside(now.Box) >= 0.7
 	})
 	if len(inside) == 1 && inside[0].Box.Contains(now.Centre) {
 		return inside[0].Box
@@ -231,14 +235,14 @@ func (d *Demonstration) follow(earlier aim.Sighting) core.Box {
 	return core.BoxOf(now.Box.Rect().Intersect(d.shot.Image.Rect))
 }
 
-func (d *Demonstration) deeds() *[]memory.ActionRecord {
+func (d *Demonstration) actions() *[]memory.ActionRecord {
 	if d.state.Stage == undoing || d.state.Stage == finding {
-		return &d.back
+		return &d.reverse
 	}
-	return &d.forth
+	return &d.forward
 }
 
-func (d *Demonstration) make(ctx context.Context, move Move) error {
+func (d *Demonstration) apply(ctx context.Context, move Move) error {
 	boxed := move.Mark != nil || move.Next == "found" || (move.Action != nil && move.Action.Verb.Aimed())
 	if box := move.Box.Rect(); boxed && (box.Empty() || !box.In(d.shot.Image.Rect)) {
 		return refuse("tap it in the picture first")
@@ -254,19 +258,19 @@ func (d *Demonstration) make(ctx context.Context, move Move) error {
 		return d.steer(ctx, *move.Action)
 	case move.Mark != nil && stage == showing:
 		return d.mark(ctx, *move.Mark, seen)
-	case move.Next == "drop" && leading && len(*d.deeds()) > 0:
-		*d.deeds() = (*d.deeds())[:len(*d.deeds())-1]
+	case move.Next == "drop" && leading && len(*d.actions()) > 0:
+		*d.actions() = (*d.actions())[:len(*d.actions())-1]
 		return nil
 	case move.Next == "put_back" && stage == undoing:
-		return d.lookBack(ctx)
+		return d.findMarked(ctx)
 	case move.Next == "found" && stage == finding:
 		return d.putBack(ctx, memory.Shot{Picture: seen.Image, Box: seen.Box})
 	case move.Next == "back" && (stage == finding || stage == reviewing):
 		d.state.Stage = undoing
 		return d.goTo(ctx, core.View{})
-	case move.Next == "skip" && stage == undoing && d.state.SeenBefore && len(d.back) == 0:
+	case move.Next == "skip" && stage == undoing && d.state.SeenBefore && len(d.reverse) == 0:
 		return d.review(d.before, false)
-	case move.Next == "remark" && stage == undoing && len(d.back) == 0:
+	case move.Next == "remark" && stage == undoing && len(d.reverse) == 0:
 		d.state.Stage = showing
 		return d.goTo(ctx, d.check.View)
 	case move.Store != nil && stage == reviewing:

@@ -13,7 +13,7 @@ import (
 	"tci/planner/panel"
 )
 
-// Names are those that the demonstration is stored under. With no Reverse, only the goal itself is stored.
+// Names are the names that a demonstration is stored under. With no Reverse, only the goal itself is stored.
 type Names struct {
 	Panel   string `json:"panel"`
 	Reverse string `json:"reverse"`
@@ -29,7 +29,7 @@ func (d *Demonstration) panelNamed(name string) *panel.Panel {
 
 // freeName names a new panel after its first control.
 func (d *Demonstration) freeName() string {
-	base := fmt.Sprintf("%.48s", strings.Join(core.Words(strings.TrimPrefix(d.forth[0].Action.Target, "the ")), "-"))
+	base := fmt.Sprintf("%.48s", strings.Join(core.Words(strings.TrimPrefix(d.forward[0].Action.Target, "the ")), "-"))
 	base = cmp.Or(strings.Trim(strings.ReplaceAll(base, "/", "-"), "."), "panel")
 	name := base
 	for n := 2; d.panelNamed(name) != nil; n++ {
@@ -51,8 +51,8 @@ func (d *Demonstration) store(names Names) (err error) {
 		}
 	}
 	d.driver.Robot.FeedWatchdog(3 * d.Planner.Timeout())
-	shown := memory.Seen{Check: d.check, Before: []memory.Shot{d.before}, After: []memory.Shot{d.after}, Changed: true, Seemed: d.was}
-	if err := d.learn(d.Goal, d.forth, shown); err != nil {
+	shown := memory.Seen{Check: d.check, Before: []memory.Shot{d.before}, After: []memory.Shot{d.after}, Changed: true, Seemed: d.stateBefore}
+	if err := d.learn(d.Goal, d.forward, shown); err != nil {
 		return refusal{err}
 	}
 	if reverse == "" {
@@ -60,20 +60,20 @@ func (d *Demonstration) store(names Names) (err error) {
 		return nil
 	}
 	undone := memory.Seen{Check: d.check, Before: shown.After, After: shown.Before, Changed: true, Seemed: d.check.Expect[0]}
-	undone.Check.Expect = []string{d.was}
-	if err := d.learn(reverse, d.back, undone); err != nil {
+	undone.Check.Expect = []string{d.stateBefore}
+	if err := d.learn(reverse, d.reverse, undone); err != nil {
 		return refuse("the goal is stored, but its reverse is not: %w", err)
 	}
 	d.taught = []string{d.Goal, reverse}
 	return nil
 }
 
-// learn stores a goal as a verified run would. Where the panel has the goal already, what was shown takes its place.
-func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome memory.Seen) error {
+// learn stores a goal as a verified run would. If the panel has the goal already, the demonstration replaces it.
+func (d *Demonstration) learn(goal string, actions []memory.ActionRecord, outcome memory.Seen) error {
 	visit, stored := d.Memory.Visit(d.Place), d.panelNamed(d.state.Panel)
 	visit.Panel = cmp.Or(stored, &panel.Panel{Name: d.state.Panel})
 	known, knownLooks := len(visit.Panel.Screens), len(cmp.Or(visit.Panel.ThingNamed(outcome.Check.Subject), &panel.Thing{}).Looks)
-	learned, err := visit.Learn(memory.Trace{Goal: goal, Known: goal, Actions: deeds, Outcomes: []memory.Seen{outcome}})
+	learned, err := visit.Learn(memory.Trace{Goal: goal, Known: goal, Actions: actions, Outcomes: []memory.Seen{outcome}})
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome 
 		if i < 0 {
 			return fmt.Errorf("the panel %q was changed meanwhile", p.Name)
 		}
-		// The route has just been added at the end. Those from other starts stay, if they are about the same thing.
+		// The route has just been added at the end. Older routes stay if they start from another state of the same subject.
 		old, subject := p.Goals[i].Routes, outcome.Check.Subject
 		newest := old[len(old)-1]
 		if thing := p.ThingNamed(subject); thing != nil {
@@ -97,7 +97,7 @@ func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome 
 			}
 		}
 		if len(newest.Steps) == 1 && outcome.Check.Surroundings {
-			plainSwitch(p, &newest.Steps[0], known)
+			detachFromScreens(p, &newest.Steps[0], known)
 		}
 		others := slices.DeleteFunc(old[:len(old)-1], func(r panel.Route) bool {
 			return r.When[subject] == "" || r.When[subject] == newest.When[subject]
@@ -107,9 +107,10 @@ func (d *Demonstration) learn(goal string, deeds []memory.ActionRecord, outcome 
 	})
 }
 
-// plainSwitch frees the one step of a goal elsewhere in the room from its screens. How a switch stands, and in what light, says
-// nothing of what it works. Of the screens after the known ones, one stays only if it is the first to have the control.
-func plainSwitch(p *panel.Panel, step *panel.Transition, known int) {
+// detachFromScreens is for a goal of one step whose effect is elsewhere in the room, such as a wall switch. The switch's position and
+// lighting say nothing of the room's state, so the step is tied to no screen. Of the screens that this demonstration added,
+// only those up to the first that has the control are kept.
+func detachFromScreens(p *panel.Panel, step *panel.Transition, known int) {
 	first := slices.IndexFunc(p.Screens, func(s panel.Screen) bool { return panel.Part(s.Controls, step.Action.Target) != nil })
 	if first < 0 {
 		return
@@ -117,7 +118,7 @@ func plainSwitch(p *panel.Panel, step *panel.Transition, known int) {
 	screen := &p.Screens[first]
 	control := panel.Part(screen.Controls, step.Action.Target).Box
 	if !slices.ContainsFunc(screen.Varies, func(box core.Box) bool { return control.Inside(box) == 1 }) {
-		around := control.Rect().Inset(-min(control.Rect().Dx(), control.Rect().Dy()) / 5)
+		around := control.Rect().Inset(-control.ShortSide() / 5)
 		screen.Varies = append(screen.Varies, core.BoxOf(around.Intersect(image.Rectangle{Max: around.Max})))
 	}
 	p.Screens, step.On, step.To = p.Screens[:max(known, first+1)], "", ""

@@ -1,4 +1,4 @@
-package main
+package inspect
 
 import (
 	"cmp"
@@ -22,12 +22,14 @@ import (
 )
 
 var (
-	partInks  = map[planner.PartKind]color.RGBA{planner.ControlPart: {80, 255, 80, 255}, planner.LampPart: {255, 220, 0, 255}, planner.DisplayPart: {80, 220, 255, 255}}
+	partInks = map[planner.PartKind]color.RGBA{
+		planner.ControlPart: {80, 255, 80, 255}, planner.LampPart: {255, 220, 0, 255}, planner.DisplayPart: {80, 220, 255, 255},
+	}
 	markedInk = color.RGBA{255, 60, 200, 255}
 )
 
-// checkDrawing refuses a --draw that could not be written, or would replace the photo.
-func checkDrawing(path, photo string) error {
+// CheckDrawing refuses a --draw that could not be written, or would replace the photo.
+func CheckDrawing(path, photo string) error {
 	if path != "" && !panel.IsPicture(path) {
 		return fmt.Errorf("--draw is %q; name a file that ends in .jpg or .png", path)
 	}
@@ -38,16 +40,16 @@ func checkDrawing(path, photo string) error {
 	return nil
 }
 
-// caption is a part's name, with its value if it has one.
-func caption(part planner.Part, values map[string]*string) string {
+// Caption is a part's name, with the value of a lamp or a display.
+func Caption(part planner.Part, values map[string]*string) string {
 	if part.Kind == planner.ControlPart {
 		return part.Name
 	}
 	return part.Name + ": " + *cmp.Or(values[part.Name], new("unreadable"))
 }
 
-// saveDrawing writes the photo, at its own size, with the parts named and other boxes marked.
-func saveDrawing(path string, photo *image.RGBA, parts []planner.Part, values map[string]*string, marked []core.Box) error {
+// SaveDrawing writes the photo, at its own size, with the parts named and other boxes marked.
+func SaveDrawing(path string, photo *image.RGBA, parts []planner.Part, values map[string]*string, marked []core.Box) error {
 	drawing := &image.RGBA{Pix: slices.Clone(photo.Pix), Stride: photo.Stride, Rect: photo.Rect}
 	height := max(14, max(photo.Rect.Dx(), photo.Rect.Dy())/60)
 	for _, box := range marked {
@@ -58,7 +60,7 @@ func saveDrawing(path string, photo *image.RGBA, parts []planner.Part, values ma
 	}
 	var taken []image.Rectangle
 	for _, part := range parts {
-		text := progress.Plain(caption(part, values))
+		text := progress.Plain(Caption(part, values))
 		if part.Box.Rect().Overlaps(photo.Rect) {
 			strip := stripFor(part.Box.Rect(), image.Pt(8+len([]rune(text))*height*2/5+height/3, height), photo.Rect, taken)
 			pix.Write(drawing, strip, text, partInks[part.Kind])
@@ -73,7 +75,7 @@ func saveDrawing(path string, photo *image.RGBA, parts []planner.Part, values ma
 	})
 }
 
-// stripFor finds room for a caption above or below its box, clear of the others if it can.
+// stripFor finds room for a caption above or below its box, clear of the other captions if it can.
 func stripFor(box image.Rectangle, size image.Point, bounds image.Rectangle, taken []image.Rectangle) image.Rectangle {
 	at := func(y int) image.Rectangle {
 		return image.Rectangle{Max: size}.Add(image.Pt(max(0, min(box.Min.X, bounds.Max.X-size.X)), max(0, min(y, bounds.Max.Y-size.Y))))

@@ -20,18 +20,20 @@ const byPerson = "person"
 
 var otherEnd = map[string]string{"up": "down", "down": "up", "left": "right", "right": "left"}
 
-// settle makes the present pose the one that views start from.
-func (d *Demonstration) settle() { d.trip, d.view = d.driver.Excursion(nav.ViewMark), core.View{} }
+// resetView makes the present pose the one that views start from.
+func (d *Demonstration) resetView() {
+	d.excursion, d.view = d.driver.Excursion(nav.ViewMark), core.View{}
+}
 
-// goTo takes the very moves that a run will take to a view.
+// goTo reaches a view by the same moves that a later run will use.
 func (d *Demonstration) goTo(ctx context.Context, view core.View) error {
-	if err := d.trip.Return(ctx); err != nil {
+	if err := d.excursion.Return(ctx); err != nil {
 		return err
 	}
 	d.view = core.View{}
-	skipped, err := d.trip.Go(ctx, nav.Moves(view, d.driver.Robot.Abilities()))
+	skipped, err := d.excursion.Go(ctx, nav.Moves(view, d.driver.Robot.Abilities()))
 	if err == nil && len(skipped) > 0 {
-		if err = d.trip.Return(ctx); err == nil {
+		if err = d.excursion.Return(ctx); err == nil {
 			return refuse("the robot could not %s", skipped[0])
 		}
 	}
@@ -50,11 +52,13 @@ func (d *Demonstration) steer(ctx context.Context, by core.Action) error {
 	case by.Verb == core.Turn && d.driver.Can(core.Look):
 		view.Turn += by.Degrees
 	case by.Verb == core.Look && d.driver.Can(core.Look):
-		if view.Tilt += by.Tilt; by.Tilt == 0 {
+		view.Tilt += by.Tilt
+		if by.Tilt == 0 {
 			view.Tilt = 0
 		}
 	case by.Verb == core.BackUp && by.Metres > 0 && d.driver.Can(core.BackUp):
-		if view.BackUp = math.Round((view.BackUp+by.Metres)*100) / 100; view.Turn != 0 { // A view backs up first.
+		view.BackUp = math.Round((view.BackUp+by.Metres)*100) / 100
+		if view.Turn != 0 { // A view backs up before it turns, so the turn must be undone first.
 			return d.goTo(ctx, view)
 		}
 		moves = append(moves, core.Action{Verb: core.BackUp, Metres: by.Metres})
@@ -64,11 +68,11 @@ func (d *Demonstration) steer(ctx context.Context, by core.Action) error {
 	if by.Verb != core.BackUp && d.driver.Can(core.Look) {
 		view.Level = view.Tilt == 0 && view.Turn == 0
 		whole := nav.Moves(view, d.driver.Robot.Abilities())
-		moves = append(moves, whole[len(whole)-1]) // The head's angles are from straight ahead, so its move is the view's own.
+		moves = append(moves, whole[len(whole)-1]) // The head's angles are from straight ahead, so the view's own head move can be reused.
 	}
 	for _, move := range moves {
 		var outcome core.Outcome
-		made, err := d.trip.Step(ctx, move, func() (made bool, err error) {
+		made, err := d.excursion.Step(ctx, move, func() (made bool, err error) {
 			outcome, err = d.driver.Do(ctx, move)
 			return outcome.Status == core.Finished, err
 		})
@@ -80,7 +84,7 @@ func (d *Demonstration) steer(ctx context.Context, by core.Action) error {
 	return nil
 }
 
-// operate touches only a control that the person has seen from where the robot reaches it. One that is further is approached.
+// operate touches a control only if the person saw it from within the robot's reach. A control further away is only approached.
 func (d *Demonstration) operate(ctx context.Context, action core.Action, seen aim.Sighting) error {
 	action.Target = strings.Join(strings.Fields(action.Target), " ")
 	if err := planner.CheckAction(action); err != nil || action.Verb == core.Locate {
@@ -112,10 +116,10 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	declined, _ := errors.AsType[aim.DeclinedError](err)
 	switch {
 	case declined.Flawed():
-		d.leave()
+		d.recordMoves()
 		d.state.Chosen = &core.Region{Name: action.Target, Box: seen.Box}
 		d.state.Note = "Nothing was touched, since " + declined.Reason + ". Look at the box, and send it again."
-		defer d.settle()
+		defer d.resetView()
 		return d.aimer.Mend(ctx, target, declined)
 	case err != nil:
 		return err
@@ -130,23 +134,24 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	}
 	d.last = operation.Action
 	after, err := d.driver.Look(ctx)
-	if d.leave(); operation.Guessed { // The person can see whether that end works, and a later run could not measure it.
+	d.recordMoves()
+	if operation.Guessed { // The person can see whether the guessed end works. A later run could not measure it, so it is stored.
 		action.Direction = operation.Action.Direction
 	}
-	*d.deeds() = append(*d.deeds(), memory.ActionRecord{
+	*d.actions() = append(*d.actions(), memory.ActionRecord{
 		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Shot{Picture: aimed.Shot.Image, Box: aimed.Box},
-		Afar: d.afar, After: after.Image,
+		Afar: d.beforeApproach, After: after.Image,
 	})
-	d.afar, d.adrift = memory.Shot{}, false
-	d.settle()
+	d.beforeApproach, d.approached = memory.Shot{}, false
+	d.resetView()
 	return err
 }
 
-// leave makes the moves since the last control a part of the route, since they have led to the next.
-func (d *Demonstration) leave() {
-	if deeds := d.deeds(); len(*deeds) > 0 {
+// recordMoves adds the moves since the last control to the route, since they have led to the next control.
+func (d *Demonstration) recordMoves() {
+	if actions := d.actions(); len(*actions) > 0 {
 		for _, move := range nav.Moves(d.view, d.driver.Robot.Abilities()) {
-			*deeds = append(*deeds, memory.ActionRecord{Action: move})
+			*actions = append(*actions, memory.ActionRecord{Action: move})
 		}
 	}
 	d.view = core.View{}
@@ -160,9 +165,9 @@ func (d *Demonstration) approach(ctx context.Context, target aim.Target) error {
 	if !slices.Contains([]core.Status{core.Finished, core.Blocked}, outcome.Status) {
 		return refuse("it is out of reach, and the approach ended %s", outcome.Status)
 	}
-	d.leave()
-	d.settle()
-	d.afar, d.adrift = memory.Shot{Picture: target.Image, Box: target.Box}, true
+	d.recordMoves()
+	d.resetView()
+	d.beforeApproach, d.approached = memory.Shot{Picture: target.Image, Box: target.Box}, true
 	d.state.Chosen = &core.Region{Name: target.Name, Box: target.Box}
 	d.state.Note = "The robot has come close, and has touched nothing. Look at the box, and send it again."
 	return nil

@@ -1,4 +1,4 @@
-package main
+package sim
 
 import (
 	"errors"
@@ -13,8 +13,9 @@ import (
 	"tci/scenarios"
 )
 
-// linkPort gives a pseudo-terminal a name that a config can keep. It replaces only such a link, as a crash leaves.
-func linkPort(port, name string) (unlink func(), err error) {
+// LinkPort gives a pseudo-terminal a name that a config can keep. It replaces only a link to a pseudo-terminal,
+// which a crash may have left.
+func LinkPort(port, name string) (unlink func(), err error) {
 	if old, _ := os.Readlink(name); strings.HasPrefix(old, "/dev/pts/") {
 		_ = os.Remove(name) // Symlink reports a link that stayed.
 	}
@@ -30,8 +31,8 @@ func linkPort(port, name string) (unlink func(), err error) {
 	}, nil
 }
 
-// writePanel stores the scenario's taught panel, with its task as a known goal. One that is there stays as it is.
-func writePanel(scenario *scenarios.Scenario, dir string) error {
+// WritePanel stores the scenario's taught panel, with its task as a known goal. A panel that is there already is left alone.
+func WritePanel(scenario *scenarios.Scenario, dir string) error {
 	taught, folder := scenario.Panels(), filepath.Join(dir, scenario.Name)
 	if taught == nil {
 		return fmt.Errorf("the scenario %s has no taught panel; leave out --write-panels, or use light-switch or microwave", scenario.Name)
@@ -51,7 +52,8 @@ func writePanel(scenario *scenarios.Scenario, dir string) error {
 		route.Steps = append(route.Steps, panel.Transition{Step: step})
 	}
 	_, err = panel.Update(dir, scenario.Name, func(p *panel.Panel, _ panel.Keep) error {
-		p.Goals = []panel.Goal{{Say: slices.CompactFunc([]string{task.Goal, scenario.Goal}, strings.EqualFold), Checks: task.Checks, Routes: []panel.Route{route}}}
+		wordings := slices.CompactFunc([]string{task.Goal, scenario.Goal}, strings.EqualFold)
+		p.Goals = []panel.Goal{{Say: wordings, Checks: task.Checks, Routes: []panel.Route{route}}}
 		return nil
 	})
 	return err

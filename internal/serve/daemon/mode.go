@@ -9,26 +9,26 @@ import (
 	"tci/core/pix"
 )
 
-// Manner says how an order's goal is pursued, where that is not as the daemon was set up.
-type Manner struct {
+// Mode says how an order's goal is pursued. The zero Mode is an ordinary run.
+type Mode struct {
 	// Show has a person show the goal, by answering questions of the kind show.
 	Show bool `json:"show"`
 	// NoModel leaves the goal to the stored panels and the on-board readers.
 	NoModel bool `json:"no_model"`
-	// Trial, if set, makes the order one of the campaign's, and stands in for Options.Run.
+	// Trial, if set, marks the order as a campaign's trial, and is called in place of Options.Run.
 	Trial func(context.Context, *Job) Outcome `json:"-"`
 }
 
-// suffix goes after an order's digest. It is empty for the usual manner.
-func (m Manner) suffix() string {
+// suffix goes after an order's digest. It is empty for an ordinary run.
+func (m Mode) suffix() string {
 	if !m.Show && !m.NoModel {
 		return ""
 	}
 	return fmt.Sprintf("/%t/%t", m.Show, m.NoModel)
 }
 
-// unfit returns why a job cannot start in its manner.
-func (j *Job) unfit() error {
+// checkMode returns why a job cannot start in its mode.
+func (j *Job) checkMode() error {
 	switch {
 	case j.Show && j.Task != nil:
 		return Refuse(Invalid, "a goal that is to be shown takes words, and no task")
@@ -53,6 +53,6 @@ func (j *Job) Prompt(ctx context.Context, text string, picture *image.RGBA, stat
 	if err != nil {
 		return nil, err
 	}
-	answer, err := j.put(ctx, &Question{Kind: "show", Text: text, Show: state, pictures: [][]byte{jpeg}})
+	answer, err := j.askPerson(ctx, &Question{Kind: "show", Text: text, Show: state, pictures: [][]byte{jpeg}})
 	return answer.Reply, err
 }

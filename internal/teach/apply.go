@@ -1,4 +1,4 @@
-package main
+package teach
 
 import (
 	"fmt"
@@ -8,46 +8,50 @@ import (
 
 	"tci/core"
 	"tci/core/yamlfile"
+	"tci/internal/inspect"
 	"tci/planner"
 	"tci/planner/panel"
 )
 
-// apply puts the lesson into a panel, and leaves the rest of it alone.
-func (l *lesson) apply(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
-	picture, err := keep(l.stored)
+// apply puts the annotation into a panel, and leaves the rest of the panel alone.
+func (a *Annotation) apply(p *panel.Panel, keep func(*image.RGBA) (string, error)) error {
+	for _, control := range a.Allow {
+		p.Forbidden = slices.DeleteFunc(p.Forbidden, func(name string) bool { return core.SameName(name, control) })
+	}
+	picture, err := keep(a.stored)
 	if err != nil {
 		return err
 	}
-	if l.given("place") {
-		p.Place = l.place
+	if a.SetPlace {
+		p.Place = a.Place
 	} else if len(p.Screens)+len(p.Things) == 0 && p.Place == "" {
-		p.Place = l.defaultPlace
+		p.Place = a.DefaultPlace
 	}
-	if l.given("notes") || l.given("notes-file") {
-		p.Notes = l.notes
+	if a.SetNotes {
+		p.Notes = a.Notes
 	}
-	screen := screenNamed(p, l.screen)
-	l.panel, l.screen = p.Name, screen.Name
-	for _, old := range partsOf(screen) {
-		if !slices.ContainsFunc(l.parts, old.Clashes) {
-			l.warn("screen %q no longer has its %s %q", l.screen, old.Kind, old.Name)
+	screen := screenNamed(p, a.Screen)
+	a.panel, a.Screen = p.Name, screen.Name
+	for _, old := range inspect.Parts(screen) {
+		if !slices.ContainsFunc(a.Parts, old.Clashes) {
+			a.warn("screen %q no longer has its %s %q", a.Screen, old.Kind, old.Name)
 		}
 	}
-	*screen = l.storedScreen(picture)
-	controls := listOf(screen.Controls, func(r core.Region) string { return r.Name })
-	for _, text := range l.leads {
-		if err := l.lead(p, controls, text); err != nil {
+	*screen = a.storedScreen(picture)
+	controls := core.Map(screen.Controls, func(r core.Region) string { return r.Name })
+	for _, text := range a.Leads {
+		if err := a.lead(p, controls, text); err != nil {
 			return err
 		}
 	}
-	for _, name := range l.forbid {
-		l.forbidControl(p, strings.TrimSpace(name))
+	for _, name := range a.Forbid {
+		a.forbidControl(p, strings.TrimSpace(name))
 	}
 	return nil
 }
 
-func (l *lesson) warn(format string, args ...any) {
-	l.warnings = append(l.warnings, fmt.Sprintf(format, args...))
+func (a *Annotation) warn(format string, args ...any) {
+	a.warnings = append(a.warnings, fmt.Sprintf(format, args...))
 }
 
 // screenNamed adds the screen, with no picture, if the panel lacks it.
@@ -59,12 +63,13 @@ func screenNamed(p *panel.Panel, name string) *panel.Screen {
 	return &p.Screens[i]
 }
 
-// lead takes CONTROL=SCREEN. Either name may hold "=", so it is cut after the longest name of a control.
-func (l *lesson) lead(p *panel.Panel, controls []string, text string) error {
+// lead takes CONTROL=SCREEN. Either name may hold "=", so the text is cut after the longest control name that fits.
+func (a *Annotation) lead(p *panel.Panel, controls []string, text string) error {
 	for at := strings.LastIndex(text, "="); at > 0; at = strings.LastIndex(text[:at], "=") {
 		i := slices.IndexFunc(controls, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(text[:at])) })
 		if to := strings.TrimSpace(text[at+1:]); i >= 0 && to != "" {
-			setTransition(p, panel.Transition{On: l.screen, To: screenNamed(p, to).Name, Step: planner.Step{Action: core.Action{Verb: core.Press, Target: controls[i], Count: 1}}})
+			press := planner.Step{Action: core.Action{Verb: core.Press, Target: controls[i], Count: 1}}
+			setTransition(p, panel.Transition{On: a.Screen, To: screenNamed(p, to).Name, Step: press})
 			return nil
 		}
 	}
@@ -78,7 +83,8 @@ func (l *lesson) lead(p *panel.Panel, controls []string, text string) error {
 // setTransition keeps what is known of the press's effects, if it still leads to the same screen.
 func setTransition(p *panel.Panel, t panel.Transition) {
 	i := slices.IndexFunc(p.Transitions, func(old panel.Transition) bool {
-		return old.On == t.On && old.Action.Verb == core.Press && old.Action.Count == 1 && old.Setting == nil && strings.EqualFold(old.Action.Target, t.Action.Target)
+		singlePress := old.Action.Verb == core.Press && old.Action.Count == 1 && old.Setting == nil
+		return singlePress && old.On == t.On && strings.EqualFold(old.Action.Target, t.Action.Target)
 	})
 	switch {
 	case i < 0:
@@ -90,7 +96,7 @@ func setTransition(p *panel.Panel, t panel.Transition) {
 	}
 }
 
-func (l *lesson) forbidControl(p *panel.Panel, name string) {
+func (a *Annotation) forbidControl(p *panel.Panel, name string) {
 	same := func(other string) bool { return strings.EqualFold(name, other) }
 	if !slices.ContainsFunc(p.Forbidden, same) {
 		p.Forbidden = append(p.Forbidden, name)
@@ -100,5 +106,5 @@ func (l *lesson) forbidControl(p *panel.Panel, name string) {
 			return
 		}
 	}
-	l.warn("%q is forbidden, but no screen has a control of that name; check its spelling, or give its box with --control", name)
+	a.warn("%q is forbidden, but no screen has a control of that name; check its spelling, or give its box with --control", name)
 }

@@ -14,8 +14,8 @@ import (
 
 const maxBytes = 200 << 20
 
-// album holds each picture once. The page shows parts of them, so a crop costs nothing.
-type album struct {
+// pictureSet holds each picture once. The page shows parts of them, so a crop costs nothing.
+type pictureSet struct {
 	Pictures       []*picture
 	files          fs.FS
 	byName         map[string]*picture
@@ -33,20 +33,20 @@ func (p *picture) Source() template.URL {
 	return template.URL("data:image/jpeg;base64," + base64.StdEncoding.EncodeToString(p.data))
 }
 
-// view is a part of a picture, perhaps with a box drawn on it.
-type view struct {
+// figure is a part of a picture, perhaps with a box drawn on it.
+type figure struct {
 	*picture
 	Part, Mark image.Rectangle
 	Caption    string
 }
 
 // ViewBox is the part in SVG's terms.
-func (v view) ViewBox() string {
+func (v figure) ViewBox() string {
 	return fmt.Sprint(v.Part.Min.X, v.Part.Min.Y, v.Part.Dx(), v.Part.Dy())
 }
 
-// view returns nil for a picture that cannot be shown. A zero part is all of it.
-func (a *album) view(name string, part, mark core.Box, caption string) *view {
+// figure returns nil for a picture that cannot be shown. A zero part stands for the whole picture.
+func (a *pictureSet) figure(name string, part, mark core.Box, caption string) *figure {
 	p, known := a.byName[name]
 	if !known && name != "" {
 		if p = a.load(name); p == nil {
@@ -58,14 +58,14 @@ func (a *album) view(name string, part, mark core.Box, caption string) *view {
 		return nil
 	}
 	whole := image.Rectangle{Max: p.Size}
-	v := &view{picture: p, Part: part.Rect().Intersect(whole), Mark: mark.Rect(), Caption: caption}
+	v := &figure{picture: p, Part: part.Rect().Intersect(whole), Mark: mark.Rect(), Caption: caption}
 	if v.Part.Empty() {
 		v.Part = whole
 	}
 	return v
 }
 
-func (a *album) load(name string) *picture {
+func (a *pictureSet) load(name string) *picture {
 	info, err := fs.Stat(a.files, name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > int64(maxBytes-a.bytes) {
 		return nil
@@ -85,6 +85,5 @@ func (a *album) load(name string) *picture {
 
 // grown is a box with a margin of so many times its longer side.
 func grown(box core.Box, by float64) core.Box {
-	r := box.Rect()
-	return core.BoxOf(r.Inset(-int(by * float64(max(r.Dx(), r.Dy())))))
+	return core.BoxOf(box.Rect().Inset(-int(by * float64(box.LongSide()))))
 }
