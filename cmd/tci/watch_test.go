@@ -13,6 +13,7 @@ import (
 
 	"tci/core"
 	"tci/core/pix"
+	"tci/internal/inspect"
 	"tci/internal/testkit"
 	"tci/internal/testkit/footage"
 )
@@ -182,7 +183,7 @@ func FuzzFlagValues(f *testing.F) {
 	f.Add("a=b=[1, 2.5, 30, 40]")
 	f.Add("1:02:03.5")
 	f.Fuzz(func(t *testing.T, text string) {
-		if name, box, err := namedBox(text); err == nil && (name == "" || box.Rect().Empty()) {
+		if name, box, err := inspect.ParseNamedBox(text); err == nil && (name == "" || box.Rect().Empty()) {
 			t.Errorf("%q gives %q, %v", text, name, box)
 		}
 		if s := new(seconds); s.Set(text) == nil && time.Duration(*s) < 0 {
