@@ -43,7 +43,7 @@ func editing(t *testing.T, b *browser.Tab) {
 	b.Draw("#sheet img", [4]int{530, 454, 700, 580})
 	b.Fill("#part-list li:last-child input", "Stop")
 	b.Fill("#part-list li:last-child select", "forbidden")
-	b.Fill("#annotation [name=name]", "oven")
+	b.Fill("#lesson [name=name]", "oven")
 	b.Reload()
 	rows(2)
 	b.Shot("editing")
@@ -69,22 +69,22 @@ func editing(t *testing.T, b *browser.Tab) {
 	b.Sees("#stored", "not stored yet")
 	rows(2)
 	b.Upload("#sheet input", testkit.Must(pix.JPEG(pix.Crop(keys, image.Rect(100, 40, 1200, 700)))))
-	b.Holds("#annotation [name=screen]", "photo 2")
-	b.Fill("#annotation [name=name]", "microwave")
+	b.Holds("#lesson [name=screen]", "photo 2")
+	b.Fill("#lesson [name=name]", "microwave")
 	testkit.Must(panel.Update(dir, "oven", func(p *panel.Panel, _ panel.Keep) error {
 		p.Goals = append(p.Goals, panel.Goal{Say: []string{"learned meanwhile"}})
 		return nil
 	}))
 	b.Click("#store", "")
-	b.Sees("#annotation .problem", "has been changed")
-	b.Click("#annotation button", "Store my version")
+	b.Sees("#lesson .problem", "has been changed")
+	b.Click("#lesson button", "Store my version")
 	b.Sees("#stored .outcome", "stored")
 	third := testkit.Must(panel.Load(filepath.Join(dir, "microwave")))
 	if len(third.Screens) != 2 || len(third.Goals) != 1 || third.Screens[1].Controls[1].Box.IoU(core.Box{450, 434, 631, 563}) < 0.9 {
 		t.Errorf("got %+v", third)
 	}
 
-	b.Click("#annotation a", "All panels")
+	b.Click("#lesson a", "All panels")
 	b.Click("#panel-list button", "Remove")
 	b.Sees("#panel-list", "microwave")
 	b.Click("#panel-list button", "Remove for good")
