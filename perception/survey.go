@@ -9,7 +9,7 @@ import (
 
 // Survey is what a camera sent in a short while.
 type Survey struct {
-	// Codec is FFmpeg's name of the video's.
+	// Codec is FFmpeg's name of the video codec.
 	Codec string
 	// Last is the frame that came after the others.
 	Last core.Frame
@@ -17,17 +17,17 @@ type Survey struct {
 	Ages []time.Duration
 	// Length is the time that was watched, and Gap the longest part of it with no new frame.
 	Length, Gap time.Duration
-	// Samples counts the sound's, and Peak is the loudest, from 0 to 1.
+	// Samples counts the sound's samples, and Peak is the loudest, from 0 to 1.
 	Samples int
 	Peak    float32
 	// Deaf says why a sound track cannot be used.
 	Deaf error
 }
 
-func (c *Camera) noteCodecs(video string, deaf error) {
+func (c *Camera) noteCodecs(video string, soundErr error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.codec, c.deaf = video, deaf
+	c.codec, c.soundErr = video, soundErr
 }
 
 // Survey waits for a first frame, and then watches for the length. No FrameMonitor may watch meanwhile.
@@ -36,14 +36,14 @@ func (c *Camera) Survey(ctx context.Context, length time.Duration) (s Survey, er
 	if _, err = c.Next(ctx, clock.Now()); err != nil {
 		return s, err
 	}
-	f := &feed{shots: make(chan shot, 64), sounds: make(chan sound, 128), quit: make(chan struct{})}
+	f := newFeed(64)
 	c.attach(f)
 	s.watch(ctx, f, clock, length)
 	c.attach(nil)
 	f.stop()
 
 	c.mu.Lock()
-	s.Codec, s.Deaf = c.codec, c.deaf
+	s.Codec, s.Deaf = c.codec, c.soundErr
 	c.mu.Unlock()
 	s.Last, err = c.Next(ctx, clock.Now())
 	return s, err
@@ -58,7 +58,7 @@ func (s *Survey) watch(ctx context.Context, f *feed, clock core.Clock, length ti
 		case <-ctx.Done():
 			s.Length, s.Gap = clock.Now().Sub(start), max(s.Gap, clock.Now().Sub(last))
 			return
-		case next := <-f.shots:
+		case next := <-f.pictures:
 			now := clock.Now()
 			s.Ages, s.Gap, last = append(s.Ages, now.Sub(next.captured)), max(s.Gap, now.Sub(last)), now
 			next.close()

@@ -13,8 +13,8 @@ import (
 	"tci/planner/panel"
 )
 
-// described is a screen that can be recognised.
-type described struct {
+// knownScreen is a stored screen with the features by which it is recognised.
+type knownScreen struct {
 	panel  *panel.Panel
 	screen *panel.Screen
 	path   string
@@ -29,11 +29,11 @@ type features struct {
 	data []byte
 }
 
-// describe returns the screens that can be recognised, or what is wrong with a
-// picture. Those in unwritten have no file yet, and only their boxes are checked.
-func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (screens []described, err error) {
+// describe returns a panel's screens that can be recognised, or what is wrong with one of their pictures. unwritten has
+// the sizes of pictures that are not on disk yet; only their boxes are checked.
+func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (screens []knownScreen, err error) {
 	for i := range p.Screens {
-		d := described{panel: p, screen: &p.Screens[i]}
+		d := knownScreen{panel: p, screen: &p.Screens[i]}
 		if d.screen.Picture == "" {
 			continue
 		}
@@ -58,7 +58,8 @@ func (m *Memory) describe(p *panel.Panel, unwritten map[string]image.Point) (scr
 func checkBoxes(screen *panel.Screen, size image.Point) error {
 	for _, r := range slices.Concat(screen.Controls, screen.Lamps, screen.Displays) {
 		if !(core.Box{0, 0, size.X, size.Y}).Contains(r.Box.Centre()) {
-			return fmt.Errorf("%q at %v is outside %s, which is %dx%d; give its box in pixels of that picture", r.Name, r.Box, screen.Picture, size.X, size.Y)
+			return fmt.Errorf("%q at %v is outside %s, which is %dx%d; give its box in pixels of that picture",
+				r.Name, r.Box, screen.Picture, size.X, size.Y)
 		}
 	}
 	return nil
@@ -74,8 +75,9 @@ func (m *Memory) featuresOf(path string, parts []core.Box) (f features, err erro
 	if _, err := io.Copy(hash, file); err != nil {
 		return f, err
 	}
-	_, _ = fmt.Fprint(hash, parts) // A hash takes all that it is given.
-	if hash.Sum(f.digest[:0]); f.fetch() {
+	_, _ = fmt.Fprint(hash, parts) // Writing to a hash cannot fail.
+	hash.Sum(f.digest[:0])
+	if f.fetch() {
 		return f, nil
 	}
 	picture, err := m.pictures.load(path)

@@ -13,12 +13,12 @@ import (
 
 // Trace is a verified run.
 type Trace struct {
-	// Goal is in the user's words, and Known in those of a stored goal that means the same, or the same again.
+	// Goal is in the user's words. Known is the wording of a stored goal that means the same, or else equals Goal.
 	Goal, Known string
 	Actions     []ActionRecord
 	// Outcomes are the goal's checks, all met.
 	Outcomes []Seen
-	// Followed is the stored route that the run set out on, if any. It is Strayed if a model had to take over.
+	// Followed is the stored route that the run started on, if any. Strayed is true if a model had to take over.
 	Followed *panel.Route
 	Strayed  bool
 }
@@ -28,27 +28,28 @@ type ActionRecord struct {
 	// Step is its number in the run.
 	Step   int
 	Action core.Action
-	// Aimed has the control just before, and Afar from before the approach, where its box may be zero.
+	// Aimed shows the control just before the action. Afar shows it before the approach, and its box may be zero.
 	Aimed, Afar Shot
 	After       *image.RGBA
-	// Pose is the same for deeds from one place.
+	// Pose is the same for actions that were made from one place.
 	Pose int
-	// Effects are its own checks that were seen to hold. It is Doubted if one was not.
+	// Effects are the action's own checks that were seen to hold. Doubted is true if one was not.
 	Effects []Seen
 	Doubted bool
-	// Void is true if what it should have changed stayed as it was, and Corrected if it is another try after such a deed.
+	// Void is true if the action had no effect. Corrected is true if it is a retry after such an action.
 	Void, Corrected bool
-	// Failed is true if a verification failed after it, and Idle if that found all as it was at the start.
+	// Failed is true if a verification failed after the action. Idle is true if that verification found everything as at
+	// the start.
 	Failed, Idle bool
 }
 
-// Seen is a check that was met, with its subject before anything was done, and when it was met.
+// Seen is a check that was met, with pictures of its subject before anything was done and once it was met.
 type Seen struct {
 	Check         core.Check
 	Before, After []Shot
 	// Changed is true if it was seen not to hold before.
 	Changed bool
-	// Seemed is how it was read before, if that was otherwise.
+	// Seemed is what the subject was read as before, if that differed.
 	Seemed string
 }
 
@@ -59,19 +60,19 @@ type Shot struct {
 }
 
 // Learn stores what a verified run showed, in its panel or in a new one.
-func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
-	// Nothing can be recognised while the folder is locked.
+func (v *Visit) Learn(trace Trace) (learned panel.Learned, err error) {
+	// The frames are recognised first, since that cannot be done while Update holds the folder's lock.
 	stored := map[*image.RGBA][]View{}
-	for _, deed := range lesson.Actions {
-		for _, frame := range []*image.RGBA{deed.Aimed.Picture, deed.After} {
+	for _, record := range trace.Actions {
+		for _, frame := range []*image.RGBA{record.Aimed.Picture, record.After} {
 			if frame != nil && err == nil {
-				stored[frame], err = v.views(frame)
+				stored[frame], err = v.deviceMatches(frame)
 			}
 		}
 	}
 	fresh := v.Panel == nil
 	for n, taken := 1, true; taken && err == nil; n++ {
-		if learned.Panel = nameFor(lesson.Goal, n); !fresh {
+		if learned.Panel = nameFor(trace.Goal, n); !fresh {
 			learned.Panel = v.Panel.Name
 		} else if v.memory.damaged(learned.Panel) {
 			continue
@@ -83,7 +84,8 @@ func (v *Visit) Learn(lesson Trace) (learned panel.Learned, err error) {
 			if fresh {
 				p.Place = v.place
 			}
-			return (&student{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}).study(lesson)
+			l := &learner{memory: v.memory, stored: stored, panel: p, encode: keep, files: map[*image.RGBA]string{}, learned: &learned}
+			return l.learn(trace)
 		})
 	}
 	return learned, err
@@ -99,7 +101,8 @@ func (m *Memory) damaged(name string) bool {
 // nameFor makes the nth name for a new panel out of its first goal.
 func nameFor(goal string, n int) string {
 	const most = 5
-	words := slices.DeleteFunc(core.Words(goal), func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":./ ") })
+	isFiller := func(word string) bool { return word == "the" || word == "a" || strings.ContainsAny(word, ":./ ") }
+	words := slices.DeleteFunc(core.Words(goal), isFiller)
 	name := fmt.Sprintf("%.48s", strings.Join(words[:min(most, len(words))], "-"))
 	if name == "" {
 		name = "panel"
@@ -110,10 +113,10 @@ func nameFor(goal string, n int) string {
 	return name
 }
 
-// student changes one panel.
-type student struct {
+// learner applies one trace to one panel.
+type learner struct {
 	memory *Memory
-	// stored has what each of the lesson's frames shows of the panel as it was.
+	// stored has the screens that each of the trace's frames shows, of the panel as it was before learning.
 	stored  map[*image.RGBA][]View
 	panel   *panel.Panel
 	encode  func(*image.RGBA) (string, error)
@@ -122,54 +125,54 @@ type student struct {
 	drafts  drafts
 	// stepped are the steps that this run has seen work.
 	stepped []panel.Transition
-	// err is the first fault. What follows it is never saved.
+	// err is the first error. If it is set, nothing is saved.
 	err error
 }
 
-func (s *student) fail(err error) bool {
-	if s.err == nil {
-		s.err = err
+func (l *learner) fail(err error) bool {
+	if l.err == nil {
+		l.err = err
 	}
 	return err != nil
 }
 
-func (s *student) file(picture *image.RGBA) string {
-	if s.files[picture] == "" {
-		file, err := s.encode(picture)
-		s.fail(err)
-		s.files[picture] = file
+func (l *learner) file(picture *image.RGBA) string {
+	if l.files[picture] == "" {
+		file, err := l.encode(picture)
+		l.fail(err)
+		l.files[picture] = file
 	}
-	return s.files[picture]
+	return l.files[picture]
 }
 
 // picture loads a file, which may not be on disk yet.
-func (s *student) picture(file string) (*image.RGBA, error) {
-	for picture, name := range s.files {
+func (l *learner) picture(file string) (*image.RGBA, error) {
+	for picture, name := range l.files {
 		if name == file {
 			return picture, nil
 		}
 	}
-	return s.memory.Picture(s.panel, file)
+	return l.memory.Picture(l.panel, file)
 }
 
-func (s *student) study(lesson Trace) error {
-	known := len(s.panel.Screens)
-	steps := s.placeDeeds(lesson)
-	route, whole := straighten(steps)
+func (l *learner) learn(trace Trace) error {
+	known := len(l.panel.Screens)
+	steps := l.placeActions(trace)
+	route, whole := simplifyRoute(steps)
 	var checks []core.Check
 	when := map[string]string{}
-	for _, outcome := range lesson.Outcomes {
+	for _, outcome := range trace.Outcomes {
 		checks = append(checks, outcome.Check)
-		if start := s.learnOutcome(outcome); start != "" {
+		if start := l.learnOutcome(outcome); start != "" {
 			when[outcome.Check.Subject] = start
 		}
 	}
 	for i, step := range route {
-		if step.sound() {
-			s.stepped = append(s.stepped, s.learnStep(step, lesson.Outcomes, i == len(route)-1))
+		if step.confirmed() {
+			l.stepped = append(l.stepped, l.learnStep(step, trace.Outcomes, i == len(route)-1))
 		}
 	}
-	s.learnGoal(lesson, checks, panel.Route{When: when, Steps: s.stepped}, whole)
-	s.dropUnused(known)
-	return s.err
+	l.learnGoal(trace, checks, panel.Route{When: when, Steps: l.stepped}, whole)
+	l.dropUnused(known)
+	return l.err
 }

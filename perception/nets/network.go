@@ -23,9 +23,9 @@ type network struct {
 
 const keptShapes = 4
 
-// run gives the network pictures of one size. standardise adds the readers' three further planes.
-func (n *network) run(pictures []*image.RGBA, standardise bool) []float32 {
-	input := shape{len(pictures), 3, pictures[0].Rect.Dy(), pictures[0].Rect.Dx()}
+// run gives the network one picture. standardise adds the three further planes that the key and display readers take.
+func (n *network) run(picture *image.RGBA, standardise bool) []float32 {
+	input := shape{1, 3, picture.Rect.Dy(), picture.Rect.Dx()}
 	if standardise {
 		input[1] = 6
 	}
@@ -33,9 +33,7 @@ func (n *network) run(pictures []*image.RGBA, standardise bool) []float32 {
 	defer s.Close()
 	blob := s.Own(gocv.NewMatWithSizes(input[:], gocv.MatTypeCV32F))
 	values, _ := blob.DataPtrFloat32() // It is of floats, and continuous.
-	for i, picture := range pictures {
-		fillPlanes(values[i*len(values)/len(pictures):], picture, standardise)
-	}
+	fillPlanes(values, picture, standardise)
 
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -64,7 +62,8 @@ func (n *network) instance(input shape) *gocv.Net {
 	return &net
 }
 
-// fillPlanes writes red, green and blue from -2 to 2. The standardised planes have no mean and a spread of nearly 1, to bring out faint print.
+// fillPlanes writes red, green and blue from -2 to 2. The standardised planes have a mean of 0 and a spread of nearly
+// 1, to bring out faint print.
 func fillPlanes(planes []float32, picture *image.RGBA, standardise bool) {
 	area := len(picture.Pix) / 4
 	for c := range 3 {

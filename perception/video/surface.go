@@ -29,8 +29,8 @@ type Surface struct {
 	detections []nets.Detection
 	// poses has one for each of the clip's samples.
 	poses []pose
-	// changed are the places at which the canvas took on another look, and kept it.
-	changed []spot
+	// proposals are the areas of the canvas that changed, and stayed changed.
+	proposals []proposal
 }
 
 // pose is what is known of a surface in one sample.
@@ -38,7 +38,7 @@ type pose struct {
 	found bool
 	// to takes the canvas to the frame, at the canvas's size.
 	to plane.Homography
-	// gain is the light and the exposure, and sharpness the strength of edges, both against their usual.
+	// gain is the change of light and exposure, and sharpness the strength of edges. Both are 1 in a usual frame.
 	gain      colour
 	sharpness float64
 	hand      hand
@@ -48,7 +48,7 @@ type pose struct {
 type candidate struct {
 	index      int
 	detections []nets.Detection
-	worth      float64
+	score      float64
 }
 
 // candidates are the sharpest frame of each stretch, with the best view of a panel first.
@@ -65,19 +65,19 @@ func (c *Clip) candidates(ctx context.Context) (all []candidate, err error) {
 		found := candidate{index: i, detections: nets.Default().Detect(picture)}
 		for _, d := range found.detections {
 			if d.Sure {
-				found.worth += d.Score * min(math.Sqrt(plane.Area(d.Box))/amplySized, 1.5)
+				found.score += d.Score * min(math.Sqrt(plane.Area(d.Box))/amplySized, 1.5)
 			}
 		}
 		// Where nothing is detected, the middle of the clip is likeliest to show what it is about.
 		central := 1 - math.Abs(float64(i)/float64(len(c.samples))-0.55)
-		found.worth = (found.worth + central) * math.Pow(c.samples[i].sharpness/sharpest, 0.25)
+		found.score = (found.score + central) * math.Pow(c.samples[i].sharpness/sharpest, 0.25)
 		all = append(all, found)
 	})
-	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.worth, a.worth) })
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 	return all, err
 }
 
-// sharpest picks among the samples from one index, and short of another.
+// sharpest returns the sharpest sample with from <= index < to.
 func (c *Clip) sharpest(from, to int) int {
 	best := from
 	for i := from; i < to; i++ {
@@ -120,11 +120,11 @@ func (c *Clip) surfaces(ctx context.Context) (surfaces []*Surface, err error) {
 	return surfaces, err
 }
 
-// showsMostOf reports whether a frame has little in it that the canvas lacks. A frame from farther off
-// has much that it lacks, but shows it too small to matter.
+// showsMostOf reports whether the surface covers a sample well enough that the sample needs no surface of its own. A
+// frame from farther off counts as covered, since what it adds is too small to matter.
 func (s *Surface) showsMostOf(i int, isPanel bool) bool {
 	const closer = 1.8
-	p, whole := s.poses[i], image.Rectangle{Max: s.Canvas}
+	p, whole := s.poses[i], s.bounds()
 	if !p.found {
 		return false
 	}
@@ -165,7 +165,7 @@ func (s *Surface) stabiliser(reference int) (*plane.Stabiliser, error) {
 	if i := slices.IndexFunc(s.detections, func(d nets.Detection) bool { return d.Kind == nets.Key }); i >= 0 {
 		key = s.detections[i].Box
 	}
-	return plane.NewStabiliser(plane.ViewOf(picture), s.panel, key), nil
+	return plane.NewStabiliser(plane.PyramidOf(picture), s.panel, key), nil
 }
 
 // track goes from the reference to the last sample in a direction. The camera's own motion carries the guess over frames that fail.
@@ -175,7 +175,7 @@ func (s *Surface) track(ctx context.Context, reference, last, direction int) err
 		return err
 	}
 	defer stabiliser.Close()
-	guess, known, misses := plane.Identity(), plane.Placing{To: plane.Identity(), Share: 0.8}, 0
+	guess, known, misses := plane.Identity(), plane.Pose{To: plane.Identity(), Share: 0.8}, 0
 	for i := reference + direction; i != last+direction && ctx.Err() == nil; i += direction {
 		picture, err := s.clip.load(i, s.Canvas)
 		if err != nil {
@@ -190,15 +190,16 @@ func (s *Surface) track(ctx context.Context, reference, last, direction int) err
 		if misses > 0 {
 			expected = 1
 		}
-		// A search is dear, so a surface that stays lost gets one now and then.
+		// A search is costly, so a surface that stays lost gets one only now and then.
 		search := misses%3 == 1 && misses < 12 || misses%6 == 5
-		view := plane.ViewOf(picture)
-		placing := stabiliser.Follow(view, expected, search, guess, known.To)
-		if view.Close(); !placing.Found() {
+		pyramid := plane.PyramidOf(picture)
+		located := stabiliser.Follow(pyramid, expected, search, guess, known.To)
+		pyramid.Close()
+		if !located.Found() {
 			misses++
 			continue
 		}
-		guess, known, misses, s.poses[i] = placing.To, placing, 0, pose{found: true, to: placing.To}
+		guess, known, misses, s.poses[i] = located.To, located, 0, pose{found: true, to: located.To}
 	}
 	return context.Cause(ctx)
 }
@@ -211,6 +212,11 @@ func (s *Surface) found() (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// sharp lists the samples that show the surface sharply enough to be read.
+func (s *Surface) sharp() []int {
+	return core.Filter(s.found(), func(i int) bool { return s.poses[i].sharpness >= leastSharpness })
 }
 
 func (s *Surface) at(i int) time.Duration { return s.clip.samples[i].at }
@@ -232,7 +238,7 @@ func (s *Surface) Carry(box core.Box, at time.Duration) core.Box {
 
 // OnCanvas takes a box of a frame that shows the surface to the canvas.
 func (s *Surface) OnCanvas(box core.Box, at time.Duration) core.Box {
-	return core.BoxOf(s.toFrame(s.clip.index(at)).Inverse().Bounds(box.Rect()).Intersect(image.Rectangle{Max: s.Canvas}))
+	return core.BoxOf(s.toFrame(s.clip.index(at)).Inverse().Bounds(box.Rect()).Intersect(s.bounds()))
 }
 
 func (s *Surface) toFrame(i int) plane.Homography {
@@ -252,17 +258,17 @@ func (s *Surface) Apart(a, b time.Duration) bool {
 func (s *Surface) clarity(i int, box image.Rectangle) float64 {
 	p := s.poses[i]
 	shown := p.to.Bounds(box)
-	share := plane.Area(shown.Intersect(image.Rectangle{Max: s.Canvas})) / max(plane.Area(shown), 1)
+	share := plane.Area(shown.Intersect(s.bounds())) / max(plane.Area(shown), 1)
 	open := 1 - s.covered(i, box)
 	return min(p.sharpness, 1.5) * math.Sqrt(min(p.to.Scale(plane.Centre(box)), 2)) * share * share * math.Pow(open, 6)
 }
 
 // clearest returns up to n of some samples, the best first.
 func (s *Surface) clearest(indexes []int, box image.Rectangle, n int) []int {
-	worth := map[int]float64{}
+	score := map[int]float64{}
 	for _, i := range indexes {
-		worth[i] = s.clarity(i, box)
+		score[i] = s.clarity(i, box)
 	}
-	sorted := slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return cmp.Compare(worth[b], worth[a]) })
+	sorted := slices.SortedStableFunc(slices.Values(indexes), func(a, b int) int { return cmp.Compare(score[b], score[a]) })
 	return sorted[:min(n, len(sorted))]
 }
