@@ -80,8 +80,8 @@ func ReadPanel(m *memory.Memory, photo *image.RGBA, place string) (Reading, erro
 		return r, err
 	}
 	best := matches[0]
-	if slices.ContainsFunc(matches, func(v memory.View) bool { return v.Panel != best.Panel }) {
-		names := core.Map(matches, func(v memory.View) string { return v.Panel.Name })
+	if slices.ContainsFunc(matches, func(v memory.ScreenMatch) bool { return v.Panel != best.Panel }) {
+		names := core.Map(matches, func(v memory.ScreenMatch) string { return v.Panel.Name })
 		slices.Sort(names)
 		r.Candidates = slices.Compact(names)
 		r.Note = "these match equally: " + strings.Join(r.Candidates, ", ") + "; give each its own place, and name one with --place"
@@ -106,13 +106,13 @@ func ReadPanel(m *memory.Memory, photo *image.RGBA, place string) (Reading, erro
 }
 
 // AnotherDevice is true of a match with a panel of only one screen, where the photo has other keys in the places of the stored keys.
-func AnotherDevice(v memory.View) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
+func AnotherDevice(v memory.ScreenMatch) bool { return len(v.Panel.Screens) == 1 && v.OtherKeys() }
 
 // bestMatches prefers the matches that look the same as their stored pictures, and among those the panels that name the place.
-func bestMatches(matches []memory.View, place string) []memory.View {
-	for _, preferred := range []func(memory.View) bool{
-		func(v memory.View) bool { return v.Same },
-		func(v memory.View) bool { return place != "" && v.Panel.Place != "" },
+func bestMatches(matches []memory.ScreenMatch, place string) []memory.ScreenMatch {
+	for _, preferred := range []func(memory.ScreenMatch) bool{
+		func(v memory.ScreenMatch) bool { return v.Same },
+		func(v memory.ScreenMatch) bool { return place != "" && v.Panel.Place != "" },
 	} {
 		if kept := core.Filter(matches, preferred); len(kept) > 0 {
 			matches = kept
@@ -121,7 +121,7 @@ func bestMatches(matches []memory.View, place string) []memory.View {
 	return matches
 }
 
-func (r *Reading) readScreen(match memory.View) error {
+func (r *Reading) readScreen(match memory.ScreenMatch) error {
 	values, err := match.Values()
 	r.Screen, r.Values = &match.Screen.Name, NullIfUnread(values)
 	for _, part := range Parts(match.Screen) {

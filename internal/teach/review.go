@@ -40,7 +40,7 @@ func (a *Annotation) review(m *memory.Memory, dir string) (Result, error) {
 	if err != nil {
 		return t, err
 	}
-	own := slices.IndexFunc(matches, func(v memory.View) bool { return v.Panel.Name == a.panel && v.Screen.Name == a.Screen })
+	own := slices.IndexFunc(matches, func(v memory.ScreenMatch) bool { return v.Panel.Name == a.panel && v.Screen.Name == a.Screen })
 	if own < 0 {
 		a.warn("the photo is not recognised as this screen; take a sharper one, with more of the panel's print in it")
 	} else {
@@ -55,7 +55,7 @@ func (a *Annotation) review(m *memory.Memory, dir string) (Result, error) {
 	return t, inspect.SaveDrawing(t.Picture, a.photo, a.Parts, t.Values, a.varying)
 }
 
-func (a *Annotation) warnOfLookAlikes(own memory.View, matches []memory.View) {
+func (a *Annotation) warnOfLookAlikes(own memory.ScreenMatch, matches []memory.ScreenMatch) {
 	named := map[*panel.Panel]bool{own.Panel: true}
 	for _, v := range slices.DeleteFunc(matches, inspect.AnotherDevice) {
 		if v.Panel == own.Panel && v.Screen != own.Screen && v.Same {

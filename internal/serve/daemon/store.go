@@ -80,19 +80,7 @@ func (s *requestStore) read(id string) (*entry, error) {
 // write returns once the file is whole, and on the disk.
 func (s *requestStore) write(e entry) error {
 	e.Version = storeVersion
-	path := s.path(e.ID)
-	if err := ledger.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(e) }); err != nil {
-		return err
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	_ = s.folder.Sync() // Some network and FAT file systems cannot sync a folder.
-	return nil
+	return ledger.WriteFile(s.path(e.ID), func(w io.Writer) error { return json.NewEncoder(w).Encode(e) })
 }
 
 // prune forgets old ids. A file that cannot be removed is tried again the next time.

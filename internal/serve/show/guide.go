@@ -139,10 +139,10 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 		action.Direction = operation.Action.Direction
 	}
 	*d.actions() = append(*d.actions(), memory.ActionRecord{
-		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Shot{Picture: aimed.Shot.Image, Box: aimed.Box},
+		Step: d.steps, Action: action, Pose: d.driver.Viewpoint(), Aimed: memory.Example{Picture: aimed.Shot.Image, Box: aimed.Box},
 		Afar: d.beforeApproach, After: after.Image,
 	})
-	d.beforeApproach, d.approached = memory.Shot{}, false
+	d.beforeApproach, d.approached = memory.Example{}, false
 	d.resetView()
 	return err
 }
@@ -167,7 +167,7 @@ func (d *Demonstration) approach(ctx context.Context, target aim.Target) error {
 	}
 	d.recordMoves()
 	d.resetView()
-	d.beforeApproach, d.approached = memory.Shot{Picture: target.Image, Box: target.Box}, true
+	d.beforeApproach, d.approached = memory.Example{Picture: target.Image, Box: target.Box}, true
 	d.state.Chosen = &core.Region{Name: target.Name, Box: target.Box}
 	d.state.Note = "The robot has come close, and has touched nothing. Look at the box, and send it again."
 	return nil

@@ -99,7 +99,7 @@ type Demonstration struct {
 	// last is the latest action on a control, as it was sent.
 	last core.Action
 	// beforeApproach shows the last control that was approached, as it looked from afar.
-	beforeApproach memory.Shot
+	beforeApproach memory.Example
 	// untouched has frames from before the first control was operated.
 	untouched []*image.RGBA
 	// forward is the goal's route, and reverse the route that puts things back.
@@ -107,7 +107,7 @@ type Demonstration struct {
 	// check is what the person marked. before and after show its subject, and stateBefore names the state in before.
 	check         core.Check
 	stateBefore   string
-	before, after memory.Shot
+	before, after memory.Example
 	steps         int
 	taught        []string
 }
@@ -264,7 +264,7 @@ func (d *Demonstration) apply(ctx context.Context, move Move) error {
 	case move.Next == "put_back" && stage == undoing:
 		return d.findMarked(ctx)
 	case move.Next == "found" && stage == finding:
-		return d.putBack(ctx, memory.Shot{Picture: seen.Image, Box: seen.Box})
+		return d.putBack(ctx, memory.Example{Picture: seen.Image, Box: seen.Box})
 	case move.Next == "back" && (stage == finding || stage == reviewing):
 		d.state.Stage = undoing
 		return d.goTo(ctx, core.View{})
