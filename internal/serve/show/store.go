@@ -51,7 +51,9 @@ func (d *Demonstration) store(names Names) (err error) {
 		}
 	}
 	d.driver.Robot.FeedWatchdog(3 * d.Planner.Timeout())
-	shown := memory.MetCheck{Check: d.check, Before: []memory.Example{d.before}, After: []memory.Example{d.after}, Changed: true, Seemed: d.stateBefore}
+	shown := memory.MetCheck{
+		Check: d.check, Before: []memory.Example{d.before}, After: []memory.Example{d.after}, Changed: true, Seemed: d.stateBefore,
+	}
 	if err := d.learn(d.Goal, d.forward, shown); err != nil {
 		return refusal{err}
 	}
