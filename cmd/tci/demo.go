@@ -13,6 +13,7 @@ import (
 
 	"tci/configs"
 	"tci/core/pix"
+	"tci/internal/episode"
 	"tci/internal/record"
 	"tci/internal/replay"
 	"tci/internal/session"
@@ -25,7 +26,8 @@ import (
 )
 
 type demo struct {
-	episode
+	episode.Episode
+	panels    memoryFlags
 	world     worldFlags
 	clock     *sim.Clock
 	taskFile  string
@@ -60,8 +62,8 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 			c.Camera, c.Robot, c.Record.Dir = configs.Defaults().Camera, configs.Defaults().Robot, cmp.Or(recordDir, c.Record.Dir)
 			c.Camera.FOV = sim.FOV
 			d.panels.simulate(&c)
-			d.episode = episode{config: c, panels: d.panels, clock: d.clock, armed: true, confirm: d.confirm, plain: d.plain}
-			return a.recorded(&d.episode, func() error {
+			d.Config, d.Clock, d.Armed, d.NoLearning = c, d.clock, true, d.panels.noLearning
+			return a.recorded(&d.Episode, func() error {
 				if err != nil {
 					return err
 				}
@@ -72,10 +74,10 @@ SCENARIO is a file, or one of ` + strings.Join(scenarios.Bundled(), ", ") + `. T
 	flags.add(cmd.Flags())
 	d.world.add(cmd.Flags())
 	d.panels.add(cmd.Flags(), "with no model, the scenario's own")
-	d.plain.add(cmd.Flags())
+	(*strategy)(&d.Plain).add(cmd.Flags())
 	cmd.Flags().StringVar(&d.taskFile, "task", "", "follow this task `FILE`")
 	cmd.Flags().StringVar(&d.video, "video", "", "save what the camera saw to this MP4 `FILE`")
-	cmd.Flags().BoolVar(&d.confirm, "confirm", false, "show each control before it is operated, and wait for a yes")
+	cmd.Flags().BoolVar(&d.Confirm, "confirm", false, "show each control before it is operated, and wait for a yes")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the run's folder (default runs)")
 	return cmd
 }
@@ -86,19 +88,19 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer world.Close()
-	d.config.Allow = append(d.config.Allow, scenario.Allow...)
-	parts, err := newSimAnswerers(d.config, d.printer)
+	d.Config.Allow = append(d.Config.Allow, scenario.Allow...)
+	parts, err := episode.NewSimAnswerers(d.Config, d.Printer, standin.Named)
 	if err != nil {
 		return err
 	}
-	defer parts.close()
+	defer parts.Close()
 	camera := world.Witness()
 	solver := standin.NewSolver(scenario, d.world.Success)
-	recorder := groundtruth.Watch(d.record, groundtruth.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
-	d.listener = recorder
+	recorder := groundtruth.Watch(d.Record, groundtruth.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
+	d.Listener = recorder
 	standIn := standin.New(solver, camera, d.clock, d.world.Seed)
-	if parts.cast.StandIns(&parts.Planner, standIn); parts.cast.Plan.StandIn != "" {
-		d.person = trials.Person(world, d.clock)
+	if castOf(parts).StandIns(&parts.Planner, standIn); castOf(parts).Plan.StandIn != "" {
+		d.Person = trials.Person(world, d.clock)
 	}
 	forget, err := d.teach(scenario, parts)
 	if err != nil {
@@ -108,7 +110,7 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 	if err := d.choose(scenario, parts, standIn); err != nil {
 		return err
 	}
-	if err := d.assign(ctx, parts); err != nil {
+	if err := d.Assign(ctx, parts); err != nil {
 		return err
 	}
 
@@ -119,21 +121,21 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		}
 		defer func() { err = errors.Join(err, stop()) }()
 	}
-	err = d.drive(parts, func(s session.Session) (record.Result, error) {
+	err = d.Drive(parts, func(s session.Session) (record.Result, error) {
 		return trials.Simulate(ctx, s, world.Body(), camera, nil)
 	})
 	truth := world.Truth()
-	d.summary.Achieved, d.summary.ModelCalls = &truth.Achieved, standIn.Calls()
+	d.Summary.Achieved, d.Summary.ModelCalls = &truth.Achieved, standIn.Calls()
 	if ctx.Err() == nil {
 		err = cmp.Or(err, recorder.Save())
 	}
-	return cmp.Or(err, d.log().Add(record.Truth{Scenario: scenario.Name, Seed: d.world.Seed, Truth: truth}))
+	return cmp.Or(err, d.Log().Add(record.Truth{Scenario: scenario.Name, Seed: d.world.Seed, Truth: truth}))
 }
 
 // teach sets out the scenario's own panel, where no model is at hand. It knows only what the scenario's own task needs.
-func (d *demo) teach(scenario *scenarios.Scenario, parts *answerers) (forget func(), err error) {
+func (d *demo) teach(scenario *scenarios.Scenario, parts *episode.Answerers) (forget func(), err error) {
 	taught := scenario.Panels()
-	if taught == nil || d.noStandIn || len(parts.models) > 0 || d.panels.dir != "" || d.taskFile != "" || bool(d.plain) {
+	if taught == nil || d.noStandIn || len(parts.Models) > 0 || d.panels.dir != "" || d.taskFile != "" || d.Plain {
 		return func() {}, nil
 	}
 	dir, err := os.MkdirTemp("", "tci-demo-")
@@ -145,8 +147,8 @@ func (d *demo) teach(scenario *scenarios.Scenario, parts *answerers) (forget fun
 		forget()
 		return nil, err
 	}
-	d.config.Panels, d.panels.noLearning = dir, true
-	d.printer.Say("note", "no model is at hand, so this runs on a taught panel, through the real vision code and with no stand-in")
+	d.Config.Panels, d.NoLearning = dir, true
+	d.Printer.Say("note", "no model is at hand, so this runs on a taught panel, through the real vision code and with no stand-in")
 	return forget, nil
 }
 
@@ -165,25 +167,25 @@ func (d *demo) film(world *sim.World) (stop func() error, err error) {
 }
 
 // choose falls back on the task file and the stand-in for what nothing else can answer.
-func (d *demo) choose(scenario *scenarios.Scenario, parts *answerers, standIn *standin.StandIn) (err error) {
-	d.summary.Goal = scenario.Goal
-	if err := d.remember(parts); err != nil {
+func (d *demo) choose(scenario *scenarios.Scenario, parts *episode.Answerers, standIn *standin.StandIn) (err error) {
+	d.Summary.Goal = scenario.Goal
+	if err := d.Remember(parts); err != nil {
 		return err
 	}
 	switch {
 	case d.taskFile != "":
-		err = d.setGoal("", d.taskFile)
+		err = d.SetGoal("", d.taskFile)
 	case parts.Planning != nil, parts.KnowsGoal:
-		err = d.setGoal(scenario.Goal, "")
+		err = d.SetGoal(scenario.Goal, "")
 	default:
-		if d.task, err = scenario.LoadTask(); err == nil {
-			d.summary.Goal = d.task.Goal
+		if d.Task, err = scenario.LoadTask(); err == nil {
+			d.Summary.Goal = d.Task.Goal
 		}
 	}
-	if _, lacking := parts.Roles(d.task); lacking != nil && !d.noStandIn {
+	if _, lacking := parts.Roles(d.Task); lacking != nil && !d.noStandIn {
 		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, standIn.Source(standin.Perfect)), cmp.Or(parts.Reading, standIn.Source(standin.Perfect))
 	}
-	for _, model := range parts.models {
+	for _, model := range parts.Models {
 		trials.Charge(d.clock, model)
 	}
 	return err

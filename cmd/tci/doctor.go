@@ -14,6 +14,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/devices"
 	"tci/internal/doctor"
 	"tci/perception"
 )
@@ -82,17 +83,17 @@ func (a *app) preflight(ctx context.Context, flags modelFlags, watch time.Durati
 }
 
 func (a *app) checkDevices(ctx context.Context, d *doctor.Doctor, file string, c configs.Config, watch time.Duration) error {
-	lens, err := lensOf(c.Camera)
-	if err = cmp.Or(err, (&episode{config: c}).checkLive(file)); err != nil {
+	lens, err := devices.Lens(c.Camera)
+	if err = cmp.Or(err, devices.CheckLive(c, file, false)); err != nil {
 		return err
 	}
 	log := zap.NewNop() // The findings say the same.
 	if a.verbose {
 		log = a.logger()
 	}
-	d.Camera(ctx, c, lens, func() (*perception.Camera, error) { return openCamera(c.Camera, core.WallClock{}, log) }, watch)
+	d.Camera(ctx, c, lens, func() (*perception.Camera, error) { return devices.OpenCamera(c.Camera, core.WallClock{}, log) }, watch)
 	if ctx.Err() == nil {
-		d.Robot(ctx, c, func() (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) })
+		d.Robot(ctx, c, func() (wire.Conn, error) { return devices.DialRobot(ctx, c.Robot, wire.OpenSerial) })
 	}
 	if ctx.Err() == nil {
 		d.HandEye(c)

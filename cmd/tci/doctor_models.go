@@ -9,6 +9,7 @@ import (
 	"tci/configs"
 	"tci/core/progress"
 	"tci/internal/doctor"
+	"tci/internal/episode"
 	"tci/planner"
 	"tci/planner/lmm"
 )
@@ -17,7 +18,7 @@ import (
 func candidates(c configs.Config, printer *progress.Printer) (list []doctor.Candidate, err error) {
 	// What a run would refuse is refused here. The label reader has its own check.
 	c.Labels = configs.LabelsOff
-	parts, err := newAnswerers(c, progress.New(io.Discard, nil))
+	parts, err := episode.NewAnswerers(c, progress.New(io.Discard, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -31,13 +32,13 @@ func candidates(c configs.Config, printer *progress.Printer) (list []doctor.Cand
 			return
 		}
 		open := func(profile string) (*lmm.Model, *planner.Source, error) {
-			options := modelOptions(c, section)
+			options := episode.ModelOptions(c, section)
 			options.Profile = cmp.Or(profile, options.Profile)
-			model, err := openModel(options, printer)
+			model, err := episode.OpenModel(options, printer)
 			if err != nil {
 				return nil, nil, err
 			}
-			return model, parts.prompts.Apply(planner.SourceOf(model)), nil
+			return model, parts.Prompts.Apply(planner.SourceOf(model)), nil
 		}
 		seen, list = append(seen, section), append(list, doctor.Candidate{Name: section.Name, Key: key, Points: points, Plans: plans, Open: open})
 	}

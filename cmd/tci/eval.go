@@ -13,6 +13,7 @@ import (
 	"tci/core"
 	"tci/core/av"
 	"tci/core/ledger"
+	"tci/internal/episode"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -133,13 +134,13 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags) error {
 	benchmark, plain := run.Settings.Benchmark, run.Settings.Strategy == eval.Plain
 	reading, judging, grounding := benchmark == eval.Reading, benchmark == eval.Rollout, benchmark == eval.Grounding
 	if config.Model.Name != "" && !reading {
-		if run.Model, err = lmm.New(modelOptions(config, config.Model)); err != nil {
+		if run.Model, err = lmm.New(episode.ModelOptions(config, config.Model)); err != nil {
 			return err
 		}
 	}
 	// A config's read_model is the robot's, and is no part of the model that is scored.
 	if f.models.read != "" && !plain {
-		if run.Reader, err = lmm.New(modelOptions(config, config.ReadModel)); err != nil {
+		if run.Reader, err = lmm.New(episode.ModelOptions(config, config.ReadModel)); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/episode"
 	"tci/internal/inspect"
 	"tci/perception"
 	"tci/planner"
@@ -48,12 +49,12 @@ func ground(ctx context.Context, flags modelFlags, path, target string) (found p
 	if err != nil {
 		return found, err
 	}
-	parts, err := newAnswerers(config, progress.New(os.Stderr, config.Secrets()))
+	parts, err := episode.NewAnswerers(config, progress.New(os.Stderr, config.Secrets()))
 	if err != nil {
 		return found, err
 	}
-	defer parts.close()
-	if err := parts.probe(ctx); err != nil {
+	defer parts.Close()
+	if err := parts.Probe(ctx); err != nil {
 		return found, err
 	}
 	return parts.Ground(ctx, core.Frame{Image: photo}, target)

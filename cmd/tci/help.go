@@ -13,6 +13,7 @@ import (
 
 	"tci/core"
 	"tci/core/av"
+	"tci/internal/episode"
 	"tci/scenarios"
 )
 
@@ -30,7 +31,7 @@ func (a *app) describe(root *cobra.Command) {
   tci init --serial /dev/ttyACM0                      # Writes tci.yaml.
   tci doctor --config tci.yaml
   tci run "turn off the lights" --config tci.yaml --arm`
-	root.Version = build()
+	root.Version = episode.Build()
 	cobra.AddTemplateFunc("versions", a.versions)
 	root.SetVersionTemplate("{{versions}}\n")
 	root.InitDefaultCompletionCmd()
@@ -49,7 +50,7 @@ func (a *app) describe(root *cobra.Command) {
 }
 
 func (a *app) versions() string {
-	version, _, _ := strings.Cut(build(), " ")
+	version, _, _ := strings.Cut(episode.Build(), " ")
 	platform := runtime.GOOS + "/" + runtime.GOARCH
 	if a.json {
 		text, _ := json.Marshal(map[string]string{

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tci/configs"
+	"tci/internal/episode"
+	"tci/internal/serve"
 	"tci/internal/serve/mcpserver"
 )
 
@@ -25,11 +27,11 @@ The daemon's token, if it has one, comes from $` + configs.TokenVariable + `.`,
 			if err != nil {
 				return err
 			}
-			version, _, _ := strings.Cut(build(), " ")
+			version, _, _ := strings.Cut(episode.Build(), " ")
 			return mcpserver.Serve(cmd.Context(), client, version, &mcp.StdioTransport{})
 		},
 	}
-	cmd.Flags().StringVar(&address, "url", "http://"+defaultListen, "the daemon's `URL`")
+	cmd.Flags().StringVar(&address, "url", "http://"+serve.DefaultListen, "the daemon's `URL`")
 	cmd.Flags().StringVar(&authorities, "ca", "", "a PEM `FILE` of who vouches for an https daemon (default: the system's)")
 	return cmd
 }

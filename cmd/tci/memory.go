@@ -6,8 +6,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
-	"tci/core/progress"
-	"tci/internal/memory"
 )
 
 // memoryFlags say which panels a run uses. They override the config.
@@ -30,30 +28,4 @@ func (f *memoryFlags) apply(c *configs.Config) {
 // simulate ignores the config's panels, so that no simulated device gets among a robot's own panels.
 func (f *memoryFlags) simulate(c *configs.Config) {
 	c.Panels, c.Place = cmp.Or(f.dir, configs.PanelsOff), f.place
-}
-
-// openMemory returns nil where no panels are kept. It names those that are damaged.
-func openMemory(c configs.Config, printer *progress.Printer) (*memory.Memory, error) {
-	if c.PanelsDir() == "" {
-		return nil, nil
-	}
-	m, err := memory.Open(c.PanelsDir())
-	if err != nil {
-		return nil, err
-	}
-	for _, skipped := range m.Skipped() {
-		printer.Say("note", skipped.Error())
-	}
-	return m, nil
-}
-
-// remember opens the episode's panels. The plain strategy has none.
-func (e *episode) remember(parts *answerers) error {
-	if e.plain {
-		return nil
-	}
-	var err error
-	e.memory, err = openMemory(e.config, e.printer)
-	e.memory.Visit(e.config.Place).Offer(&parts.Planner, e.summary.Goal)
-	return err
 }

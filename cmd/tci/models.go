@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,9 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/configs"
-	"tci/core/progress"
 	"tci/perception/nets"
-	"tci/planner/lmm"
 	"tci/scenarios/standin"
 )
 
@@ -137,23 +134,4 @@ func renamed(section configs.Model, name string) configs.Model {
 		model.URL, model.APIKeyEnv, model.Timeout = section.URL, section.APIKeyEnv, section.Timeout
 	}
 	return model
-}
-
-func modelOptions(c configs.Config, section configs.Model) lmm.Options {
-	return lmm.Options{
-		Name: section.Name, URL: section.URL, APIKey: section.APIKey(), Timeout: section.Timeout, Profile: section.Profile,
-		LocalOnly: c.LocalOnly,
-	}
-}
-
-func openModel(options lmm.Options, printer *progress.Printer) (*lmm.Model, error) {
-	model, err := lmm.New(options)
-	if err != nil {
-		return nil, err
-	}
-	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
-		defer printer.Busy(fmt.Sprintf("%s (%s)", model.Name, request.Kind))()
-		return ask(ctx, request)
-	})
-	return model, nil
 }

@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(cacheHome)
 }
 
+// summary is what a run prints with --json.
+type summary = record.Summary
+
 // cacheHome is shared by the commands, as a user's is.
 var cacheHome string
 

@@ -15,6 +15,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/episode"
 	"tci/internal/replay"
 	"tci/planner"
 	"tci/planner/lmm"
@@ -23,7 +24,7 @@ import (
 
 func (a *app) replayCommand() *cobra.Command {
 	var flags modelFlags
-	v := &videoReplay{episode: episode{clock: core.WallClock{}}}
+	v := &episode.Video{Episode: episode.Episode{Clock: core.WallClock{}}}
 	var recordDir, topic string
 	cmd := &cobra.Command{
 		Use:   "replay VIDEO|BAG|RUN",
@@ -39,7 +40,7 @@ comes out otherwise. With --model, also show where that model would differ. A fo
   tci replay runs/RUN --model openai:other`,
 		Args: arguments(1, 1),
 		PostRun: func(*cobra.Command, []string) {
-			if v.described {
+			if v.Described {
 				a.status = statusFine
 			}
 		},
@@ -49,32 +50,32 @@ comes out otherwise. With --model, also show where that model would differ. A fo
 				return err
 			}
 			config.Record.Dir = cmp.Or(recordDir, config.Record.Dir)
-			v.path, v.config = args[0], config
-			if isBag(v.path) {
-				return a.recorded(&v.episode, func() error { return v.runBag(cmd.Context(), topic) })
+			v.Path, v.Config = args[0], config
+			if episode.IsBag(v.Path) {
+				return a.recorded(&v.Episode, func() error { return v.RunBag(cmd.Context(), topic) })
 			}
-			if _, err := os.Stat(v.path); err == nil && topic != "" {
-				return errors.New("--topic is for a ROS bag, and " + v.path + " is none")
+			if _, err := os.Stat(v.Path); err == nil && topic != "" {
+				return errors.New("--topic is for a ROS bag, and " + v.Path + " is none")
 			}
-			v.path = runFolder(v.path)
-			switch info, err := os.Stat(v.path); {
+			v.Path = runFolder(v.Path)
+			switch info, err := os.Stat(v.Path); {
 			case err != nil:
 				return err
 			case !info.IsDir():
-				return a.recorded(&v.episode, func() error { return v.run(cmd.Context()) })
-			case cmp.Or(v.goal, v.taskFile, v.annotated) != "":
+				return a.recorded(&v.Episode, func() error { return v.Run(cmd.Context()) })
+			case cmp.Or(v.Goal, v.TaskFile, v.Annotated) != "":
 				return errors.New("--goal, --task and --annotate are for a video; a run has its own goal")
 			case len(flags.prompts)+len(flags.fallbacks)+len(flags.second) > 0:
 				return errors.New("--prompt, --fallback-model and --second-model are for a video; a run's stored requests go to --model as they are")
 			}
-			return a.replayRun(cmd.Context(), v.path, config)
+			return a.replayRun(cmd.Context(), v.Path, config)
 		},
 	}
 	flags.add(cmd.Flags())
-	cmd.Flags().StringVar(&v.goal, "goal", "", "the `GOAL` of the person in the video")
-	cmd.Flags().StringVar(&v.taskFile, "task", "", "a task `FILE`, in place of a goal")
+	cmd.Flags().StringVar(&v.Goal, "goal", "", "the `GOAL` of the person in the video")
+	cmd.Flags().StringVar(&v.TaskFile, "task", "", "a task `FILE`, in place of a goal")
 	cmd.Flags().StringVar(&topic, "topic", "", "a bag's image `TOPIC`, if it has several")
-	cmd.Flags().StringVar(&v.annotated, "annotate", "", "write the video with its timeline to this MP4 `FILE`")
+	cmd.Flags().StringVar(&v.Annotated, "annotate", "", "write the video with its timeline to this MP4 `FILE`")
 	cmd.Flags().StringVar(&recordDir, "record-dir", "", "the `DIR` that gets the replay's folder (default runs)")
 	return cmd
 }
@@ -86,7 +87,7 @@ func (a *app) replayRun(ctx context.Context, dir string, c configs.Config) error
 		planner.Point: c.PointModel, planner.FixChecks: c.PlanModel, planner.NextStep: c.PlanModel,
 	} {
 		if section = cmp.Or(section, c.Model); section.Name != "" {
-			model, err := openModel(modelOptions(c, section), printer)
+			model, err := episode.OpenModel(episode.ModelOptions(c, section), printer)
 			if err == nil {
 				err = model.Probe(ctx)
 			}

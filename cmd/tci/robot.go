@@ -15,6 +15,7 @@ import (
 	"tci/core"
 	"tci/core/progress"
 	"tci/internal/conform"
+	"tci/internal/devices"
 )
 
 // robotFlags say where the robot is. They override the config.
@@ -115,7 +116,7 @@ func (a *app) checkRobot(ctx context.Context, conn wire.Conn, options conform.Op
 }
 
 // with connects to the robot for as long as use runs.
-func (f *robotFlags) with(ctx context.Context, open serialOpener, use func(configs.Config, wire.Conn) error) (err error) {
+func (f *robotFlags) with(ctx context.Context, open devices.SerialOpener, use func(configs.Config, wire.Conn) error) (err error) {
 	c := configs.Defaults()
 	if f.config != "" {
 		if c, err = configs.LoadRobot(f.config); err != nil {
@@ -130,22 +131,10 @@ func (f *robotFlags) with(ctx context.Context, open serialOpener, use func(confi
 	if (r.Serial.Device == "") == (r.MQTT.Broker == "") {
 		return errors.New("name one robot, with --serial DEVICE, --mqtt URL, or a --config FILE that has one")
 	}
-	conn, err := dialRobot(ctx, *r, open)
+	conn, err := devices.DialRobot(ctx, *r, open)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	return use(c, conn)
-}
-
-type serialOpener func(device string, baud int) (wire.Conn, error)
-
-func dialRobot(ctx context.Context, r configs.Robot, open serialOpener) (wire.Conn, error) {
-	if r.Serial.Device != "" {
-		return open(r.Serial.Device, r.Serial.Baud)
-	}
-	return wire.DialMQTT(ctx, wire.MQTTOptions{
-		Broker: r.MQTT.Broker, Topic: r.MQTT.Topic, Username: r.MQTT.Username, Password: os.Getenv(r.MQTT.PasswordEnv),
-		CA: r.MQTT.CA, Certificate: r.MQTT.Certificate, Key: r.MQTT.Key,
-	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"tci/actuation/wire"
 	"tci/configs"
 	"tci/core"
 	"tci/core/ledger"
 	"tci/core/progress"
 	"tci/internal/agent/nav"
 	"tci/internal/calibrate"
+	"tci/internal/devices"
 	"tci/internal/handeye"
 	"tci/internal/record"
 	"tci/internal/session"
@@ -26,7 +27,7 @@ import (
 func (a *app) robotCalibrateCommand(f *robotFlags) *cobra.Command {
 	var target string
 	var millimetres float64
-	e := &episode{clock: core.WallClock{}}
+	var armed bool
 	cmd := &cobra.Command{
 		Use:   "calibrate",
 		Short: "Measure how far the finger lands from its aim, on a printed target",
@@ -34,51 +35,47 @@ func (a *app) robotCalibrateCommand(f *robotFlags) *cobra.Command {
 The robot goes to it, and presses its middle three times. Runs make up for the error until the robot restarts.`,
 		Example: "  tci robot calibrate --target target.png\n  tci robot calibrate --config lab.yaml --size 160 --arm",
 		Args:    arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case target != "":
 				return ledger.WriteFile(target, func(w io.Writer) error { return png.Encode(w, calibrate.Target()) })
-			case !e.armed:
+			case !armed:
 				return errors.New("the robot must press the target, so add --arm; --target FILE writes the picture to print")
 			case !(millimetres >= 50 && millimetres <= 500):
 				return fmt.Errorf("--size is %g; give the printed target's width, from 50 to 500 mm", millimetres)
 			case f.config == "":
-				return e.checkLive("")
+				return devices.CheckLive(configs.Config{}, "", armed)
 			}
-			if e.config, err = configs.Load(f.config); err == nil {
-				err = e.checkLive(f.config)
-			}
-			if err != nil {
+			c, err := configs.Load(f.config)
+			if err = cmp.Or(err, devices.CheckLive(c, f.config, armed)); err != nil {
 				return err
 			}
-			return a.calibrate(cmd.Context(), e, millimetres/1000)
+			return a.calibrate(cmd.Context(), c, millimetres/1000)
 		},
 	}
 	cmd.Flags().StringVar(&target, "target", "", "write the target to a PNG `FILE`, and do nothing else")
 	cmd.Flags().Float64Var(&millimetres, "size", 160, "the printed target's width in `MM`")
-	cmd.Flags().BoolVar(&e.armed, "arm", false, "let the robot move")
+	cmd.Flags().BoolVar(&armed, "arm", false, "let the robot move")
 	return cmd
 }
 
-func (a *app) calibrate(ctx context.Context, e *episode, width float64) error {
-	c := e.config
+func (a *app) calibrate(ctx context.Context, c configs.Config, width float64) error {
 	say := progress.New(a.narration(), c.Secrets()).Say
-	lens, err := lensOf(c.Camera)
+	lens, err := devices.Lens(c.Camera)
 	if err != nil {
 		return err
 	}
-	camera, err := openSource(c.Camera, e.clock, a.logger())
+	camera, err := devices.OpenSource(c.Camera, core.WallClock{}, a.logger())
 	if err != nil {
 		return err
 	}
 	defer camera.Close()
 	s := session.Session{
-		Config: c, Armed: true, Clock: e.clock, Journal: record.Discard{}, Log: record.Log{Store: record.Discard{}, Say: say},
+		Config: c, Armed: true, Clock: core.WallClock{}, Journal: record.Discard{}, Log: record.Log{Store: record.Discard{}, Say: say},
 		HandEye: handeye.Path(c.Record.Dir),
 	}
-	dial := func(ctx context.Context) (wire.Conn, error) { return dialRobot(ctx, c.Robot, wire.OpenSerial) }
 	var result calibrate.Result
-	err = s.WithRobot(ctx, camera, lens, dial, func(rig nav.Rig, kept *handeye.Record) (err error) {
+	err = s.WithRobot(ctx, camera, lens, devices.Dialer(c.Robot), func(rig nav.Rig, kept *handeye.Record) (err error) {
 		if result, err = calibrate.Measure(ctx, rig, &planner.Planner{Detector: labels.Embedded()}, s.Log, width); err == nil {
 			kept.Version, kept.Offset, kept.Metres = handeye.Version, result.Offset, result.Metres
 		}

@@ -13,6 +13,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/episode"
 	"tci/internal/inspect"
 	"tci/internal/teach"
 	"tci/perception"
@@ -125,17 +126,17 @@ func propose(ctx context.Context, config configs.Config, photo *image.RGBA, give
 	if config.PointModel.Name != "" {
 		config.Model = configs.Model{}
 	}
-	answerers, err := newAnswerers(config, progress.New(os.Stderr, config.Secrets()))
+	answerers, err := episode.NewAnswerers(config, progress.New(os.Stderr, config.Secrets()))
 	if err != nil {
 		return nil, err
 	}
-	defer answerers.close()
+	defer answerers.Close()
 	if answerers.Pointing == nil && answerers.Labels == nil {
 		return nil, errors.New("nothing here can propose boxes; load the label reader with --labels DIR, " +
 			"name a model that points with --model, " + byFlag)
 	}
 	if answerers.Pointing != nil {
-		if err := answerers.probe(ctx); err != nil {
+		if err := answerers.Probe(ctx); err != nil {
 			return nil, err
 		}
 	}

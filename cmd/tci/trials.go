@@ -17,6 +17,7 @@ import (
 	"tci/core"
 	"tci/core/ledger"
 	"tci/core/progress"
+	"tci/internal/episode"
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/scenarios/standin"
@@ -155,15 +156,15 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 		printer.Say("note", "trials measure the named models with the built-in prompts, so prompts, fallback_models and second_model are left out")
 		c.Prompts, c.FallbackModels, c.SecondModel = nil, nil, configs.Model{}
 	}
-	parts, err := newSimAnswerers(c, printer)
+	parts, err := episode.NewSimAnswerers(c, printer, standin.Named)
 	if err != nil {
 		return nil, err
 	}
-	defer parts.close()
-	if run.Memory, err = openMemory(c, printer); err != nil {
+	defer parts.Close()
+	if run.Memory, err = episode.OpenMemory(c, printer); err != nil {
 		return nil, err
 	}
-	if run.Config, run.Cast = c, parts.cast; len(parts.models) == 0 {
+	if run.Config, run.Cast = c, castOf(parts); len(parts.Models) == 0 {
 		run.Jobs = cmp.Or(run.Jobs, runtime.GOMAXPROCS(0))
 	}
 	run.Cast.AnswerTime = core.Seconds(f.modelSeconds)
@@ -177,7 +178,7 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 	}
 	run.Begin = func(left, before int) (func(), error) {
 		if left > 0 {
-			if err := parts.probe(ctx); err != nil || narrated {
+			if err := parts.Probe(ctx); err != nil || narrated {
 				return func() {}, err
 			}
 		}

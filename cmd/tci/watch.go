@@ -15,6 +15,7 @@ import (
 	"tci/configs"
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/devices"
 	"tci/internal/inspect"
 	"tci/perception"
 )
@@ -107,7 +108,7 @@ func (a *app) watch(ctx context.Context, c configs.Camera, f watchFlags) error {
 	if !c.Live() {
 		return w.File(ctx, c.URL, c.Rotate)
 	}
-	camera, err := openCamera(c, core.WallClock{}, a.logger())
+	camera, err := devices.OpenCamera(c, core.WallClock{}, a.logger())
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"tci/core"
+	"tci/internal/episode"
 	"tci/scenarios"
 	"tci/scenarios/sim"
+	"tci/scenarios/trials"
 )
 
 // worldFlags vary a scenario.
@@ -37,4 +39,13 @@ func (f *worldFlags) open(name string, clock core.Clock) (*scenarios.Scenario, *
 	}
 	world, err := sim.New(scenario, clock, f.Options)
 	return scenario, world, err
+}
+
+// castOf says who answers in a simulated episode.
+func castOf(parts *episode.Answerers) trials.Cast {
+	roles := parts.Assigned
+	return trials.Cast{
+		Read: trials.Role(roles.Read), Point: trials.Role(roles.Point), Plan: trials.Role(roles.Plan),
+		Labels: parts.Labels, Errors: parts.Errors,
+	}
 }

@@ -1,4 +1,4 @@
-package main
+package serve
 
 import (
 	"tci/core"
@@ -6,20 +6,20 @@ import (
 	"tci/internal/serve/daemon"
 )
 
-// sightings shows each target that the loop records.
-type sightings struct {
+// overlayStore passes events on to the record, and draws each target that they locate on the console's video.
+type overlayStore struct {
 	record.Store
 	job *daemon.Job
-	// frame is the one that was saved last, which a "ground" event is about.
+	// frame is the frame that was saved last, which a "ground" event is about.
 	frame core.Frame
 }
 
-func (s *sightings) Frame(frame core.Frame, panel core.Box) (string, error) {
+func (s *overlayStore) Frame(frame core.Frame, panel core.Box) (string, error) {
 	s.frame = frame
 	return s.Store.Frame(frame, panel)
 }
 
-func (s *sightings) Write(event string, data any) error {
+func (s *overlayStore) Write(event string, data any) error {
 	switch data := data.(type) {
 	case record.Step:
 		s.job.Stepped()

@@ -1,4 +1,4 @@
-package main
+package episode
 
 import (
 	"cmp"
@@ -16,8 +16,8 @@ import (
 // bagTool is the Python kit's command for bags.
 const bagTool = "tci-bag"
 
-// isBag is true of a ROS 2 bag's folder, and of any file in one.
-func isBag(path string) bool {
+// IsBag is true of a ROS 2 bag's folder, and of any file in one.
+func IsBag(path string) bool {
 	if filepath.Base(path) == "metadata.yaml" || filepath.Ext(path) == ".zstd" {
 		path = filepath.Dir(path)
 	}
@@ -25,21 +25,21 @@ func isBag(path string) bool {
 	return err == nil || av.IsBag(path)
 }
 
-// runBag has the kit write the bag's image topic as a video with the same times, and replays that.
-func (v *videoReplay) runBag(ctx context.Context, topic string) error {
-	bag, err := filepath.Abs(v.path)
+// RunBag has the kit write the bag's image topic as a video with the same times, and replays that.
+func (v *Video) RunBag(ctx context.Context, topic string) error {
+	bag, err := filepath.Abs(v.Path)
 	if err != nil {
 		return err
 	}
 	// A robot's /tmp is often in memory, and the records' disk has the room.
-	dir, err := os.MkdirTemp(v.record.Dir, "bag-")
+	dir, err := os.MkdirTemp(v.Record.Dir, "bag-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	done := v.printer.Busy("reading " + v.path)
-	v.path = filepath.Join(dir, filepath.Base(bag)+".mp4")
-	said, err := exec.CommandContext(ctx, bagTool, "video", "--topic="+topic, "--out="+v.path, bag).Output()
+	done := v.Printer.Busy("reading " + v.Path)
+	v.Path = filepath.Join(dir, filepath.Base(bag)+".mp4")
+	said, err := exec.CommandContext(ctx, bagTool, "video", "--topic="+topic, "--out="+v.Path, bag).Output()
 	done()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
 		words := strings.TrimPrefix(strings.TrimSpace(string(failed.Stderr)), "error: ")
@@ -48,6 +48,6 @@ func (v *videoReplay) runBag(ctx context.Context, topic string) error {
 		const fix = "install it with `pip install './actuation/robot/python[bags]'`"
 		return fmt.Errorf("a bag is read by the Python kit's %s (%w); %s", bagTool, err, fix)
 	}
-	v.printer.Say("bag", strings.TrimSpace(string(said)))
-	return v.run(ctx)
+	v.Printer.Say("bag", strings.TrimSpace(string(said)))
+	return v.Run(ctx)
 }

@@ -1,4 +1,4 @@
-package main
+package episode
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 
 const maxGoalSeconds = 60
 
-// loadSpeech returns a file's sound as WAV. It refuses silence, in which models hear words.
+// loadSpeech returns a file's sound as WAV. It refuses silence, since models imagine words in it.
 func loadSpeech(ctx context.Context, path string) ([]byte, error) {
 	const header, quiet = 44, 100 // Bytes, and 50 dB below full scale.
 	clip, err := sampling.Read(ctx, path, sampling.Options{})
@@ -38,14 +38,14 @@ func loadSpeech(ctx context.Context, path string) ([]byte, error) {
 
 // hearGoal has the first model that hears write the goal down. The words are
 // shown and recorded here, before a camera or robot is opened.
-func (e *episode) hearGoal(ctx context.Context, parts *answerers) error {
-	wav, err := loadSpeech(ctx, e.goalSound)
+func (e *Episode) hearGoal(ctx context.Context, parts *Answerers) error {
+	wav, err := loadSpeech(ctx, e.GoalSound)
 	if err != nil {
 		return err
 	}
 	e.watch(parts)
 	var deaf, down error
-	for _, model := range parts.models {
+	for _, model := range parts.Models {
 		words, err := planner.Hear(ctx, model, wav)
 		_, unusable := errors.AsType[core.UnusableError](err)
 		switch {
@@ -69,13 +69,13 @@ func (e *episode) hearGoal(ctx context.Context, parts *answerers) error {
 	return errors.New(fix)
 }
 
-func (e *episode) takeWords(words, model string) error {
-	if err := e.log().Add(record.Heard{File: e.goalSound, Words: words, Source: model}); err != nil {
+func (e *Episode) takeWords(words, model string) error {
+	if err := e.Log().Add(record.Heard{File: e.GoalSound, Words: words, Source: model}); err != nil {
 		return err
 	}
 	if len(core.Words(words)) == 0 {
-		return fmt.Errorf("%s heard no words in %s; record it again, or give the goal in words", model, e.goalSound)
+		return fmt.Errorf("%s heard no words in %s; record it again, or give the goal in words", model, e.GoalSound)
 	}
-	e.printer.Say("heard", fmt.Sprintf("%q, by %s", words, model))
-	return e.setGoal(words, "")
+	e.Printer.Say("heard", fmt.Sprintf("%q, by %s", words, model))
+	return e.SetGoal(words, "")
 }

@@ -1,4 +1,4 @@
-package main
+package episode
 
 import (
 	"cmp"
@@ -14,21 +14,29 @@ import (
 	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"
-	"tci/scenarios/standin"
-	"tci/scenarios/trials"
 )
 
-// answerers are a planner's parts.
-type answerers struct {
+// standInProvider is the provider of the simulator's stand-ins, which this package cannot build.
+const standInProvider = "sim"
+
+// Assignment is the first choice for one role: a model, the name of a stand-in, or neither.
+type Assignment struct {
+	StandIn string
+	Model   *lmm.Model
+}
+
+// Answerers are a planner, with the models and the label reader that answer for it.
+type Answerers struct {
 	planner.Planner
-	models []*lmm.Model
+	Models []*lmm.Model
 	reader *labels.Reader
-	// cast has the same parts, for whoever gives each episode its own planner.
-	cast trials.Cast
+	// Assigned is for whoever gives each episode its own planner.
+	Assigned  struct{ Read, Point, Plan Assignment }
+	isStandIn func(name string) (bool, error)
 
 	config  configs.Config
 	printer *progress.Printer
-	prompts planner.Prompts
+	Prompts planner.Prompts
 	team    planner.Failover
 	members map[configs.Model]*member
 	// lines has, for each kind of question, its model and those that can stand in.
@@ -42,38 +50,42 @@ type member struct {
 }
 
 type role struct {
-	verb    string
-	section configs.Model
-	source  **planner.Source
-	cast    *trials.Role
-	able    func(lmm.Profile) bool
+	verb     string
+	section  configs.Model
+	source   **planner.Source
+	assigned *Assignment
+	able     func(lmm.Profile) bool
 }
 
-// newAnswerers gives each kind of question to its model. No server is touched yet.
-func newAnswerers(c configs.Config, printer *progress.Printer) (*answerers, error) {
+// NewAnswerers gives each kind of question to its model. No server is touched yet.
+func NewAnswerers(c configs.Config, printer *progress.Printer) (*Answerers, error) {
 	for _, section := range []configs.Model{c.Model, c.ReadModel, c.PointModel, c.PlanModel} {
-		if section.Provider() == standin.Source {
-			return nil, fmt.Errorf("%s answers from the simulator's true state, so only tci demo and tci trials can use it; name a model", section.Name)
+		if section.Provider() == standInProvider {
+			return nil, fmt.Errorf("%s answers from the simulator's true state, so only tci demo and tci trials can use it; name a model",
+				section.Name)
 		}
 	}
-	a, err := newSimAnswerers(c, printer)
+	a, err := NewSimAnswerers(c, printer, func(string) (bool, error) { return false, nil })
 	if err == nil {
 		a.Detector = labels.Embedded()
 	}
 	return a, err
 }
 
-// newSimAnswerers also takes stand-ins. They are only named in the cast, since they need a world.
-func newSimAnswerers(c configs.Config, printer *progress.Printer) (_ *answerers, err error) {
-	a := &answerers{config: c, printer: printer, team: planner.Failover{Now: time.Now, Say: printer.Say}, members: map[configs.Model]*member{}}
+// NewSimAnswerers also takes stand-ins. They are only named in Assigned, since they need a world.
+func NewSimAnswerers(c configs.Config, printer *progress.Printer, isStandIn func(string) (bool, error)) (_ *Answerers, err error) {
+	a := &Answerers{
+		config: c, printer: printer, team: planner.Failover{Now: time.Now, Say: printer.Say},
+		members: map[configs.Model]*member{}, isStandIn: isStandIn,
+	}
 	a.Errors = map[string]core.ErrorRate{}
-	if a.prompts, err = planner.LoadPrompts(c.Prompts); err != nil {
+	if a.Prompts, err = planner.LoadPrompts(c.Prompts); err != nil {
 		return nil, err
 	}
 	for _, r := range []role{
-		{"read", c.ReadModel, &a.Reading, &a.cast.Read, func(lmm.Profile) bool { return true }},
-		{"point", c.PointModel, &a.Pointing, &a.cast.Point, func(p lmm.Profile) bool { return p.Points }},
-		{"plan", c.PlanModel, &a.Planning, &a.cast.Plan, func(p lmm.Profile) bool { return p.Plans }},
+		{"read", c.ReadModel, &a.Reading, &a.Assigned.Read, func(lmm.Profile) bool { return true }},
+		{"point", c.PointModel, &a.Pointing, &a.Assigned.Point, func(p lmm.Profile) bool { return p.Points }},
+		{"plan", c.PlanModel, &a.Planning, &a.Assigned.Plan, func(p lmm.Profile) bool { return p.Plans }},
 	} {
 		if err := a.fill(r); err != nil {
 			return nil, err
@@ -82,25 +94,24 @@ func newSimAnswerers(c configs.Config, printer *progress.Printer) (_ *answerers,
 	if len(a.lines) == 0 && (len(c.FallbackModels) > 0 || c.SecondModel.Name != "") {
 		printer.Say("note", "no first model is named, so no fallback or second model is asked")
 	}
-	a.cast.Errors = a.Errors
 	if dir := c.LabelsDir(); dir != "" {
 		if a.reader, err = labels.Open(dir); err != nil {
 			return nil, err
 		}
-		a.Labels, a.cast.Labels = a.reader, a.reader
+		a.Labels = a.reader
 	}
 	return a, nil
 }
 
-func (a *answerers) fill(r role) error {
+func (a *Answerers) fill(r role) error {
 	section := cmp.Or(r.section, a.config.Model)
 	if section.Name == "" {
 		return nil
 	}
-	if is, err := standin.Named(section.Name); err != nil || is {
-		r.cast.StandIn = section.Name
+	if is, err := a.isStandIn(section.Name); err != nil || is {
+		r.assigned.StandIn = section.Name
 		if r.source == &a.Reading {
-			a.Errors[standin.Source] = section.Errors
+			a.Errors[standInProvider] = section.Errors
 		}
 		return err
 	}
@@ -109,16 +120,17 @@ func (a *answerers) fill(r role) error {
 	case err != nil:
 		return err
 	case r.able(first.model.Profile):
-		r.cast.Model = first.model
+		r.assigned.Model = first.model
 		return a.backUp(r, first)
 	case r.section.Name != "":
-		return fmt.Errorf("%s cannot %s, by its profile %s; name another model, or set profile: generic for it in the config", first.model.Name, r.verb, first.model.Profile.Family)
+		return fmt.Errorf("%s cannot %s, by its profile %s; name another model, or set profile: generic for it in the config",
+			first.model.Name, r.verb, first.model.Profile.Family)
 	}
 	return nil
 }
 
 // backUp puts those fallbacks and the second model behind a role's first, whose profiles allow it.
-func (a *answerers) backUp(r role, first *member) error {
+func (a *Answerers) backUp(r role, first *member) error {
 	line, sources := []*member{first}, []*planner.Source{first.source}
 	for _, section := range a.config.FallbackModels {
 		next, err := a.open(section)
@@ -143,22 +155,22 @@ func (a *answerers) backUp(r role, first *member) error {
 	return err
 }
 
-func (a *answerers) open(section configs.Model) (*member, error) {
+func (a *Answerers) open(section configs.Model) (*member, error) {
 	if a.members[section] == nil {
-		model, err := openModel(modelOptions(a.config, section), a.printer)
+		model, err := OpenModel(ModelOptions(a.config, section), a.printer)
 		if err != nil {
 			return nil, err
 		}
 		a.Errors[model.Name] = cmp.Or(a.Errors[model.Name], section.Errors)
-		a.members[section], a.models = &member{model, a.prompts.Apply(planner.SourceOf(model))}, append(a.models, model)
+		a.members[section], a.Models = &member{model, a.Prompts.Apply(planner.SourceOf(model))}, append(a.Models, model)
 	}
 	return a.members[section], nil
 }
 
-// probe fails only if some kind of question has no model left. It warns of the others that are down.
-func (a *answerers) probe(ctx context.Context) error {
+// Probe fails only if some kind of question has no model left. It warns of the others that are down.
+func (a *Answerers) Probe(ctx context.Context) error {
 	failures := map[*lmm.Model]error{}
-	for _, model := range a.models {
+	for _, model := range a.Models {
 		err := model.Probe(ctx)
 		if _, unusable := errors.AsType[core.UnusableError](err); err != nil && !unusable {
 			return err
@@ -186,7 +198,8 @@ func allDown(line []*member, failures map[*lmm.Model]error) error {
 	return err
 }
 
-func (a *answerers) close() {
+// Close frees the label reader.
+func (a *Answerers) Close() {
 	if a.reader != nil {
 		a.reader.Close()
 	}

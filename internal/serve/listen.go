@@ -1,4 +1,4 @@
-package main
+package serve
 
 import (
 	"cmp"
@@ -24,32 +24,33 @@ import (
 )
 
 const (
-	defaultListen = "127.0.0.1:8420"
-	// More would take the file descriptors that the record and the robot need.
+	// DefaultListen is the address of the console and the API.
+	DefaultListen = "127.0.0.1:8420"
+	// More connections would take the file descriptors that the record and the robot need.
 	maxConnections = 256
 )
 
 var tokenForm = regexp.MustCompile(`^[!-~]{16,}$`)
 
-// door is the HTTP server. Its port is taken first, so that a second daemon ends before it touches a device.
-type door struct {
+// httpServer serves the API. Its port is taken first, so that a second daemon ends before it touches a device.
+type httpServer struct {
 	url, token string
 	listener   net.Listener
 	server     *http.Server
 	failed     chan error
 }
 
-func listen(s configs.Serve) (*door, error) {
-	d, variable := &door{token: s.Token(), failed: make(chan error, 1)}, cmp.Or(s.TokenEnv, configs.TokenVariable)
+func listen(s configs.Serve) (*httpServer, error) {
+	h, variable := &httpServer{token: s.Token(), failed: make(chan error, 1)}, cmp.Or(s.TokenEnv, configs.TokenVariable)
 	host, _, err := net.SplitHostPort(s.Listen)
 	switch how := "`export " + variable + "=$(openssl rand -hex 16)` makes one"; {
 	case err != nil:
-		return nil, fmt.Errorf("--listen is %q; give a host and a port, such as %s", s.Listen, defaultListen)
-	case d.token == "" && s.TokenEnv != "":
+		return nil, fmt.Errorf("--listen is %q; give a host and a port, such as %s", s.Listen, DefaultListen)
+	case h.token == "" && s.TokenEnv != "":
 		return nil, errors.New("serve.token_env names a variable that is not set; export it first")
-	case d.token == "" && !api.Loopback(host):
+	case h.token == "" && !api.Loopback(host):
 		return nil, fmt.Errorf("other machines could reach %s and move the robot, so it needs a token; %s", s.Listen, how)
-	case d.token != "" && !tokenForm.MatchString(d.token):
+	case h.token != "" && !tokenForm.MatchString(h.token):
 		return nil, fmt.Errorf("the token must be at least 16 ASCII characters with no space; %s", how)
 	}
 	scheme, security := "http", &tls.Config{MinVersion: tls.VersionTLS12}
@@ -64,32 +65,33 @@ func listen(s configs.Serve) (*door, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot serve the console (%w); choose another address with --listen", err)
 	}
-	if d.listener = netutil.LimitListener(listener, maxConnections); scheme == "https" {
-		d.listener = tls.NewListener(d.listener, security)
+	h.listener = netutil.LimitListener(listener, maxConnections)
+	if scheme == "https" {
+		h.listener = tls.NewListener(h.listener, security)
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
 		host, _ = os.Hostname()
 	}
-	d.url = scheme + "://" + net.JoinHostPort(cmp.Or(host, "localhost"), fmt.Sprint(address.Port))
-	return d, nil
+	h.url = scheme + "://" + net.JoinHostPort(cmp.Or(host, "localhost"), fmt.Sprint(address.Port))
+	return h, nil
 }
 
-func (d *door) open(to *daemon.Daemon, panels paneledit.Folder) {
-	d.server = &http.Server{
-		Handler:           api.New(to, api.Options{Token: d.token, Report: report.Write, Panels: panels}),
+func (h *httpServer) serve(d *daemon.Daemon, panels paneledit.Folder) {
+	h.server = &http.Server{
+		Handler:           api.New(d, api.Options{Token: h.token, Report: report.Write, Panels: panels}),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10,
-		ErrorLog: log.New(io.Discard, "", 0), // A caller's broken handshake is no news.
+		ErrorLog: log.New(io.Discard, "", 0), // A caller's broken TLS handshake is not worth a line.
 	}
-	go func() { d.failed <- d.server.Serve(d.listener) }()
+	go func() { h.failed <- h.server.Serve(h.listener) }()
 }
 
-// close lets those who wait for a request hear its end.
-func (d *door) close() {
-	if d.server != nil {
+// close gives callers that wait for a request a moment to get its result.
+func (h *httpServer) close() {
+	if h.server != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 		defer cancel()
-		_, _ = d.server.Shutdown(ctx), d.server.Close()
+		_, _ = h.server.Shutdown(ctx), h.server.Close()
 	}
-	_ = d.listener.Close()
+	_ = h.listener.Close()
 }
