@@ -11,6 +11,8 @@ import (
 
 	"tci/core"
 	"tci/core/progress"
+	"tci/internal/episode"
+	"tci/internal/inspect"
 	"tci/perception"
 	"tci/planner"
 )
@@ -47,12 +49,12 @@ func ground(ctx context.Context, flags modelFlags, path, target string) (found p
 	if err != nil {
 		return found, err
 	}
-	parts, err := newAnswerers(config, progress.New(os.Stderr, config.Secrets()))
+	parts, err := episode.NewAnswerers(config, progress.New(os.Stderr, config.Secrets()))
 	if err != nil {
 		return found, err
 	}
-	defer parts.close()
-	if err := parts.probe(ctx); err != nil {
+	defer parts.Close()
+	if err := parts.Probe(ctx); err != nil {
 		return found, err
 	}
 	return parts.Ground(ctx, core.Frame{Image: photo}, target)
@@ -66,17 +68,14 @@ func (a *app) printGrounding(found planner.Grounding) error {
 		Box   *core.Box   `json:"box"`
 	}{Grounding: found}
 	line := "not found, by " + found.Source
-	if a.status = statusFailed; found.Found {
+	a.status = statusFailed
+	if found.Found {
 		point, box := found.Box.Centre(), found.Box
 		a.status, result.Point, result.Box = statusFine, &point, &box
-		line = fmt.Sprintf("point %d,%d, box %d,%d,%d,%d, by %s", point[0], point[1], box[0], box[1], box[2], box[3], found.Source)
-	}
-	if a.json {
-		return printJSON(result)
+		line = fmt.Sprintf("point %d,%d, box %s, by %s", point[0], point[1], inspect.BoxText(box), found.Source)
 	}
 	if found.Note != "" {
 		line += " (" + found.Note + ")"
 	}
-	_, err := fmt.Println(progress.Plain(line))
-	return err
+	return a.printEither(result, progress.Plain(line)+"\n")
 }

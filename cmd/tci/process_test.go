@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(cacheHome)
 }
 
+// summary is what a run prints with --json.
+type summary = record.Summary
+
 // cacheHome is shared by the commands, as a user's is.
 var cacheHome string
 
@@ -138,9 +141,11 @@ type simulator struct {
 func simulate(t *testing.T, args ...string) *simulator {
 	t.Helper()
 	config := filepath.Join(t.TempDir(), "sim.yaml")
-	p := start(t, append([]string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}, args...)...)
+	own := []string{"sim", "--json", "--rtsp", "127.0.0.1:0", "--lapse", "30s", "--fps", "10", "--write-config", config}
+	p := start(t, append(own, args...)...)
 	testkit.Eventually(t, "the simulator", func() bool { return strings.HasSuffix(p.stdout.String(), "\n") })
-	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"}
+	const limits = "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"
+	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + limits}
 }
 
 // run starts tci run --arm, with more lines in the simulator's config.
