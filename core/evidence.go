@@ -55,6 +55,8 @@ type Evidence struct {
 	// from the same viewpoint: Same, "changed", "lit", "unlit", or Moving if it keeps changing.
 	Compared string    `json:"compared,omitempty"`
 	Since    time.Time `json:"since,omitzero"`
+	// Coarse is true of a comparison from so far off that a few letters could change unnoticed.
+	Coarse bool `json:"coarse,omitempty"`
 
 	// Track numbers the thing in the room that the box is on, and Place is that track's standing.
 	Track int   `json:"track,omitempty"`

@@ -170,7 +170,7 @@ func (s scene) snapped(box core.Box) core.Box {
 			best, most = c.Box, share
 			// The detector often stops short of a rocker's raised end, which would put a press on its pivot.
 			for i := range best {
-				if c.Kind.TwoEnded() {
+				if beyond := (box[i] - best[i]) * (i/2*2 - 1); c.Kind.TwoEnded() && beyond > c.Box.LongSide()/8 {
 					best[i] = (best[i] + box[i]) / 2
 				}
 			}

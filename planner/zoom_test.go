@@ -37,7 +37,7 @@ func TestASmallBoxIsAskedForAgainOnACrop(t *testing.T) {
 type pointsAt core.Box
 
 func (p pointsAt) Answer(context.Context, Question) (Answer, error) {
-	return Answer{Box: core.Box(p), fromPicture: true}, nil
+	return Answer{Box: core.Box(p), zoomable: true}, nil
 }
 
 func TestAModelsBoxIsSnappedOrStopped(t *testing.T) {

@@ -22,7 +22,9 @@ func (c Case) comparison() (result comparison) {
 	if slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), func(e core.Evidence) bool { return e.Answer == core.Blinking }) {
 		return result
 	}
-	withBaseline := where(c.Evidence, func(e core.Evidence) bool { return isComparison(e) && !e.Since.After(c.Acted) && !c.outOfSight(e) })
+	withBaseline := where(c.Evidence, func(e core.Evidence) bool {
+		return isComparison(e) && !e.Since.After(c.Acted) && !c.outOfSight(e) && !c.tooCoarse(e)
+	})
 	latest := where(withBaseline, func(e core.Evidence) bool { return e.Captured.Equal(withBaseline[len(withBaseline)-1].Captured) })
 	slices.SortStableFunc(latest, func(a, b core.Evidence) int { return b.Since.Compare(a.Since) })
 	for _, e := range latest {
@@ -34,6 +36,13 @@ func (c Case) comparison() (result comparison) {
 	}
 	result.same = !result.differs && result.sameSince != nil && !result.sameSince.After(c.started())
 	return result
+}
+
+// tooCoarse is true of a distant comparison that found no change in a text, unless the text has also been read as before.
+func (c Case) tooCoarse(e core.Evidence) bool {
+	then, _ := newest(c.Baseline, func(o core.Evidence) bool { return o.Viewpoint == e.Viewpoint && c.definite(o) })
+	now, read := newest(c.Evidence, func(o core.Evidence) bool { return o.Viewpoint == e.Viewpoint && c.definite(o) })
+	return e.Coarse && e.Compared == core.Same && (!read || now.Answer != then.Answer)
 }
 
 // outOfSight is true of a comparison that found no change from a viewpoint where a model could not see the subject.

@@ -41,6 +41,8 @@ type Finding struct {
 
 	// need is what could settle it. Where that is a Read and no model reads, it is otherwise.
 	need, otherwise Need
+	// lapsed is true of a check that was met, and is no longer.
+	lapsed bool
 	// until ends a Wait.
 	until time.Time
 }
@@ -203,7 +205,7 @@ func (f Finding) refuted(w weight, now []core.Evidence, metEarlier bool) Finding
 	}
 	f.Status, f.Reason = Unmet, "it is otherwise after the deadline: "+w.String()
 	if metEarlier {
-		f.Reason = "it did not last: " + w.String()
+		f.Reason, f.lapsed = "it did not last: "+w.String(), true
 	}
 	return f
 }
@@ -224,6 +226,8 @@ func (f Finding) undecided(w weight, now []core.Evidence) Finding {
 	})
 	readThere := slices.ContainsFunc(now, func(e core.Evidence) bool { return isReading(e) && e.Viewpoint == frame[0].Viewpoint })
 	absent := frame[0].Absent
+	// A model that contradicts the lamp reader does not mean "not yet", so its answer is tested at once.
+	glows := slices.ContainsFunc(frame, func(e core.Evidence) bool { return e.Glow && meets(c.Check, e.Answer) })
 	switch {
 	case c.Check.Cue == core.Brightness && w.late:
 		return f.open(Nothing, "the brightness did not clearly change")
@@ -233,7 +237,7 @@ func (f Finding) undecided(w weight, now []core.Evidence) Finding {
 		return f.open(Wait, "it has not been seen yet")
 	case wantsBlinking(c.Check) && !absent && !slices.ContainsFunc(now, func(e core.Evidence) bool { return e.Watched > 0 && e.Viewpoint == frame[0].Viewpoint }):
 		return f.open(Watch, "it has not been watched for blinking")
-	case read && c.definite(reading) && reading.Turned == "" && !c.counts(reading, change) && (w.late || c.supports(reading)):
+	case read && c.definite(reading) && reading.Turned == "" && !c.counts(reading, change) && (w.late || c.supports(reading) || glows):
 		return f.open(ReadNegated, "the reading is no different from its baseline")
 	}
 	switch {

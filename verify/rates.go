@@ -54,7 +54,7 @@ var standards = map[Standard]struct {
 	// viewpoints is the most that are tried while nothing changes.
 	viewpoints int
 }{
-	Full:     {met: 15, unmet: 15, viewpoints: 6},
+	Full:     {met: 15, unmet: 15, viewpoints: 7},
 	Advisory: {met: 3, unmet: 15, viewpoints: 3},
 	Stills:   {met: 8, unmet: 8},
 }

@@ -191,7 +191,7 @@ func Decide(findings []Finding) (core.Verdict, string) {
 	all := func(fits func(Finding) bool) bool {
 		return !slices.ContainsFunc(findings, func(f Finding) bool { return !fits(f) })
 	}
-	failed := slices.IndexFunc(findings, func(f Finding) bool { return f.Status == Unmet && !f.restsOnAssumptions() })
+	failed := slices.IndexFunc(findings, func(f Finding) bool { return f.Status == Unmet && (f.lapsed || !f.restsOnAssumptions()) })
 	switch unmet, open := first(Unmet), first(Open); {
 	case len(findings) == 0:
 		return core.Unknown, "there was nothing to check"

@@ -22,6 +22,7 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	var flags modelFlags
 	var watch time.Duration
+	var states int
 	cmd := &cobra.Command{
 		Use:   "doctor --config FILE",
 		Short: "Check the camera, models, label reader, robot and disk, and say what to mend",
@@ -37,20 +38,24 @@ Exit status: 0 ready, perhaps with warnings; 1 a check failed; 2 bad usage or co
 			if watch < 500*time.Millisecond || watch > 10*time.Minute {
 				return fmt.Errorf("--watch is %s; use 500ms to 10m", watch)
 			}
-			return a.preflight(cmd.Context(), flags, watch)
+			if states < 0 || states > 1000 {
+				return fmt.Errorf("--states is %d; use 0 to 1000", states)
+			}
+			return a.preflight(cmd.Context(), flags, watch, states)
 		},
 	}
 	flags.add(cmd.Flags())
 	cmd.Flags().DurationVar(&watch, "watch", 3*time.Second, "how long to watch the camera")
+	cmd.Flags().IntVar(&states, "states", 0, "estimate each reader's error rates from `N` drawn states, at three calls each")
 	return cmd
 }
 
-func (a *app) preflight(ctx context.Context, flags modelFlags, watch time.Duration) error {
+func (a *app) preflight(ctx context.Context, flags modelFlags, watch time.Duration, states int) error {
 	c, err := flags.load()
 	if err != nil {
 		return err
 	}
-	d := &doctor.Doctor{Printer: progress.New(a.narration(), c.Secrets()), Secrets: c.Secrets()}
+	d := &doctor.Doctor{Printer: progress.New(a.narration(), c.Secrets()), Secrets: c.Secrets(), States: states}
 	models, err := candidates(c, d.Printer)
 	if err != nil {
 		return err

@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"image/jpeg"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,26 +11,9 @@ import (
 
 	"tci/core"
 	"tci/internal/testkit"
-	"tci/internal/testkit/script"
 )
 
-func scriptedModel(t *testing.T) string {
-	replies := testkit.Must(script.Load("light-switch"))
-	var last struct{ Box core.Box }
-	return serveModel(t, func(kind, prompt string, picture []byte) (string, error) {
-		// The script has whole frames only. A closer look is cut round the last box, so it gets that box again.
-		if size, _ := jpeg.DecodeConfig(bytes.NewReader(picture)); kind == "point" && size.Width == size.Height {
-			box := last.Box.Rect().Size()
-			half, middle := box.Mul(size.Width).Div(2*max(5*box.X, 5*box.Y, 256)), size.Width/2
-			return fmt.Sprintf(`{"box": [%d, %d, %d, %d]}`, middle-half.X, middle-half.Y, middle+half.X, middle+half.Y), nil
-		}
-		line, err := replies.Answer(kind, prompt, picture)
-		if kind == "point" {
-			_ = json.Unmarshal([]byte(line.Reply), &last) // With no reply there is no closer look.
-		}
-		return line.Reply, err
-	})
-}
+func scriptedModel(t *testing.T) string { return serveModel(t, lightSwitchReply) }
 
 func TestEndToEndWithAScriptedModel(t *testing.T) {
 	t.Parallel()

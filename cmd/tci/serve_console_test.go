@@ -16,7 +16,6 @@ import (
 	"tci/internal/serve/daemon"
 	"tci/internal/testkit"
 	"tci/internal/testkit/browser"
-	"tci/internal/testkit/script"
 	"tci/planner/panel"
 )
 
@@ -55,7 +54,7 @@ func fill(b *browser.Tab, reply map[string]any) {
 				continue
 			}
 			field := fmt.Sprintf("#question fieldset fieldset .list .list label:nth-child(%d) input", i+1)
-			if !browser.Eval[bool](b, "!!$(%q)", field) { // A review comes filled in.
+			if !browser.Eval[bool](b, "!!$(%q)", field) {
 				b.Click("#question fieldset fieldset button", "Add one")
 			}
 			b.Fill(field, item)
@@ -67,39 +66,24 @@ func tap(b *browser.Tab, selector string, at core.Point) {
 	b.Draw(selector, [4]int{at[0], at[1], at[0], at[1]})
 }
 
-// lampIn reads a crop as a person would, who can tell nothing from one that is all one colour.
-func lampIn(picture string) string {
-	switch grey := testkit.Must(script.Request("", "", []byte(picture))).Thumbnail; {
-	case slices.Max(grey)-slices.Min(grey) < 8:
-		return "cannot tell"
-	case slices.Max(grey) > 200:
-		return "at least one is lit"
-	}
-	return "none is lit"
-}
-
 // answer gives the script's reply to a question, as a person would.
-func (s *server) answer(b *browser.Tab, replies *script.Script, q *daemon.Question) {
+func (s *server) answer(b *browser.Tab, q *daemon.Question) {
 	if q.Kind == "approve" {
 		b.Click("#question button", "Approve")
 		return
 	}
 	picture := s.call("GET", "/v1/questions/"+q.ID+"/pictures/1", "")
-	if q.Manual.Kind == "choose" {
-		b.Click("#question button", lampIn(picture))
-		return
-	}
-	line := testkit.Must(replies.Answer(q.Manual.Kind, q.Text, []byte(picture)))
-	switch reply := decode[map[string]any](s.t, line.Reply); q.Manual.Kind {
+	line := testkit.Must(lightSwitchReply(q.Manual.Kind, q.Text, []byte(picture)))
+	switch reply := decode[map[string]any](s.t, line); q.Manual.Kind {
 	case "point":
-		box := decode[struct{ Box core.Box }](s.t, line.Reply).Box
-		if strings.Contains(q.Text, "lamp") {
+		box := decode[struct{ Box core.Box }](s.t, line).Box
+		if strings.Contains(q.Text, "floor lamp") {
 			tap(b, "#question img", box.Centre())
 		} else {
 			b.Draw("#question img", box)
 		}
 		b.Click("#question button", "It is here")
-	case "control":
+	case "control", "choose", "exclude":
 		b.Click("#question button", fmt.Sprint(reply["answer"]))
 	default:
 		fill(b, reply)
@@ -111,7 +95,7 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 	t.Parallel()
 	s, records := simulate(t, "light-switch"), t.TempDir()
 	d := s.serve("", "--model", "manual:"+t.TempDir(), "--record-dir", records, "--tasks", testkit.Must(filepath.Abs("../../scenarios/tasks")))
-	b, replies := browser.Open(t), testkit.Must(script.Load("light-switch"))
+	b := browser.Open(t)
 	tryOtherPages(t, b, d)
 	b.Go(d.url)
 	b.Sees("#age", "s old")
@@ -136,7 +120,7 @@ func TestTheConsoleRunsAGoalThatAPersonAnswersAndLabels(t *testing.T) {
 			lookTwice(t, b, kind)
 		}
 		seen[kind] = true
-		d.answer(b, replies, q)
+		d.answer(b, q)
 	}
 	b.Sees("#ending", "verified")
 	b.Sees("#steps", "approved")

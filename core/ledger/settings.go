@@ -46,7 +46,7 @@ func differences(settings, old any) string {
 	now, was := reflect.ValueOf(settings), reflect.ValueOf(old)
 	for i, field := range reflect.VisibleFields(now.Type()) {
 		if !now.Field(i).Equal(was.Field(i)) {
-			found = append(found, fmt.Sprintf("%s was %#v and is %#v", field.Tag.Get("json"), was.Field(i), now.Field(i)))
+			found = append(found, fmt.Sprintf("%s was %#v and is %#v", strings.Split(field.Tag.Get("json"), ",")[0], was.Field(i), now.Field(i)))
 		}
 	}
 	return strings.Join(found, "; ")

@@ -27,13 +27,15 @@ func ofKind(questions []planner.Question, kind planner.Kind) []planner.Question 
 
 func TestAViewIsDescribedAgainOnlyOnceItHasChanged(t *testing.T) {
 	t.Parallel()
-	wait := core.Action{Verb: core.Wait, Seconds: 2}
+	wait, refused := core.Action{Verb: core.Wait, Seconds: 2}, core.Action{Verb: core.BackUp, Metres: 9}
 	for name, c := range map[string]struct {
 		start map[string]string
 		want  int
 	}{"idle": {nil, 1}, "counting down": {map[string]string{"mode": "cooking", "seconds": "600"}, 3}} {
 		r := enter(t, "microwave", sim.Options{Start: c.start})
-		r.planWith([]core.Check{{Cue: core.Sound, Subject: "the microwave", Expect: []string{core.Heard}, Change: true, Within: 1}}, wait, wait, core.Action{Verb: core.GiveUp, Text: "enough"})
+		// Each refusal is a setback, after which the planner gets a description.
+		beep := core.Check{Cue: core.Sound, Subject: "the microwave", Expect: []string{core.Heard}, Change: true, Within: 1}
+		r.planWith([]core.Check{beep}, refused, wait, refused, wait, refused, core.Action{Verb: core.GiveUp, Text: "enough"})
 		questions := r.asked(r.Planner.Reading, r.Planner.Planning)
 		r.expect(nil, core.Impossible)
 		steps := ofKind(*questions, planner.NextStep)

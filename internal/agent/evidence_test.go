@@ -68,6 +68,11 @@ rules: [{when: {step: first}, after: 90s, set: {step: second}}]`
 func TestABoxThatLeadsByTooLittleIsNotPressed(t *testing.T) {
 	t.Parallel()
 	r := plugRoom(t, "100ms", sim.Options{})
+	meddle(r.Planner.Reading, func(q planner.Question, a *planner.Answer) {
+		if q.Subject == "this key" {
+			a.Text = "" // Its label cannot be read.
+		}
+	})
 	// Of the seven viewpoints, four put the key on its neighbour.
 	inner, asked := r.Planner.Pointing.Answerer, 0
 	r.Planner.Pointing.Answerer = answerFunc(func(q planner.Question) (planner.Answer, error) {

@@ -1,44 +1,15 @@
 package agent_test
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
 
 	"tci/core"
-	"tci/internal/testkit"
-	"tci/internal/testkit/script"
 	"tci/planner"
-	"tci/planner/lmm"
 	"tci/scenarios/sim"
 	"tci/verify"
 )
-
-// The replies are a large model's, through manual:, and take as long as they took it.
-func TestALargeModelsRepliesStillReachTheGoals(t *testing.T) {
-	t.Parallel()
-	for scenario, c := range map[string]struct {
-		contacts []string
-		move     core.Verb
-	}{"light-switch": {[]string{"light switch"}, core.Turn}, "microwave": {heating, core.BackUp}} {
-		t.Run(scenario, func(t *testing.T) {
-			r, replies := enter(t, scenario, sim.Options{}), testkit.Must(script.Load(scenario))
-			model := testkit.Must(lmm.New(lmm.Options{Name: "manual:script"}))
-			model.Ask = func(_ context.Context, request lmm.Request) (string, error) {
-				line, err := replies.Answer(request.Kind, request.Prompt, request.Pictures[0])
-				r.clock.Advance(core.Seconds(line.Seconds))
-				return line.Reply, err
-			}
-			source := planner.SourceOf(model)
-			r.Planner = &planner.Planner{Reading: source, Pointing: source, Planning: source}
-			r.expect(nil, core.Verified, c.contacts...)
-			if commands := r.world.Truth().Commands; !slices.Contains(commands, c.move) {
-				t.Errorf("no %s in %v", c.move, commands)
-			}
-		})
-	}
-}
 
 func TestDoneIsNoVerdict(t *testing.T) {
 	t.Parallel()

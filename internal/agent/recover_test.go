@@ -134,21 +134,11 @@ const (
 	onNothing = "{look_at: the moon, lamp: unlit, kind: state}"
 )
 
-func TestADraftCheckIsMendedBeforeAnyAction(t *testing.T) {
-	t.Parallel()
-	r := enter(t, "light-switch", sim.Options{})
-	r.plan(press("the light switch"))
-	r.checksInTurn(onNothing, onLamp)
-	if r.expect(nil, core.Verified, "light switch"); r.recorded("checks", "moon") {
-		t.Error("the draft was used")
-	}
-}
-
 func TestACheckThatCannotBeReadIsNeverReplaced(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(press("the light switch"))
-	r.checksInTurn(onNothing, onNothing, "{room: darker}")
+	r.checksInTurn(onNothing, "{room: darker}")
 	if r.expect(nil, core.Unknown, "light switch"); r.recorded("checks", "darker") {
 		t.Error("other checks were taken")
 	}

@@ -12,6 +12,7 @@ import (
 	"tci/perception"
 	"tci/planner"
 	"tci/scenarios/sim"
+	"tci/scenarios/standin"
 )
 
 var heating = []string{"+10 sec", "+10 sec", "Start"}
@@ -53,6 +54,7 @@ func TestABadAimMissesAndTheTaskGoesNoFurther(t *testing.T) {
 			a.Box[0], a.Box[2] = a.Box[0]+width, a.Box[2]+width
 		}
 	})
+	r.Planner.Errors = map[string]core.ErrorRate{standin.Source: {Fresh: 0.2, Persistent: 0.04}}
 	r.expect(r.task(), core.Failed, "+1 min", "+1 min")
 }
 

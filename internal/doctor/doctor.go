@@ -43,6 +43,8 @@ type facts = map[string]any
 type Doctor struct {
 	Printer *progress.Printer
 	Secrets secret.Filter
+	// States is how many drawn states each model reads, for an estimate of its error rates.
+	States int
 
 	Findings []Finding
 	// Unusable is true once a camera, model or robot could not be used at all.

@@ -52,6 +52,9 @@ func (d *Doctor) Model(ctx context.Context, c Candidate) (able Abilities) {
 	if able.Reads, err = e.read(ctx); e.broke(ctx, "vision", err) {
 		return able
 	}
+	if d.States > 0 && e.broke(ctx, "errors", e.rates(ctx, d.States)) {
+		return able
+	}
 	able.Points = c.Points && e.try(ctx, "point", e.model.Profile.Points, e.point)
 	able.Plans = c.Plans && e.try(ctx, "plan", e.model.Profile.Plans, e.plan)
 	return able
@@ -94,10 +97,7 @@ func (e exam) read(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		lamp, second, err := ask(ctx, e.source, planner.Question{
-			Kind: planner.Choose, Frame: frame, Crop: planner.CropOf(core.Check{Cue: core.Lamp}, lampBox, frame),
-			Subject: "the lamp", Text: "Is the lamp lit or unlit?", Options: []string{"lit", "unlit"},
-		})
+		lamp, second, err := ask(ctx, e.source, lampQuestion(frame))
 		if err != nil {
 			return false, err
 		}

@@ -110,7 +110,7 @@ func (r Run) settings() Settings {
 	slices.Sort(changes)
 	s := Settings{
 		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(),
-		Labels: r.Cast.Labels != nil, Networks: r.Cast.Detector != nil && r.Cast.Labels == nil, Panels: r.panels(),
+		Labels: r.Cast.Labels != nil, NoNetworks: r.Cast.Detector == nil && r.Cast.Labels == nil, Panels: r.panels(),
 		Strategy: "default", World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
 	}
 	s.Errors = cmp.Or(r.Cast.Errors[s.Read], r.Cast.Errors[standin.Source])

@@ -22,8 +22,8 @@ type Settings struct {
 	Point  string `json:"point"`
 	Read   string `json:"read"`
 	Labels bool   `json:"labels"`
-	// Networks is true if the embedded networks help.
-	Networks bool `json:"networks,omitempty"`
+	// NoNetworks is true if the embedded networks were left out.
+	NoNetworks bool `json:"no_networks,omitempty"`
 	// ModelSeconds is what a stand-in's answer costs, unless that is the default.
 	ModelSeconds float64 `json:"model_seconds,omitempty"`
 	// Errors are the reader's rates, where the config gives them.
@@ -48,7 +48,7 @@ func (s Settings) String() string {
 	}
 	if s.Labels {
 		labels = "on"
-	} else if !s.Networks {
+	} else if s.NoNetworks {
 		labels = "off, as are the networks"
 	}
 	text := fmt.Sprintf("Plans: %s. Points: %s. Reads: %s. Label reader: %s. Strategy: %s",

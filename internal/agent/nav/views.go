@@ -46,15 +46,17 @@ func Around(distance, bearing float64, head *core.Action, robot core.Abilities) 
 		if (head != nil && math.Abs(degrees) <= easyPan) || !robot.Can(core.Turn) {
 			face = core.Action{Verb: core.Look, Pan: degrees, Tilt: look.Tilt}
 		}
-		way = append(slices.Repeat([]core.Action{{Verb: core.BackUp, Metres: step}}, steps), core.Action{Verb: core.Strafe, Metres: metres})
-		if degrees != look.Pan && robot.Can(face.Verb) {
+		way = slices.Repeat([]core.Action{{Verb: core.BackUp, Metres: step}}, steps)
+		if side != 0 {
+			way = append(way, core.Action{Verb: core.Strafe, Metres: metres})
+		}
+		if (side != 0 || look.Pan != 0) && degrees != look.Pan && robot.Can(face.Verb) {
 			way = append(way, face)
 		}
 		return way
 	}
 	// A way that continues the one before it needs no return in between.
-	back := []core.Action{{Verb: core.BackUp, Metres: step}}
-	ways := [][]core.Action{back, aside(1, 1), aside(0, -1), aside(0, 1), aside(1, -1), slices.Repeat(back, 2), aside(2, 1), aside(2, -1)}
+	ways := [][]core.Action{aside(1, 0), aside(1, 1), aside(0, -1), aside(0, 1), aside(1, -1), aside(2, 0), aside(2, 1), aside(2, -1)}
 	return slices.DeleteFunc(ways, func(way []core.Action) bool {
 		return slices.ContainsFunc(way, func(move core.Action) bool { return !robot.Can(move.Verb) })
 	})

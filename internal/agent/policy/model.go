@@ -144,9 +144,14 @@ func (m *Model) goesInCircles(action core.Action, state string) bool {
 	if m.circles == nil {
 		m.circles = map[string]int{}
 	}
-	key := action.String() + "\n" + state
-	if m.circles[key]++; m.circles[key] == warnedCircles {
+	m.circles[action.String()+"\n"+state]++
+	// The first choice of a step may have been made with no description, and then counts for any state.
+	count := m.circles[action.String()+"\n"+state]
+	if state != "" {
+		count += min(1, m.circles[action.String()+"\n"])
+	}
+	if count == warnedCircles {
 		m.account.add("You have chosen the same step %d times in this same state. Try another way, or give up.", warnedCircles)
 	}
-	return m.circles[key] >= maxCircles
+	return count >= maxCircles
 }

@@ -17,9 +17,6 @@ func (s *subject) placed() bool {
 	return s.latest.Box != core.Box{} && s.latest.Box != core.BoxOf(s.latest.Image.Rect)
 }
 
-// tooSmallToCompare is true of text that is seen from the start, in which a few letters can change unnoticed.
-func (s *subject) tooSmallToCompare() bool { return s.view.Start && s.check.Cue == core.Text }
-
 // pixels says whether the subject moves, and what has become of it since earlier frames from its viewpoint.
 func (r *reading) pixels(ctx context.Context, s *subject) (found []core.Evidence, err error) {
 	// A stored frame has no next one.
@@ -64,7 +61,7 @@ func (r *reading) compare(s *subject) (found []core.Evidence, err error) {
 			return nil, err
 		}
 		meanwhile := then.Captured.After(r.acted)
-		if became == "" || (became == perception.Same && !meanwhile && s.tooSmallToCompare()) {
+		if became == "" {
 			continue
 		}
 		if became != perception.Same && s.moving && (meanwhile || !s.stillBefore) {
@@ -82,7 +79,7 @@ func (r *reading) compare(s *subject) (found []core.Evidence, err error) {
 
 func (s *subject) comparison(became perception.EventKind, since nav.Shot) core.Evidence {
 	e := core.Evidence{Source: core.SourcePixels, Measured: true, Compared: string(became), Since: since.Captured, Crop: s.latest.Box}
-	e.Answer = verify.LampAnswer(s.check, e.Compared)
+	e.Answer, e.Coarse = verify.LampAnswer(s.check, e.Compared), s.view.Start && s.check.Cue == core.Text
 	return e
 }
 

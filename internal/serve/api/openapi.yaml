@@ -436,7 +436,7 @@ components:
             schema: {type: object}
             pixels: {type: boolean, description: "If false, boxes run from 0 to 1000."}
             y_first: {type: boolean}
-            previous: {type: object, description: The reply that is to be mended or reviewed.}
+            previous: {type: object, description: The reply that is to be mended.}
         choices: {type: array, items: {type: string}, description: The only answers to this ask.}
         show: {$ref: "#/components/schemas/Showing"}
     Showing:

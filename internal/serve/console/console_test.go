@@ -191,7 +191,6 @@ func checksForm(t *testing.T, b *browser.Tab) {
 	const (
 		prompt = "Fix the checks.\nReply as JSON: {\"checks\": [{...}]}\n\nGoal: \"dim it\""
 		repair = "\n\nYour last reply began \"{\" and could not be used: check 1 needs a question. Reply again, with only the JSON."
-		review = "\n\nHere is a draft. If not, copy it exactly:\n{\"checks\":[]}"
 		schema = `{"type": "object", "properties": {"checks": {"type": "array", "minItems": 1, "items": {"type": "object", "properties":
 			{"subject": {"type": "string"}, "question": {"type": "string"}, "turn": {"type": "number"}}}}}}`
 	)
@@ -199,7 +198,7 @@ func checksForm(t *testing.T, b *browser.Tab) {
 	open(t, b, daemon.Options{Run: func(ctx context.Context, job *daemon.Job) daemon.Outcome {
 		model := &lmm.Model{Ask: func(ctx context.Context, _ lmm.Request) (string, error) { <-ctx.Done(); return "", ctx.Err() }}
 		job.Offer(model)
-		for _, more := range []string{"", repair, review} {
+		for _, more := range []string{"", repair} {
 			reply, _ := model.Ask(ctx, lmm.Request{Kind: "checks", Prompt: prompt + more, Schema: []byte(schema)})
 			replies <- reply
 		}
@@ -222,8 +221,7 @@ func checksForm(t *testing.T, b *browser.Tab) {
 	b.Reload()
 	send("dim it")
 	send("check 1 needs a question")
-	send("send them as they are")
-	for range 3 {
+	for range 2 {
 		if got := <-replies; got != `{"checks":[{"subject":"the lamp","question":"","turn":180}]}` {
 			t.Errorf("got %s", got)
 		}

@@ -47,7 +47,7 @@ type Manual struct {
 	// Pixels is false if boxes run from 0 to 1000, and YFirst true if they begin with y.
 	Pixels bool `json:"pixels"`
 	YFirst bool `json:"y_first"`
-	// Previous is the reply that this question asks to have mended or reviewed.
+	// Previous is the reply that this question asks to have mended.
 	Previous json.RawMessage `json:"previous,omitempty"`
 }
 
@@ -84,7 +84,7 @@ func (j *Job) Offer(model *lmm.Model) (withdraw func()) {
 		asking, cancel := context.WithCancel(ctx)
 		replies := make(chan json.RawMessage)
 		form := &Manual{Kind: request.Kind, Schema: request.Schema, Pixels: model.Profile.Pixels, YFirst: model.Profile.YFirst}
-		if request.Kind == string(planner.FixChecks) || planner.WithoutRepair(request.Prompt) != request.Prompt {
+		if planner.WithoutRepair(request.Prompt) != request.Prompt {
 			form.Previous = previous[request.Kind]
 		}
 		go func() {

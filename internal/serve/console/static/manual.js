@@ -9,8 +9,11 @@ const titles = {
   step: "What should the robot do next?",
   describe: "Describe what the picture shows",
 };
+const ahead = { then: "Steps to follow, if you know them", boxes: "Boxes, in pixels, if you know them" };
 const hints = {
+  step: ahead,
   checks: {
+    ...ahead,
     subject: "What to look at",
     where: "Where it is",
     evidence: "Kind of evidence",
@@ -52,12 +55,12 @@ function filling({ id, manual }, answer) {
 }
 
 export function manual(question, shots, answer, button) {
-  const { kind, schema, previous } = question.manual;
+  const { kind, schema } = question.manual;
   const all = question.text.split("\n");
   // A reply that could not be used is asked for again, with the reason at the prompt's end.
   const fault = /^Your last reply.* could not be used: (.*) Reply again/.exec(all.at(-1))?.[1];
-  const lines = all.filter((line) => !/^(Reply as JSON|Your last reply|Here is a draft|\{|Where the action has no use)/.test(line));
-  let title = titles[kind] ?? lines.slice(0, { choose: 2, exclude: 3 }[kind] ?? 1).join(" ");
+  const lines = all.filter((line) => !/^(Reply as JSON|Your last reply|Add "|Each is:|\{|Where the action has no use)/.test(line));
+  const title = titles[kind] ?? lines.slice(0, { choose: 2, exclude: 3 }[kind] ?? 1).join(" ");
   const [[name, only], ...others] = Object.entries(schema?.properties ?? { "": {} });
   let hint, inputs;
   if (kind === "point" && shots.length) {
@@ -71,8 +74,6 @@ export function manual(question, shots, answer, button) {
   }
   const goal = lines.findIndex((line) => line.startsWith("Goal: "));
   if (goal >= 0) hint = lines.splice(goal).join("\n").trim();
-  if (kind === "checks" && previous && !fault)
-    title = "Could these checks be met with the goal not reached, or fail with it reached? Mend them, or send them as they are.";
   const prompt = h("details", {}, h("summary", {}, "What a model is told"), h("pre", {}, lines.join("\n").trim()));
   return [
     h("h2", {}, title),
