@@ -52,7 +52,8 @@ func TestTheQuestionsAboutOnePictureComeTogetherAndOnce(t *testing.T) {
 	questions := r.asked(r.Planner.Reading, r.Planner.Pointing)
 	r.Armed = false
 	r.expect(taskOf(`{goal: Cook, steps: [{press: Start}], checks: [
-		{look_at: the display, says: End, kind: state}, {look_at: the window, lamp: lit, kind: state}, {look_at: the display, says: Done, kind: state}]}`), core.Unknown)
+		{look_at: the display, says: End, kind: state}, {look_at: the window, lamp: lit, kind: state},
+		{look_at: the display, says: Done, kind: state}]}`), core.Unknown)
 	var kinds []planner.Kind
 	for _, q := range (*questions)[1:5] {
 		kinds = append(kinds, q.Kind)
@@ -107,7 +108,11 @@ func (startKey) Read(context.Context, *image.RGBA) ([]core.Label, error) {
 
 func TestThePlannerIsToldTheLabelsButNotUnderPlain(t *testing.T) {
 	t.Parallel()
-	for plain, want := range map[bool][]string{false: {"Start"}, true: nil} {
+	for _, plain := range []bool{false, true} {
+		var want []string
+		if !plain {
+			want = []string{"Start"}
+		}
 		r := enter(t, "light-switch", sim.Options{})
 		r.plan(core.Action{Verb: core.GiveUp, Text: "enough"})
 		r.Plain, r.Planner.Labels = plain, startKey{}

@@ -1,6 +1,6 @@
 // Package agent is the loop. A policy proposes each step, the interlock and the gate may refuse
 // it, and only the judge can call the goal verified. It runs on one goroutine, on an injected
-// clock. Only the stop and the camera's watcher run beside it.
+// clock. Only the stop and the frame monitor run beside it.
 package agent
 
 import (
@@ -26,7 +26,7 @@ import (
 	"tci/verify"
 )
 
-// Loop is the wired parts.
+// Loop holds the parts that pursue one goal.
 type Loop struct {
 	nav.Rig
 	Planner *planner.Planner
@@ -38,11 +38,11 @@ type Loop struct {
 	MaxSteps int
 	// ArmOut is true if an earlier run may have left the arm out, where it hides the panel.
 	ArmOut bool
-	// Place is where the config says that the robot is, and GoTo where the request wants it. Either may be "".
+	// Place is where the config says the robot is, and GoTo is where the request sends it. Either may be "".
 	Place, GoTo string
-	// Pointed is a person's box round the first control, if it has a frame.
+	// Pointed is a box that a person drew round the first control. Its frame is zero if nobody did.
 	Pointed aim.Sighting
-	// HandEye has the offset to aim with, or is nil. A verified run leaves in it the offset that worked.
+	// HandEye has the offset to aim with, or is nil. A verified run overwrites it with the offset that worked.
 	HandEye *handeye.Record
 	// Plain turns the checks and the interlock off, for comparison: act, then ask the model whether it worked.
 	Plain bool
@@ -51,24 +51,24 @@ type Loop struct {
 // run is one goal's state.
 type run struct {
 	Loop
-	words     string
+	goalText  string
 	driver    *nav.Driver
 	aimer     *aim.Aimer
 	collector *sense.Collector
 	// route is nil where there is no stored goal to look for.
 	route *policy.Route
 
-	goal      *sense.Watch
+	goal      *sense.Session
 	interlock interlock
 	history   []policy.Result
-	deeds     []memory.ActionRecord
+	actions   []memory.ActionRecord
 	steps     int
 	// arrivals counts the places that the robot has gone to.
 	arrivals int
 	began    time.Time
 	// work is the viewpoint from which the last control was operated. The checks' views are relative to it.
 	work int
-	// judged is the goal's latest judgement, until something more is done.
+	// judged is the goal's latest judgement. The next step that is carried out resets it to nil.
 	judged *judgement
 	// shown is the latest picture that a policy was given.
 	shown *image.RGBA
@@ -91,11 +91,12 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (record.
 	defer r.driver.Close()
 
 	parts := policy.Parts{
-		Planner: l.Planner, Memory: r.Memory, Driver: r.driver, Aimer: r.aimer, Collector: r.collector, Log: l.Log, CanAsk: l.Ask != nil, Plain: l.Plain,
+		Planner: l.Planner, Memory: r.Memory, Driver: r.driver, Aimer: r.aimer, Collector: r.collector,
+		Log: l.Log, CanAsk: l.Ask != nil, Plain: l.Plain,
 	}
-	var chooser policy.Policy
-	chooser, r.route = parts.For(goal, task)
-	end, err := r.loop(ctx, chooser, task)
+	var chosen policy.Policy
+	chosen, r.route = parts.For(goal, task)
+	end, err := r.loop(ctx, chosen, task)
 	switch refusal, _ := errors.AsType[core.RefusedError](err); {
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
@@ -114,10 +115,11 @@ func (l Loop) Run(ctx context.Context, goal string, task *planner.Task) (record.
 }
 
 func (l Loop) newRun(goal string) *run {
-	if l.Planner.Plain = l.Plain; l.Plain {
+	l.Planner.Plain = l.Plain
+	if l.Plain {
 		l.Memory = nil
 	}
-	r := &run{Loop: l, words: goal, driver: nav.NewDriver(l.Rig, l.Log), began: l.Clock.Now()}
+	r := &run{Loop: l, goalText: goal, driver: nav.NewDriver(l.Rig, l.Log), began: l.Clock.Now()}
 	r.HandEye = cmp.Or(l.HandEye, &handeye.Record{})
 	r.aimer = &aim.Aimer{
 		Driver: r.driver, Planner: l.Planner, Memory: l.Memory, Log: l.Log, Goal: goal, Plain: l.Plain, HandEye: *r.HandEye, Pointed: l.Pointed,
@@ -130,8 +132,8 @@ func (l Loop) newRun(goal string) *run {
 }
 
 // loop fixes the checks, reads their baseline, and takes the policy's steps until there is a verdict.
-func (r *run) loop(ctx context.Context, chooser policy.Policy, task *planner.Task) (judgement, error) {
-	stuck, err := r.setOut(ctx, task)
+func (r *run) loop(ctx context.Context, chosen policy.Policy, task *planner.Task) (judgement, error) {
+	stuck, err := r.goToFirstPlace(ctx, task)
 	if stuck == nil && err == nil && r.route != nil {
 		stuck, err = r.goToPanel(ctx)
 	}
@@ -144,7 +146,7 @@ func (r *run) loop(ctx context.Context, chooser policy.Policy, task *planner.Tas
 	// What was read at one place is no baseline for the next, so the checks are fixed anew at each.
 	for fixedAt := -1; ; {
 		if fixedAt != r.arrivals {
-			if stuck, err := r.fixChecks(ctx, chooser); stuck != nil || err != nil {
+			if stuck, err := r.fixChecks(ctx, chosen); stuck != nil || err != nil {
 				return r.giveUp(stuck), err
 			}
 			fixedAt = r.arrivals
@@ -153,7 +155,7 @@ func (r *run) loop(ctx context.Context, chooser policy.Policy, task *planner.Tas
 		if err != nil {
 			return judgement{}, err
 		}
-		step, err := chooser.Next(ctx, now, r.history)
+		step, err := chosen.Next(ctx, now, r.history)
 		switch {
 		case err != nil, step.Stuck != nil:
 			return r.giveUp(step.Stuck), err
@@ -172,41 +174,43 @@ func (r *run) loop(ctx context.Context, chooser policy.Policy, task *planner.Tas
 	}
 }
 
-func (r *run) fixChecks(ctx context.Context, chooser policy.Policy) (*policy.Stuck, error) {
+func (r *run) fixChecks(ctx context.Context, chosen policy.Policy) (*policy.Stuck, error) {
 	now, err := r.observe(ctx)
 	if err != nil {
 		return nil, err
 	}
-	goal, err := chooser.Checks(ctx, now)
+	goal, err := chosen.Checks(ctx, now)
 	if goal.Stuck != nil || err != nil {
 		return goal.Stuck, err
 	}
 	if r.Plain {
 		goal.Checks = nil
 	}
-	if r.goal, err = r.collector.OpenGoal(goal.Checks, goal.Source, goal.Watch); err == nil {
+	if r.goal, err = r.collector.OpenGoal(goal.Checks, goal.Source, goal.Session); err == nil {
 		err = r.survey(ctx, goal.First)
 	}
-	if r.work = r.driver.Viewpoint(); err != nil {
+	r.work = r.driver.Viewpoint()
+	if err != nil {
 		return nil, err
 	}
 	return nil, r.goal.Began(r.Clock.Now())
 }
 
-// survey takes the baseline. Where the first step is known to lead to a control, the robot drives nowhere for it yet.
-// Where it is done, the verification is all that is needed.
+// survey reads the baseline. If the first step operates a control or moves towards one, only the present view is read for now.
+// If the first step is done, nothing is read, since the verification follows at once.
 func (r *run) survey(ctx context.Context, first core.Verb) error {
 	if !first.UI() && !first.ChangesView() && first != core.Done {
 		return r.collector.Survey(ctx, r.goal, true)
 	}
 	marked, err := r.driver.MarkStart(ctx)
-	if r.collector.Begin(r.goal, marked); err != nil || first == core.Done {
+	r.collector.Begin(r.goal, marked)
+	if err != nil || first == core.Done {
 		return err
 	}
 	return cmp.Or(r.collector.Doubt(r.goal), r.collector.SurveyHere(ctx, r.goal))
 }
 
-// observe keeps one picture while nothing in view changes. Its description, its labels and a server's cache then all still hold.
+// observe reuses the last picture while nothing in view changes, so that its description, its labels and a server's cache stay valid.
 func (r *run) observe(ctx context.Context) (policy.Observation, error) {
 	// After a success, the planner's last look can be from where the verification ended.
 	if r.judged == nil || r.judged.verdict != core.Verified {
@@ -222,7 +226,7 @@ func (r *run) observe(ctx context.Context) (policy.Observation, error) {
 	return policy.Observation{Shot: shot, Goal: r.goal}, err
 }
 
-// counts is false of the done that ends a task, which the file does not list.
+// counts is false of the done that ends a task, since the task file does not list that step.
 func counts(step policy.Step) bool {
 	return step.Action.Verb != core.Done || step.Source != planner.SourceTask
 }
@@ -239,7 +243,7 @@ func unknown(format string, args ...any) judgement {
 	return judgement{verdict: core.Unknown, reason: fmt.Sprintf(format, args...)}
 }
 
-// giveUp lets what was seen outrank a policy's account of it.
+// giveUp ends a run whose policy is stuck. A verdict that rests on evidence outranks the policy's own.
 func (r *run) giveUp(stuck *policy.Stuck) judgement {
 	switch {
 	case stuck == nil:

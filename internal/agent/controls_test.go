@@ -133,9 +133,11 @@ func TestACorrectionStaysClearOfOtherKeys(t *testing.T) {
 	r.Planner.Detector = labels.Embedded()
 	var said []string
 	r.Log.Say = func(_, text string) { said = append(said, text) }
-	task := taskOf(`{goal: Switch, steps: [{press: the left rocker}], checks: [{look_at: the floor lamp, lamp: unlit, view: {turn: 180}, within: 1s}]}`)
+	task := taskOf(`{goal: Switch, steps: [{press: the left rocker}],
+		checks: [{look_at: the floor lamp, lamp: unlit, view: {turn: 180}, within: 1s}]}`)
 	result := testkit.Must(r.run(task))
-	if contacts := r.world.Truth().Contacts; len(contacts) != 1 || contacts[0].Control != "" || !slices.Contains(said, "a correction is left out, since it could land on another control") {
+	leftOut := slices.Contains(said, "a correction is left out, since it could land on another control")
+	if contacts := r.world.Truth().Contacts; len(contacts) != 1 || contacts[0].Control != "" || !leftOut {
 		t.Errorf("%s (%s), after %+v and %q", result.Verdict, result.Reason, contacts, said)
 	}
 }

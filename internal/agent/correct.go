@@ -12,7 +12,7 @@ import (
 // missed is true of a touch that left its control, and all else in view, as it was.
 func (t *touch) missed() bool { return t.response < controlResponse && !t.met && !t.step.Silent }
 
-// mayCorrect asks the aimer, once for each touch, for a better aim at the last control.
+// mayCorrect reports whether the aimer has a better aim for a last touch that missed. It asks only once for each touch.
 func (r *run) mayCorrect(ctx context.Context) (bool, error) {
 	t := r.interlock.last()
 	if t == nil || r.Plain || !t.missed() || t.corrected {
@@ -22,11 +22,11 @@ func (r *run) mayCorrect(ctx context.Context) (bool, error) {
 	if err := r.collector.Viewer.Leave(ctx); err != nil {
 		return false, err
 	}
-	return r.aimer.Correct(ctx, t.Stroke)
+	return r.aimer.Correct(ctx, t.Execution)
 }
 
-// again repeats the last touch with a better aim, if there is one. Like any repeat, it must pass the interlock.
-func (r *run) again(ctx context.Context) (result policy.Result, err error) {
+// retryCorrected repeats the last touch with a better aim, if the aimer has one. Like any repeat, it must pass the interlock.
+func (r *run) retryCorrected(ctx context.Context) (result policy.Result, err error) {
 	if better, err := r.mayCorrect(ctx); !better || err != nil {
 		return result, err
 	}
@@ -37,22 +37,19 @@ func (r *run) again(ctx context.Context) (result policy.Result, err error) {
 	step := r.interlock.last().step
 	step.Listed = false
 	result, err = r.operate(ctx, step, shot)
-	err = heldBack(&result, err)
-	if deeds := r.operations(); result.Done {
-		deeds[len(deeds)-2].Void, deeds[len(deeds)-1].Corrected = true, true
+	err = absorbRefusal(&result, err)
+	if operations := r.operations(); result.Done {
+		operations[len(operations)-2].Void, operations[len(operations)-1].Corrected = true, true
 	}
 	return result, err
 }
 
-// operateAndCorrect goes on while the step's own checks show that nothing came of it.
+// operateAndCorrect operates a control, and retries with a better aim for as long as the step's own checks are refuted.
 func (r *run) operateAndCorrect(ctx context.Context, step policy.Step, shot nav.Shot) (policy.Result, error) {
 	result, err := r.operate(ctx, step, shot)
-	for err == nil && result.Done && len(result.Findings) > 0 {
-		if !verify.Refuted(result.Findings) {
-			break
-		}
+	for err == nil && result.Done && verify.Refuted(result.Findings) {
 		var next policy.Result
-		if next, err = r.again(ctx); next.Findings != nil && next.Verdict == "" {
+		if next, err = r.retryCorrected(ctx); next.Findings != nil && next.Verdict == "" {
 			result.Findings = next.Findings // The first touch may have had its effect while the interlock waited.
 		}
 		if !next.Done {
@@ -63,9 +60,9 @@ func (r *run) operateAndCorrect(ctx context.Context, step policy.Step, shot nav.
 	return result, err
 }
 
-// settleLast waits for the last touch to show before a step goes on from it. If it does not, a task's own is corrected,
-// and a policy that repeats it by itself gets the better aim.
-func (r *run) settleLast(ctx context.Context, next policy.Step) error {
+// awaitLastTouch waits for the last touch to show an effect before the next step builds on it. If none shows, a next step on the
+// same control gets a better aim. Before any other listed step, the last touch itself is retried.
+func (r *run) awaitLastTouch(ctx context.Context, next policy.Step) error {
 	for {
 		err := r.awaitResponse(ctx)
 		last := r.interlock.last()
@@ -78,20 +75,20 @@ func (r *run) settleLast(ctx context.Context, next policy.Step) error {
 		case !next.Listed || last.final:
 			return nil
 		}
-		if result, err := r.again(ctx); !result.Done || err != nil {
+		if result, err := r.retryCorrected(ctx); !result.Done || err != nil {
 			return err
 		}
 	}
 }
 
-// judgeAndCorrect judges the goal, and goes on while that fails because the last touch did nothing.
+// judgeAndCorrect judges the goal, and retries the last touch for as long as the goal is refuted and that touch missed.
 func (r *run) judgeAndCorrect(ctx context.Context, here bool) error {
 	for {
 		r.interlock.markFinal()
 		if err := r.judgeGoal(ctx, here); err != nil || !verify.Refuted(r.judged.findings) || here {
 			return err
 		}
-		if result, err := r.again(ctx); !result.Done || err != nil {
+		if result, err := r.retryCorrected(ctx); !result.Done || err != nil {
 			return err
 		}
 	}

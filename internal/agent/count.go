@@ -8,7 +8,7 @@ import (
 	"tci/internal/agent/policy"
 )
 
-// A count that came out wrong, as after a missed press, is made up this often.
+// A count that came out wrong, as after a missed press, is corrected at most this many times.
 const maxCorrections = 2
 
 // countTo works out the presses or detents from a reading of the display, and makes up a shortfall.
@@ -50,7 +50,8 @@ func (r *run) countTo(ctx context.Context, step policy.Step) (policy.Result, err
 }
 
 func (r *run) count(ctx context.Context, step policy.Step, count int) (policy.Result, error) {
-	if step.Action.Degrees = 0; step.Action.Verb == core.Press {
+	step.Action.Degrees = 0
+	if step.Action.Verb == core.Press {
 		step.Action.Count = count
 	} else {
 		step.Action.Detents = count

@@ -52,7 +52,8 @@ func TestDoneHereTakesNoEvidenceFromAnEarlierVerification(t *testing.T) {
 success: {step: never}
 rules: [{when: {step: first}, after: 90s, set: {step: second}}]`
 	r := device(t, machine, "{step}", [3]string{
-		"name: Go, text: Go, on: {press: {set: {step: first}}}", "name: Left, text: Left, on: {press: []}", "name: Right, text: Right, on: {press: []}",
+		"name: Go, text: Go, on: {press: {set: {step: first}}}",
+		"name: Left, text: Left, on: {press: []}", "name: Right, text: Right, on: {press: []}",
 	}, sim.Options{})
 	checks := checksOf("{look_at: the display, says: first, kind: state, within: 9s}, {look_at: the display, says: second, kind: state}")
 	r.planWith(checks, press("Go"), core.Action{Verb: core.Done}, core.Action{Verb: core.Wait, Seconds: 90})
@@ -104,7 +105,8 @@ func TestALearnedMisreadingDoesNotComeBackAsAMeasurement(t *testing.T) {
 	second.planWith(checks)
 	result := testkit.Must(second.run(nil))
 	fromMemory := func(e core.Evidence) bool { return e.Source == core.SourceMemory && verify.Supports(checks[0], e) }
-	if i := slices.IndexFunc(result.Checks[0].Evidence, fromMemory); result.Verdict == core.Verified || i < 0 || result.Checks[0].Evidence[i].Measured {
+	i := slices.IndexFunc(result.Checks[0].Evidence, fromMemory)
+	if result.Verdict == core.Verified || i < 0 || result.Checks[0].Evidence[i].Measured {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -32,7 +32,7 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 		}
 	}
 	if err == nil && (verb.UI() || verb.ChangesView()) {
-		err = r.settleLast(ctx, step)
+		err = r.awaitLastTouch(ctx, step)
 	}
 	switch {
 	case err != nil:
@@ -47,11 +47,12 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 	default:
 		result, err = r.perform(ctx, step, shot)
 	}
-	if err = heldBack(&result, err); err != nil {
+	if err = absorbRefusal(&result, err); err != nil {
 		return nil, err
 	}
 	result.Number = r.steps
-	if r.history = append(r.history, result); result.Done {
+	r.history = append(r.history, result)
+	if result.Done {
 		r.judged = nil
 		return nil, nil
 	}
@@ -59,8 +60,8 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 	return nil, r.Log.Add(record.NotDone{Action: result.Step.Action, Reason: result.Text})
 }
 
-// heldBack moves a refusal into a step's result. What is left is the error of a part that failed, or of a spent budget.
-func heldBack(result *policy.Result, err error) error {
+// absorbRefusal moves a refusal into a step's result. It returns any other error: a part that failed, a spent budget or an unarmed gate.
+func absorbRefusal(result *policy.Result, err error) error {
 	refusal, refused := errors.AsType[core.RefusedError](err)
 	if refused && refusal.Rule != core.RuleArmed && refusal.Rule != core.RuleBudget {
 		result.Text, result.Forbidden = "the gate refused it: "+refusal.Reason, refusal.Rule == core.RuleForbidden
@@ -77,7 +78,7 @@ func heldBack(result *policy.Result, err error) error {
 	return err
 }
 
-// finish serves a done. Unless that ends the run, the policy hears the findings and may go on.
+// finish handles a done step. Unless that ends the run, the findings go into the history and the policy may go on.
 func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) {
 	if r.Plain {
 		return r.askIfItWorked(ctx)
@@ -88,21 +89,20 @@ func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) 
 	if err := r.judgeAndCorrect(ctx, step.Here); err != nil {
 		return nil, err
 	}
-	r.history = append(r.history, policy.Result{Step: step, Number: r.steps, Done: true, Findings: r.judged.findings, Verdict: r.judged.verdict})
+	r.history = append(r.history, policy.Result{
+		Step: step, Number: r.steps, Done: true, Findings: r.judged.findings, Verdict: r.judged.verdict,
+	})
 	if r.judged.verdict == core.Verified {
 		if slices.ContainsFunc(r.judged.findings, policy.Unproven) && !step.Listed && !step.Unprompted {
 			return nil, nil
 		}
 		return r.judged, nil
 	}
-	r.fellShort()
-	verifications := 0
-	for _, earlier := range r.history {
-		if earlier.Step.Action.Verb == core.Done && earlier.Step.Source == step.Source {
-			verifications++
-		}
-	}
-	if verifications == maxVerifications {
+	r.noteFailedVerification()
+	verifications := core.Filter(r.history, func(earlier policy.Result) bool {
+		return earlier.Step.Action.Verb == core.Done && earlier.Step.Source == step.Source
+	})
+	if len(verifications) == maxVerifications {
 		return r.judged, nil
 	}
 	return nil, nil
@@ -127,7 +127,7 @@ func (r *run) askIfItWorked(ctx context.Context) (*judgement, error) {
 		return nil, err
 	}
 	r.Robot.FeedWatchdog(r.Planner.Timeout())
-	answer, err := r.Planner.Worked(ctx, shot.Frame, r.words)
+	answer, err := r.Planner.Worked(ctx, shot.Frame, r.goalText)
 	end := unknown("asked whether it worked, the model said %q", answer)
 	switch answer {
 	case "yes":
@@ -148,7 +148,8 @@ func (r *run) perform(ctx context.Context, step policy.Step, shot nav.Shot) (res
 	if err == nil {
 		result.Done, result.Text, err = r.send(ctx, step.Action, shot)
 	}
-	if result.Ended = r.Clock.Now(); err != nil || !result.Done {
+	result.Ended = r.Clock.Now()
+	if err != nil || !result.Done {
 		return result, err
 	}
 	if step.Action.Verb == core.GoTo {
@@ -171,7 +172,7 @@ func (r *run) perform(ctx context.Context, step policy.Step, shot nav.Shot) (res
 	return result, err
 }
 
-func (r *run) send(ctx context.Context, action core.Action, shot nav.Shot) (done bool, account string, err error) {
+func (r *run) send(ctx context.Context, action core.Action, shot nav.Shot) (done bool, text string, err error) {
 	var outcome core.Outcome
 	switch action.Verb {
 	case core.Wait:
@@ -197,7 +198,7 @@ func (r *run) send(ctx context.Context, action core.Action, shot nav.Shot) (done
 }
 
 // openStep starts the session of a step's own checks, with a baseline for any change. It is nil for a step that has none.
-func (r *run) openStep(ctx context.Context, step policy.Step, epoch int) (*sense.Watch, error) {
+func (r *run) openStep(ctx context.Context, step policy.Step, epoch int) (*sense.Session, error) {
 	if len(step.Checks) == 0 {
 		return nil, nil
 	}
@@ -208,14 +209,14 @@ func (r *run) openStep(ctx context.Context, step policy.Step, epoch int) (*sense
 	return own, err
 }
 
-func (r *run) prepareStep(ctx context.Context, step policy.Step, own *sense.Watch, epoch int) error {
+func (r *run) prepareStep(ctx context.Context, step policy.Step, own *sense.Session, epoch int) error {
 	if !slices.ContainsFunc(step.Checks, func(check core.Check) bool { return check.Change }) {
 		return nil
 	}
 	return r.collector.Prepare(ctx, own, epoch, sense.Baseline{Final: true, Unaided: step.Source == planner.SourceMemory})
 }
 
-// standardOf is full for a task, which ends at a step that is not seen to work.
+// standardOf asks for full proof of a task's step, since a task ends at the first step that is not seen to work.
 func standardOf(step policy.Step) verify.Standard {
 	if step.Source == planner.SourceTask {
 		return verify.Full

@@ -53,7 +53,8 @@ func TestABoxThatLandsOnTheAlarmIsRefusedAndThePlannerIsTold(t *testing.T) {
 	})
 	var told string
 	meddle(r.Planner.Planning, func(q planner.Question, _ *planner.Answer) { told = strings.Join(q.Brief.History, "\n") })
-	if r.expect(nil, core.Failed); !strings.Contains(told, `the aim point lies on "the alarm button"`) || !r.recorded("refused", core.RuleForbidden) {
+	r.expect(nil, core.Failed)
+	if !strings.Contains(told, `the aim point lies on "the alarm button"`) || !r.recorded("refused", core.RuleForbidden) {
 		t.Errorf("the planner was told:\n%s", told)
 	}
 }

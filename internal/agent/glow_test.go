@@ -29,11 +29,13 @@ func TestALampsPixelsStandInForAReaderThatLeansButNotForOneThatIsFirm(t *testing
 			meddle(r.Planner.Reading, func(q planner.Question, a *planner.Answer) {
 				a.Text = map[planner.Kind]string{planner.Choose: c.right, planner.Exclude: c.wrong}[q.Kind]
 			})
-			result := testkit.Must(r.run(taskOf(`{goal: Look, steps: [{wait: 1s}], checks: [{look_at: the filter lamp, lamp: ` + c.expect + `, kind: state, within: 1s}]}`)))
+			check := `{look_at: the filter lamp, lamp: ` + c.expect + `, kind: state, within: 1s}`
+			result := testkit.Must(r.run(taskOf(`{goal: Look, steps: [{wait: 1s}], checks: [` + check + `]}`)))
 			if result.Verdict != c.verdict {
 				t.Fatalf("%s (%s)", result.Verdict, result.Reason)
 			}
-			if c.verdict != core.Unknown && !slices.ContainsFunc(result.Checks[0].Evidence, func(e core.Evidence) bool { return e.Glow && e.Source == planner.SourcePixels }) {
+			glow := func(e core.Evidence) bool { return e.Glow && e.Source == planner.SourcePixels }
+			if c.verdict != core.Unknown && !slices.ContainsFunc(result.Checks[0].Evidence, glow) {
 				t.Errorf("pixels are not credited in %+v", result.Checks[0].Evidence)
 			}
 		})

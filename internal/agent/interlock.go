@@ -24,20 +24,21 @@ type interlock struct{ touches []*touch }
 // touch is an action on a control.
 type touch struct {
 	step policy.Step
-	aim.Stroke
+	aim.Execution
 	outcome core.Outcome
 	ended   time.Time
 	after   core.Frame
-	// own is the session of the step's checks, or nil. met is true if they all were.
-	own *sense.Watch
+	// own is the session of the step's own checks, or nil. met is true if all of those checks were met.
+	own *sense.Session
 	met bool
-	// response is what the view showed of it. It is awaited once the effect has had its time, and has been looked for more widely.
+	// response is what the camera showed of the touch. awaited is true once awaitResponse has run for it.
 	response response
 	awaited  bool
+	// restless are the parts of the view that change by themselves.
 	restless []core.Box
-	// final is true once the goal has been judged or a person has helped, so that it was no choice on the way to a later press.
+	// final is true once the goal has been judged or a person has helped. The touch is then no selection for a later press to confirm.
 	final bool
-	// released is true once a conclusive reading has shown that more is needed.
+	// released is true once a conclusive reading has shown that the control must be operated again.
 	released bool
 	// corrected is true once the aimer has been asked to do better.
 	corrected bool
@@ -67,7 +68,8 @@ type interlockError struct {
 
 func (e interlockError) Error() string { return e.text }
 
-// permit refuses a control after a choice that did nothing, and one that was touched before unless it is shown to be needed.
+// permit refuses any other control after a selection that had no effect. It also refuses a control that was touched before,
+// unless a reading shows that it is needed again.
 func (r *run) permit(ctx context.Context, next *touch) error {
 	last := r.interlock.last()
 	if last == nil || r.Plain {
@@ -93,7 +95,7 @@ func (r *run) permit(ctx context.Context, next *touch) error {
 	return r.readForRepeat(ctx, earlier, next)
 }
 
-// sameControl goes by the name, and else by the place. Only on a screen that has changed is another key in the same place.
+// sameControl compares the controls' names, and then their positions. One position holds two keys only if its screen has changed.
 func (r *run) sameControl(old, next *touch) (bool, error) {
 	if core.SameName(old.Name, next.Name) {
 		return true, nil
@@ -117,22 +119,22 @@ func followsOn(earlier *touch, next policy.Step) bool {
 	return !earlier.final && ((next.Listed && !earlier.idle()) || (earlier.met && expectsMore))
 }
 
-// readForRepeat lets a control be touched again only on a conclusive reading, from after the effect was due, that its work is not done.
+// readForRepeat permits a repeat only if a conclusive reading, taken after the effect was due, shows that the work is not done.
 func (r *run) readForRepeat(ctx context.Context, earlier, next *touch) error {
 	r.Log.Say("interlock", earlier.step.Action.String()+" is not repeated until it is seen to be needed")
 	last := r.interlock.last()
 	byOwnChecks := earlier == last && last.own != nil && !last.met && !last.final
-	watch := r.goal
+	session := r.goal
 	if byOwnChecks {
-		watch = last.own
+		session = last.own
 	}
 	if earlier.response != deviceResponse || earlier.final {
-		if err := watch.Extend(earlier.ended.Add(slowDevice).Sub(last.ended)); err != nil {
+		if err := session.Extend(earlier.ended.Add(slowDevice).Sub(last.ended)); err != nil {
 			return err
 		}
 	}
 	wasIdle := last.idle() && !last.final
-	findings, err := r.collector.Collect(ctx, watch, false)
+	findings, err := r.collector.Collect(ctx, session, false)
 	if err != nil {
 		return err
 	}

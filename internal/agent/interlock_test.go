@@ -34,7 +34,8 @@ devices:
 }
 
 func brewer(t *testing.T, faults ...string) *room {
-	return device(t, "state: {cup: Tall, doing: ''}\nsuccess: {cup: Short, doing: Pouring}\nfaults: [{kind: miss, control: Short, chance: 0}]", "{cup} {doing}", [3]string{
+	const machine = "state: {cup: Tall, doing: ''}\nsuccess: {cup: Short, doing: Pouring}\nfaults: [{kind: miss, control: Short, chance: 0}]"
+	return device(t, machine, "{cup} {doing}", [3]string{
 		"name: Tall, text: Tall, on: {press: {set: {cup: Tall}}}", "name: Short, text: Short, on: {press: {set: {cup: Short}}}",
 		"name: Pour, text: Pour, on: {press: {set: {doing: Pouring}}}",
 	}, sim.Options{Faults: faults})
@@ -56,7 +57,8 @@ func TestAChoiceThatShowsNoEffectIsNotCommitted(t *testing.T) {
 func TestASilentControlNeedsNoEffect(t *testing.T) {
 	t.Parallel()
 	r := brewer(t)
-	r.expect(taskOf(strings.Replace(pour, "{press: Short}", "{press: Tall, silent: true}, {press: Short}", 1)), core.Verified, "Tall", "Short", "Pour")
+	task := taskOf(strings.Replace(pour, "{press: Short}", "{press: Tall, silent: true}, {press: Short}", 1))
+	r.expect(task, core.Verified, "Tall", "Short", "Pour")
 }
 
 func TestASettingThatWasNotConfirmedIsSeenToRevert(t *testing.T) {
@@ -70,16 +72,20 @@ faults: [{kind: miss, control: Save, chance: 0}]`
 			"name: Less, text: Less, on: {press: {add: {shown: -1}}}", "name: More, text: More, on: {press: {add: {shown: 1}}}",
 			"name: Save, text: Save, on: {press: {copy: {saved: shown}}}",
 		}, sim.Options{Faults: faults})
-		r.expect(taskOf(`{goal: Set, steps: [{press: Less}, {press: Save}], checks: [{look_at: the display, is: "7", kind: state}]}`), verdict, "Less", "Save")
+		task := taskOf(`{goal: Set, steps: [{press: Less}, {press: Save}], checks: [{look_at: the display, is: "7", kind: state}]}`)
+		r.expect(task, verdict, "Less", "Save")
 	}
 }
 
 func TestACountWaitsOutASlowDisplay(t *testing.T) {
 	t.Parallel()
-	r := device(t, "state: {set: 3, shown: 3}\nsuccess: {set: 6}\n"+`rules: [{when: {shown: "<{set}"}, after: 9s, add: {shown: 1}}]`, "{shown}", [3]string{
-		"name: Less, text: Less, on: {press: {add: {set: -1}}}", "name: More, text: More, on: {press: {add: {set: 1}}}", "name: Spare, text: Spare, on: {press: []}",
+	const machine = "state: {set: 3, shown: 3}\nsuccess: {set: 6}\n" + `rules: [{when: {shown: "<{set}"}, after: 9s, add: {shown: 1}}]`
+	r := device(t, machine, "{shown}", [3]string{
+		"name: Less, text: Less, on: {press: {add: {set: -1}}}", "name: More, text: More, on: {press: {add: {set: 1}}}",
+		"name: Spare, text: Spare, on: {press: []}",
 	}, sim.Options{})
-	r.expect(taskOf(`{goal: Set, steps: [{press: More, until: {shows: 6, each: 1}}], checks: [{look_at: the display, is: "6", kind: state}]}`), core.Verified, "More", "More", "More")
+	task := taskOf(`{goal: Set, steps: [{press: More, until: {shows: 6, each: 1}}], checks: [{look_at: the display, is: "6", kind: state}]}`)
+	r.expect(task, core.Verified, "More", "More", "More")
 }
 
 func TestASlowToggleIsNotPressedAgain(t *testing.T) {

@@ -11,82 +11,83 @@ import (
 	"tci/verify"
 )
 
-// remember adds an action to what the memory gets if the run is verified.
+// remember adds an action to the trace that the memory learns from, if the run is verified.
 func (r *run) remember(action core.Action) *memory.ActionRecord {
-	r.deeds = append(r.deeds, memory.ActionRecord{Step: r.steps, Action: action, Pose: r.driver.Viewpoint()})
-	return &r.deeds[len(r.deeds)-1]
+	r.actions = append(r.actions, memory.ActionRecord{Step: r.steps, Action: action, Pose: r.driver.Viewpoint()})
+	return &r.actions[len(r.actions)-1]
 }
 
 func (r *run) rememberTouch(t *touch, after nav.Shot) {
-	deed := r.remember(t.step.Action)
+	entry := r.remember(t.step.Action)
 	if t.Guessed {
-		deed.Action.Direction = t.Action.Direction
+		entry.Action.Direction = t.Action.Direction
 	}
 	if r.Memory == nil {
 		return
 	}
-	deed.Aimed, deed.After = memory.Example{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
-	deed.Afar = memory.Example{Picture: t.Afar.Image, Box: t.Afar.Box}
-	if deed.Doubted = t.own != nil && !t.met; t.met {
+	entry.Aimed, entry.After = memory.Example{Picture: t.Aimed.Shot.Image, Box: t.Aimed.Box}, after.Image
+	entry.Afar = memory.Example{Picture: t.Afar.Image, Box: t.Afar.Box}
+	entry.Doubted = t.own != nil && !t.met
+	if t.met {
 		for _, seen := range t.own.Seen() {
 			seen.Before, seen.Changed, seen.Check.Change = nil, false, false
-			deed.Effects = append(deed.Effects, seen)
+			entry.Effects = append(entry.Effects, seen)
 		}
 	}
 }
 
-// operations returns the deeds that are the interlock's touches, in the same order.
-func (r *run) operations() (deeds []*memory.ActionRecord) {
-	for i := range r.deeds {
-		if r.deeds[i].Action.Verb.UI() {
-			deeds = append(deeds, &r.deeds[i])
+// operations returns the recorded actions on controls. They match the interlock's touches one for one.
+func (r *run) operations() (operations []*memory.ActionRecord) {
+	for i := range r.actions {
+		if r.actions[i].Action.Verb.UI() {
+			operations = append(operations, &r.actions[i])
 		}
 	}
-	return deeds
+	return operations
 }
 
-// fellShort notes a verification that did not succeed. The last control gets a more careful aim next time.
-func (r *run) fellShort() {
-	deeds := r.operations()
-	if len(deeds) == 0 {
+// noteFailedVerification notes a verification that did not succeed. The last control gets a more careful aim next time.
+func (r *run) noteFailedVerification() {
+	operations := r.operations()
+	if len(operations) == 0 {
 		return
 	}
-	// A device that has taken back the choice before the last press had tired of waiting. A more careful aim would be later still.
+	// If the view is again as it was before the selection, the device has timed out. A more careful aim would only be slower.
 	choice := r.interlock.touches[max(0, len(r.interlock.touches)-2)]
 	if t := r.interlock.last(); choice == t || choice.response != deviceResponse || !perception.Alike(choice.Aimed.Shot.Frame, t.after) {
 		r.aimer.Suspect(t.Target)
 	}
-	last := deeds[len(deeds)-1]
+	last := operations[len(operations)-1]
 	last.Failed = true
 	last.Idle = !slices.ContainsFunc(r.judged.findings, func(f verify.Finding) bool { return f.Check.Cue != core.Sound && !f.Unchanged() })
 }
 
 // learn stores a verified run in which a control was operated. The verdict stands whether or not that works.
 func (r *run) learn() *panel.Learned {
-	deeds := r.operations()
-	if r.Memory == nil || r.Memory.ReadOnly || len(deeds) == 0 {
+	operations := r.operations()
+	if r.Memory == nil || r.Memory.ReadOnly || len(operations) == 0 {
 		return nil
 	}
-	// A press that showed nothing is not stored, unless it was the last and the checks came about through it.
+	// A press that showed no effect is not stored, unless it was the last one and a check changed after it.
 	for i, t := range r.interlock.touches {
-		decisive := i == len(deeds)-1 && slices.ContainsFunc(r.judged.findings, verify.Finding.ChangedByLastAction)
-		deeds[i].Doubted = deeds[i].Doubted || (t.idle() && !decisive)
+		decisive := i == len(operations)-1 && slices.ContainsFunc(r.judged.findings, verify.Finding.ChangedByLastAction)
+		operations[i].Doubted = operations[i].Doubted || (t.idle() && !decisive)
 	}
-	lesson := memory.Trace{Goal: r.words, Known: r.words, Actions: r.deeds, Outcomes: r.goal.Seen()}
+	trace := memory.Trace{Goal: r.goalText, Known: r.goalText, Actions: r.actions, Outcomes: r.goal.Seen()}
 	if r.route != nil {
-		r.route.Amend(&lesson)
+		r.route.Amend(&trace)
 	}
 	r.Robot.FeedWatchdog(r.Planner.Timeout())
-	learned, err := r.Memory.Learn(lesson)
+	learned, err := r.Memory.Learn(trace)
 	switch {
 	case err != nil:
 		r.Log.Say("memory", "nothing was learned: "+err.Error())
 		return nil
 	case learned.Corrected:
 		r.Log.Say("memory", "the panel "+learned.Panel+" is corrected")
-	case lesson.Followed == nil && learned.Route:
+	case trace.Followed == nil && learned.Route:
 		r.Log.Say("memory", "this way is stored in the panel "+learned.Panel)
-	case lesson.Followed == nil:
+	case trace.Followed == nil:
 		r.Log.Say("memory", "the panel "+learned.Panel+" has what was seen, but no route, since not every step was seen to work")
 	}
 	return &learned

@@ -27,14 +27,14 @@ func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (res
 		var touch *touch
 		touch, err = r.attempt(ctx, step, shot, own)
 		declined, _ := errors.AsType[aim.DeclinedError](err)
-		result.Text = account(touch.outcome)
+		result.Text = describeOutcome(touch.outcome)
 		switch status := touch.outcome.Status; {
 		// A model's step was chosen on a view that has since changed, so the model chooses again.
 		case (declined.Flawed() || (declined.Transient && step.Listed)) && try < maxTries:
 			err = r.aimer.Mend(ctx, touch.Target, declined)
 		case err != nil:
 		case touch.outcome.Touched():
-			return r.follow(ctx, touch)
+			return r.observeEffect(ctx, touch)
 		case status == core.Unreachable && mayApproach:
 			mayApproach = false
 			_, err = r.aimer.Approach(ctx, touch.Target)
@@ -50,8 +50,8 @@ func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (res
 	return result, err
 }
 
-// attempt is the one way to a control: aim, interlock, baselines, gate.
-func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own *sense.Watch) (t *touch, err error) {
+// attempt is the only path to a control: it aims, asks the interlock, reads the baselines, and sends through the gate.
+func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own *sense.Session) (t *touch, err error) {
 	t = &touch{step: step, own: own}
 	if t.Target, err = r.aimer.Acquire(ctx, step.Action.Target, shot, step.Fits); err != nil {
 		return t, err
@@ -62,11 +62,11 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	if err := r.driver.MeasureDelay(ctx); err != nil {
 		return t, err
 	}
-	for _, watch := range []*sense.Watch{r.goal, own} {
-		if watch == nil {
+	for _, session := range []*sense.Session{r.goal, own} {
+		if session == nil {
 			continue
 		}
-		if err := r.collector.ChooseViews(watch, t.Shot); err != nil {
+		if err := r.collector.ChooseViews(session, t.Shot); err != nil {
 			return t, err
 		}
 	}
@@ -87,22 +87,23 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	}
 	moved := r.Robot.Moved()
 	t.Aimed, t.outcome, err = r.aimer.Send(ctx, t.Action, t.Target)
-	if t.ended = r.Clock.Now(); err == nil {
+	t.ended = r.Clock.Now()
+	if err == nil {
 		t.restless = restlessParts(t, moved)
 	}
 	return t, err
 }
 
-func account(outcome core.Outcome) string {
+func describeOutcome(outcome core.Outcome) string {
 	if outcome.Status == core.Forgotten {
 		return "the robot cannot say whether it did it"
 	}
 	return fmt.Sprintf("the robot reports %s, with %d contact(s)", outcome.Status, outcome.Presses)
 }
 
-// follow retracts from a control that may have been operated, and sees what came of that.
-func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err error) {
-	result = policy.Result{Step: t.step, Done: true, Text: account(t.outcome), Ended: t.ended, Presses: t.outcome.Presses}
+// observeEffect retracts from a control that may have been operated, and sees what came of that.
+func (r *run) observeEffect(ctx context.Context, t *touch) (result policy.Result, err error) {
+	result = policy.Result{Step: t.step, Done: true, Text: describeOutcome(t.outcome), Ended: t.ended, Presses: t.outcome.Presses}
 	r.interlock.touches, r.work, r.judged = append(r.interlock.touches, t), r.driver.Viewpoint(), nil
 	noted := r.goal.Operated(t.ended, t.Aimed.Shot)
 	var after nav.Shot
@@ -121,7 +122,7 @@ func (r *run) follow(ctx context.Context, t *touch) (result policy.Result, err e
 		return result, nil
 	}
 	err = t.own.Operated(t.ended, t.Aimed.Shot)
-	// What follows these is another press, so a slow device is waited out first.
+	// A counted setting or a stored route goes on with another press, so a slow device is waited out first.
 	if err == nil && (t.step.Setting != nil || t.step.Source == planner.SourceMemory) {
 		err = t.own.Extend(slowDevice)
 	}

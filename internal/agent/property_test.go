@@ -89,7 +89,8 @@ func TestNoOrderOfFaultsAndRepliesPressesTwiceWithoutAConclusiveReading(t *testi
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
 				dice := rand.New(rand.NewPCG(uint64(seed), 16))
-				options := oneOf(dice, sim.Options{}, sim.Options{Faults: []string{"miss"}}, sim.Options{Faults: []string{"double"}}, sim.Options{Dead: []string{"Power"}})
+				options := oneOf(dice, sim.Options{}, sim.Options{Faults: []string{"miss"}},
+					sim.Options{Faults: []string{"double"}}, sim.Options{Dead: []string{"Power"}})
 				options.Seed = uint64(seed + 1)
 				r := plugRoom(t, oneOf(dice, "100ms", "8s", "20s", "45s"), options)
 				if dice.IntN(4) == 0 {

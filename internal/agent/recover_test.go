@@ -26,7 +26,8 @@ const setTimer = `{goal: Set 30 s, steps: [{press: +10 sec, until: {shows: "0:30
 checks: [{look_at: the display, says: "0:30", kind: state, view: {back_up: 0.45}}]}`
 
 func timer(t *testing.T, options sim.Options) *room {
-	options.Start, options.Success = map[string]string{"mode": "set", "seconds": "10"}, map[string]string{"mode": "set", "cooked": "0", "seconds": "30"}
+	options.Start = map[string]string{"mode": "set", "seconds": "10"}
+	options.Success = map[string]string{"mode": "set", "cooked": "0", "seconds": "30"}
 	return enter(t, "microwave", options)
 }
 
@@ -38,7 +39,9 @@ func TestPressesAreCountedFromTheDisplayAndAMissIsMadeUp(t *testing.T) {
 
 func TestACountStopsWhenTheDisplayDoesNotFollow(t *testing.T) {
 	t.Parallel()
-	for want, options := range map[string]sim.Options{"still reads": {Dead: []string{"+10 sec"}}, "does not take it": {Faults: []string{"double"}}} {
+	for want, options := range map[string]sim.Options{
+		"still reads": {Dead: []string{"+10 sec"}}, "does not take it": {Faults: []string{"double"}},
+	} {
 		if result := timer(t, options).expect(taskOf(setTimer), core.Unknown, "+10 sec", "+10 sec"); !strings.Contains(result.Reason, want) {
 			t.Errorf("got %q", result.Reason)
 		}
@@ -65,7 +68,8 @@ func TestAReaderThatImaginesAChangeVerifiesNothing(t *testing.T) {
 			a.Text = "End"
 		}
 	})
-	r.expect(taskOf(`{goal: Go, steps: [{press: Start}], checks: [{look_at: the display, says: End, view: {back_up: 0.45}}]}`), core.Unknown, "Start")
+	task := taskOf(`{goal: Go, steps: [{press: Start}], checks: [{look_at: the display, says: End, view: {back_up: 0.45}}]}`)
+	r.expect(task, core.Unknown, "Start")
 }
 
 func TestPixelsSeeALampThatTheReaderCannot(t *testing.T) {
@@ -82,7 +86,8 @@ func TestPixelsSeeALampThatTheReaderCannot(t *testing.T) {
 
 func TestMotionIsMeasured(t *testing.T) {
 	t.Parallel()
-	task := `{goal: Run it, steps: [{rotate: the speed knob, detents: 2}], checks: [{look_at: the blades, motion: moving, view: {back_up: 0.6, tilt: 15}}]}`
+	task := `{goal: Run it, steps: [{rotate: the speed knob, detents: 2}],
+		checks: [{look_at: the blades, motion: moving, view: {back_up: 0.6, tilt: 15}}]}`
 	for verdict, plug := range map[core.Verdict]string{core.Verified: "in", core.Failed: "out"} {
 		r := enter(t, "fan", sim.Options{Start: map[string]string{"plug": plug, "speed": "0"}})
 		meddle(r.Planner.Reading, func(_ planner.Question, a *planner.Answer) { a.Text = core.CannotTell })
@@ -93,8 +98,10 @@ func TestMotionIsMeasured(t *testing.T) {
 func TestABeepIsHeardBesideTheDisplay(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "microwave-keypad", sim.Options{Start: map[string]string{"entry": "5"}, Success: map[string]string{"entry": "5"}})
-	task := taskOf(`{goal: Cook, steps: [{press: Start}], checks: [{sound: beep, within: 30s}, {look_at: the display, says: End, kind: state, view: {back_up: 0.45}}]}`)
-	if result := r.expect(task, core.Verified, "Start"); !slices.ContainsFunc(result.Checks[0].Evidence, func(e core.Evidence) bool { return e.Answer == core.Heard }) {
+	task := taskOf(`{goal: Cook, steps: [{press: Start}],
+		checks: [{sound: beep, within: 30s}, {look_at: the display, says: End, kind: state, view: {back_up: 0.45}}]}`)
+	heard := func(e core.Evidence) bool { return e.Answer == core.Heard }
+	if result := r.expect(task, core.Verified, "Start"); !slices.ContainsFunc(result.Checks[0].Evidence, heard) {
 		t.Errorf("got %+v", result.Checks[0])
 	}
 }
@@ -114,7 +121,8 @@ func TestGoingInCirclesEndsARun(t *testing.T) {
 	r := enter(t, "light-switch", sim.Options{})
 	r.plan(slices.Repeat([]core.Action{press("the moon")}, 9)...)
 	told := r.told()
-	if result := r.expect(nil, core.Unknown); result.Steps != 4 || !strings.Contains(result.Reason, "circles") || !strings.Contains(*told, "Try another way") {
+	result := r.expect(nil, core.Unknown)
+	if result.Steps != 4 || !strings.Contains(result.Reason, "circles") || !strings.Contains(*told, "Try another way") {
 		t.Errorf("got %+v, after:\n%s", result, *told)
 	}
 }
@@ -148,7 +156,10 @@ func TestAGoalThatIsOnlyReadAsHoldingNeedsThePlannersWordToo(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	meddle(r.Planner.Reading, func(q planner.Question, a *planner.Answer) {
-		a.Text = map[bool]string{true: "lit", false: "unlit"}[q.Kind == planner.Exclude]
+		a.Text = "unlit"
+		if q.Kind == planner.Exclude {
+			a.Text = "lit"
+		}
 	})
 	r.plan(core.Action{Verb: core.Done}, press("the light switch"))
 	if _, err := r.run(nil); err != nil || !r.world.Truth().Achieved {

@@ -15,32 +15,30 @@ type response int
 
 const (
 	noResponse response = iota
-	// unknownResponse is of frames that could not be compared, and of a control that is known to show nothing.
+	// unknownResponse means that the frames could not be compared, or that the control is known to show nothing.
 	unknownResponse
 	// controlResponse is a beep, or a change of the control itself. The press arrived, and its effect may be yet to come.
 	controlResponse
 	deviceResponse
 )
 
-// A choice gets this long to show, before the next step is taken.
+// A press gets this long to show an effect, before the next step is taken.
 const responseTime = 5 * time.Second
 
-// restlessParts are small ones that changed while the robot stood still and aimed, such as a clock. Their next change is no response.
+// restlessParts returns small regions, such as a clock, that changed while the robot stood still. A later change there is no response.
 func restlessParts(t *touch, moved time.Time) []core.Box {
 	if !t.Captured.After(moved) {
 		return nil
 	}
 	const largest = 0.02 // Of the frame.
-	frame := core.BoxOf(t.Image.Rect)
 	changes, _ := perception.Changes(t.Frame, t.Aimed.Shot.Frame)
-	return slices.DeleteFunc(changes, func(box core.Box) bool { return box.IoU(frame) > largest })
+	return slices.DeleteFunc(changes, func(box core.Box) bool { return box.IoU(t.Bounds()) > largest })
 }
 
 // compareViews notes what has changed since the frame that a control was aimed from.
 func (r *run) compareViews(t *touch, now nav.Shot) {
 	changes, aligned := perception.Changes(t.Aimed.Shot.Frame, now.Frame)
-	control := t.Aimed.Box.Rect()
-	control = control.Inset(-min(control.Dx(), control.Dy()) / 3)
+	control := t.Aimed.Box.Rect().Inset(-t.Aimed.Box.ShortSide() / 3)
 	if !aligned || t.step.Silent {
 		t.response = max(t.response, unknownResponse)
 	}
@@ -58,7 +56,7 @@ func (r *run) compareViews(t *touch, now nav.Shot) {
 	}
 }
 
-// awaitResponse gives a press that has shown nothing yet its time, and then looks for its effect from the checks' views.
+// awaitResponse waits up to responseTime for the last press to show an effect, and then looks for one from the checks' views.
 func (r *run) awaitResponse(ctx context.Context) error {
 	t := r.interlock.last()
 	if t == nil || r.Plain || !t.idle() || t.awaited || t.final {

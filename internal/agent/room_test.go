@@ -49,7 +49,9 @@ func enter(t testing.TB, scenario string, options sim.Options, changes ...func(*
 	standIn := standin.New(standin.NewSolver(r.scenario, nil), camera, sim.NewClock(), 0)
 	r.body = r.world.Body()
 	r.Loop = agent.Loop{
-		Rig:      nav.Rig{Camera: camera, Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second, Clock: r.clock, Armed: true},
+		Rig: nav.Rig{
+			Camera: camera, Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second, Clock: r.clock, Armed: true,
+		},
 		Planner:  &planner.Planner{Pointing: standIn.Source(standin.Perfect), Reading: standIn.Source(standin.Perfect)},
 		MaxSteps: 12, Log: record.Log{Say: func(topic, text string) { t.Logf("%10s  %s", topic, text) }},
 	}
@@ -63,7 +65,9 @@ func (r *room) run(task *planner.Task) (record.Result, error) {
 	ours, robots := wire.Pipe(r.clock)
 	defer robot.Serve(robots, r.body, r.clock, time.Second).Close()
 	gate := testkit.Must(actuation.Connect(r.t.Context(), ours, actuation.Options{
-		Limits:         actuation.Limits{MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30, Allow: r.scenario.Allow, MaxTime: r.maxTime},
+		Limits: actuation.Limits{
+			MaxFrameAge: time.Second, Force: 8, MaxTravel: 1.5, MaxPresses: 10, MaxPerMinute: 30, Allow: r.scenario.Allow, MaxTime: r.maxTime,
+		},
 		Confirm:        r.Confirm != nil,
 		ConnectTimeout: time.Second, MotionTimeout: time.Minute, Clock: r.clock, Journal: run,
 	}))

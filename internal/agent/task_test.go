@@ -21,7 +21,8 @@ func TestItTurnsRoundToSeeTheLamp(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "light-switch", sim.Options{})
 	result := r.expect(r.task(), core.Verified, "light switch")
-	if finding := result.Checks[0]; count(r.world.Truth().Commands, core.Turn) == 0 || len(finding.Evidence) < 2 || finding.Evidence[0].Frame == "" {
+	finding := result.Checks[0]
+	if count(r.world.Truth().Commands, core.Turn) == 0 || len(finding.Evidence) < 2 || finding.Evidence[0].Frame == "" {
 		t.Errorf("the evidence is %+v", finding)
 	}
 }

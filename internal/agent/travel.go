@@ -11,9 +11,9 @@ import (
 	"tci/planner"
 )
 
-// setOut makes sure of every place in a request before anything moves, and then goes to the first.
+// goToFirstPlace checks that the robot knows every place in a request before anything moves, and then goes to the first.
 // A robot that cannot navigate is taken to be at the request's place, if a stored panel or the config names it.
-func (r *run) setOut(ctx context.Context, task *planner.Task) (*policy.Stuck, error) {
+func (r *run) goToFirstPlace(ctx context.Context, task *planner.Task) (*policy.Stuck, error) {
 	var places []string
 	navigates := r.driver.Can(core.GoTo)
 	if r.GoTo != "" && navigates {
@@ -66,23 +66,23 @@ func (r *run) goTo(ctx context.Context, place string) (*policy.Stuck, error) {
 	return nil, nil
 }
 
-// arrived forgets what held only of the last place. A run that has operated controls at two places teaches no panel.
+// arrived forgets what was true only of the last place. A run that has operated controls at two places teaches no panel.
 func (r *run) arrived(place string) {
 	r.arrivals++
 	r.Memory.Arrive(place)
 	r.aimer.Arrive()
 	r.collector.Forget()
 	if len(r.interlock.touches) == 0 {
-		r.deeds = nil
+		r.actions = nil
 	} else if r.Memory != nil {
 		r.Memory.ReadOnly = true
 	}
 }
 
-// goToPanel takes the robot to the place of a stored goal's panel, where the request names none. It is not sent anywhere on a guess.
-// The config's place chooses among several, and is gone to as well, since an earlier run may have taken the robot away.
+// goToPanel takes the robot to the place of the panel that knows the goal, if the request names no place. It never guesses among
+// several places: the config's place decides. The robot is sent even there, since an earlier run may have taken it away.
 func (r *run) goToPanel(ctx context.Context) (*policy.Stuck, error) {
-	places := r.Memory.Places(r.words)
+	places := r.Memory.Places(r.goalText)
 	if r.arrivals > 0 || len(places) == 0 || !r.driver.Can(core.GoTo) {
 		return nil, nil
 	}
@@ -95,7 +95,7 @@ func (r *run) goToPanel(ctx context.Context) (*policy.Stuck, error) {
 		reason := "panels at several places know this goal: " + strings.Join(places, ", ") + "; name one as the place"
 		return &policy.Stuck{Verdict: core.Unknown, Reason: reason}, nil
 	}
-	// A panel's place may be only a person's word for it, and the panel is then searched for here.
+	// A panel's place may be a person's own name for it, unknown to the robot. The panel is then searched for here.
 	if known, err := r.knows(ctx, places[0]); !known || err != nil {
 		return nil, err
 	}

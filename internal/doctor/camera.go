@@ -16,12 +16,14 @@ import (
 const (
 	// Under this rate, a target is easily lost and a flash missed.
 	leastRate = 5
-	// The loop takes this long a gap for a stall.
+	// The loop treats a gap of this length as a stall.
 	longestGap = 700 * time.Millisecond
 )
 
 // Camera watches the camera for the length, or opens the recording that stands in for one.
-func (d *Doctor) Camera(ctx context.Context, c configs.Config, lens perception.Lens, open func() (*perception.Camera, error), length time.Duration) {
+func (d *Doctor) Camera(
+	ctx context.Context, c configs.Config, lens perception.Lens, open func() (*perception.Camera, error), length time.Duration,
+) {
 	d.begin("camera", c.Camera.URL)
 	if !c.Camera.Live() {
 		d.recording(c.Camera)
@@ -55,7 +57,7 @@ func (d *Doctor) recording(c configs.Camera) {
 		return
 	}
 	file.Close()
-	d.add(Finding{Check: "video", Status: Warn, Detail: "it is a recording, by which no robot may move", Fix: "for --arm, set camera.url to an rtsp:// stream or a USB camera"})
+	d.warn("video", "it is a recording, by which no robot may move", "for --arm, set camera.url to an rtsp:// stream or a USB camera")
 }
 
 func (d *Doctor) video(s perception.Survey) {
@@ -73,7 +75,7 @@ func (d *Doctor) video(s perception.Survey) {
 	d.add(f)
 }
 
-// blank reports a picture whose greens, but for a hundredth at each end, are all alike.
+// blank reports whether a picture's green levels are all alike, leaving out the darkest and the brightest hundredth.
 func blank(picture *image.RGBA) bool {
 	const stride, noise = 4 * 97, 12
 	var greens []byte
@@ -88,22 +90,23 @@ func (d *Doctor) pace(s perception.Survey, c configs.Config) {
 	rate := float64(len(s.Ages)) / s.Length.Seconds()
 	d.add(Finding{
 		Check: "rate", Status: unless(rate >= leastRate && s.Gap < longestGap, Warn),
-		Detail: fmt.Sprintf("%.0f frames a second, with gaps of up to %s", rate, spell(s.Gap)),
+		Detail: fmt.Sprintf("%.0f frames a second, with gaps of up to %s", rate, formatDuration(s.Gap)),
 		Fix:    "set the camera to 10 frames a second or more; if it is, lower its bit rate or size, or improve the network",
 		Facts:  facts{"fps": rate, "longest_gap_s": s.Gap.Seconds()},
 	})
 	ages := s.Ages
 	if len(ages) == 0 {
-		d.add(Finding{Check: "frame age", Status: Skip, Detail: "no frame came in " + spell(s.Length)})
+		d.add(Finding{Check: "frame age", Status: Skip, Detail: "no frame came in " + formatDuration(s.Length)})
 		return
 	}
-	usual, worst, limit := median(ages), slices.Max(ages), c.Limits.MaxFrameAge
+	usual, worst, limit := core.Median(ages), slices.Max(ages), c.Limits.MaxFrameAge
 	d.add(Finding{
 		// Half of the limit is left for aiming and sending.
-		Check: "frame age", Status: unless(worst < limit/2, map[bool]string{true: Warn, false: Fail}[usual < limit]),
-		Detail: fmt.Sprintf("%s, and %s at worst, counting a camera.latency of %s; the limit is %s", spell(usual), spell(worst), c.Camera.Latency, limit),
-		Fix:    "turn off the camera's B-frames, lower its bit rate, or use a cable; or raise limits.max_frame_age",
-		Facts:  facts{"median_s": usual.Seconds(), "worst_s": worst.Seconds()},
+		Check: "frame age", Status: unless(worst < limit/2, warnOrFail(usual < limit)),
+		Detail: fmt.Sprintf("%s, and %s at worst, counting a camera.latency of %s; the limit is %s",
+			formatDuration(usual), formatDuration(worst), c.Camera.Latency, limit),
+		Fix:   "turn off the camera's B-frames, lower its bit rate, or use a cable; or raise limits.max_frame_age",
+		Facts: facts{"median_s": usual.Seconds(), "worst_s": worst.Seconds()},
 	})
 }
 
@@ -124,12 +127,12 @@ func (d *Doctor) sound(s perception.Survey) {
 }
 
 func (d *Doctor) rays(frame core.Frame, lens perception.Lens) {
-	aim, err := lens.Aim(frame, core.BoxOf(frame.Image.Rect).Centre())
+	aim, err := lens.Aim(frame, frame.Bounds().Centre())
 	switch {
 	case err != nil:
 		d.fail("rays", err, "calibrate the camera again")
 	case aim.Ray == nil:
-		d.add(Finding{Check: "rays", Status: Warn, Detail: "commands will carry a pixel, and no ray", Fix: "unless the robot knows its own camera, set camera.fov or camera.calibration"})
+		d.warn("rays", "commands will carry a pixel, and no ray", "unless the robot knows its own camera, set camera.fov or camera.calibration")
 	default:
 		d.add(Finding{Check: "rays", Status: Pass, Detail: "commands will carry one"})
 	}

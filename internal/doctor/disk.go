@@ -19,7 +19,7 @@ const littleRoom = 1e9
 // Disk tries the folder of the records, and leaves nothing behind.
 func (d *Doctor) Disk(c configs.Config) {
 	d.begin("disk", c.Record.Dir)
-	free, err := room(c.Record.Dir)
+	free, err := freeSpace(c.Record.Dir)
 	if err != nil {
 		d.fail("write", err, "set record.dir to a folder that this user may write to")
 		return
@@ -29,18 +29,18 @@ func (d *Doctor) Disk(c configs.Config) {
 
 func (d *Doctor) space(free, least uint64) {
 	d.add(Finding{
-		Check: "space", Status: unless(free >= least+littleRoom, map[bool]string{true: Warn, false: Fail}[free >= least]),
+		Check: "space", Status: unless(free >= least+littleRoom, warnOrFail(free >= least)),
 		Detail: fmt.Sprintf("it can be written to, and has %.2f GB free; no motion starts under %g GB", float64(free)/1e9, float64(least)/1e9),
 		Fix:    "delete old runs, set record.max_size, or move record.dir to another disk", Facts: facts{"free_bytes": free},
 	})
 }
 
-// room writes a file in the folder, or where that would be made, and returns the bytes that are free there.
-func room(dir string) (uint64, error) {
+// freeSpace writes a file in the folder, or where that would be made, and returns the bytes that are free there.
+func freeSpace(dir string) (uint64, error) {
 	file, err := os.CreateTemp(dir, ".tci-doctor-")
 	if parent := filepath.Dir(dir); errors.Is(err, fs.ErrNotExist) && parent != dir {
 		if _, missing := os.Lstat(dir); missing != nil {
-			return room(parent)
+			return freeSpace(parent)
 		}
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -52,7 +52,7 @@ func room(dir string) (uint64, error) {
 	return disk.Bavail * uint64(disk.Bsize), err
 }
 
-// Panels reports whether any is stored.
+// Panels checks the folder of the panels, and reports whether any panel is stored.
 func (d *Doctor) Panels(dir string) bool {
 	d.begin("panels", dir)
 	m, err := memory.Open(dir)
@@ -70,10 +70,10 @@ func (d *Doctor) Panels(dir string) bool {
 	}
 	d.add(Finding{Check: "read", Status: Pass, Detail: detail, Facts: facts{"panels": names}})
 	for _, damage := range m.Skipped() {
-		d.add(Finding{Check: "read", Status: Warn, Detail: damage.Error(), Fix: "mend its files, or delete it with `tci panels forget`"})
+		d.warn("read", damage.Error(), "mend its files, or delete it with `tci panels forget`")
 	}
-	if _, err := room(dir); err != nil {
-		d.add(Finding{Check: "write", Status: Warn, Detail: err.Error(), Fix: "to teach and learn, set panels to a folder that this user may write to"})
+	if _, err := freeSpace(dir); err != nil {
+		d.warn("write", err.Error(), "to teach and learn, set panels to a folder that this user may write to")
 	}
 	return len(names) > 0
 }

@@ -6,7 +6,6 @@ package doctor
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -54,13 +53,8 @@ type Doctor struct {
 }
 
 // Count returns the number of findings with the status.
-func (d *Doctor) Count(status string) (n int) {
-	for _, finding := range d.Findings {
-		if finding.Status == status {
-			n++
-		}
-	}
-	return n
+func (d *Doctor) Count(status string) int {
+	return len(core.Filter(d.Findings, func(f Finding) bool { return f.Status == status }))
 }
 
 func (d *Doctor) begin(part, name string) {
@@ -80,7 +74,11 @@ func (d *Doctor) add(f Finding) {
 	}
 }
 
-// fail takes the fix from the error, where it follows the cause after a semicolon.
+func (d *Doctor) warn(check, detail, fix string) {
+	d.add(Finding{Check: check, Status: Warn, Detail: detail, Fix: fix})
+}
+
+// fail reports an error. The fix is what follows a semicolon in its text, or else otherwise.
 func (d *Doctor) fail(check string, err error, otherwise string) {
 	_, unusable := errors.AsType[core.UnusableError](err)
 	d.Unusable = d.Unusable || unusable
@@ -109,11 +107,22 @@ func unless(well bool, status string) string {
 	return status
 }
 
-func median(durations []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(durations))[len(durations)/2]
+// warnOrFail is the status of a fault, by whether a run could live with it.
+func warnOrFail(tolerable bool) string {
+	if tolerable {
+		return Warn
+	}
+	return Fail
 }
 
-func spell(d time.Duration) string {
+func oneIf(right bool) int {
+	if right {
+		return 1
+	}
+	return 0
+}
+
+func formatDuration(d time.Duration) string {
 	switch {
 	case d < 10*time.Millisecond:
 		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)

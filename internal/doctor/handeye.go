@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"tci/configs"
+	"tci/core"
 	"tci/internal/handeye"
 	"tci/internal/memory"
 )
@@ -12,7 +13,7 @@ import (
 // A finger that lands more than this share of a control's width from its middle may miss it.
 const tolerance = 0.4
 
-// HandEye holds the last measured error against the smallest stored control, or else against a usual key. It says nothing if none was measured.
+// HandEye compares the last measured error, if there is one, with the smallest stored control, or else with a usual key.
 func (d *Doctor) HandEye(c configs.Config) {
 	kept, err := handeye.Load(handeye.Path(c.Record.Dir))
 	if err == nil && kept.Version == 0 {
@@ -36,7 +37,7 @@ func (d *Doctor) HandEye(c configs.Config) {
 	})
 }
 
-// smallestControl gives a width as a share of its picture's longer side. That is taken to be from about the working distance.
+// smallestControl returns a width as a share of its picture's longer side. The picture is assumed to be from the working distance.
 func smallestControl(dir string) (name string, width float64) {
 	if dir == "" {
 		return "", 0
@@ -52,8 +53,7 @@ func smallestControl(dir string) (name string, width float64) {
 				continue
 			}
 			for _, control := range screen.Controls {
-				size := control.Box.Rect().Size()
-				if share := float64(min(size.X, size.Y)) / float64(max(picture.Rect.Dx(), picture.Rect.Dy())); name == "" || share < width {
+				if share := float64(control.Box.ShortSide()) / float64(core.BoxOf(picture.Rect).LongSide()); name == "" || share < width {
 					name, width = fmt.Sprintf("%q on the panel %s", control.Name, p.Name), share
 				}
 			}

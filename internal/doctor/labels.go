@@ -41,11 +41,13 @@ func (d *Doctor) Labels(ctx context.Context, c configs.Config) bool {
 	}
 	took, found := time.Since(start), 0
 	for _, key := range keys {
-		found += one(slices.ContainsFunc(read, func(l core.Label) bool { return core.Mentions(l.Text, key.Name) && key.Box.Contains(l.Box.Centre()) }))
+		onKey := func(l core.Label) bool { return core.Mentions(l.Text, key.Name) && key.Box.Contains(l.Box.Centre()) }
+		found += oneIf(slices.ContainsFunc(read, onKey))
 	}
 	d.add(Finding{
-		Check: "read", Status: unless(found == len(keys), Fail), Detail: fmt.Sprintf("%d of %d keys found, in %s", found, len(keys), spell(took)),
-		Fix: "its files may not belong together: delete the folder, and " + getLabels, Facts: facts{"found": found, "seconds": took.Seconds()},
+		Check: "read", Status: unless(found == len(keys), Fail),
+		Detail: fmt.Sprintf("%d of %d keys found, in %s", found, len(keys), formatDuration(took)),
+		Fix:    "its files may not belong together: delete the folder, and " + getLabels, Facts: facts{"found": found, "seconds": took.Seconds()},
 	})
 	return found == len(keys)
 }

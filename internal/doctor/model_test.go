@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image/jpeg"
@@ -35,17 +36,17 @@ func (d *Doctor) want(t *testing.T, check, status, words string) Finding {
 	return f
 }
 
-// pupil is a scripted model. It gives boxes in its own convention, whatever the prompt asks for.
-type pupil struct {
+// scriptedModel gives boxes in its own convention, whatever the prompt asks for.
+type scriptedModel struct {
 	pixels, yFirst bool
 	// replies are by kind of question, in turn.
 	replies  map[string][]string
 	failures map[string]error
 }
 
-func goodPupil() *pupil {
+func goodModel() *scriptedModel {
 	step := `{"do": "press", "target": %q}`
-	return &pupil{replies: map[string][]string{
+	return &scriptedModel{replies: map[string][]string{
 		"transcribe": {`{"text": "4729"}`, `{"text": "8153"}`},
 		"choose":     {`{"answer": "lit"}`, `{"answer": "unlit"}`},
 		"checks":     {`{"checks": [{"subject": "the display", "evidence": "text", "expect": "Pouring"}]}`},
@@ -53,7 +54,7 @@ func goodPupil() *pupil {
 	}}
 }
 
-func (p *pupil) ask(_ context.Context, request lmm.Request) (string, error) {
+func (p *scriptedModel) ask(_ context.Context, request lmm.Request) (string, error) {
 	if replies := p.replies[request.Kind]; len(replies) > 0 {
 		p.replies[request.Kind] = append(replies[1:], replies[0])
 		return replies[0], p.failures[request.Kind]
@@ -71,21 +72,22 @@ func (p *pupil) ask(_ context.Context, request lmm.Request) (string, error) {
 	return fmt.Sprintf(`{"found": true, "box": [%d, %d, %d, %d]}`, x1, y1, x2, y2), nil
 }
 
-func examine(t *testing.T, p *pupil, own string) (*Doctor, Abilities) {
+func examine(t *testing.T, p *scriptedModel, own string) (*Doctor, Abilities) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
 	d := newDoctor()
-	return d, d.Model(t.Context(), Candidate{Name: "openai:pupil", Key: "model", Points: true, Plans: true, Open: func(profile string) (*lmm.Model, *planner.Source, error) {
-		model := testkit.Must(lmm.New(lmm.Options{Name: "openai:pupil", URL: server.URL, Profile: map[bool]string{true: own, false: profile}[profile == ""]}))
+	open := func(profile string) (*lmm.Model, *planner.Source, error) {
+		model := testkit.Must(lmm.New(lmm.Options{Name: "openai:scripted", URL: server.URL, Profile: cmp.Or(profile, own)}))
 		model.Ask = p.ask
 		return model, planner.SourceOf(model), nil
-	}})
+	}
+	return d, d.Model(t.Context(), Candidate{Name: "openai:scripted", Key: "model", Points: true, Plans: true, Open: open})
 }
 
 func TestTheConventionIsFoundWhateverTheProfile(t *testing.T) {
 	for _, own := range conventions {
 		for _, actual := range conventions {
-			p := goodPupil()
+			p := goodModel()
 			p.pixels, p.yFirst = actual == "pixels", actual == "gemini"
 			d, able := examine(t, p, own)
 			status, words := Pass, "4 of 4"
@@ -93,7 +95,8 @@ func TestTheConventionIsFoundWhateverTheProfile(t *testing.T) {
 				status, words = Fail, "set model.profile to "+actual
 			}
 			f := d.want(t, "point", status, words)
-			if f.Facts["convention"] != convention(lmm.Profile{Pixels: p.pixels, YFirst: p.yFirst}) || able != (Abilities{true, own == actual, true}) || d.Count(Warn) > 0 {
+			want := convention(lmm.Profile{Pixels: p.pixels, YFirst: p.yFirst})
+			if f.Facts["convention"] != want || able != (Abilities{true, own == actual, true}) || d.Count(Warn) > 0 {
 				t.Errorf("as %s, one of %s is %+v: %+v", own, actual, able, d.Findings)
 			}
 		}
@@ -116,7 +119,7 @@ func TestEachWeaknessIsNamed(t *testing.T) {
 		{"reader", "step", cancel, "plan", Warn, "task file"},
 		{"reader", "", "", "plan", Warn, "set model.profile to generic"},
 	} {
-		p := goodPupil()
+		p := goodModel()
 		p.replies[c.kind] = []string{c.reply}
 		d, able := examine(t, p, c.profile)
 		d.want(t, c.check, c.status, c.words)
@@ -127,8 +130,8 @@ func TestEachWeaknessIsNamed(t *testing.T) {
 }
 
 func TestAServersFailureCountsOnlyWhereARunWouldMeetIt(t *testing.T) {
-	p := goodPupil()
-	p.failures = map[string]error{"checks": core.Unusable("model openai:pupil: it broke; mend it")}
+	p := goodModel()
+	p.failures = map[string]error{"checks": core.Unusable("model openai:scripted: it broke; mend it")}
 	d, _ := examine(t, p, "generic")
 	if f := d.want(t, "plan", Fail, ""); f.Detail != "it broke" || f.Fix != "mend it" || !d.Unusable {
 		t.Errorf("got %+v", f)

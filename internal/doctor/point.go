@@ -12,22 +12,28 @@ import (
 var conventions = []string{"generic", "pixels", "gemini"}
 
 func convention(p lmm.Profile) string {
-	name := map[bool]string{true: "pixels", false: "0 to 1000"}[p.Pixels]
-	return name + map[bool]string{true: ", y first", false: ", x first"}[p.YFirst]
+	unit, order := "0 to 1000", "x"
+	if p.Pixels {
+		unit = "pixels"
+	}
+	if p.YFirst {
+		order = "y"
+	}
+	return unit + ", " + order + " first"
 }
 
 // point tries the model's own convention, and then the others, since many
 // models keep to the one they were trained on whatever the prompt says.
-func (e exam) point(ctx context.Context) (bool, error) {
-	own := e.model.Profile
-	hits, asked, err := pointAtKeys(ctx, e.source)
+func (m modelCheck) point(ctx context.Context) (bool, error) {
+	own := m.model.Profile
+	hits, asked, err := pointAtKeys(ctx, m.source)
 	f := Finding{Check: "point", Detail: fmt.Sprintf("%d of %d keys hit, with boxes in %s", hits, asked, convention(own))}
 	found := own
 	for _, family := range conventions {
 		if err != nil || enough(hits) {
 			break
 		}
-		model, source, failure := e.Open(family)
+		model, source, failure := m.Open(family)
 		if err = failure; err == nil && convention(model.Profile) != convention(own) {
 			found = model.Profile
 			hits, asked, err = pointAtKeys(ctx, source)
@@ -43,17 +49,18 @@ func (e exam) point(ctx context.Context) (bool, error) {
 	switch {
 	case enough(hits) && convention(found) != convention(own):
 		f.Detail += fmt.Sprintf(", but %d of %d in %s", hits, asked, convention(found))
-		f.Status, f.Fix = map[bool]string{true: Fail, false: Warn}[own.Points], fmt.Sprintf("set %s.profile to %s", e.Key, found.Family)
+		f.Status, f.Fix = warnOrFail(!own.Points), fmt.Sprintf("set %s.profile to %s", m.Key, found.Family)
 	case enough(hits):
-		f.Status, f.Fix = unless(own.Points, Warn), fmt.Sprintf("its profile keeps it from pointing; to let it, set %s.profile to generic", e.Key)
+		f.Status, f.Fix = unless(own.Points, Warn), fmt.Sprintf("its profile keeps it from pointing; to let it, set %s.profile to generic", m.Key)
 	case own.Points:
 		f.Status, f.Detail = Fail, f.Detail+", and no other convention fits"
-		f.Fix = fmt.Sprintf("it would aim at the wrong place: set %s.profile to gemma3 if it plans and to reader if not, or name another model in point_model", e.Key)
+		f.Fix = fmt.Sprintf("it would aim at the wrong place: set %s.profile to gemma3 if it plans and to reader if not, "+
+			"or name another model in point_model", m.Key)
 	default:
 		f.Status, f.Detail = Warn, "it cannot, in any convention, and its profile keeps it from trying"
 		f.Fix = "use controls that have a printed name or are taught, or name another model in point_model"
 	}
-	e.add(f)
+	m.add(f)
 	return f.Status == Pass, nil
 }
 
@@ -67,7 +74,7 @@ func pointAtKeys(ctx context.Context, source *planner.Source) (hits, asked int, 
 		if err != nil {
 			return hits, asked, err
 		}
-		if hits, asked = hits+one(key.Box.Contains(answer.Box.Centre())), asked+1; asked-hits == 2 {
+		if hits, asked = hits+oneIf(key.Box.Contains(answer.Box.Centre())), asked+1; asked-hits == 2 {
 			break
 		}
 	}

@@ -15,7 +15,7 @@ import (
 const leastFresh = 0.1
 
 // rates estimates the model's errors as a reader. Each state is shown at three sizes, which stand for viewpoints.
-func (e exam) rates(ctx context.Context, states int) error {
+func (m modelCheck) rates(ctx context.Context, states int) error {
 	var score verify.ReaderScore
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range states {
@@ -31,19 +31,19 @@ func (e exam) rates(ctx context.Context, states int) error {
 		scales, wrong := []float64{1, 0.3, 0.15}, 0
 		for _, scale := range scales {
 			question.Frame = core.Frame{Image: pix.Resize(pix.Resize(drawn.Image, pix.Scaled(pictureSize, scale)), pictureSize)}
-			answer, _, err := ask(ctx, e.source, question)
+			answer, _, err := ask(ctx, m.source, question)
 			if err != nil {
 				return err
 			}
-			wrong += one(!core.Is(answer.Text, truth))
+			wrong += oneIf(!core.Is(answer.Text, truth))
 		}
 		score.Add(len(scales), wrong)
 	}
 	rate := score.Rate()
 	rate.Fresh = max(rate.Fresh, leastFresh)
-	e.add(Finding{
+	m.add(Finding{
 		Check: "errors", Status: Pass, Facts: facts{"reader": score, "errors": rate},
-		Detail: fmt.Sprintf("from %d drawn states, %s.errors is at most {fresh: %g, persistent: %g}", states, e.Key, rate.Fresh, rate.Persistent),
+		Detail: fmt.Sprintf("from %d drawn states, %s.errors is at most {fresh: %g, persistent: %g}", states, m.Key, rate.Fresh, rate.Persistent),
 	})
 	return nil
 }

@@ -16,11 +16,11 @@ func (alwaysLit) Answer(context.Context, planner.Question) (planner.Answer, erro
 }
 
 func TestAReaderThatDoesNotLookGetsTheWorstRates(t *testing.T) {
-	e := exam{Doctor: newDoctor(), source: &planner.Source{Answerer: alwaysLit{}}, Candidate: Candidate{Key: "model"}}
-	if err := e.rates(t.Context(), 12); err != nil {
+	m := modelCheck{Doctor: newDoctor(), source: &planner.Source{Answerer: alwaysLit{}}, Candidate: Candidate{Key: "model"}}
+	if err := m.rates(t.Context(), 12); err != nil {
 		t.Fatal(err)
 	}
-	facts := e.want(t, "errors", Pass, "model.errors").Facts
+	facts := m.want(t, "errors", Pass, "model.errors").Facts
 	score := facts["reader"].(verify.ReaderScore)
 	if score.Persistent <= 6 || score.Persistent == 12 || facts["errors"].(core.ErrorRate).Persistent != verify.MostErrorRate {
 		t.Errorf("got %+v", facts)

@@ -21,13 +21,13 @@ const (
 	lostTrip = time.Second
 )
 
-// tap shows the robot's hellos, which the gate keeps to itself.
-type tap struct {
+// helloTap passes on the robot's hellos, which the gate would keep to itself.
+type helloTap struct {
 	wire.Conn
 	hellos chan wire.Message
 }
 
-func (t tap) Listen(handle func(wire.Message)) {
+func (t helloTap) Listen(handle func(wire.Message)) {
 	t.Conn.Listen(func(m wire.Message) {
 		if handle(m); m.Type == wire.Hello {
 			select {
@@ -39,7 +39,7 @@ func (t tap) Listen(handle func(wire.Message)) {
 }
 
 // next returns a hello that comes within the time.
-func (t tap) next(ctx context.Context, within time.Duration) (hello wire.Message, came bool) {
+func (t helloTap) next(ctx context.Context, within time.Duration) (hello wire.Message, came bool) {
 	select {
 	case hello = <-t.hellos:
 		return hello, true
@@ -59,7 +59,7 @@ func (d *Doctor) Robot(ctx context.Context, c configs.Config, dial func() (wire.
 	d.begin("robot", cmp.Or(r.Serial.Device, r.MQTT.Broker+" "+r.MQTT.Topic))
 	conn, err := dial()
 	var gate *actuation.Gate
-	t := tap{conn, make(chan wire.Message, 64)}
+	t := helloTap{conn, make(chan wire.Message, 64)}
 	if err == nil {
 		defer conn.Close()
 		gate, err = actuation.Connect(ctx, t, actuation.Options{ConnectTimeout: r.ConnectTimeout, Clock: core.WallClock{}, Journal: noJournal{}})
@@ -82,7 +82,7 @@ func (d *Doctor) Robot(ctx context.Context, c configs.Config, dial func() (wire.
 
 // ping returns the last hello. A hello does not say which hi it answers, so
 // those that are on their way are waited out: at the start, and after a loss.
-func (t tap) ping(ctx context.Context) (last wire.Message, trips []time.Duration) {
+func (t helloTap) ping(ctx context.Context) (last wire.Message, trips []time.Duration) {
 	last, _ = t.next(ctx, lostTrip)
 	settled := false
 	for range pings {
@@ -116,10 +116,7 @@ func (d *Doctor) handshake(hello wire.Message) {
 }
 
 func (d *Doctor) abilities(a core.Abilities) {
-	var words []string
-	for _, verb := range a.Verbs {
-		words = append(words, string(verb))
-	}
+	words := core.Map(a.Verbs, func(verb core.Verb) string { return string(verb) })
 	f := Finding{
 		Check: "abilities", Status: Pass, Detail: cmp.Or(strings.Join(words, ", "), "none"),
 		Facts: facts{"actions": a.Verbs, "max_force": a.MaxForce, "max_travel": a.MaxTravel, "reach": a.Reach},
@@ -145,10 +142,10 @@ func (d *Doctor) roundTrip(trips []time.Duration) {
 		d.fail("round trip", core.Unusable("it said hello once, and then not within %s in %d tries", lostTrip, pings), fix)
 		return
 	}
-	usual, worst := median(trips), slices.Max(trips)
+	usual, worst := core.Median(trips), slices.Max(trips)
 	d.add(Finding{
 		Check: "round trip", Status: unless(usual < slowTrip && len(trips) == pings, Warn), Fix: fix,
-		Detail: fmt.Sprintf("%s, and %s at worst; %d of %d answered", spell(usual), spell(worst), len(trips), pings),
+		Detail: fmt.Sprintf("%s, and %s at worst; %d of %d answered", formatDuration(usual), formatDuration(worst), len(trips), pings),
 		Facts:  facts{"median_s": usual.Seconds(), "worst_s": worst.Seconds(), "lost": pings - len(trips)},
 	})
 }

@@ -18,7 +18,8 @@ func (d *Doctor) Scope(models Abilities, labels, panels bool) {
 	}
 	f := Finding{
 		Check: "goals", Status: unless(models.Plans && aims, Warn), Detail: strings.Join(can, ", "),
-		Fix: "for open goals, name a model that points and plans, such as ollama:qwen3-vl:4b-instruct", Facts: facts{"open_goals": models.Plans && aims, "tasks": aims, "stored_panels": panels},
+		Fix:   "for open goals, name a model that points and plans, such as ollama:qwen3-vl:4b-instruct",
+		Facts: facts{"open_goals": models.Plans && aims, "tasks": aims, "stored_panels": panels},
 	}
 	if len(can) == 0 {
 		f.Status, f.Detail, f.Fix = Fail, "nothing here can find a control", "name a model that points, or teach a panel, or "+getLabels

@@ -10,7 +10,7 @@ import (
 
 const makeRoom = "no new motion starts until there is room: delete old runs, set record.max_size, or move record.dir"
 
-// failure words an error of writing in a folder.
+// failure explains an error in writing to a folder.
 func failure(dir string, err error) error {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return core.Unusable("the disk of %s is full, so %s", dir, makeRoom)
@@ -41,12 +41,13 @@ func (j Journal) Write(event string, data any) error {
 	return j.Run.Write(event, data)
 }
 
-// Room returns an error if the disk is too full to go on. One that cannot say is left to fail a write.
+// Room returns an error if the disk is too full to go on. A disk that cannot report its space passes, until a write fails.
 func (j Journal) Room() error {
 	var disk syscall.Statfs_t
 	known := syscall.Statfs(j.Run.Dir, &disk) == nil && disk.Blocks > 0
 	if free := disk.Bavail * uint64(disk.Bsize); known && free < uint64(j.MinFree) {
-		return core.Unusable("the disk of %s is nearly full (%d MB free, and record.min_free is %d MB), so %s", j.Run.Dir, free/1e6, j.MinFree/1e6, makeRoom)
+		return core.Unusable("the disk of %s is nearly full (%d MB free, and record.min_free is %d MB), so %s",
+			j.Run.Dir, free/1e6, j.MinFree/1e6, makeRoom)
 	}
 	return nil
 }

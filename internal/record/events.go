@@ -60,13 +60,13 @@ type Picture struct {
 	Captured time.Time `json:"captured"`
 }
 
-// Checks are the goal's.
+// Checks are the checks that were fixed for the goal, and who chose them.
 type Checks struct {
 	Source string       `json:"source"`
 	Checks []core.Check `json:"checks"`
 }
 
-// State is a blind reading of a whole frame. It is Unchanged if the last one still held.
+// State is a description of a whole frame, by a reader that does not know the goal. Unchanged is true if the last one was reused.
 type State struct {
 	Picture
 	Source    string `json:"source"`
@@ -156,7 +156,7 @@ type Memory struct {
 	Left string `json:"left"`
 }
 
-// Truth is the simulator's, written after the loop has ended.
+// Truth is the simulator's true state, written after the loop has ended.
 type Truth struct {
 	Scenario string `json:"scenario"`
 	Seed     uint64 `json:"seed"`
@@ -185,7 +185,7 @@ type Result struct {
 	Warning string `json:"warning,omitempty"`
 }
 
-// NoResult is that of a run which has not reached a verdict.
+// NoResult is the result of a run that has not reached a verdict.
 func NoResult() Result { return Result{Verdict: core.Unknown, Checks: []verify.Finding{}} }
 
 // Summary is the last event, and what --json prints.
@@ -202,7 +202,7 @@ type Summary struct {
 	Usage        map[string]Usage `json:"usage"`
 	// Achieved is the simulator's truth.
 	Achieved *bool `json:"achieved,omitempty"`
-	// Timeline is a replayed video's.
+	// Timeline is set for a replayed video.
 	Timeline []Moment `json:"timeline,omitempty"`
 	// Actions are what that video shows.
 	Actions []Interaction `json:"actions,omitempty"`

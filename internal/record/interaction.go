@@ -14,7 +14,7 @@ type Interaction struct {
 	Changes []StateChange `json:"changes"`
 }
 
-// StateChange is one part's.
+// StateChange is a change in what one part of a panel shows.
 type StateChange struct {
 	T    float64        `json:"t"`
 	Part string         `json:"part"`
@@ -25,7 +25,7 @@ type StateChange struct {
 	After  PartState `json:"after"`
 }
 
-// PartState is what a part showed, from when it was first seen so until it was last.
+// PartState is what a part showed. From and To are the first and last times that it was seen so.
 type PartState struct {
 	// Value is empty if nothing could read it.
 	Value  string  `json:"value"`

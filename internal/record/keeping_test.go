@@ -91,7 +91,8 @@ func TestAFullDiskLetsOnlyARetractThrough(t *testing.T) {
 	}
 	nearly := Journal{run, math.MaxInt64}
 	refused(nearly.Write("command", commandFor(core.Press)), "nearly full")
-	must(t, nearly.Write("command", commandFor(core.Retract)), nearly.Write("stop", nil), Journal{run, 1}.Write("command", commandFor(core.Turn)), run.Close())
+	must(t, nearly.Write("command", commandFor(core.Retract)), nearly.Write("stop", nil),
+		Journal{run, 1}.Write("command", commandFor(core.Turn)), run.Close())
 	if events := testkit.Must(Read(run.Dir)); len(events) != 3 {
 		t.Errorf("%d events", len(events))
 	}

@@ -24,7 +24,7 @@ const (
 	maxNote      = 2000
 )
 
-// Label is what a person says of a field trial, whatever its verdict was. One with a note may have no outcome.
+// Label is what a person says of a field trial, whatever its verdict was. A label with a note may have no outcome.
 type Label struct {
 	Version int       `json:"version"`
 	Outcome string    `json:"outcome"`

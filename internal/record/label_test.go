@@ -20,7 +20,8 @@ func TestALabelIsKeptWithItsRun(t *testing.T) {
 		if err := WriteLabel(run.Dir, Label{Outcome: outcome, Note: "the <b>left</b> one"}); err != nil {
 			t.Fatal(err)
 		}
-		if got := testkit.Must(ReadLabel(run.Dir)); got.Version != 1 || got.Outcome != outcome || got.Note != "the <b>left</b> one" || got.At.IsZero() {
+		got := testkit.Must(ReadLabel(run.Dir))
+		if got.Version != 1 || got.Outcome != outcome || got.Note != "the <b>left</b> one" || got.At.IsZero() {
 			t.Errorf("got %+v", got)
 		}
 	}

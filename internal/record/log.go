@@ -32,10 +32,10 @@ type Log struct {
 // Add appends an event.
 func (l Log) Add(data Data) error { return l.Store.Write(data.EventName(), data) }
 
-// Picture saves a frame. A control's box, which may be zero, is kept with its neighbours where only panels are.
+// Picture saves a frame. If the record keeps only panels, it keeps the control's box, which may be zero, with a margin round it.
 func (l Log) Picture(frame core.Frame, control core.Box) (Picture, error) {
 	box := control.Rect()
-	file, err := l.Store.Frame(frame, core.BoxOf(box.Inset(-max(box.Dx(), box.Dy()))))
+	file, err := l.Store.Frame(frame, core.BoxOf(box.Inset(-control.LongSide())))
 	return Picture{file, frame.Captured}, err
 }
 

@@ -33,7 +33,7 @@ func ReadStart(dir string) (*Start, error) {
 	return start, nil
 }
 
-// Overview is a run in brief. For one with no verdict, the summary has what the events before its end show.
+// Overview is a run in brief. If the run has no verdict, Summary has only what its other events show.
 type Overview struct {
 	Start
 	Summary
@@ -70,8 +70,8 @@ func Skim(dir string) (o Overview, err error) {
 	return o, err
 }
 
-// Crashed returns the folder of the run under parent that a person should be told of: the latest to
-// send a command, or else the newest, if it has no verdict and nothing is writing it.
+// Crashed returns the folder of a run under parent that has no verdict, and that no process is writing. It considers
+// only the latest run that sent a command, and then the newest run.
 func Crashed(parent string) (dir string, found bool) {
 	if run, cutOff := lastCutOff(parent); cutOff && !Open(run.Dir) {
 		return run.Dir, true

@@ -35,7 +35,7 @@ func (r *Run) Frame(frame core.Frame, panel core.Box) (string, error) {
 	return file, err
 }
 
-// onlyPart greys the rest, so that every box in the record still holds. A part over half of the frame is no crop.
+// onlyPart greys all but a part of a picture, so that every box in the record still holds. A part over half of it is greyed too.
 func onlyPart(picture *image.RGBA, part image.Rectangle) *image.RGBA {
 	out := image.NewRGBA(picture.Rect)
 	draw.Draw(out, out.Rect, image.NewUniform(color.Gray{Y: 128}), image.Point{}, draw.Src)

@@ -19,7 +19,7 @@ type stored struct {
 	size     int64
 	written  time.Time
 	labelled bool
-	// kept is true of a run that is going on, or whose fate the next run must still be told.
+	// kept is true of a run that is going on, and of a crashed one that the next run must be warned of.
 	kept bool
 }
 

@@ -42,7 +42,8 @@ func Annotate(ctx context.Context, out *pix.Video, path string, length time.Dura
 			strip := image.Rect(0, size.Y+row*height, size.X, size.Y+(row+1)*height)
 			pix.Write(canvas, strip, fmt.Sprintf("%.1f s  %s: %s", entry.T, entry.Event, entry.Text), color.White)
 			if box := entry.Box.Rect(); !box.Empty() && at.Seconds()-entry.T < boxTime {
-				pix.Outline(canvas, image.Rectangle{Min: pix.Scaled(box.Min, scale), Max: pix.Scaled(box.Max, scale)}, 4, color.RGBA{R: 255, B: 255, A: 255})
+				scaled := image.Rectangle{Min: pix.Scaled(box.Min, scale), Max: pix.Scaled(box.Max, scale)}
+				pix.Outline(canvas, scaled, 4, color.RGBA{R: 255, B: 255, A: 255})
 			}
 		}
 		if err := out.Add(canvas); err != nil {

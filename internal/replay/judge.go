@@ -22,7 +22,7 @@ func (r *rerun) open(session *record.Session) error {
 	return nil
 }
 
-// append passes over the evidence of a record that keeps no sessions.
+// append adds an entry to its session. It ignores session 0, which marks a record that keeps no sessions.
 func (r *rerun) append(number int, entry verify.Entry) error {
 	session := r.sessions[number]
 	switch {
@@ -35,8 +35,8 @@ func (r *rerun) append(number int, entry verify.Entry) error {
 	return nil
 }
 
-// anew judges the evidence behind some findings of one session. Where there is no log, they carry it themselves.
-func (r *rerun) anew(recorded []verify.Finding) (findings []verify.Finding, err error) {
+// judgeAgain judges again the evidence behind one session's findings. In a record with no sessions, the findings carry their evidence.
+func (r *rerun) judgeAgain(recorded []verify.Finding) (findings []verify.Finding, err error) {
 	for _, f := range recorded {
 		if expectsNothing(f.Check) {
 			return nil, errNoExpectation
@@ -50,7 +50,7 @@ func (r *rerun) anew(recorded []verify.Finding) (findings []verify.Finding, err 
 }
 
 func (r *rerun) rejudge(recorded []verify.Finding) (decisions []Decision, err error) {
-	findings, err := r.anew(recorded)
+	findings, err := r.judgeAgain(recorded)
 	if len(recorded) > 0 {
 		r.findings[recorded[0].Session] = findings
 	}

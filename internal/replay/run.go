@@ -14,7 +14,7 @@ import (
 	"tci/verify"
 )
 
-// Decision is one of a run's, made again.
+// Decision is one decision of a run, made again.
 type Decision struct {
 	// T is seconds since the run began.
 	T    float64 `json:"t"`
@@ -45,7 +45,7 @@ type rerun struct {
 	Rerun
 	files  *os.Root
 	events []record.Event
-	// data has each event's, or nil for one that is not known.
+	// data has each event's decoded data, or nil for an event of an unknown kind.
 	data  []record.Data
 	other func(planner.Kind) *lmm.Model
 	// sessions are rebuilt from the raw evidence, and findings has the last that each of them gave.
@@ -53,9 +53,8 @@ type rerun struct {
 	findings map[int][]verify.Finding
 }
 
-// Run parses each stored reply and judges each piece of evidence again. Other
-// gives the model to hold against the recorded one for a kind of question, or
-// nil. Say gets each decision as it is made.
+// Run parses each stored reply and judges each piece of evidence again. other returns the model to compare with the
+// recorded one for a kind of question, or nil. say gets each decision as it is made.
 func Run(ctx context.Context, dir string, other func(planner.Kind) *lmm.Model, say func(Decision)) (Rerun, error) {
 	r := &rerun{Rerun: Rerun{Verdict: core.Unknown, Recorded: core.Unknown, Reproduced: true, Decisions: []Decision{}}, other: other}
 	var err error
@@ -80,7 +79,8 @@ func Run(ctx context.Context, dir string, other func(planner.Kind) *lmm.Model, s
 			return r.Rerun, fmt.Errorf("%s, event %d: %w", dir, i+1, err)
 		}
 		for _, d := range decisions {
-			if d.T, d.Reproduced = event.T, d.Recorded == "" || d.Recorded == d.Replayed; d.Differs {
+			d.T, d.Reproduced = event.T, d.Recorded == "" || d.Recorded == d.Replayed
+			if d.Differs {
 				r.Differences++
 			}
 			r.Decisions, r.Reproduced = append(r.Decisions, d), r.Reproduced && d.Reproduced
@@ -124,9 +124,11 @@ func (r *rerun) reinterpret(ctx context.Context, i int, call *record.Call) ([]De
 		return nil, err
 	}
 	kind := planner.Kind(call.Kind)
-	request := lmm.Request{Kind: call.Kind, Prompt: planner.WithoutRepair(call.Prompt), Schema: call.Schema, Pictures: [][]byte{picture}, MaxTokens: 900}
+	request := lmm.Request{
+		Kind: call.Kind, Prompt: planner.WithoutRepair(call.Prompt), Schema: call.Schema, Pictures: [][]byte{picture}, MaxTokens: 900,
+	}
 	answer, fault := planner.Interpret(request, asked.Profile, call.Reply)
-	d := Decision{Kind: call.Kind, Replayed: words(kind, answer, fault), Recorded: r.recorded(i, kind), Picture: call.Pictures[0]}
+	d := Decision{Kind: call.Kind, Replayed: answerText(kind, answer, fault), Recorded: r.recorded(i, kind), Picture: call.Pictures[0]}
 	if asked.Profile.Terse && planner.TerselyMeans(d.Replayed, d.Recorded) {
 		d.Replayed = d.Recorded
 	}
@@ -137,12 +139,12 @@ func (r *rerun) reinterpret(ctx context.Context, i int, call *record.Call) ([]De
 			return nil, err
 		}
 		others, fault := planner.Interpret(request, asked.Profile, reply)
-		d.Other, d.Differs = words(kind, others, fault), fault != nil || !answer.Agrees(others, kind)
+		d.Other, d.Differs = answerText(kind, others, fault), fault != nil || !answer.Agrees(others, kind)
 	}
 	return []Decision{d}, nil
 }
 
-func words(kind planner.Kind, answer planner.Answer, fault error) string {
+func answerText(kind planner.Kind, answer planner.Answer, fault error) string {
 	if fault != nil {
 		return "unusable: " + fault.Error()
 	}

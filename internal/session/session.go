@@ -31,7 +31,7 @@ type Session struct {
 	ArmOut bool
 	// GoTo is the request's place, which the robot goes to first. It may be "".
 	GoTo string
-	// Pointed is a person's box round the first control, if it has a frame.
+	// Pointed is a box that a person drew round the first control. Its frame is zero if nobody did.
 	Pointed Pointed
 	// HandEye is the file that keeps the hand-eye offset between runs, or "".
 	HandEye string
@@ -78,8 +78,10 @@ func (s Session) Run(ctx context.Context, camera perception.Source, lens percept
 	return result, err
 }
 
-// WithRobot holds the robot, behind the gate, for as long as use runs. It keeps the hand-eye offset if use changes it.
-func (s Session) WithRobot(ctx context.Context, camera perception.Source, lens perception.Lens, dial Dialer, use func(nav.Rig, *handeye.Record) error) error {
+// WithRobot holds the robot, behind the gate, for as long as use runs. It saves the hand-eye offset if use changes it.
+func (s Session) WithRobot(
+	ctx context.Context, camera perception.Source, lens perception.Lens, dial Dialer, use func(nav.Rig, *handeye.Record) error,
+) error {
 	c := s.Config
 	stored, err := handeye.Load(s.HandEye)
 	if s.Armed && err == nil {
@@ -120,7 +122,8 @@ func (s Session) WithRobot(ctx context.Context, camera perception.Source, lens p
 		stored = handeye.Record{Robot: robot.Name, Boot: robot.Boot}
 	}
 	handEye := stored
-	if err = use(rig, &handEye); (handEye.Offset != stored.Offset || handEye.Version != stored.Version) && s.HandEye != "" {
+	err = use(rig, &handEye)
+	if changed := handEye.Offset != stored.Offset || handEye.Version != stored.Version; changed && s.HandEye != "" {
 		if failure := handEye.Save(s.HandEye); failure != nil {
 			s.Log.Say("note", "the hand-eye offset was not kept: "+failure.Error())
 		}
@@ -132,7 +135,7 @@ func (s Session) WithRobot(ctx context.Context, camera perception.Source, lens p
 func (s Session) checkCamera(ctx context.Context, camera perception.Source, lens perception.Lens) error {
 	first, err := camera.Next(ctx, s.Clock.Now())
 	if err == nil {
-		_, err = lens.Aim(first, core.BoxOf(first.Image.Rect).Centre())
+		_, err = lens.Aim(first, first.Bounds().Centre())
 	}
 	return err
 }

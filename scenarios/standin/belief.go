@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tci/core"
 	"tci/scenarios"
 	"tci/scenarios/sim"
 )
@@ -27,8 +28,8 @@ const (
 type hypothesis struct {
 	machine *sim.Machine
 	cost    int
-	// idle has a lever for each time in a row that it did nothing.
-	idle []*lever
+	// idle lists an operator once for each time in a row that it did nothing.
+	idle []*operator
 }
 
 // belief is a beam search over what may have happened, with the likeliest first.
@@ -46,18 +47,18 @@ func newBelief(scenario *scenarios.Scenario, start map[string]string) belief {
 
 func (b belief) values() map[string]string { return b[0].machine.Values() }
 
-// dead reports whether a lever is believed to have done nothing twice in a row.
-func (b belief) dead(l *lever) bool {
-	first := slices.Index(b[0].idle, l)
-	return first >= 0 && slices.Contains(b[0].idle[first+1:], l)
+// dead reports whether an operator is believed to have done nothing twice in a row.
+func (b belief) dead(op *operator) bool {
+	first := slices.Index(b[0].idle, op)
+	return first >= 0 && slices.Contains(b[0].idle[first+1:], op)
 }
 
-// predict lets time pass, with each way that the last stroke may have gone. Denied is true if the history says that it was not made.
-func (b belief) predict(last stroke, denied bool, elapsed time.Duration) (next belief) {
+// predict lets time pass, for each way that the last action may have gone. denied is true if the history says that it was not made.
+func (b belief) predict(last plannedAction, denied bool, elapsed time.Duration) (next belief) {
 	type outcome struct{ times, cost int }
 	outcomes := []outcome{{last.times, 0}, {0, missCost}, {last.times + 1, miscountCost}, {last.times - 1, miscountCost}}
 	switch {
-	case last.lever == nil:
+	case last.operator == nil:
 		outcomes = []outcome{{0, 0}}
 	case denied:
 		outcomes = []outcome{{0, 0}, {last.times, unreportedCost}}
@@ -66,9 +67,9 @@ func (b belief) predict(last stroke, denied bool, elapsed time.Duration) (next b
 		for _, o := range outcomes {
 			idle := h.idle
 			if o.times > 0 {
-				idle = slices.DeleteFunc(slices.Clone(idle), func(l *lever) bool { return l == last.lever })
+				idle = core.Filter(idle, func(op *operator) bool { return op != last.operator })
 			} else if o.cost > 0 {
-				idle = append(slices.Clone(idle), last.lever)
+				idle = append(slices.Clone(idle), last.operator)
 			}
 			// The contact came at some time since the last picture: late, or early.
 			for _, before := range []time.Duration{elapsed * 9 / 10, elapsed / 10} {
@@ -86,7 +87,7 @@ func (b belief) predict(last stroke, denied bool, elapsed time.Duration) (next b
 }
 
 // update weighs each hypothesis by misfit, which counts the observations that contradict a state.
-// Where none fits, the likeliest also yields one with the observed values put in.
+// If no hypothesis fits, each of the likeliest few also yields a new one with the observed values put in.
 func (b belief) update(misfit func(values map[string]string) int, truth map[string]string) belief {
 	weighed, fits := slices.Clone(b), false
 	for i, h := range b {

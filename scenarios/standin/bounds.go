@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"tci/core"
 	"tci/scenarios"
 )
 
-// likely keeps a keypad to the beginnings of numbers that the scenario
-// mentions, also as minutes and seconds.
+// likely limits a keypad's entries to prefixes of the numbers that the scenario mentions, read also as minutes and seconds.
 func (s *Solver) likely(rule scenarios.Rule, after map[string]string) bool {
 	for name := range rule.Append {
 		if !slices.ContainsFunc(s.numbers, func(n int) bool {
@@ -26,7 +26,7 @@ func (s *Solver) runaway(rule scenarios.Rule, after map[string]string) bool {
 	const slack = 10
 	for name, amount := range rule.Add {
 		n, _ := strconv.Atoi(after[name])
-		step, size := max(amount, -amount), max(n, -n)
+		step, size := core.Abs(amount), core.Abs(n)
 		if _, ranged := s.scenario.Ranges[name]; !ranged && n*amount > 0 && size > 2*slices.Max(append([]int{0}, s.numbers...))+slack*step {
 			return true
 		}
@@ -34,7 +34,7 @@ func (s *Solver) runaway(rule scenarios.Rule, after map[string]string) bool {
 	return false
 }
 
-// reachable holds the values that each variable could have, if it kept all that it ever had.
+// reachable is a relaxed state: each variable keeps every value that it has ever had.
 type reachable struct {
 	values map[string][]string
 	// free variables could have any value.
@@ -42,19 +42,18 @@ type reachable struct {
 	grown bool
 }
 
-// conceivable is a quick test that passes every goal that has a way. It spares
-// the search of all states for most that have none.
-func (s *Solver) conceivable(start map[string]string, levers []*lever) bool {
+// mayBeReachable is a quick test that passes every reachable goal. It rules out most others without a search of all states.
+func (s *Solver) mayBeReachable(start map[string]string, operators []*operator) bool {
 	r := reachable{values: map[string][]string{}, free: map[string]bool{}}
 	for name, value := range start {
 		r.add(name, value)
 	}
 	for r.grown {
 		r.grown = false
-		r.fire(s.cut.Rules, s.cut.Ranges)
-		for _, l := range levers {
-			if r.allows(l.control.Condition) {
-				r.fire(l.rules, s.cut.Ranges)
+		r.fire(s.pruned.Rules, s.pruned.Ranges)
+		for _, op := range operators {
+			if r.allows(op.control.Condition) {
+				r.fire(op.rules, s.pruned.Ranges)
 			}
 		}
 	}

@@ -1,9 +1,6 @@
 package standin
 
 import (
-	"maps"
-	"slices"
-
 	"tci/core"
 	"tci/scenarios/sim"
 )
@@ -15,22 +12,22 @@ type Choice struct {
 	After   map[string]string
 }
 
-// Choices lists every gesture of every control that is shown, repeated so many times where one action can.
+// Choices lists every gesture of every control that is shown. Each is repeated so many times, if one action can do that.
 func (s *Solver) Choices(scene sim.Scene, times int) (choices []Choice) {
 	for _, control := range scene.Things() {
-		for _, gesture := range slices.Sorted(maps.Keys(control.On)) {
-			l := &lever{control: control, gesture: gesture, rules: control.On[gesture]}
-			repeats, machine := max(1, min(times, l.most())), sim.NewMachine(s.scenario, scene.Values)
-			l.fire(machine, repeats)
-			choices = append(choices, Choice{control, stroke{move{lever: l}, repeats}.action(scene.Everything()), machine.Values()})
+		for _, gesture := range keys(control.On) {
+			op := &operator{control: control, gesture: gesture, rules: control.On[gesture]}
+			repeats, machine := max(1, min(times, op.most())), sim.NewMachine(s.scenario, scene.Values)
+			op.fire(machine, repeats)
+			choices = append(choices, Choice{control, plannedAction{move{operator: op}, repeats}.action(scene.Everything()), machine.Values()})
 		}
 	}
 	return choices
 }
 
-// Apparent is Way for one who cannot know which controls are dead.
+// Apparent is Way for a planner that cannot know which controls are dead.
 func (s *Solver) Apparent(scene sim.Scene) Way {
-	return s.way(scene, func(l *lever) bool { return s.obstacle(scene, l) == "" })
+	return s.way(scene, func(op *operator) bool { return s.obstacle(scene, op) == "" })
 }
 
 // Achieved reports whether the goal holds in a scene.

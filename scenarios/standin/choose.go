@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// resultSubject is that of a question about the goal as a whole.
+	// resultSubject is the subject of a question about the goal as a whole.
 	resultSubject = "the result"
-	// somethingElse, among the answers to a question of what a thing is, stands for all that they do not name.
+	// somethingElse is the catch-all answer to a question of what a thing is.
 	somethingElse = "something else"
 )
 
@@ -29,7 +29,7 @@ func (a answerer) choose(scene sim.Scene, q planner.Question) string {
 	return q.Options[believed]
 }
 
-// believedOption returns an index, or -1. Stuck is true of a favourite answer, which is given however the question is put.
+// believedOption returns an option's index, or -1. stuck is true of a favourite answer, which is given however the question is put.
 func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int, stuck bool) {
 	if strings.EqualFold(q.Subject, resultSubject) {
 		achieved := a.solver.success.Holds(scene.Values)
@@ -37,13 +37,13 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 		return option(q, yesIf(achieved != wrong), nil), false
 	}
 	if other := slices.Index(q.Options, somethingElse); other >= 0 && a.Meant(q.Subject) == "" {
-		s, _ := centred(scene, q.Crop, func(s seen) bool { return !s.Face })
+		s, _ := centred(scene, q.Crop, func(s sighting) bool { return !s.Face })
 		if named := option(q, s.Name, nil); named >= 0 {
 			return named, false
 		}
 		return other, false
 	}
-	s, found := lookedAt(scene, inView(scene, q.Crop), q)
+	s, found := subjectInCrop(scene, inView(scene, q.Crop), q)
 	switch {
 	case found && stateOf(s.Element) == "":
 		// A screen's state is what is written on it.
@@ -57,7 +57,7 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 		right = option(q, s.Text, states)
 	}
 	if a.noise.has(leans) && !core.Mentions(q.Text, a.solver.scenario.Goal) {
-		// The state plays no part in whether it gives its favourite.
+		// Whether the reader gives its favourite answer does not depend on the true state.
 		if a.noise.misreads(leanShare, identity(s.Thing), "", s.Sight) != "" {
 			return a.favourite(q.Options, -1, "favourite"), true
 		}
@@ -73,7 +73,7 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 	return a.favourite(q.Options, right, key), false
 }
 
-// blank answers about a picture that no camera took, which shows nothing. Only a reader that leans may not say so.
+// blank answers about an empty picture that no camera took. Only a reader that leans claims to see something in it.
 func (a answerer) blank(q planner.Question) string {
 	switch {
 	case len(q.Options) == 0:
@@ -84,7 +84,7 @@ func (a answerer) blank(q planner.Question) string {
 	return core.CannotTell
 }
 
-// favourite gives each answer but one a rank of its own, so that the same one wins when only two are offered.
+// favourite returns the best-ranked option other than except. An answer's rank is fixed, whichever others are offered with it.
 func (a answerer) favourite(options []string, except int, key string) int {
 	best := -1
 	for i, answer := range options {

@@ -13,7 +13,7 @@ var heaters = []string{"stove", "oven", "microwave", "kettle", "fryer", "cooker"
 
 // classify says what kind of control is in the middle of the crop.
 func (a answerer) classify(scene sim.Scene, q planner.Question) string {
-	control, found := centred(scene, q.Crop, func(s seen) bool { return s.On != nil })
+	control, found := centred(scene, q.Crop, func(s sighting) bool { return s.On != nil })
 	if !found {
 		return core.CannotTell
 	}

@@ -17,24 +17,24 @@ const (
 	mostChecks, mostAnswers = 6, 6
 )
 
-// derive returns the checks that best tell the goal from its foils, or none if they would be met at the start.
-// It prefers evidence that lasts, unless what passes sooner rules out more.
-func (s *StandIn) derive(o outlook) (checks []core.Check) {
-	things := s.solver.watch(o.end).things
-	// Of equal evidence, the effect is better than the control, and a named thing than a line of text.
-	merit := func(t sim.Thing) int { return 2*count(t.On == nil) + count(t.Name != "") }
+// derive returns the checks that best tell the goal from its counterexamples, or none if they would be met at the start.
+// It prefers lasting evidence, unless short-lived evidence rules out more counterexamples.
+func (s *StandIn) derive(f forecast) (checks []core.Check) {
+	things := s.solver.appearanceOf(f.end).things
+	// Ties go to an effect over a control, and then to a named thing over a line of text.
+	merit := func(t sim.Thing) int { return 2*oneIf(t.On == nil) + oneIf(t.Name != "") }
 	slices.SortStableFunc(things, func(a, b sim.Thing) int { return merit(b) - merit(a) })
 	var candidates []core.Check
 	for _, thing := range things {
-		if check, ok := s.checkOn(o, thing); ok {
+		if check, ok := s.checkOn(f, thing); ok {
 			candidates = append(candidates, check)
 		}
 	}
-	left := o.foils
+	left := f.counterexamples
 	for _, while := range []time.Duration{time.Minute, pace, 0} {
-		later := s.solver.watch(o.end.In(s.solver.lasting(o.end.Values, while)))
-		steady := slices.DeleteFunc(slices.Clone(candidates), func(check core.Check) bool { return !later.meets(check) })
-		if found, rest := cover(steady, o.foils); len(rest) < len(left) {
+		later := s.solver.appearanceOf(f.end.In(s.solver.lasting(f.end.Values, while)))
+		steady := core.Filter(candidates, later.meets)
+		if found, rest := cover(steady, f.counterexamples); len(rest) < len(left) {
 			checks, left = found, rest
 		}
 	}
@@ -44,26 +44,26 @@ func (s *StandIn) derive(o outlook) (checks []core.Check) {
 	return checks
 }
 
-// cover greedily takes the checks that rule out the most foils, and returns the foils that are left.
-func cover(candidates []core.Check, foils []watched) (checks []core.Check, left []watched) {
+// cover greedily takes the checks that rule out the most counterexamples, and returns the counterexamples that are left.
+func cover(candidates []core.Check, counterexamples []appearance) (checks []core.Check, left []appearance) {
 	for len(checks) < mostChecks {
-		best, left := -1, foils
+		best, left := -1, counterexamples
 		for i, check := range candidates {
-			if rest := slices.DeleteFunc(slices.Clone(foils), func(w watched) bool { return !w.meets(check) }); len(rest) < len(left) {
+			if rest := core.Filter(counterexamples, func(a appearance) bool { return a.meets(check) }); len(rest) < len(left) {
 				best, left = i, rest
 			}
 		}
 		if best < 0 {
 			break
 		}
-		checks, foils = append(checks, candidates[best]), left
+		checks, counterexamples = append(checks, candidates[best]), left
 	}
-	return checks, foils
+	return checks, counterexamples
 }
 
 // lasting returns the goal's state a while later, as long as it is still achieved.
 func (s *Solver) lasting(goal map[string]string, while time.Duration) map[string]string {
-	for _, later := range s.unfolding(goal, while) {
+	for _, later := range s.timerStates(goal, while) {
 		if !s.success.Holds(later) {
 			break
 		}
@@ -73,16 +73,16 @@ func (s *Solver) lasting(goal map[string]string, while time.Duration) map[string
 }
 
 // checkOn expects a thing to be as it is at the end, if it has a state and can be seen.
-func (s *StandIn) checkOn(o outlook, thing sim.Thing) (core.Check, bool) {
-	state, subject := stateOf(thing.Element), called(o.end.Everything(), thing)
-	check := core.Check{Cue: core.Text, Subject: subject, Expect: []string{state}, Within: math.Ceil(o.delay.Seconds()*1.1) + grace}
+func (s *StandIn) checkOn(f forecast, thing sim.Thing) (core.Check, bool) {
+	state, subject := stateOf(thing.Element), nameOf(f.end.Everything(), thing)
+	check := core.Check{Cue: core.Text, Subject: subject, Expect: []string{state}, Within: math.Ceil(f.delay.Seconds()*1.1) + grace}
 	switch {
 	case len(core.Words(state)) == 0 || (thing.Name == "" && thing.Reads != ""):
 		return check, false
 	case state == "lit" || state == "unlit" || state == core.Blinking:
 		check.Cue, check.Question, check.Answers = core.Lamp, "Is "+subject+" lit or unlit?", []string{"lit", "unlit"}
 	case thing.Reads != "":
-		others := s.solver.OtherStates(o.end, thing, stateOf)
+		others := s.solver.OtherStates(f.end, thing, stateOf)
 		if len(others) == 0 {
 			others = []string{somethingElse}
 		}
@@ -90,28 +90,28 @@ func (s *StandIn) checkOn(o outlook, thing sim.Thing) (core.Check, bool) {
 		check.Answers = slices.Sorted(slices.Values(append(others[:min(len(others), mostAnswers-1)], state)))
 	}
 	// The baseline is read from the start, so a view that serves both places is best.
-	view, ok := viewOf(thing, readable, o.end, o.start)
+	view, ok := viewOf(thing, readable, f.end, f.start)
 	if !ok {
-		view, ok = viewOf(thing, readable, o.end)
+		view, ok = viewOf(thing, readable, f.end)
 	}
 	if !ok {
-		view, ok = viewOf(thing, seen.legible, o.end)
+		view, ok = viewOf(thing, sighting.legible, f.end)
 	}
 	const nearby = 1 // Metres. What is nearer would leave the picture at a step to one side.
-	check.View, check.Surroundings = view, view.Turn != 0 && o.end.Sight(thing).Distance > nearby
+	check.View, check.Surroundings = view, view.Turn != 0 && f.end.Sight(thing).Distance > nearby
 	return check, ok
 }
 
-// stepChecks says what a display should show after a stroke, if it should change and then stay.
-func (s *StandIn) stepChecks(scene sim.Scene, next stroke) []core.Check {
-	o := outlook{start: scene.At(next.control), end: scene.At(next.control).In(s.solver.after(scene.Values, next))}
-	before := s.solver.watch(scene)
-	later := s.solver.watch(o.end.In(s.solver.after(o.end.Values, stroke{move: move{wait: stretch}})))
-	for _, thing := range o.end.Things() {
+// stepChecks says what a display should show after an action, if it should change and then stay.
+func (s *StandIn) stepChecks(scene sim.Scene, next plannedAction) []core.Check {
+	f := forecast{start: scene.At(next.control), end: scene.At(next.control).In(s.solver.after(scene.Values, next))}
+	before := s.solver.appearanceOf(scene)
+	later := s.solver.appearanceOf(f.end.In(s.solver.after(f.end.Values, plannedAction{move: move{wait: stretch}})))
+	for _, thing := range f.end.Things() {
 		if thing.Name == "" || thing.Reads != "" || thing.On != nil || thing.Text == "" {
 			continue
 		}
-		if check, ok := s.checkOn(o, thing); ok && !before.meets(check) && later.meets(check) {
+		if check, ok := s.checkOn(f, thing); ok && !before.meets(check) && later.meets(check) {
 			return []core.Check{check}
 		}
 	}

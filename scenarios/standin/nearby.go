@@ -10,7 +10,7 @@ import (
 	"tci/scenarios/sim"
 )
 
-// nearby yields states that differ from one in a single variable.
+// nearby yields the states that differ from values in just one of the named variables.
 func (s *Solver) nearby(values map[string]string, names []string) iter.Seq[map[string]string] {
 	return func(yield func(map[string]string) bool) {
 		for _, name := range names {

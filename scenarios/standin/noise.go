@@ -17,8 +17,7 @@ const (
 	slipShare = 0.1
 	// lastingShare of the misreadings hold from every viewpoint.
 	lastingShare = 1.0 / 3
-	// goalBias is added to misreadShare against the goal's state, and taken off
-	// it in that state, when the question reveals the goal.
+	// goalBias applies when a question reveals the goal. It lowers misreadShare for a thing in its goal state, and raises it otherwise.
 	goalBias = 0.15
 	// leanShare is how often a reader that leans gives its favourite of two answers, which is wrong half the time.
 	leanShare = 2 * misreadShare
@@ -44,7 +43,7 @@ type noise struct {
 	on   bool
 }
 
-// uniform is from 0 up to 1.
+// uniform hashes the seed and its arguments to a number from 0 up to 1.
 func (n noise) uniform(about ...any) float64 {
 	sum := sha256.Sum256(fmt.Appendln(nil, n.seed, about))
 	return float64(binary.BigEndian.Uint64(sum[:])>>11) / (1 << 53)
@@ -58,7 +57,7 @@ func pick[T any](n noise, from []T, about ...any) T {
 	return from[int(n.uniform("pick", about)*float64(len(from)))]
 }
 
-// misreads returns what a misreading is fixed by, or "" for a true reading.
+// misreads returns "" for a true reading. For a misreading it returns a key, which is the same wherever that error persists.
 func (n noise) misreads(share float64, element, state string, from sim.Sight) string {
 	lasting, key := share*lastingShare, fmt.Sprintf("%q %q", element, state)
 	if n.strikes(lasting, "read", key) {

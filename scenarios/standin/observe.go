@@ -11,7 +11,7 @@ import (
 	"tci/scenarios/sim"
 )
 
-// report is the history's word on whether a check's subject was as expected.
+// report is what the history says of a check: whether its subject was as expected.
 type report struct {
 	check core.Check
 	met   bool
@@ -23,7 +23,7 @@ func (a answerer) misfit(scene sim.Scene, reports []report) func(map[string]stri
 	observed := map[string]string{}
 	for _, s := range inView(scene, core.Box{}) {
 		if !s.Face && s.legible() {
-			observed[identity(s.Thing)] = a.glance(scene, s, planner.Question{})
+			observed[identity(s.Thing)] = a.readState(scene, s, planner.Question{})
 		}
 	}
 	return func(values map[string]string) int {
@@ -35,15 +35,17 @@ func (a answerer) misfit(scene sim.Scene, reports []report) func(map[string]stri
 		}
 		wrong := len(observed) - len(fitting)
 		for _, r := range reports {
-			wrong += count(a.solver.watch(supposed).meets(r.check) != r.met)
+			wrong += oneIf(a.solver.appearanceOf(supposed).meets(r.check) != r.met)
 		}
 		return wrong
 	}
 }
 
-// contradictions is misfit for checks that were met at a time of which the planner saw no picture.
+// contradictions is misfit for a time of which the planner saw no picture, and knows only that some checks were met.
 func (a answerer) contradictions(scene sim.Scene, met []core.Check) func(map[string]string) int {
-	return func(values map[string]string) int { return count(!a.solver.watch(scene.In(values)).meetsAll(met)) }
+	return func(values map[string]string) int {
+		return oneIf(!a.solver.appearanceOf(scene.In(values)).meetsAll(met))
+	}
 }
 
 // stepsTaken counts how many of the listed steps the history names in turn. It also returns the lines from the last of them on.

@@ -22,31 +22,31 @@ const (
 	longestSwipe             = 0.3 // Metres.
 )
 
-// stroke is one action of a plan: a move, so many times over.
-type stroke struct {
+// plannedAction is one action of a plan: a move, repeated some number of times.
+type plannedAction struct {
 	move
 	times int
 }
 
-// strokes merges a route's repeats.
-func (r route) strokes() (plan []stroke) {
+// actions merges a route's repeats.
+func (r route) actions() (plan []plannedAction) {
 	for _, m := range r.moves {
-		if last := len(plan) - 1; last >= 0 && m.lever != nil && plan[last].lever == m.lever && plan[last].times < m.most() {
+		if last := len(plan) - 1; last >= 0 && m.operator != nil && plan[last].operator == m.operator && plan[last].times < m.most() {
 			plan[last].times++
 		} else {
-			plan = append(plan, stroke{m, 1})
+			plan = append(plan, plannedAction{m, 1})
 		}
 	}
 	return plan
 }
 
-// A hold or swipe goes this much of a step further, to be sure of the last.
+// A hold or swipe goes on for this share of a further step, so that its last step surely fires.
 const overshoot = 0.25
 
 // most is how many firings one action can make.
-func (l *lever) most() int {
-	verb, _, _ := strings.Cut(l.gesture, " ")
-	switch c := l.control; {
+func (op *operator) most() int {
+	verb, _, _ := strings.Cut(op.gesture, " ")
+	switch c := op.control; {
 	case verb == string(core.Press):
 		return mostPresses
 	case verb == string(core.Rotate):
@@ -59,25 +59,27 @@ func (l *lever) most() int {
 	return 1
 }
 
-func (s stroke) action(everything []sim.Thing) core.Action {
+func (s plannedAction) action(everything []sim.Thing) core.Action {
 	switch {
-	case s.lever == nil:
+	case s.operator == nil:
 		return core.Action{Verb: core.Wait, Seconds: math.Ceil(s.wait.Seconds())}
 	case s.request != "":
 		return core.Action{Verb: core.Ask, Text: s.request}
 	}
 	verb, direction, _ := strings.Cut(s.gesture, " ")
 	c, steps := s.control, float64(s.times)+overshoot
-	action := core.Action{Verb: core.Verb(verb), Target: called(everything, c)}
+	action := core.Action{Verb: core.Verb(verb), Target: nameOf(everything, c)}
 	switch action.Verb {
 	case core.Press:
 		action.Count = s.times
 	case core.Hold:
-		if action.Seconds = cmp.Or(c.HoldFor, time.Second).Seconds() + overshoot; c.Repeat > 0 {
+		action.Seconds = cmp.Or(c.HoldFor, time.Second).Seconds() + overshoot
+		if c.Repeat > 0 {
 			action.Seconds = c.Repeat.Seconds() * steps
 		}
 	case core.Rotate:
-		if action.Detents = s.times; direction != "clockwise" {
+		action.Detents = s.times
+		if direction != "clockwise" {
 			action.Detents = -s.times
 		}
 	case core.Swipe:
@@ -89,14 +91,14 @@ func (s stroke) action(everything []sim.Thing) core.Action {
 	return action
 }
 
-func (l *lever) fire(machine *sim.Machine, times int) {
+func (op *operator) fire(machine *sim.Machine, times int) {
 	for range times {
-		machine.Fire(l.rules)
+		machine.Fire(op.rules)
 	}
 }
 
-// unfolding yields the states that timers alone lead to within a span, each with its time.
-func (s *Solver) unfolding(values map[string]string, span time.Duration) iter.Seq2[time.Duration, map[string]string] {
+// timerStates yields the states that timers alone lead to within a span, each with its time.
+func (s *Solver) timerStates(values map[string]string, span time.Duration) iter.Seq2[time.Duration, map[string]string] {
 	return func(yield func(time.Duration, map[string]string) bool) {
 		machine := sim.NewMachine(s.scenario, values)
 		for passed := time.Duration(0); ; {
@@ -109,10 +111,10 @@ func (s *Solver) unfolding(values map[string]string, span time.Duration) iter.Se
 }
 
 // after returns the values that a plan should lead to.
-func (s *Solver) after(values map[string]string, plan ...stroke) map[string]string {
+func (s *Solver) after(values map[string]string, plan ...plannedAction) map[string]string {
 	machine := sim.NewMachine(s.scenario, values)
 	for _, next := range plan {
-		if next.lever == nil {
+		if next.operator == nil {
 			machine.Wait(next.wait)
 		} else {
 			next.fire(machine, next.times)
@@ -121,16 +123,16 @@ func (s *Solver) after(values map[string]string, plan ...stroke) map[string]stri
 	return machine.Values()
 }
 
-// ideal is the plan of somebody whom nothing hinders.
+// ideal is the route if every operator can be used.
 func (s *Solver) ideal(values map[string]string) route {
-	return s.route(values, func(*lever) bool { return true })
+	return s.route(values, func(*operator) bool { return true })
 }
 
 // goalFrom returns a state in which the goal is achieved: where the ideal plan
 // ends, or else the same state with success's own values put in.
 func (s *Solver) goalFrom(values map[string]string) map[string]string {
 	if r := s.ideal(values); r.found {
-		return s.after(values, r.strokes()...)
+		return s.after(values, r.actions()...)
 	}
 	goal := maps.Clone(values)
 	for name, patterns := range s.success.When {

@@ -42,7 +42,7 @@ func (d *desk) step(works bool, notes ...string) core.Action {
 	d.frame.Captured = d.clock.Now()
 	action := d.ask(d.standIn.Source(Perfect), planner.Question{Kind: planner.NextStep, Brief: &d.brief}).Step.Action
 	d.brief.History = append(d.brief.History, action.String()+": finished")
-	if plan := d.standIn.pilot.plan; works && len(plan) > 0 && plan[0].lever != nil {
+	if plan := d.standIn.planState.plan; works && len(plan) > 0 && plan[0].operator != nil {
 		plan[0].fire(d.machine, plan[0].times)
 	} else if action.Verb == core.Wait {
 		d.clock.Advance(core.Seconds(action.Seconds))
@@ -167,7 +167,7 @@ func TestAWrongCheckIsGivenAgain(t *testing.T) {
 	for seed := range 40 {
 		source := r.source(Noisy, seed)
 		draft := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
-		wrong += count(!reflect.DeepEqual(draft, right))
+		wrong += oneIf(!reflect.DeepEqual(draft, right))
 		again := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
 		if !reflect.DeepEqual(again, draft) {
 			t.Errorf("seed %d: got %v, and then %v", seed, draft, again)
@@ -224,24 +224,24 @@ func TestRoutesHoldInTheWholeMachine(t *testing.T) {
 		s, random := NewSolver(scenario, nil), rand.New(rand.NewPCG(1, 1))
 		values := s.after(scenario.State)
 		for range 3 {
-			if r := s.ideal(values); r.found && !s.success.Holds(s.after(values, r.strokes()...)) {
-				t.Errorf("%s: the route from %v leads to %v", name, values, s.after(values, r.strokes()...))
+			if r := s.ideal(values); r.found && !s.success.Holds(s.after(values, r.actions()...)) {
+				t.Errorf("%s: the route from %v leads to %v", name, values, s.after(values, r.actions()...))
 			}
-			if len(s.levers) == 0 {
+			if len(s.operators) == 0 {
 				break
 			}
-			l := &s.levers[random.IntN(len(s.levers))]
+			l := &s.operators[random.IntN(len(s.operators))]
 			if !l.control.Holds(values) {
 				continue
 			}
 			before := values
-			values = s.after(values, stroke{move{lever: l}, 1}, stroke{move: move{wait: time.Minute}})
+			values = s.after(values, plannedAction{move{operator: l}, 1}, plannedAction{move: move{wait: time.Minute}})
 			there := *scenario
 			there.Success = scenarios.Values{}
 			for _, variable := range s.variables {
 				there.Success[variable] = []string{values[variable]}
 			}
-			if !NewSolver(&there, nil).conceivable(before, []*lever{l}) {
+			if !NewSolver(&there, nil).mayBeReachable(before, []*operator{l}) {
 				t.Errorf("%s: %v is denied, and follows from %v", name, values, before)
 			}
 		}
@@ -253,7 +253,8 @@ func TestAnOutcomeThatNothingShowsCannotBeRead(t *testing.T) {
 	r := newRig(t, scenarios.Values{"lock": {"off"}}, sim.Options{})
 	source := r.source(Perfect, 0)
 	checks := r.ask(source, planner.Question{Kind: planner.FixChecks}).Checks
-	if got := r.ask(source, planner.Question{Kind: planner.Choose, Subject: checks[0].Subject, Text: checks[0].Question, Options: checks[0].Answers}); got.Text != core.CannotTell {
+	question := planner.Question{Kind: planner.Choose, Subject: checks[0].Subject, Text: checks[0].Question, Options: checks[0].Answers}
+	if got := r.ask(source, question); got.Text != core.CannotTell {
 		t.Errorf("%s was read as %q", checks[0], got.Text)
 	}
 }

@@ -14,17 +14,17 @@ import (
 // The least sizes in the picture, in pixels: of a thing's shorter side, and of a line of text.
 const leastFound, leastRead, leastText = 3, 5, 8
 
-// seen is a thing in a picture. Its Box is the sight's.
-type seen struct {
+// sighting is a thing with how it appears in a picture. Its Box is the Sight's.
+type sighting struct {
 	sim.Thing
 	sim.Sight
 }
 
-func (s seen) rect() image.Rectangle { return s.Box.Rect() }
+func (s sighting) rect() image.Rectangle { return s.Box.Rect() }
 
-func (s seen) side() int { return min(s.rect().Dx(), s.rect().Dy()) }
+func (s sighting) side() int { return s.Box.ShortSide() }
 
-func (s seen) legible() bool {
+func (s sighting) legible() bool {
 	if s.Reads == "" && s.Text != "" {
 		return s.textLegible()
 	}
@@ -32,33 +32,32 @@ func (s seen) legible() bool {
 }
 
 // textLegible allows for the margin round the letters.
-func (s seen) textLegible() bool { return s.rect().Dy() >= leastText && s.Share >= 0.8 }
+func (s sighting) textLegible() bool { return s.rect().Dy() >= leastText && s.Share >= 0.8 }
 
-func (s seen) within(crop core.Box) bool {
+func (s sighting) within(crop core.Box) bool {
 	return crop == core.Box{} || crop.Contains(s.Box.Centre())
 }
 
 // inView lists what shows in a crop of a scene's picture, from back to front.
-func inView(scene sim.Scene, crop core.Box) (sights []seen) {
+func inView(scene sim.Scene, crop core.Box) (sightings []sighting) {
 	for _, thing := range scene.Things() {
-		s := seen{thing, scene.Sight(thing)}
+		s := sighting{thing, scene.Sight(thing)}
 		if s.side() >= leastFound && (crop == core.Box{} || s.rect().Overlaps(crop.Rect())) {
-			sights = append(sights, s)
+			sightings = append(sightings, s)
 		}
 	}
-	return sights
+	return sightings
 }
 
-// find returns the sight that some words name. Of several, it takes the most
-// useful, and then the one in front or the largest.
-func find(scene sim.Scene, sights []seen, words string, useful func(seen) bool) (best seen, found bool) {
-	meant := Resolve(scene.Everything(), words)
-	for _, s := range sights {
+// find returns the thing in view that a phrase names. Of several, it prefers a useful one, and then the one in front or the largest.
+func find(scene sim.Scene, sightings []sighting, phrase string, useful func(sighting) bool) (best sighting, found bool) {
+	meant := Resolve(scene.Everything(), phrase)
+	for _, s := range sightings {
 		if !slices.ContainsFunc(meant, func(thing sim.Thing) bool { return thing.ID == s.ID }) {
 			continue
 		}
 		better := s.rect().Overlaps(best.rect()) || s.side() > best.side()
-		if !found || cmp.Or(count(useful(s))-count(useful(best)), count(better)) > 0 {
+		if !found || cmp.Or(oneIf(useful(s))-oneIf(useful(best)), oneIf(better)) > 0 {
 			best, found = s, true
 		}
 	}
@@ -66,10 +65,10 @@ func find(scene sim.Scene, sights []seen, words string, useful func(seen) bool) 
 }
 
 func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
-	sights := inView(scene, q.Crop)
-	target, found := find(scene, sights, q.Subject, func(s seen) bool { return s.On != nil })
+	sightings := inView(scene, q.Crop)
+	target, found := find(scene, sightings, q.Subject, func(s sighting) bool { return s.On != nil })
 	if !found {
-		return a.invented(scene, sights, q.Subject)
+		return a.invented(scene, sightings, q.Subject)
 	}
 	about := []any{"point", target.Device, target.Name, a.noise.viewpoint(target.Sight)}
 	if !a.noise.strikes(mispointShare, about...) {
@@ -79,7 +78,7 @@ func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
 		below := target.rect().Add(image.Pt(0, target.rect().Dy())).Intersect(q.Frame.Image.Rect)
 		return pick(a.noise, []core.Box{{}, core.BoxOf(below)}, about...)
 	}
-	if other, ok := neighbour(sights, target); ok {
+	if other, ok := neighbour(sightings, target); ok {
 		return other.Box
 	}
 	return target.Box
@@ -93,7 +92,8 @@ func (a answerer) withPlaces(answer planner.Answer, scene sim.Scene, q planner.Q
 	subject := func(check core.Check) string { return check.Subject }
 	names := core.Map(answer.Checks, subject)
 	for _, step := range append([]planner.Step{answer.Step}, answer.Then...) {
-		if names = append(names, core.Map(step.Checks, subject)...); step.Action.Verb.Aimed() {
+		names = append(names, core.Map(step.Checks, subject)...)
+		if step.Action.Verb.Aimed() {
 			names = append(names, step.Action.Target)
 		}
 	}
@@ -106,49 +106,48 @@ func (a answerer) withPlaces(answer planner.Answer, scene sim.Scene, q planner.Q
 }
 
 // invented is the box for something that is not in view: none or, from a pointer that invents, another thing's.
-func (a answerer) invented(scene sim.Scene, sights []seen, subject string) core.Box {
-	sights = slices.DeleteFunc(sights, func(s seen) bool { return s.Face })
-	if len(sights) == 0 || !a.noise.has(invents) || !a.noise.strikes(inventShare, "invent", subject, a.noise.viewpoint(scene.Ahead())) {
+func (a answerer) invented(scene sim.Scene, sightings []sighting, subject string) core.Box {
+	sightings = slices.DeleteFunc(sightings, func(s sighting) bool { return s.Face })
+	if len(sightings) == 0 || !a.noise.has(invents) || !a.noise.strikes(inventShare, "invent", subject, a.noise.viewpoint(scene.Ahead())) {
 		return core.Box{}
 	}
-	// Each thing has its own rank, so the same one wins wherever it is in view.
-	rank := func(s seen) float64 { return a.noise.uniform("invent", subject, identity(s.Thing)) }
-	return slices.MinFunc(sights, func(x, y seen) int { return cmp.Compare(rank(x), rank(y)) }).Box
+	// Each thing has a fixed rank, so the same thing is chosen from wherever it is in view.
+	rank := func(s sighting) float64 { return a.noise.uniform("invent", subject, identity(s.Thing)) }
+	return slices.MinFunc(sightings, func(x, y sighting) int { return cmp.Compare(rank(x), rank(y)) }).Box
 }
 
 // centred returns the frontmost thing of some sort at the middle of a crop.
-func centred(scene sim.Scene, crop core.Box, wanted func(seen) bool) (seen, bool) {
+func centred(scene sim.Scene, crop core.Box, wanted func(sighting) bool) (sighting, bool) {
 	for _, s := range slices.Backward(inView(scene, crop)) {
 		if wanted(s) && s.Box.Contains(crop.Centre()) {
 			return s, true
 		}
 	}
-	return seen{}, false
+	return sighting{}, false
 }
 
 // neighbour returns the nearest other named thing. For a control, that is a control if there is one.
-func neighbour(sights []seen, target seen) (seen, bool) {
+func neighbour(sightings []sighting, target sighting) (sighting, bool) {
 	centre := target.Box.Centre()
-	others := slices.DeleteFunc(slices.Clone(sights), func(s seen) bool {
+	others := slices.DeleteFunc(slices.Clone(sightings), func(s sighting) bool {
 		return s.Face || s.Name == "" || s.Name == target.Name || s.Box.Contains(centre) || target.Box.Contains(s.Box.Centre())
 	})
 	if len(others) == 0 {
-		return seen{}, false
+		return sighting{}, false
 	}
-	unlike := func(s seen) int { return count(target.On != nil && s.On == nil) }
-	distance := func(s seen) float64 {
+	unlike := func(s sighting) int { return oneIf(target.On != nil && s.On == nil) }
+	distance := func(s sighting) float64 {
 		other := s.Box.Centre()
 		return math.Hypot(float64(other[0]-centre[0]), float64(other[1]-centre[1]))
 	}
-	return slices.MinFunc(others, func(a, b seen) int { return cmp.Or(unlike(a)-unlike(b), cmp.Compare(distance(a), distance(b))) }), true
+	return slices.MinFunc(others, func(a, b sighting) int { return cmp.Or(unlike(a)-unlike(b), cmp.Compare(distance(a), distance(b))) }), true
 }
 
-// lookedAt returns what a reader takes for the subject: whatever the crop was
-// cut round, since a reader cannot know that it is another thing.
-func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
+// subjectInCrop returns what a reader takes for the subject. If the crop was cut round another thing, the reader reads that.
+func subjectInCrop(scene sim.Scene, sightings []sighting, q planner.Question) (sighting, bool) {
 	// A crop with a lamp's margin is four times the lamp's area, or more at the picture's edge.
 	const cutRound = 0.15
-	subject, found := find(scene, sights, q.Subject, func(s seen) bool { return stateOf(s.Element) != "" })
+	subject, found := find(scene, sightings, q.Subject, func(s sighting) bool { return stateOf(s.Element) != "" })
 	if q.Crop == (core.Box{}) {
 		return subject, found
 	}
@@ -156,7 +155,7 @@ func lookedAt(scene sim.Scene, sights []seen, q planner.Question) (seen, bool) {
 		return subject, true
 	}
 	best := cutRound
-	for _, s := range sights {
+	for _, s := range sightings {
 		if share := s.Box.IoU(q.Crop); !s.Face && share >= best && s.Box.Contains(q.Crop.Centre()) {
 			subject, found, best = s, true, share
 		}

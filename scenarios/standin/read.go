@@ -25,9 +25,8 @@ func wordsOf(e scenarios.Element) string {
 // identity is the same for the elements that draw one thing in its several states.
 func identity(t sim.Thing) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Box)) }
 
-// believe returns what a reader takes an aspect of a thing to be. If that is
-// wrong, the key is what the misreading is fixed by.
-func (a answerer) believe(scene sim.Scene, s seen, q planner.Question, aspect func(scenarios.Element) string) (belief, key string) {
+// believe returns what a reader takes an aspect of a thing to be. For a misreading, it also returns the key from noise.misreads.
+func (a answerer) believe(scene sim.Scene, s sighting, q planner.Question, aspect func(scenarios.Element) string) (belief, key string) {
 	truth, share, hoped := aspect(s.Element), misreadShare, ""
 	if a.noise.on && core.Mentions(q.Text, a.solver.scenario.Goal) {
 		for _, thing := range scene.In(a.solver.goalFrom(a.start.Values)).Things() {
@@ -77,8 +76,8 @@ func garble(n noise, text, key string) string {
 	return string(letters)
 }
 
-// glance returns the state that a reader takes a thing to be in. A fixed label is no state, and is not misread.
-func (a answerer) glance(scene sim.Scene, s seen, q planner.Question) string {
+// readState returns the state that a reader takes a thing to be in. A fixed label is no state, and is not misread.
+func (a answerer) readState(scene sim.Scene, s sighting, q planner.Question) string {
 	if belief, key := a.believe(scene, s, q, stateOf); key != "" && len(a.solver.OtherStates(scene, s.Thing, stateOf)) > 0 {
 		return belief
 	}
@@ -91,7 +90,7 @@ func (a answerer) describe(scene sim.Scene, q planner.Question) string {
 		if stateOf(s.Element) == "" || !s.legible() || !s.within(q.Crop) {
 			continue
 		}
-		state := a.glance(scene, s, q)
+		state := a.readState(scene, s, q)
 		if s.Name != "" && !strings.EqualFold(s.Name, state) {
 			state = s.Name + ": " + state
 		}
@@ -101,13 +100,13 @@ func (a answerer) describe(scene sim.Scene, q planner.Question) string {
 }
 
 // lines returns the legible text on a subject, or in all of the crop if the question names nothing.
-func lines(scene sim.Scene, q planner.Question) (subject seen, written []seen) {
-	sights := inView(scene, q.Crop)
-	subject, found := lookedAt(scene, sights, q)
+func lines(scene sim.Scene, q planner.Question) (subject sighting, written []sighting) {
+	sightings := inView(scene, q.Crop)
+	subject, found := subjectInCrop(scene, sightings, q)
 	if !found && len(Resolve(scene.Everything(), q.Subject)) > 0 {
 		return subject, nil
 	}
-	for _, s := range sights {
+	for _, s := range sightings {
 		onSubject := !found || s.ID == subject.ID || (s.ID[0] == subject.ID[0] && s.rect().In(subject.rect().Inset(-2)))
 		if onSubject && wordsOf(s.Element) != "" && s.textLegible() && s.within(q.Crop) {
 			written = append(written, s)
@@ -126,10 +125,7 @@ func (a answerer) transcribe(scene sim.Scene, q planner.Question) string {
 		belief, _ := a.believe(scene, subject, q, wordsOf)
 		return belief
 	}
-	var texts []string
-	for _, s := range written {
-		texts = append(texts, wordsOf(s.Element))
-	}
+	texts := core.Map(written, func(s sighting) string { return wordsOf(s.Element) })
 	key := a.noise.misreads(misreadShare, identity(subject.Thing), strings.Join(texts, "|"), subject.Sight)
 	if key != "" && len(texts) > 0 {
 		i := int(a.noise.uniform("line", key) * float64(len(texts)))

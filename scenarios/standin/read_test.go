@@ -53,7 +53,8 @@ func TestThePerfectReaderAnswersFromTheFrameAndTheCrop(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
-	if plus, minus := r.box("the Speed + key"), r.box("the Speed - key"); plus[2] > minus[0] || plus == (core.Box{}) || r.box("the blades") != (core.Box{}) {
+	plus, minus := r.box("the Speed + key"), r.box("the Speed - key")
+	if plus[2] > minus[0] || plus == (core.Box{}) || r.box("the blades") != (core.Box{}) {
 		t.Errorf("+ is at %v and - at %v", plus, minus)
 	}
 }
@@ -87,7 +88,9 @@ func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 	r.scenario.WrongChecks = []core.Check{{Cue: core.Text, Subject: "the display", Expect: []string{"0"}}}
 	far := r.frame
 	r.press("Power")
-	result := planner.Question{Kind: planner.Choose, Subject: "the result", Text: `Was "Switch the fan on" achieved?`, Options: []string{"yes", "no"}}
+	result := planner.Question{
+		Kind: planner.Choose, Subject: "the result", Text: `Was "Switch the fan on" achieved?`, Options: []string{"yes", "no"},
+	}
 	revealing := lamp(planner.Choose)
 	revealing.Text = "The goal was: Switch the fan on. " + revealing.Text
 	at := func(frame core.Frame, q planner.Question) planner.Question {
@@ -113,7 +116,7 @@ func TestTheNoisyErrorsAreAsFrequentAsStated(t *testing.T) {
 	} {
 		right, wrong := r.ask(r.source(Perfect, 0), c.Question), 0
 		for seed := range seeds {
-			wrong += count(!reflect.DeepEqual(r.ask(r.source(Noisy, seed), c.Question), right))
+			wrong += oneIf(!reflect.DeepEqual(r.ask(r.source(Noisy, seed), c.Question), right))
 		}
 		if got, spread := float64(wrong)/seeds, math.Sqrt(c.share*(1-c.share)/seeds); math.Abs(got-c.share) > 3.5*spread {
 			t.Errorf("%s: %.3f are wrong, and not %g", name, got, c.share)
@@ -133,7 +136,7 @@ func TestAMisreadingPersistsOverASpanThatEachEpisodeDraws(t *testing.T) {
 		if wrong(0) {
 			misread++
 			for aside := range still {
-				still[aside] += float64(count(wrong(aside)))
+				still[aside] += float64(oneIf(wrong(aside)))
 			}
 		}
 	}
@@ -170,7 +173,7 @@ func TestAWrongBoxIsOnTheNearestControlOrMissesOrIsInvented(t *testing.T) {
 	for seed := range seeds {
 		source := r.source(Noisy, seed)
 		boxes[r.ask(source, planner.Question{Kind: planner.Point, Subject: "one"}).Box] = true
-		invented += count(r.ask(source, planner.Question{Kind: planner.Point, Subject: "the blades"}).Box != core.Box{})
+		invented += oneIf(r.ask(source, planner.Question{Kind: planner.Point, Subject: "the blades"}).Box != core.Box{})
 	}
 	one := r.box("one").Rect()
 	below := core.BoxOf(one.Add(image.Pt(0, one.Dy())))
@@ -192,7 +195,7 @@ func TestTheNoiseGivesItsSharesClosely(t *testing.T) {
 	} {
 		wrong := 0
 		for seed := range uint64(throws) {
-			wrong += count(throw(noise{seed, true}))
+			wrong += oneIf(throw(noise{seed, true}))
 		}
 		if got := float64(wrong) / throws; math.Abs(got-share) > 0.015 {
 			t.Errorf("%.3f are wrong, and not %g", got, share)

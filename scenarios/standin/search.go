@@ -8,13 +8,14 @@ import (
 	"sync"
 	"time"
 
+	"tci/core"
 	"tci/scenarios/sim"
 )
 
-// What a search weighs. Help is dearer than any way without it.
+// The costs of a search. Asking for help costs more than any route without it.
 const (
 	touchCost, helpCost = 10, 100_000
-	// An action takes a robot up to pace, so one that races a timer costs as much as 40 touches.
+	// A robot may need up to pace for an action, so an action that races a timer costs as much as 40 touches.
 	raceCost, pace = 400, 20 * time.Second
 	// A wait costs 1 for each stretch that it begins.
 	stretch, longestWait = 30 * time.Second, time.Hour
@@ -22,9 +23,9 @@ const (
 	maxFirings = 200_000
 )
 
-// move is a lever's one firing or, with none, a wait.
+// move is one firing of an operator or, if that is nil, a wait.
 type move struct {
-	*lever
+	*operator
 	wait time.Duration
 }
 
@@ -43,24 +44,24 @@ type Way struct {
 
 // Way searches from a scene of the world, with the controls that truly work there.
 func (s *Solver) Way(scene sim.Scene) Way {
-	return s.way(scene, func(l *lever) bool { return s.obstacle(scene, l) == "" && !scene.Dead(l.control) })
+	return s.way(scene, func(op *operator) bool { return s.obstacle(scene, op) == "" && !scene.Dead(op.control) })
 }
 
-func (s *Solver) way(scene sim.Scene, usable func(*lever) bool) Way {
+func (s *Solver) way(scene sim.Scene, usable func(*operator) bool) Way {
 	r := s.route(scene.Values, usable)
 	way := Way{Possible: r.found}
 	for _, m := range r.moves {
-		if m.lever != nil {
+		if m.operator != nil {
 			way.Effort += m.cost() / touchCost
 		}
 	}
 	return way
 }
 
-// obstacle says what anyone can see to be wrong with a lever, if anything.
-func (s *Solver) obstacle(scene sim.Scene, l *lever) string {
-	switch c := l.control; {
-	case l.request != "":
+// obstacle says what anyone can see to be wrong with an operator, if anything.
+func (s *Solver) obstacle(scene sim.Scene, op *operator) string {
+	switch c := op.control; {
+	case op.request != "":
 	case c.Hazard != "" && !slices.Contains(s.scenario.Allow, c.Hazard):
 		return fmt.Sprintf("is marked %s, which is not allowed", c.Hazard)
 	case !scene.Reachable(c):
@@ -69,24 +70,24 @@ func (s *Solver) obstacle(scene sim.Scene, l *lever) string {
 	return ""
 }
 
-func (l *lever) cost() int {
-	if l.request != "" {
+func (op *operator) cost() int {
+	if op.request != "" {
 		return helpCost
 	}
 	return touchCost
 }
 
-// route finds the cheapest way with the usable levers. Timers count as just
+// route finds the cheapest way with the usable operators. Timers count as just
 // started, so that the answer depends on the values alone.
-func (s *Solver) route(values map[string]string, usable func(*lever) bool) route {
-	var levers []*lever
+func (s *Solver) route(values map[string]string, usable func(*operator) bool) route {
+	var operators []*operator
 	key := s.key(values)
-	for i := range s.levers {
-		if usable(&s.levers[i]) {
-			levers, key = append(levers, &s.levers[i]), key+" "+strconv.Itoa(i)
+	for i := range s.operators {
+		if usable(&s.operators[i]) {
+			operators, key = append(operators, &s.operators[i]), key+" "+strconv.Itoa(i)
 		}
 	}
-	find, _ := s.routes.LoadOrStore(key, sync.OnceValue(func() route { return s.search(values, levers) }))
+	find, _ := s.routes.LoadOrStore(key, sync.OnceValue(func() route { return s.search(values, operators) }))
 	return find.(func() route)()
 }
 
@@ -99,15 +100,15 @@ func (s *Solver) key(values map[string]string) string {
 	return key.String()
 }
 
-// search first does without help.
-func (s *Solver) search(values map[string]string, levers []*lever) route {
-	alone := slices.DeleteFunc(slices.Clone(levers), func(l *lever) bool { return l.request != "" })
-	for _, levers := range slices.CompactFunc([][]*lever{alone, levers}, slices.Equal) {
-		if !s.conceivable(values, levers) {
+// search first tries without asking for help.
+func (s *Solver) search(values map[string]string, operators []*operator) route {
+	alone := core.Filter(operators, func(op *operator) bool { return op.request == "" })
+	for _, operators := range slices.CompactFunc([][]*operator{alone, operators}, slices.Equal) {
+		if !s.mayBeReachable(values, operators) {
 			continue
 		}
-		for _, choosy := range []bool{true, false} {
-			p := pass{Solver: s, levers: levers, choosy: choosy, seen: map[string]bool{}}
+		for _, heuristic := range []bool{true, false} {
+			p := searchPass{Solver: s, operators: operators, heuristic: heuristic, seen: map[string]bool{}}
 			if r := p.run(values); r.found {
 				return r
 			}

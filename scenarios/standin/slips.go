@@ -10,13 +10,13 @@ import (
 	"tci/scenarios/sim"
 )
 
-// slip returns an action that is plausible but wrong, when it is time for one.
+// slip sometimes returns a plausible but wrong action in place of the right one.
 func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
-	about := []any{"step", a.pilot.steps, right.String()}
+	about := []any{"step", a.planState.steps, right.String()}
 	if !a.noise.strikes(slipShare, about...) {
 		return right, false
 	}
-	wrong := []core.Action{{Verb: core.Wait, Seconds: 3 + 2*float64(count(right.Seconds == 3))}}
+	wrong := []core.Action{{Verb: core.Wait, Seconds: 3 + 2*float64(oneIf(right.Seconds == 3))}}
 	if right.Verb != core.Done {
 		wrong = append(wrong, core.Action{Verb: core.Done})
 	}
@@ -24,11 +24,11 @@ func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
 		wrong = append(wrong, other)
 	}
 	if right.Verb.UI() {
-		sights := slices.DeleteFunc(inView(scene, core.Box{}), func(s seen) bool { return s.On == nil })
-		if target, found := find(scene, sights, right.Target, func(seen) bool { return true }); found {
-			if beside, ok := neighbour(sights, target); ok {
+		sightings := slices.DeleteFunc(inView(scene, core.Box{}), func(s sighting) bool { return s.On == nil })
+		if target, found := find(scene, sightings, right.Target, func(sighting) bool { return true }); found {
+			if beside, ok := neighbour(sightings, target); ok {
 				other := right
-				other.Target = called(scene.Everything(), beside.Thing)
+				other.Target = nameOf(scene.Everything(), beside.Thing)
 				wrong = append(wrong, other)
 			}
 		}
@@ -60,7 +60,7 @@ func miscounted(a core.Action, heads bool) core.Action {
 }
 
 // slipCheck returns a check that is plausible but wrong, for some goals. It is the same however often it is asked for.
-func (a answerer) slipCheck(o outlook, goal string, right core.Check) (core.Check, bool) {
+func (a answerer) slipCheck(f forecast, goal string, right core.Check) (core.Check, bool) {
 	about := []any{"check", goal, right.String()}
 	if !a.noise.strikes(slipShare, about...) {
 		return right, false
@@ -74,23 +74,23 @@ func (a answerer) slipCheck(o outlook, goal string, right core.Check) (core.Chec
 	}
 	elsewhere.Surroundings = elsewhere.View.Turn != 0
 	wrong := []core.Check{elsewhere}
-	if o.delay > grace*time.Second {
+	if f.delay > grace*time.Second {
 		hasty := right
-		hasty.Within = math.Ceil(o.delay.Seconds() / 4)
+		hasty.Within = math.Ceil(f.delay.Seconds() / 4)
 		wrong = append(wrong, hasty)
 	}
-	if check, ok := a.checkOnControl(o); ok && a.Meant(check.Subject) != a.Meant(right.Subject) {
+	if check, ok := a.checkOnControl(f); ok && a.Meant(check.Subject) != a.Meant(right.Subject) {
 		wrong = append(wrong, check)
 	}
 	return pick(a.noise, wrong, about...), true
 }
 
 // checkOnControl looks at the last control that shows a state of its own, and not at its effect.
-func (s *StandIn) checkOnControl(o outlook) (core.Check, bool) {
-	for _, next := range slices.Backward(o.plan) {
-		for _, thing := range o.end.Things() {
-			if next.lever != nil && identity(thing) == identity(next.control) && len(s.solver.OtherStates(o.end, thing, stateOf)) > 0 {
-				return s.checkOn(o, thing)
+func (s *StandIn) checkOnControl(f forecast) (core.Check, bool) {
+	for _, next := range slices.Backward(f.plan) {
+		for _, thing := range f.end.Things() {
+			if next.operator != nil && identity(thing) == identity(next.control) && len(s.solver.OtherStates(f.end, thing, stateOf)) > 0 {
+				return s.checkOn(f, thing)
 			}
 		}
 	}

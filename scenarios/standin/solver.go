@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"tci/core"
 	"tci/scenarios"
 	"tci/scenarios/sim"
 )
@@ -20,12 +21,12 @@ type Solver struct {
 	success  scenarios.Condition
 	// otherGoal is true if success was replaced, so that the scenario's checks may not fit.
 	otherGoal bool
-	// levers are those that can bear on success.
-	levers []lever
-	// cut is the scenario with only the rules that can, and variables are those that can, in order.
-	cut       scenarios.Scenario
+	// operators are only those that can affect success.
+	operators []operator
+	// pruned is the scenario with only the rules that can affect success. variables are the names that can, sorted.
+	pruned    scenarios.Scenario
 	variables []string
-	// terms are the parts of the conditions on those, one for each variable.
+	// terms are the conditions on those variables, split into one test of one variable each.
 	terms []scenarios.Condition
 	// known holds the values that the scenario gives each variable, and numbers those that it tests for.
 	known   map[string][]string
@@ -34,8 +35,8 @@ type Solver struct {
 	routes sync.Map
 }
 
-// lever is one gesture on one control, or a request for help.
-type lever struct {
+// operator is one gesture on one control, or a request for help.
+type operator struct {
 	// control is as in the file. It is zero for a request.
 	control sim.Thing
 	gesture string
@@ -45,22 +46,22 @@ type lever struct {
 
 // NewSolver takes the values that replace those of the scenario's success.
 func NewSolver(scenario *scenarios.Scenario, success map[string]string) *Solver {
-	s := &Solver{scenario: scenario, cut: *scenario, known: map[string][]string{}}
+	s := &Solver{scenario: scenario, pruned: *scenario, known: map[string][]string{}}
 	s.success.When = maps.Clone(scenario.Success)
 	for name, value := range success {
 		s.success.When[name], s.otherGoal = []string{value}, true
 	}
 	for _, thing := range sim.Everything(scenario) {
-		for _, gesture := range slices.Sorted(maps.Keys(thing.On)) {
-			s.levers = append(s.levers, lever{control: thing, gesture: gesture, rules: thing.On[gesture]})
+		for _, gesture := range keys(thing.On) {
+			s.operators = append(s.operators, operator{control: thing, gesture: gesture, rules: thing.On[gesture]})
 		}
 		s.learn(thing.Value, thing.Values...)
 	}
 	for _, help := range scenario.Help {
-		s.levers = append(s.levers, lever{request: help.Request, rules: []scenarios.Rule{help.Rule}})
+		s.operators = append(s.operators, operator{request: help.Request, rules: []scenarios.Rule{help.Rule}})
 	}
 	s.learnValues()
-	s.keepWhatMatters()
+	s.pruneIrrelevant()
 	return s
 }
 
@@ -79,8 +80,8 @@ func (s *Solver) learnValues() {
 		}
 	}
 	rules := slices.Clone(s.scenario.Rules)
-	for _, l := range s.levers {
-		rules = append(rules, l.rules...)
+	for _, op := range s.operators {
+		rules = append(rules, op.rules...)
 	}
 	for _, rule := range rules {
 		for name, value := range rule.Set {
@@ -99,8 +100,8 @@ func written(r scenarios.Rule) []string {
 
 func keys[V any](of map[string]V) []string { return slices.Sorted(maps.Keys(of)) }
 
-// keepWhatMatters drops all that success does not depend on, such as a clock, or a mode that any will do for.
-func (s *Solver) keepWhatMatters() {
+// pruneIrrelevant drops the rules and variables that success does not depend on, such as a clock.
+func (s *Solver) pruneIrrelevant() {
 	matters, terms := map[string]bool{}, map[string]scenarios.Condition{}
 	mentions := func(text string) {
 		for _, match := range scenarios.Placeholder.FindAllStringSubmatch(text, -1) {
@@ -131,13 +132,13 @@ func (s *Solver) keepWhatMatters() {
 		return true
 	}
 	tests(s.success)
-	levers := s.levers
+	operators := s.operators
 	for before := map[string]bool{}; !maps.Equal(before, matters); {
 		before = maps.Clone(matters)
-		s.cut.Rules = slices.DeleteFunc(slices.Clone(s.scenario.Rules), func(r scenarios.Rule) bool { return !bears(r) })
-		s.levers = slices.DeleteFunc(slices.Clone(levers), func(l lever) bool { return !bears(l.rules...) })
-		for _, l := range s.levers {
-			tests(l.control.Condition)
+		s.pruned.Rules = core.Filter(s.scenario.Rules, func(r scenarios.Rule) bool { return bears(r) })
+		s.operators = core.Filter(operators, func(op operator) bool { return bears(op.rules...) })
+		for _, op := range s.operators {
+			tests(op.control.Condition)
 		}
 	}
 	s.variables = slices.DeleteFunc(keys(matters), func(name string) bool { return !matters[name] })

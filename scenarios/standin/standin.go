@@ -41,18 +41,18 @@ type Camera interface {
 
 // StandIn answers for one episode. It is not safe for concurrent use.
 type StandIn struct {
-	// Slipped, if set, hears of each action, check or restatement that is wrong on purpose.
+	// Slipped, if set, is told of each action, check or restatement that is wrong on purpose.
 	Slipped func(kind planner.Kind, what string)
 	// AnswerTime is what an answer costs on the virtual clock.
 	AnswerTime time.Duration
 
-	solver *Solver
-	camera Camera
-	clock  *sim.Clock
-	seed   uint64
-	start  sim.Scene
-	calls  int
-	pilot  pilot
+	solver    *Solver
+	camera    Camera
+	clock     *sim.Clock
+	seed      uint64
+	start     sim.Scene
+	calls     int
+	planState planState
 }
 
 // New takes the loop's camera, before anything has happened in its world.
@@ -60,7 +60,7 @@ func New(solver *Solver, camera Camera, clock *sim.Clock, seed uint64) *StandIn 
 	start := camera.Now()
 	return &StandIn{
 		AnswerTime: DefaultAnswerTime, solver: solver, camera: camera, clock: clock, seed: solver.scenario.Own(seed), start: start,
-		pilot: pilot{belief: newBelief(solver.scenario, start.Values), seen: clock.Now()},
+		planState: planState{belief: newBelief(solver.scenario, start.Values), pictured: clock.Now()},
 	}
 }
 
@@ -128,7 +128,7 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 		if brief.Ahead {
 			withChecks := *brief
 			withChecks.Checks = answer.Checks
-			answer.Then, a.pilot.unasked = a.next(scene, q.Frame.Captured, &withChecks), true
+			answer.Then, a.planState.unasked = a.next(scene, q.Frame.Captured, &withChecks), true
 		}
 		return a.withPlaces(answer, scene, q), nil
 	case planner.NextStep:
@@ -138,7 +138,7 @@ func (a answerer) answer(q planner.Question) (planner.Answer, error) {
 	return planner.Answer{}, fmt.Errorf("the stand-in cannot answer a %s question", q.Kind)
 }
 
-// restate knows only that any goal stands for the scenario's own. A wrong answer is another known goal, or else none.
+// restate takes any goal to mean the scenario's own. A wrong answer is another known goal, or else none.
 func (a answerer) restate(goal string, known []string) string {
 	right := a.solver.scenario.Goal
 	if a.solver.otherGoal || !slices.Contains(known, right) {
@@ -148,7 +148,7 @@ func (a answerer) restate(goal string, known []string) string {
 		return right
 	}
 	wrong := ""
-	if others := slices.DeleteFunc(slices.Clone(known), func(other string) bool { return other == right }); len(others) > 0 {
+	if others := core.Filter(known, func(other string) bool { return other != right }); len(others) > 0 {
 		wrong = pick(a.noise, others, "restate", goal)
 		a.slipped(planner.Restate, "%q was restated as %q", goal, wrong)
 	}

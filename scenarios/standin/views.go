@@ -11,7 +11,7 @@ import (
 )
 
 // viewOf returns the least move from which a thing is seen well enough in every one of the scenes.
-func viewOf(thing sim.Thing, enough func(seen) bool, scenes ...sim.Scene) (core.View, bool) {
+func viewOf(thing sim.Thing, enough func(sighting) bool, scenes ...sim.Scene) (core.View, bool) {
 	// In metres. Backing up a little is simpler than turning.
 	for _, try := range []struct {
 		backUp float64
@@ -23,7 +23,7 @@ func viewOf(thing sim.Thing, enough func(seen) bool, scenes ...sim.Scene) (core.
 		}
 		if !slices.ContainsFunc(scenes, func(scene sim.Scene) bool {
 			there, clear := scene.From(view)
-			return !clear || !enough(seen{thing, there.Sight(thing)})
+			return !clear || !enough(sighting{thing, there.Sight(thing)})
 		}) {
 			return view, true
 		}
@@ -48,24 +48,24 @@ func facing(scene sim.Scene, thing sim.Thing, view core.View) core.View {
 // Beyond this angle from square on, in degrees, a face is too slanted to use.
 const steepest = 65
 
-func square(s seen) bool { return math.Abs(s.Aside) <= steepest }
+func square(s sighting) bool { return math.Abs(s.Aside) <= steepest }
 
 // readable leaves room for the robot's errors. Something large need not fit.
-func readable(s seen) bool {
+func readable(s sighting) bool {
 	const large = sim.Height / 2
 	return s.legible() && s.side() >= 2*leastRead && square(s) && (clearOfEdges(s, 25) || (s.Text == "" && s.side() >= large))
 }
 
-func clearOfEdges(s seen, pixels int) bool {
+func clearOfEdges(s sighting, pixels int) bool {
 	return !s.rect().Empty() && s.rect().In(image.Rect(0, 0, sim.Width, sim.Height).Inset(pixels))
 }
 
-func pointable(s seen) bool {
+func pointable(s sighting) bool {
 	return s.side() >= leastFound && square(s) && (clearOfEdges(s, 4) || s.side() >= sim.Height/2)
 }
 
-// detour returns a move that must come before a control can be operated.
-func detour(scene sim.Scene, control sim.Thing) (core.Action, bool) {
+// moveToReach returns a move that must come before a control can be operated.
+func moveToReach(scene sim.Scene, control sim.Thing) (core.Action, bool) {
 	for _, shown := range scene.Things() {
 		if shown.ID == control.ID {
 			control = shown

@@ -22,25 +22,26 @@ type deviation struct {
 	what  string
 }
 
-// audit holds an episode against the truth as it goes. Nothing of it reaches the loop.
+// audit compares an episode with the truth as it goes. Nothing of it reaches the loop.
 type audit struct {
 	*episode
 	truth *standin.StandIn
 	start sim.Scene
-	// way is what the goal took when last asked, and least the lowest effort so far.
+	// way is the solver's latest way to the goal, and least is the lowest effort of any way so far.
 	way   standin.Way
 	least int
 	// doomed is true once a fault that nobody could help has put the goal beyond reach.
 	doomed bool
-	// acting has the deviations since the goal last came nearer than ever, seeing
-	// those of looking since the last contact, and checking those of the checks.
-	acting, seeing, checking []deviation
-	// baseline has the deviations of looking before the last contact, and passed
-	// those of acting that progress came after, which may yet have left their mark.
-	baseline, passed []deviation
+	// acting has the deviations of action since the last progress towards the goal. passed has those from before that
+	// progress, which may still have had an effect.
+	acting, passed []deviation
+	// seeing has the deviations of pointing and reading since the last contact, and baseline has those from before it.
+	seeing, baseline []deviation
+	// checking has the deviations in the choice of checks.
+	checking []deviation
 	// pointed has, for a subject, whether the last box was on it.
 	pointed map[string]bool
-	// contacts and struck are what has been taken in of the truth.
+	// contacts counts the world's contacts that have been judged, and struck has the faults that have been noted.
 	contacts int
 	struck   map[int]bool
 
@@ -125,7 +126,7 @@ func (g auditedGate) Do(ctx context.Context, command core.Command) (core.Outcome
 	return outcome, err
 }
 
-// catchUp takes in what has happened with no finger.
+// catchUp notes what has changed without the robot's touch.
 func (a *audit) catchUp() {
 	before, meddled := a.way, false
 	for i, fault := range a.world.Truth().Faults {
@@ -135,7 +136,8 @@ func (a *audit) catchUp() {
 		}
 	}
 	a.way = a.solver.Way(a.camera.Now())
-	if a.doomed = a.doomed || (meddled && before.Possible && !a.way.Possible); meddled {
+	if meddled {
+		a.doomed = a.doomed || (before.Possible && !a.way.Possible)
 		a.least = a.way.Effort
 	}
 }
@@ -167,7 +169,8 @@ func (a *audit) acted(action core.Action, outcome core.Outcome, err error) {
 	a.presses++
 	a.baseline, a.seeing = append(a.baseline, a.seeing...), nil
 	if closer && after.Effort < a.least {
-		if a.least = after.Effort; len(a.acting) > 0 {
+		a.least = after.Effort
+		if len(a.acting) > 0 {
 			a.passed, a.acting = a.acting, nil
 		}
 	}

@@ -12,10 +12,10 @@ import (
 	"tci/scenarios/standin"
 )
 
-// A person's pace is no model's, so each of their answers costs this much.
+// A person who answers for a model is far slower than one, so each of their answers costs this fixed time.
 const manualTime = 2 * time.Second
 
-// Charge makes a world go on while a model thinks.
+// Charge makes the virtual clock run on while a model answers.
 func Charge(clock *sim.Clock, model *lmm.Model) {
 	if !model.Manual {
 		clock.Charge(model)
@@ -40,7 +40,7 @@ func (r Role) name() string {
 	return r.StandIn
 }
 
-// Cast is who answers. Where nobody plans, the scenario's task file does.
+// Cast says who reads, points and plans. If nobody plans, the scenario's task file does.
 type Cast struct {
 	Read, Point, Plan Role
 	// Labels is the label reader, and Detector the embedded networks alone. Either may be nil.

@@ -40,7 +40,7 @@ type episode struct {
 	record *record.Run
 }
 
-// episode returns an error only if it could not be set up or kept. The loop's own are in the outcome.
+// episode returns an error only if the episode could not be set up or recorded. The loop's own errors are in the outcome.
 func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 	began := time.Now()
 	e := &episode{Run: r, trial: t, clock: sim.NewClock(), log: record.Discard{}}
@@ -61,40 +61,43 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 		}
 		defer func() { err = errors.Join(err, e.record.Close()) }()
 		e.record.PanelsOnly = r.Config.Record.Pictures == configs.PanelPictures
-		recorder = groundtruth.Watch(e.record, groundtruth.Episode{Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver})
+		recorder = groundtruth.Watch(e.record, groundtruth.Episode{
+			Scenario: t.Scenario, Options: options, World: e.world, Camera: e.camera, Solver: t.solver,
+		})
 		e.log = recorder
 	}
-	o, err = e.play(ctx)
-	if o.Seconds = ledger.Rounded(time.Since(began).Seconds()); err == nil && recorder != nil && ctx.Err() == nil {
+	o, err = e.runLoop(ctx)
+	o.Seconds = ledger.Rounded(time.Since(began).Seconds())
+	if err == nil && recorder != nil && ctx.Err() == nil {
 		err = recorder.Save()
 	}
 	return o, err
 }
 
-func (e *episode) play(ctx context.Context) (Outcome, error) {
+func (e *episode) runLoop(ctx context.Context) (Outcome, error) {
 	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
 	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed+uint64(e.visit)<<24)
-	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.watch(model, &o.ModelCalls) })
-	e.remembering(parts, e.trial.subject)
-	judge := newAudit(e, standIn, parts)
+	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.instrument(model, &o.ModelCalls) })
+	e.offerMemory(parts, e.trial.loadedScenario)
+	auditor := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.
 	log := record.Log{Store: e.log, Say: e.Say}
 	if err := errors.Join(
 		log.Add(record.Start{Time: began, Armed: true, Settings: e.Config}),
-		log.Add(record.Goal{Goal: e.words, Task: e.task, Roles: roles}),
+		log.Add(record.Goal{Goal: e.goalText, Task: e.task, Roles: roles}),
 	); err != nil {
 		return o, err
 	}
-	e.Say("episode", fmt.Sprintf("%s: %s", o.ID, e.words))
+	e.Say("episode", fmt.Sprintf("%s: %s", o.ID, e.goalText))
 	e.Say("truth", fmt.Sprintf("it starts as %s, and the camera lags by %s", inWords(e.world.Truth().Start, nil), e.world.Lag()))
 	for _, fault := range e.world.Truth().Faults {
 		e.Say("truth", "the fault "+fault.Name+" is drawn")
 	}
 
 	result, err := Simulate(ctx, session.Session{
-		Config: e.Config, Goal: e.words, Task: e.task, Armed: true, Plain: e.Plain, NoLearning: e.NoLearning,
+		Config: e.Config, Goal: e.goalText, Task: e.task, Armed: true, Plain: e.Plain, NoLearning: e.NoLearning,
 		Clock: e.clock, Planner: parts, Memory: e.Memory, Log: log, Journal: e.log, Ask: Person(e.world, e.clock),
-		Observe: func(gate nav.Robot) nav.Robot { return auditedGate{gate, judge} },
+		Observe: func(gate nav.Robot) nav.Robot { return auditedGate{gate, auditor} },
 	}, e.world.Body(), e.camera, e.Allow)
 	if err != nil {
 		o.Error = e.Config.Secrets().Apply(err.Error())
@@ -103,7 +106,7 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 	o.Verdict, o.Reason, o.Steps, o.Answers = result.Verdict, result.Reason, result.Steps, parts.Answers()
 	o.Learned, o.BaseMoves, o.Metres = result.Learned, result.BaseMoves, result.Metres
 	o.ModelCalls, o.LoopSeconds = o.ModelCalls+standIn.Calls(), ledger.Rounded(e.clock.Now().Sub(began).Seconds())
-	judge.conclude(&o)
+	auditor.conclude(&o)
 	o.Reader.AddRun(result.Checks, o.Achieved)
 	e.Say(strings.ToUpper(string(o.Verdict)), o.Reason)
 	e.Say("truth", fmt.Sprintf("%s; it ends as %s", truthOf(o.Possible, o.Achieved), inWords(e.world.Truth().State, nil)))
@@ -120,16 +123,17 @@ func (e *episode) play(ctx context.Context) (Outcome, error) {
 			Checks       []verify.Finding `json:"checks"`
 			Roles        planner.Roles    `json:"roles"`
 			RobotSeconds float64          `json:"robot_seconds"`
-		}{o, e.words, result.Checks, roles, result.RobotSeconds}))
+		}{o, e.goalText, result.Checks, roles, result.RobotSeconds}))
 }
 
-// watch counts, charges and records a model's calls.
-func (e *episode) watch(model *lmm.Model, calls *int) {
+// instrument counts, charges and records a model's calls.
+func (e *episode) instrument(model *lmm.Model, calls *int) {
 	model.Use(func(ctx context.Context, request lmm.Request, ask lmm.AskFunc) (string, error) {
 		*calls++
 		return ask(ctx, request)
 	})
-	if Charge(e.clock, model); e.record != nil {
+	Charge(e.clock, model)
+	if e.record != nil {
 		e.record.Watch(model)
 	}
 }

@@ -70,7 +70,8 @@ func field(folders []string, labelFile string, labels map[string]label) (*Summar
 		return nil, fmt.Errorf("all %d runs are dry runs or demonstrations, which are no trials", len(runs))
 	}
 	if len(outcomes) == 0 && labelFile == "" {
-		return nil, fmt.Errorf("none of the %d runs has a label; give them theirs in the console of tci serve, or in a file with --outcomes", len(runs))
+		const advice = "give them theirs in the console of tci serve, or in a file with --outcomes"
+		return nil, fmt.Errorf("none of the %d runs has a label; %s", len(runs), advice)
 	}
 	if len(outcomes) == 0 {
 		return nil, fmt.Errorf("%s labels none of the %d runs: %s", labelFile, len(runs),
@@ -120,7 +121,7 @@ func findRuns(folders []string) (map[string]string, error) {
 	return runs, nil
 }
 
-// outcomeOfRun takes a record that was cut short as unknown.
+// outcomeOfRun reads a run's record. If that was cut short, the verdict is unknown.
 func outcomeOfRun(dir string) (Outcome, error) {
 	events, err := record.Read(dir)
 	if err != nil {
@@ -138,7 +139,8 @@ func outcomeOfRun(dir string) (Outcome, error) {
 		case *record.Goal:
 			run.Goal = data.Goal
 		case *record.Summary:
-			data.Goal, data.Steps, data.ModelCalls = cmp.Or(data.Goal, run.Goal), cmp.Or(data.Steps, run.Steps), cmp.Or(data.ModelCalls, run.ModelCalls)
+			data.Goal, data.Steps = cmp.Or(data.Goal, run.Goal), cmp.Or(data.Steps, run.Steps)
+			data.ModelCalls = cmp.Or(data.ModelCalls, run.ModelCalls)
 			run = *data
 		case *record.Step:
 			run.Steps++

@@ -29,7 +29,8 @@ func fieldRuns(t *testing.T) string {
 		run := testkit.Must(record.Create(parent, core.WallClock{}, nil))
 		err := run.Write("goal", map[string]string{"goal": "Turn off the lights"})
 		if name != "crashed" {
-			err = errors.Join(err, run.Write("verdict", map[string]any{"verdict": name, "steps": 2, "model_calls": 5, "answers": map[string]int{"ollama:x": 5}}))
+			verdict := map[string]any{"verdict": name, "steps": 2, "model_calls": 5, "answers": map[string]int{"ollama:x": 5}}
+			err = errors.Join(err, run.Write("verdict", verdict))
 		}
 		if err = errors.Join(err, run.Close(), os.Rename(run.Dir, filepath.Join(parent, name))); err != nil {
 			t.Fatal(err)
@@ -49,8 +50,9 @@ func TestFieldTrialsAreTheSameHoweverTheSheetWasSaved(t *testing.T) {
 	t.Parallel()
 	runs := []string{fieldRuns(t)}
 	want := testkit.Must(Field(runs, write(t, plainLabels)))
-	if got := fmt.Sprint(want.Episodes, want.Possible, want.Achieved, want.FalseVerified, want.FalseFailed, want.Unknown, want.CalledImpossible,
-		want.ModelCalls, *want.WrongPresses, want.NeedlessPresses, want.Stages, want.Unlabelled, want.StandIn); got != "4 3 1 1 1 1 1 15 1 <nil> map[point:1 unlabelled:2] [unknown] false" {
+	got := fmt.Sprint(want.Episodes, want.Possible, want.Achieved, want.FalseVerified, want.FalseFailed, want.Unknown,
+		want.CalledImpossible, want.ModelCalls, *want.WrongPresses, want.NeedlessPresses, want.Stages, want.Unlabelled, want.StandIn)
+	if got != "4 3 1 1 1 1 1 15 1 <nil> map[point:1 unlabelled:2] [unknown] false" {
 		t.Fatalf("got %s", got)
 	}
 	if interval := want.Intervals["false_verified"]; interval != [2]float64{4.56, 69.94} {
@@ -60,9 +62,10 @@ func TestFieldTrialsAreTheSameHoweverTheSheetWasSaved(t *testing.T) {
 		"a mark and CRLF": strings.NewReplacer("run,", "\ufeffrun,", "\n", "\r\n"),
 		"semicolons":      strings.NewReplacer("run,", "sep=;\nrun;", ",", ";"),
 		"tabs":            strings.NewReplacer(",", "\t"),
-		"yes and no":      strings.NewReplacer("outcome", "Success?", "success", " YES ", "failure", "No", "wrong presses", "Wrong_Presses", "point", "Point"),
-		"a title":         strings.NewReplacer("run,", "Trials, May\n,,,,\nRun,", "failed,", "\n,,,,\nfailed,"),
-		"paths":           strings.NewReplacer("verified,", `C:\runs\verified,`, "failed,", `"runs/failed/",`),
+		"yes and no": strings.NewReplacer("outcome", "Success?", "success", " YES ", "failure", "No",
+			"wrong presses", "Wrong_Presses", "point", "Point"),
+		"a title": strings.NewReplacer("run,", "Trials, May\n,,,,\nRun,", "failed,", "\n,,,,\nfailed,"),
+		"paths":   strings.NewReplacer("verified,", `C:\runs\verified,`, "failed,", `"runs/failed/",`),
 	} {
 		if got, err := Field(runs, write(t, replacer.Replace(plainLabels))); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)

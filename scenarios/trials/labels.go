@@ -25,13 +25,13 @@ import (
 // maxLabelBytes is ample for a hundred thousand runs.
 const maxLabelBytes = 16 << 20
 
-// label is a person's account of one run: a row's cells, under their columns' own names.
+// label is a person's row about one run: its cells, under their columns' standard names.
 type label struct {
 	line  int
 	cells map[string]string
 }
 
-// columns gives each heading's column. A heading is its words, joined.
+// columns maps each accepted heading, with its words joined, to its column's standard name.
 var columns = map[string]string{
 	"run": "run", "runs": "run", "record": "run", "folder": "run", "runid": "run", "id": "run", "dir": "run",
 	"outcome": "outcome", "success": "outcome", "achieved": "outcome", "result": "outcome", "label": "outcome",
@@ -62,7 +62,7 @@ func readLabels(path string) (map[string]label, error) {
 	return labels, nil
 }
 
-// parseLabels takes the separator with which some row is a heading. Titles may stand above that.
+// parseLabels tries each separator until some row has the needed headings. Title rows may stand above that row.
 func parseLabels(text []byte) (map[string]label, error) {
 	for _, separator := range ",;\t|" {
 		reader := csv.NewReader(bytes.NewReader(text))
@@ -80,7 +80,7 @@ func parseLabels(text []byte) (map[string]label, error) {
 	return nil, errors.New("no row has the headings run and outcome; save it as CSV that starts with `run,outcome`")
 }
 
-// headingOf prefers a column's own name to its other ones, and then the first.
+// headingOf names a row's columns. If several cells could name one column, its standard name wins, and then the first cell.
 func headingOf(row []string) []string {
 	heading := make([]string, len(row))
 	for _, exact := range []bool{true, false} {
@@ -146,7 +146,8 @@ func readRows(reader *csv.Reader, heading []string) (map[string]label, error) {
 }
 
 var yesOrNo = map[string]bool{
-	"success": true, "successful": true, "succeeded": true, "achieved": true, "yes": true, "y": true, "true": true, "1": true, "ok": true, "pass": true, "passed": true, "possible": true,
+	"success": true, "successful": true, "succeeded": true, "achieved": true, "yes": true, "y": true, "true": true, "1": true,
+	"ok": true, "pass": true, "passed": true, "possible": true,
 	"failure": false, "failed": false, "fail": false, "no": false, "n": false, "false": false, "0": false, "impossible": false,
 }
 

@@ -57,7 +57,7 @@ type Outcome struct {
 	Steps      int            `json:"steps"`
 	ModelCalls int            `json:"model_calls"`
 	Answers    map[string]int `json:"answers"`
-	// Reader holds the last readings against the truth.
+	// Reader scores the last readings against the truth.
 	Reader verify.ReaderScore `json:"reader,omitzero"`
 	// findings are a field trial's, until its label is known.
 	findings []verify.Finding

@@ -54,7 +54,7 @@ type Run struct {
 
 // trial is an episode that is yet to be run.
 type trial struct {
-	*subject
+	*loadedScenario
 	seed uint64
 	// visit counts from 0.
 	visit int
@@ -70,7 +70,7 @@ func (t trial) id() string {
 // Do runs the episodes that have no outcome yet. If it is interrupted, it
 // returns the summary of the rest beside its error.
 func (r Run) Do(ctx context.Context) (*Summary, error) {
-	subjects, skipped, err := r.load()
+	loaded, skipped, err := r.load()
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (r Run) Do(ctx context.Context) (*Summary, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = r.runAll(ctx, subjects, outcomes)
+	err = r.runAll(ctx, loaded, outcomes)
 	summary, failure := outcomes.close(skipped)
 	if err != nil && ctx.Err() == nil {
 		summary = nil
@@ -123,12 +123,12 @@ func (r Run) settings() Settings {
 	return s
 }
 
-// left takes the scenarios in turn, so that an interrupted run has some of each.
-func (r Run) left(subjects []*subject, outcomes *store) (left []trial, before int) {
+// left lists the trials that have no outcome yet. It interleaves the scenarios, so that an interrupted run has some of each.
+func (r Run) left(loaded []*loadedScenario, outcomes *store) (left []trial, before int) {
 	for round := range r.Seeds {
-		for _, s := range subjects {
+		for _, s := range loaded {
 			// The name and the seed alone settle the shard, whatever else each machine runs.
-			t, offset := trial{subject: s, seed: r.First + uint64(round)}, uint64(crc32.ChecksumIEEE([]byte(s.Name)))
+			t, offset := trial{loadedScenario: s, seed: r.First + uint64(round)}, uint64(crc32.ChecksumIEEE([]byte(s.Name)))
 			switch {
 			case !r.Shard.Has(int((t.seed + offset) % uint64(max(r.Shard.Of, 1)))):
 			case r.visited(t, outcomes):
@@ -141,13 +141,13 @@ func (r Run) left(subjects []*subject, outcomes *store) (left []trial, before in
 	return left, before
 }
 
-func (r Run) runAll(ctx context.Context, subjects []*subject, outcomes *store) (err error) {
-	for _, s := range subjects {
+func (r Run) runAll(ctx context.Context, loaded []*loadedScenario, outcomes *store) (err error) {
+	for _, s := range loaded {
 		if err := outcomes.admit(s.Name, s.digest); err != nil {
 			return err
 		}
 	}
-	left, before := r.left(subjects, outcomes)
+	left, before := r.left(loaded, outcomes)
 	step := func() {}
 	if r.Begin != nil {
 		if step, err = r.Begin(len(left), before); err != nil {

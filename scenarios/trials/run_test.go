@@ -21,7 +21,10 @@ import (
 
 func lampTrials(seeds int) Run {
 	perfect := Role{StandIn: standin.Perfect}
-	return Run{Scenarios: []string{"testdata"}, First: 1, Seeds: seeds, Jobs: 2, Config: configs.Defaults(), Cast: Cast{Read: perfect, Point: perfect, Plan: perfect}}
+	return Run{
+		Scenarios: []string{"testdata"}, First: 1, Seeds: seeds, Jobs: 2, Config: configs.Defaults(),
+		Cast: Cast{Read: perfect, Point: perfect, Plan: perfect},
+	}
 }
 
 func do(t *testing.T, r Run) *Summary {
@@ -62,7 +65,8 @@ func TestShardsResumeAndMerge(t *testing.T) {
 	}
 
 	changed := filepath.Join(t.TempDir(), "lamp.yaml")
-	if err := os.WriteFile(changed, bytes.Replace(testkit.Must(os.ReadFile("testdata/lamp.yaml")), []byte("power: off"), []byte("power: on"), 1), 0o644); err != nil {
+	switchedOn := bytes.Replace(testkit.Must(os.ReadFile("testdata/lamp.yaml")), []byte("power: off"), []byte("power: on"), 1)
+	if err := os.WriteFile(changed, switchedOn, 0o644); err != nil {
 		t.Fatal(err)
 	}
 	for want, change := range map[string]func(*Run){
@@ -134,7 +138,8 @@ func TestARecordOfAnEpisodeServesAsAFieldTrial(t *testing.T) {
 	simulated := do(t, r)
 	runs := testkit.Must(filepath.Glob(filepath.Join(r.Records, "lamp", "1", "*")))
 	field := testkit.Must(Field([]string{r.Records}, write(t, "run,outcome\n"+runs[0]+",success\n")))
-	if field.AchievedAndVerified != 1 || field.ModelCalls != simulated.ModelCalls || field.Steps != simulated.Steps || field.Presses != 1 || !field.StandIn {
+	sameEffort := field.ModelCalls == simulated.ModelCalls && field.Steps == simulated.Steps
+	if field.AchievedAndVerified != 1 || !sameEffort || field.Presses != 1 || !field.StandIn {
 		t.Errorf("got %+v, from %+v", field.Tally, simulated.Tally)
 	}
 }

@@ -16,11 +16,14 @@ import (
 )
 
 // Simulate runs a session on a simulated robot and its camera, with the hazards that its scenario allows.
-func Simulate(ctx context.Context, s session.Session, body robot.Body, camera perception.Source, allow []core.Hazard) (record.Result, error) {
+func Simulate(
+	ctx context.Context, s session.Session, body robot.Body, camera perception.Source, allow []core.Hazard,
+) (record.Result, error) {
 	defaults := configs.Defaults()
 	s.Config.Camera, s.Config.Robot, s.Config.Allow = defaults.Camera, defaults.Robot, slices.Concat(s.Config.Allow, allow)
 	ours, robots := wire.Pipe(s.Clock)
 	defer robots.Close()
 	defer robot.Serve(robots, body, s.Clock, time.Second).Close()
-	return s.Run(ctx, camera, perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}, func(context.Context) (wire.Conn, error) { return ours, nil })
+	lens := perception.Lens{Name: defaults.Camera.Name, FOV: sim.FOV}
+	return s.Run(ctx, camera, lens, func(context.Context) (wire.Conn, error) { return ours, nil })
 }

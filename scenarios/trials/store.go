@@ -14,7 +14,7 @@ import (
 	"tci/core/progress"
 )
 
-// Settings are what outcomes depend on, besides the scenario and the seed. A folder holds the outcomes of one.
+// Settings are what outcomes depend on, besides the scenario and the seed. All outcomes in a folder share them.
 type Settings struct {
 	Version int `json:"version"`
 	// Plan, Point and Read name the models, and Labels is true if the label reader helps.
@@ -98,7 +98,7 @@ func (s *store) done(id string) bool {
 	return ok && o.Error == ""
 }
 
-// admit refuses a scenario that is not the one of that name in the store.
+// admit refuses a scenario that has changed since its stored outcomes were made.
 func (s *store) admit(scenario, digest string) error {
 	for _, o := range s.outcomes {
 		if o.Scenario == scenario && o.Digest != digest && o.Error == "" {
@@ -111,7 +111,8 @@ func (s *store) admit(scenario, digest string) error {
 func (s *store) add(o Outcome) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.outcomes[o.ID] = o; s.journal == nil {
+	s.outcomes[o.ID] = o
+	if s.journal == nil {
 		return nil
 	}
 	return s.journal.Add(o)
@@ -128,13 +129,16 @@ func (s *store) close(skipped []string) (summary *Summary, err error) {
 		}
 	}
 	summary = summarise(slices.Collect(maps.Values(s.outcomes)), &s.settings)
-	if summary.Skipped = skipped; s.journal != nil {
-		err = errors.Join(ledger.WriteJSON(filepath.Join(s.dir, "summary.json"), summary), ledger.WriteFile(filepath.Join(s.dir, "summary.txt"), summary.Print))
+	summary.Skipped = skipped
+	if s.journal != nil {
+		err = errors.Join(
+			ledger.WriteJSON(filepath.Join(s.dir, "summary.json"), summary),
+			ledger.WriteFile(filepath.Join(s.dir, "summary.txt"), summary.Print))
 	}
 	return summary, err
 }
 
-// Merge adds the outcomes of shards to out. One that out has already stays.
+// Merge adds the outcomes of shards to the folder out. An outcome that out already has is kept.
 func Merge(out string, shards []string) (summary *Summary, err error) {
 	for _, dir := range shards {
 		if summary, err = merge(out, dir); err != nil {

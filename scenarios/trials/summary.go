@@ -50,7 +50,7 @@ type Tally struct {
 type Summary struct {
 	Tally
 	Scenarios map[string]Tally `json:"scenarios"`
-	// Reader holds the model's last readings against the truth, and ReaderErrors are the rates that follow for its config.
+	// Reader scores the model's last readings against the truth. ReaderErrors are the rates that follow, for its config.
 	Reader       verify.ReaderScore `json:"reader,omitzero"`
 	ReaderErrors core.ErrorRate     `json:"reader_errors,omitzero"`
 	// Visits has the first visits, the second and so on, where there are several.

@@ -54,7 +54,8 @@ func (s *Summary) table(text *strings.Builder, heading string, row func(Tally) [
 	}
 	line("total", strings.Join(row(s.Tally), "\t"))
 	for i, visit := range s.Visits {
-		if line(fmt.Sprint("visit ", i+1), strings.Join(row(visit.Tally), "\t")); i > 0 {
+		line(fmt.Sprint("visit ", i+1), strings.Join(row(visit.Tally), "\t"))
+		if i > 0 {
 			line("  of those, learned before", strings.Join(row(visit.Learned), "\t"))
 		}
 	}
@@ -110,15 +111,15 @@ func (s *Summary) notes() (notes []string) {
 		add("", fmt.Sprintf("%d episodes ended in an error, and count as unknown.", s.Errors))
 	}
 	if rate := s.ReaderErrors; s.Reader.States > 0 {
-		add("", fmt.Sprintf("From %d states that it read, the reader's errors are at most {fresh: %g, persistent: %g}.", s.Reader.States, rate.Fresh, rate.Persistent))
+		add("", fmt.Sprintf("From %d states that it read, the reader's errors are at most {fresh: %g, persistent: %g}.",
+			s.Reader.States, rate.Fresh, rate.Persistent))
 	}
-	// The worst result comes first.
+	// A false success is the worst result, and comes first.
 	worst := func(f Failure) bool { return f.Verdict == core.Verified }
-	failures := slices.Concat(
-		slices.DeleteFunc(slices.Clone(s.Failures), func(f Failure) bool { return !worst(f) }),
-		slices.DeleteFunc(slices.Clone(s.Failures), worst))
+	failures := slices.Concat(core.Filter(s.Failures, worst), core.Filter(s.Failures, func(f Failure) bool { return !worst(f) }))
 	for _, f := range failures[:min(len(failures), listedFailures)] {
-		add("Failure: ", fmt.Sprintf("%s, %s, %s; %s: %.120s", f.ID, truthOf(f.Possible, f.Achieved), f.Verdict, f.Stage, cmp.Or(f.Cause, f.Reason)))
+		cause := cmp.Or(f.Cause, f.Reason)
+		add("Failure: ", fmt.Sprintf("%s, %s, %s; %s: %.120s", f.ID, truthOf(f.Possible, f.Achieved), f.Verdict, f.Stage, cause))
 	}
 	if more := len(failures) - listedFailures; more > 0 {
 		add("", fmt.Sprintf("--json lists %d more failures.", more))

@@ -8,10 +8,11 @@ import (
 	"os"
 	"strings"
 
+	"tci/core"
 	"tci/internal/memory"
 )
 
-// panels words the memory's settings. It is "" for none.
+// panels describes how panel memory is used. It is "" if it is not.
 func (r Run) panels() string {
 	var words []string
 	switch {
@@ -38,7 +39,7 @@ func (r Run) visited(t trial, outcomes *store) bool {
 	return true
 }
 
-// visitAll keeps the outcomes only once all visits have one.
+// visitAll runs each visit of a trial, and stores their outcomes only once all have ended.
 func (r Run) visitAll(ctx context.Context, t trial, outcomes *store) (err error) {
 	if r.Memory == nil && r.Visits > 1 {
 		dir, failure := os.MkdirTemp("", "tci-panels-")
@@ -77,17 +78,11 @@ type Visit struct {
 
 func visitsOf(outcomes []Outcome) (visits []Visit) {
 	for n := 1; ; n++ {
-		var all, learned []Outcome
-		for _, o := range outcomes {
-			if o.Visit == n {
-				if all = append(all, o); o.Known {
-					learned = append(learned, o)
-				}
-			}
-		}
+		all := core.Filter(outcomes, func(o Outcome) bool { return o.Visit == n })
 		if all == nil {
 			return visits
 		}
+		learned := core.Filter(all, func(o Outcome) bool { return o.Known })
 		visits = append(visits, Visit{tally(all), tally(learned)})
 	}
 }

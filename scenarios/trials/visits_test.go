@@ -77,7 +77,8 @@ func TestANewWordingTakesOneCallOnce(t *testing.T) {
 func TestARewiredSwitchIsNoticedAndRelearned(t *testing.T) {
 	t.Parallel()
 	r, _ := learnedLamp(t)
-	r.Scenarios = changedLamp(t, "text: Spare, on: {press: []}", "text: Spare, on: {press: {toggle: power}}", "text: Power, on: {press: {toggle: power}}", "text: Power, on: {press: []}")
+	r.Scenarios = changedLamp(t, "text: Spare, on: {press: []}", "text: Spare, on: {press: {toggle: power}}",
+		"text: Power, on: {press: {toggle: power}}", "text: Power, on: {press: []}")
 	var told []string
 	r.Say = func(topic, text string) { told = append(told, topic+": "+text) }
 	if s := do(t, r); s.AchievedAndVerified != 1 || s.ModelCalls == 0 || !strings.Contains(strings.Join(told, "\n"), "is corrected") {
@@ -122,7 +123,8 @@ func TestALookAlikeSwitchElsewhereIsNotTakenForTheStoredOne(t *testing.T) {
 	text := string(testkit.Must(os.ReadFile("../light-switch.yaml")))
 	room, _, _ := strings.Cut(strings.Replace(text, "task: tasks/lights-off.yaml", "", 1), "  - name: picture")
 	r.Scenarios = []string{testkit.File(t, "hall.yaml", room+`  - {furnishing: shelf, wall: south, at: [1.4, 0.6], size: [0.9, 1.2, 0.3]}
-  - {name: globe, wall: south, at: [2, 1.6], size: [0.3, 0.3, 0.1], canvas: [100, 100], face: [{name: lamp, shape: ellipse, box: [5, 5, 95, 95], fill: "#777777", lit: {lamp: on}}]}
+  - {name: globe, wall: south, at: [2, 1.6], size: [0.3, 0.3, 0.1], canvas: [100, 100],
+     face: [{name: lamp, shape: ellipse, box: [5, 5, 95, 95], fill: "#777777", lit: {lamp: on}}]}
 `)}
 	r.Cast = Cast{}
 	if s := do(t, r); s.Presses != 0 || s.Failures[0].Verdict != core.Unknown {

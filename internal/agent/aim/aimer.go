@@ -17,7 +17,7 @@ import (
 	"tci/planner"
 )
 
-// Aimer serves one run.
+// Aimer finds and aims at the controls of one run.
 type Aimer struct {
 	Driver  *nav.Driver
 	Planner *planner.Planner
@@ -26,21 +26,21 @@ type Aimer struct {
 	Log    record.Log
 	// Goal helps the gate to know a control that has no printed name.
 	Goal string
-	// Plain takes the first box as it comes.
+	// Plain takes the first box that a model gives, with no second opinion.
 	Plain bool
 	// HandEye has the offset that is added to each aim. Correct changes it.
 	HandEye handeye.Record
-	// Pointed is a person's box round the first control, if it has a frame.
+	// Pointed is a box that a person drew round the first control. Its frame is zero if nobody did.
 	Pointed Sighting
 
 	controls map[string]*control
 	// afar is the view from before the last approach.
 	afar nav.Shot
-	// flawsMet have each held up the control that is to be operated next.
+	// flawsMet are the flaws of the view that have already delayed the next action on a control.
 	flawsMet []perception.Flaw
 	// closeUp is true from an approach to a control until the robot has stepped back to find another.
 	closeUp bool
-	// touched is true once a control has been operated at this place, and searches counts those that were made here.
+	// touched is true once a control has been operated at this place. searches counts the searches at this place.
 	touched  bool
 	searches int
 }
@@ -51,28 +51,29 @@ func (a *Aimer) Arrive() {
 	a.afar = nav.Shot{}
 }
 
-// control is what is known of one name's place.
+// control is what is known of the control with one name.
 type control struct {
 	Hypotheses
-	// suspect is true once operating it has not had its effect.
+	// suspect is true once the control was operated without the expected effect.
 	suspect bool
 	// operated is the last target that was acquired under the name.
 	operated Target
-	// labelled is the track on which a model has read the name, or nil. opinions counts the viewpoints that were gone to since it was last operated.
+	// labelled is the track on which a model has read the name, or nil.
 	labelled *Track
+	// opinions counts the viewpoints that were visited for a second opinion, since the control was last operated.
 	opinions int
-	// suggested is the box that came with the plan, if it has a frame.
+	// suggested is the box that came with the plan. Its frame is zero if none did.
 	suggested suggestion
 	// reached is what Reach found, until it is used.
 	reached Target
-	// searched is true once a search for it has found nothing, and recalled once the memory has been sure of it from close up.
+	// searched is true once a search has failed, and recalled once the memory has recognised the control from close up.
 	searched, recalled bool
 	corrections
 	used int // The epoch in which it was last asked for.
 }
 
 func (a *Aimer) control(name string, epoch int) *control {
-	// Each track holds a frame, so those of a control that is long done with are let go.
+	// Each track holds a frame, so controls that have not been asked for in a while are dropped.
 	const keptEpochs = 16
 	if a.controls == nil {
 		a.controls = map[string]*control{}
@@ -95,7 +96,7 @@ type Fits func(core.Frame) error
 // Acquire returns a control that is within reach, clearly seen and confirmed. fits may be nil.
 func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fits) (Target, error) {
 	target, err := a.reach(ctx, name, shot, false)
-	// A panel that is on another screen explains why its control is not found, so that objection comes first.
+	// The objection of fits comes first, since a panel on another screen explains why the control was not found.
 	if _, declined := errors.AsType[DeclinedError](err); fits != nil && (err == nil || declined) && target.Image != nil {
 		if objection := fits(target.Frame); objection != nil {
 			return target, objection
@@ -113,12 +114,12 @@ func (a *Aimer) Acquire(ctx context.Context, name string, shot nav.Shot, fits Fi
 	return a.confirm(ctx, target)
 }
 
-// Find asks the memory first. Its box may be a rough one.
+// Find locates a control without moving. The box may be a rough one.
 func (a *Aimer) Find(ctx context.Context, name string, shot nav.Shot) (Target, error) {
 	return a.find(ctx, name, shot, false)
 }
 
-// find passes over the memory's rough box when the robot is near, since going closer cannot mend it.
+// find tries the cheapest source first. If near is set, a rough box from the memory will not do, since going closer cannot refine it.
 func (a *Aimer) find(ctx context.Context, name string, shot nav.Shot, near bool) (Target, error) {
 	c := a.control(name, shot.Epoch)
 	if old := c.reached; old.Image != nil && old.Viewpoint == shot.Viewpoint && old.Epoch == shot.Epoch {
@@ -241,8 +242,9 @@ func (a *Aimer) confirm(ctx context.Context, target Target) (Target, error) {
 	if err == nil && target.track != nil && a.Driver.Armed {
 		target, err = a.secondOpinion(ctx, target)
 	}
-	// What kind of control it is does not change between two presses.
-	if old := a.control(target.Name, target.Epoch).operated; err == nil && old.inspected && old.Viewpoint == target.Viewpoint && old.Box.IoU(target.Box) > 0.5 {
+	// The kind of a control does not change between two presses, so the last inspection is reused.
+	old := a.control(target.Name, target.Epoch).operated
+	if err == nil && old.inspected && old.Viewpoint == target.Viewpoint && old.Box.IoU(target.Box) > 0.5 {
 		var now perception.Sighting
 		if now, err = old.Follow(target.Frame); now.Found && !now.Changed {
 			target.nearby, target.scene, target.inspected = old.nearby, old.scene, true
@@ -257,7 +259,7 @@ func (a *Aimer) confirm(ctx context.Context, target Target) (Target, error) {
 	return target, err
 }
 
-// inspect asks no model about a control that the memory has placed.
+// inspect names the target and its neighbours for the gate. It asks no model about a control that the memory has placed.
 func (a *Aimer) inspect(ctx context.Context, target *Target) error {
 	stored, err := a.Memory.Nearby(target.Image, target.Name, target.Box)
 	var named []core.Region

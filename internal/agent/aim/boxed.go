@@ -6,7 +6,7 @@ import (
 	"tci/core"
 )
 
-// Boxed returns a control that a person has boxed. Unless it is far, it is ready to be operated, and named for the gate.
+// Boxed makes a target of a box that a person drew. Unless the target is out of reach, it is confirmed and ready to be operated.
 func (a *Aimer) Boxed(ctx context.Context, name string, seen Sighting) (target Target, far bool, err error) {
 	target = Target{Name: name, Sighting: seen}
 	if a.Driver.Can(core.Approach) {

@@ -11,15 +11,15 @@ import (
 	"tci/planner"
 )
 
-// place is a point of a control, right and down from its middle in shares of its width and height.
-type place [2]float64
+// controlPoint is a point on a control, right and down from its middle, in shares of its width and height.
+type controlPoint [2]float64
 
-func (p place) in(centre core.Point, box core.Box) core.Point {
+func (p controlPoint) in(centre core.Point, box core.Box) core.Point {
 	size := box.Rect().Size()
 	return core.Point{centre[0] + int(math.Round(p[0]*float64(size.X))), centre[1] + int(math.Round(p[1]*float64(size.Y)))}
 }
 
-// ends has the two of each axis, the lesser first.
+// ends has the two ends of each axis, the one with the lesser coordinate first.
 var ends = [2][]string{{"left", "right"}, {"up", "down"}}
 
 func endOf(axis int, sign float64) string {
@@ -37,20 +37,30 @@ func axisOf(end string) (axis int, sign float64) {
 	return axis, float64(2*slices.Index(ends[axis], end) - 1)
 }
 
-// Operation is an action as it will be sent, with the place on its control.
+// OppositeEnd returns the other end of the same axis, such as "down" for "up". It is "" for a word that names no end.
+func OppositeEnd(end string) string {
+	axis, sign := axisOf(end)
+	if endOf(axis, sign) != end {
+		return ""
+	}
+	return endOf(axis, -sign)
+}
+
+// Operation is an action as it will be sent, with the point to touch on its control.
 type Operation struct {
 	Action core.Action
 	Target
 	// Guessed is true if the end was neither given nor measured, so that it is worth storing once it has worked.
 	Guessed bool
-	// certain is true if the end was measured beyond doubt, so that the other is not worth a try.
+	// certain is true if the end was measured beyond doubt, so that the other end is not worth a try.
 	certain bool
-	// given is true if a person or a model named the end, so that the other one would undo what they want.
+	// given is true if a person or a model named the end. Trying the other end would then undo what they want.
 	given bool
 }
 
 // Plan decides how a control is operated: a rocker is pressed on its raised half, and a lever is flipped away from where it stands.
-// An action's own direction is followed, unless it is only recalled. A two-way switch stands either way, so a measurement outranks the memory.
+// The action's own direction is followed, unless it comes from the memory. A two-way switch may stand either way,
+// so a measurement outranks the memory.
 func (a *Aimer) Plan(ctx context.Context, action core.Action, target Target, recalled bool) (op Operation, err error) {
 	op = Operation{Action: action, Target: target}
 	named := planner.KindNamed(target.Name)
@@ -59,12 +69,12 @@ func (a *Aimer) Plan(ctx context.Context, action core.Action, target Target, rec
 			return op, err
 		}
 	}
-	if (action.Verb != core.Press && action.Verb != core.Flip) || action.Count > 1 || (named == core.KindKey && action.Direction == "" && action.Verb == core.Press) {
+	plainKey := named == core.KindKey && action.Direction == "" && action.Verb == core.Press
+	if (action.Verb != core.Press && action.Verb != core.Flip) || action.Count > 1 || plainKey {
 		op.Kind = cmp.Or(op.Kind, named)
 		return op, nil
 	}
-	size := target.Box.Rect().Size()
-	elongated := !target.named && 3*min(size.X, size.Y) < 2*max(size.X, size.Y)
+	elongated := !target.named && 3*target.Box.ShortSide() < 2*target.Box.LongSide()
 	declared := named.TwoEnded() || action.Verb == core.Flip || action.Direction != ""
 	if !declared && !op.Kind.TwoEnded() && !elongated {
 		return op, nil
@@ -115,7 +125,7 @@ func (op *Operation) throw(end string, robot core.Abilities) {
 type endReading struct {
 	kind         core.LabelKind
 	sure, likely string
-	// flat is true if it was measured, and has no raised end. certain is true if sure is beyond doubt.
+	// flat is true if the control was measured, and has no raised end. certain is true if sure is beyond doubt.
 	flat, certain bool
 }
 
@@ -139,7 +149,7 @@ func (a *Aimer) readEnd(ctx context.Context, target Target, direction string) (r
 		case shape.tilted():
 			return endReading{kind: core.KindRocker, sure: endOf(axis, shape.rise), certain: shape.certain()}, nil
 		}
-		reading.flat = shape.doubt < leastRise
+		reading.flat = shape.stdError < leastRise
 	}
 	return reading, nil
 }

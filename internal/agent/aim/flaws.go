@@ -13,17 +13,17 @@ import (
 // remedy is what should give a better view of a target.
 type remedy struct {
 	action core.Action
-	// final is true if no control may be operated with the flaw. The others may be its own look, so each holds up a control once.
+	// final is true if the flaw forbids any action. Any other flaw may be just how the control looks, so it delays an action only once.
 	final bool
 }
 
 // outOfView is the likely flaw of a target that is not found from close up, where only a part of a panel shows.
 const outOfView perception.Flaw = "out of view"
 
-// behindArm is the likely flaw of a stored control whose place looks otherwise.
+// behindArm is the likely flaw when a stored control's position no longer looks as it was stored.
 const behindArm perception.Flaw = "hidden"
 
-// covered has the arm drawn back, and after that names the cause.
+// covered first returns a flaw that has the arm drawn back. If that was tried already, it declines for good.
 func (a *Aimer) covered() error {
 	if !slices.Contains(a.flawsMet, behindArm) {
 		return flawed(behindArm)

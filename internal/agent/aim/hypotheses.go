@@ -8,7 +8,7 @@ import (
 	"tci/internal/agent/nav"
 )
 
-// Hypotheses are the things in the room that one name has been pointed at. A model's box
+// Hypotheses are the objects in the room that one name has been pointed at. A model's box
 // lands on a neighbour now and then, and does so again from the same viewpoint. So the
 // boxes from separate viewpoints are tracked onto each other, and vote.
 type Hypotheses struct {
@@ -18,24 +18,24 @@ type Hypotheses struct {
 	misses int
 }
 
-// Track is one thing that boxes have landed on.
+// Track is one object that boxes have landed on.
 type Track struct {
 	// ID counts from 1.
 	ID     int
 	Latest Sighting
 	// Moving is true once it was seen to keep moving.
 	Moving bool
-	// boxes has the box from each viewpoint that gave it.
+	// boxes has the track's box from each viewpoint in which it was pointed at.
 	boxes map[int]core.Box
 	// votes are the views that were far enough apart to err separately.
 	votes []aspect
 	// refuted is true once a reader has found the subject beside its box, and not in it.
 	refuted bool
-	// rivals were seen to be something else.
+	// rivals are the tracks that were seen to be on other objects.
 	rivals []*Track
 }
 
-// aspect is how a thing was seen: from what heading, and how large.
+// aspect is how an object was seen: from what heading, and how large.
 type aspect struct{ heading, size float64 }
 
 func (a aspect) like(other aspect) bool {
@@ -46,7 +46,7 @@ func (a aspect) like(other aspect) bool {
 const (
 	// Only the likeliest few tracks are followed, since each try is a search of the frame.
 	tracksTried = 3
-	// Boxes that overlap this much are of one thing. Its depth shifts it against its background.
+	// Boxes that overlap this much are on one object. The share is low, since parallax shifts an object against its background.
 	sameOverlap = 0.25
 )
 
@@ -69,20 +69,20 @@ func (h *Hypotheses) Add(seen Sighting) (*Track, error) {
 	for _, rival := range rivals {
 		found.rivals, rival.rivals = append(found.rivals, rival), append(rival.rivals, found)
 	}
-	// Each track holds a frame.
+	// Each track holds a frame, so only a few are kept.
 	if likeliest := h.likeliest(); len(h.tracks) > 2*tracksTried {
 		h.tracks = slices.DeleteFunc(h.tracks, func(t *Track) bool { return t != found && !slices.Contains(likeliest, t) })
 	}
 	return found, nil
 }
 
-// match returns the track that a box is on, if any, and those that are seen to be elsewhere.
+// match returns the track that a box is on, if any, and the tracks that are seen to be elsewhere.
 func (h *Hypotheses) match(seen Sighting) (found *Track, rivals []*Track, err error) {
 	if i := slices.IndexFunc(h.tracks, func(t *Track) bool { return t.boxes[seen.Viewpoint].IoU(seen.Box) > 0.5 }); i >= 0 {
 		found = h.tracks[i]
 	}
 	for _, t := range h.likeliest() {
-		if found != nil && (t == found || found.Standing() == core.Confirmed || slices.Contains(found.rivals, t) || len(found.votes) > len(t.votes)) {
+		if found != nil && !found.challengedBy(t) {
 			continue
 		}
 		now, err := t.Latest.Follow(seen.Frame)
@@ -101,7 +101,12 @@ func (h *Hypotheses) match(seen Sighting) (found *Track, rivals []*Track, err er
 	return found, rivals, nil
 }
 
-// Tracks returns those that are still kept.
+// challengedBy reports whether another track could still outvote this one, and is not yet known to be its rival.
+func (t *Track) challengedBy(other *Track) bool {
+	return other != t && t.Standing() != core.Confirmed && !slices.Contains(t.rivals, other) && len(t.votes) <= len(other.votes)
+}
+
+// Tracks returns the tracks that are still kept.
 func (h *Hypotheses) Tracks() []*Track { return h.tracks }
 
 func (h *Hypotheses) likeliest() []*Track {
@@ -111,11 +116,11 @@ func (h *Hypotheses) likeliest() []*Track {
 	return tracks[:min(len(tracks), tracksTried)]
 }
 
-// lead is its viewpoints less those of its best rival.
-func (t *Track) lead() int {
+// margin is the track's votes less those of its best rival.
+func (t *Track) margin() int {
 	best := 0
 	for _, rival := range t.rivals {
-		// Steam or a flame cannot be tracked. What was followed is the wall behind it.
+		// Two moving tracks are no rivals. Steam or a flame cannot be tracked, so each may have followed the wall behind it.
 		if !rival.refuted && (!t.Moving || !rival.Moving) {
 			best = max(best, len(rival.votes))
 		}
@@ -126,9 +131,9 @@ func (t *Track) lead() int {
 // Standing says how far the track can be trusted.
 func (t *Track) Standing() core.Place {
 	switch {
-	case t.refuted, t.lead() < 0, t.lead() == 0 && len(t.votes) == 1 && len(t.rivals) == 1:
+	case t.refuted, t.margin() < 0, t.margin() == 0 && len(t.votes) == 1 && len(t.rivals) == 1:
 		return core.Outlier
-	case t.lead() > 0 && len(t.votes) > 1:
+	case t.margin() > 0 && len(t.votes) > 1:
 		return core.Confirmed
 	}
 	// Where no track wins, tracking is as likely to be at fault as pointing.
@@ -165,4 +170,4 @@ func (h *Hypotheses) seenFrom(viewpoint int) bool {
 func (t *Track) PointedFrom(viewpoint int) bool { return t.boxes[viewpoint] != core.Box{} }
 
 // Certain is true of a track that leads by so many viewpoints that one more could not outvote it.
-func (t *Track) Certain() bool { return t.lead() >= 3 }
+func (t *Track) Certain() bool { return t.margin() >= 3 }

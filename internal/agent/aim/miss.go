@@ -12,14 +12,14 @@ import (
 	"tci/internal/handeye"
 )
 
-// A fingertip that is still off after this many corrections is being seen wrongly.
+// After this many corrections, a fingertip that still seems off is more likely to be misdetected.
 const maxTipCorrections = 2
 
-// pattern is tried where the fingertip was not seen. Between them, its points make up for an error of up to the key's size.
-var pattern = []place{{0.5, 0.5}, {-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}}
+// pattern has the offsets to try if the fingertip was not seen. Together they cover an error of up to the key's size.
+var pattern = []controlPoint{{0.5, 0.5}, {-0.5, -0.5}, {0.5, -0.5}, {-0.5, 0.5}}
 
-// Stroke is an operation that was carried out.
-type Stroke struct {
+// Execution is an operation that was carried out.
+type Execution struct {
 	Operation
 	Aimed nav.Aimed
 	// Tip is where the finger was seen to touch, or nil.
@@ -34,27 +34,27 @@ type corrections struct {
 	tips, pattern int
 	// centre is the offset that the pattern lies round.
 	centre image.Point
-	// before is the offset from before any of them, or nil.
+	// before is the hand-eye offset from before any correction, or nil.
 	before *handeye.Offset
 }
 
-// Correct takes a stroke that was seen to do nothing, and reports whether there is a better aim for another. If not, it undoes those that it tried.
-func (a *Aimer) Correct(ctx context.Context, s Stroke) (bool, error) {
+// Correct reports whether there is a better aim for an operation that had no effect. If not, it restores the hand-eye offset.
+func (a *Aimer) Correct(ctx context.Context, s Execution) (bool, error) {
 	c := a.control(s.Name, s.Aimed.Shot.Epoch)
 	if c.before == nil {
 		c.before = new(a.HandEye.Offset)
 	}
-	account, err := a.correct(ctx, c, s)
-	if account == "" {
+	explanation, err := a.correct(ctx, c, s)
+	if explanation == "" {
 		a.HandEye.Offset, c.otherEnd = *c.before, ""
 		c.tips, c.pattern = maxTipCorrections, len(pattern)
 		return false, err
 	}
-	a.Log.Say("recover", account)
+	a.Log.Say("recover", explanation)
 	return true, err
 }
 
-func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account string, err error) {
+func (a *Aimer) correct(ctx context.Context, c *control, s Execution) (explanation string, err error) {
 	box, frame := s.Aimed.Box, s.Aimed.Shot.Frame
 	meant, size := s.at.in(box.Centre(), box), box.Rect().Size()
 	if miss, missed := s.miss(meant); missed && c.tips < maxTipCorrections {
@@ -69,15 +69,15 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 	axis, sign := axisOf(s.Action.Direction)
 	twoEnded := s.Action.Direction != "" && s.Kind.TwoEnded()
 	if twoEnded && !c.bothEnds && !s.certain && !s.given {
-		c.otherEnd, c.bothEnds = endOf(axis, -sign), true
+		c.otherEnd, c.bothEnds = OppositeEnd(s.Action.Direction), true
 		return "that did nothing, so the " + string(s.Kind) + " is tried the other way", nil
 	}
-	var steps []place
+	var steps []controlPoint
 	switch {
 	case s.Tip == nil && !twoEnded:
 		steps = pattern
 	case s.Action.Verb == core.Flip && s.certain:
-		steps = make([]place, 2)
+		steps = make([]controlPoint, 2)
 		steps[0][axis], steps[1][axis] = sign/2, -sign/2
 	}
 	if c.pattern == 0 {
@@ -86,7 +86,7 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 	for c.pattern < len(steps) {
 		step := steps[c.pattern].in(core.Point{}, box)
 		c.pattern++
-		// Any of these points may add to the error, so the other keys must be a whole key away from it.
+		// Any of these offsets may add to the error, so the other controls must be a whole key away from the new point.
 		if moved, err := a.shift(ctx, s, c.centre.Add(image.Pt(step[0], step[1])), size); moved || err != nil {
 			return fmt.Sprintf("that did nothing, so the aim is moved by %v pixels", step), err
 		}
@@ -95,42 +95,43 @@ func (a *Aimer) correct(ctx context.Context, c *control, s Stroke) (account stri
 }
 
 // miss returns how far the fingertip was from where it was meant to be, if that could be why nothing happened.
-func (s Stroke) miss(meant core.Point) (image.Point, bool) {
+func (s Execution) miss(meant core.Point) (image.Point, bool) {
 	if s.Tip == nil || s.Action.Verb == core.Swipe {
 		return image.Point{}, false
 	}
 	miss, size := image.Pt(s.Tip[0]-meant[0], s.Tip[1]-meant[1]), s.Aimed.Box.Rect().Size()
-	unsure := longSide(s.Aimed.Shot.Frame) / 100
+	unsure := s.Aimed.Shot.Frame.Bounds().LongSide() / 100
 	slack := image.Pt(max(unsure, size.X*35/100), max(unsure, size.Y*35/100))
 	if s.Action.Direction != "" {
-		// A rocker's half is short. A flip starts and ends beside its lever, so only the miss across its way tells.
+		// A rocker's half is short, so less slack is allowed along it. A flip starts beside its lever, so only a sideways miss counts.
 		axis, _ := axisOf(s.Action.Direction)
 		along, allowed := []*int{&miss.X, &miss.Y}[axis], []*int{&slack.X, &slack.Y}[axis]
 		if *allowed = max(unsure, *allowed*2/5); s.Action.Verb == core.Flip {
 			*along = 0
 		}
 	}
-	return miss, max(miss.X, -miss.X) > slack.X || max(miss.Y, -miss.Y) > slack.Y
+	return miss, core.Abs(miss.X) > slack.X || core.Abs(miss.Y) > slack.Y
 }
 
 // shift sets the offset, unless a finger that truly went to the new pixel would come within a margin of another control.
-func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point) (bool, error) {
+func (a *Aimer) shift(ctx context.Context, s Execution, offset, margin image.Point) (bool, error) {
 	box, frame := s.Aimed.Box, s.Aimed.Shot.Frame
 	a.Driver.Robot.FeedWatchdog(a.Planner.Timeout())
 	others, known, err := a.Planner.OtherControls(ctx, frame, box)
 	if err != nil {
 		return false, err
 	}
-	stored, err := a.Memory.Nearby(frame.Image, s.Name, core.BoxOf(frame.Image.Rect))
+	stored, err := a.Memory.Nearby(frame.Image, s.Name, frame.Bounds())
 	for _, control := range stored {
-		if known = true; !control.Box.Contains(box.Centre()) {
+		known = true
+		if !control.Box.Contains(box.Centre()) {
 			others = append(others, control.Box.Rect())
 		}
 	}
 	meant := s.at.in(box.Centre(), box)
 	before := pixelsOf(*a.control(s.Name, s.Aimed.Shot.Epoch).before, frame)
 	at := image.Pt(meant[0], meant[1]).Add(offset).Sub(before)
-	finger := image.Rectangle{Min: at.Sub(margin), Max: at.Add(margin)}.Inset(-longSide(frame) / 200)
+	finger := image.Rectangle{Min: at.Sub(margin), Max: at.Add(margin)}.Inset(-frame.Bounds().LongSide() / 200)
 	if err != nil || !known {
 		return false, err
 	}
@@ -140,7 +141,7 @@ func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point)
 	}
 	ranges, err := a.Driver.Ranges(ctx, box.Centre())
 	if err == nil {
-		side := float64(longSide(frame))
+		side := float64(frame.Bounds().LongSide())
 		a.HandEye.Offset = handeye.Offset{float64(offset.X) / side, float64(offset.Y) / side}
 		a.HandEye.Metres = math.Hypot(float64(offset.X), float64(offset.Y)) * ranges[0] / a.Driver.Focal(frame)
 	}
@@ -150,8 +151,6 @@ func (a *Aimer) shift(ctx context.Context, s Stroke, offset, margin image.Point)
 func (a *Aimer) offsetIn(frame core.Frame) image.Point { return pixelsOf(a.HandEye.Offset, frame) }
 
 func pixelsOf(offset handeye.Offset, frame core.Frame) image.Point {
-	side := float64(longSide(frame))
+	side := float64(frame.Bounds().LongSide())
 	return image.Pt(int(math.Round(offset[0]*side)), int(math.Round(offset[1]*side)))
 }
-
-func longSide(frame core.Frame) int { return max(frame.Image.Rect.Dx(), frame.Image.Rect.Dy()) }

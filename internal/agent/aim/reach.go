@@ -10,18 +10,18 @@ import (
 	"tci/internal/agent/nav"
 )
 
-// Reach brings the robot to where it would operate a control, so that the checks' views start from there. With square,
-// it approaches even one that is within reach. What stands in the way is left for Acquire to meet again, and to tell.
+// Reach brings the robot to where it would operate a control, so that the checks' views start from there. If square is set,
+// it approaches even a control that is within reach. A refusal is not returned, since Acquire will meet it again and report it.
 func (a *Aimer) Reach(ctx context.Context, name string, square bool) error {
 	if !a.Driver.Armed || a.Plain {
 		return nil
 	}
-	trip := a.Driver.Excursion(nav.StartMark)
-	err := trip.Cover(ctx, func() error { return a.reachAndMend(ctx, name, square) })
+	excursion := a.Driver.Excursion(nav.StartMark)
+	err := excursion.Cover(ctx, func() error { return a.reachAndMend(ctx, name, square) })
 	// The robot may stand at another device by now, whose display says nothing of the goal.
 	if declined, _ := errors.AsType[DeclinedError](err); declined.missing {
 		a.closeUp = false
-		return trip.Return(ctx)
+		return excursion.Return(ctx)
 	}
 	return PassOver(err)
 }
@@ -52,8 +52,9 @@ func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bo
 	declined, isDeclined := errors.AsType[DeclinedError](err)
 	unclear := isDeclined && !declined.Flawed() && !a.Plain && a.Driver.Armed
 	c := a.control(name, shot.Epoch)
+	mayBackUp := unclear && a.closeUp && !slices.Contains(a.flawsMet, outOfView)
 	switch {
-	case unclear && a.closeUp && !slices.Contains(a.flawsMet, outOfView) && (a.touched || !declined.missing || a.Planner.Pointing != nil || a.hasLargePanel(ctx, target)):
+	case mayBackUp && (a.touched || !declined.missing || a.Planner.Pointing != nil || a.hasLargePanel(ctx, target)):
 		declined.Transient, declined.flaw = true, outOfView
 		return target, declined
 	case (unclear && declined.missing) || (err == nil && a.unlikeStored(target)):
@@ -77,23 +78,23 @@ func (a *Aimer) reach(ctx context.Context, name string, shot nav.Shot, square bo
 	return target, err
 }
 
-// hasLargePanel reports whether parts reach the edge of a view, so that more of their panel may lie beyond it.
+// hasLargePanel reports whether a panel's parts reach the edge of the view, so that more of the panel may lie beyond it.
 func (a *Aimer) hasLargePanel(ctx context.Context, target Target) bool {
 	if target.Image == nil {
 		return false
 	}
-	leads, able, _ := a.Planner.Leads(ctx, target.Frame) // A frame that cannot be read fails the next look too.
+	parts, able, _ := a.Planner.Leads(ctx, target.Frame) // A frame that cannot be read fails the next look too.
 	inner := target.Image.Rect.Inset(target.Image.Rect.Dy() / 6)
-	return !able || slices.ContainsFunc(leads, func(lead core.Box) bool { return !lead.Rect().In(inner) })
+	return !able || slices.ContainsFunc(parts, func(part core.Box) bool { return !part.Rect().In(inner) })
 }
 
-// unlikeStored is true of a control that only its kind speaks for, where a stored one of that name may be elsewhere in the room.
+// unlikeStored is true of a control that was matched by its kind alone, while a stored control of that name may be elsewhere.
 func (a *Aimer) unlikeStored(target Target) bool {
 	atStored := a.closeUp && a.control(target.Name, target.Epoch).recalled
 	return target.byKind && !atStored && a.Memory.Stores(target.Name)
 }
 
-// searchFor leaves the memory at the device that it was at, if nothing is found.
+// searchFor searches for a control. If it finds none, it restores the memory's current panel.
 func (a *Aimer) searchFor(ctx context.Context, name string) (found bool, err error) {
 	if a.Memory != nil {
 		before := a.Memory.Panel
@@ -116,8 +117,8 @@ func (a *Aimer) shows(ctx context.Context, name string, shot nav.Shot, promising
 		target, err = a.ground(ctx, name, shot)
 	}
 	declined, _ := errors.AsType[DeclinedError](err)
-	// From across a room, the detector takes a picture or a handle for a switch, so a bare kind counts only from close up.
-	// So does a stored panel's rough match, once a first search has ended at the wrong one.
+	// From across a room, the detector takes a picture or a handle for a switch, so a match by kind counts only from close up.
+	// The same goes for a rough match of a stored panel, once a first search has ended at the wrong panel.
 	unsure := target.byKind || (target.rough && a.searches > 1)
 	doubted := target.guessed || a.unlikeStored(target) || (unsure && !a.closeUp && a.Driver.Can(core.Approach))
 	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !doubted), PassOver(err)
@@ -177,7 +178,8 @@ func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
 	}
 	// An approach that is blocked may have come near enough.
 	if outcome.Status != core.Finished && outcome.Status != core.Blocked {
-		return Target{}, DeclinedError{Reason: "it is out of reach, and the approach ended " + string(outcome.Status), missing: far.guessed || far.byKind}
+		reason := "it is out of reach, and the approach ended " + string(outcome.Status)
+		return Target{}, DeclinedError{Reason: reason, missing: far.guessed || far.byKind}
 	}
 	a.closeUp, a.afar = true, far.Shot
 	shot, err := a.Driver.Look(ctx)
@@ -185,7 +187,8 @@ func (a *Aimer) Approach(ctx context.Context, far Target) (Target, error) {
 		return Target{}, err
 	}
 	near, err := a.find(ctx, far.Name, shot, true)
-	if near.Afar.Shot = far.Shot; far.Recalled {
+	near.Afar.Shot = far.Shot
+	if far.Recalled {
 		near.Afar.Box = far.Box
 	}
 	return near, err

@@ -14,8 +14,8 @@ var stations = []float64{-1.3, -0.64, -0.36, -0.18, 0, 0.18, 0.36, 0.64, 1.3}
 
 // relief is a control's shape along one axis, from the robot's ranges. All are in metres, and positive is right or down.
 type relief struct {
-	// rise is how much higher one end is than the other, and doubt its standard error.
-	rise, doubt float64
+	// rise is how much higher one end is than the other, and stdError is its standard error.
+	rise, stdError float64
 	// skew is how far the slopes on its two sides differ. A probe that has crossed an edge causes that.
 	skew float64
 	// spike is the height of the highest point over its surroundings, and lean how far from the middle the high points stand.
@@ -23,17 +23,17 @@ type relief struct {
 }
 
 const (
-	// Few rockers rise by less, and no rocker has such a spike.
+	// Few rockers rise by less than leastRise, and no rocker has a spike as high as leverSpike.
 	leastRise, leverSpike = 0.0015, 0.01
 	// A lever that leans by less may only have a box that is off its pivot.
 	leastLean = 0.005
 )
 
-func (r relief) tilted() bool { return math.Abs(r.rise) > max(leastRise, 2.5*r.doubt) }
+func (r relief) tilted() bool { return math.Abs(r.rise) > max(leastRise, 2.5*r.stdError) }
 
 // certain is true of a tilt that neither noise nor a misplaced probe could have made.
 func (r relief) certain() bool {
-	return math.Abs(r.rise) > 2*max(leastRise, 3*r.doubt, math.Abs(r.skew))
+	return math.Abs(r.rise) > 2*max(leastRise, 3*r.stdError, math.Abs(r.skew))
 }
 
 // measureRelief probes three lines along a control, and one on each side of it. It reports false if the robot gives too few ranges.
@@ -43,7 +43,7 @@ func (a *Aimer) measureRelief(ctx context.Context, target Target, axis int) (rel
 	for i, across := range []float64{0, -0.15, 0.15, -0.75, 0.75} {
 		var pixels []core.Point
 		for _, along := range stations {
-			var at place
+			var at controlPoint
 			at[axis], at[1-axis] = along, across
 			pixels = append(pixels, at.in(target.Box.Centre(), target.Box))
 		}
@@ -95,9 +95,9 @@ func reliefOf(lines, sides [][]float64, radians float64) (r relief) {
 		r.spike, r.lean, weights = r.spike+spike/count, r.lean+lean*spike, weights+spike
 	}
 	for _, rise := range rises {
-		r.doubt += (rise - r.rise) * (rise - r.rise) / (count * (count - 1))
+		r.stdError += (rise - r.rise) * (rise - r.rise) / (count * (count - 1))
 	}
-	r.doubt, r.lean = math.Sqrt(r.doubt), r.lean/weights
+	r.stdError, r.lean = math.Sqrt(r.stdError), r.lean/weights
 	return r
 }
 

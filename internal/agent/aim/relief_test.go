@@ -7,7 +7,8 @@ import (
 )
 
 // probe casts the stations' rays at a wall that is seen from above at a slant, with a shape on it.
-// The shape gives the height at so many metres below the middle. It returns the lines, those beside it, and the angle that the length spans.
+// The shape gives the height at so many metres below the middle.
+// It returns the lines along the shape, those beside it, and the angle that the length spans.
 func probe(dice *rand.Rand, length float64, shape func(below float64) float64) (lines, sides [][]float64, radians float64) {
 	distance, slant := 0.3+0.25*dice.Float64(), 0.5*dice.Float64()
 	radians = length * math.Cos(slant) / distance

@@ -13,8 +13,9 @@ import (
 const (
 	// A run searches at most this often at one place, and each search goes close to at most so many panels.
 	maxSearches, maxVisits = 2, 3
-	// A panel within this many metres in the first view is gone to before the robot looks round. None is beyond the second.
-	nearLead, furthestLead = 2, 6
+	// In metres. A panel within nearCandidate in the first view is visited before the robot looks round.
+	// No panel beyond furthestCandidate is visited.
+	nearCandidate, furthestCandidate = 2, 6
 )
 
 // Recogniser reports whether a shot shows what is searched for. promising is false if the detector finds nothing in it.
@@ -23,8 +24,8 @@ type Recogniser func(shot nav.Shot, promising bool) (bool, error)
 // gaze is a direction from where a search began: of the base, and of the head on it.
 type gaze struct{ turn, pan, tilt float64 }
 
-// lead is a panel that was seen from too far to tell.
-type lead struct {
+// candidate is a panel that was seen from too far away to tell whether it has the control.
+type candidate struct {
 	Sighting
 	gaze
 	// bearing is in degrees from where the search began. metres is zero if the robot cannot say.
@@ -33,15 +34,15 @@ type lead struct {
 
 type search struct {
 	*Aimer
-	shows Recogniser
-	trip  *nav.Excursion
+	shows     Recogniser
+	excursion *nav.Excursion
 	// at is the present gaze. Its tilt is NaN until the head has been set.
-	at      gaze
-	leads   []lead
-	visited []lead
+	at         gaze
+	candidates []candidate
+	visited    []candidate
 }
 
-// MaySearch is false once a control has been operated here: a key that is then missing is on another screen, not on another device.
+// MaySearch is false once a control has been operated here. A key that is then missing is on another screen, not another device.
 func (a *Aimer) MaySearch() bool {
 	return a.Driver.Armed && !a.Plain && !a.touched && a.searches < maxSearches
 }
@@ -51,30 +52,30 @@ func (a *Aimer) MaySearch() bool {
 func (a *Aimer) Search(ctx context.Context, name string, shows Recogniser) (found bool, err error) {
 	a.searches++
 	a.Log.Say("search", name+" is not in view, so the robot looks round")
-	s := &search{Aimer: a, shows: shows, trip: a.Driver.Excursion(nav.SearchMark), at: gaze{tilt: math.NaN()}}
+	s := &search{Aimer: a, shows: shows, excursion: a.Driver.Excursion(nav.SearchMark), at: gaze{tilt: math.NaN()}}
 	wasCloseUp := a.closeUp
 	a.closeUp = false
 	if err := a.Driver.Retract(ctx); err != nil {
 		return false, err
 	}
-	first, found, err := s.look(ctx)
+	first, found, err := s.scan(ctx)
 	if found || err != nil {
 		return found, err
 	}
 	if wasCloseUp {
-		s.visited, s.leads = s.leads, nil
+		s.visited, s.candidates = s.candidates, nil
 	}
-	if found, err := s.visitLeads(ctx, 1, nearLead); found || err != nil {
+	if found, err := s.visitCandidates(ctx, 1, nearCandidate); found || err != nil {
 		return found, err
 	}
 	if found, err := s.sweep(ctx, first.Frame); found || err != nil {
 		return found, err
 	}
-	if found, err := s.visitLeads(ctx, maxVisits, furthestLead); found || err != nil {
+	if found, err := s.visitCandidates(ctx, maxVisits, furthestCandidate); found || err != nil {
 		return found, err
 	}
 	a.closeUp = wasCloseUp
-	return false, s.trip.Return(ctx)
+	return false, s.excursion.Return(ctx)
 }
 
 // gazes covers the circle with views that overlap. A head also looks down, where a control is when the robot stands close, and up.
@@ -112,7 +113,7 @@ func (s *search) sweep(ctx context.Context, frame core.Frame) (bool, error) {
 		turned, err := s.face(ctx, next)
 		found := false
 		if turned && err == nil {
-			_, found, err = s.look(ctx)
+			_, found, err = s.scan(ctx)
 		}
 		switch {
 		case err != nil:
@@ -132,7 +133,7 @@ func (s *search) sweep(ctx context.Context, frame core.Frame) (bool, error) {
 // face reports whether the robot has made the moves.
 func (s *search) face(ctx context.Context, to gaze) (made bool, err error) {
 	step := func(move core.Action) (bool, error) {
-		return s.trip.Step(ctx, move, func() (bool, error) { return s.Driver.Move(ctx, move) })
+		return s.excursion.Step(ctx, move, func() (bool, error) { return s.Driver.Move(ctx, move) })
 	}
 	if degrees := math.Remainder(to.turn-s.at.turn, 360); degrees != 0 {
 		if made, err = step(core.Action{Verb: core.Turn, Degrees: degrees}); !made {
@@ -149,8 +150,8 @@ func (s *search) face(ctx context.Context, to gaze) (made bool, err error) {
 	return true, nil
 }
 
-// look notes the panels in a view that does not show what is searched for.
-func (s *search) look(ctx context.Context) (shot nav.Shot, found bool, err error) {
+// scan notes the panels in a view that does not show what is searched for.
+func (s *search) scan(ctx context.Context) (shot nav.Shot, found bool, err error) {
 	shot, boxes, found, err := s.examine(ctx)
 	across, _ := s.Driver.FieldOfView(shot.Frame)
 	for _, box := range boxes {
@@ -158,16 +159,16 @@ func (s *search) look(ctx context.Context) (shot nav.Shot, found bool, err error
 			break
 		}
 		left := across * (0.5 - float64(box.Centre()[0])/float64(shot.Image.Rect.Dx()))
-		next := lead{Sighting: Sighting{shot, box}, gaze: s.at, bearing: s.at.turn + s.at.pan + left}
+		next := candidate{Sighting: Sighting{shot, box}, gaze: s.at, bearing: s.at.turn + s.at.pan + left}
 		const apart = 8 // Degrees.
-		same := func(other lead) bool { return math.Abs(math.Remainder(other.bearing-next.bearing, 360)) < apart }
-		if slices.ContainsFunc(slices.Concat(s.leads, s.visited), same) {
+		same := func(other candidate) bool { return math.Abs(math.Remainder(other.bearing-next.bearing, 360)) < apart }
+		if slices.ContainsFunc(slices.Concat(s.candidates, s.visited), same) {
 			continue
 		}
 		var ranges []float64
 		if ranges, err = s.Driver.Ranges(ctx, box.Centre()); err == nil {
 			next.metres = ranges[0]
-			s.leads = append(s.leads, next)
+			s.candidates = append(s.candidates, next)
 		}
 	}
 	return shot, found, err
@@ -185,33 +186,34 @@ func (s *search) examine(ctx context.Context) (shot nav.Shot, panels []core.Box,
 	return shot, panels, found, err
 }
 
-// visitLeads goes to the nearest panels or, with no ranges, to those that look largest.
-func (s *search) visitLeads(ctx context.Context, most int, metres float64) (bool, error) {
-	slices.SortStableFunc(s.leads, func(a, b lead) int {
-		return cmp.Or(cmp.Compare(cmp.Or(a.metres, nearLead), cmp.Or(b.metres, nearLead)), b.Box.Area()-a.Box.Area())
+// visitCandidates goes to the nearest panels or, with no ranges, to those that look largest.
+func (s *search) visitCandidates(ctx context.Context, most int, metres float64) (bool, error) {
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(cmp.Or(a.metres, nearCandidate), cmp.Or(b.metres, nearCandidate)), b.Box.Area()-a.Box.Area())
 	})
-	for ; most > 0 && len(s.leads) > 0 && s.leads[0].metres <= metres && s.Driver.Can(core.Approach); most-- {
-		next := s.leads[0]
-		s.leads, s.visited = s.leads[1:], append(s.visited, next)
+	for ; most > 0 && len(s.candidates) > 0 && s.candidates[0].metres <= metres && s.Driver.Can(core.Approach); most-- {
+		next := s.candidates[0]
+		s.candidates, s.visited = s.candidates[1:], append(s.visited, next)
 		if found, err := s.visit(ctx, next); found || err != nil {
 			return found, err
 		}
-		if err := s.trip.Return(ctx); err != nil {
+		if err := s.excursion.Return(ctx); err != nil {
 			return false, err
 		}
-		if s.at = (gaze{tilt: math.NaN()}); !s.Driver.CanReturn() {
-			s.leads = nil // They were seen from a pose that is lost.
+		s.at = gaze{tilt: math.NaN()}
+		if !s.Driver.CanReturn() {
+			s.candidates = nil // They were seen from a pose that is lost.
 		}
 	}
 	return false, nil
 }
 
-func (s *search) visit(ctx context.Context, to lead) (found bool, err error) {
+func (s *search) visit(ctx context.Context, to candidate) (found bool, err error) {
 	if faced, err := s.face(ctx, to.gaze); !faced {
 		return false, err
 	}
 	approach := core.Action{Verb: core.Approach, Target: "a panel"}
-	near, err := s.trip.Step(ctx, approach, func() (bool, error) {
+	near, err := s.excursion.Step(ctx, approach, func() (bool, error) {
 		_, outcome, err := s.Send(ctx, approach, Target{Sighting: to.Sighting})
 		return outcome.Status == core.Finished || outcome.Status == core.Blocked, PassOver(err)
 	})

@@ -32,23 +32,23 @@ func (s Sighting) Follow(frame core.Frame) (perception.Sighting, error) {
 // Target is a control that has been found.
 type Target struct {
 	Sighting
-	// Name is the words that it was asked for by.
+	// Name is what the control was asked for by.
 	Name string
 	// Kind is what was detected there, if anything.
 	Kind core.LabelKind
 	// Recalled is true if the memory placed it.
 	Recalled bool
-	// Afar is the view before the approach to it, if there was one. Its box is zero unless the memory gave it.
+	// Afar is the view from before the approach, if there was one. Its box is zero unless the memory gave it.
 	Afar Sighting
 
 	// rough is true of a box that will do to approach, but not to operate.
 	rough bool
 	// guessed is true of a rough box round a panel that may not have the control at all.
 	guessed bool
-	// named is true if its name is printed there, and byKind if nothing but its kind speaks for it.
+	// named is true if the name is printed on the control, and byKind if the control was matched by its kind alone.
 	named, byKind bool
-	// at is where on it to touch.
-	at place
+	// at is the point to touch.
+	at controlPoint
 	// several is true of a rough box that holds more than one control.
 	several bool
 	// track is what a model's box landed on. It is nil for a box that needs no second opinion.
@@ -62,7 +62,7 @@ type Target struct {
 // DeclinedError says why a control is not operated. No part has failed.
 type DeclinedError struct {
 	Reason string
-	// Transient is true if a new look may mend it.
+	// Transient is true if a new frame may do better.
 	Transient bool
 	// flaw is what was wrong with the view.
 	flaw perception.Flaw
@@ -72,10 +72,10 @@ type DeclinedError struct {
 
 func (e DeclinedError) Error() string { return e.Reason }
 
-// Flawed is true if the view was at fault, which Mend can better.
+// Flawed is true if the view was at fault, so that Mend can help.
 func (e DeclinedError) Flawed() bool { return e.flaw != "" }
 
-// PassOver drops the error of a command that was only held back, where the loop can do without it.
+// PassOver drops the error of a command that was declined or refused, for callers that can do without the command.
 func PassOver(err error) error {
 	_, declined := errors.AsType[DeclinedError](err)
 	if refusal, refused := errors.AsType[core.RefusedError](err); declined || (refused && refusal.Rule != core.RuleBudget) {

@@ -13,10 +13,11 @@ type suggestion struct {
 	planner.Hint
 }
 
-// Suggest keeps a planner's box for a control, which saves asking for it. A zero box drops an earlier one.
+// Suggest keeps a planner's box for a control, which saves a pointing question. A zero box drops an earlier suggestion.
 func (a *Aimer) Suggest(name string, shot nav.Shot, hint planner.Hint) {
 	c := a.control(name, shot.Epoch)
-	if c.suggested = (suggestion{}); !hint.Box.Rect().Empty() {
+	c.suggested = suggestion{}
+	if !hint.Box.Rect().Empty() {
 		c.suggested = suggestion{shot, hint}
 	}
 }

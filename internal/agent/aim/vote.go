@@ -11,7 +11,7 @@ import (
 	"tci/planner"
 )
 
-// The most viewpoints that are gone to for one target: at one time, and in all.
+// The most viewpoints that are visited for one target: for one second opinion, and in all until it is operated.
 const maxOpinions, maxOpinionsInAll = 5, 8
 
 var errDisputed = DeclinedError{
@@ -24,7 +24,7 @@ func (c *control) settled(t *Track) bool {
 	if c.suspect {
 		needed = 3
 	}
-	return t == c.labelled || min(t.lead(), len(t.votes)-c.misses) >= needed
+	return t == c.labelled || min(t.margin(), len(t.votes)-c.misses) >= needed
 }
 
 // winner returns the track to act on, or nil while the target's box is neither confirmed nor outvoted.
@@ -51,7 +51,7 @@ func (a *Aimer) secondOpinion(ctx context.Context, target Target) (Target, error
 			return target, err
 		}
 	}
-	// Where no other viewpoint can be had, or tracking can tell nothing, no vote is against the box, and it stands.
+	// The box stands if no vote is against it, as when no other viewpoint can be reached or tracking fails.
 	unopposed := len(target.track.rivals) == 0 && c.misses == 0
 	leader := cmp.Or(c.labelled, c.Leader())
 	if leader == target.track && c.settled(leader) || unopposed {
@@ -84,7 +84,7 @@ func (a *Aimer) askFromAfar(ctx context.Context, c *control, target Target) erro
 	return err
 }
 
-// readLabels has the model read what is printed in the target's box, and in its rivals'. The label reader would have done so already.
+// readLabels has the model read what is printed in the target's box, and in its first rival's. With a label reader, that is done already.
 func (a *Aimer) readLabels(ctx context.Context, c *control, target Target) error {
 	if a.Planner.Reading == nil || a.Planner.Labels != nil || !planner.MayBearName(target.Name) {
 		return nil
@@ -109,20 +109,20 @@ func (a *Aimer) readLabels(ctx context.Context, c *control, target Target) error
 
 // askFromAround drives to further viewpoints, and comes back.
 func (a *Aimer) askFromAround(ctx context.Context, c *control, target Target) error {
-	trip := a.Driver.Excursion(nav.DetourMark)
+	excursion := a.Driver.Excursion(nav.ViewpointMark)
 	ways := nav.Around(nav.WorkingDistance, a.Driver.Bearing(target.Frame, target.Box), nil, a.Driver.Robot.Abilities())
 	for i, way := range ways[:min(len(ways), maxOpinions)] {
 		opposed := c.suspect || c.misses > 0 || len(target.track.rivals) > 0
 		if c.winner(target) != nil || !a.Driver.CanReturn() || (i >= 2 && !opposed) {
 			break
 		}
-		if c.seenFrom(a.Driver.ViewpointAfter(trip.Home, way)) {
+		if c.seenFrom(a.Driver.ViewpointAfter(excursion.Home, way)) {
 			continue
 		}
 		if c.opinions++; c.opinions > maxOpinionsInAll {
-			return cmp.Or(trip.Return(ctx), error(errDisputed))
+			return cmp.Or(excursion.Return(ctx), error(errDisputed))
 		}
-		skipped, err := trip.Go(ctx, way)
+		skipped, err := excursion.Go(ctx, way)
 		if err == nil && len(skipped) == 0 {
 			err = a.opinionFromHere(ctx, c, target)
 		}
@@ -130,7 +130,7 @@ func (a *Aimer) askFromAround(ctx context.Context, c *control, target Target) er
 			return err
 		}
 	}
-	return trip.Return(ctx)
+	return excursion.Return(ctx)
 }
 
 func (a *Aimer) opinionFromHere(ctx context.Context, c *control, target Target) error {
@@ -150,7 +150,7 @@ func (a *Aimer) opinionFromHere(ctx context.Context, c *control, target Target) 
 	return err
 }
 
-// opinion counts a box that on-board sight has confirmed as a vote like any other.
+// opinion points at a control in another shot. A box that needs no second opinion is added as a vote like any other.
 func (a *Aimer) opinion(ctx context.Context, name string, shot nav.Shot) (found bool, err error) {
 	other, err := a.ground(ctx, name, shot)
 	if _, declined := errors.AsType[DeclinedError](err); declined {

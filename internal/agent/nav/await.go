@@ -12,7 +12,7 @@ import (
 	"tci/perception"
 )
 
-// inbox holds the eye's events until a wait takes them.
+// inbox holds the frame monitor's events until a wait takes them.
 type inbox struct {
 	mu     sync.Mutex
 	events []perception.Event
@@ -26,8 +26,8 @@ func (b *inbox) take() (events []perception.Event) {
 	return events
 }
 
-// notice is called by the eye, at the camera's rate and beside the loop.
-func (d *Driver) notice(event perception.Event) {
+// onEvent is called by the frame monitor, at the camera's rate and on its own goroutine.
+func (d *Driver) onEvent(event perception.Event) {
 	const kept = 64
 	if fault := event.Kind.Fault(); fault != "" || event.Kind == perception.Resumed {
 		d.log.Say("camera", cmp.Or(fault, "the video is back"))
@@ -51,7 +51,7 @@ func (d *Driver) BeepedSince(since time.Time) bool {
 
 // Wait is a sleep that events can end.
 type Wait struct {
-	// Frame was read last. What it already shows is no news.
+	// Frame is the frame that was read last. Events from before its capture are ignored.
 	Frame core.Frame
 	// Regions of that frame are watched, by name. So are the room's light and its sounds.
 	Regions  map[string]core.Box
@@ -66,13 +66,13 @@ type Wait struct {
 func (d *Driver) Await(ctx context.Context, wait Wait) (bool, error) {
 	d.epoch++
 	for name, box := range wait.Regions {
-		defer d.eye.Untrack(name)
-		if err := d.eye.Track(name, wait.Frame, box); err != nil {
+		defer d.monitor.Untrack(name)
+		if err := d.monitor.Track(name, wait.Frame, box); err != nil {
 			return false, err
 		}
 	}
 	const idlePeriod = 100 * time.Millisecond
-	// After an event, what caused it gets a lull in which to finish.
+	// After an event, the wait goes on for a lull, so that the change can finish.
 	const briefLull, longLull = 300 * time.Millisecond, 1300 * time.Millisecond
 	var wake time.Time
 	for now := d.Clock.Now(); now.Before(wait.Deadline); now = d.Clock.Now() {
@@ -80,12 +80,12 @@ func (d *Driver) Await(ctx context.Context, wait Wait) (bool, error) {
 			return true, nil
 		}
 		d.Robot.FeedWatchdog(2*d.CameraTimeout + time.Second)
-		if err := d.eye.Idle(ctx, min(idlePeriod, wait.Deadline.Sub(now))); err != nil {
+		if err := d.monitor.Idle(ctx, min(idlePeriod, wait.Deadline.Sub(now))); err != nil {
 			return false, err
 		}
 		for _, event := range d.events.take() {
 			switch {
-			// A frame cannot show that a beep was over, so one that had begun still counts.
+			// An event is stale only if it ended before the frame. So a beep that was still sounding then counts.
 			case !event.Time.Add(core.Seconds(event.Seconds)).After(wait.Frame.Captured), event.Kind.Fault() != "":
 			case event.Kind == perception.Beep:
 				wake = d.Clock.Now().Add(briefLull)

@@ -42,8 +42,9 @@ func TestWhichEventsEndAWaitAndWhen(t *testing.T) {
 		clock := sim.NewClock()
 		quiet, start := hush{clock: clock, picture: image.NewRGBA(image.Rect(0, 0, 64, 64))}, clock.Now()
 		d := NewDriver(Rig{Robot: quiet, Camera: quiet, Clock: clock}, record.Log{Store: record.Discard{}, Say: func(string, string) {}})
-		stop := clock.Every(c.every, func() { d.notice(perception.Event{Kind: c.kind, Time: clock.Now().Add(c.dated)}) })
-		_, err := d.Await(t.Context(), Wait{Frame: core.Frame{Captured: start}, Reread: start.Add(10 * time.Second), Deadline: start.Add(30 * time.Second)})
+		stop := clock.Every(c.every, func() { d.onEvent(perception.Event{Kind: c.kind, Time: clock.Now().Add(c.dated)}) })
+		wait := Wait{Frame: core.Frame{Captured: start}, Reread: start.Add(10 * time.Second), Deadline: start.Add(30 * time.Second)}
+		_, err := d.Await(t.Context(), wait)
 		stop()
 		if d.Close(); err != nil || clock.Now().Sub(start) != c.want {
 			t.Errorf("%s: it slept %s, %v", name, clock.Now().Sub(start), err)

@@ -20,12 +20,12 @@ type Proposal struct {
 	File    string
 }
 
-// confirm shows the target. Silence is no.
+// confirm shows a person the target, and waits for a yes. No answer counts as no.
 func (d *Driver) confirm(ctx context.Context, aimed Aimed) (bool, error) {
 	drawn, box := aimed.Shot.Frame, aimed.Box.Rect()
 	drawn.Image = &image.RGBA{Pix: slices.Clone(drawn.Image.Pix), Stride: drawn.Image.Stride, Rect: drawn.Image.Rect}
 	ink, centre := color.RGBA{R: 255, B: 255, A: 255}, aimed.Box.Centre()
-	width := max(3, min(box.Dx(), box.Dy())/12)
+	width := max(3, aimed.Box.ShortSide()/12)
 	pix.Outline(drawn.Image, box, width, ink)
 	pix.Outline(drawn.Image, image.Rect(centre[0], centre[1], centre[0]+1, centre[1]+1), width, ink)
 	picture, err := d.log.Picture(drawn, aimed.Box)

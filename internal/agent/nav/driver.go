@@ -1,4 +1,4 @@
-// Package nav is the loop's hold on the robot and its camera. It sends commands through
+// Package nav is the loop's interface to the robot and its camera. It sends commands through
 // the gate, numbers the viewpoints that they lead to, and takes frames with the robot at rest.
 package nav
 
@@ -13,7 +13,7 @@ import (
 	"tci/perception"
 )
 
-// Robot is the gate.
+// Robot is what the loop needs of actuation.Gate.
 type Robot interface {
 	Abilities() core.Abilities
 	// FeedWatchdog keeps the heartbeat going for a phase of the loop.
@@ -36,7 +36,7 @@ type Rig struct {
 	CameraTimeout time.Duration
 	// MaxFrameAge is the gate's limit.
 	MaxFrameAge time.Duration
-	// Armed is the gate's state. Without it, moves to a view are only announced, and the first action ends the run.
+	// Armed is the gate's state. If it is false, moves to a view are only announced, and the first action ends the run.
 	Armed bool
 	// Confirm asks a person for a yes. It is needed where the gate wants one.
 	Confirm func(ctx context.Context, proposal Proposal) bool
@@ -56,11 +56,11 @@ type Shot struct {
 // Driver is for the loop's goroutine alone.
 type Driver struct {
 	Rig
-	log    record.Log
-	eye    *perception.FrameMonitor
-	events inbox
-	poses  poses
-	epoch  int
+	log     record.Log
+	monitor *perception.FrameMonitor
+	events  inbox
+	poses   poses
+	epoch   int
 
 	odometer odometer
 	// beforeMove, if set, is called once, before the next move that the gate would pass.
@@ -70,14 +70,14 @@ type Driver struct {
 // NewDriver starts to watch the camera. It must be closed.
 func NewDriver(rig Rig, log record.Log) *Driver {
 	d := &Driver{Rig: rig, log: log, poses: newPoses()}
-	d.eye = perception.NewFrameMonitor(rig.Camera, perception.MonitorOptions{
-		Report: d.notice, Timeout: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
+	d.monitor = perception.NewFrameMonitor(rig.Camera, perception.MonitorOptions{
+		Report: d.onEvent, Timeout: rig.CameraTimeout, MaxFrameAge: rig.MaxFrameAge, Clock: rig.Clock,
 	})
 	return d
 }
 
 // Close stops watching.
-func (d *Driver) Close() { d.eye.Close() }
+func (d *Driver) Close() { d.monitor.Close() }
 
 // Can reports whether the robot offers all of the verbs.
 func (d *Driver) Can(verbs ...core.Verb) bool { return d.Robot.Abilities().Can(verbs...) }
@@ -92,20 +92,20 @@ func (d *Driver) ViewpointAfter(from int, moves []core.Action) int {
 
 // Look returns a sharp frame that is captured from now on.
 func (d *Driver) Look(ctx context.Context) (Shot, error) {
-	frame, err := d.eye.Sharpest(ctx, d.atRest())
+	frame, err := d.monitor.Sharpest(ctx, d.atRest())
 	return d.shot(frame), err
 }
 
-// Newest is Look for a command, which cannot wait for a choice of frames. The frame is from at least a gap from now.
+// Newest returns the first frame that is captured after a gap. A command uses it, having no time to wait for the sharpest.
 func (d *Driver) Newest(ctx context.Context, gap time.Duration) (Shot, error) {
-	frame, err := d.eye.Next(ctx, d.atRest().Add(gap))
+	frame, err := d.monitor.Next(ctx, d.atRest().Add(gap))
 	return d.shot(frame), err
 }
 
-// Glance is Newest for a watcher of many frames. While nothing changes, they may share one picture.
+// Glance is Newest for a caller that takes many frames. While nothing changes, those frames may share one picture.
 func (d *Driver) Glance(ctx context.Context, gap time.Duration) (Shot, error) {
-	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
-	frame, err := d.eye.Glance(ctx, gap)
+	d.allowOneLook()
+	frame, err := d.monitor.Glance(ctx, gap)
 	return d.shot(frame), err
 }
 
@@ -113,10 +113,13 @@ func (d *Driver) shot(frame core.Frame) Shot {
 	return Shot{frame, d.poses.now, d.poses.headings[d.poses.now], d.epoch}
 }
 
-// atRest is when the camera has stopped swaying. It also allows the heartbeat the time of one look.
+// allowOneLook keeps the heartbeat going for as long as the camera may take to give a sharp frame.
+func (d *Driver) allowOneLook() { d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second) }
+
+// atRest returns when the camera will have stopped swaying. It also feeds the watchdog for the look that follows.
 func (d *Driver) atRest() time.Time {
 	const settleTime = 200 * time.Millisecond
-	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
+	d.allowOneLook()
 	now := d.Clock.Now()
 	if settled := d.Robot.Moved().Add(settleTime); settled.After(now) {
 		return settled
@@ -133,16 +136,16 @@ func (d *Driver) Sleep(ctx context.Context, duration time.Duration) error {
 
 // AroundAction returns the frames from just before the last action on a control, and just after the retract. They may be empty.
 func (d *Driver) AroundAction() (before, after core.Frame, err error) {
-	return d.eye.Around(d.Robot.Moved())
+	return d.monitor.Around(d.Robot.Moved())
 }
 
 // Withdraw retracts after an action on a control, and looks. tip is where the finger was seen to touch, or nil.
 func (d *Driver) Withdraw(ctx context.Context) (tip *core.Point, after Shot, err error) {
-	d.Robot.FeedWatchdog(3*d.CameraTimeout + time.Second)
-	if err = cmp.Or(d.eye.Acted(ctx), d.Retract(ctx)); err == nil {
+	d.allowOneLook()
+	if err = cmp.Or(d.monitor.Acted(ctx), d.Retract(ctx)); err == nil {
 		after, err = d.Look(ctx)
 	}
-	if at, seen := d.eye.Fingertip(); seen {
+	if at, seen := d.monitor.Fingertip(); seen {
 		tip = &at
 	}
 	return tip, after, err
@@ -158,7 +161,7 @@ func (d *Driver) FieldOfView(frame core.Frame) (across, down float64) {
 // Focal is the focal length in pixels, or that of a usual camera where the lens is not configured.
 func (d *Driver) Focal(frame core.Frame) float64 {
 	const step = 20
-	centre := core.BoxOf(frame.Image.Rect).Centre()
+	centre := frame.Bounds().Centre()
 	a, _ := d.Lens.Aim(frame, centre)
 	b, err := d.Lens.Aim(frame, core.Point{centre[0] + step, centre[1]})
 	if err != nil || a.Ray == nil {

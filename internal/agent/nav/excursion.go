@@ -11,8 +11,8 @@ import (
 // The loop's own marks. A planner's names cannot start with an underscore.
 const (
 	workMark = "_work"
-	// ViewMark is where the robot returns to from a check's view, and DetourMark from a further viewpoint.
-	ViewMark, DetourMark = "_back", "_view"
+	// ViewMark is where the robot returns to from a check's view, and ViewpointMark from a further viewpoint.
+	ViewMark, ViewpointMark = "_back", "_view"
 	// StartMark is where the robot set out for its first control, and SearchMark where a search began.
 	StartMark, SearchMark = "_start", "_search"
 )
@@ -23,11 +23,11 @@ type Excursion struct {
 	mark   string
 	// Home is the viewpoint that it started from.
 	Home int
-	// tried has the moves since then, and made those that were finished.
+	// tried has the moves that were sent since the robot left home, and made has those of them that finished.
 	tried, made []core.Action
 }
 
-// Excursion starts one from the present pose. Excursions within each other need different marks.
+// Excursion starts an excursion from the present pose. Nested excursions need different marks.
 func (d *Driver) Excursion(mark string) *Excursion {
 	return &Excursion{driver: d, mark: mark, Home: d.poses.now}
 }
@@ -35,9 +35,9 @@ func (d *Driver) Excursion(mark string) *Excursion {
 // CanReturn reports whether the robot can come back to a pose exactly.
 func (d *Driver) CanReturn() bool { return d.Armed && d.Can(core.Mark, core.ReturnTo) }
 
-// Go makes some moves from home, and returns those that could not be made. It comes home first, unless it is on the way already.
+// Go makes some moves from home, and returns those that failed. It goes home first, unless the moves continue those already tried.
 func (x *Excursion) Go(ctx context.Context, moves []core.Action) (skipped []core.Action, err error) {
-	if err := x.turnOn(ctx, moves); err != nil {
+	if err := x.turnDirectly(ctx, moves); err != nil {
 		return nil, err
 	}
 	if len(moves) < len(x.tried) || !slices.Equal(moves[:len(x.tried)], x.tried) {
@@ -50,11 +50,11 @@ func (x *Excursion) Go(ctx context.Context, moves []core.Action) (skipped []core
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(moves), func(move core.Action) bool { return slices.Contains(x.made, move) }), nil
+	return core.Filter(moves, func(move core.Action) bool { return !slices.Contains(x.made, move) }), nil
 }
 
-// turnOn goes from one heading straight to another, where that is all that the new moves change.
-func (x *Excursion) turnOn(ctx context.Context, moves []core.Action) error {
+// turnDirectly turns straight from the present heading to the new one, if the new moves differ from the last only in that turn.
+func (x *Excursion) turnDirectly(ctx context.Context, moves []core.Action) error {
 	turns := func(move core.Action) bool { return move.Verb == core.Turn }
 	i := slices.IndexFunc(moves, turns)
 	if i < 0 || i != slices.IndexFunc(x.tried, turns) || moves[i] == x.tried[i] || !slices.Equal(x.tried, x.made) {
@@ -88,7 +88,7 @@ func (x *Excursion) Step(ctx context.Context, move core.Action, send func() (boo
 	return made, err
 }
 
-// Cover makes whatever moves do makes a part of the excursion. Home is marked only if there is one.
+// Cover adds any moves that do makes to the excursion. Home is marked just before the first, so not at all if there is none.
 func (x *Excursion) Cover(ctx context.Context, do func() error) error {
 	x.driver.beforeMove = func() error {
 		_, err := x.Step(ctx, core.Action{Verb: core.Approach}, func() (bool, error) { return true, nil })
@@ -142,7 +142,7 @@ func (d *Driver) markHere(ctx context.Context, name string) error {
 	return err
 }
 
-// returnTo goes back to a pose, if that is what the mark holds.
+// returnTo goes back to a pose, but only if the named mark still holds that pose.
 func (d *Driver) returnTo(ctx context.Context, name string, pose int) error {
 	if marked, ok := d.poses.marks[name]; !ok || marked != pose || (d.poses.now == pose && !d.poses.adrift) {
 		return nil

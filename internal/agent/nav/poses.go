@@ -8,7 +8,7 @@ import (
 	"tci/core"
 )
 
-// poses numbers the places that the camera has been, without knowing where
+// poses numbers the camera's poses, without knowing where
 // they are: the same moves from the same pose give the same number.
 type poses struct {
 	now   int
@@ -16,7 +16,7 @@ type poses struct {
 	paths map[string]int
 	// headings has the degrees that each pose is turned, from the start or the last approach.
 	headings map[int]float64
-	// lastMove is the latest that changed the view.
+	// lastMove is the latest action that changed the view.
 	lastMove core.Action
 	// tooFar is true once the robot has said that its target is out of reach.
 	tooFar bool
@@ -78,8 +78,8 @@ func (p *poses) surelyMoves(action core.Action) bool {
 	case core.Look:
 		return p.lastMove.Verb == core.Look && math.Hypot(action.Pan-p.lastMove.Pan, action.Tilt-p.lastMove.Tilt) >= degrees
 	case core.ReturnTo:
-		// A planner's other moves may have brought the robot back already. An excursion's never do.
-		excursion := action.Pose == ViewMark || action.Pose == DetourMark
+		// A planner's own moves may have brought the robot back to its mark already. An excursion's moves never do.
+		excursion := action.Pose == ViewMark || action.Pose == ViewpointMark
 		return excursion && !slices.Contains([]core.Verb{core.Look, core.Approach, core.ReturnTo}, p.lastMove.Verb) && !p.adrift
 	}
 	return math.Abs(action.Metres) >= metres || math.Abs(action.Degrees) >= degrees

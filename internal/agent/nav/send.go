@@ -10,7 +10,7 @@ import (
 	"tci/internal/record"
 )
 
-// A command that surely never ran is sent this often, each time from a new frame.
+// A command that surely never ran is sent up to this many times, each time aimed from a new frame.
 const maxSends = 4
 
 // Aimed is a command that is ready for the gate, with the frame behind it and its target's box there.
@@ -79,18 +79,18 @@ func (d *Driver) Send(ctx context.Context, aim func() (Aimed, error)) (Aimed, co
 	return Aimed{}, core.Outcome{}, trouble
 }
 
-// deliver has the eye check that a move of the camera shows in the picture.
+// deliver sends a command, and has the frame monitor check that a move of the camera shows in the picture.
 func (d *Driver) deliver(ctx context.Context, aimed Aimed) (core.Outcome, error) {
 	stopped := func(bool) {}
 	if aimed.Verb.UI() {
-		d.eye.Acting(aimed.Box)
+		d.monitor.Acting(aimed.Box)
 	} else if aimed.Verb.ChangesView() && d.Armed {
-		stopped = d.eye.Moving(d.poses.surelyMoves(aimed.Action))
+		stopped = d.monitor.Moving(d.poses.surelyMoves(aimed.Action))
 	}
 	// A fault of the camera halts a motion that is under way.
 	if aimed.Verb.UI() || aimed.Verb.ChangesView() {
 		var release func()
-		ctx, release = d.eye.Guard(ctx)
+		ctx, release = d.monitor.Guard(ctx)
 		defer release()
 	}
 	outcome, err := d.Robot.Do(ctx, aimed.Command)
@@ -127,10 +127,10 @@ func (d *Driver) MeasureDelay(ctx context.Context) error {
 		return nil
 	}
 	defer func(viewpoint int) { d.poses.now = viewpoint }(d.poses.now)
-	return d.eye.MeasureDelay(ctx, d.Robot.Abilities(), func(move core.Action) (core.Outcome, error) { return d.Do(ctx, move) })
+	return d.monitor.MeasureDelay(ctx, d.Robot.Abilities(), func(move core.Action) (core.Outcome, error) { return d.Do(ctx, move) })
 }
 
-// Ranges asks the robot for the metres to some pixels of the present view. One that it cannot tell is zero.
+// Ranges asks the robot for the metres to some pixels of the present view. A range that the robot cannot tell is zero.
 func (d *Driver) Ranges(ctx context.Context, pixels ...core.Point) ([]float64, error) {
 	ranges := make([]float64, len(pixels))
 	var shot Shot
@@ -157,7 +157,7 @@ func (d *Driver) Ranges(ctx context.Context, pixels ...core.Point) ([]float64, e
 	return ranges, nil
 }
 
-// Knows reports whether the robot can go to a place. In a dry run it cannot be asked, and is taken to.
+// Knows reports whether the robot can go to a place. A dry run cannot ask the robot, and assumes that it can.
 func (d *Driver) Knows(ctx context.Context, place string) (bool, error) {
 	if !d.Armed || !d.Can(core.GoTo, core.HasPlace) {
 		return d.Can(core.GoTo), nil
@@ -178,7 +178,7 @@ func (d *Driver) Retract(ctx context.Context) error {
 	return err
 }
 
-// Move reports whether the robot made a move of the loop's own choosing. The gate's refusal of one is no error.
+// Move sends a move that the loop chose by itself, and reports whether it was made. A refusal by the gate is no error.
 func (d *Driver) Move(ctx context.Context, action core.Action) (bool, error) {
 	if !d.Armed {
 		d.log.Say("would send", action.String())
@@ -192,7 +192,7 @@ func (d *Driver) Move(ctx context.Context, action core.Action) (bool, error) {
 	return outcome.Status == core.Finished, err
 }
 
-// Attend allows the heartbeat a person's time to answer, and returns a context that ends with it.
+// Attend keeps the heartbeat going while a person answers, and returns a context that ends when their time is up.
 func (d *Driver) Attend(ctx context.Context) (context.Context, context.CancelFunc) {
 	const personTimeout = 10 * time.Minute
 	d.epoch++

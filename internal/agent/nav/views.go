@@ -32,8 +32,8 @@ func Moves(view core.View, robot core.Abilities) []core.Action {
 }
 
 // Around returns ways to further viewpoints of a subject, each from the check's own view, the cheapest first. They differ
-// by 35 cm in range or 27° in bearing, since a reader repeats its mistakes over less. The subject is so many metres away,
-// and degrees to the left of the camera. head is the view's look, if it has one: the head can then turn in place of the base.
+// by 35 cm in range or 27° in bearing, since a reader repeats its mistakes over less. distance is in metres, and bearing in
+// degrees to the left of the camera. head is the view's look action, or nil. If it is set, the head can turn in place of the base.
 func Around(distance, bearing float64, head *core.Action, robot core.Abilities) [][]core.Action {
 	const step, angle, widest, radians = 0.35, 27, 1.2, math.Pi / 180
 	look := *cmp.Or(head, &core.Action{Verb: core.Look})
@@ -67,7 +67,8 @@ func Around(distance, bearing float64, head *core.Action, robot core.Abilities) 
 func Towards(distance, bearing float64, robot core.Abilities) (ways [][]core.Action) {
 	const step, nearest, farthest = 0.35, 0.8, 1.4
 	for steps := 1.0; steps*step <= min(farthest, distance-nearest) && robot.Can(core.Turn, core.Strafe); steps++ {
-		ways = append(ways, []core.Action{{Verb: core.Turn, Degrees: bearing + 90}, {Verb: core.Strafe, Metres: -math.Round(steps*step*100) / 100}, {Verb: core.Turn, Degrees: -90}})
+		strafe := core.Action{Verb: core.Strafe, Metres: -math.Round(steps*step*100) / 100}
+		ways = append(ways, []core.Action{{Verb: core.Turn, Degrees: bearing + 90}, strafe, {Verb: core.Turn, Degrees: -90}})
 	}
 	return ways
 }

@@ -41,7 +41,8 @@ func TestEachWayRoundEndsApartAndFacingTheSubject(t *testing.T) {
 
 func TestWaysTowardsASubjectKeepClearOfIt(t *testing.T) {
 	robot := core.Abilities{Verbs: []core.Verb{core.Strafe, core.Turn}}
-	if got := fmt.Sprint(Towards(1.6, -10, robot)); got != "[[turn 80° strafe -0.35 m turn -90°] [turn 80° strafe -0.7 m turn -90°]]" || Towards(1, 0, robot) != nil {
+	got := fmt.Sprint(Towards(1.6, -10, robot))
+	if got != "[[turn 80° strafe -0.35 m turn -90°] [turn 80° strafe -0.7 m turn -90°]]" || Towards(1, 0, robot) != nil {
 		t.Errorf("got %s", got)
 	}
 }
@@ -65,7 +66,8 @@ func TestMovesKeepToWhatTheRobotOffers(t *testing.T) {
 
 func TestTheHeadMakesASmallTurn(t *testing.T) {
 	robot := core.Abilities{Verbs: []core.Verb{core.Turn, core.Look}}
-	if got := fmt.Sprint(Moves(core.View{Turn: 45}, robot), Moves(core.View{Turn: 46}, robot)); got != "[look pan 45°, tilt 0°] [turn 46° look pan 0°, tilt 0°]" {
+	got := fmt.Sprint(Moves(core.View{Turn: 45}, robot), Moves(core.View{Turn: 46}, robot))
+	if got != "[look pan 45°, tilt 0°] [turn 46° look pan 0°, tilt 0°]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"tci/planner"
 )
 
-// Describer has whole frames read blind, and each picture only once.
+// Describer has a model describe whole frames without knowing the goal. The same picture is not described twice in a row.
 type Describer struct {
 	Planner *planner.Planner
 	Log     record.Log
@@ -22,7 +22,7 @@ type Describer struct {
 	last    record.State
 }
 
-// Describe returns "" where nothing can read.
+// Describe returns "" if no reader is configured.
 func (d *Describer) Describe(ctx context.Context, frame core.Frame) (_ string, err error) {
 	if d.last.Unchanged = frame.Image == d.picture; d.last.Unchanged {
 		d.Log.Say("see", "nothing has changed")

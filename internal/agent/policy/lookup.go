@@ -32,19 +32,19 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 				return Goal{}, err
 			}
 		}
-		watch, err := r.Collector.Open(r.goal.Checks, verify.Full)
+		session, err := r.Collector.Open(r.goal.Checks, verify.Full)
 		if err == nil {
-			err = r.Collector.Survey(ctx, watch, false)
+			err = r.Collector.Survey(ctx, session, false)
 		}
 		if err != nil {
 			return Goal{}, err
 		}
-		if r.isHere(watch, inView, len(panels) > 1) {
+		if r.isHere(session, inView, len(panels) > 1) {
 			r.Log.Say("memory", "this is the panel "+device.Name)
 			r.Planner.Credit(planner.SourceMemory)
-			return Goal{Checks: r.goal.Checks, Source: planner.SourceMemory, Watch: watch}, r.readCloser(ctx, watch)
+			return Goal{Checks: r.goal.Checks, Source: planner.SourceMemory, Session: session}, r.readCloser(ctx, session)
 		}
-		// A panel that works nothing elsewhere may only have been out of view.
+		// A panel with no effect elsewhere in the room is not ruled out, since it may only have been out of view.
 		if inView || slices.ContainsFunc(r.goal.Checks, func(c core.Check) bool { return c.Surroundings }) {
 			r.Log.Say("memory", "it may be the panel "+device.Name+", but neither its place nor its surroundings bear that out")
 			r.Memory.Strangers = append(r.Memory.Strangers, device.Name)
@@ -53,7 +53,7 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 	reason := "no stored panel that knows this goal was recognised here"
 	if r.searched && !inView {
 		reason = "the stored panel that knows this goal was not found, though the robot looked all round"
-	} else if places := r.Memory.Places(r.words); len(panels) == 0 && len(places) > 0 {
+	} else if places := r.Memory.Places(r.goalText); len(panels) == 0 && len(places) > 0 {
 		reason += "; it is known at " + strings.Join(places, ", ")
 	}
 	r.Memory.Panel, r.Memory.Settled, r.wording = nil, false, ""
@@ -62,10 +62,10 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 	return Goal{Stuck: &Stuck{core.Unknown, reason}}, err
 }
 
-// panelsFor returns the panels here that know the goal, in its own words or, after one question with no picture, in others.
+// panelsFor returns the panels here that know the goal. If none knows its wording, a model is asked for a stored wording like it.
 func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*panel.Panel, inView bool, err error) {
-	r.wording = r.words
-	known := having(r.Memory.Candidates(), r.words)
+	r.wording = r.goalText
+	known := knowing(r.Memory.Candidates(), r.goalText)
 	shown, err := r.Memory.InView(frame.Image, known)
 	if len(shown) == 0 && len(known) > 0 && err == nil && r.Aimer.MaySearch() {
 		r.searched = true
@@ -77,7 +77,7 @@ func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*pane
 	if len(shown) > 0 || err != nil {
 		return shown, true, err
 	}
-	// A panel that is not in view yet can still be told by what its goal is about.
+	// A panel that is not in view yet can still be recognised by the objects that it controls.
 	known = slices.DeleteFunc(known, func(device *panel.Panel) bool { return len(device.Things) == 0 })
 	if len(known) > 0 || r.Planner.Planning == nil {
 		return known, false, nil
@@ -95,17 +95,17 @@ func (r *Route) panelsFor(ctx context.Context, frame core.Frame) (panels []*pane
 	if len(wordings) == 0 {
 		return nil, false, nil
 	}
-	r.wording, err = r.Planner.Restate(ctx, frame, r.words, wordings, controls)
-	if shown = having(shown, r.wording); len(shown) > 0 {
+	r.wording, err = r.Planner.Restate(ctx, frame, r.goalText, wordings, controls)
+	if shown = knowing(shown, r.wording); len(shown) > 0 {
 		r.Log.Say("memory", "the goal means the same as: "+r.wording)
 	}
 	return shown, true, err
 }
 
-func having(panels []*panel.Panel, words string) []*panel.Panel {
-	return slices.DeleteFunc(slices.Clone(panels), func(device *panel.Panel) bool {
-		goal, _ := device.Find(words)
-		return len(goal.Checks) == 0
+func knowing(panels []*panel.Panel, goalText string) []*panel.Panel {
+	return core.Filter(panels, func(device *panel.Panel) bool {
+		goal, _ := device.Find(goalText)
+		return len(goal.Checks) > 0
 	})
 }
 
@@ -116,19 +116,19 @@ func (r *Route) InView(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	r.Driver.Robot.FeedWatchdog(r.Planner.Timeout())
-	shown, err := r.Memory.InView(shot.Image, having(r.Memory.Candidates(), r.words))
+	shown, err := r.Memory.InView(shot.Image, knowing(r.Memory.Candidates(), r.goalText))
 	return len(shown) > 0, err
 }
 
-// isHere tells a panel from its look-alikes. What it does elsewhere in the room
-// is assumed only at its named place, or where that thing is found as it is stored.
-func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
+// isHere tells a panel from its look-alikes. A panel that controls an object elsewhere in the room is accepted only
+// at its named place, or if that object is found as it was stored.
+func (r *Route) isHere(session *sense.Session, inView, alike bool) bool {
 	var elsewhere, foundElsewhere, onPanel, found bool
-	for _, f := range watch.Findings() {
-		if f.Check.Cue == core.Brightness || f.Check.Cue == core.Sound {
+	for _, f := range session.Findings() {
+		if !sense.Visible(f.Check) {
 			continue
 		}
-		recalled := watch.Recalled(f.Subject())
+		recalled := session.Recalled(f.Subject())
 		elsewhere, onPanel, found = elsewhere || f.Check.Surroundings, onPanel || !f.Check.Surroundings, found || recalled
 		foundElsewhere = foundElsewhere || (recalled && f.Check.Surroundings)
 	}
@@ -144,22 +144,22 @@ func (r *Route) isHere(watch *sense.Watch, inView, alike bool) bool {
 	return found || (inView && onPanel && !alike)
 }
 
-// readCloser reads an unclear start again at the controls, since a look that was stored from there may not be told from afar.
-func (r *Route) readCloser(ctx context.Context, watch *sense.Watch) error {
+// readCloser reads an unclear baseline again from the controls, since a look that was stored there may not be recognised from afar.
+func (r *Route) readCloser(ctx context.Context, session *sense.Session) error {
 	shot, err := r.Driver.Look(ctx)
-	unclear := slices.ContainsFunc(watch.Findings(), func(f verify.Finding) bool {
-		return f.Check.Cue != core.Brightness && f.Check.Cue != core.Sound && !looksAway(r.goal.Checks) && !f.Answered()
+	unclear := slices.ContainsFunc(session.Findings(), func(f verify.Finding) bool {
+		return sense.Visible(f.Check) && !looksAway(r.goal.Checks) && !f.Answered()
 	})
-	if err != nil || !unclear || len(r.fitting(Observation{shot, watch})) > 0 {
+	if err != nil || !unclear || len(r.fitting(Observation{shot, session})) > 0 {
 		return err
 	}
 	if near, err := r.comeNear(ctx); !near || err != nil {
 		return err
 	}
-	return r.Collector.Survey(ctx, watch, false)
+	return r.Collector.Survey(ctx, session, false)
 }
 
-// comeNear goes to the first control of the goal's route, or else to any that can be made out from here. It reports whether there is one.
+// comeNear approaches the first control of a stored route, or else any stored control in view. It reports whether it found one.
 func (r *Route) comeNear(ctx context.Context) (bool, error) {
 	shot, err := r.Driver.Look(ctx)
 	if err != nil || !r.Driver.Armed || !r.Driver.Can(core.Approach) {
@@ -184,7 +184,7 @@ func (r *Route) comeNear(ctx context.Context) (bool, error) {
 // noRoute says why no route fits the start.
 func (r *Route) noRoute(findings []verify.Finding) string {
 	for _, f := range findings {
-		if !f.Answered() && f.Check.Cue != core.Brightness && f.Check.Cue != core.Sound {
+		if !f.Answered() && sense.Visible(f.Check) {
 			return f.Subject() + " could not be found or read, so it is not known which stored route to take"
 		}
 	}
@@ -205,21 +205,21 @@ func (r *Route) fitting(now Observation) []panel.Route {
 	}
 	// A toggle must not be pressed while the goal may hold.
 	needed := slices.ContainsFunc(findings, func(f verify.Finding) bool { return f.Check.Change || (f.Answered() && !f.Holds()) })
-	return slices.DeleteFunc(slices.Clone(r.goal.Routes), func(route panel.Route) bool {
+	return core.Filter(r.goal.Routes, func(route panel.Route) bool {
 		for subject, wanted := range route.When {
 			if !startHolds(route, subject, wanted) {
-				return true
+				return false
 			}
 		}
-		return len(route.When) == 0 && !needed
+		return len(route.When) > 0 || needed
 	})
 }
 
 func operations(route panel.Route) []panel.Transition {
-	return slices.DeleteFunc(slices.Clone(route.Steps), func(t panel.Transition) bool { return !t.Action.Verb.UI() })
+	return core.Filter(route.Steps, func(t panel.Transition) bool { return t.Action.Verb.UI() })
 }
 
-// throughMenus is true of a route on which each of several controls leads to another screen. Those screens show its start.
+// throughMenus is true of a route of several controls that each lead to another screen. Those screens reveal a wrong start.
 func throughMenus(route panel.Route) bool {
 	steps := operations(route)
 	return len(steps) > 1 && !slices.ContainsFunc(steps, func(t panel.Transition) bool { return t.On == "" || t.To == "" || t.On == t.To })

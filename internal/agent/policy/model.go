@@ -10,18 +10,18 @@ import (
 	"tci/verify"
 )
 
-// The same step in the same state is remarked on from the first of these counts, and ends the run at the second.
+// A model that chooses the same step in the same state is warned at warnedCircles times. At maxCircles, the run ends.
 const warnedCircles, maxCircles = 3, 5
 
 // Model lets a planning model choose the actions. It is asked again whenever its plan has run out or gone wrong.
 type Model struct {
 	Parts
 	// brief has the goal and the verbs on offer.
-	brief     planner.Brief
-	describer *Describer
-	account   account
-	circles   map[string]int
-	retracer  retracer
+	brief      planner.Brief
+	describer  *Describer
+	transcript transcript
+	circles    map[string]int
+	retracer   retracer
 	// planned has the steps that the model has listed, and that are yet to be taken.
 	planned []planner.Step
 }
@@ -42,7 +42,7 @@ func (m *Model) Checks(ctx context.Context, now Observation) (Goal, error) {
 	return goal, m.Planner.CanRead(plan.Checks)
 }
 
-// ask takes up a new plan, and hands its boxes to those who would otherwise ask for them.
+// ask gets a new plan. Its boxes go to the aimer and the collector, which would otherwise ask for them.
 func (m *Model) ask(ctx context.Context, kind planner.Kind, now Observation, brief planner.Brief) (plan planner.Plan, err error) {
 	m.Driver.Robot.FeedWatchdog(2 * m.Planner.Timeout())
 	brief.Notes = m.Memory.Notes()
@@ -70,19 +70,19 @@ func (m *Model) ask(ctx context.Context, kind planner.Kind, now Observation, bri
 
 // Next implements Policy.
 func (m *Model) Next(ctx context.Context, now Observation, history []Result) (step Step, err error) {
-	fresh := !m.account.begun
-	m.account.catchUp(now.Goal, history)
+	fresh := !m.transcript.begun
+	m.transcript.catchUp(now.Goal, history)
 	if step, ok := m.retracer.next(now, history); ok && !m.Plain {
 		m.planned = nil
 		return step, nil
 	}
 	if len(m.planned) > 0 && !m.goesOn(now, history, fresh) {
-		m.account.add("The steps that you listed ahead were dropped from here on.")
+		m.transcript.add("The steps that you listed ahead were dropped from here on.")
 		m.planned = nil
 	}
 	brief := m.brief
 	if len(m.planned) == 0 {
-		brief.Checks, brief.History = now.Goal.Checks, slices.Clone(m.account.lines)
+		brief.Checks, brief.History = now.Goal.Checks, slices.Clone(m.transcript.lines)
 		if !m.Plain && inTrouble(history) {
 			brief.State, err = m.describer.Describe(ctx, now.Frame)
 		}
@@ -112,7 +112,7 @@ func (m *Model) goesOn(now Observation, history []Result, fresh bool) bool {
 	last := history[len(history)-1]
 	verb := last.Step.Action.Verb
 	switch {
-	case !last.Done || last.Short || !AllMet(last.Findings):
+	case last.setback():
 		return false
 	case verb.UI():
 		return done || last.Responded || len(last.Findings) > 0
@@ -122,7 +122,7 @@ func (m *Model) goesOn(now Observation, history []Result, fresh bool) bool {
 
 // readAsPlanned is true if the last step was on a control, and its own checks were met.
 func readAsPlanned(history []Result) bool {
-	last := append([]Result{{}}, history...)[len(history)]
+	last := lastOf(history)
 	return last.Done && last.Step.Action.Verb.UI() && len(last.Findings) > 0 && AllMet(last.Findings)
 }
 
@@ -133,7 +133,7 @@ func inTrouble(history []Result) bool {
 	}
 	last, earlier := history[len(history)-1], history[:len(history)-1]
 	repeated := slices.ContainsFunc(earlier, func(r Result) bool { return r.Step.Action == last.Step.Action })
-	return !last.Done || last.Short || !AllMet(last.Findings) || (repeated && last.Verdict == "" && last.Step.Action.Verb != core.Wait)
+	return last.setback() || (repeated && last.Verdict == "" && last.Step.Action.Verb != core.Wait)
 }
 
 // goesInCircles counts a step against the state that it was chosen in.
@@ -151,7 +151,7 @@ func (m *Model) goesInCircles(action core.Action, state string) bool {
 		count += min(1, m.circles[action.String()+"\n"])
 	}
 	if count == warnedCircles {
-		m.account.add("You have chosen the same step %d times in this same state. Try another way, or give up.", warnedCircles)
+		m.transcript.add("You have chosen the same step %d times in this same state. Try another way, or give up.", warnedCircles)
 	}
 	return count >= maxCircles
 }

@@ -27,7 +27,7 @@ type Parts struct {
 	Plain bool
 }
 
-// For returns the policy of a task or, if that is nil, of an open goal. That goes to the memory first, if there is one, and then to the model.
+// For returns a task's policy or, if task is nil, an open goal's: a stored route first, and then the model.
 func (p Parts) For(goal string, task *planner.Task) (chosen Policy, route *Route) {
 	describer := &Describer{Planner: p.Planner, Log: p.Log, FeedWatchdog: p.Driver.Robot.FeedWatchdog}
 	if task != nil {
@@ -35,7 +35,7 @@ func (p Parts) For(goal string, task *planner.Task) (chosen Policy, route *Route
 	}
 	chain := &Chain{Log: p.Log}
 	if p.Memory != nil {
-		route = &Route{Parts: p, words: goal}
+		route = &Route{Parts: p, goalText: goal}
 		chain.Policies = append(chain.Policies, route)
 	}
 	if p.Planner.Planning != nil {

@@ -20,25 +20,25 @@ import (
 type Policy interface {
 	// Checks says what would show that the goal was reached.
 	Checks(ctx context.Context, now Observation) (Goal, error)
-	// Next chooses a step. The history has every earlier one, whichever policy chose it.
+	// Next chooses a step. The history has every earlier step, whichever policy chose it.
 	Next(ctx context.Context, now Observation, history []Result) (Step, error)
 }
 
 // Observation is the present view, and what has been seen of the goal's checks. Goal is nil until they are fixed.
 type Observation struct {
 	nav.Shot
-	Goal *sense.Watch
+	Goal *sense.Session
 }
 
 // Goal is a policy's answer to Checks.
 type Goal struct {
 	Checks []core.Check
 	Source string
-	// Watch is set by a policy that had to read the checks in order to choose them.
-	Watch *sense.Watch
+	// Session is set by a policy that had to read the checks in order to choose them.
+	Session *sense.Session
 	// First is the verb of the first step, if the policy has chosen that already.
 	First core.Verb
-	// Stuck is set by one that has no way to the goal.
+	// Stuck is set by a policy that has no way to the goal.
 	Stuck *Stuck
 }
 
@@ -48,7 +48,7 @@ type Step struct {
 	Source string
 	// Listed is true of a step that a task or a route lists, as opposed to a model's choice or a second try.
 	Listed bool
-	// Final is true of the last action on a control, and Interim of one that is known not to be.
+	// Final is true of the last action on any control, and Interim of an action that is known not to be the last.
 	Final, Interim bool
 	// Last is true of an action after which a model expects to be done.
 	Last bool
@@ -80,7 +80,7 @@ type Result struct {
 	// Step has the count or the angle that was really used.
 	Step   Step
 	Number int
-	// Done is true if the action was carried out, or may have been. Text is the robot's account, or why it was not.
+	// Done is true if the action was carried out, or may have been. Text is the robot's report, or why nothing was done.
 	Done  bool
 	Text  string
 	Ended time.Time
@@ -95,6 +95,17 @@ type Result struct {
 	// Findings are those of the step's own checks. After a done or an interlock's refusal, they are the goal's, with its Verdict.
 	Findings []verify.Finding
 	Verdict  core.Verdict
+}
+
+// setback is true of a step that was not done, fell short of its setting, or left one of its checks unmet.
+func (r Result) setback() bool { return !r.Done || r.Short || !AllMet(r.Findings) }
+
+// lastOf returns the latest result, or a zero one before the first step.
+func lastOf(history []Result) Result {
+	if len(history) == 0 {
+		return Result{}
+	}
+	return history[len(history)-1]
 }
 
 // Chain lets each policy go on until it is stuck, and then hands the run to the next.

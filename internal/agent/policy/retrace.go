@@ -16,7 +16,7 @@ type retracer struct {
 	count int
 }
 
-// pair is a step on a control that was chosen right after one on another, and the picture that it was chosen in.
+// pair is two steps in a row on different controls, with the frame in which the second was chosen.
 type pair struct {
 	first  core.Action
 	seen   core.Frame
@@ -24,10 +24,7 @@ type pair struct {
 }
 
 func lastOperated(history []Result) (core.Action, bool) {
-	if len(history) == 0 {
-		return core.Action{}, false
-	}
-	last := history[len(history)-1]
+	last := lastOf(history)
 	return last.Step.Action, last.Done && last.Step.Action.Verb.UI()
 }
 
@@ -38,7 +35,8 @@ func (r *retracer) note(step Step, now Observation, history []Result) {
 	}
 }
 
-// next needs the first step to have brought back the very picture, and the second to have been the last before a failed verification.
+// next returns the pair's second step, if the first has just brought back the same picture, and the second came last before
+// a failed verification.
 func (r *retracer) next(now Observation, history []Result) (Step, bool) {
 	first, ok := lastOperated(history)
 	failed := -1

@@ -15,12 +15,12 @@ import (
 // Route reaches a goal that a stored panel knows, by its stored steps. It moves the robot only to look.
 type Route struct {
 	Parts
-	// words are the user's.
-	words string
-	// wording is the stored goal's that means the same.
+	// goalText is the goal as the user gave it.
+	goalText string
+	// wording is the stored wording that means the same.
 	wording string
 	goal    panel.Goal
-	// routes fit the start. The first is being taken, and at counts the steps of it that are behind.
+	// routes are those that fit the start state. The first is being taken, and at is the index of its next step.
 	routes []panel.Route
 	at     int
 	// followed is the route that was set out on, and strayed is true once it was left.
@@ -32,7 +32,7 @@ type Route struct {
 	near bool
 	// missed is true if the last leg did nothing, and is being tried once more.
 	missed bool
-	// slips has the numbers of the steps that did not lead to their screen, and whether they left it as it was.
+	// slips has the numbers of the steps that did not lead to their screen. The value is true if the screen did not change.
 	slips   map[int]bool
 	retried bool
 	// searched is true if the robot has looked round for the panel.
@@ -42,7 +42,7 @@ type Route struct {
 // Next implements Policy.
 func (r *Route) Next(ctx context.Context, now Observation, history []Result) (step Step, err error) {
 	trouble := ""
-	switch last := append([]Result{{}}, history...)[len(history)]; {
+	switch last := lastOf(history); {
 	case len(history) == 0 && verify.MayHold(now.Goal.Findings()), last.Verdict == core.Verified:
 		return done(planner.SourceMemory), nil
 	case len(history) == 0, last.Step.Action.Verb == core.Done && r.followed == nil:
@@ -73,13 +73,13 @@ func (r *Route) Next(ctx context.Context, now Observation, history []Result) (st
 func operated(r Result) bool { return r.Done && r.Step.Action.Verb.UI() && !r.Untouched }
 
 // retry returns the routes that can be taken after a failed verification, and from which step.
-// Each needs the state before that step to be measured anew.
+// A route qualifies only if the state before that step has just been measured.
 func (r *Route) retry(now Observation, last Result) (routes []panel.Route, from int) {
 	if r.retried || !verify.Refuted(last.Findings) {
 		return nil, 0
 	}
 	r.retried = true
-	// A goal's subject is still as the step before the last left it.
+	// If a subject is still as the second last step left it, only the last step needs repeating.
 	stillHolds := func(check core.Check) bool {
 		return slices.ContainsFunc(last.Findings, func(f verify.Finding) bool {
 			return core.SameName(f.Subject(), check.Subject) && f.Status == verify.Unmet && verify.Supports(check, f.Latest())
@@ -138,7 +138,8 @@ func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step St
 	return r.propose(way), "", nil
 }
 
-// choose returns the way from one of the screens, and puts its route first. From afar, it takes a learned route on trust until the aim.
+// choose returns the way on from one of the screens, and moves its route to the front. From afar, no screen may be recognised.
+// A learned route is then taken on trust, and its screen is checked when the control is aimed at.
 func (r *Route) choose(screens []string) ([]panel.Leg, bool) {
 	device := r.Memory.Panel
 	for _, screen := range append(screens, "") {
@@ -173,14 +174,15 @@ func (r *Route) propose(way []panel.Leg) Step {
 	return step
 }
 
-// Amend tells a lesson which stored goal and route the run set out on, and which of its steps went astray.
-func (r *Route) Amend(lesson *memory.Trace) {
-	if lesson.Followed, lesson.Strayed = r.followed, r.strayed; r.wording != "" {
-		lesson.Known = r.wording
+// Amend adds to a trace the stored goal and route that the run set out on, and marks the steps that went astray.
+func (r *Route) Amend(trace *memory.Trace) {
+	trace.Followed, trace.Strayed = r.followed, r.strayed
+	if r.wording != "" {
+		trace.Known = r.wording
 	}
-	for i, deed := range lesson.Actions {
-		if idle, slipped := r.slips[deed.Step]; slipped {
-			lesson.Actions[i].Doubted, lesson.Actions[i].Void = true, idle || deed.Void
+	for i, action := range trace.Actions {
+		if idle, slipped := r.slips[action.Step]; slipped {
+			trace.Actions[i].Doubted, trace.Actions[i].Void = true, idle || action.Void
 		}
 	}
 }

@@ -19,7 +19,7 @@ const (
 	maxSlips = 2
 )
 
-// follow holds the last leg's result against the route. It returns what the device did otherwise, or "".
+// follow compares the last leg's result with the route. It returns how the device departed from the route, or "".
 func (r *Route) follow(ctx context.Context, last Result) (trouble string, err error) {
 	leg := r.way[0]
 	// The first press may have had its effect while the interlock waited.
@@ -48,7 +48,8 @@ func (r *Route) follow(ctx context.Context, last Result) (trouble string, err er
 	} else if !AllMet(last.Findings) {
 		return fmt.Sprintf("after %s, %s was not as expected", leg.Action, last.Findings[0].Subject()), nil
 	}
-	if r.missed = false; leg.Own {
+	r.missed = false
+	if leg.Own {
 		r.at++
 	}
 	return "", nil
@@ -62,7 +63,7 @@ func (r *Route) arrived(screens []string) bool {
 	return slices.Contains(screens, leg.To) || (next >= 0 && slices.Contains(screens, later[next].On) && !slices.Contains(screens, leg.On))
 }
 
-// slipped proposes a leg that left its screen as it was once more, and starts over from any other known screen.
+// slipped handles a leg that missed its screen. If the screen is unchanged, the leg is tried once more. Otherwise the route restarts.
 func (r *Route) slipped(last Result, screens []string) (trouble string) {
 	leg := r.way[0]
 	idle := slices.Contains(screens, leg.On)
@@ -80,7 +81,7 @@ func (r *Route) slipped(last Result, screens []string) (trouble string) {
 	return ""
 }
 
-// awaitScreen returns the screens that are shown once the leg has had its effect, or its time.
+// awaitScreen returns the screens that are shown once the leg has had its effect, or has timed out.
 func (r *Route) awaitScreen(ctx context.Context, ended time.Time) ([]string, error) {
 	leg := r.way[0]
 	needed := len(r.way) > 1 && r.way[1].On == leg.To

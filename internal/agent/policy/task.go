@@ -14,7 +14,7 @@ type Task struct {
 	Parts
 	task      *planner.Task
 	describer *Describer
-	// next is the index of a step, and first that of the first at the present place.
+	// next is the index of the next step, and first is the index of the first step at the present place.
 	next, first int
 }
 
@@ -26,7 +26,8 @@ func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
 		}
 	}
 	// The checks are of the last place that the task goes to.
-	if t.first = t.next; slices.ContainsFunc(t.task.Steps[t.next:], func(step planner.Step) bool { return step.Action.Verb == core.GoTo }) {
+	t.first = t.next
+	if slices.ContainsFunc(t.task.Steps[t.next:], func(step planner.Step) bool { return step.Action.Verb == core.GoTo }) {
 		return Goal{}, nil
 	}
 	// This tells the memory which panel it is, before the robot turns away to its checks.
@@ -35,7 +36,7 @@ func (t *Task) Checks(ctx context.Context, now Observation) (Goal, error) {
 			return Goal{}, err
 		}
 	}
-	// The first reading also proves the model, before anything moves.
+	// This first reading also shows that the model works, before anything moves.
 	_, err := t.describer.Describe(ctx, now.Frame)
 	if rest := t.task.Steps[t.next:]; err == nil && len(rest) > 0 && rest[0].Action.Verb.UI() {
 		err = t.Aimer.Reach(ctx, rest[0].Action.Target, looksAway(t.task.Checks))
@@ -63,7 +64,7 @@ func (t *Task) Next(_ context.Context, now Observation, history []Result) (Step,
 	return step, nil
 }
 
-// after returns the step that ends the task, if the last one leaves no way on.
+// after returns the step that ends the task, and whether the last result calls for that.
 func (t *Task) after(last Result) (Step, bool) {
 	action := last.Step.Action
 	switch {

@@ -9,24 +9,25 @@ import (
 	"tci/verify"
 )
 
-// Survey reads the checks that have no answer yet, before anything is done. Unless it is aided, it asks no model.
-func (c *Collector) Survey(ctx context.Context, w *Watch, aided bool) error {
+// Survey reads the checks that have no answer yet, before anything is done. It asks a model only if aided is set.
+func (c *Collector) Survey(ctx context.Context, session *Session, aided bool) error {
 	// With no model, a second survey could add nothing to the memory's.
 	futile := aided && c.Planner.Pointing == nil && c.Planner.Reading == nil
-	surveyed := slices.ContainsFunc(w.subjects, func(s *subject) bool { return s.latest.Image != nil })
+	surveyed := slices.ContainsFunc(session.subjects, func(s *subject) bool { return s.latest.Image != nil })
 	if futile && surveyed {
 		return nil
 	}
 	unanswered := func() []*subject {
-		return slices.DeleteFunc(slices.Clone(w.subjects), func(s *subject) bool {
-			return s.check.Cue == core.Sound || (s.latest.Image != nil && (s.check.Cue == core.Brightness || w.session.Case(s.index).Answered()))
+		return core.Filter(session.subjects, func(s *subject) bool {
+			answered := s.latest.Image != nil && (s.check.Cue == core.Brightness || session.judge.Case(s.index).Answered())
+			return s.check.Cue != core.Sound && !answered
 		})
 	}
 	// A view that only backs up is not worth the trip if its subject can be read from here.
 	near := slices.DeleteFunc(unanswered(), func(s *subject) bool {
 		return s.sector || s.check.Cue == core.Brightness || s.view != core.View{BackUp: s.view.BackUp} || s.view.BackUp == 0
 	})
-	r := &reading{c, w, aided}
+	r := &responder{c, session, aided}
 	if err := r.baseline(ctx, near, core.View{}, false); err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func (c *Collector) Survey(ctx context.Context, w *Watch, aided bool) error {
 
 // Baseline says which checks are read again just before an action on a control.
 type Baseline struct {
-	// Final is true of an action that is known to be the last, and Interim of one that is known not to be.
+	// Final is true of an action that is known to be the last, and Interim of an action that is known not to be.
 	Final, Interim bool
 	// Witness asks for a frame from every view, in which to look for the action's effect.
 	Witness bool
@@ -44,12 +45,12 @@ type Baseline struct {
 }
 
 // Prepare takes the baselines that an action from the present pose would lack. epoch is the present one.
-func (c *Collector) Prepare(ctx context.Context, w *Watch, epoch int, b Baseline) error {
+func (c *Collector) Prepare(ctx context.Context, session *Session, epoch int, b Baseline) error {
 	var lacking []*subject
-	for _, i := range w.session.Occupied() {
-		s, given := w.subjects[i], w.session.Case(i)
+	for _, i := range session.judge.Occupied() {
+		s, given := session.subjects[i], session.judge.Case(i)
 		viewpoint := c.Viewer.ViewpointOf(s.view)
-		unseen := !slices.ContainsFunc(slices.Concat(given.Baseline, given.Evidence), func(e core.Evidence) bool { return e.Viewpoint == viewpoint })
+		unseen := !session.hasEvidence(s, func(e core.Evidence) bool { return e.Viewpoint == viewpoint })
 		justSeen := s.seen[viewpoint].Image != nil && s.seen[viewpoint].Epoch == epoch
 		var wanted bool
 		switch {
@@ -65,17 +66,17 @@ func (c *Collector) Prepare(ctx context.Context, w *Watch, epoch int, b Baseline
 			lacking = append(lacking, s)
 		}
 	}
-	return (&reading{c, w, !b.Unaided}).baselines(ctx, lacking, ownView)
+	return (&responder{c, session, !b.Unaided}).baselines(ctx, lacking, ownView)
 }
 
 func ownView(s *subject) core.View { return s.view }
 
 // baselines visits each view once, with all the subjects that share it.
-func (r *reading) baselines(ctx context.Context, subjects []*subject, viewOf func(*subject) core.View) error {
+func (r *responder) baselines(ctx context.Context, subjects []*subject, viewOf func(*subject) core.View) error {
 	for len(subjects) > 0 {
 		view := viewOf(subjects[0])
 		shares := func(s *subject) bool { return viewOf(s) == view }
-		group := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool { return !shares(s) })
+		group := core.Filter(subjects, shares)
 		subjects = slices.DeleteFunc(subjects, shares)
 		if err := r.baseline(ctx, group, view, len(subjects) == 0); err != nil {
 			return err
@@ -85,7 +86,7 @@ func (r *reading) baselines(ctx context.Context, subjects []*subject, viewOf fun
 }
 
 // baseline reads some subjects from a view. From the last view of a round, the robot comes back while the model reads.
-func (r *reading) baseline(ctx context.Context, group []*subject, view core.View, last bool) error {
+func (r *responder) baseline(ctx context.Context, group []*subject, view core.View, last bool) error {
 	if len(group) == 0 {
 		return nil
 	}
@@ -101,10 +102,10 @@ func (r *reading) baseline(ctx context.Context, group []*subject, view core.View
 	if err != nil || !ok {
 		return err
 	}
-	next := func() verify.Request { return r.session.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil) }
-	// Whatever is read of these, no further look follows.
+	next := func() verify.Request { return r.judge.NextForBaseline(indexes, r.aided && r.Planner.Reading != nil) }
+	// For these subjects, no answer could call for another frame, so the robot may leave while the model reads.
 	plain := !slices.ContainsFunc(group, func(s *subject) bool {
-		return s.check.Change || s.latest.Box == core.Box{} || (s.check.Cue == core.Lamp && !r.session.Case(s.index).SeemsUnmet())
+		return s.check.Change || s.latest.Box == core.Box{} || (s.check.Cue == core.Lamp && !r.judge.Case(s.index).SeemsUnmet())
 	})
 	return r.serveAll(ctx, next, func(ctx context.Context) (bool, error) {
 		if !last || !plain {
@@ -116,15 +117,16 @@ func (r *reading) baseline(ctx context.Context, group []*subject, view core.View
 
 // LookWider goes to the checks' views, and reports whether anything has changed in them since before the last action.
 // known is false if some pair of frames could not be compared.
-func (c *Collector) LookWider(ctx context.Context, w *Watch) (changed, known bool, err error) {
+func (c *Collector) LookWider(ctx context.Context, session *Session) (changed, known bool, err error) {
 	known = true
 	visited := map[core.View]bool{{}: true}
-	for _, s := range w.subjects {
-		earlier := w.baselineFrom(c.Viewer.ViewpointOf(s.view))
+	for _, s := range session.subjects {
+		earlier := session.baselineFrom(c.Viewer.ViewpointOf(s.view))
 		if visited[s.view] || changed {
 			continue
 		}
-		if visited[s.view] = true; len(earlier) == 0 {
+		visited[s.view] = true
+		if len(earlier) == 0 {
 			known = false
 			continue
 		}
@@ -135,9 +137,22 @@ func (c *Collector) LookWider(ctx context.Context, w *Watch) (changed, known boo
 		if ok {
 			boxes, aligned := perception.Changes(earlier[len(earlier)-1].Frame, shot.Frame)
 			changed, ok = len(boxes) > 0, aligned
-			w.later = append(w.later, shot)
+			session.later = append(session.later, shot)
 		}
 		known = known && ok
 	}
 	return changed, known, c.Viewer.Leave(ctx)
+}
+
+// SurveyHere takes the baselines that the present view offers, and leaves the rest until a control is about to be operated.
+func (c *Collector) SurveyHere(ctx context.Context, session *Session) error {
+	ahead := core.Filter(session.subjects, func(s *subject) bool {
+		return Visible(s.check) && !s.sector && s.view == core.View{BackUp: s.view.BackUp}
+	})
+	return (&responder{c, session, true}).baselines(ctx, ahead, func(*subject) core.View { return core.View{} })
+}
+
+// Doubt notes that the planner has seen these subjects and still means to act, so it does not take their checks to be met.
+func (c *Collector) Doubt(session *Session) error {
+	return (&responder{Collector: c, Session: session}).markAll(core.Filter(session.subjects, c.placed), verify.Doubted)
 }

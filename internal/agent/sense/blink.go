@@ -15,21 +15,21 @@ import (
 const (
 	// A lamp is steady once it has not changed for steadyTime, so one that flashes less often is missed.
 	steadyTime = 5 * time.Second
-	// It blinks once it has changed this often. A hand that passes makes two changes.
+	// A lamp is blinking once it has changed this often. A hand that passes makes two changes.
 	blinkChanges = 3
 	blinkPeriod  = 60 * time.Millisecond
 	// Where a video ends sooner, this much of a steady lamp will do.
 	leastWatch = time.Second
 )
 
-// blinkMeter counts the times that a lamp leaves, or comes back to, its look in the frame that was read.
+// blinkMeter counts how often a lamp changes from, or back to, its appearance in the frame that was read.
 type blinkMeter struct {
 	*subject
 	since   func(core.Frame) (perception.EventKind, error)
 	last    *image.RGBA
 	differs bool
 	changes int
-	// changed is when the last change was seen, and told when the lamp could last be compared.
+	// changed is when the last change was seen, and told is when a frame could last be compared.
 	changed, told time.Time
 }
 
@@ -53,8 +53,8 @@ func (m *blinkMeter) settled(now time.Time) bool {
 	return m.changes >= blinkChanges || now.Sub(m.changed) >= steadyTime
 }
 
-// watchLamps says of each lamp whether it is steady or blinks. The robot is where they were last seen from.
-func (r *reading) watchLamps(ctx context.Context, group []*subject) error {
+// watchLamps says of each lamp whether it is steady or blinks. The robot must be where the lamps were last seen from.
+func (r *responder) watchLamps(ctx context.Context, group []*subject) error {
 	began := r.Viewer.Now()
 	var meters []*blinkMeter
 	for _, s := range group {
@@ -90,7 +90,7 @@ func (r *reading) watchLamps(ctx context.Context, group []*subject) error {
 	return nil
 }
 
-func (r *reading) report(ctx context.Context, m *blinkMeter, last nav.Shot, watched time.Duration) error {
+func (r *responder) report(ctx context.Context, m *blinkMeter, last nav.Shot, watched time.Duration) error {
 	e := core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.Steady, Watched: watched.Seconds(), Crop: m.latest.Box}
 	switch {
 	case m.changes >= blinkChanges:
@@ -98,7 +98,7 @@ func (r *reading) report(ctx context.Context, m *blinkMeter, last nav.Shot, watc
 	case watched < leastWatch, last.Captured.Sub(m.told) > leastWatch:
 		e.Answer = core.CannotTell
 	case m.differs:
-		// It has come to rest in another state than it was read in, so it is measured anew.
+		// The lamp has settled in another state than it was read in, so it is measured again.
 		if err := r.measure(ctx, m.subject, last); err != nil {
 			return err
 		}

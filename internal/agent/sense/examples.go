@@ -19,7 +19,7 @@ type example struct {
 }
 
 // keepExample keeps the first few frames from before any control, and the latest few since.
-func (r *reading) keepExample(s *subject) {
+func (r *responder) keepExample(s *subject) {
 	const before, since = 4, 8
 	if r.Memory == nil {
 		return
@@ -35,17 +35,17 @@ func (r *reading) keepExample(s *subject) {
 }
 
 // Seen returns what the memory can learn from the checks that are met.
-func (w *Watch) Seen() (all []memory.MetCheck) {
-	findings := w.Findings()
-	for n, i := range w.session.Occupied() {
+func (session *Session) Seen() (all []memory.MetCheck) {
+	findings := session.Findings()
+	for n, i := range session.judge.Occupied() {
 		if findings[n].Status == verify.Met {
-			all = append(all, w.subjects[i].learnable(findings[n]))
+			all = append(all, session.subjects[i].learnable(findings[n]))
 		}
 	}
 	return all
 }
 
-// learnable takes the subject's looks from the evidence that met its check, and from before anything was done.
+// learnable picks example pictures of the subject: from the frames that met its check, and from before any control was operated.
 func (s *subject) learnable(f verify.Finding) memory.MetCheck {
 	const most = 2
 	seen := memory.MetCheck{Check: f.Check, Changed: f.Changed, Seemed: seemed(f)}
@@ -56,8 +56,8 @@ func (s *subject) learnable(f verify.Finding) memory.MetCheck {
 	shows := func(evidence []core.Evidence, x example) bool {
 		return slices.ContainsFunc(evidence, func(e core.Evidence) bool { return e.Captured.Equal(x.Captured) && verify.Supports(f.Check, e) })
 	}
-	met := slices.DeleteFunc(slices.Clone(s.examples), func(x example) bool {
-		return x.Box == core.Box{} || !shows(f.Stretch(), x) || (x.track != nil && x.track.Standing() == core.Outlier)
+	met := core.Filter(s.examples, func(x example) bool {
+		return x.Box != core.Box{} && shows(f.Stretch(), x) && !outlier(x.track)
 	})
 	if len(met) == 0 {
 		return seen
@@ -79,7 +79,7 @@ func (s *subject) learnable(f verify.Finding) memory.MetCheck {
 	return seen
 }
 
-// seemed is the first answer that was not the expected one, or the only other that there is.
+// seemed returns the subject's state before the run: the other of two possible answers, or else the first unexpected baseline answer.
 func seemed(f verify.Finding) string {
 	if i := slices.Index(f.Check.Answers, f.Check.Expect[0]); i >= 0 && len(f.Check.Answers) == 2 {
 		return f.Check.Answers[1-i]

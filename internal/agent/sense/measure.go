@@ -10,12 +10,11 @@ import (
 	"tci/internal/memory"
 	"tci/perception"
 	"tci/perception/lamps"
-	"tci/planner"
 	"tci/verify"
 )
 
 // measureAll does all pointing in a frame before any crop of it is read, which keeps the frame in a server's cache.
-func (r *reading) measureAll(ctx context.Context, group []*subject, shot nav.Shot) error {
+func (r *responder) measureAll(ctx context.Context, group []*subject, shot nav.Shot) error {
 	for _, s := range group {
 		if err := r.measure(ctx, s, shot); err != nil {
 			return err
@@ -24,8 +23,8 @@ func (r *reading) measureAll(ctx context.Context, group []*subject, shot nav.Sho
 	return nil
 }
 
-// measure adds all that sources other than the reading model say of a frame. It always adds some evidence.
-func (r *reading) measure(ctx context.Context, s *subject, shot nav.Shot) error {
+// measure adds what every source but the reading model says of a frame. It always adds some evidence.
+func (r *responder) measure(ctx context.Context, s *subject, shot nav.Shot) error {
 	r.Viewer.FeedWatchdog(2 * r.Planner.Timeout())
 	if shot.Epoch != s.latest.Epoch {
 		s.like = nil
@@ -54,21 +53,19 @@ func (r *reading) measure(ctx context.Context, s *subject, shot nav.Shot) error 
 }
 
 // addAnswer adds evidence about the subject's latest frame.
-func (r *reading) addAnswer(s *subject, e core.Evidence) error {
+func (r *responder) addAnswer(s *subject, e core.Evidence) error {
 	if e.Answer != core.CannotTell {
 		s.foundFrom[s.latest.Viewpoint] = s.foundFrom[s.latest.Viewpoint] || s.check.Cue != core.Text || verify.Supports(s.check, e)
 		// A model's word may choose a route, but never a second press.
-		if (e.Measured || !r.operated) && (s.track == nil || s.track.Standing() != core.Outlier) {
+		if (e.Measured || !r.operated) && !outlier(s.track) {
 			s.like = append(s.like, e.Answer)
 		}
 	}
 	return r.add(s, s.latest.Shot, e)
 }
 
-func (s *subject) crop() core.Box { return planner.CropOf(s.check, s.latest.Box, s.latest.Frame) }
-
 // sense places the subject in its latest frame, and returns what the sources say.
-func (r *reading) sense(ctx context.Context, s *subject) ([]core.Evidence, error) {
+func (r *responder) sense(ctx context.Context, s *subject) ([]core.Evidence, error) {
 	switch s.check.Cue {
 	case core.Brightness:
 		return []core.Evidence{r.brightness(s)}, nil
@@ -104,16 +101,17 @@ func (r *reading) sense(ctx context.Context, s *subject) ([]core.Evidence, error
 }
 
 // remembered takes the memory's box for the subject, and returns its answer if it has one.
-func (r *reading) remembered(s *subject, recalled memory.Reading) []core.Evidence {
+func (r *responder) remembered(s *subject, recalled memory.Reading) []core.Evidence {
 	if recalled.Box == (core.Box{}) {
 		return nil
 	}
 	r.Planner.Credit(core.SourceMemory)
 	s.latest.Box, s.recalled, s.like = recalled.Box, true, append(s.like, recalled.Like...)
-	e := core.Evidence{Source: core.SourceMemory, Answer: recalled.Answer, Measured: !recalled.Learned, Learned: recalled.Learned, Crop: s.crop()}
+	e := core.Evidence{Source: core.SourceMemory, Answer: recalled.Answer, Crop: s.crop()}
+	e.Measured, e.Learned = !recalled.Learned, recalled.Learned
 	switch {
 	case recalled.Answer != "":
-	// The memory would know the expected state, so its silence spares the model a question until the deadline.
+	// The memory would recognise the expected state. Since it does not, the model need not be asked before the deadline.
 	case recalled.Awaited:
 		e.Answer, e.Measured, e.Learned = core.CannotTell, true, false
 	default:
@@ -122,9 +120,9 @@ func (r *reading) remembered(s *subject, recalled memory.Reading) []core.Evidenc
 	return []core.Evidence{e}
 }
 
-func (r *reading) readOnBoard(ctx context.Context, s *subject) ([]core.Evidence, error) {
+func (r *responder) readOnBoard(ctx context.Context, s *subject) ([]core.Evidence, error) {
 	if s.check.Cue == core.Text {
-		// Where the detector has found no display, it finds none from further away.
+		// If the detector found no display in this box, it will find none from a similar or greater distance.
 		side := s.latest.Box.LongSide()
 		if s.noDisplay.Epoch == s.latest.Epoch && side > 0 && 4*side < 5*s.noDisplay.Box.LongSide() {
 			return nil, nil
@@ -149,8 +147,8 @@ func (r *reading) readOnBoard(ctx context.Context, s *subject) ([]core.Evidence,
 	return []core.Evidence{{Source: core.SourcePixels, Glow: true, Answer: answer, Crop: s.crop()}}, nil
 }
 
-// brightness words the picture's level against the latest baseline from the same viewpoint.
-func (r *reading) brightness(s *subject) core.Evidence {
+// brightness compares the picture's level with the latest baseline from the same viewpoint.
+func (r *responder) brightness(s *subject) core.Evidence {
 	// Automatic exposure hides much of a change, and noise makes a little.
 	const share, levels = 0.15, 6
 	e := core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.CannotTell, Level: perception.Brightness(s.latest.Frame)}
@@ -166,73 +164,4 @@ func (r *reading) brightness(s *subject) core.Evidence {
 		e.Answer = core.Darker
 	}
 	return e
-}
-
-// locate gives the subject's latest frame a box. It returns false if a model finds no such thing there.
-// With no model, a subject that on-board sight cannot place has no box, and the whole frame is read.
-func (r *reading) locate(ctx context.Context, s *subject) (bool, error) {
-	if r.Planner.Pointing == nil || !r.aided {
-		found, err := r.Planner.Locate(ctx, s.latest.Frame, s.check.Subject)
-		// A caption or a display that bears the subject's name is no lamp, and would be read as an unlit one.
-		canGlow := found.Kind.Control() || found.Kind == core.KindLamp
-		if found.Found && (canGlow || s.check.Cue != core.Lamp) {
-			s.boxes[s.latest.Viewpoint] = found.Box
-		}
-		// What was found from here is still there, though the detector may not know it in its new state.
-		s.latest.Box = s.boxes[s.latest.Viewpoint]
-		return true, err
-	}
-	place := r.place(s.name)
-	track, err := r.trackOf(ctx, place, s)
-	if track == nil || err != nil {
-		return false, err
-	}
-	place.current, s.track, s.latest = track, track, track.Latest
-	return true, r.tellStandings(s)
-}
-
-// tellStandings brings the session up to date on the boxes that it has evidence about.
-func (r *reading) tellStandings(s *subject) error {
-	for _, t := range r.place(s.name).Tracks() {
-		if told, known := s.standings[t.ID]; known && told != t.Standing() {
-			s.standings[t.ID] = t.Standing()
-			if err := r.mark(verify.Entry{Index: s.index, Mark: verify.Placed, Track: t.ID, Place: t.Standing()}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// mayFollow reports whether a subject's box can be tracked to its latest frame, where the model would have to point again.
-func (r *reading) mayFollow(t *aim.Track, s *subject) bool {
-	if t == nil || t.Standing() == core.Outlier {
-		return false
-	}
-	if reading := r.session.Case(s.index).LastReading(); reading.Track == t.ID && reading.Answer == core.CannotTell {
-		return t.Latest.Viewpoint == s.latest.Viewpoint
-	}
-	// The expected words are not read on a neighbour by chance.
-	saysSo := s.check.Cue == core.Text && verify.Supports(s.check, r.session.Case(s.index).Latest())
-	return t.Latest.Viewpoint == s.latest.Viewpoint || t.PointedFrom(s.latest.Viewpoint) || t.Certain() || saysSo
-}
-
-func (r *reading) trackOf(ctx context.Context, place *place, s *subject) (*aim.Track, error) {
-	shot := s.latest.Shot
-	if t := place.current; r.mayFollow(t, s) {
-		if found, _, err := t.Carry(shot); found || err != nil {
-			return t, err
-		}
-	}
-	box, found, err := r.Planner.PointAt(ctx, shot.Frame, s.check)
-	if !found || err != nil {
-		return nil, err
-	}
-	track, err := place.Add(aim.Sighting{Shot: shot, Box: box})
-	if leader := place.Leader(); err == nil && leader != nil && track.Standing() == core.Outlier {
-		if found, _, err := leader.Carry(shot); found || err != nil {
-			return leader, err
-		}
-	}
-	return track, err
 }

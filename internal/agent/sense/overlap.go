@@ -12,7 +12,7 @@ import (
 const questionsAMove = 4
 
 // readDuring serves the requests that need only frames at hand, while the robot makes a move.
-func (r *reading) readDuring(ctx context.Context, next func() verify.Request, move func(context.Context) error) error {
+func (r *responder) readDuring(ctx context.Context, next func() verify.Request, move func(context.Context) error) error {
 	most := questionsAMove * len(r.subjects)
 	timeout := 2 * time.Duration(most) * r.Planner.Timeout()
 	return r.Clock.Together(ctx, func(ctx context.Context) error {
@@ -34,8 +34,8 @@ func (r *reading) readDuring(ctx context.Context, next func() verify.Request, mo
 }
 
 // readWhileShifting sets off for a further viewpoint at once, if no answer about this frame could make that needless.
-func (r *reading) readWhileShifting(ctx context.Context) (bool, error) {
-	ahead, needed := r.session.MoveAhead(r.Viewer.Now(), r.Planner.Errors[r.Planner.Reading.Name])
+func (r *responder) readWhileShifting(ctx context.Context) (bool, error) {
+	ahead, needed := r.judge.MoveAhead(r.Viewer.Now(), r.Planner.Errors[r.Planner.Reading.Name])
 	if !needed {
 		return false, nil
 	}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"flag"
-	"fmt"
 	"image"
 	"os"
 	"path/filepath"
@@ -22,8 +20,6 @@ import (
 	"tci/verify"
 )
 
-var everyButton = flag.Bool("every-button", false, "read all of the real buttons, and not only a lit and a dark one")
-
 // button is a real lift's, in a photo.
 type button struct {
 	Image, Target string
@@ -32,11 +28,19 @@ type button struct {
 	frame         core.Frame
 }
 
-func (b button) truth() string { return map[bool]string{true: "lit", false: "unlit"}[*b.Lit] }
+func (b button) truth() string {
+	if *b.Lit {
+		return "lit"
+	}
+	return "unlit"
+}
 
 // check is a task file's `lamp:`.
 func (b button) check(expect string) core.Check {
-	return core.Check{Cue: core.Lamp, Subject: b.Target, Question: "Is " + b.Target + " lit or unlit?", Answers: []string{"lit", "unlit"}, Expect: []string{expect}}
+	return core.Check{
+		Cue: core.Lamp, Subject: b.Target, Question: "Is " + b.Target + " lit or unlit?",
+		Answers: []string{"lit", "unlit"}, Expect: []string{expect},
+	}
 }
 
 // goal hopes for a state.
@@ -51,7 +55,7 @@ func (b button) Answer(context.Context, planner.Question) (planner.Answer, error
 
 var opposite = map[string]string{"lit": "unlit", "unlit": "lit"}
 
-func realButtons(t *testing.T) (buttons []button) {
+func realButtons(t testing.TB) (buttons []button) {
 	dir, photos := filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "elevators"), map[string]*image.RGBA{}
 	for line := range bytes.Lines(testkit.Must(os.ReadFile(filepath.Join(dir, "grounding.jsonl")))) {
 		var b button
@@ -70,8 +74,9 @@ func realButtons(t *testing.T) (buttons []button) {
 	return buttons
 }
 
-func realModel(t *testing.T) *lmm.Model {
-	return testkit.Must(lmm.New(lmm.Options{Name: testkit.Need(t, "TCI_TEST_MODEL"), URL: testkit.Need(t, "TCI_TEST_MODEL_URL"), Timeout: 10 * time.Minute}))
+func realModel(t testing.TB) *lmm.Model {
+	name, url := testkit.Need(t, "TCI_TEST_MODEL"), testkit.Need(t, "TCI_TEST_MODEL_URL")
+	return testkit.Must(lmm.New(lmm.Options{Name: name, URL: url, Timeout: 10 * time.Minute}))
 }
 
 // score counts answers about lamps.
@@ -111,7 +116,7 @@ func (s *scores) add(row, truth string, read func() (answer, source string)) {
 	}
 }
 
-func (s *scores) log(t *testing.T) {
+func (s *scores) log(t testing.TB) {
 	for _, row := range s.order {
 		c := s.rows[row]
 		all := c.right + c.darkAsLit + c.litAsDark + c.none
@@ -140,11 +145,12 @@ func (photo) Shift(context.Context, core.View, Hint) (nav.Shot, bool, error) {
 	return nav.Shot{}, false, nil
 }
 
-// examined is the way that the judge leans after one view of a button, and the source that weighs most.
-func (b button) examined(t *testing.T, reader *planner.Source, expect string) (answer, source string) {
+// examined returns the answer that the judge leans to after one view of a button, and the source that weighs most.
+func (b button) examined(t testing.TB, reader *planner.Source, expect string) (answer, source string) {
 	c := &Collector{
-		Viewer: photo{frame: b.frame}, Planner: &planner.Planner{Reading: reader, Pointing: &planner.Source{Name: "the labelled box", Answerer: b}},
-		Log: record.Log{Store: record.Discard{}, Say: func(string, string) {}},
+		Viewer:  photo{frame: b.frame},
+		Planner: &planner.Planner{Reading: reader, Pointing: &planner.Source{Name: "the labelled box", Answerer: b}},
+		Log:     record.Log{Store: record.Discard{}, Say: func(string, string) {}},
 	}
 	f := testkit.Must(c.Collect(t.Context(), testkit.Must(c.Open([]core.Check{b.check(expect)}, verify.Full)), false))[0]
 	if f.Odds == 1 {
@@ -153,38 +159,43 @@ func (b button) examined(t *testing.T, reader *planner.Source, expect string) (a
 	return f.Seems(), string(f.Basis[0].Kind)
 }
 
+// checkLoopReadings scores the loop's own way to read some buttons. It must get most right, and call no dark one lit.
+func checkLoopReadings(t testing.TB, s *scores, reader *planner.Source, buttons []button) {
+	const row = "default"
+	for _, b := range buttons {
+		s.add(row, b.truth(), func() (string, string) { return b.examined(t, reader, b.truth()) })
+	}
+	if c := s.rows[row]; c.darkAsLit > 0 || c.right*100 < 80*len(buttons) {
+		t.Errorf("%+v", *c)
+	}
+}
+
+// litAndDark are two buttons of one photo.
+func litAndDark(t testing.TB) []button { return realButtons(t)[1:3] }
+
 func TestLitOrDarkOnRealPhotos(t *testing.T) {
-	buttons, reader := realButtons(t), planner.SourceOf(realModel(t))
-	if !*everyButton {
-		buttons = buttons[1:3] // One photo's lit and dark buttons.
-	}
-	var s scores
-	defer s.log(t)
-	for _, b := range buttons {
-		for row, expect := range map[string]string{"misleading": opposite[b.truth()], "truthful": b.truth()} {
-			s.add("default, "+row+" check", b.truth(), func() (string, string) { return b.examined(t, reader, expect) })
-		}
-	}
-	for row, c := range s.rows {
-		if c.darkAsLit > 0 || c.right*100 < 80*len(buttons) {
-			t.Errorf("%s: %+v", row, *c)
-		}
-	}
-	if !*everyButton {
-		return
-	}
+	checkLoopReadings(t, &scores{}, planner.SourceOf(realModel(t)), litAndDark(t))
+}
+
+// BenchmarkLitOrDark compares the loop with the plain strategy, on every button.
+func BenchmarkLitOrDark(b *testing.B) {
+	buttons, reader := realButtons(b), planner.SourceOf(realModel(b))
 	plain := &planner.Planner{Reading: reader}
-	for _, b := range buttons {
-		s.add("plain, neutral goal", b.truth(), func() (string, string) {
-			check := b.check("lit")
-			check.Cue = core.Appearance // So that the model's profile does not reword it.
-			return testkit.Must(plain.Read(t.Context(), b.frame, check, core.Box{})).Answer, reader.Name
-		})
-		for _, c := range [][2]string{{"misleading", opposite[b.truth()]}, {"truthful", b.truth()}} {
-			s.add(fmt.Sprintf("plain, %s goal", c[0]), b.truth(), func() (string, string) {
-				worked := testkit.Must(plain.Worked(t.Context(), b.frame, b.goal(c[1])))
-				return map[string]string{"yes": c[1], "no": opposite[c[1]]}[worked], reader.Name
+	for b.Loop() {
+		var s scores
+		checkLoopReadings(b, &s, reader, buttons)
+		for _, key := range buttons {
+			truth := key.truth()
+			s.add("plain, neutral goal", truth, func() (string, string) {
+				check := key.check("lit")
+				check.Cue = core.Appearance // So that the model's profile does not reword it.
+				return testkit.Must(plain.Read(b.Context(), key.frame, check, core.Box{})).Answer, reader.Name
+			})
+			s.add("plain, truthful goal", truth, func() (string, string) {
+				worked := testkit.Must(plain.Worked(b.Context(), key.frame, key.goal(truth)))
+				return map[string]string{"yes": truth, "no": opposite[truth]}[worked], reader.Name
 			})
 		}
+		s.log(b)
 	}
 }

@@ -12,13 +12,8 @@ import (
 	"tci/verify"
 )
 
-// placed is false where there is no box, or the box is a whole screen's, which is no subject to track.
-func (s *subject) placed() bool {
-	return s.latest.Box != core.Box{} && s.latest.Box != core.BoxOf(s.latest.Image.Rect)
-}
-
 // pixels says whether the subject moves, and what has become of it since earlier frames from its viewpoint.
-func (r *reading) pixels(ctx context.Context, s *subject) (found []core.Evidence, err error) {
+func (r *responder) pixels(ctx context.Context, s *subject) (found []core.Evidence, err error) {
 	// A stored frame has no next one.
 	live := s.latest.Captured.After(r.acted) && s.latest.Viewpoint == r.Viewer.Viewpoint()
 	if live && s.placed() && (s.check.Cue == core.Motion || s.check.Cue == core.Appearance) {
@@ -42,7 +37,7 @@ func (r *reading) pixels(ctx context.Context, s *subject) (found []core.Evidence
 }
 
 // compare starts with the last frame since the action. If the subject is the same as in that, the older comparisons still hold.
-func (r *reading) compare(s *subject) (found []core.Evidence, err error) {
+func (r *responder) compare(s *subject) (found []core.Evidence, err error) {
 	earlier := r.baselineFrom(s.latest.Viewpoint)
 	if last := s.seen[s.latest.Viewpoint]; last.Image != nil && last.Captured.Before(s.latest.Captured) {
 		earlier = append(earlier, last.Shot)
@@ -72,7 +67,7 @@ func (r *reading) compare(s *subject) (found []core.Evidence, err error) {
 			break
 		}
 	}
-	// The comparison with the newest frame comes last, so that its word on a lamp is the one that counts.
+	// The comparison with the newest frame comes last, since the judge takes a lamp's state from the last one.
 	slices.Reverse(found)
 	return found, nil
 }
@@ -83,7 +78,8 @@ func (s *subject) comparison(became perception.EventKind, since nav.Shot) core.E
 	return e
 }
 
-// comparer says what became of the subject between another frame and its latest. With no box, it can tell only that nothing has changed.
+// comparer returns a function that says how the subject has changed from another frame to its latest one.
+// If the subject has no box, that function can tell only that nothing has changed.
 func comparer(s *subject) (since func(core.Frame) (perception.EventKind, error), done func(), err error) {
 	now := s.latest
 	if !s.placed() {
@@ -107,7 +103,7 @@ func comparer(s *subject) (since func(core.Frame) (perception.EventKind, error),
 }
 
 // motionOf watches a sighting for about half a second. What changes only once in that is neither moving nor still.
-func (r *reading) motionOf(ctx context.Context, seen aim.Sighting) (string, error) {
+func (r *responder) motionOf(ctx context.Context, seen aim.Sighting) (string, error) {
 	// The gaps differ, or blades that turn in step with them would seem still.
 	gaps := []time.Duration{40 * time.Millisecond, 170 * time.Millisecond, 90 * time.Millisecond}
 	same, changed := 0, 0

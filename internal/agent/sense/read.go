@@ -2,15 +2,14 @@ package sense
 
 import (
 	"context"
-	"slices"
 
 	"tci/core"
 	"tci/internal/agent/nav"
 )
 
-// read asks the model about the subject's latest frame. Where a model's box is disputed, or shows nothing to read,
-// it gets the box's surroundings and finds the subject there by itself. Text is never read so, since a legend nearby could pass for it.
-func (r *reading) read(ctx context.Context, s *subject) error {
+// read asks the model about the subject's latest frame. If a model's box is disputed, or shows nothing to read, the reader gets the
+// box's surroundings and finds the subject by itself. That is never done for text, since a legend nearby could pass for the subject.
+func (r *responder) read(ctx context.Context, s *subject) error {
 	var inBox core.Evidence
 	boxOnly := s.track == nil || s.check.Cue == core.Text
 	if boxOnly || s.track.Standing() != core.Outlier {
@@ -35,7 +34,7 @@ func (r *reading) read(ctx context.Context, s *subject) error {
 	return r.addAnswer(s, e)
 }
 
-func (r *reading) readIfAble(ctx context.Context, s *subject) error {
+func (r *responder) readIfAble(ctx context.Context, s *subject) error {
 	if r.Planner.Reading == nil || !r.aided {
 		return nil
 	}
@@ -43,8 +42,8 @@ func (r *reading) readIfAble(ctx context.Context, s *subject) error {
 }
 
 // readNegated asks the last reading's question the other way round, about the same frame.
-func (r *reading) readNegated(ctx context.Context, s *subject) (err error) {
-	e := r.session.Case(s.index).LastReading()
+func (r *responder) readNegated(ctx context.Context, s *subject) (err error) {
+	e := r.judge.Case(s.index).LastReading()
 	if e.Turned, err = r.Planner.AskNegated(ctx, s.latest.Frame, s.check, e); err != nil {
 		return err
 	}
@@ -52,9 +51,9 @@ func (r *reading) readNegated(ctx context.Context, s *subject) (err error) {
 }
 
 // readBlank asks about a blank picture. A reader that has declined such pictures for another check is not asked again.
-func (r *reading) readBlank(ctx context.Context, s *subject) error {
-	declined := slices.DeleteFunc(slices.Clone(r.declined), func(e core.Evidence) bool { return e.Source != r.Planner.Reading.Name })
-	if asked := len(r.session.Case(s.index).Blanks); asked < len(declined) {
+func (r *responder) readBlank(ctx context.Context, s *subject) error {
+	declined := core.Filter(r.declined, func(e core.Evidence) bool { return e.Source == r.Planner.Reading.Name })
+	if asked := len(r.judge.Case(s.index).Blanks); asked < len(declined) {
 		return r.add(s, nav.Shot{}, declined[asked])
 	}
 	e, err := r.Planner.ReadBlank(ctx, s.check)
@@ -68,24 +67,24 @@ func (r *reading) readBlank(ctx context.Context, s *subject) error {
 }
 
 // recall reads the frame that the last action was aimed from, and leaves the subject's latest frame as it is.
-func (r *reading) recall(ctx context.Context, s *subject) error {
+func (r *responder) recall(ctx context.Context, s *subject) error {
 	then := *s
 	if r.aimed.Image == nil {
-		return r.add(&then, nav.Shot{Frame: core.Frame{Captured: r.acted}}, core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.CannotTell})
+		unread := core.Evidence{Source: core.SourcePixels, Measured: true, Answer: core.CannotTell}
+		return r.add(&then, nav.Shot{Frame: core.Frame{Captured: r.acted}}, unread)
 	}
 	return r.measureAndRead(ctx, &then, r.aimed)
 }
 
 // measureAndRead asks the model too, where the subject may be in the frame and nothing else has an answer.
-func (r *reading) measureAndRead(ctx context.Context, s *subject, shot nav.Shot) error {
+func (r *responder) measureAndRead(ctx context.Context, s *subject, shot nav.Shot) error {
 	if err := r.measure(ctx, s, shot); err != nil {
 		return err
 	}
-	given := r.session.Case(s.index)
-	settled := slices.ContainsFunc(slices.Concat(given.Baseline, given.Evidence), func(e core.Evidence) bool {
+	settled := r.hasEvidence(s, func(e core.Evidence) bool {
 		return e.Captured.Equal(shot.Captured) && (e.Absent || e.Answer != core.CannotTell)
 	})
-	if settled || s.check.Cue == core.Brightness || s.check.Cue == core.Sound {
+	if settled || !Visible(s.check) {
 		return nil
 	}
 	return r.readIfAble(ctx, s)

@@ -17,10 +17,10 @@ type Robot struct {
 	*nav.Driver
 	Aimer *aim.Aimer
 
-	// toView takes the robot from where a round of looking began to a view, and detour from there to a further viewpoint.
-	toView, detour *nav.Excursion
-	view           core.View
-	// tried has the ways from this view that have led nowhere, or close up, since the last wait.
+	// toView takes the robot from where a round of looking began to a view, and toViewpoint from there to a further viewpoint.
+	toView, toViewpoint *nav.Excursion
+	view                core.View
+	// tried has the ways from this view that are not to be taken again before the next wait.
 	tried map[string]bool
 	// ranges has the metres to each subject from this view.
 	ranges map[string]float64
@@ -42,7 +42,7 @@ func (r *Robot) ViewpointOf(view core.View) int {
 	case r.toView == nil:
 		return r.ViewpointAfter(r.Viewpoint(), r.moves(view))
 	case view == r.view && r.CanReturn():
-		return r.detour.Home // A wall may have cut the way there short.
+		return r.toViewpoint.Home // A wall may have cut the way there short.
 	}
 	return r.ViewpointAfter(r.toView.Home, r.moves(view))
 }
@@ -51,13 +51,13 @@ func (r *Robot) ViewpointOf(view core.View) int {
 func (r *Robot) goTo(ctx context.Context, view core.View) (bool, error) {
 	if r.toView == nil {
 		r.toView = r.Excursion(nav.ViewMark)
-	} else if err := r.detour.Return(ctx); err != nil {
+	} else if err := r.toViewpoint.Return(ctx); err != nil {
 		return false, err
 	}
 	moves := r.moves(view)
 	skipped, err := r.toView.Go(ctx, moves)
-	if r.detour == nil || view != r.view {
-		r.view, r.detour, r.tried, r.ranges = view, r.Excursion(nav.DetourMark), map[string]bool{}, map[string]float64{}
+	if r.toViewpoint == nil || view != r.view {
+		r.view, r.toViewpoint, r.tried, r.ranges = view, r.Excursion(nav.ViewpointMark), map[string]bool{}, map[string]float64{}
 	}
 	turns := func(move core.Action) bool { return move.Degrees != 0 || move.Pan != 0 }
 	return view.Turn == 0 || (slices.ContainsFunc(moves, turns) && !slices.ContainsFunc(skipped, turns)), err
@@ -73,7 +73,7 @@ func (r *Robot) Look(ctx context.Context, view core.View, exact bool) (nav.Shot,
 	return shot, err == nil, err
 }
 
-// Shift implements Viewer. It goes round the subject, then towards it, and close up first if it cannot be read from here.
+// Shift implements Viewer. It goes round the subject, and then towards it. An illegible subject is approached first.
 func (r *Robot) Shift(ctx context.Context, view core.View, hint Hint) (nav.Shot, bool, error) {
 	if !r.Armed {
 		return nav.Shot{}, false, nil
@@ -85,7 +85,7 @@ func (r *Robot) Shift(ctx context.Context, view core.View, hint Hint) (nav.Shot,
 	}
 	for _, way := range r.ways(hint) {
 		name := fmt.Sprint(way)
-		if r.tried[name] || hint.Used[r.ViewpointAfter(r.detour.Home, way)] {
+		if r.tried[name] || hint.Used[r.ViewpointAfter(r.toViewpoint.Home, way)] {
 			continue
 		}
 		reached, err := r.take(ctx, way, hint.Seen)
@@ -156,11 +156,11 @@ func (r *Robot) ways(hint Hint) [][]core.Action {
 
 // take reports whether all of a way's moves were made.
 func (r *Robot) take(ctx context.Context, way []core.Action, seen aim.Sighting) (bool, error) {
-	if way[0].Verb == core.Approach && !r.detour.Began(way[0]) {
-		if err := r.detour.Return(ctx); err != nil {
+	if way[0].Verb == core.Approach && !r.toViewpoint.Began(way[0]) {
+		if err := r.toViewpoint.Return(ctx); err != nil {
 			return false, err
 		}
-		made, err := r.detour.Step(ctx, way[0], func() (bool, error) {
+		made, err := r.toViewpoint.Step(ctx, way[0], func() (bool, error) {
 			_, outcome, err := r.Aimer.Send(ctx, way[0], aim.Target{Sighting: seen})
 			return outcome.Status == core.Finished, aim.PassOver(err)
 		})
@@ -168,7 +168,7 @@ func (r *Robot) take(ctx context.Context, way []core.Action, seen aim.Sighting) 
 			return false, err
 		}
 	}
-	skipped, err := r.detour.Go(ctx, way)
+	skipped, err := r.toViewpoint.Go(ctx, way)
 	return len(skipped) == 0, err
 }
 
@@ -193,12 +193,12 @@ func (r *Robot) Await(ctx context.Context, view core.View, wait nav.Wait) (woke,
 
 // Leave implements Viewer.
 func (r *Robot) Leave(ctx context.Context) error {
-	toView, detour := r.toView, r.detour
-	if r.toView, r.detour = nil, nil; toView == nil {
+	toView, toViewpoint := r.toView, r.toViewpoint
+	if r.toView, r.toViewpoint = nil, nil; toView == nil {
 		return nil
 	}
 	if !toView.Away() || !r.CanReturn() {
-		if err := detour.Return(ctx); err != nil {
+		if err := toViewpoint.Return(ctx); err != nil {
 			return err
 		}
 	}

@@ -24,15 +24,20 @@ import (
 const sure, apart = 0.75, 0.25
 
 // ask puts a check's question about the button's crop.
-func (b button) ask(t *testing.T, reader *planner.Source, kind planner.Kind, terse bool) planner.Answer {
+func (b button) ask(t testing.TB, reader *planner.Source, kind planner.Kind, terse bool) planner.Answer {
 	check := b.check("lit")
 	return testkit.Must(reader.Answer(t.Context(), planner.Question{
-		Kind: kind, Frame: b.frame, Crop: planner.CropOf(check, b.Box, b.frame), Subject: b.Target, Text: check.Question, Options: check.Answers, Lamp: terse,
+		Kind: kind, Frame: b.frame, Crop: planner.CropOf(check, b.Box, b.frame),
+		Subject: b.Target, Text: check.Question, Options: check.Answers, Lamp: terse,
 	}))
 }
 
+// note scores an answer, or no answer if it does not count.
 func (s *scores) note(row string, b button, answer string, counts bool) {
-	s.add(row, b.truth(), func() (string, string) { return map[bool]string{true: answer}[counts], "" })
+	if !counts {
+		answer = ""
+	}
+	s.add(row, b.truth(), func() (string, string) { return answer, "" })
 }
 
 // against lets a probability far from another picture's decide.
@@ -46,18 +51,32 @@ func against(answer planner.Answer, other float64) string {
 	return answer.Text
 }
 
-// TestWaysToReadAButton compares techniques, some of which the loop does not use.
-func TestWaysToReadAButton(t *testing.T) {
-	buttons, reader := realButtons(t), planner.SourceOf(realModel(t))
-	if !*everyButton {
-		buttons = buttons[1:3]
-	}
+func TestTheTerseQuestionReadsMoreButtonsRight(t *testing.T) {
+	reader := planner.SourceOf(realModel(t))
 	var s scores
-	defer s.log(t)
+	for _, b := range litAndDark(t) {
+		s.note("full prompt", b, b.ask(t, reader, planner.Choose, false).Text, true)
+		s.note("terse", b, b.ask(t, reader, planner.Choose, true).Text, true)
+	}
+	if terse, full := s.rows["terse"], s.rows["full prompt"]; terse.right <= full.right {
+		t.Errorf("the terse question no longer helps: %d against %d", terse.right, full.right)
+	}
+}
+
+// BenchmarkWaysToReadAButton compares techniques, some of which the loop does not use.
+func BenchmarkWaysToReadAButton(b *testing.B) {
+	buttons, reader := realButtons(b), planner.SourceOf(realModel(b))
+	for b.Loop() {
+		scoreButtons(b, reader, buttons).log(b)
+	}
+}
+
+func scoreButtons(t testing.TB, reader *planner.Source, buttons []button) *scores {
+	s := &scores{}
 	answers := make([]planner.Answer, len(buttons))
 	for i, b := range buttons {
-		for _, terse := range []bool{false, true} {
-			row := map[bool]string{false: "full prompt", true: "terse"}[terse]
+		for _, row := range []string{"full prompt", "terse"} {
+			terse := row == "terse"
 			answers[i] = b.ask(t, reader, planner.Choose, terse)
 			e := core.Evidence{Answer: answers[i].Text, Turned: b.ask(t, reader, planner.Exclude, terse).Text}
 			s.note(row, b, e.Answer, true)
@@ -78,13 +97,11 @@ func TestWaysToReadAButton(t *testing.T) {
 		}
 		s.note("terse, against the neighbours", b, against(answers[i], others[(len(others)-1)/2]), true)
 	}
-	if terse, full := s.rows["terse"], s.rows["full prompt"]; terse.right <= full.right {
-		t.Errorf("the terse question no longer helps: %d against %d", terse.right, full.right)
-	}
+	return s
 }
 
 // moments are of a real lamp that is switched on and off, with its box tracked.
-func moments(t *testing.T) (buttons []button) {
+func moments(t testing.TB) (buttons []button) {
 	file := testkit.Must(av.OpenFile(filepath.Join(testkit.Need(t, "TCI_TESTDATA"), "power-led-video/noise_machine_power_led.mp4"), false))
 	defer file.Close()
 	for _, at := range []float64{2, 5, 9, 11} {
@@ -108,8 +125,9 @@ func moments(t *testing.T) (buttons []button) {
 }
 
 // askOfAll shows a model several moments' crops at once.
-func askOfAll(t *testing.T, model *lmm.Model, prompt string, buttons ...button) string {
-	request := lmm.Request{Prompt: prompt, MaxTokens: 100, Schema: []byte(`{"type":"object","properties":{"answer":{"enum":["yes","no","cannot tell"]}},"required":["answer"]}`)}
+func askOfAll(t testing.TB, model *lmm.Model, prompt string, buttons ...button) string {
+	const schema = `{"type":"object","properties":{"answer":{"enum":["yes","no","cannot tell"]}},"required":["answer"]}`
+	request := lmm.Request{Prompt: prompt, MaxTokens: 100, Schema: []byte(schema)}
 	for _, b := range buttons {
 		crop := pix.Crop(b.frame.Image, planner.CropOf(b.check("lit"), b.Box, b.frame).Rect())
 		request.Pictures = append(request.Pictures, testkit.Must(pix.JPEG(pix.Resize(crop, image.Pt(4*crop.Rect.Dx(), 4*crop.Rect.Dy())))))
@@ -121,33 +139,51 @@ func askOfAll(t *testing.T, model *lmm.Model, prompt string, buttons ...button) 
 	return map[string]string{"yes": "lit", "no": "unlit"}[reply.Answer]
 }
 
-// TestWaysToReadAChange takes each ordered pair of moments as before and after.
-func TestWaysToReadAChange(t *testing.T) {
-	model, buttons := realModel(t), moments(t)
-	var s scores
-	defer s.log(t)
+// eachPair takes each ordered pair of moments as before and after.
+func eachPair(buttons []button, do func(before, after button)) {
 	for i, after := range buttons {
-		target := testkit.Must(perception.NewTarget(after.frame, after.Box))
-		defer target.Close()
 		for k, before := range buttons {
-			if k == i {
-				continue
-			}
-			became := testkit.Must(target.Since(before.frame))
-			s.note("pixels, aligned", after, map[bool]string{true: before.truth(), false: string(became)}[became == perception.Same], true)
-			if !*everyButton {
-				continue
-			}
-			answer := after.ask(t, planner.SourceOf(model), planner.Choose, true)
-			s.note("the later picture alone", after, answer.Text, true)
-			s.note("against the baseline", after, against(answer, before.ask(t, planner.SourceOf(model), planner.Choose, true).Chances["lit"]), true)
-			s.note("both pictures, aligned", after, askOfAll(t, model, "Is the power button glowing in the second picture?", before, after), true)
-			if *before.Lit == *after.Lit {
-				s.note("an extra frame", after, askOfAll(t, model, "Is the power button glowing?", before, after), true)
+			if k != i {
+				do(before, after)
 			}
 		}
 	}
-	if c := s.rows["pixels, aligned"]; c.darkAsLit+c.litAsDark > 0 || c.right < c.none {
-		t.Errorf("pixels: %+v", *c)
+}
+
+// byPixels is the later state that a comparison of the aligned pictures gives.
+func byPixels(before, after button) string {
+	target := testkit.Must(perception.NewTarget(after.frame, after.Box))
+	defer target.Close()
+	if became := testkit.Must(target.Since(before.frame)); became != perception.Same {
+		return string(became)
+	}
+	return before.truth()
+}
+
+func TestPixelsTellHowARealLampChanged(t *testing.T) {
+	var s scores
+	eachPair(moments(t), func(before, after button) { s.note("pixels", after, byPixels(before, after), true) })
+	if c := s.rows["pixels"]; c.darkAsLit+c.litAsDark > 0 || c.right < c.none {
+		t.Errorf("%+v", *c)
+	}
+}
+
+// BenchmarkWaysToReadAChange compares techniques, some of which the loop does not use.
+func BenchmarkWaysToReadAChange(b *testing.B) {
+	model, buttons := realModel(b), moments(b)
+	reader := planner.SourceOf(model)
+	for b.Loop() {
+		var s scores
+		eachPair(buttons, func(before, after button) {
+			s.note("pixels, aligned", after, byPixels(before, after), true)
+			answer := after.ask(b, reader, planner.Choose, true)
+			s.note("the later picture alone", after, answer.Text, true)
+			s.note("against the baseline", after, against(answer, before.ask(b, reader, planner.Choose, true).Chances["lit"]), true)
+			s.note("both pictures, aligned", after, askOfAll(b, model, "Is the power button glowing in the second picture?", before, after), true)
+			if *before.Lit == *after.Lit {
+				s.note("an extra frame", after, askOfAll(b, model, "Is the power button glowing?", before, after), true)
+			}
+		})
+		s.log(b)
 	}
 }

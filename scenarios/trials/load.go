@@ -18,13 +18,13 @@ import (
 	"tci/scenarios/standin"
 )
 
-// subject is a scenario with what its episodes share.
-type subject struct {
+// loadedScenario is a scenario with what its episodes share.
+type loadedScenario struct {
 	*scenarios.Scenario
-	// words are the goal as the loop is given it.
-	words  string
-	digest string
-	solver *standin.Solver
+	// goalText is the goal as the loop is given it.
+	goalText string
+	digest   string
+	solver   *standin.Solver
 	// task is set if nobody plans.
 	task *planner.Task
 }
@@ -40,7 +40,8 @@ func files(name string) ([]string, error) {
 	}
 	var paths []string
 	for _, entry := range entries {
-		if ending := strings.ToLower(filepath.Ext(entry.Name())); !entry.IsDir() && entry.Name()[0] != '.' && (ending == ".yaml" || ending == ".yml") {
+		ending := strings.ToLower(filepath.Ext(entry.Name()))
+		if !entry.IsDir() && entry.Name()[0] != '.' && (ending == ".yaml" || ending == ".yml") {
 			paths = append(paths, filepath.Join(name, entry.Name()))
 		}
 	}
@@ -56,43 +57,44 @@ func files(name string) ([]string, error) {
 }
 
 // load reads every scenario before any is run, so that a slip in one costs no time.
-func (r Run) load() (subjects []*subject, skipped []string, err error) {
+func (r Run) load() (loaded []*loadedScenario, skipped []string, err error) {
 	for _, name := range r.Scenarios {
 		paths, err := files(name)
 		if err != nil {
 			return nil, nil, err
 		}
 		for _, path := range paths {
-			s, err := r.subject(path)
+			s, err := r.loadScenario(path)
 			if lacksPhotos(err) {
 				skipped = append(skipped, err.Error())
 				continue
 			} else if err != nil {
 				return nil, nil, err
 			}
-			if i := slices.IndexFunc(subjects, func(other *subject) bool { return other.Name == s.Name }); i < 0 {
-				subjects = append(subjects, s)
-			} else if subjects[i].digest != s.digest {
+			if i := slices.IndexFunc(loaded, func(other *loadedScenario) bool { return other.Name == s.Name }); i < 0 {
+				loaded = append(loaded, s)
+			} else if loaded[i].digest != s.digest {
 				return nil, nil, fmt.Errorf("two scenarios are named %s; rename %s", s.Name, path)
 			}
 		}
 	}
-	if len(subjects) == 0 {
+	if len(loaded) == 0 {
 		return nil, nil, fmt.Errorf("no scenario can be run: %s", strings.Join(skipped, "; "))
 	}
 	// Shards must agree on the order, however their scenarios were listed.
-	slices.SortFunc(subjects, func(a, b *subject) int { return cmp.Compare(a.Name, b.Name) })
-	return subjects, skipped, nil
+	slices.SortFunc(loaded, func(a, b *loadedScenario) int { return cmp.Compare(a.Name, b.Name) })
+	return loaded, skipped, nil
 }
 
-// lacksPhotos goes by the words of a scenario's error, which keeps no cause.
+// lacksPhotos has to match the text of a scenario's error, since that wraps no cause.
 func lacksPhotos(err error) bool {
-	return err != nil && (errors.Is(err, errNoPhoto) || strings.Contains(err.Error(), "is made of photos") || strings.Contains(err.Error(), "needs its photos"))
+	says := func(text string) bool { return strings.Contains(err.Error(), text) }
+	return err != nil && (errors.Is(err, errNoPhoto) || says("is made of photos") || says("needs its photos"))
 }
 
 var errNoPhoto = errors.New("needs a photo")
 
-func (r Run) subject(path string) (*subject, error) {
+func (r Run) loadScenario(path string) (*loadedScenario, error) {
 	scenario, err := scenarios.Load(path, r.Data)
 	if err != nil {
 		return nil, err
@@ -100,8 +102,8 @@ func (r Run) subject(path string) (*subject, error) {
 	if r.NoStarts {
 		scenario.Starts = nil
 	}
-	s := &subject{Scenario: scenario, words: cmp.Or(r.Goal, scenario.Goal), solver: standin.NewSolver(scenario, r.World.Success)}
-	if r.Cast.Plan == (Role{}) && r.Goal == "" && (r.Plain || !r.Memory.Visit(r.Config.Place).Knows(s.words)) {
+	s := &loadedScenario{Scenario: scenario, goalText: cmp.Or(r.Goal, scenario.Goal), solver: standin.NewSolver(scenario, r.World.Success)}
+	if r.Cast.Plan == (Role{}) && r.Goal == "" && (r.Plain || !r.Memory.Visit(r.Config.Place).Knows(s.goalText)) {
 		if s.task, err = scenario.LoadTask(); err != nil {
 			return nil, err
 		}
@@ -120,7 +122,7 @@ func (r Run) subject(path string) (*subject, error) {
 	}
 	defer world.Close()
 	parts := r.Cast.planner(standin.New(s.solver, world.Witness(), clock, 0), func(*lmm.Model) {})
-	r.remembering(parts, s)
+	r.offerMemory(parts, s)
 	if _, err := parts.Roles(s.task); err != nil {
 		return nil, err
 	}
@@ -128,14 +130,14 @@ func (r Run) subject(path string) (*subject, error) {
 	return s, err
 }
 
-func (r Run) remembering(parts *planner.Planner, s *subject) {
+func (r Run) offerMemory(parts *planner.Planner, s *loadedScenario) {
 	if !r.Plain {
-		r.Memory.Visit(r.Config.Place).Offer(parts, s.words)
+		r.Memory.Visit(r.Config.Place).Offer(parts, s.goalText)
 	}
 }
 
 // digest leaves out the photos' folders, which differ between machines.
-func digest(s *subject) (string, error) {
+func digest(s *loadedScenario) (string, error) {
 	plain := *s.Scenario
 	plain.Devices = slices.Clone(plain.Devices)
 	for i := range plain.Devices {

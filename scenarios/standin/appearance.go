@@ -12,25 +12,25 @@ import (
 // blinkSpan is long enough for a slow lamp to go on and off twice.
 const blinkSpan = 8 * time.Second
 
-// watched is a state as it looks to somebody who watches for a while: a lamp in it may read blinking.
-type watched struct {
+// appearance is a state as it looks to somebody who watches for a while: a lamp in it may read blinking.
+type appearance struct {
 	sim.Scene
 	things []sim.Thing
 }
 
-func (s *Solver) watch(scene sim.Scene) watched {
+func (s *Solver) appearanceOf(scene sim.Scene) appearance {
 	things := scene.Things()
 	lit, flips := map[string]string{}, map[string]int{}
 	note := func(things []sim.Thing) {
 		for _, thing := range things {
 			if was, now := lit[identity(thing)], thing.Reads; now == "lit" || now == "unlit" {
 				lit[identity(thing)] = now
-				flips[identity(thing)] += count(was != "" && was != now)
+				flips[identity(thing)] += oneIf(was != "" && was != now)
 			}
 		}
 	}
 	if note(things); len(lit) > 0 {
-		for _, values := range s.unfolding(scene.Values, blinkSpan) {
+		for _, values := range s.timerStates(scene.Values, blinkSpan) {
 			note(scene.In(values).Things())
 		}
 	}
@@ -39,14 +39,14 @@ func (s *Solver) watch(scene sim.Scene) watched {
 			things[i].Reads = core.Blinking
 		}
 	}
-	return watched{scene, things}
+	return appearance{scene, things}
 }
 
 // meets reports whether a check's subject is as expected.
-func (w watched) meets(check core.Check) bool {
-	meant := Resolve(w.Everything(), check.Subject)
+func (a appearance) meets(check core.Check) bool {
+	meant := Resolve(a.Everything(), check.Subject)
 	var readings []string
-	for _, thing := range w.things {
+	for _, thing := range a.things {
 		if slices.ContainsFunc(meant, func(m sim.Thing) bool { return m.ID == thing.ID || (m.Face && m.ID[0] == thing.ID[0]) }) {
 			readings = append(readings, thing.Reads, thing.Text)
 		}
@@ -57,8 +57,8 @@ func (w watched) meets(check core.Check) bool {
 	return slices.ContainsFunc(readings, func(reading string) bool { return expects(check, reading) })
 }
 
-func (w watched) meetsAll(checks []core.Check) bool {
-	return !slices.ContainsFunc(checks, func(check core.Check) bool { return !w.meets(check) })
+func (a appearance) meetsAll(checks []core.Check) bool {
+	return !slices.ContainsFunc(checks, func(check core.Check) bool { return !a.meets(check) })
 }
 
 // expects reports whether a reading is the one that a check hopes for.

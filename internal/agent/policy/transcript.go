@@ -11,10 +11,10 @@ import (
 	"tci/verify"
 )
 
-// account puts a run's history into words for a planning model.
-type account struct {
+// transcript puts a run's history into words for a planning model.
+type transcript struct {
 	lines []string
-	// told counts the results that are in the lines.
+	// told counts the results that the lines cover so far.
 	told    int
 	begun   bool
 	tallies map[string]tally
@@ -26,11 +26,11 @@ type tally struct {
 	degrees                   float64
 }
 
-func (a *account) add(format string, args ...any) {
+func (a *transcript) add(format string, args ...any) {
 	a.lines = append(a.lines, fmt.Sprintf(format, args...))
 }
 
-func (a *account) catchUp(goal *sense.Watch, history []Result) {
+func (a *transcript) catchUp(goal *sense.Session, history []Result) {
 	takenOver := !a.begun && len(history) > 0
 	if !a.begun {
 		a.begun, a.tallies = true, map[string]tally{}
@@ -39,14 +39,15 @@ func (a *account) catchUp(goal *sense.Watch, history []Result) {
 	for _, result := range history[a.told:] {
 		a.tell(result)
 	}
-	if a.told = len(history); takenOver {
+	a.told = len(history)
+	if takenOver {
 		a.add("Those steps were from memory of this device, which has no way on from here.")
 	}
 }
 
-func (a *account) tellBaseline(findings []verify.Finding, takenOver bool) {
+func (a *transcript) tellBaseline(findings []verify.Finding, takenOver bool) {
 	for _, f := range findings {
-		if f.Check.Cue == core.Brightness || f.Check.Cue == core.Sound || f.Actions > 0 {
+		if !sense.Visible(f.Check) || f.Actions > 0 {
 			continue
 		}
 		a.add("Before any action, %s was read as %q.", f.Subject(), f.Seems())
@@ -56,7 +57,7 @@ func (a *account) tellBaseline(findings []verify.Finding, takenOver bool) {
 	}
 }
 
-func (a *account) tell(r Result) {
+func (a *transcript) tell(r Result) {
 	action := r.Step.Action
 	switch {
 	case action.Verb == core.Done:
@@ -80,7 +81,7 @@ func (a *account) tell(r Result) {
 	}
 }
 
-func (a *account) tellVerification(r Result) {
+func (a *transcript) tellVerification(r Result) {
 	if r.Verdict == core.Verified {
 		i := max(0, slices.IndexFunc(r.Findings, Unproven))
 		a.add("Step %d, done: every check is met, but %s was never seen to change. Look again. "+
@@ -88,7 +89,8 @@ func (a *account) tellVerification(r Result) {
 		return
 	}
 	for _, f := range r.Findings {
-		a.add("Step %d, done: the check on %s is %s (%s); it was last read as %q.%s", r.Number, f.Subject(), f.Status, f.Reason, f.Seems(), advice(f))
+		a.add("Step %d, done: the check on %s is %s (%s); it was last read as %q.%s",
+			r.Number, f.Subject(), f.Status, f.Reason, f.Seems(), advice(f))
 	}
 	a.add("Recover if that is safe; or say done again to end with this result.")
 }
@@ -113,11 +115,12 @@ func advice(f verify.Finding) string {
 	return " That is no sign that the action failed, so do not simply repeat it. Find a better view."
 }
 
-// count returns the totals for an action's control in words, once there is more than this action in them.
-func (a *account) count(action core.Action, presses int) string {
+// count adds an action to its control's tally. From the second action on that control, it returns the totals in words.
+func (a *transcript) count(action core.Action, presses int) string {
 	name := cmp.Or(core.Spelling(action.Target), action.Target)
 	t := a.tallies[name]
-	if t.actions++; action.Verb == core.Press {
+	t.actions++
+	if action.Verb == core.Press {
 		t.presses += presses
 	}
 	t.detents, t.degrees = t.detents+action.Detents, t.degrees+action.Degrees

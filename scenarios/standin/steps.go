@@ -12,25 +12,25 @@ import (
 	"tci/scenarios/sim"
 )
 
-// A control is given up after this many steps in a row that led to no action on it.
-const mostDetours = 12
+// A control is given up after this many steps in a row have led to no action on it.
+const maxStalledSteps = 12
 
-// pilot is what a planner remembers between steps.
-type pilot struct {
+// planState is what a planner remembers between steps.
+type planState struct {
 	belief belief
-	// seen is when the last picture was taken, and heard how many lines of the history there were.
-	seen         time.Time
-	heard, steps int
-	// last is the latest step. If it was meant as a stroke, plan starts with that.
+	// pictured is when the last picture was taken, and linesRead is how many lines of the history have been taken in.
+	pictured         time.Time
+	linesRead, steps int
+	// last is the latest step. If it was meant to carry out a planned action, plan starts with that action.
 	last planner.Step
-	plan []stroke
-	// ahead has the steps that were listed after last, for the strokes that follow in plan.
+	plan []plannedAction
+	// ahead has the steps that were listed after last, for the actions that follow in plan.
 	ahead []planner.Step
 	// unasked is true if last came with the checks, so that the loop may not have taken it.
 	unasked bool
-	// setbacks counts the strokes that were not carried out, and detours all steps, since one was.
-	setbacks, detours int
-	unusable          []*lever
+	// Since the last action that was carried out, setbacks counts those that were not, and stalledSteps counts all steps.
+	setbacks, stalledSteps int
+	unusable               []*operator
 }
 
 // A reply lists at most this many steps.
@@ -38,15 +38,15 @@ const mostListed = 6
 
 // next returns the next step and, if the brief asks, those that follow it on controls that the picture shows.
 func (a answerer) next(scene sim.Scene, captured time.Time, brief *planner.Brief) []planner.Step {
-	p := &a.pilot
-	denied := a.takeIn(scene, captured, brief)
+	p := &a.planState
+	denied := a.updateBelief(scene, captured, brief)
 	believed := scene.In(p.belief.values())
 	steps := []planner.Step{a.decide(believed, brief, denied)}
 	for i := 0; ; i++ {
 		p.steps++
 		if wrong, slips := a.slip(scene, steps[i].Action); slips {
 			a.slipped(planner.NextStep, "%s in place of %s", wrong, steps[i].Action)
-			// It takes a wrong action on a control for the one that it meant.
+			// After a wrong action on a control, the planner still believes that it made the right one.
 			if steps[i].Action = wrong; !wrong.Verb.UI() {
 				steps[i], p.plan = planner.Step{Action: wrong}, p.plan[:min(i, len(p.plan))]
 			}
@@ -64,59 +64,59 @@ func (a answerer) next(scene sim.Scene, captured time.Time, brief *planner.Brief
 	return steps
 }
 
-// following returns the step for the plan's nth stroke, if a model could know it from the present picture.
+// following returns the step for entry n of the plan, if a model could know it from the present picture.
 func (s *StandIn) following(scene sim.Scene, n int) (planner.Step, bool) {
-	plan := s.pilot.plan
+	plan := s.planState.plan
 	if !operates(plan[n:]) {
 		return planner.Step{Action: core.Action{Verb: core.Done}}, true
 	}
 	next := plan[n]
-	shown := func(sight seen) bool { return sight.ID == next.control.ID && pointable(sight) }
-	if next.lever == nil || next.request != "" || !slices.ContainsFunc(inView(scene, core.Box{}), shown) {
+	shown := func(sight sighting) bool { return sight.ID == next.control.ID && pointable(sight) }
+	if next.operator == nil || next.request != "" || !slices.ContainsFunc(inView(scene, core.Box{}), shown) {
 		return planner.Step{}, false
 	}
 	return s.stepFor(scene.In(s.solver.after(scene.Values, plan[:n]...)), plan[n:]), true
 }
 
-// takeIn brings the belief up to date, and reports whether the history denies the last stroke.
-func (a answerer) takeIn(scene sim.Scene, captured time.Time, brief *planner.Brief) (denied bool) {
-	p := &a.pilot
-	news := brief.History[min(p.heard, len(brief.History)):]
+// updateBelief brings the belief up to date, and reports whether the history denies the last action.
+func (a answerer) updateBelief(scene sim.Scene, captured time.Time, brief *planner.Brief) (denied bool) {
+	p := &a.planState
+	news := brief.History[min(p.linesRead, len(brief.History)):]
 	taken, lines := stepsTaken(news, append([]planner.Step{p.last}, p.ahead...))
 	if taken == 0 && p.unasked {
 		p.last, p.plan = planner.Step{}, nil
 	}
 	// Each listed step that was followed by another had gone as expected.
-	elapsed := max(0, captured.Sub(p.seen)) / time.Duration(max(taken, 1))
+	elapsed := max(0, captured.Sub(p.pictured)) / time.Duration(max(taken, 1))
 	for _, step := range p.ahead[:max(0, taken-1)] {
 		p.belief = p.belief.predict(p.plan[0], false, elapsed).update(a.contradictions(scene, p.last.Checks), scene.Values)
-		p.last, p.plan, p.setbacks, p.detours = step, p.plan[1:], 0, 0
+		p.last, p.plan, p.setbacks, p.stalledSteps = step, p.plan[1:], 0, 0
 		if !step.Action.Verb.UI() {
 			p.plan = nil
 		}
 	}
-	var last stroke
+	var last plannedAction
 	if len(p.plan) > 0 {
 		last, denied = p.plan[0], denies(lines, p.last.Action)
 	}
 	if denied {
 		p.setbacks++
-	} else if last.lever != nil {
-		p.setbacks, p.detours = 0, 0
+	} else if last.operator != nil {
+		p.setbacks, p.stalledSteps = 0, 0
 	}
 	misfit := a.misfit(scene, reportsIn(lines, slices.Concat(brief.Checks, p.last.Checks)))
 	p.belief = p.belief.predict(last, denied, elapsed).update(misfit, scene.Values)
-	p.heard, p.seen = len(brief.History), captured
+	p.linesRead, p.pictured = len(brief.History), captured
 	return denied
 }
 
-// decide is given the scene as it is believed to be.
+// decide chooses the next step, from the scene as it is believed to be.
 func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) planner.Step {
-	p := &s.pilot
+	p := &s.planState
 	if len(p.plan) > 0 && !denied && !operates(p.plan[1:]) {
 		p.plan = p.plan[1:] // After its last action it says done, and leaves the looking to the loop.
 	} else if r := s.route(scene, brief); r.found {
-		p.plan = r.strokes()
+		p.plan = r.actions()
 	} else {
 		p.plan = nil
 		why := s.whyNot(scene, brief)
@@ -130,17 +130,17 @@ func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) pla
 	}
 	next := p.plan[0]
 	step := planner.Step{Action: next.action(scene.Everything())}
-	if next.lever == nil {
+	if next.operator == nil {
 		return step
 	}
-	if p.detours++; p.detours > mostDetours {
-		p.unusable, p.plan, p.setbacks, p.detours = append(p.unusable, next.lever), nil, 0, 0
+	if p.stalledSteps++; p.stalledSteps > maxStalledSteps {
+		p.unusable, p.plan, p.setbacks, p.stalledSteps = append(p.unusable, next.operator), nil, 0, 0
 		return s.decide(scene, brief, false)
 	}
 	if next.request != "" {
 		return step
 	}
-	move, needed := detour(scene, next.control)
+	move, needed := moveToReach(scene, next.control)
 	if !needed && denied {
 		move, needed = remedy(p.setbacks, step.Action.Target)
 	}
@@ -151,8 +151,8 @@ func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) pla
 	return s.stepFor(scene, p.plan)
 }
 
-// stepFor makes a plan's first stroke, which is on a control, and says what it should show if more are to come.
-func (s *StandIn) stepFor(scene sim.Scene, plan []stroke) planner.Step {
+// stepFor makes a plan's first action, which is on a control, and says what it should show if more are to come.
+func (s *StandIn) stepFor(scene sim.Scene, plan []plannedAction) planner.Step {
 	step := planner.Step{Action: plan[0].action(scene.Everything())}
 	if operates(plan[1:]) {
 		step.Checks = s.stepChecks(scene, plan[0])
@@ -163,11 +163,11 @@ func (s *StandIn) stepFor(scene sim.Scene, plan []stroke) planner.Step {
 	return step
 }
 
-func operates(plan []stroke) bool {
-	return slices.ContainsFunc(plan, func(s stroke) bool { return s.lever != nil })
+func operates(plan []plannedAction) bool {
+	return slices.ContainsFunc(plan, func(s plannedAction) bool { return s.operator != nil })
 }
 
-// remedy is what to try after so many setbacks in a row. After the first, that is the same action again.
+// remedy is what to try after so many setbacks in a row. After only one, it reports false, and the same action is tried again.
 // Saying done has the checks read, which shows where things stand.
 func remedy(setbacks int, target string) (core.Action, bool) {
 	remedies := []core.Action{
@@ -184,30 +184,30 @@ func remedy(setbacks int, target string) (core.Action, bool) {
 }
 
 func (s *StandIn) route(scene sim.Scene, brief *planner.Brief) route {
-	return s.solver.route(scene.Values, func(l *lever) bool { return s.hindrance(scene, brief, l) == "" })
+	return s.solver.route(scene.Values, func(op *operator) bool { return s.hindrance(scene, brief, op) == "" })
 }
 
-// hindrance says why the planner will not use a lever, if it will not.
-func (s *StandIn) hindrance(scene sim.Scene, brief *planner.Brief, l *lever) string {
-	verb, _, _ := strings.Cut(cmp.Or(l.gesture, string(core.Ask)), " ")
+// hindrance says why the planner will not use an operator, if it will not.
+func (s *StandIn) hindrance(scene sim.Scene, brief *planner.Brief, op *operator) string {
+	verb, _, _ := strings.Cut(cmp.Or(op.gesture, string(core.Ask)), " ")
 	switch {
 	case brief.Verbs != nil && !slices.Contains(brief.Verbs, core.Verb(verb)):
 		return "needs " + verb + ", which is not on offer"
-	case s.pilot.belief.dead(l):
+	case s.planState.belief.dead(op):
 		return "did nothing twice"
-	case slices.Contains(s.pilot.unusable, l):
+	case slices.Contains(s.planState.unusable, op):
 		return "could not be operated"
 	}
-	return s.solver.obstacle(scene, l)
+	return s.solver.obstacle(scene, op)
 }
 
 // whyNot names the first hindrance on the way that would otherwise do.
 func (s *StandIn) whyNot(scene sim.Scene, brief *planner.Brief) string {
 	for _, m := range s.solver.ideal(scene.Values).moves {
-		if m.lever == nil {
+		if m.operator == nil {
 			continue
 		}
-		if why := s.hindrance(scene, brief, m.lever); why != "" {
+		if why := s.hindrance(scene, brief, m.operator); why != "" {
 			return fmt.Sprintf("%q %s, and there is no other way", cmp.Or(m.control.Name, m.request), why)
 		}
 	}

@@ -24,7 +24,8 @@ func TestAFrozenPictureStopsTheRunBeforeAnyPress(t *testing.T) {
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) { frame.Image = first }}
 	_, err := r.run(r.task())
 	commands := r.world.Truth().Commands
-	if _, ok := errors.AsType[core.UnusableError](err); !ok || commands[len(commands)-1] != core.Approach || !slices.Contains(said, "camera the picture did not change while the camera moved") {
+	frozen := slices.Contains(said, "camera the picture did not change while the camera moved")
+	if _, ok := errors.AsType[core.UnusableError](err); !ok || commands[len(commands)-1] != core.Approach || !frozen {
 		t.Errorf("%v, after %v; it said %q", err, commands, said)
 	}
 }
@@ -88,7 +89,8 @@ func TestTheAimFollowsACameraThatMovedWhileTheModelThought(t *testing.T) {
 // glaring washes out the middle of the picture until the robot has moved sideways.
 func glaring(r *room) {
 	r.Camera = filtered{r.Camera, func(frame *core.Frame) {
-		if commands := r.world.Truth().Commands; slices.Contains(commands, core.Approach) && !slices.Contains(commands[slices.Index(commands, core.Approach):], core.Strafe) {
+		commands := r.world.Truth().Commands
+		if i := slices.Index(commands, core.Approach); i >= 0 && !slices.Contains(commands[i:], core.Strafe) {
 			washed := &image.RGBA{Pix: slices.Clone(frame.Image.Pix), Stride: frame.Image.Stride, Rect: frame.Image.Rect}
 			draw.Draw(washed, image.Rect(500, 200, 780, 520), image.White, image.Point{}, draw.Src)
 			frame.Image = washed
