@@ -273,7 +273,7 @@ func (r *run) result(end judgement) record.Result {
 	if end.verdict == core.Verified {
 		result.Learned, *r.HandEye = r.learn(), r.aimer.HandEye
 	} else if control := r.Robot.Heated(); control != "" {
-		result.Warning = fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", control)
+		result.Warning = record.HeatWarning(control)
 	}
 	return result
 }

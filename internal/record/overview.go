@@ -65,9 +65,14 @@ func Skim(dir string) (o Overview, err error) {
 		}
 	}
 	if o.Verdict == "" && heated != "" && !Open(dir) {
-		o.Warning = fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", heated)
+		o.Warning = HeatWarning(heated)
 	}
 	return o, err
+}
+
+// HeatWarning is the Warning of a run that operated a heat source, and was not verified.
+func HeatWarning(control string) string {
+	return fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", control)
 }
 
 // Crashed returns the folder of a run under parent that has no verdict, and that no process is writing. It considers
