@@ -39,7 +39,7 @@ func (c Camera) Live() bool {
 	return strings.Contains(c.URL, "://") || strings.HasPrefix(c.URL, "/dev/video") || strings.HasPrefix(c.URL, "/dev/v4l/")
 }
 
-// Mistyped reports a login with no scheme. Taken for a file's name, it would show in errors.
+// Mistyped reports whether the URL has a login but no scheme. It would be taken for a file's name, and errors would show the password.
 func (c Camera) Mistyped() bool {
 	_, err := os.Stat(c.URL)
 	return err != nil && !c.Live() && strings.Contains(c.URL, "@") && strings.Contains(c.URL, ":")
@@ -59,7 +59,7 @@ var (
 	fingerprint = regexp.MustCompile(`^([0-9A-Fa-f]{2}:?){32}$`)
 )
 
-// camera also puts the transport and the rotation in their usual form.
+// camera checks the camera's section, and normalises its transport and rotation.
 func (c *checker) camera(camera *Camera) {
 	if strings.Contains(camera.URL, "://") {
 		c.url(camera.URL, "camera.url", "rtsp", "rtsps")
@@ -69,11 +69,13 @@ func (c *checker) camera(camera *Camera) {
 	c.variable(camera.PasswordEnv, "camera.password_env")
 	camera.Transport = strings.ToLower(camera.Transport)
 	c.OneOf(camera.Transport, "camera.transport", []string{TCP, UDP})
-	c.Need(camera.Fingerprint == "" || fingerprint.MatchString(camera.Fingerprint), "camera.fingerprint", "must be the 64 hex digits of the certificate's SHA-256")
+	c.Need(camera.Fingerprint == "" || fingerprint.MatchString(camera.Fingerprint), "camera.fingerprint",
+		"must be the 64 hex digits of the certificate's SHA-256")
 	c.Need(camera.Size == "" || sizeForm.MatchString(camera.Size), "camera.size", "is %q; write it like 1280x720", camera.Size)
 	c.Need(camera.Rotate%90 == 0, "camera.rotate", "is %d; use 0, 90, 180 or 270 degrees clockwise", camera.Rotate)
 	camera.Rotate = (camera.Rotate%360 + 360) % 360
-	c.Need(camera.FOV == 0 || (camera.FOV >= 10 && camera.FOV < 180), "camera.fov", "is %g; give the horizontal field of view in degrees, from 10 to 179", camera.FOV)
+	c.Need(camera.FOV == 0 || (camera.FOV >= 10 && camera.FOV < 180), "camera.fov",
+		"is %g; give the horizontal field of view in degrees, from 10 to 179", camera.FOV)
 	c.Need(camera.FOV == 0 || camera.Calibration == "", "camera.calibration", "and camera.fov are both set; keep one")
 	c.Need(camera.Latency >= 0, "camera.latency", "is %s; use 0s or more", camera.Latency)
 	c.duration(camera.Timeout, "camera.timeout", "10s")

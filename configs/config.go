@@ -24,8 +24,7 @@ const version = 1
 type Config struct {
 	Version int    `yaml:"version"`
 	Camera  Camera `yaml:"camera"`
-	// Model answers what its profile says that it can, unless one of the other
-	// three is named for that kind of question.
+	// Model reads, points and plans as far as its profile allows. Each of the next three, if set, takes over one of those jobs.
 	Model      Model `yaml:"model"`
 	ReadModel  Model `yaml:"read_model"`
 	PointModel Model `yaml:"point_model"`
@@ -67,7 +66,7 @@ type Robot struct {
 	MotionTimeout  time.Duration `yaml:"motion_timeout"`
 }
 
-// Limits are the gate's.
+// Limits are what the gate enforces.
 type Limits struct {
 	MaxFrameAge  time.Duration `yaml:"max_frame_age"`
 	Force        float64       `yaml:"force"`
@@ -137,14 +136,14 @@ func (c *Config) resolve(file *yamlfile.File, dir string) {
 		}
 		return filepath.Join(dir, path)
 	}
-	mqtt := &c.Robot.MQTT
-	for _, path := range []*string{&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration, &c.Networks} {
+	mqtt, serve := &c.Robot.MQTT, &c.Serve
+	for _, path := range []*string{
+		&c.Robot.Serial.Device, &mqtt.CA, &mqtt.Certificate, &mqtt.Key, &c.Camera.Calibration, &c.Networks,
+		&serve.Certificate, &serve.Key, &serve.Tasks, &serve.MQTT.CA, &serve.MQTT.Certificate, &serve.MQTT.Key,
+	} {
 		*path = resolved(*path)
 	}
-	serve := &c.Serve
-	for _, path := range []*string{&serve.Certificate, &serve.Key, &serve.Tasks, &serve.MQTT.CA, &serve.MQTT.Certificate, &serve.MQTT.Key} {
-		*path = resolved(*path)
-	}
+
 	if !strings.Contains(c.Camera.URL, "://") {
 		c.Camera.URL = resolved(c.Camera.URL)
 	}
@@ -192,11 +191,12 @@ func (c Config) Secrets() secret.Filter {
 func (c Config) MarshalJSON() ([]byte, error) {
 	c.Camera.URL, c.Robot.MQTT.Broker = secret.Mask(c.Camera.URL), secret.Mask(c.Robot.MQTT.Broker)
 	c.Serve.MQTT.Broker = secret.Mask(c.Serve.MQTT.Broker)
-	c.FallbackModels, c.Serve.Models = slices.Clone(c.FallbackModels), slices.Clone(c.Serve.Models) // Or the caller's would be masked too.
+	// The lists are cloned so that masking leaves the caller's config as it is.
+	c.FallbackModels, c.Serve.Models = slices.Clone(c.FallbackModels), slices.Clone(c.Serve.Models)
 	models, _ := c.models()
 	for _, model := range models {
 		model.URL = secret.Mask(model.URL)
 	}
-	type plain Config // Without this method.
+	type plain Config // It has no MarshalJSON, which would recurse.
 	return yaml.MarshalWithOptions(plain(c), yaml.JSON(), yaml.OmitZero())
 }

@@ -15,7 +15,8 @@ func TestTheSamplesLoad(t *testing.T) {
 		t.Setenv(name, "secret of "+name)
 	}
 	remote := testkit.Must(Load("mqtt-remote.yaml"))
-	if masked := remote.Secrets().Apply("secret of TCI_CAMERA_PASSWORD, secret of TCI_MODEL_KEY, secret of TCI_MQTT_PASSWORD"); masked != "***, ***, ***" {
+	masked := remote.Secrets().Apply("secret of TCI_CAMERA_PASSWORD, secret of TCI_MODEL_KEY, secret of TCI_MQTT_PASSWORD")
+	if masked != "***, ***, ***" {
 		t.Error(masked)
 	}
 
@@ -72,7 +73,8 @@ func TestBadValuesNameTheLineAndTheFix(t *testing.T) {
 }
 
 func TestPathsAreFromTheFile(t *testing.T) {
-	path := testkit.File(t, "c.yaml", "camera: {url: clip.mp4}\nlabels: off\nmodel: {name: manual:asks}\nrecord: {dir: out}\nfallback_models: manual:spare\nprompts: {point: p.txt}")
+	path := testkit.File(t, "c.yaml", "camera: {url: clip.mp4}\nlabels: off\nmodel: {name: manual:asks}\n"+
+		"record: {dir: out}\nfallback_models: manual:spare\nprompts: {point: p.txt}")
 	c, dir := testkit.Must(Load(path)), filepath.Dir(path)
 	if c.Camera.URL != dir+"/clip.mp4" || c.Model.Name != "manual:"+dir+"/asks" || c.Record.Dir != dir+"/out" || c.LabelsDir() != "" ||
 		c.FallbackModels[0].Name != "manual:"+dir+"/spare" || c.Prompts["point"] != dir+"/p.txt" {
@@ -81,7 +83,13 @@ func TestPathsAreFromTheFile(t *testing.T) {
 }
 
 func TestThePanelsFolderIsTheConfigsThenTheEnvironments(t *testing.T) {
-	for _, c := range [][3]string{{"", "", ""}, {"", "/env", "/env"}, {"", "off", ""}, {"panels: off", "/env", ""}, {"panels: known", "/env", "DIR/known"}} {
+	for _, c := range [][3]string{
+		{"", "", ""},
+		{"", "/env", "/env"},
+		{"", "off", ""},
+		{"panels: off", "/env", ""},
+		{"panels: known", "/env", "DIR/known"},
+	} {
 		t.Setenv("TCI_PANELS", c[1])
 		path := testkit.File(t, "c.yaml", c[0])
 		if got := testkit.Must(Load(path)).PanelsDir(); got != strings.Replace(c[2], "DIR", filepath.Dir(path), 1) {

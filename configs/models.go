@@ -21,7 +21,7 @@ type Model struct {
 	APIKeyEnv string        `yaml:"api_key_env"`
 	Timeout   time.Duration `yaml:"timeout"`
 	Profile   string        `yaml:"profile"`
-	// Errors are its measured rates as a reader. Zero leaves the judge its assumptions.
+	// Errors are the model's measured error rates as a reader. If they are zero, the judge uses its assumed rates.
 	Errors core.ErrorRate `yaml:"errors" json:",omitzero"`
 }
 
@@ -34,8 +34,13 @@ func (m Model) Provider() string {
 	return provider
 }
 
-// Gemini's are in its client's order, which that prints where both are set.
-var keyVariables = map[string][]string{"openai": {"OPENAI_API_KEY"}, "gemini": {"GOOGLE_API_KEY", "GEMINI_API_KEY"}, "anthropic": {"ANTHROPIC_API_KEY"}}
+// keyVariables are where each provider's API key is looked for. Gemini's are in the order that its client
+// library prefers, since the library prints which one it uses when both are set.
+var keyVariables = map[string][]string{
+	"openai":    {"OPENAI_API_KEY"},
+	"gemini":    {"GOOGLE_API_KEY", "GEMINI_API_KEY"},
+	"anthropic": {"ANTHROPIC_API_KEY"},
+}
 
 // APIKey comes from the environment, and may be empty.
 func (m Model) APIKey() (key string) {
@@ -44,7 +49,7 @@ func (m Model) APIKey() (key string) {
 		variables = []string{m.APIKeyEnv}
 	}
 	for _, variable := range variables {
-		// One that was read from a file often ends with the line's end.
+		// A key that was read from a file often ends with a newline.
 		key = cmp.Or(key, strings.TrimSpace(os.Getenv(variable)))
 	}
 	return key
@@ -86,10 +91,12 @@ func (c Config) WithModel(name string) Config {
 func (c *checker) answerers(config *Config) {
 	models, keys := config.models()
 	for i, model := range models {
-		c.Need(*model != Model{} || !strings.Contains(keys[i], "models"), keys[i], "is empty; name a model, such as ollama:qwen3-vl:2b-instruct")
+		c.Need(*model != Model{} || !strings.Contains(keys[i], "models"), keys[i],
+			"is empty; name a model, such as ollama:qwen3-vl:2b-instruct")
 		c.model(*model, keys[i])
 	}
-	c.Need(config.UnsureBelow >= 0 && config.UnsureBelow <= 1, "unsure_below", "is %g; use a probability from 0 to 1, such as 0.7", config.UnsureBelow)
+	c.Need(config.UnsureBelow >= 0 && config.UnsureBelow <= 1, "unsure_below",
+		"is %g; use a probability from 0 to 1, such as 0.7", config.UnsureBelow)
 	for kind, file := range config.Prompts {
 		c.OneOf(kind, "prompts."+kind, planner.PromptKinds())
 		c.Need(file != "", "prompts."+kind, "is empty; name a file")

@@ -13,7 +13,7 @@ const (
 	PanelPictures = "panel"
 )
 
-// Record says where runs are kept, and for how long. A cap of zero is none.
+// Record says where runs are kept, and for how long. A cap of zero means no cap.
 type Record struct {
 	Dir     string        `yaml:"dir"`
 	MaxSize Size          `yaml:"max_size"`
@@ -30,7 +30,7 @@ type Size string
 
 var bytesForm = regexp.MustCompile(`^(\d{1,6}(?:\.\d+)?) ?([kmgt])(i?)b?$`)
 
-// Bytes returns -1 for what is no size. A bare number is none, since a cap that was meant in GB would delete every run.
+// Bytes returns -1 for an invalid size. A number with no unit is invalid, since a cap that was meant in GB would delete every run.
 func (s Size) Bytes() int64 {
 	text := strings.ToLower(strings.TrimSpace(string(s)))
 	if text == "" || text == "0" {
@@ -41,8 +41,12 @@ func (s Size) Bytes() int64 {
 		return -1
 	}
 	amount, _ := strconv.ParseFloat(match[1], 64) // The pattern has checked it.
+	base := 1000.0
+	if match[3] == "i" {
+		base = 1024
+	}
 	for range strings.Index("kmgt", match[2]) + 1 {
-		amount *= map[string]float64{"": 1000, "i": 1024}[match[3]]
+		amount *= base
 	}
 	return int64(amount)
 }
@@ -51,8 +55,9 @@ func (c *checker) record(r Record) {
 	c.Need(r.Dir != "", "record.dir", "is empty; name a folder, such as runs")
 	c.Need(r.MaxSize.Bytes() >= 0, "record.max_size", "is %q; give a size with its unit, such as 20GB", r.MaxSize)
 	c.Need(r.MinFree.Bytes() >= 0, "record.min_free", "is %q; give a size with its unit, such as 100MB", r.MinFree)
-	// 30m is easily meant as months.
+	// "30m" is 30 minutes, but may have been meant as months.
 	c.Need(r.MaxAge == 0 || r.MaxAge >= time.Hour, "record.max_age", "is %s; use an hour or more, such as 30d", r.MaxAge)
 	c.OneOf(r.Pictures, "record.pictures", []string{AllPictures, PanelPictures})
-	c.Need(!r.Video || r.Pictures != PanelPictures, "record.video", "would keep whole frames, which record.pictures: panel forbids; leave out one")
+	c.Need(!r.Video || r.Pictures != PanelPictures, "record.video",
+		"would keep whole frames, which record.pictures: panel forbids; leave out one")
 }

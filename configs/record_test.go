@@ -9,7 +9,10 @@ import (
 )
 
 func TestCapsAreReadAsPeopleTypeThem(t *testing.T) {
-	for text, want := range map[Size]int64{"20GB": 20e9, "1.5 gb": 1.5e9, "2GiB": 2 << 30, "500M": 500e6, "0": 0, "20": -1, "-1GB": -1, "1,5GB": -1, "lots": -1} {
+	for text, want := range map[Size]int64{
+		"20GB": 20e9, "1.5 gb": 1.5e9, "2GiB": 2 << 30, "500M": 500e6, "0": 0,
+		"20": -1, "-1GB": -1, "1,5GB": -1, "lots": -1,
+	} {
 		if got := text.Bytes(); got != want {
 			t.Errorf("%s: %d", text, got)
 		}

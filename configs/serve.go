@@ -37,7 +37,7 @@ type Serve struct {
 	// Tasks is a folder of task files.
 	Tasks string `yaml:"tasks"`
 	MQTT  MQTT   `yaml:"mqtt"`
-	// Models are more that a request may name.
+	// Models are further models that a request may name.
 	Models []Model `yaml:"models"`
 }
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"tci/core"
 	"tci/core/yamlfile"
 )
 
@@ -33,18 +34,16 @@ func Starter(c Config) ([]byte, error) {
 	text.set("camera", "fov", fmt.Sprint(c.Camera.FOV), c.Camera.FOV != 0)
 	text.set("model", "name", strconv.Quote(c.Model.Name), c.Model.Name != "")
 	text.set("model", "url", strconv.Quote(c.Model.URL), c.Model.URL != "")
-	text.set("model", "timeout", "", false) // Each provider has its own.
+	text.set("model", "timeout", "", false) // Each provider has its own default.
 	if c.Model.Name+c.Model.URL == "" {
 		text = draft(strings.Replace(string(text), "\nmodel:", "\n# model:", 1))
 	}
 	text.set("", "panels", strconv.Quote(c.Panels), c.Panels != "")
-	var hazards []string
-	for _, hazard := range c.Allow {
-		hazards = append(hazards, strconv.Quote(string(hazard)))
-	}
+	hazards := core.Map(c.Allow, func(hazard core.Hazard) string { return strconv.Quote(string(hazard)) })
 	text.set("", "allow", "["+strings.Join(hazards, ", ")+"]", len(hazards) > 0)
 	if mqtt := c.Robot.MQTT; mqtt.Broker != "" {
-		text = draft(regexp.MustCompile(`  serial:\n(    .*\n)+`).ReplaceAllLiteralString(string(text), fmt.Sprintf(mqttSection, mqtt.Broker, mqtt.Topic)))
+		serialSection := regexp.MustCompile(`  serial:\n(    .*\n)+`)
+		text = draft(serialSection.ReplaceAllLiteralString(string(text), fmt.Sprintf(mqttSection, mqtt.Broker, mqtt.Topic)))
 	} else {
 		text.set("robot", "device", strconv.Quote(c.Robot.Serial.Device), true)
 		text.set("robot", "baud", fmt.Sprint(c.Robot.Serial.Baud), true)
@@ -55,7 +54,7 @@ func Starter(c Config) ([]byte, error) {
 		err = back.validate(file)
 	}
 	if err != nil {
-		_, fault, _ := strings.Cut(err.Error(), ": ") // Its line is in no file yet.
+		_, fault, _ := strings.Cut(err.Error(), ": ") // Drop the position, since the file is not written yet.
 		return nil, errors.New(fault)
 	}
 	return []byte(text), nil
@@ -63,10 +62,13 @@ func Starter(c Config) ([]byte, error) {
 
 type draft string
 
-// set gives a section's key a value, or else comments it out. The line keeps its remark.
+// set gives a section's key a value if it is wanted, and otherwise comments the key out. The line keeps its trailing comment.
 func (d *draft) set(section, key, value string, wanted bool) {
 	lines := strings.Split(string(*d), "\n")
-	indent := map[bool]string{true: " +"}[section != ""]
+	indent := ""
+	if section != "" {
+		indent = " +"
+	}
 	form := regexp.MustCompile(`^(` + indent + `)(?:# )?` + key + `: (.*?)( +# .*)?$`)
 	start := max(0, slices.Index(lines, section+":"))
 	i := start + slices.IndexFunc(lines[start:], form.MatchString) // The sample has each key that is set.

@@ -40,7 +40,7 @@ const (
 	HasPlace Verb = "has_place"
 )
 
-// Ending verbs are the planner's. Done starts verification; it is no verdict.
+// Ending verbs come from the planner, and never reach the robot. Done only starts verification.
 const (
 	Done   Verb = "done"
 	GiveUp Verb = "impossible"
@@ -55,9 +55,7 @@ func (v Verb) UI() bool {
 func (v Verb) Aimed() bool { return v.UI() || v == Approach || v == Locate }
 
 // ChangesView reports whether the verb takes the camera somewhere else.
-func (v Verb) ChangesView() bool {
-	return v.MovesBase() || v == Look
-}
+func (v Verb) ChangesView() bool { return v.MovesBase() || v == Look }
 
 // MovesBase reports whether the verb drives or turns the whole robot.
 func (v Verb) MovesBase() bool {
@@ -90,7 +88,7 @@ type Action struct {
 	Tilt float64 `json:"tilt,omitempty"`
 	// Pose is the name that mark stores and return_to goes to.
 	Pose string `json:"pose,omitempty"`
-	// Place is one of the robot's own, for go_to.
+	// Place is the destination of go_to, by the name that the robot knows it by.
 	Place string `json:"place,omitempty"`
 	// Text is the question of ask, or the reason of impossible.
 	Text string `json:"text,omitempty"`
@@ -139,11 +137,10 @@ type Command struct {
 	Aim *Aim `json:"aim,omitempty"`
 	// Seen is the capture time of the frame behind the command.
 	Seen time.Time `json:"seen,omitzero"`
-	// Nearby are the named things at the aim. With the target and the Scene,
-	// they tell the gate what it would be operating.
+	// Nearby are the named regions at the aim. With the target and the Scene, they tell the gate which control this is.
 	Nearby []Region `json:"nearby,omitempty"`
 	Scene  Scene    `json:"scene,omitzero"`
-	// Goal is the run's. It counts only where the control has no printed name.
+	// Goal is the run's goal. The gate looks for hazards in it only where the control has no printed name.
 	Goal string `json:"-"`
 	// Confirmed is true once a person has seen the target, and said yes.
 	Confirmed bool `json:"confirmed,omitempty"`

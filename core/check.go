@@ -59,7 +59,7 @@ type View struct {
 	Tilt   float64 `json:"tilt,omitempty" yaml:"tilt"`
 	// Level makes a Tilt of zero count. Without it, a view that only backs up keeps the head on the panel.
 	Level bool `json:"level,omitempty" yaml:"level"`
-	// Start, set by the loop alone, replaces the rest by the pose in which the checks were fixed.
+	// Start stands for the pose in which the checks were fixed, and overrides the other fields. Only the loop sets it.
 	Start bool `json:"-" yaml:"-"`
 }
 
@@ -70,13 +70,12 @@ type Check struct {
 	Subject string `json:"subject"`
 	// Surroundings is true when the subject is away from the panel.
 	Surroundings bool `json:"surroundings,omitempty"`
-	// Everywhere is true when it must hold of each such thing round the robot, such as every lamp.
+	// Everywhere is true when the check must hold for every such subject round the robot, such as every lamp.
 	Everywhere bool `json:"everywhere,omitempty"`
-	// Question is neutral, and Answers closed. Text and Brightness need neither.
+	// Question must not hint at the expected answer, and Answers are its choices. Text and Brightness need neither.
 	Question string   `json:"question,omitempty"`
 	Answers  []string `json:"answers,omitempty"`
-	// Expect is the one expected answer or, for Text, every phrase that must
-	// be there. No reader is ever told it.
+	// Expect is the one expected answer or, for Text, every phrase that must be shown. No reader is ever told what is expected.
 	Expect []string `json:"expect"`
 	// Whole is true when the subject's whole text must be the one phrase.
 	Whole bool `json:"whole,omitempty"`

@@ -15,7 +15,7 @@ type Clock interface {
 	// Every calls tick once a period until stop is called. No tick is running
 	// when stop returns.
 	Every(period time.Duration, tick func()) (stop func())
-	// Together runs two things that take time, and returns when both have ended. The error of one ends the other's context.
+	// Together runs two functions concurrently, and returns when both have ended. An error in either cancels the other's context.
 	Together(ctx context.Context, first, second func(context.Context) error) error
 }
 

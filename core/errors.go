@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// ErrRobotBusy says that the robot's lease is held by another.
+// ErrRobotBusy says that another runtime holds the robot's lease.
 var ErrRobotBusy = errors.New("another runtime is driving it; stop that one first")
 
 // UnusableError says that a camera, model or robot could not be used, as

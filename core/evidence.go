@@ -2,13 +2,12 @@ package core
 
 import "time"
 
-// Place says how far the box that evidence is about can be trusted. It is ""
-// where other viewpoints neither confirm it nor outvote it.
+// Place says how far the box of some evidence can be trusted. It is "" where other viewpoints neither confirm nor dispute the box.
 type Place string
 
-// The standings of a box.
+// The values of Place.
 const (
-	// Confirmed is a box that separate viewpoints agree on, or that on-board sight placed.
+	// Confirmed is a box that separate viewpoints agree on, or that an on-board network found.
 	Confirmed Place = "agreed"
 	// Outlier is a box that another viewpoint disputes.
 	Outlier Place = "astray"
@@ -32,15 +31,15 @@ type Evidence struct {
 	// Errors are the reader's, where they have been measured.
 	Errors ErrorRate `json:"errors,omitzero"`
 
-	// An answer with none of the next three is a model's reading.
+	// An answer with none of the next four flags is a model's reading.
 
 	// Measured is true of the label reader, a taught panel, the microphone and measurements in pixels.
 	Measured bool `json:"measured,omitempty"`
-	// Segments is true of the embedded display reader, where it measures with no label reader to check it.
+	// Segments is true of the built-in reader of segment displays, when there is no label reader to check its answer.
 	Segments bool `json:"segments,omitempty"`
 	// Glow is true of the lamp reader's answer about this one frame.
 	Glow bool `json:"glow,omitempty"`
-	// Learned is true of a stored look that an earlier run named, on a model's word.
+	// Learned is true of a match with a stored picture, whose state a model named in an earlier run.
 	Learned bool `json:"learned,omitempty"`
 
 	// Blank is true of a reading of a blank picture, which tests whether the reader looks at all.
@@ -49,7 +48,7 @@ type Evidence struct {
 	Absent bool `json:"absent,omitempty"`
 	// Watched is how many seconds a lamp was watched for. The answer is then Steady, Blinking or CannotTell.
 	Watched float64 `json:"watched,omitempty"`
-	// Level is the mean brightness from 0 to 255, for that cue.
+	// Level is the mean brightness from 0 to 255, for the Brightness cue.
 	Level float64 `json:"level,omitempty"`
 	// Compared is what pixels say became of the subject since the frame that was captured at Since,
 	// from the same viewpoint: Same, "changed", "lit", "unlit", or Moving if it keeps changing.
@@ -58,7 +57,7 @@ type Evidence struct {
 	// Coarse is true of a comparison from so far off that a few letters could change unnoticed.
 	Coarse bool `json:"coarse,omitempty"`
 
-	// Track numbers the thing in the room that the box is on, and Place is that track's standing.
+	// Track identifies, across frames, the object that the box is on. Place says how far that track is trusted.
 	Track int   `json:"track,omitempty"`
 	Place Place `json:"place,omitempty"`
 	// Viewpoint is the same for frames that were taken from the same pose.
@@ -69,7 +68,7 @@ type Evidence struct {
 	Crop  Box    `json:"crop,omitzero"`
 }
 
-// The sources that are no model.
+// The sources other than models.
 const (
 	SourceLabels = "labels"
 	SourceMemory = "memory"

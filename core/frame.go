@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// Frame is one upright picture. Nobody changes its pixels once it is handed out.
+// Frame is one upright picture. Its pixels must not be changed once it has been returned to a caller.
 type Frame struct {
 	// Seq rises with every frame of a source.
 	Seq uint64

@@ -10,7 +10,7 @@ const (
 	Heat      Hazard = "heat"
 )
 
-// Hazards lists their names.
+// Hazards lists the hazards' names.
 func Hazards() []string { return []string{string(Alarm), string(Emergency), string(Heat)} }
 
 // Region is a named part of a frame, such as a key and the label on it.
@@ -21,7 +21,7 @@ type Region struct {
 	Forbidden bool `json:"forbidden,omitempty"`
 }
 
-// Scene is what is known of a control's device and kind, whatever the plan calls it.
+// Scene is what is known about a control and its device, independently of what the plan calls the control.
 type Scene struct {
 	// Labels are all the names in view, and those of the stored panel's controls.
 	Labels []string `json:"labels,omitempty"`

@@ -5,9 +5,9 @@ package core
 // Intent is written before its command is sent.
 type Intent struct {
 	Command Command `json:"command"`
-	// Heat is true if it operates a heat source.
+	// Heat is true if the command operates a heat source.
 	Heat bool `json:"heat"`
-	// Message is the protocol's.
+	// Message is the protocol message, as it is sent.
 	Message any `json:"message"`
 }
 
@@ -26,7 +26,7 @@ type Refusal struct {
 	Reason  string  `json:"reason"`
 }
 
-// Stop says whether the robot confirmed one.
+// Stop records that a stop was sent, and whether the robot confirmed it.
 type Stop struct {
 	Confirmed bool `json:"confirmed"`
 }

@@ -6,12 +6,12 @@ import "cmp"
 type Label struct {
 	// Kind is the part that the label is, or lies on.
 	Kind LabelKind `json:"kind,omitempty"`
-	// Text is the line, or a symbol's likeness, such as ▲. It is empty for a bare part.
+	// Text is the line of print, or a symbol written as text, such as ▲. It is empty for a part with neither.
 	Text string `json:"text"`
 	Box  Box    `json:"box"`
 	// Confidence is the probability of the text or symbol, from 0 to 1.
 	Confidence float64 `json:"confidence"`
-	// Outline is that part's box.
+	// Outline is the box of the part that Kind names.
 	Outline Box `json:"outline,omitzero"`
 	// Paragraph is the box of the lines that belong together, where they lie on no control or name plate.
 	Paragraph Box `json:"paragraph,omitzero"`
@@ -22,11 +22,11 @@ type Label struct {
 	Button Box `json:"button,omitzero"`
 	// Inert is true where a press would do nothing: on a readout, or on a name whose control was not found.
 	Inert bool `json:"inert,omitempty"`
-	// Faint is true of a bare part that the detector is unsure of. It is never a target, but it can put one in doubt.
+	// Faint is true of an unlabelled part that the detector is unsure of. It is never a target, but it can make a target ambiguous.
 	Faint bool `json:"faint,omitempty"`
 }
 
-// Legend reports whether the label names a control, which says nothing of the device's state.
+// Legend reports whether the label names a control. Such a label says nothing about the device's state.
 func (l Label) Legend() bool { return l.Kind.Control() || l.Kind == KindPlate || l.Button != Box{} }
 
 // LabelKind is a kind of part of a panel.
@@ -75,7 +75,8 @@ const (
 )
 
 var likenesses = map[Symbol]string{
-	Up: "▲", Down: "▼", Left: "◀", Right: "▶", DoorOpen: "◀|▶", DoorClose: "▶|◀", Bell: "🔔", Power: "⏻", Phone: "☎", Plus: "+", Minus: "-",
+	Up: "▲", Down: "▼", Left: "◀", Right: "▶", DoorOpen: "◀|▶", DoorClose: "▶|◀",
+	Bell: "🔔", Power: "⏻", Phone: "☎", Plus: "+", Minus: "-",
 }
 
 // Likeness is the symbol as text, or else its name.

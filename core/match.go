@@ -7,9 +7,8 @@ import (
 	"strings"
 )
 
-// Says reports whether text holds the phrase, and neither negates nor postpones
-// it there. Lines are separated by newlines or bars, and a phrase may run over
-// several. Mentions tells what it is to hold a phrase.
+// Says reports whether text contains the phrase, as Mentions defines that, without negating or postponing
+// it. Lines are separated by newlines or bars, and a phrase may run over several.
 func Says(text, phrase string) bool {
 	tokens, rest := tokenize(text)
 	for start, end := range occurrences(tokens, rest, phrase) {
@@ -53,17 +52,10 @@ var longUnits = strings.Fields("bar deg degrees hour hours kwh lbs min mins minu
 // occurrences yields the start and end of each run of tokens that spells the phrase.
 func occurrences(tokens []token, rest, phrase string) iter.Seq2[int, int] {
 	wanted, wantedRest := tokenize(phrase)
-	var whole strings.Builder
-	var keys []string
-	for _, t := range wanted {
-		whole.WriteString(t.key())
-	}
-	for _, t := range tokens {
-		keys = append(keys, t.key())
-	}
+	whole, keys := strings.Join(Map(wanted, token.key), ""), Map(tokens, token.key)
 	return func(yield func(int, int) bool) {
 		for start := range tokens {
-			left, end := whole.String(), start
+			left, end := whole, start
 			for end < len(tokens) && strings.HasPrefix(left, keys[end]) {
 				left, end = left[len(keys[end]):], end+1
 			}
@@ -81,12 +73,13 @@ func occurrences(tokens []token, rest, phrase string) iter.Seq2[int, int] {
 	}
 }
 
-// splitsCode is false between "Error" and its number, since the word means something alone.
+// splitsCode reports whether a match that ends before token i would cut a code such as E22 in two.
+// "Error 22" may be cut, since "Error" means something alone.
 func splitsCode(tokens []token, i int) bool {
 	return boundAt(tokens, i) && (tokens[i-1].number || isCodeLetters(tokens[i-1].text))
 }
 
-// key is what a token is compared by. Words run together, and numbers never do.
+// key is the form in which a token is compared. Numbers are bracketed, so that words can run together but numbers cannot.
 func (t token) key() string {
 	if t.number {
 		return "<" + canonical(t.text) + ">"
@@ -96,15 +89,8 @@ func (t token) key() string {
 
 var closingMark = regexp.MustCompile(`^ *([-−+%°])(?:[^-−+]|$)`)
 
-func markIn(gap string) string {
-	if found := closingMark.FindStringSubmatch(gap); found != nil {
-		return strings.Replace(found[1], "−", "-", 1)
-	}
-	return ""
-}
-
 // marksAgree tells "Eco+" from "Eco", and 22% from 22°. Readers often leave out a unit's mark, so that may be missing.
 func marksAgree(shownGap, wantedGap string) bool {
-	shown, wanted := markIn(shownGap), markIn(wantedGap)
+	shown, wanted := signIn(closingMark, shownGap), signIn(closingMark, wantedGap)
 	return wanted == "" || shown == wanted || shown == "" && strings.Contains("%°", wanted)
 }

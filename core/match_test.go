@@ -60,8 +60,9 @@ func TestTextsThatDoNotMentionAPhrase(t *testing.T) {
 			"-22", "−22", "–22", "—22", "- 22", "Set: - 22", "Set − 22", "22,5", "22.5", "E22", "E-22", "E 22", "Err22", "Error: 22", ".22", "0,22",
 			"122", "22½", "22:00", "22,000", "22.000", "22B",
 		},
-		"2": {"B2", "P2", "1/2", "2/3", "2 1/2", "½"}, "B": {"B2"}, "-18": {"18°C", "+18", "10-18"}, "Floor 1": {"Floor -1", "Floor-1", "Floor 1.5"},
-		"22°C": {"22°F"}, "22%": {"22°"}, "Eco+": {"Eco", "Eco-"}, "15 min": {"1,5 min"},
+		"2": {"B2", "P2", "1/2", "2/3", "2 1/2", "½"}, "B": {"B2"}, "-18": {"18°C", "+18", "10-18"},
+		"Floor 1": {"Floor -1", "Floor-1", "Floor 1.5"},
+		"22°C":    {"22°F"}, "22%": {"22°"}, "Eco+": {"Eco", "Eco-"}, "15 min": {"1,5 min"},
 	} {
 		for _, text := range texts {
 			if Mentions(text, phrase) || Says(text, phrase) || Is(text, phrase) {
@@ -124,7 +125,8 @@ func TestNumbers(t *testing.T) {
 func TestSameName(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{`the "Start" button`, "start"}: true, {"the display", "Display"}: true, {"Temp +", "the Temp + key"}: true, {"▲", "▲"}: true,
-		{"Floor −1", "floor -1"}: true, {"Floor - 1", "floor -1"}: true, {"1,5 min", "1.5min"}: true, {"On/Off", "on-off"}: true, {"B-1", "B1"}: true,
+		{"Floor −1", "floor -1"}: true, {"Floor - 1", "floor -1"}: true, {"1,5 min", "1.5min"}: true,
+		{"On/Off", "on-off"}: true, {"B-1", "B1"}: true,
 		{"Temp +", "Temp -"}: false, {"the floor lamp", "the lamp"}: false, {"▲", "▼"}: false, {"the button", "the key"}: false,
 		{"Floor -1", "Floor 1"}: false, {"1,5 min", "15 min"}: false, {"1/2", "12"}: false, {"1 2", "12"}: false, {"00", "0"}: false,
 		{"+30s", "30s"}: false, {"+", "-"}: false, {"10", "I/O"}: false,
@@ -161,7 +163,8 @@ func TestAShownNumberSaysItsOwnValueAndNoOther(t *testing.T) {
 		shown, wanted := float64(tenths.Draw(t, "shown"))/10, float64(tenths.Draw(t, "wanted"))/10
 		marks := strings.NewReplacer(
 			"-", rapid.SampledFrom([]string{"-", "−", "–", "‐", "－"}).Draw(t, "minus"), ".", rapid.SampledFrom([]string{".", ","}).Draw(t, "point"))
-		text := fmt.Sprintf(rapid.SampledFrom([]string{"%s", "Set %s°C", "Temp:%s", "Eco\n%s kg"}).Draw(t, "form"), marks.Replace(fmt.Sprint(shown)))
+		form := rapid.SampledFrom([]string{"%s", "Set %s°C", "Temp:%s", "Eco\n%s kg"}).Draw(t, "form")
+		text := fmt.Sprintf(form, marks.Replace(fmt.Sprint(shown)))
 		if !slices.Equal(Numbers(text), []float64{shown}) {
 			t.Fatalf("%q shows %v", text, Numbers(text))
 		}

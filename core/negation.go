@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The patterns in this file run on a sketch of the text beside a phrase. A sketch has the words, each after a
+// The patterns in this file run on a normalised form of the text beside a phrase. That form has the words, each after a
 // space, with "," for a pause, "|" for a line's end, "-" for a hyphen, "#" for a number and "#:#" for a clock.
 
 // anyOf is a pattern for the phrases of a list, whose spaces text recognition may have dropped.
@@ -87,15 +87,15 @@ func denied(tokens []token, start, end int) bool {
 			reach = 3
 		}
 	}
-	before := sketch(tokens, max(0, start-reach), start) + separator(tokens, start) + " "
-	after := sketch(tokens, end, min(len(tokens), end+8)) + separator(tokens, min(len(tokens), end+8)) + " "
+	before := normalised(tokens, max(0, start-reach), start) + separator(tokens, start) + " "
+	after := normalised(tokens, end, min(len(tokens), end+8)) + separator(tokens, min(len(tokens), end+8)) + " "
 	// "Pas ouvrir" is not undone by the "ne" before it.
-	holdsNegation := anyNegator.MatchString(sketch(tokens, start, end) + " ")
+	holdsNegation := anyNegator.MatchString(normalised(tokens, start, end) + " ")
 	return !holdsNegation && negatedAhead.MatchString(before) || putOffAhead.MatchString(before) || behind.MatchString(after) ||
 		start > 0 && almostGerman.MatchString(" "+tokens[start-1].text+" "+tokens[start].text+" ")
 }
 
-func sketch(tokens []token, start, end int) string {
+func normalised(tokens []token, start, end int) string {
 	var text strings.Builder
 	for i := start; i < end; i++ {
 		word := tokens[i].text
@@ -112,7 +112,7 @@ func sketch(tokens []token, start, end int) string {
 	return text.String()
 }
 
-// separator sketches what stands before a token. The end of the text is the end of a line.
+// separator is the normalised form of what stands before token i. The end of the text counts as the end of a line.
 func separator(tokens []token, i int) string {
 	if i == len(tokens) || strings.Contains(tokens[i].gap, "\n") {
 		return " |"

@@ -8,11 +8,11 @@ import (
 )
 
 var (
-	// units are those of one or two letters. A longer word after a number is never taken for part of a code.
+	// units lists the units of one or two letters, which could be mistaken for a code's letters. Longer words never are.
 	units = strings.Fields(`a am c cl cm d db dl f ft g gb h hr hz k kg km kw l lb m ma mb ml mm mn ms nd oz pm rd s st th u v w wh x`)
 	// errorWords make a code of the number after them, even across a space.
 	errorWords = strings.Fields("e er err error erreur errore erro fault fehler fout")
-	// shortWords are no prefix of a code, though text recognition may run them into a number.
+	// shortWords never start a code, even where text recognition has run them into a number.
 	shortWords = strings.Fields("at in of on to um zu en em za")
 
 	codeLetters = regexp.MustCompile(`^[a-z]{1,2}$`)
@@ -48,7 +48,7 @@ func completeNumber(t, previous token, following string) token {
 	if previous.text == "" {
 		t.gap = "\n" + t.gap
 	}
-	// The point of "No.5" belongs to the word.
+	// A point before the digits is a decimal point, unless it is joined to a word, as in "No.5".
 	if before, found := strings.CutSuffix(t.gap, "."); found && before != "" && !strings.HasSuffix(before, ".") {
 		t.gap, t.text = before, "0."+t.text
 	}
@@ -86,7 +86,7 @@ func Numbers(text string) []float64 {
 
 func boundAt(tokens []token, i int) bool { return i < len(tokens) && tokens[i].bound }
 
-// valuesOf returns at least one value.
+// valuesOf parses an unsigned number token: a fraction, a clock, a decimal, or the parts of a range or date. It is never empty.
 func valuesOf(digits string) []float64 {
 	if parts := fraction.FindStringSubmatch(digits); parts != nil && parts[2] < parts[3] {
 		return []float64{parseDigits(parts[1]) + parseDigits(parts[2])/parseDigits(parts[3])}

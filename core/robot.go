@@ -17,12 +17,7 @@ type Abilities struct {
 
 // Can reports whether the robot offers all of the verbs.
 func (a Abilities) Can(verbs ...Verb) bool {
-	for _, verb := range verbs {
-		if !slices.Contains(a.Verbs, verb) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(verbs, func(verb Verb) bool { return !slices.Contains(a.Verbs, verb) })
 }
 
 // Status says how a command ended.
@@ -66,8 +61,7 @@ func (o Outcome) Started() bool {
 	return !slices.Contains([]Status{Expired, NeverRan, Unsupported, Busy, NoLease}, o.Status)
 }
 
-// Touched reports whether a UI command may have operated its control. Only
-// when it did not is a second try safe.
+// Touched reports whether a UI command may have operated its control. A second try is safe only if it has not.
 func (o Outcome) Touched() bool {
 	missed := o.Status == NoContact || o.Status == Unreachable || o.Status == Blocked
 	return o.Presses > 0 || (o.Started() && !missed)

@@ -15,7 +15,7 @@ type token struct {
 	number bool
 	// gap is the spaces and punctuation before the token, less the sign of a number.
 	gap string
-	// bound is true if it makes one code with the token before it, as 22 does in E22, and B in 2B.
+	// bound is true if the token forms one code with the token before it, as 22 does in E22, and B in 2B.
 	bound bool
 	// unit is true of the letters that close a quantity, as h does in 1h30.
 	unit bool
@@ -42,11 +42,15 @@ func fold(text string) string {
 	return afterFolding.Replace(norm.NFC.String(plain))
 }
 
-const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}`
+const (
+	unspaced      = `\p{Han}\p{Hiragana}\p{Katakana}`
+	spacedLetter  = `[^\PL` + unspaced + `]`
+	numberPattern = `\d+ +[1-7]/[2-8]\b|\d+(?:(?:[-.,:/]| \.| : )\d+)*`
+)
 
-var tokenPattern = regexp.MustCompile(`(\d+ +[1-7]/[2-8]\b|\d+(?:(?:[-.,:/]| \.| : )\d+)*)|[` + unspaced + `]|[^\PL` + unspaced + `](?:[^\PL` + unspaced + `]|\pM)*`)
+var tokenPattern = regexp.MustCompile(`(` + numberPattern + `)|[` + unspaced + `]|` + spacedLetter + `(?:` + spacedLetter + `|\pM)*`)
 
-// tokenize also returns what follows the last token.
+// tokenize splits text into tokens. rest is the spaces and punctuation after the last token.
 func tokenize(text string) (tokens []token, rest string) {
 	text = fold(text)
 	end := 0
@@ -73,9 +77,5 @@ func tokenize(text string) (tokens []token, rest string) {
 // different readings.
 func Words(text string) []string {
 	tokens, _ := tokenize(text)
-	var words []string
-	for _, t := range tokens {
-		words = append(words, t.text)
-	}
-	return words
+	return Map(tokens, func(t token) string { return t.text })
 }

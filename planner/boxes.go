@@ -13,20 +13,20 @@ import (
 )
 
 // extent is the picture's size in the model's coordinates.
-func (s sheet) extent() image.Point {
-	if s.profile.Pixels {
-		return s.size
+func (q query) extent() image.Point {
+	if q.profile.Pixels {
+		return q.size
 	}
 	return image.Pt(1000, 1000)
 }
 
 // boxKey is the name under which the model is asked for a box.
-func (s sheet) boxKey() string { return cmp.Or(s.profile.BoxKey, "box") }
+func (q query) boxKey() string { return cmp.Or(q.profile.BoxKey, "box") }
 
-// places gathers all that a reply gives under one key: a box or a point, a list of them, or the key again.
-type places [][]float64
+// coordinateLists gathers all that a reply gives under one key: a box or a point, a list of them, or the same key repeated.
+type coordinateLists [][]float64
 
-func (p *places) UnmarshalJSON(data []byte) error {
+func (p *coordinateLists) UnmarshalJSON(data []byte) error {
 	var one []float64
 	var several [][]float64
 	if json.Unmarshal(data, &one) == nil {
@@ -38,32 +38,34 @@ func (p *places) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// boxReply has the key that is asked for, and those that models fall back on where no schema binds them.
+// boxReply has the key that is asked for, and the keys that models use from habit where the server enforces no schema.
 type boxReply struct {
 	Found *bool
-	// These are in the order that was asked for.
-	Box, BBox, Point places
+	// These have x and y in the order that the prompt asked for.
+	Box, BBox, Point coordinateLists
 	// Qwen's are x first, and Gemini's y first.
-	QwenBox   places `json:"bbox_2d"`
-	QwenPoint places `json:"point_2d"`
-	GeminiBox places `json:"box_2d"`
+	QwenBox   coordinateLists `json:"bbox_2d"`
+	QwenPoint coordinateLists `json:"point_2d"`
+	GeminiBox coordinateLists `json:"box_2d"`
 }
 
 // Qwen and Gemini are trained to answer an empty list for what is not there.
 var emptyList = regexp.MustCompile("^\\s*(?:```(?:json)?)?\\s*\\[\\s*\\]\\s*(?:```)?\\s*$")
 
-func parseBox(s sheet, reply string) (Answer, error) {
+func parseBox(q query, reply string) (Answer, error) {
 	var r boxReply
 	if emptyList.MatchString(reply) {
 		return Answer{}, nil
 	}
-	if err := decode(reply, &r); err != nil || r.Found != nil && !*r.Found {
+	if err := DecodeReply(reply, &r); err != nil || r.Found != nil && !*r.Found {
 		return Answer{}, err
 	}
-	yFirst := s.profile.YFirst
-	unknownFamily := s.profile.BoxKey == "" && !s.profile.Pixels
-	if len(r.GeminiBox) > 0 && !yFirst && !unknownFamily || len(r.QwenBox)+len(r.QwenPoint) > 0 && yFirst {
-		return Answer{}, fmt.Errorf("its key leaves the order of x and y in doubt; use %q", s.boxKey())
+	yFirst := q.profile.YFirst
+	unknownFamily := q.profile.BoxKey == "" && !q.profile.Pixels
+	geminiKeyConflicts := len(r.GeminiBox) > 0 && !yFirst && !unknownFamily
+	qwenKeyConflicts := len(r.QwenBox)+len(r.QwenPoint) > 0 && yFirst
+	if geminiKeyConflicts || qwenKeyConflicts {
+		return Answer{}, fmt.Errorf("its key leaves the order of x and y in doubt; use %q", q.boxKey())
 	}
 	given, count := slices.Concat(r.Box, r.BBox, r.QwenBox, r.GeminiBox), 4
 	if len(given) == 0 {
@@ -71,18 +73,18 @@ func parseBox(s sheet, reply string) (Answer, error) {
 	}
 	switch given = slices.CompactFunc(given, slices.Equal); {
 	case len(given) > 1:
-		return Answer{}, errRivals
+		return Answer{}, ErrSeveralAnswers
 	case len(given) == 0 || len(given[0]) != count:
-		return Answer{}, fmt.Errorf("it has no %q of four numbers", s.boxKey())
+		return Answer{}, fmt.Errorf("it has no %q of four numbers", q.boxKey())
 	}
-	box, err := s.inFrame(given[0], yFirst || len(r.GeminiBox) > 0)
+	box, err := q.inFrame(given[0], yFirst || len(r.GeminiBox) > 0)
 	return Answer{Box: box}, err
 }
 
-// inFrame converts a model's box, or makes a small one round its point.
-func (s sheet) inFrame(given []float64, yFirst bool) (core.Box, error) {
-	extent, shown := s.extent(), cmp.Or(s.Crop.Rect().Intersect(s.Frame.Image.Rect), s.Frame.Image.Rect)
-	// On any other scale, such a box would be under a pixel wide.
+// inFrame converts a model's box to pixels of the frame. A point becomes a small box round it.
+func (q query) inFrame(given []float64, yFirst bool) (core.Box, error) {
+	extent, shown := q.extent(), cmp.Or(q.Crop.Rect().Intersect(q.Frame.Image.Rect), q.Frame.Image.Rect)
+	// Fractions up to 1 are shares of the picture. On any other scale, such a box would be under a pixel wide.
 	if slices.Max(given) <= 1 && slices.ContainsFunc(given, func(value float64) bool { return value != math.Trunc(value) }) {
 		extent = image.Pt(1, 1)
 	}

@@ -11,8 +11,8 @@ import (
 	"tci/planner/lmm"
 )
 
-func sheetFor(model string) sheet {
-	s := anySheet
+func sheetFor(model string) query {
+	s := anyQuery
 	s.profile = testkit.Must(lmm.New(lmm.Options{Name: "openai:" + model})).Profile
 	return s
 }
@@ -52,7 +52,7 @@ func TestRivalAnswersAreNotTakenForTheFirst(t *testing.T) {
 			t.Errorf("%s gives %v", reply, got.Box)
 		}
 	}
-	if got, err := parseChoice(anySheet, `{"answer": "on"} Wait, no: {"answer": "off"}`); err == nil {
+	if got, err := parseChoice(anyQuery, `{"answer": "on"} Wait, no: {"answer": "off"}`); err == nil {
 		t.Errorf("got %q", got.Text)
 	}
 }
@@ -61,7 +61,8 @@ func TestQwenIsAskedInItsOwnFormOnAPictureThatIsLargeEnough(t *testing.T) {
 	s := sheetFor("qwen3-vl")
 	s.Kind, s.Crop = Point, core.Box{0, 0, 100, 100}
 	testkit.Must(s.pictures())
-	if size := s.size.Div(32); size.X*size.Y < 1024 || !strings.Contains(s.fill(template("point")), `"bbox_2d"`) || boxSchema(s).Properties["bbox_2d"] == nil {
+	size := s.size.Div(32)
+	if size.X*size.Y < 1024 || !strings.Contains(s.fill(template("point")), `"bbox_2d"`) || boxSchema(s).Properties["bbox_2d"] == nil {
 		t.Errorf("%v, for %s", s.size, s.fill(template("point")))
 	}
 	s.Kind = Transcribe
@@ -71,7 +72,7 @@ func TestQwenIsAskedInItsOwnFormOnAPictureThatIsLargeEnough(t *testing.T) {
 }
 
 func TestAnOptionWithAQuoteStaysOutOfTheSchema(t *testing.T) {
-	s := anySheet
+	s := anyQuery
 	s.Options = []string{`it says "End"`, "it is blank"}
 	if schema := testkit.Must(json.Marshal(choiceSchema(s))); strings.Contains(string(schema), `\"`) {
 		t.Errorf("got %s", schema)

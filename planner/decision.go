@@ -17,7 +17,7 @@ import (
 // profile of the model that the prompt was written for. A box is in pixels of
 // the request's picture.
 func Interpret(request lmm.Request, profile lmm.Profile, reply string) (Answer, error) {
-	form, known := forms[Kind(request.Kind)]
+	format, known := replyFormats[Kind(request.Kind)]
 	var stored struct {
 		Properties struct {
 			Answer struct{ Enum []string }
@@ -32,18 +32,18 @@ func Interpret(request lmm.Request, profile lmm.Profile, reply string) (Answer, 
 		return Answer{}, err
 	}
 	size := image.Pt(picture.Width, picture.Height)
-	return form.parse(sheet{profile: profile, size: size, Question: Question{
-		Frame: core.Frame{Image: &image.RGBA{Rect: image.Rectangle{Max: size}}}, Options: stored.Properties.Answer.Enum, Brief: &Brief{Verbs: stored.Properties.Do.Enum},
-	}}, reply)
+	frame := core.Frame{Image: &image.RGBA{Rect: image.Rectangle{Max: size}}}
+	question := Question{Frame: frame, Options: stored.Properties.Answer.Enum, Brief: &Brief{Verbs: stored.Properties.Do.Enum}}
+	return format.parse(query{Question: question, profile: profile, size: size}, reply)
 }
 
-// WithoutRepair returns a stored prompt as it was first put.
+// WithoutRepair returns a stored prompt without the repair request that may have been added to it.
 func WithoutRepair(prompt string) string {
 	first, _, _ := strings.Cut(prompt, repairOpening)
 	return first
 }
 
-// Words gives an answer to a question of the kind in a line.
+// Words describes the answer to a question of the given kind, in one line.
 func (a Answer) Words(kind Kind) string {
 	switch kind {
 	case Point:
@@ -54,17 +54,13 @@ func (a Answer) Words(kind Kind) string {
 	case NextStep:
 		return a.Step.Action.String()
 	case FixChecks:
-		var checks []string
-		for _, check := range a.Checks {
-			checks = append(checks, check.String())
-		}
-		return strings.Join(checks, "; ")
+		return strings.Join(core.Map(a.Checks, core.Check.String), "; ")
 	}
 	return orCannotTell(a.Text)
 }
 
-// Agrees reports whether two models' answers come to the same. Each has its own
-// words for a target, so those agree if they share most of the shorter one's.
+// Agrees reports whether two models' answers are equivalent. Models word a target differently, so two
+// targets agree if they share two thirds of the shorter one's words.
 func (a Answer) Agrees(b Answer, kind Kind) bool {
 	switch kind {
 	case Point:
@@ -82,10 +78,10 @@ func nameOrWords(target string) []string {
 	if parts := strings.Split(target, `"`); len(parts) > 2 {
 		target = parts[1]
 	}
-	return slices.DeleteFunc(core.Words(target), func(word string) bool { return slices.Contains([]string{"the", "of", "button", "key"}, word) })
+	return without(core.Words(target), []string{"the", "of", "button", "key"})
 }
 
 func sharesMost(a, b []string) bool {
-	shared := len(slices.DeleteFunc(slices.Clone(a), func(word string) bool { return !slices.Contains(b, word) }))
+	shared := len(a) - len(without(a, b))
 	return 3*shared >= 2*min(len(a), len(b))
 }

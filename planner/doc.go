@@ -1,10 +1,10 @@
 // Package planner answers one question: what should happen next, and where?
 //
-// Everything it asks is a typed Question of one of three kinds of work:
-// reading, pointing or planning. A model leads where one can; the label reader
-// checks it, and answers alone where none can. Questions become prompts in
-// prompts.go and nowhere else, and a stand-in plugs in above that, as an
-// Answerer.
+// Everything it asks is a typed Question, for one of three jobs: reading,
+// pointing or planning. A model answers if one can do the job, and the label
+// reader checks that answer. With no such model, the label reader answers alone.
+// A Question becomes a prompt only inside a model's Answerer, so a stand-in is
+// another Answerer and never parses a prompt.
 //
 // Reading is blind: a reading question carries neither the goal nor the
 // expected answer. Comparing is the verify package's job.

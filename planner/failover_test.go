@@ -32,7 +32,7 @@ func play(name, reply string, err error) *player {
 	return p
 }
 
-func newTeam() (*Failover, *time.Time) {
+func newFailover() (*Failover, *time.Time) {
 	now := time.Now()
 	return &Failover{Now: func() time.Time { return now }, Say: func(string, string) {}}, &now
 }
@@ -45,9 +45,9 @@ var (
 const xFirst, yFirst = `{"found": true, "box": [250, 500, 500, 1000]}`, `{"found": true, "box": [500, 250, 1000, 500]}`
 
 func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
-	team, now := newTeam()
+	failover, now := newFailover()
 	remote, local := play("gemini:big", yFirst, errDown), play("ollama:qwen3-vl", xFirst, nil)
-	source := team.Fallback(remote.Source, local.Source)
+	source := failover.Fallback(remote.Source, local.Source)
 	for i, c := range []struct {
 		after time.Duration
 		err   error
@@ -63,7 +63,8 @@ func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
 		{0, nil, 5, remote.Name},
 	} {
 		*now, remote.err = now.Add(c.after), c.err
-		if got := testkit.Must(source.Answer(t.Context(), where)); got.By != c.by || remote.calls != c.calls || got.Box != (core.Box{320, 360, 640, 720}) {
+		got := testkit.Must(source.Answer(t.Context(), where))
+		if got.By != c.by || remote.calls != c.calls || got.Box != (core.Box{320, 360, 640, 720}) {
 			t.Errorf("question %d: %+v, after %d calls", i+1, got, remote.calls)
 		}
 	}
@@ -73,9 +74,9 @@ func TestAFallbackAnswersByItsOwnProfileWhileTheFirstIsDown(t *testing.T) {
 }
 
 func TestWhenAllAreDownEachIsStillTried(t *testing.T) {
-	team, _ := newTeam()
+	failover, _ := newFailover()
 	remote, local := play("gemini:big", yFirst, errDown), play("ollama:small", xFirst, core.Unusable("no server"))
-	source := team.Fallback(remote.Source, local.Source)
+	source := failover.Fallback(remote.Source, local.Source)
 	if _, err := source.Answer(t.Context(), where); !errors.As(err, &core.UnusableError{}) || err.Error() != "no Wi-Fi; then no server" {
 		t.Errorf("got %v", err)
 	}
@@ -95,14 +96,18 @@ func TestARateLimitIsWaitedOutOnlyByTheLastThatIsUp(t *testing.T) {
 	}))
 	defer server.Close()
 	busy := SourceOf(testkit.Must(lmm.New(lmm.Options{Name: "openai:busy", URL: server.URL})))
-	for resting, want := range map[bool]int32{false: 2, true: 7} {
-		team, _ := newTeam()
+	for _, c := range []struct {
+		backingOff bool
+		calls      int32
+	}{{false, 2}, {true, 7}} {
+		failover, _ := newFailover()
 		other := play("ollama:small", xFirst, nil)
-		if calls.Store(0); resting {
-			team.Rest(other.Source, errDown)
+		calls.Store(0)
+		if c.backingOff {
+			failover.Rest(other.Source, errDown)
 		}
-		if _, err := team.Fallback(busy, other.Source).Answer(t.Context(), where); err != nil || calls.Load() != want {
-			t.Errorf("with the other resting (%t): %v, after %d calls", resting, err, calls.Load())
+		if _, err := failover.Fallback(busy, other.Source).Answer(t.Context(), where); err != nil || calls.Load() != c.calls {
+			t.Errorf("with the other backing off (%t): %v, after %d calls", c.backingOff, err, calls.Load())
 		}
 	}
 }
@@ -111,9 +116,10 @@ func TestNoOtherModelIsAskedAfterAStopOrAFaultOfOurOwn(t *testing.T) {
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
 	for ctx, failure := range map[context.Context]error{stopped: errDown, t.Context(): errors.New("the disk is full")} {
-		team, _ := newTeam()
+		failover, _ := newFailover()
 		first, other := play("gemini:big", "", failure), play("ollama:small", xFirst, nil)
-		if _, err := team.SecondOpinion(team.Fallback(first.Source, other.Source), other.Source, 1).Answer(ctx, where); !errors.Is(err, failure) || other.calls > 0 {
+		_, err := failover.SecondOpinion(failover.Fallback(first.Source, other.Source), other.Source, 1).Answer(ctx, where)
+		if !errors.Is(err, failure) || other.calls > 0 {
 			t.Errorf("%v, after %d calls", err, other.calls)
 		}
 	}
@@ -137,10 +143,11 @@ func TestTheSecondModelIsAskedOnlyWhenTheFirstIsUnsure(t *testing.T) {
 		{Point, Answer{}, errDown, false},
 		{Describe, Answer{}, core.Unusable("%w", ErrUnusableReply), true},
 	} {
-		team, _ := newTeam()
-		first := &Source{Name: "first", Timeout: time.Second, Answerer: answerFunc(func(context.Context, Question) (Answer, error) { return c.answer, c.err })}
+		failover, _ := newFailover()
+		fixed := answerFunc(func(context.Context, Question) (Answer, error) { return c.answer, c.err })
+		first := &Source{Name: "first", Timeout: time.Second, Answerer: fixed}
 		second := play("anthropic:big", `{"answer": "off", "text": "off", "found": false}`, nil)
-		source := team.SecondOpinion(first, second.Source, 0.7)
+		source := failover.SecondOpinion(first, second.Source, 0.7)
 		got, _ := source.Answer(t.Context(), Question{Kind: c.kind, Frame: blank, Options: []string{"on", "off"}})
 		if (second.calls == 1) != c.asked || (got.By == second.Name) != c.asked || source.Timeout != time.Second+second.Timeout {
 			t.Errorf("%+v: got %+v after %d calls", c, got, second.calls)
@@ -149,9 +156,9 @@ func TestTheSecondModelIsAskedOnlyWhenTheFirstIsUnsure(t *testing.T) {
 }
 
 func TestTheFirstAnswerHoldsWhenTheSecondGivesNone(t *testing.T) {
-	team, _ := newTeam()
+	failover, _ := newFailover()
 	second := play("anthropic:big", "", errDown)
-	source := team.SecondOpinion(play("ollama:small", `{"found": false}`, nil).Source, second.Source, 0.7)
+	source := failover.SecondOpinion(play("ollama:small", `{"found": false}`, nil).Source, second.Source, 0.7)
 	for range 2 {
 		if got, err := source.Answer(t.Context(), where); err != nil || got.By != "ollama:small" || second.calls != 1 {
 			t.Errorf("%+v, %v, after %d calls", got, err, second.calls)
@@ -160,9 +167,10 @@ func TestTheFirstAnswerHoldsWhenTheSecondGivesNone(t *testing.T) {
 }
 
 func TestEvidenceIsPutDownToTheModelThatGaveIt(t *testing.T) {
-	team, now := newTeam()
-	remote, local, second := play("gemini:big", `{"answer": "on"}`, nil), play("ollama:small", "", nil), play("anthropic:big", `{"answer": "off"}`, nil)
-	p := &Planner{Reading: team.SecondOpinion(team.Fallback(remote.Source, local.Source), second.Source, 0.7)}
+	failover, now := newFailover()
+	remote, local := play("gemini:big", `{"answer": "on"}`, nil), play("ollama:small", "", nil)
+	second := play("anthropic:big", `{"answer": "off"}`, nil)
+	p := &Planner{Reading: failover.SecondOpinion(failover.Fallback(remote.Source, local.Source), second.Source, 0.7)}
 	for _, c := range []struct {
 		outage error
 		reply  string
@@ -170,7 +178,8 @@ func TestEvidenceIsPutDownToTheModelThatGaveIt(t *testing.T) {
 	}{{nil, "", remote}, {errDown, `{"answer": "off"}`, local}, {errDown, `{"answer": "cannot tell"}`, second}, {nil, "", remote}} {
 		*now, remote.err, local.reply = now.Add(time.Hour), c.outage, c.reply
 		frame := core.Frame{Image: image.NewRGBA(image.Rect(0, 0, 64, 48))}
-		if got := testkit.Must(p.Read(t.Context(), frame, core.Check{Cue: core.Lamp, Answers: []string{"on", "off"}}, core.Box{})); got.Source != c.want.Name {
+		got := testkit.Must(p.Read(t.Context(), frame, core.Check{Cue: core.Lamp, Answers: []string{"on", "off"}}, core.Box{}))
+		if got.Source != c.want.Name {
 			t.Errorf("%s answered, and the evidence is %+v", c.want.Name, got)
 		}
 	}
@@ -179,7 +188,9 @@ func TestEvidenceIsPutDownToTheModelThatGaveIt(t *testing.T) {
 func TestARepairOfACutOffReplyGetsMoreRoom(t *testing.T) {
 	model := testkit.Must(lmm.New(lmm.Options{Name: "openai:any"}))
 	model.Ask = func(_ context.Context, request lmm.Request) (string, error) {
-		if request.Receipt.CutOff = request.MaxTokens <= forms[Point].maxTokens || !strings.Contains(request.Prompt, "cut off at the limit"); request.Receipt.CutOff {
+		told := strings.Contains(request.Prompt, "cut off at the limit")
+		request.Receipt.CutOff = request.MaxTokens <= replyFormats[Point].maxTokens || !told
+		if request.Receipt.CutOff {
 			return xFirst[:20], nil
 		}
 		return xFirst, nil

@@ -8,7 +8,7 @@ import (
 	"tci/core"
 )
 
-// Grounding is where a control is, and who says so.
+// Grounding is where a control is, and which source found it.
 type Grounding struct {
 	Found  bool     `json:"found"`
 	Box    core.Box `json:"box,omitzero"`
@@ -23,14 +23,14 @@ type Grounding struct {
 	Kind core.LabelKind `json:"kind,omitempty"`
 	// Several is true of a switch plate with more than one rocker. It can be approached, and must not be pressed.
 	Several bool `json:"several,omitempty"`
-	// Ambiguous is true if what was not found may well be in view.
+	// Ambiguous is true if the target was not found, but may well be in view.
 	Ambiguous bool `json:"-"`
-	// Closer is what to go nearer to, when things are too small to tell apart. Found is then false.
+	// Closer is the area to approach, when the controls are too small to tell apart. Found is then false.
 	Closer core.Box `json:"closer,omitzero"`
 }
 
-// Ground finds a control. A model that points leads, and the on-board networks check what lies under its point,
-// since a wrong press is much worse than "not found".
+// Ground finds a control. If a model can point, it does, and the on-board networks check what lies
+// under its point, since a wrong press is much worse than "not found".
 func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
 	if err := p.canPoint(); err != nil {
 		return Grounding{}, err
@@ -45,9 +45,9 @@ func (p *Planner) Ground(ctx context.Context, frame core.Frame, target string) (
 	return p.GroundAt(ctx, frame, target, hint)
 }
 
-// Confirm holds a box that was tracked from another frame against the on-board networks alone. It is not found unless they agree.
+// Confirm checks a box that was tracked from another frame, with the on-board networks alone. It is found only if they agree.
 func (p *Planner) Confirm(ctx context.Context, frame core.Frame, target string, hint Hint) (Grounding, error) {
-	found, err := p.checked(ctx, frame, target, hint.grounding())
+	found, err := p.crossCheck(ctx, frame, target, hint.grounding())
 	found.Found = found.Found && found.Confirmed
 	return found, err
 }
@@ -59,19 +59,19 @@ func (p *Planner) GroundAt(ctx context.Context, frame core.Frame, target string,
 		return pointed, nil
 	}
 	coarse := hint.zoomable && hint.Box.LongSide()*coarseShare < frame.Bounds().LongSide()
-	found, err := p.checked(ctx, frame, target, pointed)
-	// A detection that agrees settles it, and saves the second picture.
+	found, err := p.crossCheck(ctx, frame, target, pointed)
+	// A small box is asked for again on a crop, unless the on-board networks have confirmed it.
 	if err == nil && coarse && found.Found && !found.Confirmed && !found.Named {
 		if pointed, err = p.pointAgain(ctx, frame, target, pointed); err == nil {
-			found, err = p.checked(ctx, frame, target, pointed)
+			found, err = p.crossCheck(ctx, frame, target, pointed)
 		}
 	}
 	switch {
 	case err != nil:
 		return Grounding{}, err
-	case found.Source == SourceLabels:
-		p.credit(SourceLabels)
-	case coarse && found.Found && !found.Named && longSide(found.Box) < leastControl:
+	case found.Source == core.SourceLabels:
+		p.Credit(core.SourceLabels)
+	case coarse && found.Found && !found.Named && found.Box.LongSide() < leastControl:
 		return comeCloser(found.Source, found.Box), nil
 	}
 	return found, nil
@@ -79,10 +79,10 @@ func (p *Planner) GroundAt(ctx context.Context, frame core.Frame, target string,
 
 // groundOnBoard lets a model that cannot point choose among the detected controls, if the target is not found otherwise.
 func (p *Planner) groundOnBoard(ctx context.Context, frame core.Frame, target string) (Grounding, error) {
-	if p.sight() == nil {
-		return Grounding{Source: SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
+	if p.onBoardReader() == nil {
+		return Grounding{Source: core.SourceMemory, Note: "no stored panel shows it, and nothing else can point"}, nil
 	}
-	seen, err := p.survey(ctx, frame, core.Box{})
+	seen, err := p.scan(ctx, frame, core.Box{})
 	if err != nil {
 		return Grounding{}, err
 	}
@@ -92,25 +92,25 @@ func (p *Planner) groundOnBoard(ctx context.Context, frame core.Frame, target st
 			return chosen, err
 		}
 	}
-	p.credit(SourceLabels)
+	p.Credit(core.SourceLabels)
 	return found, nil
 }
 
 // Locate finds the subject of a check, such as a display or a key's lamp, and asks no model.
 func (p *Planner) Locate(ctx context.Context, frame core.Frame, subject string) (Grounding, error) {
-	if p.sight() == nil {
-		return Grounding{Source: SourceLabels, Note: "there is no label reader"}, nil
+	if p.onBoardReader() == nil {
+		return Grounding{Source: core.SourceLabels, Note: "there is no label reader"}, nil
 	}
-	seen, err := p.survey(ctx, frame, core.Box{})
+	seen, err := p.scan(ctx, frame, core.Box{})
 	return seen.find(subject, true), err
 }
 
-// checked holds a model's answer against what the on-board networks find, and snaps it to the detected control.
-func (p *Planner) checked(ctx context.Context, frame core.Frame, target string, pointed Grounding) (Grounding, error) {
-	if p.sight() == nil {
+// crossCheck compares a model's box with what the on-board networks find, and snaps the box to the detected control.
+func (p *Planner) crossCheck(ctx context.Context, frame core.Frame, target string, pointed Grounding) (Grounding, error) {
+	if p.onBoardReader() == nil {
 		return pointed, nil
 	}
-	seen, err := p.survey(ctx, frame, pointed.Box)
+	seen, err := p.scan(ctx, frame, pointed.Box)
 	if err != nil {
 		return Grounding{}, err
 	}
@@ -123,15 +123,18 @@ func (p *Planner) checked(ctx context.Context, frame core.Frame, target string, 
 		return pointed, nil
 	}
 	under := namesAt(seen.all, pointed.Box.Centre())
-	agrees := own.Found && (own.Box.Contains(pointed.Box.Centre()) || slices.ContainsFunc(under, func(c candidate) bool { return c.Box == own.Box }))
+	onItsLabel := slices.ContainsFunc(under, func(c candidate) bool { return c.Box == own.Box })
+	agrees := own.Found && (own.Box.Contains(pointed.Box.Centre()) || onItsLabel)
 	if objection := objectionTo(pointed.Box, wanted, under, own); objection != "" && !agrees {
 		if own.Found && !own.Named {
-			own = Grounding{Source: SourceLabels}
+			own = Grounding{Source: core.SourceLabels}
 		}
 		own.Note = pointed.Source + " pointed " + objection
 		return own, nil
 	}
-	bearsName := keep(under, func(c candidate) bool { return !c.Inert && (wanted.is(c) || (agrees && own.Named && c.Box == own.Box)) })
+	bearsName := core.Filter(under, func(c candidate) bool {
+		return !c.Inert && (wanted.is(c) || (agrees && own.Named && c.Box == own.Box))
+	})
 	pointed.Named = len(bearsName) > 0
 	if pointed.Named && bearsName[0].onControl() {
 		pointed.Box = bearsName[0].Box
@@ -142,7 +145,8 @@ func (p *Planner) checked(ctx context.Context, frame core.Frame, target string, 
 	return pointed, nil
 }
 
-// objectionTo says what is wrong with a model's box, or nothing. under is what is printed there, and own the on-board find.
+// objectionTo says what is wrong with a model's box, or returns "". under is what is printed at the
+// box, and own is where the on-board networks found the target.
 func objectionTo(box core.Box, wanted name, under []candidate, own Grounding) string {
 	for _, c := range under {
 		switch {
@@ -153,8 +157,8 @@ func objectionTo(box core.Box, wanted name, under []candidate, own Grounding) st
 			return fmt.Sprintf("at %q", c.Text)
 		}
 	}
-	// The control of a loose label may be next to it, and have been missed.
-	besideLooseLabel := !own.Kind.Control() && box.Gap(own.Box) < shortSide(box)
+	// A label on no detected control may belong to a control beside it that the detector missed.
+	besideLooseLabel := !own.Kind.Control() && box.Gap(own.Box) < box.ShortSide()
 	if own.Named && wanted.exact() && !besideLooseLabel {
 		return "away from its label"
 	}
@@ -162,8 +166,8 @@ func objectionTo(box core.Box, wanted name, under []candidate, own Grounding) st
 }
 
 // snapped returns the detected control that a box was plainly meant for, or else the box.
-func (s scene) snapped(box core.Box) core.Box {
-	// Half of a rocker shares half of its outline, and must stay that half.
+func (s frameScan) snapped(box core.Box) core.Box {
+	// The threshold is above a half, so that a box on half of a rocker is not snapped to the whole rocker.
 	best, most := box, 0.55
 	for _, c := range s.all {
 		if share := c.Box.IoU(box); c.onControl() && share > most {

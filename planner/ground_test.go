@@ -25,7 +25,8 @@ func panel() fixedLabels {
 	glared.Glare, unsure.Confidence = true, 0.5
 	return fixedLabels{
 		{Text: "Start", Confidence: 0.99, Box: core.Box{600, 0, 700, 30}}, // A heading.
-		key(0, "Start"), key(1, "Stop"), key(2, "Hot"), key(2, "chocolate"), key(3, "1"), key(4, "-1"), key(5, "Up"), key(6, "Up"), glared, unsure,
+		key(0, "Start"), key(1, "Stop"), key(2, "Hot"), key(2, "chocolate"), key(3, "1"), key(4, "-1"),
+		key(5, "Up"), key(6, "Up"), glared, unsure,
 	}
 }
 
@@ -45,15 +46,15 @@ func TestTheLabelReaderPointsAlone(t *testing.T) {
 func TestTheLabelReaderChecksAModelsPoint(t *testing.T) {
 	const onStop = `{"found": true, "box": [100, 60, 300, 110]}`
 	for target, want := range map[string]Grounding{
-		"floor 1":            {Found: true, Box: row(3), Source: SourceLabels, Named: true, Kind: core.KindKey},
-		"floor 7":            {Source: SourceLabels},
+		"floor 1":            {Found: true, Box: row(3), Source: core.SourceLabels, Named: true, Kind: core.KindKey},
+		"floor 7":            {Source: core.SourceLabels},
 		`"Stop"`:             {Found: true, Box: row(1), Source: "manual:m", Named: true, Confirmed: true, Kind: core.KindKey},
 		"the red one":        {Found: true, Box: row(1), Source: "manual:m", Kind: core.KindKey},
-		"Defrost":            {Source: SourceLabels},
-		"the defrost button": {Source: SourceLabels},
-		"Stop +":             {Source: SourceLabels},
-		`"Start"`:            {Found: true, Box: row(0), Source: SourceLabels, Named: true, Kind: core.KindKey},
-		`"Defrost"`:          {Source: SourceLabels},
+		"Defrost":            {Source: core.SourceLabels},
+		"the defrost button": {Source: core.SourceLabels},
+		"Stop +":             {Source: core.SourceLabels},
+		`"Start"`:            {Found: true, Box: row(0), Source: core.SourceLabels, Named: true, Kind: core.KindKey},
+		`"Defrost"`:          {Source: core.SourceLabels},
 	} {
 		p, _ := scripted("manual:m", onStop)
 		p.Labels = panel()

@@ -26,9 +26,11 @@ var hazardControls = map[core.Hazard]string{core.Heat: HeatControl, core.Alarm: 
 // ControlOf returns the answer to Classify that stands for a hazard, or for none.
 func ControlOf(hazard core.Hazard) string { return cmp.Or(hazardControls[hazard], OrdinaryControl) }
 
-// Inspect gathers what tells the gate of a control's device and kind. The model is given neither the goal nor the target.
-// One that fails or cannot tell adds nothing, and is no error. refused reports whether the gate would refuse the control in a scene.
-func (p *Planner) Inspect(ctx context.Context, frame core.Frame, box core.Box, refused func(core.Scene) bool) (scene core.Scene, err error) {
+// Inspect gathers what the gate needs to know about a control and its device. The model is given neither
+// the goal nor the target. A model that fails or cannot tell adds nothing, and causes no error. refused
+// reports whether the gate would refuse the control in a given scene.
+func (p *Planner) Inspect(ctx context.Context, frame core.Frame, box core.Box, refused func(core.Scene) bool) (core.Scene, error) {
+	var scene core.Scene
 	if p.Labels != nil {
 		labels, err := p.labels(ctx, frame, core.Box{})
 		if err != nil {
@@ -57,13 +59,13 @@ func (p *Planner) Inspect(ctx context.Context, frame core.Frame, box core.Box, r
 			said.Hazard = hazard
 		}
 	}
-	// An answer that does not change the gate's decision needs no second look.
+	// An answer that does not change the gate's decision need not be confirmed.
 	if refused(said) == refused(scene) {
 		said.LightSwitch = false
 		return said, nil
 	}
-	// A model that leans to one place in a list gives another answer when the list is turned round. HeatControl
-	// would keep its place in the middle, so it changes places with the last.
+	// A model with a position bias gives another answer when the options are reordered. Plain reversal
+	// would leave HeatControl in the middle, so it is swapped with the last.
 	question.Options = []string{EmergencyControl, AlarmControl, OrdinaryControl, LightSwitch, HeatControl}
 	if second, err := p.ask(ctx, model, question); err == nil && second.Text == first.Text {
 		return said, nil
@@ -74,7 +76,7 @@ func (p *Planner) Inspect(ctx context.Context, frame core.Frame, box core.Box, r
 // centredOn shows as much of the device round a control as keeps the control in the middle.
 func centredOn(box core.Box, bounds image.Rectangle) core.Box {
 	x, y := box.Centre()[0], box.Centre()[1]
-	reach := 4 * max(box.Rect().Dx(), box.Rect().Dy())
+	reach := 4 * box.LongSide()
 	across := max(1, min(reach, x-bounds.Min.X, bounds.Max.X-x))
 	down := max(1, min(reach, y-bounds.Min.Y, bounds.Max.Y-y))
 	return core.BoxOf(image.Rect(x-across, y-down, x+across, y+down).Intersect(bounds))

@@ -13,6 +13,8 @@ const confident = 0.8
 
 func isSure(label core.Label) bool { return label.Confidence >= confident }
 
+func textOf(label core.Label) string { return label.Text }
+
 // candidate is a part or a paragraph, with all its lines as one text. Its Box is where a press would go.
 type candidate struct {
 	core.Label
@@ -40,16 +42,13 @@ func candidatesIn(labels []core.Label) []candidate {
 	return all
 }
 
-// onControl reports whether the candidate's box is a detected control's.
+// onControl reports whether the candidate's box is that of a detected control.
 func (c candidate) onControl() bool { return c.Kind.Control() || c.Button != core.Box{} }
 
-func keep[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
-}
-
-// findByName returns the controls of the surest kind of match that there is. A key beats the same words in a heading.
+// findByName tries the kinds of match from strictest to loosest, and returns the controls of the first
+// kind that has any. So a key beats the same words in a heading.
 func findByName(all []candidate, wanted name) []candidate {
-	pressable := keep(all, func(c candidate) bool { return !c.Inert && !isHeading(c, all) })
+	pressable := core.Filter(all, func(c candidate) bool { return !c.Inert && !isHeading(c, all) })
 	for _, matches := range []func(candidate) bool{
 		func(c candidate) bool { return wanted.is(c) && c.Kind.Control() && c.Symbol == "" },
 		func(c candidate) bool { return wanted.is(c) && c.onControl() && c.Symbol == "" },
@@ -61,10 +60,10 @@ func findByName(all []candidate, wanted name) []candidate {
 		wanted.resembles,
 		wanted.underGlare,
 	} {
-		if found := distinct(keep(pressable, matches)); len(found) > 0 {
-			// A key that barely reads so is no rival to one that plainly does.
+		if found := distinct(core.Filter(pressable, matches)); len(found) > 0 {
+			// A match of low confidence does not make a nearly certain one ambiguous.
 			plain := slices.ContainsFunc(found, func(c candidate) bool { return c.Confidence >= 0.985 })
-			return keep(found, func(c candidate) bool { return !plain || c.Confidence >= 0.9 })
+			return core.Filter(found, func(c candidate) bool { return !plain || c.Confidence >= 0.9 })
 		}
 	}
 	return nil
@@ -80,25 +79,26 @@ func distinct(all []candidate) (kept []candidate) {
 	return kept
 }
 
-// isHeading reports whether loose text is a heading or a note, on a panel whose keys were detected. It is taken for
-// a key that the detector missed if it stands in a row or column with two labels, or most names are as loose.
+// isHeading reports whether text on no detected control is a heading or a note, on a panel whose keys
+// were detected. The text is taken for a key that the detector missed if it is in a row or column with
+// two labels, or if most names are on no control.
 func isHeading(text candidate, all []candidate) bool {
 	if text.onControl() || text.Kind == core.KindPlate {
 		return false
 	}
-	named := keep(all, func(c candidate) bool { return c.Text != "" && !c.Inert && c.Box != text.Box })
+	named := core.Filter(all, func(c candidate) bool { return c.Text != "" && !c.Inert && c.Box != text.Box })
 	box := text.Box.Rect()
-	inLine := keep(named, func(c candidate) bool {
+	inLine := core.Filter(named, func(c candidate) bool {
 		x, y := offset(text.Box, c.Box)
 		width, height := max(box.Dx(), c.Box.Rect().Dx()), max(box.Dy(), c.Box.Rect().Dy())
-		return (2*abs(y) < box.Dy() && abs(x) < 4*width) || (2*abs(x) < box.Dy() && abs(y) < 6*height)
+		return (2*core.Abs(y) < box.Dy() && core.Abs(x) < 4*width) || (2*core.Abs(x) < box.Dy() && core.Abs(y) < 6*height)
 	})
-	keys := keep(named, candidate.onControl)
-	// A word that is printed like the name of the key next to it is another key's.
+	keys := core.Filter(named, candidate.onControl)
+	// Text of the same size as the name of a key in its row is probably another key's name.
 	hasTwin := slices.ContainsFunc(inLine, func(c candidate) bool {
 		size, own := c.lines[0].Box.Rect().Dy(), text.lines[0].Box.Rect().Dy()
 		_, y := offset(text.Box, c.Box)
-		return c.Button == core.Box{} && 2*abs(y) < box.Dy() && 4*abs(size-own) < own
+		return c.Button == core.Box{} && 2*core.Abs(y) < box.Dy() && 4*core.Abs(size-own) < own
 	})
 	return len(keys) >= 2 && 2*len(keys) > len(named)-len(keys) && len(inLine) < 2 && !hasTwin
 }
@@ -108,11 +108,12 @@ func offset(from, to core.Box) (x, y int) {
 	return to.Centre()[0] - from.Centre()[0], to.Centre()[1] - from.Centre()[1]
 }
 
-func abs(n int) int { return max(n, -n) }
+// coincide reports whether either box has the other's centre in it.
+func coincide(a, b core.Box) bool { return a.Contains(b.Centre()) || b.Contains(a.Centre()) }
 
 // namesAt returns what is printed at a point, or names the control there. A plate stands for its button.
 func namesAt(all []candidate, point core.Point) []candidate {
-	return keep(all, func(c candidate) bool { return c.Text != "" && (c.Box.Contains(point) || c.Outline.Contains(point)) })
+	return core.Filter(all, func(c candidate) bool { return c.Text != "" && (c.Box.Contains(point) || c.Outline.Contains(point)) })
 }
 
 // nameOf is what a person would call a key.

@@ -9,17 +9,15 @@ import (
 	"tci/core"
 )
 
-// KindNamed returns the kind of control that a name tells of. A plain "switch" is taken for a rocker.
-// A name that picks an end itself, as "the top half of the switch" does, tells of none.
+// KindNamed returns the kind of control that a target's words imply. A plain "switch" is taken for a rocker. Words that
+// pick an end, as "the top half of the switch" does, give KindKey, since that end is simply pressed.
 func KindNamed(target string) core.LabelKind {
 	target = quotedOwner.ReplaceAllString(target, "")
 	d := describe(target)
 	switch {
-	case slices.ContainsFunc(core.Words(target), func(word string) bool { return word == "half" || word == "end" }):
+	case hasWord(target, "half", "end"):
 		return core.KindKey
-	case d.noun == "lever" || d.noun == "toggle":
-		return core.KindLever
-	case d.noun == "switch" && slices.ContainsFunc(core.Words(target), func(word string) bool { return word == "lever" || word == "toggle" }):
+	case d.noun == "lever", d.noun == "toggle", d.noun == "switch" && hasWord(target, "lever", "toggle"):
 		return core.KindLever
 	case len(d.kinds) > 0 && d.kinds[0].Control():
 		return d.kinds[0]
@@ -41,9 +39,9 @@ func (p *Planner) KindAt(ctx context.Context, frame core.Frame, box core.Box) (c
 	return core.KindText, err
 }
 
-// Leads returns a box round each group of parts in a frame, which may be a panel. able is false where nothing on board can see.
+// Leads returns a box round each group of parts in a frame, which may be a panel. able is false if there is no on-board network.
 func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box, able bool, err error) {
-	if p.sight() == nil {
+	if p.onBoardReader() == nil {
 		return nil, false, nil
 	}
 	// The detector takes a tenth of the label reader's time, and most views of a search are of bare walls.
@@ -66,15 +64,15 @@ func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box
 	return leads, true, err
 }
 
-// OtherControls returns what else a finger could operate in a frame, beside the control in a box. Loose print may be a flat key.
+// OtherControls returns the boxes of all that a finger could operate in a frame, other than the
+// control in box. Text on no detected control counts too, since it may be a flat key.
 func (p *Planner) OtherControls(ctx context.Context, frame core.Frame, box core.Box) (others []image.Rectangle, able bool, err error) {
-	if p.sight() == nil {
+	if p.onBoardReader() == nil {
 		return nil, false, nil
 	}
-	seen, err := p.survey(ctx, frame, box)
+	seen, err := p.scan(ctx, frame, box)
 	for _, c := range seen.all {
-		itself := c.Box.Contains(box.Centre()) || box.Contains(c.Box.Centre())
-		if !itself && (c.onControl() || (c.Text != "" && c.Kind != core.KindDisplay)) {
+		if !coincide(c.Box, box) && (c.onControl() || (c.Text != "" && c.Kind != core.KindDisplay)) {
 			others = append(others, c.Box.Rect())
 		}
 	}

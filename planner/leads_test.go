@@ -19,7 +19,8 @@ func TestANameTellsItsKindAndAPanelsQuotedNameIsNotTheControls(t *testing.T) {
 		`the knob of the "Level" control box`:        {core.KindKnob, false},
 		`the "Start" button on the "Washer" panel`:   {core.KindKey, true},
 	} {
-		if kind, name := KindNamed(target), nameIn(target); kind != want.kind || name.quoted != want.quoted || (name.quoted && name.bare != "start") {
+		kind, name := KindNamed(target), nameIn(target)
+		if kind != want.kind || name.quoted != want.quoted || (name.quoted && name.bare != "start") {
 			t.Errorf("%s: %q, %+v", target, kind, name)
 		}
 	}

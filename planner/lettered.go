@@ -18,9 +18,10 @@ import (
 // letters leave out those that look like a digit or name a floor.
 var letters = strings.Fields("A C E F H K N R T V W X")
 
-// chooseLettered has the reading model choose among the detected controls that the target could be. It is asked twice,
-// with the letters moved round, so a model that guesses or leans to one letter rarely picks one control both times.
-func (p *Planner) chooseLettered(ctx context.Context, frame core.Frame, target string, seen scene) (Grounding, error) {
+// chooseLettered has the reading model choose among the detected controls that could be the target
+// (set-of-mark prompting). It asks twice with the letters rotated, so a model that guesses or favours
+// one letter rarely picks the same control both times.
+func (p *Planner) chooseLettered(ctx context.Context, frame core.Frame, target string, seen frameScan) (Grounding, error) {
 	controls := seen.choicesFor(target)
 	if len(controls) == 0 || len(controls) > len(letters) {
 		return Grounding{}, nil
@@ -44,19 +45,19 @@ func (p *Planner) chooseLettered(ctx context.Context, frame core.Frame, target s
 		}
 		chosen, source = i, cmp.Or(answer.By, source)
 	}
-	return Grounding{Found: true, Box: controls[chosen].Box, Kind: controls[chosen].Kind, Source: source, Note: "chosen among detected controls"}, nil
+	control := controls[chosen]
+	return Grounding{Found: true, Box: control.Box, Kind: control.Kind, Source: source, Note: "chosen among detected controls"}, nil
 }
 
 // choicesFor returns the controls of the target's kind that bear no other name.
-func (s scene) choicesFor(target string) []candidate {
+func (s frameScan) choicesFor(target string) []candidate {
 	wanted, kinds := nameIn(target), describe(target).kinds
 	if len(kinds) == 0 {
-		kinds = []core.LabelKind{core.KindKey, core.KindRocker, core.KindLever, core.KindKnob, core.KindSlider}
+		kinds = controlKinds
 	}
-	return keep(partsOf(s.all, kinds...), func(part candidate) bool {
-		return !part.Faint && part.Kind.Control() && !slices.ContainsFunc(namesAt(s.all, part.Box.Centre()), func(c candidate) bool {
-			return c.Symbol.CallsForHelp() || (!wanted.couldBe(c) && wanted.excludes(c))
-		})
+	isOtherName := func(c candidate) bool { return c.Symbol.CallsForHelp() || (!wanted.couldBe(c) && wanted.excludes(c)) }
+	return core.Filter(partsOf(s.all, kinds...), func(part candidate) bool {
+		return !part.Faint && part.Kind.Control() && !slices.ContainsFunc(namesAt(s.all, part.Box.Centre()), isOtherName)
 	})
 }
 
@@ -66,10 +67,10 @@ func lettered(picture *image.RGBA, controls []candidate, shift int) (*image.RGBA
 	draw.Draw(marked, marked.Rect, picture, picture.Rect.Min, draw.Src)
 	var all image.Rectangle
 	for _, control := range controls {
-		all = all.Union(control.Box.Rect().Inset(-longSide(control.Box)))
+		all = all.Union(control.Box.Rect().Inset(-control.Box.LongSide()))
 	}
 	all = all.Intersect(picture.Rect)
-	side, yellow := max(20, longSide(core.BoxOf(all))/16), color.RGBA{255, 230, 0, 255}
+	side, yellow := max(20, core.BoxOf(all).LongSide()/16), color.RGBA{255, 230, 0, 255}
 	for i, control := range controls {
 		box := control.Box.Rect()
 		corner := image.Pt(box.Min.X, max(box.Min.Y-side*2/3, picture.Rect.Min.Y))

@@ -27,8 +27,8 @@ func (n name) is(key candidate) bool {
 }
 
 var (
-	// actions often share a key, on two lines with no slash between them.
-	actions = strings.Fields("start stop cancel clear pause reset off on enter ok select play quickstart ecostop")
+	// actionWords often share a key, on two lines with no slash between them.
+	actionWords = strings.Fields("start stop cancel clear pause reset off on enter ok select play quickstart ecostop")
 	// addedTime is a Start key's usual second function.
 	addedTime = regexp.MustCompile(`^(\+|add)\d+(s|sec|secs|min)?$`)
 	digitKey  = regexp.MustCompile(`^\d$`)
@@ -40,16 +40,13 @@ var (
 // functionsOf splits the name of a key with several functions: "Stop/Cancel", Start over +30 sec, 2 over ABC, or Large over 12 oz.
 // Other names on two lines are one name, so "Delay Start" is no Start key.
 func functionsOf(key candidate) []string {
-	var lines []string
-	for _, line := range key.lines {
-		lines = append(lines, line.Text)
-	}
+	lines := core.Map(key.lines, textOf)
 	isNumber := func(text string) bool { return floorNumber.MatchString(core.Spelling(text)) }
 	if parts := strings.Split(key.Text, "/"); len(parts) > 1 && !slices.ContainsFunc(parts, isNumber) {
 		return slices.DeleteFunc(parts, func(part string) bool { return len(core.Spelling(part)) < 2 })
 	}
 	isOther := func(line string) bool {
-		return !slices.Contains(actions, core.Spelling(line)) && !addedTime.MatchString(core.Spelling(line))
+		return !slices.Contains(actionWords, core.Spelling(line)) && !addedTime.MatchString(core.Spelling(line))
 	}
 	for _, parts := range [][]string{lines, strings.Fields(key.Text)} {
 		if !slices.ContainsFunc(parts, isOther) {
@@ -59,8 +56,8 @@ func functionsOf(key candidate) []string {
 	if last := len(lines) - 1; last > 0 && amount.MatchString(core.Spelling(lines[last])) {
 		return []string{strings.Join(lines[:last], " "), lines[last]}
 	}
-	digits := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !digitKey.MatchString(line) })
-	if words := core.Words(key.Text); len(digits) == 1 && key.Kind == core.KindKey && len(without(words, timeUnits)) == len(words) {
+	digits := core.Filter(lines, digitKey.MatchString)
+	if len(digits) == 1 && key.Kind == core.KindKey && !hasWord(key.Text, timeUnits...) {
 		return []string{digits[0], strings.Join(without(lines, digits), " ")}
 	}
 	return nil
@@ -68,11 +65,9 @@ func functionsOf(key candidate) []string {
 
 // isFunctionOf reports whether the name is one of a key's functions, or all of them in another order.
 func (n name) isFunctionOf(key candidate) bool {
-	var spellings []string
-	for _, function := range functionsOf(key) {
-		spellings = append(spellings, core.Spelling(function))
-	}
-	return isSure(key.Label) && n.bare != "" && (slices.Contains(spellings, n.bare) || (len(n.words) > 1 && len(without(n.words, spellings)) == 0))
+	spellings := core.Map(functionsOf(key), core.Spelling)
+	namesAll := len(n.words) > 1 && len(without(n.words, spellings)) == 0
+	return isSure(key.Label) && n.bare != "" && (slices.Contains(spellings, n.bare) || namesAll)
 }
 
 var soundAlike = strings.NewReplacer("ch", "k", "ck", "k", "c", "k", "ph", "f", "x", "s", "z", "s")
@@ -85,7 +80,7 @@ func (n name) resembles(key candidate) bool {
 		return false
 	}
 	if slices.ContainsFunc(symbolsFor(key.Text), func(symbol core.Symbol) bool {
-		// One arrow has several meanings, which its words do not share.
+		// These symbols each have several meanings, so two words for one of them need not mean the same.
 		return slices.Contains(n.symbols, symbol) && symbol != core.Left && symbol != core.Right && symbol != "play pause"
 	}) {
 		return true
@@ -141,7 +136,7 @@ func (n name) underGlare(key candidate) bool {
 		(strings.HasSuffix(n.bare, seen) || strings.HasPrefix(n.bare, seen))
 }
 
-// couldBe is the benefit of the doubt that a model's point gets.
+// couldBe is the loosest match. It gives the benefit of the doubt to a key that a model has pointed at.
 func (n name) couldBe(key candidate) bool {
 	const plainly = 0.9
 	seen := core.Spelling(key.Text)
@@ -159,12 +154,12 @@ func (n name) couldBe(key candidate) bool {
 	return (key.Confidence < plainly && sharesAnEnd) || (key.Glare && strings.Contains(n.bare, seen))
 }
 
-func isDirection(symbol core.Symbol) bool {
-	return slices.Contains([]core.Symbol{core.Up, core.Down, core.Left, core.Right, core.DoorOpen, core.DoorClose, core.Plus, core.Minus}, symbol)
-}
+var directionSymbols = []core.Symbol{core.Up, core.Down, core.Left, core.Right, core.DoorOpen, core.DoorClose, core.Plus, core.Minus}
 
-// excludes reports whether a key that plainly bears another name cannot be the one meant. "The light switch" may well
-// say ON, "Popcorn" may be printed as "Auto popcorn", and a model may have translated a name from another script.
+func isDirection(symbol core.Symbol) bool { return slices.Contains(directionSymbols, symbol) }
+
+// excludes reports whether a key that clearly bears other text cannot be the target. It often can: "the light switch" may say ON,
+// "Popcorn" may be printed as "Auto popcorn", and a model may have translated a name from another script.
 func (n name) excludes(key candidate) bool {
 	if n.quoted || n.numbered() || (len(n.symbols) > 0 && key.Symbol != "") {
 		return true

@@ -34,31 +34,33 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 		return m.answerTersely(ctx, question)
 	}
 	if question.Kind == Classify && m.model.Profile.Terse {
-		return Answer{Text: core.CannotTell}, nil // So many options swamp such a model.
+		return Answer{Text: core.CannotTell}, nil // So many options are too much for a small model.
 	}
 	prompt := m.prompts.template(question.Kind)
-	s := sheet{Question: question, profile: m.model.Profile}
-	s.ahead = question.Brief != nil && question.Brief.Ahead && hasBlank(prompt, aheadBlank, wholePrompt)
-	pictures, err := s.pictures()
+	q := query{Question: question, profile: m.model.Profile}
+	q.ahead = question.Brief != nil && question.Brief.Ahead && hasPlaceholder(prompt, aheadPlaceholder, wholePrompt)
+	pictures, err := q.pictures()
 	if err != nil {
 		return Answer{}, err
 	}
-	form := forms[question.Kind]
-	schema, err := json.Marshal(form.schema(s))
+	format := replyFormats[question.Kind]
+	schema, err := json.Marshal(format.schema(q))
 	if err != nil {
 		return Answer{}, err
 	}
-	request := lmm.Request{Kind: string(question.Kind), Prompt: s.fill(prompt), Schema: schema, Pictures: pictures, MaxTokens: form.maxTokens}
-	if s.bare {
-		request.Prompt = s.Text
+	request := lmm.Request{
+		Kind: string(question.Kind), Prompt: q.fill(prompt), Schema: schema, Pictures: pictures, MaxTokens: format.maxTokens,
+		Weigh: question.Kind == Choose || question.Kind == Exclude, Receipt: &lmm.Receipt{},
 	}
-	if s.ahead {
+	if q.rawPrompt {
+		request.Prompt = q.Text
+	}
+	if q.ahead {
 		request.MaxTokens += aheadTokens
 	}
-	request.Weigh, request.Receipt = question.Kind == Choose || question.Kind == Exclude, &lmm.Receipt{}
 	var answer Answer
-	_, fault, err := askUntil(ctx, m.model, request, m.repair, func(reply string) (fault error) {
-		answer, fault = form.parse(s, reply)
+	_, fault, err := askAndParse(ctx, m.model, request, m.repair, func(reply string) (fault error) {
+		answer, fault = format.parse(q, reply)
 		return fault
 	})
 	if fault != nil {
@@ -76,11 +78,14 @@ func (m modelAnswerer) Answer(ctx context.Context, question Question) (Answer, e
 	return answer, err
 }
 
-// ErrUnusableReply is in the error of a model that answered, but to no purpose.
+// ErrUnusableReply is wrapped in the error of a model whose reply could not be parsed.
 var ErrUnusableReply = errors.New("unusable reply")
 
-// askUntil returns the last reply, with its fault if even a repair request did not mend it.
-func askUntil(ctx context.Context, model *lmm.Model, request lmm.Request, repair bool, parse func(string) error) (reply string, fault, err error) {
+// askAndParse asks a model, and with repair asks once more if parse refuses the reply. It returns the
+// last reply. fault is why parse refused that reply, and err is a failure to get one.
+func askAndParse(
+	ctx context.Context, model *lmm.Model, request lmm.Request, repair bool, parse func(string) error,
+) (reply string, fault, err error) {
 	request.Receipt = cmp.Or(request.Receipt, &lmm.Receipt{})
 	for ; ; repair = false {
 		if reply, err = model.Ask(ctx, request); err != nil {
@@ -100,14 +105,14 @@ func askUntil(ctx context.Context, model *lmm.Model, request lmm.Request, repair
 	}
 }
 
-// form is how one kind of question is put, and its reply taken.
-type form struct {
-	schema    func(sheet) *schema
-	parse     func(sheet, string) (Answer, error)
+// replyFormat is the schema, the parser and the token limit of the reply to one kind of question.
+type replyFormat struct {
+	schema    func(query) *schema
+	parse     func(query, string) (Answer, error)
 	maxTokens int
 }
 
-var forms = map[Kind]form{
+var replyFormats = map[Kind]replyFormat{
 	Restate:    {restateSchema, parseRestated, 400},
 	Describe:   {textSchema, parseText, 400},
 	Transcribe: {textSchema, parseText, 400},
@@ -121,3 +126,15 @@ var forms = map[Kind]form{
 }
 
 func excerpt(reply string) string { return fmt.Sprintf("%.120q", reply) }
+
+// AskForFields sends a caller's own prompt, and binds the reply to an object of the fields. With repair, a reply that
+// parse refuses is asked for once more. The last reply is returned as it came, even if parse refused it.
+func AskForFields(
+	ctx context.Context, model *lmm.Model, request lmm.Request, fields []Field, repair bool, parse func(reply string) error,
+) (reply string, err error) {
+	if request.Schema, err = json.Marshal(object(fields...)); err != nil {
+		return "", err
+	}
+	reply, _, err = askAndParse(ctx, model, request, repair, parse)
+	return reply, err
+}

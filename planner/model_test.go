@@ -15,7 +15,10 @@ import (
 
 var (
 	blank = core.Frame{Image: image.NewRGBA(image.Rect(0, 0, 1280, 720))}
-	brief = Brief{Goal: "Turn off the lights", Verbs: []core.Verb{core.Press, core.Rotate, core.Turn, core.Look, core.Wait, core.Mark, core.Done}}
+	brief = Brief{
+		Goal:  "Turn off the lights",
+		Verbs: []core.Verb{core.Press, core.Rotate, core.Turn, core.Look, core.Wait, core.Mark, core.Done},
+	}
 )
 
 // scripted is a planner whose model gives these replies in turn.
@@ -67,7 +70,7 @@ func TestAReaderCannotTellWhatIsExpected(t *testing.T) {
 		const reply = `{"answer": "off", "text": "x"}`
 		p, requests := scripted("openai:any", reply, reply)
 		check.Subject, check.Question, check.Within = "the lamp", "How is the lamp?", 1
-		check = testkit.Must(tidyCheck(check))
+		check = testkit.Must(TidyCheck(check))
 		evidence := testkit.Must(p.Read(t.Context(), blank, check, core.Box{}))
 		if check.Cue != core.Text {
 			testkit.Must(p.AskNegated(t.Context(), blank, check, evidence))
@@ -75,7 +78,10 @@ func TestAReaderCannotTellWhatIsExpected(t *testing.T) {
 		return string(testkit.Must(json.Marshal(requests)))
 	}
 	for _, pair := range [][2]core.Check{
-		{{Cue: core.Lamp, Answers: []string{"on", "off"}, Expect: []string{"off"}}, {Cue: core.Lamp, Answers: []string{"off", "on"}, Expect: []string{"on"}}},
+		{
+			{Cue: core.Lamp, Answers: []string{"on", "off"}, Expect: []string{"off"}},
+			{Cue: core.Lamp, Answers: []string{"off", "on"}, Expect: []string{"on"}},
+		},
 		{{Cue: core.Text, Expect: []string{"End"}}, {Cue: core.Text, Expect: []string{"Error"}}},
 	} {
 		if asked(pair[0]) != asked(pair[1]) {

@@ -39,7 +39,8 @@ func grounds(t *testing.T, labels fixedLabels, wants map[string]core.Box) {
 }
 
 func TestNumbersMatchWhole(t *testing.T) {
-	grounds(t, fixedLabels{key(0, "Floor 1"), key(1, "15 min"), key(2, "I/O"), key(3, "B2"), key(4, "1/2"), key(5, "G"), key(6, "Power")}, map[string]core.Box{
+	keys := fixedLabels{key(0, "Floor 1"), key(1, "15 min"), key(2, "I/O"), key(3, "B2"), key(4, "1/2"), key(5, "G"), key(6, "Power")}
+	grounds(t, keys, map[string]core.Box{
 		"Floor 1": row(0), "the first floor button": row(0), "the number one key": row(0), "floor B2": row(3), "the ground floor": row(5),
 		"Floor -1": {}, "1,5 min": {}, "1.5 min": {}, "5 min": {}, "10": {}, "2": {}, "12": {}, "Power level": {}, "Power +": {},
 	})
@@ -70,7 +71,9 @@ func TestAStepKeyIsFoundByTheWordBesideIt(t *testing.T) {
 }
 
 func TestTheGateIsToldOfWhatLooksLikeACallForHelp(t *testing.T) {
-	for symbol, want := range map[core.Symbol]string{core.Bell: "alarm bell", core.Phone: "emergency phone", core.EmergencyStop: "emergency stop"} {
+	for symbol, want := range map[core.Symbol]string{
+		core.Bell: "alarm bell", core.Phone: "emergency phone", core.EmergencyStop: "emergency stop",
+	} {
 		unsure := symbolKey(1, symbol)
 		unsure.Confidence = 0.3
 		p := &Planner{Detector: fixedLabels{key(0, "1"), unsure}}

@@ -17,7 +17,7 @@ import (
 // maxPromptBytes is about half of a small model's context.
 const maxPromptBytes = 16 << 10
 
-// Prompts are a user's own, with their blanks. The reply's schema and its parser stay as they are.
+// Prompts are a user's templates, which replace the built-in ones. The reply's schema and its parser stay as they are.
 type Prompts map[Kind]string
 
 // LoadPrompts reads a file for each of some kinds of question.
@@ -30,7 +30,7 @@ func LoadPrompts(files map[string]string) (Prompts, error) {
 		}
 		text, err := readPrompt(files[kind])
 		if err == nil {
-			err = checkBlanks(text, builtIn)
+			err = checkPlaceholders(text, builtIn)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the %s prompt in %s: %w; `tci prompt %s` prints one to start from", kind, files[kind], err, kind)
@@ -78,24 +78,25 @@ func readPrompt(path string) (string, error) {
 	return text, err
 }
 
-// checkBlanks allows only the built-in prompt's, which is what keeps a reading blind.
-func checkBlanks(text, builtIn string) error {
-	allowed := slices.Compact(slices.Sorted(slices.Values(blankPattern.FindAllString(builtIn+"{{"+wholePrompt+"}}", -1))))
+// checkPlaceholders allows only the built-in prompt's placeholders, so that a user's prompt cannot show a reader the goal.
+func checkPlaceholders(text, builtIn string) error {
+	allowed := slices.Compact(slices.Sorted(slices.Values(placeholderPattern.FindAllString(builtIn+"{{"+wholePrompt+"}}", -1))))
 	used := map[string]bool{}
 	for i, line := range strings.Split(text, "\n") {
-		for _, match := range blankPattern.FindAllString(line, -1) {
-			if used[blankName(match)] = true; !slices.Contains(allowed, "{{"+blankName(match)+"}}") {
+		for _, match := range placeholderPattern.FindAllString(line, -1) {
+			used[placeholderName(match)] = true
+			if !slices.Contains(allowed, "{{"+placeholderName(match)+"}}") {
 				return fmt.Errorf("line %d has %.40s, but its blanks are %s", i+1, match, strings.Join(allowed, ", "))
 			}
 		}
-		if strings.Contains(blankPattern.ReplaceAllString(line, ""), "{{") {
+		if strings.Contains(placeholderPattern.ReplaceAllString(line, ""), "{{") {
 			return fmt.Errorf("line %d has a {{ that is not closed by }}", i+1)
 		}
 	}
-	for _, name := range requiredBlanks {
+	for _, name := range requiredPlaceholders {
 		// A question may name its subject by itself.
 		spared := used[wholePrompt] || (name == "subject" && used["question"])
-		if hasBlank(builtIn, name) && !used[name] && !spared {
+		if hasPlaceholder(builtIn, name) && !used[name] && !spared {
 			return fmt.Errorf("it lacks {{%s}}, without which the model cannot know what is asked", name)
 		}
 	}

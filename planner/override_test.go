@@ -23,7 +23,7 @@ func TestABuiltInPromptSavedByAnyEditorAsksTheSame(t *testing.T) {
 	b := brief
 	b.History, b.State, b.Notes = []string{"pressed {{builtin}}"}, "a lamp", "It is old."
 	for _, kind := range PromptKinds() {
-		s := sheet{profile: lmm.Profile{Pixels: true, YFirst: true}, size: image.Pt(64, 48), Question: Question{
+		s := query{profile: lmm.Profile{Pixels: true, YFirst: true}, size: image.Pt(64, 48), Question: Question{
 			Kind: Kind(kind), Subject: `the "{{goal}}" key`, Text: "Is it lit?", Options: []string{"no", "yes"}, Brief: &b,
 		}}
 		text := testkit.Must(BuiltInPrompt(kind))
@@ -41,7 +41,8 @@ func TestAnOwnPromptReachesTheModelForItsKindOnly(t *testing.T) {
 	source := testkit.Must(loadPrompt(t, "point", `Où est {{subject}} ? {"a": {"box": {{order}}}}`)).Apply(p.Pointing)
 	testkit.Must(source.Answer(t.Context(), where))
 	testkit.Must(source.Answer(t.Context(), Question{Kind: Describe, Frame: blank}))
-	if got := *requests; got[0].Prompt != `Où est "it" ? {"a": {"box": [x1, y1, x2, y2]}}` || got[1].Prompt != testkit.Must(BuiltInPrompt("describe")) {
+	got := *requests
+	if got[0].Prompt != `Où est "it" ? {"a": {"box": [x1, y1, x2, y2]}}` || got[1].Prompt != testkit.Must(BuiltInPrompt("describe")) {
 		t.Errorf("asked %q and %q", got[0].Prompt, got[1].Prompt)
 	}
 }

@@ -24,22 +24,22 @@ var partKinds = []PartKind{ControlPart, LampPart, DisplayPart}
 // maxParts fits a small model's context. The prompt names it too.
 const maxParts = 48
 
-// Part is a control, lamp or display, and who says so.
+// Part is a control, lamp or display, with the source that found it.
 type Part struct {
 	Kind PartKind `json:"kind"`
 	core.Region
 	Source string `json:"source"`
 }
 
-func partsSchema(s sheet) *schema {
-	part := object(property{"kind", oneOf(partKinds...)}, property{"name", text(40)}, property{s.boxKey(), boxSchema(s).Properties[s.boxKey()]})
-	return object(property{"parts", list(part, 0, maxParts)})
+func partsSchema(q query) *schema {
+	part := object(Field{"kind", oneOf(partKinds...)}, Field{"name", text(40)}, q.boxField())
+	return object(Field{"parts", list(part, 0, maxParts)})
 }
 
 // parseParts passes over a part that is unusable, unless all are.
-func parseParts(s sheet, reply string) (Answer, error) {
+func parseParts(q query, reply string) (Answer, error) {
 	var r struct{ Parts *[]json.RawMessage }
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if r.Parts == nil {
@@ -48,7 +48,7 @@ func parseParts(s sheet, reply string) (Answer, error) {
 	var answer Answer
 	var fault error
 	for i, item := range *r.Parts {
-		if part, err := parsePart(s, string(item)); err != nil {
+		if part, err := parsePart(q, string(item)); err != nil {
 			fault = fmt.Errorf("in part %d, %w", i+1, err)
 		} else if len(answer.Parts) < maxParts {
 			answer.Parts = append(answer.Parts, part)
@@ -60,15 +60,15 @@ func parseParts(s sheet, reply string) (Answer, error) {
 	return answer, fault
 }
 
-func parsePart(s sheet, item string) (Part, error) {
+func parsePart(q query, item string) (Part, error) {
 	var r struct {
 		Kind PartKind
 		Name string
 	}
-	if err := decode(item, &r); err != nil {
+	if err := DecodeReply(item, &r); err != nil {
 		return Part{}, err
 	}
-	pointed, err := parseBox(s, item)
+	pointed, err := parseBox(q, item)
 	if err == nil && (!slices.Contains(partKinds, r.Kind) || oneLine(r.Name) == "" || pointed.Box == core.Box{}) {
 		err = fmt.Errorf("it needs a name, a box and a kind among %v", partKinds)
 	}

@@ -24,10 +24,10 @@ var (
 		"left leftmost right rightmost top topmost upper bottom bottommost lower last nearest farthest above below under beside"))
 )
 
-// byPlace narrows parts down by words such as "top left", or "second from the right". With no such words, all are left.
-// The answer is empty if a faint part, which may be a real one, would change it.
+// byPlace narrows parts down by words such as "top left", or "second from the right". With no such words, all
+// parts are kept. The result is empty if it would change were the faint detections real.
 func byPlace(parts []candidate, places []string) []candidate {
-	sure := keep(parts, func(c candidate) bool { return !c.Faint })
+	sure := core.Filter(parts, func(c candidate) bool { return !c.Faint })
 	found, withFaint := atPlace(sure, places), atPlace(parts, places)
 	if len(found) == 1 && (len(withFaint) != 1 || withFaint[0].Box != found[0].Box) {
 		return nil
@@ -39,10 +39,10 @@ func atPlace(parts []candidate, places []string) []candidate {
 	count := 0
 	for i, word := range places {
 		way, isDirection := directions[word]
-		rows := ranks(parts, longerAxis(parts))
+		rows := groupAlong(parts, longerAxis(parts))
 		switch n := slices.Index(ordinals, word); {
 		case isDirection:
-			rows = ranks(parts, way.axis)
+			rows = groupAlong(parts, way.axis)
 			if way.fromEnd {
 				slices.Reverse(rows)
 			}
@@ -58,7 +58,7 @@ func atPlace(parts []candidate, places []string) []candidate {
 		default:
 			return nil
 		}
-		// "The left one" of one means that the others were missed.
+		// If "the left one" is asked for and there is only one, the detector has missed the others.
 		if len(rows) < 2 || count >= len(rows) {
 			return nil
 		}
@@ -67,8 +67,8 @@ func atPlace(parts []candidate, places []string) []candidate {
 	return parts
 }
 
-// ranks sorts parts along an axis, and groups those that are level with each other.
-func ranks(parts []candidate, axis int) (rows [][]candidate) {
+// groupAlong sorts parts along an axis, and groups those that are level with each other.
+func groupAlong(parts []candidate, axis int) (rows [][]candidate) {
 	parts = slices.SortedFunc(slices.Values(parts), func(a, b candidate) int { return a.Box.Centre()[axis] - b.Box.Centre()[axis] })
 	for i, part := range parts {
 		size := part.Box[axis+2] - part.Box[axis]
@@ -81,7 +81,7 @@ func ranks(parts []candidate, axis int) (rows [][]candidate) {
 }
 
 func longerAxis(parts []candidate) int {
-	if len(ranks(parts, 1)) > len(ranks(parts, 0)) {
+	if len(groupAlong(parts, 1)) > len(groupAlong(parts, 0)) {
 		return 1
 	}
 	return 0
@@ -95,7 +95,3 @@ func nearest(to core.Box, reach int, all []candidate) []candidate {
 	}
 	return all[:1]
 }
-
-func longSide(box core.Box) int { return max(box.Rect().Dx(), box.Rect().Dy()) }
-
-func shortSide(box core.Box) int { return min(box.Rect().Dx(), box.Rect().Dy()) }

@@ -17,7 +17,7 @@ const (
 
 // Plan is all that one call to a planner gave.
 type Plan struct {
-	// Checks is nil, and Steps has at least one, unless the checks were asked for.
+	// Checks is set if the checks were asked for. Otherwise Steps has at least one step.
 	Checks []core.Check
 	Steps  []Step
 	// hints has the boxes under their names.
@@ -51,38 +51,38 @@ func (p *Planner) Plan(ctx context.Context, kind Kind, frame core.Frame, brief B
 }
 
 // asksBoxes is false for a fallback model that plans, but cannot point.
-func (s sheet) asksBoxes() bool { return s.ahead && s.Brief.Boxes && s.profile.Points }
+func (q query) asksBoxes() bool { return q.ahead && q.Brief.Boxes && q.profile.Points }
 
-func (s sheet) aheadPrompt() (text string) {
-	if s.ahead {
-		text = s.fill(template("ahead-"+string(s.Kind))) + "\n"
+func (q query) aheadPrompt() (text string) {
+	if q.ahead {
+		text = q.fill(template("ahead-"+string(q.Kind))) + "\n"
 	}
-	if s.asksBoxes() {
-		text += s.fill(template("ahead-boxes")) + "\n"
+	if q.asksBoxes() {
+		text += q.fill(template("ahead-boxes")) + "\n"
 	}
 	return text
 }
 
-func (s sheet) aheadProperties() (properties []property) {
-	if s.ahead {
-		properties = append(properties, property{"then", list(object(stepProperties(s)...), 0, maxAhead)})
+func (q query) aheadProperties() (properties []Field) {
+	if q.ahead {
+		properties = append(properties, Field{"then", list(object(stepProperties(q)...), 0, maxAhead)})
 	}
-	if s.asksBoxes() {
-		place := object(property{"name", text(120)}, property{s.boxKey(), boxSchema(s).Properties[s.boxKey()]})
-		properties = append(properties, property{"boxes", list(place, 0, maxPlaces)})
+	if q.asksBoxes() {
+		place := object(Field{"name", text(120)}, q.boxField())
+		properties = append(properties, Field{"boxes", list(place, 0, maxPlaces)})
 	}
 	return properties
 }
 
-// withAhead adds a reply's further steps and boxes. They only save calls, so a faulty one is no fault of the reply:
-// the steps end before it, and a box is left out.
-func (s sheet) withAhead(answer Answer, reply string) Answer {
+// withAhead adds a reply's further steps and boxes to its answer. They only save later calls, so a faulty one
+// does not fail the reply: the steps end before a faulty step, and a faulty box is left out.
+func (q query) withAhead(answer Answer, reply string) Answer {
 	var r struct{ Then, Boxes []json.RawMessage }
-	if !s.ahead || decode(reply, &r) != nil {
+	if !q.ahead || DecodeReply(reply, &r) != nil {
 		return answer
 	}
 	for _, item := range r.Then[:min(len(r.Then), maxAhead)] {
-		next, err := parseStep(s, string(item))
+		next, err := parseStep(q, string(item))
 		if err != nil {
 			break
 		}
@@ -90,7 +90,7 @@ func (s sheet) withAhead(answer Answer, reply string) Answer {
 	}
 	for _, item := range r.Boxes[:min(len(r.Boxes), maxPlaces)] {
 		var named struct{ Name string }
-		if pointed, err := parseBox(s, string(item)); err == nil && s.asksBoxes() && json.Unmarshal(item, &named) == nil {
+		if pointed, err := parseBox(q, string(item)); err == nil && q.asksBoxes() && json.Unmarshal(item, &named) == nil {
 			answer.Places = append(answer.Places, core.Region{Name: oneLine(named.Name), Box: pointed.Box})
 		}
 	}

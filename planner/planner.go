@@ -25,25 +25,25 @@ type LabelReader interface {
 type Planner struct {
 	Reading, Pointing, Planning *Source
 	Labels                      LabelReader
-	// Detector stands in for Labels in pointing. It finds controls, symbols and short names, and reads no text.
+	// Detector replaces Labels in pointing, if that is nil. It finds controls, symbols and short names, but reads no other text.
 	Detector LabelReader
-	// Undescribed spares the description of each frame, for a planner that has no use for it.
+	// Undescribed skips the description of each frame, for a planner that has no use for it.
 	Undescribed bool
 	// Errors has the measured error rates of some readers, under their names.
 	Errors map[string]core.ErrorRate
-	// PointsApart is true if Pointing is another answerer than Planning, though it has the same name.
+	// PointsApart is true if Pointing is a different answerer from Planning, though it has the same name.
 	PointsApart bool
-	// Plain takes a model's first point as it comes, for comparison.
+	// Plain takes a model's first point unchecked, as a baseline for comparison.
 	Plain bool
 	// Remembers is true if panel memory may point and read, and KnowsGoal if it may plan too.
 	Remembers, KnowsGoal bool
 
 	answers map[string]int
-	// The label reader's last readings, which several questions often share.
-	last, lastEnlarged reading
+	// The label reader's last results are cached, since several questions are often about one frame.
+	last, lastEnlarged cachedLabels
 }
 
-type reading struct {
+type cachedLabels struct {
 	picture *image.RGBA
 	crop    core.Box
 	labels  []core.Label
@@ -56,17 +56,18 @@ type Roles struct {
 	Read  string `json:"read"`
 }
 
-// Roles says who will answer for a task, or for an open goal if that is nil.
-// If some question would go unanswered, the error gives the ways out.
+// Roles says who will answer for a task, or for an open goal if task is nil. If some question would go
+// unanswered, the error says how to mend that.
 func (p *Planner) Roles(task *Task) (Roles, error) {
-	roles := Roles{Plan: SourceTask, Point: p.pointer(), Read: p.leader(p.Reading)}
+	roles := Roles{Plan: SourceTask, Point: p.pointer(), Read: p.primary(p.Reading)}
 	if task == nil && p.Planning == nil && p.KnowsGoal {
-		roles.Plan = SourceMemory
+		roles.Plan = core.SourceMemory
 		return roles, nil
 	}
 	if task == nil {
 		if p.Planning == nil {
-			return roles, errors.New("nothing here can plan an open goal; give the steps with --task FILE, or name a model that plans with --model or --plan-model")
+			return roles, errors.New("nothing here can plan an open goal; give the steps with --task FILE, " +
+				"or name a model that plans with --model or --plan-model")
 		}
 		roles.Plan = p.Planning.Name
 		return roles, p.canPoint()
@@ -79,29 +80,31 @@ func (p *Planner) Roles(task *Task) (Roles, error) {
 	return roles, p.CanRead(task.allChecks())
 }
 
-func (p *Planner) leader(source *Source) string {
+// primary names who answers for a role: its model, or else the label reader, or else panel memory.
+func (p *Planner) primary(source *Source) string {
 	switch {
 	case source != nil:
 		return source.Name
 	case p.Labels != nil:
-		return SourceLabels
+		return core.SourceLabels
 	case p.Remembers:
-		return SourceMemory
+		return core.SourceMemory
 	}
 	return ""
 }
 
-// pointer names who leads in pointing. The detector alone comes last.
+// pointer names who points. The detector alone is the last resort.
 func (p *Planner) pointer() string {
-	if leader := p.leader(p.Pointing); leader != "" || p.Detector == nil {
-		return leader
+	if primary := p.primary(p.Pointing); primary != "" || p.Detector == nil {
+		return primary
 	}
-	return SourceLabels
+	return core.SourceLabels
 }
 
 func (p *Planner) canPoint() error {
 	if p.pointer() == "" {
-		return errors.New("nothing here can point at a control; load the label reader with --labels DIR (`make model` sets it up), or name a model that points with --model or --point-model")
+		return errors.New("nothing here can point at a control; load the label reader with --labels DIR (`make model` sets it up), " +
+			"or name a model that points with --model or --point-model")
 	}
 	return nil
 }
@@ -123,7 +126,7 @@ func (p *Planner) readsOnBoard(check core.Check) bool {
 	if check.Cue == core.Text {
 		return p.Labels != nil || (p.Detector != nil && subject.is(core.KindDisplay))
 	}
-	return aboutLight(check) && p.sight() != nil && !subject.mayBeARoomsLamp()
+	return aboutLight(check) && p.onBoardReader() != nil && !subject.mayBeARoomsLamp()
 }
 
 // Timeout is the longest that one call of the planner can take.
@@ -140,10 +143,8 @@ func (p *Planner) Timeout() time.Duration {
 // Answers counts the answers so far by their source.
 func (p *Planner) Answers() map[string]int { return p.answers }
 
-// Credit counts an answer that was had without the planner.
-func (p *Planner) Credit(source string) { p.credit(source) }
-
-func (p *Planner) credit(source string) {
+// Credit counts one answer from a source.
+func (p *Planner) Credit(source string) {
 	if p.answers == nil {
 		p.answers = map[string]int{}
 	}
@@ -153,7 +154,7 @@ func (p *Planner) credit(source string) {
 func (p *Planner) ask(ctx context.Context, source *Source, question Question) (Answer, error) {
 	answer, err := source.Answer(ctx, question)
 	if err == nil {
-		p.credit(cmp.Or(answer.By, source.Name))
+		p.Credit(cmp.Or(answer.By, source.Name))
 	}
 	return answer, err
 }
@@ -161,18 +162,18 @@ func (p *Planner) ask(ctx context.Context, source *Source, question Question) (A
 // labels reads a crop of the frame. The boxes are in pixels of the crop.
 func (p *Planner) labels(ctx context.Context, frame core.Frame, crop core.Box) ([]core.Label, error) {
 	if p.last.picture != frame.Image || p.last.crop != crop {
-		labels, err := p.sight().Read(ctx, pix.Crop(frame.Image, crop.Rect()))
+		labels, err := p.onBoardReader().Read(ctx, pix.Crop(frame.Image, crop.Rect()))
 		if err != nil {
 			return nil, err
 		}
-		p.last.picture, p.last.crop, p.last.labels = frame.Image, crop, labels
+		p.last = cachedLabels{frame.Image, crop, labels}
 	}
 	return p.last.labels, nil
 }
 
 // Follow returns a task's step, and credits it to the task file.
 func (p *Planner) Follow(task *Task, index int) Step {
-	p.credit(SourceTask)
+	p.Credit(SourceTask)
 	return task.Steps[index]
 }
 

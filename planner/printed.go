@@ -34,7 +34,8 @@ func (p *Planner) Printed(ctx context.Context, frame core.Frame) ([]string, erro
 	return fewNames(append(framed, bare...)), nil
 }
 
-// fewNames keeps the first that could be names, each once. None is cut short, since that could make it another's.
+// fewNames keeps the first texts that could be names, each once. A long text is dropped rather than
+// cut short, since its start could be another control's name.
 func fewNames(texts []string) (names []string) {
 	for _, text := range texts {
 		name := oneLine(text)

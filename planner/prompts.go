@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tci/core"
@@ -12,20 +13,20 @@ import (
 //go:embed prompts
 var promptFiles embed.FS
 
-// template returns the text of a built-in prompt, with its blanks.
+// template returns the text of a built-in prompt, with its placeholders.
 func template(name string) string {
 	text, _ := promptFiles.ReadFile("prompts/" + name + ".txt") // Every kind has its file.
 	return strings.TrimSpace(string(text))
 }
 
 // convention is how the model gives a box.
-func (s sheet) convention() (order, unit string) {
+func (q query) convention() (order, unit string) {
 	order, unit = "[x1, y1, x2, y2]", "from 0 to 1000 across the picture's width and height"
-	if s.profile.YFirst {
+	if q.profile.YFirst {
 		order = "[y1, x1, y2, x2]"
 	}
-	if s.profile.Pixels {
-		unit = fmt.Sprintf("in pixels of this %d x %d picture", s.size.X, s.size.Y)
+	if q.profile.Pixels {
+		unit = fmt.Sprintf("in pixels of this %d x %d picture", q.size.X, q.size.Y)
 	}
 	return order, unit
 }
@@ -110,12 +111,6 @@ func repairPrompt(reply string, fault error) string {
 	return fmt.Sprintf(repairOpening+"%s and could not be used: %v. Reply again, with only the JSON.", excerpt(reply), fault)
 }
 
-func quoteAll(options []string) string {
-	quoted := make([]string, len(options))
-	for i, option := range options {
-		quoted[i] = fmt.Sprintf("%q", option)
-	}
-	return strings.Join(quoted, ", ")
-}
+func quoteAll(options []string) string { return strings.Join(core.Map(options, strconv.Quote), ", ") }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

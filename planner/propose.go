@@ -19,12 +19,12 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		return nil, err
 	}
 	var all []candidate
-	if p.sight() != nil {
+	if p.onBoardReader() != nil {
 		labels, err := p.labels(ctx, frame, core.Box{})
 		if err != nil {
 			return nil, err
 		}
-		all = keep(candidatesIn(labels), func(c candidate) bool { return !c.Faint && (c.Text == "" || isSure(c.Label)) })
+		all = core.Filter(candidatesIn(labels), func(c candidate) bool { return !c.Faint && (c.Text == "" || isSure(c.Label)) })
 	}
 	parts := slices.Clone(given)
 	if p.Pointing != nil {
@@ -34,7 +34,7 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 		}
 		for _, part := range answer.Parts {
 			// What is printed on a key is surer than a model's word for it.
-			if keys := keep(namesAt(all, part.Box.Centre()), candidate.onControl); len(keys) > 0 && part.Kind == ControlPart {
+			if keys := core.Filter(namesAt(all, part.Box.Centre()), candidate.onControl); len(keys) > 0 && part.Kind == ControlPart {
 				part.Name = nameOf(keys[0])
 			}
 			part.Source = p.Pointing.Name
@@ -50,13 +50,14 @@ func (p *Planner) ProposeParts(ctx context.Context, frame core.Frame, given []Pa
 
 var clockFace = regexp.MustCompile(`^\d{1,2}(:\d\d)+$`)
 
-// detectedParts takes the named controls first, then the parts that are known by their kind alone. Loose names are
-// headings on a screen, but keys on a membrane panel, where they far outnumber the detected keys.
+// detectedParts takes the displays and named controls first, then the parts that are known by their kind
+// alone. Names on no detected control are headings on a screen, but keys on a membrane panel, where they far
+// outnumber the detected keys. alone is true if no model has proposed a part.
 func detectedParts(all []candidate, alone bool) []Part {
 	const mostWords = 3
 	var displays, named, loose, unnamed []Part
 	for _, c := range all {
-		part := Part{ControlPart, core.Region{Name: cmp.Or(nameOf(c), string(c.Kind)), Box: c.Box}, SourceLabels}
+		part := Part{ControlPart, core.Region{Name: cmp.Or(nameOf(c), string(c.Kind)), Box: c.Box}, core.SourceLabels}
 		switch {
 		case clockFace.MatchString(c.Text) && c.Kind != core.KindDisplay, c.Text == "" && c.Kind == core.KindDisplay:
 			// A touchscreen is no readout, and would hide its keys.
@@ -86,8 +87,8 @@ func detectedParts(all []candidate, alone bool) []Part {
 	return slices.Concat(displays, withNeighbours(named, loose), unnamed)
 }
 
-// withNeighbours adds the bare names that stand where a key's neighbour would, and fit in one of its size.
-// The detector may have missed its key.
+// withNeighbours adds the names on no detected control that stand where a key's neighbour would, and
+// fit in a key of that size. The detector has probably missed those keys.
 func withNeighbours(keys, bare []Part) []Part {
 	for i := 0; i < len(keys); i++ {
 		key := keys[i].Box.Rect()
@@ -95,7 +96,8 @@ func withNeighbours(keys, bare []Part) []Part {
 			from, to := keys[i].Box.Centre(), name.Box.Centre()
 			box := key.Add(image.Pt(to[0]-from[0], to[1]-from[1]))
 			gap := min(key.Dx(), key.Dy()) / 4
-			if !name.Box.Rect().In(box) || !box.Inset(-gap).Overlaps(key) || slices.ContainsFunc(keys, func(other Part) bool { return box.Inset(gap).Overlaps(other.Box.Rect()) }) {
+			taken := slices.ContainsFunc(keys, func(other Part) bool { return box.Inset(gap).Overlaps(other.Box.Rect()) })
+			if !name.Box.Rect().In(box) || !box.Inset(-gap).Overlaps(key) || taken {
 				return false
 			}
 			name.Box = core.BoxOf(box)
@@ -106,10 +108,10 @@ func withNeighbours(keys, bare []Part) []Part {
 	return keys
 }
 
-// withPart adds a part under a name of its own, unless its place is taken. A lamp may lie in a key.
+// withPart adds a part, numbering its name if that is taken. A part in another's place is dropped, but a lamp may lie in a key.
 func withPart(parts []Part, part Part) []Part {
 	if slices.ContainsFunc(parts, func(other Part) bool {
-		return (other.Kind == LampPart) == (part.Kind == LampPart) && (other.Box.Contains(part.Box.Centre()) || part.Box.Contains(other.Box.Centre()))
+		return (other.Kind == LampPart) == (part.Kind == LampPart) && coincide(other.Box, part.Box)
 	}) {
 		return parts
 	}

@@ -25,12 +25,17 @@ func TestTheLabelReaderProposesKeysAndNotHeadings(t *testing.T) {
 	unsure := key(3, "Mild")
 	unsure.Confidence = 0.5
 	p := &Planner{Labels: fixedLabels{heading, clock, key(0, "Stop"), key(1, "Up"), key(2, "UP"), unsure}}
-	if got := proposed(t, p, Part{ControlPart, core.Region{Name: "Halt", Box: row(0)}, "flag"}); got != "control Halt 0 flag; display display 100 labels; control Up 60 labels; control UP (2) 120 labels" {
+	got := proposed(t, p, Part{ControlPart, core.Region{Name: "Halt", Box: row(0)}, "flag"})
+	if got != "control Halt 0 flag; display display 100 labels; control Up 60 labels; control UP (2) 120 labels" {
 		t.Error(got)
 	}
 	above := core.Label{Text: "Grill", Confidence: 0.99, Box: core.Box{150, 40, 250, 58}, Button: row(1)}
-	round := fixedLabels{above, key(1, ""), key(3, ""), key(5, "+"), bare(core.KindKnob, 500, 400, 600, 500), bare(core.KindLamp, 700, 420, 720, 440)}
-	if got := proposed(t, &Planner{Labels: round}); got != "control Grill 60 labels; control + 300 labels; control knob 400 labels; lamp lamp 420 labels" {
+	round := fixedLabels{
+		above, key(1, ""), key(3, ""), key(5, "+"),
+		bare(core.KindKnob, 500, 400, 600, 500), bare(core.KindLamp, 700, 420, 720, 440),
+	}
+	got = proposed(t, &Planner{Labels: round})
+	if got != "control Grill 60 labels; control + 300 labels; control knob 400 labels; lamp lamp 420 labels" {
 		t.Errorf("round keys: %s", got)
 	}
 	if got := proposed(t, &Planner{Labels: fixedLabels{heading}}); got != "control Select size 5 labels" {
@@ -54,7 +59,7 @@ func TestAModelProposesAndPrintedNamesWin(t *testing.T) {
 func FuzzParts(f *testing.F) {
 	f.Add(`{"parts": [{"kind": "lamp", "name": "on", "box": [1, 2, 30, 40]}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		answer, _ := parseParts(sheet{Question: Question{Frame: blank}}, reply)
+		answer, _ := parseParts(query{Question: Question{Frame: blank}}, reply)
 		for _, part := range answer.Parts {
 			if box := part.Box.Rect(); part.Name == "" || box.Empty() || !box.In(blank.Image.Rect) {
 				t.Fatalf("took %+v", part)
@@ -65,13 +70,14 @@ func FuzzParts(f *testing.F) {
 
 func TestAKeyWhoseOutlineWasMissedTakesItsNeighboursSize(t *testing.T) {
 	part := func(name string, box core.Box) Part {
-		return Part{ControlPart, core.Region{Name: name, Box: box}, SourceLabels}
+		return Part{ControlPart, core.Region{Name: name, Box: box}, core.SourceLabels}
 	}
 	got := withNeighbours([]Part{part("Tea", core.Box{100, 100, 200, 150})}, []Part{
 		part("Soup", core.Box{350, 115, 390, 135}), part("Milk", core.Box{240, 115, 280, 135}),
 		part("Choose your drink", core.Box{60, 60, 240, 80}), part("Ready", core.Box{130, 300, 170, 320}),
 	})
-	if want := []Part{got[0], part("Milk", core.Box{210, 100, 310, 150}), part("Soup", core.Box{320, 100, 420, 150})}; !slices.Equal(got, want) {
+	want := []Part{got[0], part("Milk", core.Box{210, 100, 310, 150}), part("Soup", core.Box{320, 100, 420, 150})}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 }

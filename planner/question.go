@@ -15,7 +15,7 @@ const (
 	Describe   Kind = "describe"   // The state of everything in view.
 	Transcribe Kind = "transcribe" // The text in a crop.
 	Choose     Kind = "choose"     // One of the options.
-	Exclude    Kind = "exclude"    // The option that is wrong: Choose, turned round.
+	Exclude    Kind = "exclude"    // The option that is wrong: Choose, negated.
 	Point      Kind = "point"      // Where the subject is.
 	ListParts  Kind = "parts"      // Where a panel's controls, lamps and displays are.
 	FixChecks  Kind = "checks"     // What would show that the goal was reached.
@@ -32,10 +32,10 @@ type Question struct {
 	// Text and Options are the closed question of Choose and Exclude.
 	Text    string
 	Options []string
-	// Lamp is true if those are of whether the subject gives light, with one option for each state.
+	// Lamp is true if the question asks whether the subject gives light, with one option for each state.
 	Lamp bool
-	// bare is true if Text is the whole prompt.
-	bare bool
+	// rawPrompt is true if Text is the whole prompt.
+	rawPrompt bool
 	// Brief is set for planning questions only.
 	Brief *Brief
 }
@@ -63,7 +63,7 @@ type Answer struct {
 	Text string
 	// Chances has the probability of each answer to a closed question, where the server gives them.
 	Chances map[string]float64
-	// By names the model that answered, if that was not the source's own.
+	// By names the model that answered, if that was a fallback or a second opinion.
 	By string
 	// Box is in pixels of the frame. Zero means not found.
 	Box    core.Box
@@ -74,7 +74,7 @@ type Answer struct {
 	Then   []Step
 	Places []core.Region
 
-	// zoomable is true of boxes that the model would give better on a crop.
+	// zoomable is true if the source would give a small box more exactly when shown a crop.
 	zoomable bool
 }
 
@@ -108,7 +108,7 @@ type Source struct {
 	Timeout time.Duration
 }
 
-// The sources that are no model.
+// The sources other than models.
 const (
 	SourceLabels = core.SourceLabels
 	SourceMemory = core.SourceMemory

@@ -21,13 +21,14 @@ func (p *Planner) Describe(ctx context.Context, frame core.Frame) (state, source
 		return answer.Text, p.Reading.Name, err
 	case p.Labels != nil:
 		labels, err := p.labels(ctx, frame, core.Box{})
-		p.credit(SourceLabels)
-		return transcript(labels), SourceLabels, err
+		p.Credit(core.SourceLabels)
+		return transcript(labels), core.SourceLabels, err
 	}
 	return "", "", nil
 }
 
-// PointAt has the model find a check's subject. The box is zero with nothing that points.
+// PointAt has the model find a check's subject, and reports whether it did. With no model that points,
+// it gives a zero box, which stands for the whole frame, and true.
 func (p *Planner) PointAt(ctx context.Context, frame core.Frame, check core.Check) (core.Box, bool, error) {
 	if p.Pointing == nil {
 		return core.Box{}, true, nil
@@ -38,12 +39,11 @@ func (p *Planner) PointAt(ctx context.Context, frame core.Frame, check core.Chec
 
 // CropOf adds a margin to a subject's box. Text needs little, and a lamp is judged against what is round it.
 func CropOf(check core.Check, box core.Box, frame core.Frame) core.Box {
-	subject := box.Rect()
-	margin := min(subject.Dx(), subject.Dy()) / 8
+	margin := box.ShortSide() / 8
 	if check.Cue != core.Text {
 		margin *= 4
 	}
-	return core.BoxOf(subject.Inset(-margin).Intersect(frame.Image.Rect))
+	return core.BoxOf(box.Rect().Inset(-margin).Intersect(frame.Image.Rect))
 }
 
 // Worked is the plain strategy's whole verification: the goal, a picture, and yes or no.
@@ -52,7 +52,8 @@ func (p *Planner) Worked(ctx context.Context, frame core.Frame, goal string) (st
 		return core.CannotTell, nil
 	}
 	answer, err := p.ask(ctx, p.Reading, Question{
-		Kind: Choose, Frame: frame, Subject: "the result", Text: fmt.Sprintf("A robot was told: %s. Did it work?", goal), Options: []string{"no", "yes"},
+		Kind: Choose, Frame: frame, Subject: "the result",
+		Text: fmt.Sprintf("A robot was told: %s. Did it work?", goal), Options: []string{"no", "yes"},
 	})
 	return orCannotTell(answer.Text), err
 }
@@ -60,7 +61,10 @@ func (p *Planner) Worked(ctx context.Context, frame core.Frame, goal string) (st
 // Read has the reading model answer a check. The model is told the subject,
 // the neutral question and its answers, and never which one is expected.
 func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, crop core.Box) (core.Evidence, error) {
-	question := Question{Kind: Choose, Frame: frame, Crop: crop, Subject: check.Subject, Text: check.Question, Options: check.Answers, Lamp: aboutLight(check)}
+	question := Question{
+		Kind: Choose, Frame: frame, Crop: crop, Subject: check.Subject, Text: check.Question,
+		Options: check.Answers, Lamp: aboutLight(check),
+	}
 	if check.Cue == core.Text {
 		question.Kind = Transcribe
 		if p.Labels != nil {
@@ -69,7 +73,7 @@ func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, 
 				return core.Evidence{}, err
 			}
 			placed := crop != core.Box{}
-			labels = keep(labels, func(l core.Label) bool { return !placed || crop.Contains(l.Box.Centre()) })
+			labels = core.Filter(labels, func(l core.Label) bool { return !placed || crop.Contains(l.Box.Centre()) })
 			if lines := linesSaying(linesOf(check.Subject, labels, placed), check.Expect, frame.Image.Rect); lines != (core.Box{}) {
 				question.Crop = lines
 			}
@@ -80,7 +84,7 @@ func (p *Planner) Read(ctx context.Context, frame core.Frame, check core.Check, 
 	return core.Evidence{Source: name, Errors: p.Errors[name], Answer: orCannotTell(answer.Text), Crop: question.Crop}, err
 }
 
-// ReadBlank puts a check's question about a blank picture. A reader that answers it as it does the real ones is not looking.
+// ReadBlank asks a check's question about a blank picture. A reader that answers as it does for real pictures is ignoring them.
 func (p *Planner) ReadBlank(ctx context.Context, check core.Check) (core.Evidence, error) {
 	const side = 256
 	blank := image.NewRGBA(image.Rect(0, 0, side, side))
@@ -90,9 +94,8 @@ func (p *Planner) ReadBlank(ctx context.Context, check core.Check) (core.Evidenc
 	return e, err
 }
 
-// AskNegated asks a closed question again as "which is wrong?", offering the
-// answer given and one other, in their old order. A reader that leans to one
-// word or one position names the same answer again.
+// AskNegated asks a closed question again as "which is wrong?". It offers the answer given and one other, in their
+// old order, so a reader with a bias towards one word or position names the same answer again.
 func (p *Planner) AskNegated(ctx context.Context, frame core.Frame, check core.Check, given core.Evidence) (string, error) {
 	i := slices.Index(check.Answers, given.Answer)
 	i = min(max(i, 0), len(check.Answers)-2)

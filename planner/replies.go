@@ -11,9 +11,8 @@ import (
 	"tci/core"
 )
 
-// decode reads the reply's JSON object. Servers that do not bind a schema let
-// thinking, prose and code fences through round it.
-func decode(reply string, into any) error {
+// DecodeReply reads the JSON object in a reply. Servers that enforce no schema let thinking, prose and code fences through round it.
+func DecodeReply(reply string, into any) error {
 	if _, after, thought := strings.Cut(reply, "</think>"); thought && !json.Valid([]byte(reply)) {
 		reply = after
 	}
@@ -29,16 +28,17 @@ func decode(reply string, into any) error {
 	if err != nil {
 		return fmt.Errorf("its JSON is broken or cut short (%w)", err)
 	}
-	if hasRival(reply[start+int(decoder.InputOffset()):], into) {
-		return errRivals
+	if hasSecondAnswer(reply[start+int(decoder.InputOffset()):], into) {
+		return ErrSeveralAnswers
 	}
 	return nil
 }
 
-var errRivals = errors.New("it gives several different answers, and must give one")
+// ErrSeveralAnswers is the fault of a reply that holds different answers.
+var ErrSeveralAnswers = errors.New("it gives several different answers, and must give one")
 
-// hasRival reports whether the rest of a reply holds another answer than the first, or a list's next item that was cut short.
-func hasRival(rest string, first any) bool {
+// hasSecondAnswer reports whether the rest of a reply holds a different answer from the first, or a list's next item that was cut short.
+func hasSecondAnswer(rest string, first any) bool {
 	for start := strings.IndexByte(rest, '{'); start >= 0; start = strings.IndexByte(rest, '{') {
 		other := reflect.New(reflect.TypeOf(first).Elem())
 		decoder := json.NewDecoder(strings.NewReader(rest[start:]))
@@ -55,35 +55,35 @@ func hasRival(rest string, first any) bool {
 
 var lineBreaks = regexp.MustCompile(`[\r\n]\s*`)
 
-func parseText(s sheet, reply string) (Answer, error) {
+func parseText(q query, reply string) (Answer, error) {
 	var r struct{ Text *string }
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if r.Text == nil {
 		return Answer{}, errors.New(`it has no "text"`)
 	}
-	if s.Kind == Transcribe {
+	if q.Kind == Transcribe {
 		// Lines stay apart, or "No errors" would negate the "Ready" below it.
 		return Answer{Text: oneLine(lineBreaks.ReplaceAllString(strings.TrimSpace(*r.Text), " | "))}, nil
 	}
 	return Answer{Text: oneLine(*r.Text)}, nil
 }
 
-func parseChoice(s sheet, reply string) (Answer, error) {
+func parseChoice(q query, reply string) (Answer, error) {
 	var r struct{ Answer string }
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if sameAnswer(r.Answer, core.CannotTell) {
 		return Answer{Text: core.CannotTell}, nil
 	}
-	for _, option := range s.Options {
+	for _, option := range q.Options {
 		if sameAnswer(r.Answer, option) {
 			return Answer{Text: option}, nil
 		}
 	}
-	return Answer{}, fmt.Errorf("the answer must be one of %s or %q", quoteAll(s.Options), core.CannotTell)
+	return Answer{}, fmt.Errorf("the answer must be one of %s or %q", quoteAll(q.Options), core.CannotTell)
 }
 
 func sameAnswer(a, b string) bool {
@@ -102,9 +102,9 @@ type checkReply struct {
 	Turn, Tilt, Within, For                float64
 }
 
-func parseChecks(s sheet, reply string) (Answer, error) {
+func parseChecks(q query, reply string) (Answer, error) {
 	var r struct{ Checks []checkReply }
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if len(r.Checks) == 0 || len(r.Checks) > maxChecks {
@@ -112,7 +112,7 @@ func parseChecks(s sheet, reply string) (Answer, error) {
 	}
 	var checks []core.Check
 	for i, c := range r.Checks {
-		check, err := tidyCheck(core.Check{
+		check, err := TidyCheck(core.Check{
 			Cue: c.Evidence, Subject: oneLine(c.Subject),
 			Surroundings: c.Where == "surroundings" || c.Where == "everywhere", Everywhere: c.Where == "everywhere",
 			Question: oneLine(c.Question), Answers: c.Answers, Expect: []string{c.Expect},
@@ -124,5 +124,5 @@ func parseChecks(s sheet, reply string) (Answer, error) {
 		}
 		checks = append(checks, check)
 	}
-	return s.withAhead(Answer{Checks: checks}, reply), nil
+	return q.withAhead(Answer{Checks: checks}, reply), nil
 }

@@ -9,7 +9,7 @@ import (
 	"tci/core"
 )
 
-var anySheet = sheet{Question: Question{Frame: blank, Options: []string{"off", "on"}, Brief: &brief}, size: image.Pt(1280, 720)}
+var anyQuery = query{Question: Question{Frame: blank, Options: []string{"off", "on"}, Brief: &brief}, size: image.Pt(1280, 720)}
 
 func TestJSONIsFoundInsideWhatModelsPutRoundIt(t *testing.T) {
 	for _, reply := range []string{
@@ -18,7 +18,7 @@ func TestJSONIsFoundInsideWhatModelsPutRoundIt(t *testing.T) {
 		`Here it is: {"answer": "on"} Hope that helps!`,
 		`<think>maybe {"answer": "off"}</think>{"answer": "on"}`,
 	} {
-		if got, err := parseChoice(anySheet, reply); got.Text != "on" {
+		if got, err := parseChoice(anyQuery, reply); got.Text != "on" {
 			t.Errorf("%q: %q, %v", reply, got.Text, err)
 		}
 	}
@@ -26,12 +26,16 @@ func TestJSONIsFoundInsideWhatModelsPutRoundIt(t *testing.T) {
 
 func TestSteps(t *testing.T) {
 	for reply, want := range map[string]core.Action{
-		`{"do": "press", "target": "Start", "amount": 0, "unit": "none"}`:                                  {Verb: core.Press, Target: "Start", Count: 1},
-		`{"do": "turn", "target": "the door", "direction": "right", "amount": 90}`:                         {Verb: core.Turn, Degrees: -90},
-		`{"do": "look", "direction": "down", "amount": 20, "unit": "degrees"}`:                             {Verb: core.Look, Tilt: -20},
-		`{"do": "rotate", "target": "knob", "direction": "anticlockwise", "amount": 2, "unit": "detents"}`: {Verb: core.Rotate, Target: "knob", Detents: -2},
+		`{"do": "press", "target": "Start", "amount": 0, "unit": "none"}`: {
+			Verb: core.Press, Target: "Start", Count: 1,
+		},
+		`{"do": "turn", "target": "the door", "direction": "right", "amount": 90}`: {Verb: core.Turn, Degrees: -90},
+		`{"do": "look", "direction": "down", "amount": 20, "unit": "degrees"}`:     {Verb: core.Look, Tilt: -20},
+		`{"do": "rotate", "target": "knob", "direction": "anticlockwise", "amount": 2, "unit": "detents"}`: {
+			Verb: core.Rotate, Target: "knob", Detents: -2,
+		},
 	} {
-		if got, err := parseStep(anySheet, reply); got.Step.Action != want {
+		if got, err := parseStep(anyQuery, reply); got.Step.Action != want {
 			t.Errorf("%s: %+v, %v", reply, got.Step.Action, err)
 		}
 	}
@@ -61,7 +65,7 @@ func TestUnusableRepliesSayWhy(t *testing.T) {
 		{FixChecks, check + `"answers": ["yes", "Yes."], "expect": "yes"}]}`, "different answers"},
 		{FixChecks, check + `"answers": ["yes", "no", "cannot tell"], "expect": "cannot tell"}]}`, "not among"},
 	} {
-		if _, err := forms[c.kind].parse(anySheet, c.reply); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := replyFormats[c.kind].parse(anyQuery, c.reply); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", c.reply, err)
 		}
 	}
@@ -72,8 +76,8 @@ func FuzzReplies(f *testing.F) {
 	f.Add(`</think>{"do": "rotate", "target": "knob", "direction": "clockwise", "amount": 2, "unit": "detents"}`)
 	f.Add(`{"checks": [{"subject": "s", "evidence": "lamp", "question": "q", "answers": ["a", "b"], "expect": "a"}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
-		for kind, form := range forms {
-			got, err := form.parse(anySheet, reply)
+		for kind, format := range replyFormats {
+			got, err := format.parse(anyQuery, reply)
 			switch {
 			case err != nil:
 			case !got.Box.Rect().In(blank.Image.Rect),
@@ -87,7 +91,7 @@ func FuzzReplies(f *testing.F) {
 }
 
 func TestATranscriptionKeepsItsLinesApart(t *testing.T) {
-	answer, err := parseText(sheet{Question: Question{Kind: Transcribe}}, `{"text": "No errors \n\n Ready\n"}`)
+	answer, err := parseText(query{Question: Question{Kind: Transcribe}}, `{"text": "No errors \n\n Ready\n"}`)
 	if err != nil || answer.Text != "No errors | Ready" {
 		t.Errorf("got %q, %v", answer.Text, err)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Restate is the one question with no picture: which known goal means the same as the brief's.
-// Its options are their wordings, and its text names the controls that can fill a blank.
+// Its options are the known goals' wordings, and its text names the controls that can fill a placeholder in one.
 const Restate Kind = "restate"
 
 // Restate returns a goal in the words of a known one, or "" if none means the same.
@@ -26,20 +26,20 @@ func (p *Planner) Restate(ctx context.Context, frame core.Frame, goal string, wo
 	return answer.Text, err
 }
 
-// mayMeanTheSame checks what models overlook when the rest is alike: 30 seconds are not 20, and on is not off.
-// It errs towards no, which only leaves the goal to be planned afresh.
+// mayMeanTheSame checks the details that models overlook when two goals are otherwise alike: 30 seconds are not 20,
+// and on is not off. A wrong "no" is cheap, since it only leaves the goal to be planned afresh.
 func mayMeanTheSame(goal, other string) bool {
 	return slices.EqualFunc(quantitiesIn(goal), quantitiesIn(other), sameQuantity) &&
 		!slices.ContainsFunc(axes, func(a axis) bool { return !a.agree(goal, other) })
 }
 
-func restateSchema(sheet) *schema { return object(property{"same_as", text(maxGoalLength)}) }
+func restateSchema(query) *schema { return object(Field{"same_as", text(maxGoalLength)}) }
 
-func parseRestated(_ sheet, reply string) (Answer, error) {
+func parseRestated(_ query, reply string) (Answer, error) {
 	var r struct {
 		SameAs *string `json:"same_as"`
 	}
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
 	if r.SameAs == nil {

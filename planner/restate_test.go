@@ -11,7 +11,8 @@ func TestANewWordingIsOneRequestWithNoPicture(t *testing.T) {
 	known := []string{"Heat for 20 seconds"}
 	p, requests := scripted("openai:any", `{"same_as": "Heat for 20 seconds"}`, `{"same_as": "Heat for 20 seconds"}`)
 	got := testkit.Must(p.Restate(t.Context(), blank, "Warm it up, 20 s", known, []string{"Start"}))
-	if sent := (*requests)[0]; got != known[0] || len(*requests) != 1 || len(sent.Pictures) != 0 || !strings.Contains(sent.Prompt, `"Warm it up, 20 s"`) {
+	sent := (*requests)[0]
+	if got != known[0] || len(*requests) != 1 || len(sent.Pictures) != 0 || !strings.Contains(sent.Prompt, `"Warm it up, 20 s"`) {
 		t.Errorf("got %q for %+v", got, sent)
 	}
 	if got := testkit.Must(p.Restate(t.Context(), blank, "Heat for 30 seconds", known, nil)); got != "" {
@@ -29,10 +30,16 @@ func TestARestatementKeepsQuantitiesAndPolarity(t *testing.T) {
 		"Run for 1 minute 30 seconds": {
 			"Run for 90 s; Run for a minute and a half; Run for one and a half minutes; Run 1:30; Run for 1,5 min", "Run for 30 minutes 1 second",
 		},
-		"Set it to 18 °C":     {"Make it eighteen degrees", "Set it to -18 °C; Set it to minus 18; Set it to 18 degrees Fahrenheit; Set it to 18.5"},
-		"Bake at 220":         {"Bake at two hundred and twenty", "Bake at two hundred"},
-		"Go to floor 2":       {"Take me to the second floor; The 2nd floor; Floor two", "Go to floor B2; Go to the third floor; Go to floor -2"},
-		"Turn on the light":   {"Light on; Let there be light; Mach das Licht an; 开灯", "Turn off the light; Lights out; Licht aus; 关灯; Don't turn on the light"},
+		"Set it to 18 °C": {
+			"Make it eighteen degrees",
+			"Set it to -18 °C; Set it to minus 18; Set it to 18 degrees Fahrenheit; Set it to 18.5",
+		},
+		"Bake at 220":   {"Bake at two hundred and twenty", "Bake at two hundred"},
+		"Go to floor 2": {"Take me to the second floor; The 2nd floor; Floor two", "Go to floor B2; Go to the third floor; Go to floor -2"},
+		"Turn on the light": {
+			"Light on; Let there be light; Mach das Licht an; 开灯",
+			"Turn off the light; Lights out; Licht aus; 关灯; Don't turn on the light",
+		},
 		"Turn the light off":  {"Switch off the light on the wall; Make it dark", "Turn the light on; Let there be light; Allume la lumière"},
 		"Light on, fan off":   {"light on fan off", "Fan on, light off"},
 		"Turn the volume up":  {"Louder", "Turn the volume down; Quieter"},

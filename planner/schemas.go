@@ -14,18 +14,19 @@ import (
 
 type schema = jsonschema.Schema
 
-type property struct {
-	name   string
-	schema *schema
+// Field is one property of the JSON object that a model must reply with.
+type Field struct {
+	Name   string
+	Schema *jsonschema.Schema
 }
 
 // object keeps the order of its properties, which is the order in which a
 // model writes them: reasons before decisions.
-func object(properties ...property) *schema {
+func object(properties ...Field) *schema {
 	s := &schema{Type: "object", Properties: map[string]*schema{}, AdditionalProperties: &schema{Not: &schema{}}}
 	for _, p := range properties {
-		s.Properties[p.name] = p.schema
-		s.Required = append(s.Required, p.name)
+		s.Properties[p.Name] = p.Schema
+		s.Required = append(s.Required, p.Name)
 	}
 	s.PropertyOrder = s.Required
 	return s
@@ -47,42 +48,46 @@ func list(items *schema, least, most int) *schema {
 	return &schema{Type: "array", Items: items, MinItems: &least, MaxItems: &most}
 }
 
-func textSchema(sheet) *schema { return object(property{"text", text(320)}) }
+func textSchema(query) *schema { return object(Field{"text", text(320)}) }
 
-func choiceSchema(s sheet) *schema {
-	return object(property{"answer", oneOf(append(slices.Clone(s.Options), core.CannotTell)...)})
+func choiceSchema(q query) *schema {
+	return object(Field{"answer", oneOf(append(slices.Clone(q.Options), core.CannotTell)...)})
 }
 
-func boxSchema(s sheet) *schema {
-	extent := s.extent()
+func boxSchema(q query) *schema {
+	return object(Field{"found", &schema{Type: "boolean"}}, q.boxField())
+}
+
+func (q query) boxField() Field {
+	extent := q.extent()
 	coordinate := &schema{Type: "integer", Minimum: new(0.0), Maximum: new(float64(max(extent.X, extent.Y)))}
-	return object(property{"found", &schema{Type: "boolean"}}, property{s.boxKey(), list(coordinate, 4, 4)})
+	return Field{q.boxKey(), list(coordinate, 4, 4)}
 }
 
-func checksSchema(s sheet) *schema {
-	checks := property{"checks", list(object(
-		property{"subject", text(100)},
-		property{"where", oneOf("panel", "surroundings", "everywhere")},
-		property{"evidence", oneOf(core.Lamp, core.Appearance, core.Text, core.Motion)},
-		property{"question", text(160)},
-		property{"answers", list(text(80), 0, maxAnswers)},
-		property{"expect", text(80)},
-		property{"kind", oneOf("state", "change")},
-		property{"back_up", number()},
-		property{"turn", number()},
-		property{"tilt", number()},
-		property{"within", number()},
-		property{"for", number()},
+func checksSchema(q query) *schema {
+	checks := Field{"checks", list(object(
+		Field{"subject", text(100)},
+		Field{"where", oneOf("panel", "surroundings", "everywhere")},
+		Field{"evidence", oneOf(core.Lamp, core.Appearance, core.Text, core.Motion)},
+		Field{"question", text(160)},
+		Field{"answers", list(text(80), 0, maxAnswers)},
+		Field{"expect", text(80)},
+		Field{"kind", oneOf("state", "change")},
+		Field{"back_up", number()},
+		Field{"turn", number()},
+		Field{"tilt", number()},
+		Field{"within", number()},
+		Field{"for", number()},
 	), 1, maxChecks)}
-	return object(append([]property{checks}, s.aheadProperties()...)...)
+	return object(append([]Field{checks}, q.aheadProperties()...)...)
 }
 
-func stepSchema(s sheet) *schema { return object(append(stepProperties(s), s.aheadProperties()...)...) }
+func stepSchema(q query) *schema { return object(append(stepProperties(q), q.aheadProperties()...)...) }
 
-func stepProperties(s sheet) []property {
-	return []property{
+func stepProperties(q query) []Field {
+	return []Field{
 		{"why", text(200)},
-		{"do", oneOf(s.Brief.Verbs...)},
+		{"do", oneOf(q.Brief.Verbs...)},
 		{"target", text(120)},
 		{"direction", oneOf("none", "up", "down", "left", "right", "clockwise", "anticlockwise")},
 		{"amount", number()},

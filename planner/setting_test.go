@@ -33,7 +33,8 @@ func TestASettingIsCountedFromItsReading(t *testing.T) {
 
 func TestTheCountLeadsFromTheReadingToTheNumber(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		from, each, count := rapid.IntRange(-500, 500).Draw(t, "from"), rapid.SampledFrom([]int{-10, -1, 1, 5}).Draw(t, "each"), rapid.IntRange(-60, 60).Draw(t, "count")
+		from, each := rapid.IntRange(-500, 500).Draw(t, "from"), rapid.SampledFrom([]int{-10, -1, 1, 5}).Draw(t, "each")
+		count := rapid.IntRange(-60, 60).Draw(t, "count")
 		if got, err := settingTo(fmt.Sprint(from+count*each), float64(each)).Count(fmt.Sprint(from, " cm")); got != count {
 			t.Fatalf("%d, %v", got, err)
 		}
@@ -41,7 +42,7 @@ func TestTheCountLeadsFromTheReadingToTheNumber(t *testing.T) {
 }
 
 func TestAModelsStepIsCountedOrElseReadBack(t *testing.T) {
-	s := sheet{Question: Question{Brief: &Brief{Verbs: []core.Verb{core.Press}}}}
+	s := query{Question: Question{Brief: &Brief{Verbs: []core.Verb{core.Press}}}}
 	for extra, want := range map[string][2]bool{
 		``: {false, false}, `, "display": "the timer", "shows": "0:30", "each": 10`: {true, false},
 		`, "shows": "0:30", "each": 0`: {false, true}, `, "shows": "Ready", "each": 1`: {false, true},

@@ -27,26 +27,26 @@ var units = map[core.Verb][]string{
 	core.Swipe: {"metres"}, core.BackUp: {"metres"}, core.Strafe: {"metres"},
 }
 
-func parseSteps(s sheet, reply string) (Answer, error) {
-	answer, err := parseStep(s, reply)
+func parseSteps(q query, reply string) (Answer, error) {
+	answer, err := parseStep(q, reply)
 	if err != nil {
 		return answer, err
 	}
-	return s.withAhead(answer, reply), nil
+	return q.withAhead(answer, reply), nil
 }
 
-func parseStep(s sheet, reply string) (Answer, error) {
+func parseStep(q query, reply string) (Answer, error) {
 	var r stepReply
-	if err := decode(reply, &r); err != nil {
+	if err := DecodeReply(reply, &r); err != nil {
 		return Answer{}, err
 	}
-	if !slices.Contains(s.Brief.Verbs, r.Do) {
-		return Answer{}, fmt.Errorf(`"do" must be one of %v`, s.Brief.Verbs)
+	if !slices.Contains(q.Brief.Verbs, r.Do) {
+		return Answer{}, fmt.Errorf(`"do" must be one of %v`, q.Brief.Verbs)
 	}
 	r.Target, r.Why = oneLine(r.Target), oneLine(r.Why)
 	action, err := r.action()
 	if err == nil {
-		err = checkAction(action)
+		err = CheckAction(action)
 	}
 	if err != nil {
 		return Answer{}, fmt.Errorf("%s %w", r.Do, err)
@@ -56,8 +56,9 @@ func parseStep(s sheet, reply string) (Answer, error) {
 	if r.Do.UI() && len(core.Words(r.Shows)) > 0 {
 		check := core.Check{Cue: core.Text, Subject: cmp.Or(oneLine(r.Display), "the display"), Expect: []string{oneLine(r.Shows)}}
 		check.Within = defaultWithin.Seconds()
-		// Where it cannot be counted, the model's own amount stands, and the display is only read back.
-		if step.Setting, _ = newSetting(r.Do, check, r.Each); step.Setting == nil {
+		// If the presses cannot be counted from the display, the model's own amount stands, and the display is only checked afterwards.
+		step.Setting, _ = newSetting(r.Do, check, r.Each)
+		if step.Setting == nil {
 			step.Checks = []core.Check{check}
 		}
 	}

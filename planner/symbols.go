@@ -43,7 +43,7 @@ var symbolFillers = strings.Fields("a an the with to go going call hall elevator
 // symbolsFor returns the symbols that some words may mean.
 func symbolsFor(text string) (symbols []core.Symbol) {
 	words := core.Words(text)
-	said := without(without(words, symbolFillers), looks)
+	said := without(without(words, symbolFillers), appearanceWords)
 	// "The left button" is a place, and only "the left arrow" a symbol.
 	if slices.Contains(words, "arrow") && (slices.Contains(said, "left") || slices.Contains(said, "right")) {
 		said = append(said, "arrow")

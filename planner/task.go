@@ -13,14 +13,15 @@ const taskVersion = 1
 type Task struct {
 	Goal  string `json:"goal"`
 	Steps []Step `json:"steps"`
-	// Checks decide the verdict, once every step's own were met.
+	// Checks decide the verdict, once every step's own checks have been met.
 	Checks []core.Check `json:"checks"`
 }
 
 func (t *Task) allChecks() []core.Check {
 	checks := slices.Clone(t.Checks)
 	for _, step := range t.Steps {
-		if checks = append(checks, step.Checks...); step.Setting != nil {
+		checks = append(checks, step.Checks...)
+		if step.Setting != nil {
 			checks = append(checks, step.Setting.Check)
 		}
 	}

@@ -81,10 +81,12 @@ func (c WrittenCheck) check() (core.Check, error) {
 		if c.Answers == nil {
 			c.Answers = lampAnswers
 		}
-		given = append(given, core.Check{Cue: core.Lamp, Subject: c.LookAt, Question: cmp.Or(c.Ask, lampQuestion(c.LookAt)), Answers: c.Answers, Expect: []string{c.Lamp}})
+		question := cmp.Or(c.Ask, lampQuestion(c.LookAt))
+		given = append(given, core.Check{Cue: core.Lamp, Subject: c.LookAt, Question: question, Answers: c.Answers, Expect: []string{c.Lamp}})
 	}
 	if c.Room != "" {
-		given = append(given, core.Check{Cue: core.Brightness, Subject: cmp.Or(c.LookAt, "the room"), Expect: []string{strings.ToLower(c.Room)}})
+		expect := []string{strings.ToLower(c.Room)}
+		given = append(given, core.Check{Cue: core.Brightness, Subject: cmp.Or(c.LookAt, "the room"), Expect: expect})
 	}
 	if c.Motion != "" {
 		given = append(given, core.Check{Cue: core.Motion, Subject: c.LookAt, Expect: []string{c.Motion}})
@@ -99,7 +101,8 @@ func (c WrittenCheck) check() (core.Check, error) {
 		if c.Answers == nil {
 			c.Answers = []string{"yes", "no"}
 		}
-		given = append(given, core.Check{Cue: core.Appearance, Subject: c.LookAt, Question: c.Ask, Answers: c.Answers, Expect: []string{c.Answer}})
+		expect := []string{c.Answer}
+		given = append(given, core.Check{Cue: core.Appearance, Subject: c.LookAt, Question: c.Ask, Answers: c.Answers, Expect: expect})
 	}
 	if len(given) != 1 {
 		return core.Check{}, errors.New("needs exactly one of says, is, lamp, room, motion, sound and ask")
@@ -110,5 +113,5 @@ func (c WrittenCheck) check() (core.Check, error) {
 	}
 	check.Change, check.View, check.Within, check.For = kind == "change", c.View, within(c.Within), seconds(c.For)
 	check.Surroundings, check.Everywhere = *cmp.Or(c.Surroundings, new(awayFromPanel(c.View, c.Everywhere))), c.Everywhere
-	return tidyCheck(check)
+	return TidyCheck(check)
 }

@@ -101,9 +101,9 @@ func (s WrittenStep) Read(file *yamlfile.File, key string) (Step, error) {
 		return Step{}, err
 	}
 	if setting != nil && action.Verb == core.Rotate {
-		action.Detents = 1 // Until it is counted.
+		action.Detents = 1 // A placeholder, until the detents are counted from the display.
 	}
-	if err := checkAction(action); err != nil {
+	if err := CheckAction(action); err != nil {
 		return Step{}, file.Errorf(key+"."+string(action.Verb), "%v", err)
 	}
 	checks, err := ReadChecks(file, key+".expect", s.Expect)
@@ -118,8 +118,9 @@ func (s WrittenStep) setting(file *yamlfile.File, step string, verb core.Verb) (
 	if s.Count != nil || s.Degrees != 0 || s.Detents != 0 {
 		return nil, file.Errorf(key, "does the counting; remove count, degrees or detents")
 	}
-	check, err := tidyCheck(core.Check{
-		Cue: core.Text, Subject: cmp.Or(s.Until.LookAt, "the display"), Expect: []string{s.Until.Shows}, View: s.Until.View, Within: within(s.Until.Within),
+	check, err := TidyCheck(core.Check{
+		Cue: core.Text, Subject: cmp.Or(s.Until.LookAt, "the display"), Expect: []string{s.Until.Shows},
+		View: s.Until.View, Within: within(s.Until.Within),
 	})
 	var setting *Setting
 	if err == nil {

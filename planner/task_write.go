@@ -15,7 +15,8 @@ func WriteStep(step Step) WrittenStep {
 	s := WrittenStep{Expect: WriteChecks(step.Checks), Silent: step.Silent}
 	switch a.Verb {
 	case core.Press:
-		if s.Press, s.Direction = a.Target, a.Direction; a.Count != 1 {
+		s.Press, s.Direction = a.Target, a.Direction
+		if a.Count != 1 {
 			s.Count = &a.Count
 		}
 	case core.Hold:
@@ -82,7 +83,8 @@ func writeEvidence(check core.Check) WrittenCheck {
 			c.Says = check.Expect
 		}
 	case core.Lamp:
-		if c.Lamp = expected(check); check.Question != lampQuestion(check.Subject) || !slices.Equal(check.Answers, lampAnswers) {
+		c.Lamp = expected(check)
+		if check.Question != lampQuestion(check.Subject) || !slices.Equal(check.Answers, lampAnswers) {
 			c.Ask, c.Answers = check.Question, check.Answers
 		}
 	case core.Brightness:

@@ -13,8 +13,8 @@ func aboutLight(check core.Check) bool {
 	return check.Cue == core.Lamp && len(check.Answers) == 2 && optionFor("yes", check.Answers) != "" && optionFor("no", check.Answers) != ""
 }
 
-// TerselyMeans reports whether a reply to a terse question stands for a check's answer.
-// A yes is "lit" both ways round: it is the right answer of what glows, and the wrong one of what is dark.
+// TerselyMeans reports whether a yes or no to a terse question stands for a check's answer. Yes always stands for "lit": to
+// "is it glowing?" it names the right answer, and to the negated "is it dark?" it names the wrong one.
 func TerselyMeans(reply, answer string) bool {
 	state := core.LampState(answer)
 	return reply == "yes" && state == "lit" || reply == "no" && state == "unlit"
@@ -27,12 +27,12 @@ func optionFor(reply string, options []string) string {
 	return ""
 }
 
-// answerTersely asks about a lamp in a few words, and gives the answer in the question's own.
-// The subject needs no quotes, since the prompt has no other line for it to pass for.
+// answerTersely asks a small model about a lamp in a few words, and translates its yes or no into the question's
+// options. The subject needs no quotes, since the prompt has no other line that it could pass for.
 func (m modelAnswerer) answerTersely(ctx context.Context, question Question) (Answer, error) {
 	terse := question
 	terse.Text = fmt.Sprintf("Is %s %s?", oneLine(question.Subject), map[Kind]string{Choose: "glowing", Exclude: "dark"}[question.Kind])
-	terse.Options, terse.Lamp, terse.bare = []string{"yes", "no"}, false, true
+	terse.Options, terse.Lamp, terse.rawPrompt = []string{"yes", "no"}, false, true
 	answer, err := m.Answer(ctx, terse)
 	if err != nil {
 		return answer, err

@@ -8,6 +8,8 @@ import (
 	"tci/core"
 )
 
+var controlKinds = []core.LabelKind{core.KindKey, core.KindRocker, core.KindLever, core.KindKnob, core.KindSlider}
+
 // nouns has the kinds of part that each word may mean.
 var nouns = map[string][]core.LabelKind{
 	"button": {core.KindKey}, "key": {core.KindKey},
@@ -21,9 +23,10 @@ var nouns = map[string][]core.LabelKind{
 }
 
 var (
-	// A word of these says nothing that tells one part from another of its kind.
+	// These words do not tell one part from another of its kind.
 	commonWords = strings.Fields("the a an s wall hand side most from row one status control rotary push panel")
 	linkWords   = strings.Fields("of on in for")
+	compounds   = strings.NewReplacer("'s ", " ", "-hand", "", "-most", "most", "top-", "top ", "bottom-", "bottom ")
 )
 
 // description is a target such as "the left rocker of the light switch", or "the Start lamp".
@@ -38,7 +41,7 @@ type description struct {
 func describe(target string) description {
 	var d description
 	var qualifier []string
-	fields := strings.Fields(strings.NewReplacer("'s ", " ", "-hand", "", "-most", "most", "top-", "top ", "bottom-", "bottom ").Replace(strings.ToLower(target)))
+	fields := strings.Fields(compounds.Replace(strings.ToLower(target)))
 	for i, word := range fields {
 		rest := without(fields[i+1:], slices.Concat(commonWords, placeWords))
 		switch {
@@ -75,7 +78,8 @@ func findByKind(all []candidate, d description) []candidate {
 	case d.is(core.KindLamp):
 		return findLamp(all, parts, d)
 	}
-	if named := findCaption(all, cmp.Or(d.qualifier, d.owner)); len(named) == 1 && !d.is(core.KindKey) && len(d.places) == 0 {
+	named := findCaption(all, cmp.Or(d.qualifier, d.owner))
+	if len(named) == 1 && !d.is(core.KindKey) && len(d.places) == 0 {
 		if beside := nearestPart(named[0], parts); len(beside) > 0 {
 			return beside
 		}
@@ -98,19 +102,20 @@ func findByKind(all []candidate, d description) []candidate {
 // fitsAnyOfItsKind reports whether a part may be meant though its qualifier is printed nowhere. A device's only knob
 // is its "timer knob", but its only key is not a "Start button", and a wall switch is no "fan switch".
 func (d description) fitsAnyOfItsKind() bool {
-	words := without(core.Words(d.qualifier), looks)
+	words := without(core.Words(d.qualifier), appearanceWords)
 	switch {
 	case d.is(core.KindKey):
 		return d.qualifier == "" && d.owner == ""
 	case d.is(core.KindRocker):
-		return slices.Contains(words, "light") || len(without(words, strings.Fields("lights lighting power on off single double triple"))) == 0
+		generic := strings.Fields("lights lighting power on off single double triple")
+		return slices.Contains(words, "light") || len(without(words, generic)) == 0
 	}
 	return true
 }
 
 // partsOf returns each detected part of some kinds once.
 func partsOf(all []candidate, kinds ...core.LabelKind) []candidate {
-	return distinct(keep(all, func(c candidate) bool {
+	return distinct(core.Filter(all, func(c candidate) bool {
 		// Text on a display has the display's kind, and is not the display.
 		return slices.Contains(kinds, c.Kind) && c.Button == core.Box{} && (c.Text == "" || c.Kind.Control())
 	}))
@@ -122,12 +127,12 @@ func findCaption(all []candidate, words string) []candidate {
 	if keys := findByName(all, wanted); len(keys) > 0 {
 		return keys
 	}
-	return keep(all, func(c candidate) bool { return wanted.is(c) && c.Kind != core.KindDisplay })
+	return core.Filter(all, func(c candidate) bool { return wanted.is(c) && c.Kind != core.KindDisplay })
 }
 
 func nearestPart(to candidate, parts []candidate) []candidate {
-	return keep(nearest(to.Box, -1, parts), func(part candidate) bool {
-		return !part.Faint && to.Box.Gap(part.Box) <= max(shortSide(part.Box), shortSide(to.Box))
+	return core.Filter(nearest(to.Box, -1, parts), func(part candidate) bool {
+		return !part.Faint && to.Box.Gap(part.Box) <= max(part.Box.ShortSide(), to.Box.ShortSide())
 	})
 }
 
@@ -149,13 +154,13 @@ func findLamp(all, lamps []candidate, d description) []candidate {
 	if len(named) != 1 {
 		return named
 	}
-	others := keep(all, func(c candidate) bool { return c.Text != "" && c.Box != named[0].Box })
+	others := core.Filter(all, func(c candidate) bool { return c.Text != "" && c.Box != named[0].Box })
 	for _, lamp := range nearestPart(named[0], lamps) {
 		if !slices.ContainsFunc(others, func(c candidate) bool { return lamp.Box.Gap(c.Box) < lamp.Box.Gap(named[0].Box) }) {
 			return []candidate{lamp}
 		}
 	}
-	return keep(named, candidate.onControl)
+	return core.Filter(named, candidate.onControl)
 }
 
 // findSwitch takes "switch" for a whole wall plate where there are several, or no place is given. Otherwise it is a rocker.
@@ -167,10 +172,10 @@ func findSwitch(all, rockers []candidate, d description) []candidate {
 		}
 		return byPlace(partsOn(plates[0], rockers), d.places)
 	}
-	sure := keep(plates, func(plate candidate) bool { return !plate.Faint })
+	sure := core.Filter(plates, func(plate candidate) bool { return !plate.Faint })
 	if !strings.HasSuffix(d.noun, "switch") || len(sure) == 0 || (len(sure) == 1 && len(d.places) > 0) {
 		// Where some switches lie on a plate, the others are more likely screws and hinges.
-		if onPlates := keep(rockers, func(r candidate) bool { return slices.ContainsFunc(sure, r.liesOn) }); len(onPlates) > 0 {
+		if onPlates := core.Filter(rockers, func(r candidate) bool { return slices.ContainsFunc(sure, r.liesOn) }); len(onPlates) > 0 {
 			rockers = onPlates
 		}
 		if found := byPlace(rockers, d.places); len(found) > 0 || len(d.places) > 0 {
@@ -188,12 +193,11 @@ func findSwitch(all, rockers []candidate, d description) []candidate {
 }
 
 func partsOn(plate candidate, parts []candidate) []candidate {
-	return keep(parts, func(part candidate) bool { return part.liesOn(plate) })
+	return core.Filter(parts, func(part candidate) bool { return part.liesOn(plate) })
 }
 
 func (c candidate) liesOn(plate candidate) bool { return plate.Box.Contains(c.Box.Centre()) }
 
 func controlsOn(plate candidate, all []candidate) []candidate {
-	controls := partsOf(all, core.KindRocker, core.KindLever, core.KindKnob, core.KindSlider, core.KindKey)
-	return keep(partsOn(plate, controls), func(c candidate) bool { return !c.Faint })
+	return core.Filter(partsOn(plate, partsOf(all, controlKinds...)), func(c candidate) bool { return !c.Faint })
 }

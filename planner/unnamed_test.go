@@ -51,7 +51,8 @@ func TestAKnobIsFoundByItsCaptionOrAsTheOnlyOne(t *testing.T) {
 }
 
 func TestTheSubjectOfACheckNeedsNoModel(t *testing.T) {
-	display, lamp, ready := bare(core.KindDisplay, 500, 20, 800, 120), bare(core.KindLamp, 305, 15, 325, 35), bare(core.KindLamp, 600, 400, 620, 420)
+	display := bare(core.KindDisplay, 500, 20, 800, 120)
+	lamp, ready := bare(core.KindLamp, 305, 15, 325, 35), bare(core.KindLamp, 600, 400, 620, 420)
 	digits := core.Label{Kind: core.KindDisplay, Text: "3", Confidence: 0.99, Box: core.Box{600, 40, 650, 100}, Inert: true}
 	p := &Planner{Labels: fixedLabels{
 		key(0, "Start"), key(1, "3"), key(2, "Display"), key(3, "Oven light"), display, digits, lamp, ready, caption("Ready", 630, 398),

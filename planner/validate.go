@@ -11,9 +11,9 @@ import (
 	"tci/core"
 )
 
-// These rules hold for a model's plan and a task file alike. They ask whether
-// a thing makes sense; whether it is allowed is the gate's question. Their
-// errors go on from the name of the check or action.
+// These rules hold for a model's plan and a task file alike. They ask whether a
+// check or an action makes sense; whether it is allowed is for the gate to say.
+// Their errors are worded to follow the name of the check or action.
 
 const (
 	maxChecks      = 3
@@ -43,9 +43,9 @@ func CheckPlace(place string) error {
 	return nil
 }
 
-// tidyCheck spells the expected answer as the list of answers does, and takes
+// TidyCheck validates a check. It spells the expected answer as the list of answers does, and takes
 // "cannot tell" off that list, since the runtime adds it.
-func tidyCheck(check core.Check) (core.Check, error) {
+func TidyCheck(check core.Check) (core.Check, error) {
 	view := check.View
 	switch {
 	case check.Subject == "":
@@ -129,11 +129,11 @@ func tidyClosed(check core.Check) (core.Check, error) {
 	return check, nil
 }
 
-// A pose's name must fit a microcontroller, and leave room for the loop's own,
-// which start with an underscore.
+// A pose's name must fit a microcontroller's memory. Names that start with an underscore are reserved for the loop.
 var poseName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_ -]{0,15}$`)
 
-func checkAction(a core.Action) error {
+// CheckAction returns what an action lacks.
+func CheckAction(a core.Action) error {
 	is := func(verbs ...core.Verb) bool { return slices.Contains(verbs, a.Verb) }
 	switch {
 	case a.Verb.Aimed() && a.Target == "":
@@ -159,9 +159,3 @@ func checkAction(a core.Action) error {
 	}
 	return nil
 }
-
-// TidyCheck holds the check that a person shows to the same rules.
-func TidyCheck(check core.Check) (core.Check, error) { return tidyCheck(check) }
-
-// CheckAction returns what an action lacks.
-func CheckAction(action core.Action) error { return checkAction(action) }

@@ -8,7 +8,7 @@ import (
 	"tci/core"
 )
 
-// A box under this share of the frame's width is a few of a model's patches, so it is asked for again on a crop.
+// A box under 1/coarseShare of the frame's width spans only a few of a model's patches, so it is asked for again on a crop.
 const coarseShare = 8
 
 // point asks the model once.
@@ -29,10 +29,10 @@ func (p *Planner) pointAgain(ctx context.Context, frame core.Frame, target strin
 	hint, err := p.point(ctx, frame, around(first.Box, frame.Image.Rect), target)
 	second := hint.grounding()
 	switch {
-	case err != nil || (second.Found && (first.Box.Contains(second.Box.Centre()) || second.Box.Contains(first.Box.Centre()))):
+	case err != nil || (second.Found && coincide(first.Box, second.Box)):
 		return second, err
-	// A crop may no longer show the controls that a place is counted among.
-	case len(without(core.Words(target), placeWords)) < len(core.Words(target)):
+	// A target such as "the second from the left" is counted among controls that the crop may not show.
+	case hasWord(target, placeWords...):
 		return first, nil
 	case !second.Found:
 		second.Note = "a closer look did not find it"
@@ -42,7 +42,7 @@ func (p *Planner) pointAgain(ctx context.Context, frame core.Frame, target strin
 
 // around returns a square with a box's neighbours in it, moved to lie within bounds.
 func around(box core.Box, bounds image.Rectangle) core.Box {
-	side := max(5*longSide(box), longSide(core.BoxOf(bounds))/5)
+	side := max(5*box.LongSide(), core.BoxOf(bounds).LongSide()/5)
 	size := image.Pt(min(side, bounds.Dx()), min(side, bounds.Dy()))
 	corner := image.Pt(
 		min(max(box.Centre()[0]-size.X/2, bounds.Min.X), bounds.Max.X-size.X),

@@ -11,7 +11,8 @@ import (
 
 func TestASmallBoxIsAskedForAgainOnACrop(t *testing.T) {
 	// The first is 640,360 to 704,396, so the crop is 320 wide, from 512,218.
-	const coarse, same, beside, absent = `{"box": [500, 500, 550, 550]}`, `{"box": [450, 450, 600, 600]}`, `{"box": [700, 450, 850, 600]}`, `{"found": false}`
+	const coarse, same = `{"box": [500, 500, 550, 550]}`, `{"box": [450, 450, 600, 600]}`
+	const beside, absent = `{"box": [700, 450, 850, 600]}`, `{"found": false}`
 	frame := core.Frame{Image: image.NewRGBA(image.Rect(0, 0, 1280, 720))}
 	for _, c := range []struct {
 		target  string
@@ -69,7 +70,10 @@ func (f *farPanel) Read(_ context.Context, picture *image.RGBA) ([]core.Label, e
 	if f.reads++; picture.Rect.Dx() == 1920 {
 		return []core.Label{{Text: "Menu", Confidence: 0.99, Box: core.Box{900, 500, 940, 516}}}, nil
 	}
-	return []core.Label{{Text: "Start", Confidence: 0.99, Box: core.Box{100, 100, 200, 140}}, {Text: "8", Confidence: 0.99, Box: core.Box{100, 200, 120, 220}}}, nil
+	return []core.Label{
+		{Text: "Start", Confidence: 0.99, Box: core.Box{100, 100, 200, 140}},
+		{Text: "8", Confidence: 0.99, Box: core.Box{100, 200, 120, 220}},
+	}, nil
 }
 
 func TestSmallPrintIsReadEnlargedOrNotGuessed(t *testing.T) {

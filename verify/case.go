@@ -8,33 +8,33 @@ import (
 	"tci/core"
 )
 
-// Case is one check with everything that was seen of it.
+// Case is one check with all of its evidence.
 type Case struct {
 	Check    core.Check `json:"check"`
 	Standard Standard   `json:"standard,omitempty"`
-	// Sector is true of one heading of a check that must hold everywhere.
+	// Sector is true if the case covers one heading of a check that must hold all round the robot.
 	Sector bool `json:"sector,omitempty"`
 	// Baseline was captured before the last action ended, and Evidence since. Both are in order of capture.
 	Baseline []core.Evidence `json:"baseline,omitempty"`
 	Evidence []core.Evidence `json:"evidence,omitempty"`
 	// Blanks are the reader's answers about a blank picture.
 	Blanks []core.Evidence `json:"blanks,omitempty"`
-	// Acted is when the last action ended, and Actions counts those on controls.
+	// Acted is when the last action ended. Actions counts the actions that operated a control.
 	Acted   time.Time `json:"acted,omitzero"`
 	Actions int       `json:"actions,omitempty"`
-	// Restarted is when the deadline was started anew since then, if it was.
+	// Restarted is when the deadline was last restarted after Acted, or zero.
 	Restarted time.Time `json:"restarted,omitzero"`
-	// Earlier has the ends of the actions on controls before the last.
+	// Earlier has the end times of the counted actions before the last one.
 	Earlier []time.Time `json:"earlier,omitempty"`
-	// Breaks are the times since Acted after which the subject may be in another state: the ends of waits, and the starts of verifications.
+	// Breaks are the times since Acted at which the subject may have changed state: each wait's end and each verification's start.
 	Breaks []time.Time `json:"breaks,omitempty"`
 	// Doubted is true if a planner that saw the subject did not take the goal to hold.
 	Doubted bool `json:"doubted,omitempty"`
-	// Patience is the least seconds that the effect is given, whatever the check says.
+	// Patience is the least time in seconds that the effect is given, even if the check's own limit is shorter.
 	Patience float64 `json:"patience,omitempty"`
 }
 
-// Subject names the subject, with its heading if it has one.
+// Subject names the check's subject, with its heading if the case is a sector.
 func (c Case) Subject() string {
 	turn := c.Check.View.Turn
 	switch {
@@ -45,6 +45,8 @@ func (c Case) Subject() string {
 	}
 	return fmt.Sprintf("%s (%g° to the left)", c.Check.Subject, turn)
 }
+
+func (c Case) allEvidence() []core.Evidence { return slices.Concat(c.Baseline, c.Evidence) }
 
 // Latest is the newest definite answer since the last action, or else CannotTell.
 func (c Case) Latest() core.Evidence {
@@ -58,22 +60,21 @@ func (c Case) LastReading() core.Evidence {
 	return e
 }
 
-// Answered reports whether anything definite has been said of the check.
-func (c Case) Answered() bool {
-	return slices.ContainsFunc(slices.Concat(c.Baseline, c.Evidence), c.definite)
-}
+// Answered reports whether the check has any definite answer, from before or after the action.
+func (c Case) Answered() bool { return slices.ContainsFunc(c.allEvidence(), c.definite) }
 
-// Stretch is the evidence of the subject's present state.
+// Stretch returns the last interval: the evidence about the subject's present state.
 func (c Case) Stretch() []core.Evidence {
-	stretches := c.stretches()
-	return stretches[len(stretches)-1]
+	intervals := c.intervals()
+	return intervals[len(intervals)-1]
 }
 
-// Deadline is the capture time from which the effect is overdue. A subject that is
-// still changing when that nears gets as long again.
+// Deadline is the capture time from which the effect is overdue. If pixels show the subject still
+// changing in the last quarter of the check's time limit, it gets that limit once more.
 func (c Case) Deadline() time.Time {
 	within := core.Seconds(c.Check.Within)
-	due := slices.MaxFunc([]time.Time{c.Acted.Add(within), c.Restarted.Add(within), c.Acted.Add(core.Seconds(c.Patience))}, time.Time.Compare)
+	limits := []time.Time{c.Acted.Add(within), c.Restarted.Add(within), c.Acted.Add(core.Seconds(c.Patience))}
+	due := slices.MaxFunc(limits, time.Time.Compare)
 	stillChanging := slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool {
 		return c.changedMeanwhile(e) && e.Captured.After(due.Add(-within/4)) && e.Since.Before(due)
 	})
@@ -83,8 +84,8 @@ func (c Case) Deadline() time.Time {
 	return due
 }
 
-// started is when the first control was operated.
-func (c Case) started() time.Time {
+// firstActed is when the first action on a control ended.
+func (c Case) firstActed() time.Time {
 	if len(c.Earlier) > 0 {
 		return c.Earlier[0]
 	}
@@ -93,13 +94,11 @@ func (c Case) started() time.Time {
 
 // firstBaseline is what was seen before any control was operated.
 func (c Case) firstBaseline() []core.Evidence {
-	return where(c.Baseline, func(e core.Evidence) bool { return !e.Captured.After(c.started()) })
+	return core.Filter(c.Baseline, func(e core.Evidence) bool { return !e.Captured.After(c.firstActed()) })
 }
 
 // lastBaseline is what was seen between the last action and the one before it.
-func (c Case) lastBaseline() []core.Evidence {
-	return c.baselineSince(c.Acted)
-}
+func (c Case) lastBaseline() []core.Evidence { return c.baselineSince(c.Acted) }
 
 func isComparison(e core.Evidence) bool { return e.Compared != "" && e.Place != core.Outlier }
 
@@ -108,29 +107,30 @@ func (c Case) changedMeanwhile(e core.Evidence) bool {
 	return isComparison(e) && e.Compared != core.Same && e.Since.After(c.Acted)
 }
 
-// stretches splits the evidence into runs in which the subject had one state, as far as is known. A break ends
-// a stretch, unless pixels find the subject the same afterwards. So does a change that pixels saw.
-func (c Case) stretches() [][]core.Evidence {
-	stretches := [][]core.Evidence{nil}
+// intervals splits the evidence wherever the subject may have changed state. There is always at least one interval.
+func (c Case) intervals() [][]core.Evidence {
+	intervals := [][]core.Evidence{nil}
 	var previous time.Time
 	for _, e := range c.Evidence {
-		if !previous.IsZero() && e.Captured.After(previous) && c.startsStretch(previous, e.Captured) {
-			stretches = append(stretches, nil)
+		if !previous.IsZero() && e.Captured.After(previous) && c.startsInterval(previous, e.Captured) {
+			intervals = append(intervals, nil)
 		}
-		stretches[len(stretches)-1] = append(stretches[len(stretches)-1], e)
+		intervals[len(intervals)-1] = append(intervals[len(intervals)-1], e)
 		previous = e.Captured
 	}
-	return stretches
+	return intervals
 }
 
-func (c Case) startsStretch(previous, captured time.Time) bool {
+// startsInterval reports whether the subject may have changed between two capture times. A comparison of frames
+// from after the action decides that. Without one, a break between the two times does.
+func (c Case) startsInterval(previous, captured time.Time) bool {
 	broken := slices.ContainsFunc(c.Breaks, func(at time.Time) bool { return at.After(previous) && !at.After(captured) })
 	for _, e := range c.Evidence {
 		switch {
 		case !e.Captured.Equal(captured) || !isComparison(e) || !e.Since.After(c.Acted):
 		case e.Compared == core.Same:
 			return false
-		// What keeps moving always differs, so only a break ends its stretch.
+		// A subject that keeps moving always differs, so only a break ends its interval.
 		case e.Compared != core.Moving:
 			return true
 		}
@@ -138,7 +138,7 @@ func (c Case) startsStretch(previous, captured time.Time) bool {
 	return broken
 }
 
-// stale is true if nothing has been seen since the action, or since the last break.
+// stale is true if there is no evidence since the action, or since the last break.
 func (c Case) stale() bool {
 	if len(c.Evidence) == 0 {
 		return true
@@ -146,23 +146,23 @@ func (c Case) stale() bool {
 	return len(c.Breaks) > 0 && c.Evidence[len(c.Evidence)-1].Captured.Before(c.Breaks[len(c.Breaks)-1])
 }
 
-// vacant is true of a heading that shows no such subject, now and in one more look. A subject that was seen
-// against the check from elsewhere must have been found again, and must not be against it any longer.
-func (c Case) vacant() bool {
+// emptySector is true of a sector in which the subject was missing at least twice, once since the action. If the subject was seen
+// from another viewpoint and opposed the check, the sector counts until it has been seen to support the check.
+func (c Case) emptySector() bool {
 	if !c.Sector || len(c.Evidence) == 0 {
 		return false
 	}
-	// With nothing that points, the whole frame is read, and a reader that cannot tell has not found the subject.
+	// Without a source that points, the whole frame is read. "Cannot tell" then means that the subject was not found.
 	missing := func(e core.Evidence) bool {
 		return e.Absent || (isReading(e) && e.Crop == core.Box{} && !c.definite(e))
 	}
-	all := slices.Concat(c.Baseline, c.Evidence)
-	there := where(all, func(e core.Evidence) bool { return e.Viewpoint == c.Evidence[0].Viewpoint })
-	if slices.ContainsFunc(there, c.definite) || !slices.ContainsFunc(c.Evidence, missing) || len(where(all, missing)) < 2 {
+	all := c.allEvidence()
+	there := core.Filter(all, func(e core.Evidence) bool { return e.Viewpoint == c.Evidence[0].Viewpoint })
+	if slices.ContainsFunc(there, c.definite) || !slices.ContainsFunc(c.Evidence, missing) || len(core.Filter(all, missing)) < 2 {
 		return false
 	}
 	if slices.ContainsFunc(c.Evidence, c.definite) {
-		return c.lean(c.Stretch()) > 1
+		return c.rawOdds(c.Stretch()) > 1
 	}
 	return !slices.ContainsFunc(c.Baseline, c.opposes)
 }

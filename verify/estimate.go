@@ -7,15 +7,15 @@ import (
 	"tci/core/ledger"
 )
 
-// The bounds of a reader's error rates. No sample shows a reader to be better than the least, and one at the most is a coin.
+// The bounds of a reader's error rates. No sample can show a lower rate than the least, and the most is close to guessing.
 const LeastErrorRate, MostErrorRate = 0.005, 0.45
 
 // ReaderScore counts a reader's answers about states that are known.
 type ReaderScore struct {
-	// States counts the things that it was asked about, and Persistent those of which every answer was wrong.
+	// States counts the known states that the reader was asked about, and Persistent those for which every answer was wrong.
 	States     int `json:"states"`
 	Persistent int `json:"persistent"`
-	// Readings counts its answers about the other states, one from each viewpoint, and Fresh the wrong ones among them.
+	// Readings counts the answers about the remaining states, one from each viewpoint, and Fresh the wrong answers among them.
 	Readings int `json:"readings"`
 	Fresh    int `json:"fresh"`
 }
@@ -36,8 +36,8 @@ func (s *ReaderScore) Merge(other ReaderScore) {
 	*s = ReaderScore{s.States + other.States, s.Persistent + other.Persistent, s.Readings + other.Readings, s.Fresh + other.Fresh}
 }
 
-// AddRun counts a run's last readings against whether its goal was really achieved. Of several checks on a goal
-// that was not, it is unknown which failed, so those are left out.
+// AddRun scores a run's last readings against whether its goal was really achieved. A failed run with
+// several checks is left out, since it is unknown which check failed.
 func (s *ReaderScore) AddRun(findings []Finding, achieved bool) {
 	if !achieved && len(findings) > 1 {
 		return
@@ -45,7 +45,7 @@ func (s *ReaderScore) AddRun(findings []Finding, achieved bool) {
 	for _, f := range findings {
 		// Before the deadline, a contrary reading may have been right.
 		readings := latestVotes(core.Filter(f.Stretch(), func(e core.Evidence) bool {
-			return isReading(e) && (f.supports(e) || (f.opposes(e) && !f.overtaken(e, f.Stretch())))
+			return isReading(e) && (f.supports(e) || (f.opposes(e) && !f.superseded(e, f.Stretch())))
 		}))
 		s.Add(len(readings), len(core.Filter(readings, func(e core.Evidence) bool { return f.supports(e) != achieved })))
 	}

@@ -122,53 +122,87 @@ func TestJudge(t *testing.T) {
 		need     Need
 	}{
 		"three viewpoints that differ from the baseline": {door, []seen{open, readFrom(3, "shut", "", 1), declined}, Met, Nothing},
-		"two viewpoints":                    {door, []seen{open, readFrom(2, "shut", "", 1), declined}, Open, Move},
-		"two viewpoints and a change":       {door, []seen{open, {compared(door, "changed", -9, 1)}, readFrom(2, "shut", "", 1), declined}, Met, Nothing},
-		"one viewpoint, however often":      {door, []seen{open, {read("shut", 1, 1), read("shut", 1, 2), read("shut", 1, 3)}, declined}, Open, Move},
-		"the same as the baseline":          {door, []seen{shut, readFrom(3, "shut", "", 1)}, Open, ReadNegated},
-		"no baseline":                       {door, []seen{readFrom(1, "shut", "", 1)}, Open, ReadNegated},
-		"flips when turned round":           {door, []seen{shut, readFrom(3, "shut", "open", 1), declined}, Met, Nothing},
-		"leans":                             {door, []seen{shut, readFrom(3, "shut", "shut", 6), declined}, Open, Nothing},
-		"viewpoints that disagree":          {door, []seen{open, readFrom(3, "shut", "", 6), {turned(read("open", 4, 7), "shut")}, declined}, Open, Move},
-		"captured before the motion ended":  {door, []seen{open, readFrom(3, "shut", "", -1), declined}, Open, Measure},
-		"contrary before the deadline":      {door, []seen{open, readFrom(3, "open", "shut", 4)}, Open, Wait},
-		"contrary after the deadline":       {door, []seen{open, readFrom(3, "open", "shut", 5)}, Unmet, Nothing},
-		"contrary only partly after it":     {door, []seen{open, readFrom(3, "open", "shut", 4.85)}, Open, Move},
-		"out of sight after the deadline":   {door, []seen{open, {read(core.CannotTell, 1, 9)}}, Open, Move},
-		"what keeps moving shows no change": {door, []seen{open, {compared(door, core.Moving, -9, 6)}, readFrom(3, "open", "shut", 6)}, Unmet, Nothing},
-		"a change that the reader missed":   {door, []seen{open, {compared(door, "changed", -9, 6)}, readFrom(3, "open", "shut", 6)}, Open, Nothing},
+		"two viewpoints": {door, []seen{open, readFrom(2, "shut", "", 1), declined}, Open, Move},
+		"two viewpoints and a change": {
+			door, []seen{open, {compared(door, "changed", -9, 1)}, readFrom(2, "shut", "", 1), declined}, Met, Nothing,
+		},
+		"one viewpoint, however often": {
+			door, []seen{open, {read("shut", 1, 1), read("shut", 1, 2), read("shut", 1, 3)}, declined}, Open, Move,
+		},
+		"the same as the baseline": {door, []seen{shut, readFrom(3, "shut", "", 1)}, Open, ReadNegated},
+		"no baseline":              {door, []seen{readFrom(1, "shut", "", 1)}, Open, ReadNegated},
+		"flips when turned round":  {door, []seen{shut, readFrom(3, "shut", "open", 1), declined}, Met, Nothing},
+		"leans":                    {door, []seen{shut, readFrom(3, "shut", "shut", 6), declined}, Open, Nothing},
+		"viewpoints that disagree": {
+			door, []seen{open, readFrom(3, "shut", "", 6), {turned(read("open", 4, 7), "shut")}, declined}, Open, Move,
+		},
+		"captured before the motion ended": {door, []seen{open, readFrom(3, "shut", "", -1), declined}, Open, Measure},
+		"contrary before the deadline":     {door, []seen{open, readFrom(3, "open", "shut", 4)}, Open, Wait},
+		"contrary after the deadline":      {door, []seen{open, readFrom(3, "open", "shut", 5)}, Unmet, Nothing},
+		"contrary only partly after it":    {door, []seen{open, readFrom(3, "open", "shut", 4.85)}, Open, Move},
+		"out of sight after the deadline":  {door, []seen{open, {read(core.CannotTell, 1, 9)}}, Open, Move},
+		"what keeps moving shows no change": {
+			door, []seen{open, {compared(door, core.Moving, -9, 6)}, readFrom(3, "open", "shut", 6)}, Unmet, Nothing,
+		},
+		"a change that the reader missed": {
+			door, []seen{open, {compared(door, "changed", -9, 6)}, readFrom(3, "open", "shut", 6)}, Open, Nothing,
+		},
 
 		"a reader that was never tested":     {door, []seen{open, readFrom(3, "shut", "", 1)}, Open, ReadBlank},
 		"a reader that varies on a blank":    {door, []seen{open, readFrom(3, "shut", "open", 6), blanks("open", "shut")}, Open, Nothing},
 		"a reader with one answer to it all": {door, []seen{readFrom(3, "shut", "open", 6), slices.Repeat(blanks("shut"), 6)}, Open, Nothing},
 		"a reader that guesses only a blank": {door, []seen{open, readFrom(3, "shut", "", 1), slices.Repeat(blanks("shut"), 6)}, Met, Nothing},
 
-		"a lamp's glow from one viewpoint":       {lamp, []seen{{glow("unlit", 1, 1)}}, Open, Read},
-		"a lamp that was only glimpsed":          {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}}, Open, Watch},
-		"a lamp that was watched":                {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}, steady}, Met, Read},
-		"a lamp that blinks":                     {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2), watched(core.Blinking, 2, 9)}}, Unmet, Nothing},
+		"a lamp's glow from one viewpoint": {lamp, []seen{{glow("unlit", 1, 1)}}, Open, Read},
+		"a lamp that was only glimpsed":    {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}}, Open, Watch},
+		"a lamp that was watched":          {lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2)}, steady}, Met, Read},
+		"a lamp that blinks": {
+			lamp, []seen{{glow("unlit", 1, 1), glow("unlit", 2, 2), watched(core.Blinking, 2, 9)}}, Unmet, Nothing,
+		},
 		"a reader that the glow contradicts":     {lamp, []seen{lit, {glow("lit", 1, 6)}, readFrom(3, "unlit", "", 6), declined}, Open, Move},
 		"a lamp that went out":                   {lamp, []seen{lit, {compared(lamp, "unlit", -9, 1)}, steady}, Met, Nothing},
 		"a lamp that went out in a doubtful box": {lamp, []seen{lit, {placed(compared(lamp, "unlit", -9, 6), "")}, steady}, Open, Read},
-		"two sources through one doubtful box":   {lamp, []seen{lit, {placed(glow("unlit", 1, 1), ""), placed(read("unlit", 1, 1), "")}, declined}, Open, Move},
-		"readings that changed, and no pixel":    {door, []seen{open, {compared(door, core.Same, -9, 6)}, readFrom(3, "shut", "open", 6), declined}, Open, Move},
+		"two sources through one doubtful box": {
+			lamp, []seen{lit, {placed(glow("unlit", 1, 1), ""), placed(read("unlit", 1, 1), "")}, declined}, Open, Move,
+		},
+		"readings that changed, and no pixel": {
+			door, []seen{open, {compared(door, core.Same, -9, 6)}, readFrom(3, "shut", "open", 6), declined}, Open, Move,
+		},
 
 		"a measurement":                        {words, []seen{clock, {measured("0:01", 0, 1), measured("End", 0, 2)}}, Met, Read},
 		"a measurement that the model garbles": {words, []seen{clock, {measured("End", 0, 2), read("Fnd", 0, 2)}}, Met, Nothing},
 		"a sign that only the model sees":      {fifty, []seen{{measured("50", 0, 2), read("-50", 0, 2)}}, Open, Move},
-		"a measurement against two readings":   {words, []seen{clock, {read("End", 1, 6), measured("0:20", 2, 7), read("End", 2, 7)}}, Open, Move},
-		"a measurement against, too early":     {words, []seen{clock, {measured("0:20", 0, 4)}}, Open, Wait},
-		"a measurement against, when overdue":  {words, []seen{clock, {measured("0:20", 0, 5)}}, Unmet, Read},
-		"a change with no baseline":            {words, []seen{{measured("End", 0, 6)}}, Open, Nothing},
-		"words that were there before":         {words, []seen{{measured("End", 0, -1), measured("End", 0, 6)}}, Open, Nothing},
-		"words that had only been out of view": {words, []seen{{unplaced(measured("Start", 1, -1)), unplaced(measured("End", 2, 6))}}, Open, Nothing},
-		"words that went and came again":       {words, []seen{{measured("End", 0, -9), measured("0:20", 0, -1), measured("End", 0, 1)}}, Met, Read},
-		"words that changed, and no pixel":     {words, []seen{{read("12:00", 0, -9), compared(words, core.Same, -9, 6)}, readFrom(5, "End", "", 6)}, Open, Nothing},
-		"words on a display that was blank":    {words, []seen{{compared(words, "changed", -9, 1)}, readFrom(2, "End", "", 1), declined}, Met, Nothing},
-		"a reading of a neighbour":             {words, []seen{clock, readFrom(2, "End", "", 6), {placed(read("End", 3, 7), core.Outlier)}, declined}, Open, Move},
-		"misreadings that scatter":             {words, []seen{clock, readFrom(4, "End", "", 6), {read("Fnd", 5, 7), read("Enc", 6, 7)}}, Met, Nothing},
-		"contrary readings that agree":         {words, []seen{clock, readFrom(4, "End", "", 6), {read("0:20", 5, 7), read("0:20", 6, 7)}}, Open, Move},
-		"a countdown past its deadline":        {words, []seen{clock, {read("0:09", 1, 6), read("0:07", 2, 8), read("0:05", 3, 10)}}, Unmet, Nothing},
+		"a measurement against two readings": {
+			words, []seen{clock, {read("End", 1, 6), measured("0:20", 2, 7), read("End", 2, 7)}}, Open, Move,
+		},
+		"a measurement against, too early":    {words, []seen{clock, {measured("0:20", 0, 4)}}, Open, Wait},
+		"a measurement against, when overdue": {words, []seen{clock, {measured("0:20", 0, 5)}}, Unmet, Read},
+		"a change with no baseline":           {words, []seen{{measured("End", 0, 6)}}, Open, Nothing},
+		"words that were there before":        {words, []seen{{measured("End", 0, -1), measured("End", 0, 6)}}, Open, Nothing},
+		"words that had only been out of view": {
+			words, []seen{{unplaced(measured("Start", 1, -1)), unplaced(measured("End", 2, 6))}}, Open, Nothing,
+		},
+		"words that went and came again": {
+			words, []seen{{measured("End", 0, -9), measured("0:20", 0, -1), measured("End", 0, 1)}}, Met, Read,
+		},
+		"words that changed, and no pixel": {
+			words, []seen{{read("12:00", 0, -9), compared(words, core.Same, -9, 6)}, readFrom(5, "End", "", 6)}, Open, Nothing,
+		},
+		"words on a display that was blank": {
+			words, []seen{{compared(words, "changed", -9, 1)}, readFrom(2, "End", "", 1), declined}, Met, Nothing,
+		},
+		"a reading of a neighbour": {
+			words, []seen{clock, readFrom(2, "End", "", 6), {placed(read("End", 3, 7), core.Outlier)}, declined}, Open, Move,
+		},
+		"misreadings that scatter": {
+			words, []seen{clock, readFrom(4, "End", "", 6), {read("Fnd", 5, 7), read("Enc", 6, 7)}}, Met, Nothing,
+		},
+		"contrary readings that agree": {
+			words, []seen{clock, readFrom(4, "End", "", 6), {read("0:20", 5, 7), read("0:20", 6, 7)}}, Open, Move,
+		},
+		"a countdown past its deadline": {
+			words, []seen{clock, {read("0:09", 1, 6), read("0:07", 2, 8), read("0:05", 3, 10)}}, Unmet, Nothing,
+		},
 		"a learned look":                       {words, []seen{clock, {learned("End", 6)}}, Met, Read},
 		"a learned look against a measurement": {words, []seen{clock, {learned("End", 6), measured("Error", 0, 6)}}, Open, Read},
 		"a learned look against a new reading": {words, []seen{clock, {learned("End", 6), read("Error", 0, 6)}}, Open, Move},
@@ -240,13 +274,15 @@ func TestChecksThatHeldBeforeTheLastPressMustKeepHolding(t *testing.T) {
 }
 
 func TestPixelsSayNothingFromWhereTheSubjectCannotBeSeen(t *testing.T) {
-	s := sessionOf(words, seen{read("0:20", 5, -9), read(core.CannotTell, 0, -1), compared(words, core.Same, -1, 1), read(core.CannotTell, 0, 1)})
+	s := sessionOf(words, seen{read("0:20", 5, -9), read(core.CannotTell, 0, -1)},
+		seen{compared(words, core.Same, -1, 1), read(core.CannotTell, 0, 1)})
 	s.add(seen{read("End", 1, 2), read("End", 2, 3), read("End", 3, 4)})
 	s.expect(t, "it changed", Met, Nothing)
 }
 
 func TestTheLampReaderAloneDoesNotOverruleAModel(t *testing.T) {
-	s := sessionOf(lamp, seen{glow("lit", 0, -1), read("unlit", 0, -1), compared(lamp, core.Same, -1, 6), glow("lit", 0, 6), read("unlit", 0, 6)})
+	s := sessionOf(lamp, seen{glow("lit", 0, -1), read("unlit", 0, -1)},
+		seen{compared(lamp, core.Same, -1, 6), glow("lit", 0, 6), read("unlit", 0, 6)})
 	s.expect(t, "the model is asked the other way round", Open, ReadNegated)
 }
 
@@ -264,7 +300,8 @@ func TestReadingsCannotShowAChangeThatPixelsDidNotSeeAcrossTheLastAction(t *test
 	s := NewSession([]core.Check{words}, Full)
 	s.Append(Entry{Mark: Operated, At: at(-5)})
 	s.Append(Entry{Mark: Operated, At: acted})
-	s.add(seen{read("12:00", 0, -9), read("0:20", 0, -1), compared(words, "changed", -9, 6), compared(words, core.Same, -1, 6)}, readFrom(6, "End", "", 6))
+	s.add(seen{read("12:00", 0, -9), read("0:20", 0, -1), compared(words, "changed", -9, 6), compared(words, core.Same, -1, 6)},
+		readFrom(6, "End", "", 6))
 	s.expect(t, "imagined", Open, Nothing)
 }
 
@@ -339,14 +376,17 @@ func TestABeepAloneIsNeverEnough(t *testing.T) {
 
 func TestChangesAreReadSoonestFirstAndStatesLast(t *testing.T) {
 	want := []core.Check{{Change: true, Within: 2}, {Change: true, Within: 60}, {Within: 300}, {Within: 5}}
-	got := slices.SortedFunc(slices.Values([]core.Check{want[3], want[1], want[2], want[0]}), inOrder)
+	got := slices.SortedFunc(slices.Values([]core.Check{want[3], want[1], want[2], want[0]}), readingOrder)
 	if !slices.EqualFunc(got, want, func(a, b core.Check) bool { return a.Change == b.Change && a.Within == b.Within }) {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestDecide(t *testing.T) {
-	for want, statuses := range map[core.Verdict][]Status{core.Verified: {Met, Met}, core.Unknown: {Met, Open}, core.Failed: {Open, Unmet, Met}} {
+	for want, statuses := range map[core.Verdict][]Status{
+		core.Verified: {Met, Met}, core.Unknown: {Met, Open},
+		core.Failed: {Open, Unmet, Met},
+	} {
 		var findings []Finding
 		for _, status := range statuses {
 			findings = append(findings, Finding{Status: status, Case: Case{Check: lamp}})

@@ -16,7 +16,7 @@ const (
 )
 
 func polarityOf(check core.Check, e core.Evidence) polarity {
-	// Pixels cannot tell a neighbour's lamp from the subject, so they count only in a confirmed box.
+	// A measurement cannot tell a neighbour's lamp from the subject, so it counts only in a confirmed box.
 	unconfirmed := e.Measured && e.Watched == 0 && check.Cue != core.Text && e.Crop != core.Box{} && e.Place != core.Confirmed
 	switch {
 	case e.Answer == core.CannotTell, e.Place == core.Outlier, unconfirmed:
@@ -48,8 +48,8 @@ func (c Case) opposes(e core.Evidence) bool { return polarityOf(c.Check, e) == c
 
 func (c Case) definite(e core.Evidence) bool { return polarityOf(c.Check, e) != neutral }
 
-// LampAnswer puts "lit" or "unlit" in the check's own words. A yes or a no is not
-// among them, since the question may be either way round.
+// LampAnswer returns the check's own answer for the state "lit" or "unlit", or CannotTell if it has none.
+// "Yes" and "no" never match, since the question may be worded either way round.
 func LampAnswer(check core.Check, state string) string {
 	i := slices.IndexFunc(check.Answers, func(answer string) bool { return core.LampState(answer) == state })
 	if state == "" || check.Cue != core.Lamp || len(check.Answers) != 2 || i < 0 {
@@ -58,12 +58,7 @@ func LampAnswer(check core.Check, state string) string {
 	return check.Answers[i]
 }
 
-// where returns the evidence that passes a test.
-func where(evidence []core.Evidence, keep func(core.Evidence) bool) []core.Evidence {
-	return slices.DeleteFunc(slices.Clone(evidence), func(e core.Evidence) bool { return !keep(e) })
-}
-
-// newest returns the last evidence that passes a test.
+// newest returns the last evidence that fits. If none does, it returns a CannotTell and false.
 func newest(evidence []core.Evidence, fits func(core.Evidence) bool) (core.Evidence, bool) {
 	for _, e := range slices.Backward(evidence) {
 		if fits(e) {

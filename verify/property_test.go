@@ -15,7 +15,8 @@ func TestWhatLooksTheSameIsNeverAChange(t *testing.T) {
 		check.Change = rapid.Bool().Draw(t, "change")
 		s := sessionOf(check, seen{compared(check, core.Same, -9, 0.5)}, declined)
 		for i := range rapid.IntRange(0, 12).Draw(t, "readings") {
-			s.add(seen{read(rapid.SampledFrom([]string{"End", "End", "0:20"}).Draw(t, "answer"), rapid.IntRange(0, 7).Draw(t, "viewpoint"), float64(2*i-3))})
+			answer := rapid.SampledFrom([]string{"End", "End", "0:20"}).Draw(t, "answer")
+			s.add(seen{read(answer, rapid.IntRange(0, 7).Draw(t, "viewpoint"), float64(2*i-3))})
 		}
 		if verdict, _ := Decide(s.Findings()); verdict == core.Verified {
 			t.Fatalf("verified on %+v", s.Case(0))
@@ -42,11 +43,12 @@ func TestAVerdictAlwaysHasItsEvidence(t *testing.T) {
 		s := sessionOf(words, seen{measured("12:00", 0, -9)}, declined)
 		for i := range rapid.IntRange(0, 8).Draw(t, "answers") {
 			source := rapid.SampledFrom([]func(string, int, float64) core.Evidence{read, measured}).Draw(t, "source")
-			s.add(seen{source(rapid.SampledFrom([]string{"End", "0:20", core.CannotTell}).Draw(t, "answer"), rapid.IntRange(0, 3).Draw(t, "viewpoint"), float64(i))})
+			answer := rapid.SampledFrom([]string{"End", "0:20", core.CannotTell}).Draw(t, "answer")
+			s.add(seen{source(answer, rapid.IntRange(0, 3).Draw(t, "viewpoint"), float64(i))})
 		}
 		f := s.Findings()[0]
 		sound := func(answer string) bool {
-			given := where(f.Evidence, func(e core.Evidence) bool { return e.Answer == answer })
+			given := core.Filter(f.Evidence, func(e core.Evidence) bool { return e.Answer == answer })
 			return viewpointsOf(given) >= 3 || slices.ContainsFunc(given, func(e core.Evidence) bool { return e.Measured })
 		}
 		overdue := len(f.Evidence) > 0 && !f.Evidence[len(f.Evidence)-1].Captured.Before(f.Deadline())

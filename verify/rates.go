@@ -23,7 +23,7 @@ const (
 	Comparison    Kind = "before and after"
 )
 
-// These are assumptions about a usable source, and no measurement of the one at hand. A model's measured rates replace them.
+// rates are assumed for any usable source; they were not measured on this robot. A model's measured rates replace its entry.
 var rates = map[Kind]core.ErrorRate{
 	Model:         {Fresh: 0.20, Persistent: 0.04}, // 3.5, 9.6 and 17 to 1 from one, two and three viewpoints; never over 24.
 	LampReader:    {Fresh: 0.10, Persistent: 0.04}, // 6.8 and 19 to 1, as is the next.
@@ -41,17 +41,17 @@ type Standard string
 const (
 	// Full decides a verdict, or whether a task goes on.
 	Full Standard = "full"
-	// Advisory is for what a planner is told of one step. It trusts one reading that agrees with the plan.
+	// Advisory decides what a planner is told about one step. It trusts a single reading that agrees with the plan.
 	Advisory Standard = "advisory"
 	// Stills is for a few fixed frames, which offer no further viewpoint and no time to watch a lamp.
-	// A stored finding that names no standard was made to it.
+	// Its name is empty, so a stored finding that names no standard has this one.
 	Stills Standard = ""
 )
 
 var standards = map[Standard]struct {
 	// met and unmet are the odds that decide a check each way.
 	met, unmet float64
-	// viewpoints is the most that are tried while nothing changes.
+	// viewpoints is how many viewpoints are tried, at most, in one interval.
 	viewpoints int
 }{
 	Full:     {met: 15, unmet: 15, viewpoints: 7},
@@ -60,29 +60,30 @@ var standards = map[Standard]struct {
 }
 
 const (
-	// comparisonOdds is what pixels add when they agree with the readings that something changed, or that nothing did.
+	// comparisonOdds multiply the odds when a comparison agrees with the votes that something changed, or that nothing did.
 	comparisonOdds = 3
-	// saturatedLead is the lead in viewpoints beyond which a kind of evidence gains little more weight.
+	// saturatedLead is the margin of votes beyond which a kind of evidence gains little more weight.
 	saturatedLead = 3
-	// learnedVotes is the model's votes that a learned look stands for: those of the run that taught it.
+	// learnedVotes is how many model votes a learned look is worth: those that the run which stored it needed.
 	learnedVotes = 3
-	// A reader has shown that it looks once it declines this many blank pictures, or gives this many one and the same answer.
+	// The blank test needs blanksDeclined answers of "cannot tell", or else blanksAlike identical answers.
 	blanksDeclined, blanksAlike = 2, 6
 	// revertTime outlasts the timeouts with which devices drop a setting that was not confirmed.
 	revertTime = 30 * time.Second
-	// An effect that is due in quickEffect is over by the time that the robot looks.
+	// An effect whose time limit is at most quickEffect is assumed to be complete by the time that the robot looks.
 	quickEffect = 10 * time.Second
-	// An effect that is due in slowEffect or more, and is read at once, is watched for up to longestWatch.
+	// An effect whose time limit is slowEffect or more, and which is read as complete at once, is watched for up to longestWatch.
 	slowEffect, longestWatch = time.Minute, 5 * time.Minute
 )
 
-// oddsOf are those of a lead of some viewpoints, which is negative where they are against the check.
+// oddsOf gives the odds from one kind of source, whose supporting votes outnumber its contrary ones by lead. Fresh errors
+// are independent, so they multiply. A persistent error reverses every vote, so it caps the odds.
 func oddsOf(r core.ErrorRate, lead int) float64 {
 	fresh := math.Pow((1-r.Fresh)/r.Fresh, float64(lead))
 	return ((1-r.Persistent)*fresh + r.Persistent) / (r.Persistent*fresh + 1 - r.Persistent)
 }
 
-// rateOf is the worst among some votes of one kind, since several models may have given them.
+// rateOf is the worst error rate among votes of one kind, since several models may have given them.
 func rateOf(votes []core.Evidence) (worst core.ErrorRate) {
 	for _, e := range votes {
 		rate := cmp.Or(e.Errors, rates[kindOf(e)])
@@ -109,5 +110,5 @@ func kindOf(e core.Evidence) Kind {
 	return Pixels
 }
 
-// isReading is true of a model's answer about the frame itself.
+// isReading is true of a model's answer about the frame itself, as opposed to a learned look or a subject that was not found.
 func isReading(e core.Evidence) bool { return kindOf(e) == Model && !e.Learned && !e.Absent }

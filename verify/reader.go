@@ -6,22 +6,22 @@ import (
 	"tci/core"
 )
 
-// These rules ask whether a model's answer could have come out otherwise.
+// These rules catch a model whose answer does not depend on the picture.
 
-// Flips reports whether the reader named another answer when the question was turned round.
+// Flips reports whether the reader named a different answer when it was asked which answer is wrong.
 func Flips(e core.Evidence) bool {
 	return e.Turned != "" && e.Turned != e.Answer && e.Turned != core.CannotTell
 }
 
 func failedToFlip(e core.Evidence) bool { return e.Turned != "" && !Flips(e) }
 
-// counts is false of a closed answer that may be only the reader's lean. Such an answer must flip when the
-// question is turned round, or differ from the same reader's baseline where the subject did not stay the same.
+// counts is false of a multiple-choice reading that may be only the reader's bias. To count, the reading must flip, or else
+// differ from the same reader's baseline answer while the subject's pixels are not known to be unchanged.
 func (c Case) counts(e core.Evidence, change comparison) bool {
 	if !isReading(e) || c.Check.Cue == core.Text || Flips(e) {
 		return true
 	}
-	// One flip shows that this answer is no lean, so it need not be turned round again from each viewpoint.
+	// One flip shows that this answer is no bias, so the negated question need not be asked from every viewpoint.
 	flipped := slices.ContainsFunc(c.Evidence, func(o core.Evidence) bool { return o.Source == e.Source && o.Answer == e.Answer && Flips(o) })
 	if flipped && !slices.ContainsFunc(c.Evidence, failedToFlip) {
 		return true
@@ -30,13 +30,13 @@ func (c Case) counts(e core.Evidence, change comparison) bool {
 	return e.Turned == "" && read && before.Answer != e.Answer && change.sameSince == nil
 }
 
-// leans is true once a reader has failed to flip more often than it has flipped, and at least twice.
-func leans(evidence []core.Evidence) bool {
-	failures := len(where(evidence, failedToFlip))
-	return failures >= 2 && failures > len(where(evidence, Flips))
+// isBiased is true once a reader has failed to flip at least twice, and more often than it has flipped.
+func isBiased(evidence []core.Evidence) bool {
+	failures := len(core.Filter(evidence, failedToFlip))
+	return failures >= 2 && failures > len(core.Filter(evidence, Flips))
 }
 
-// testResult says whether the reader has shown that it looks at its pictures.
+// testResult says whether the reader has shown that its answers depend on the picture.
 type testResult int
 
 const (
@@ -45,10 +45,10 @@ const (
 	failed
 )
 
-// readerTest goes by the answers about a blank picture. A reader that ignores its pictures either
-// varies on the blank one, as a coin does, or answers it as it does the real ones.
-func (c Case) readerTest() testResult {
-	readings := where(slices.Concat(c.Baseline, c.Evidence), isReading)
+// blankTest judges the reader by its answers about a blank picture. A reader that ignores its pictures either answers the
+// blank one at random, or answers it as it does the real ones. Only the Full standard asks for the test.
+func (c Case) blankTest() testResult {
+	readings := core.Filter(c.allEvidence(), isReading)
 	if c.Standard != Full {
 		return passed
 	}
@@ -58,21 +58,22 @@ func (c Case) readerTest() testResult {
 	if len(c.Blanks) == 0 {
 		return untested
 	}
-	habit := c.Blanks[0].Answer
+	firstAnswer := c.Blanks[0].Answer
 	switch {
-	case slices.ContainsFunc(c.Blanks, func(e core.Evidence) bool { return e.Answer != habit }):
+	case slices.ContainsFunc(c.Blanks, func(e core.Evidence) bool { return e.Answer != firstAnswer }):
 		return failed
-	case habit == core.CannotTell && len(c.Blanks) >= blanksDeclined:
+	case firstAnswer == core.CannotTell && len(c.Blanks) >= blanksDeclined:
 		return passed
 	case len(c.Blanks) < blanksAlike:
 		return untested
-	case slices.ContainsFunc(readings, func(e core.Evidence) bool { return c.definite(e) && e.Answer != habit }):
+	case slices.ContainsFunc(readings, func(e core.Evidence) bool { return c.definite(e) && e.Answer != firstAnswer }):
 		return passed
 	}
 	return failed
 }
 
-// transcriberTest is easier, since a reader that is never told the expected words cannot hit on them by chance.
+// transcriberTest is the blank test of a text check. It is easier to pass, since a reader that is
+// never told the expected words cannot produce them by chance.
 func (c Case) transcriberTest(readings []core.Evidence) testResult {
 	switch {
 	case slices.ContainsFunc(c.Blanks, c.supports):

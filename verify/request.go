@@ -12,86 +12,87 @@ import (
 // Need is what could settle a check.
 type Need int
 
-// The needs. The first three are about a frame that is at hand, so they are served before the robot moves on.
+// The needs, most urgent first. The three readings need no new frame, so they are served before the robot moves on.
 const (
 	Nothing     Need = iota
-	ReadNegated      // The last reading's question, turned round.
+	ReadNegated      // The last reading's question, asked as "which answer is wrong?".
 	Read             // A model's reading of the last frame.
 	ReadBlank        // A model's reading of a blank picture.
-	Watch            // Some seconds of a lamp.
-	Recall           // All that the frame from just before the last action says.
-	Measure          // All that on-board sources say of a new frame from the check's view.
-	Move             // The same from a further viewpoint.
+	Watch            // A few seconds of frames, to see whether a lamp blinks.
+	Recall           // Evidence from the stored frame from just before the last action.
+	Measure          // On-board evidence from a new frame, taken from the check's view.
+	Move             // A Measure from another viewpoint.
 	Wait             // A later frame.
 	// exhausted is a Move that is no longer worth making.
 	exhausted
 )
 
-// AsksModel is true of the needs that are about a frame at hand.
+// AsksModel is true of the needs that a model serves, with no new frame.
 func (n Need) AsksModel() bool { return n != Nothing && n <= ReadBlank }
 
 // Request is what a session wants next. Its Need is Nothing once no more could help.
 type Request struct {
+	// Need is the evidence that could settle a check.
 	Need Need
-	// Indexes are the cases that it is for. They share a view, and the first leads.
+	// Indexes are the cases that the request is for. They share a view, and the first is the one that prompted it.
 	Indexes []int
 	// Until is the latest end of a Wait.
 	Until time.Time
 }
 
-// wish is one case's need.
-type wish struct {
+// indexedFinding is a finding with its case's index in the session.
+type indexedFinding struct {
 	index int
 	Finding
 }
 
 // Next returns what would best serve a verdict. canRead says whether there is a model to read.
 func (s *Session) Next(now time.Time, canRead bool) Request {
-	var wishes []wish
+	var pending []indexedFinding
 	findings := s.Findings()
 	for n, i := range s.Occupied() {
 		findings[n].need = s.feasible(i, findings[n], canRead)
-		wishes = append(wishes, wish{i, findings[n]})
+		pending = append(pending, indexedFinding{i, findings[n]})
 	}
-	slices.SortStableFunc(wishes, func(a, b wish) int { return inOrder(a.Check, b.Check) })
-	refuted := slices.ContainsFunc(wishes, func(w wish) bool { return w.Status == Unmet })
-	for i, w := range wishes {
+	slices.SortStableFunc(pending, func(a, b indexedFinding) int { return readingOrder(a.Check, b.Check) })
+	refuted := slices.ContainsFunc(pending, func(p indexedFinding) bool { return p.Status == Unmet })
+	for i, p := range pending {
 		switch {
 		// Once one check has failed, the reader's answers about the others need no testing.
-		case refuted && w.Status == Open && (w.need == ReadNegated || w.need == ReadBlank):
-			wishes[i].need = Nothing
-		case w.need.AsksModel():
-			return Request{Need: w.need, Indexes: []int{w.index}}
+		case refuted && p.Status == Open && (p.need == ReadNegated || p.need == ReadBlank):
+			pending[i].need = Nothing
+		case p.need.AsksModel():
+			return Request{Need: p.need, Indexes: []int{p.index}}
 		}
 	}
 	failed := false
-	for n, lead := range wishes {
-		// Once one check has failed, the others are looked at once, for the planner's sake.
+	for n, lead := range pending {
+		// Once one check has failed, each later check is only measured once, so that the planner knows its state.
 		if lead.need == Nothing || (failed && lead.need != Measure) {
 			failed = failed || lead.Status == Unmet
 			continue
 		}
-		return s.batch(lead, wishes[n+1:], now)
+		return s.batch(lead, pending[n+1:], now)
 	}
 	return Request{}
 }
 
-// feasible replaces a need that cannot be served.
+// feasible returns a finding's need, or a substitute if that need cannot be served.
 func (s *Session) feasible(index int, f Finding, canRead bool) Need {
 	need := f.need
 	if need == Read && !canRead {
-		need = f.otherwise
+		need = f.needWithoutModel
 	}
-	// Whether a check held before the last action decides whether it must be watched, and a stored frame may tell.
+	// A check that already held before the last action must be watched for a revert. If nothing was read then, a stored frame may tell.
 	unread := len(f.Earlier) > 0 && len(f.lastBaseline()) == 0 && hasSubject(f.Check) && !f.Check.Surroundings && f.Standard == Full
-	if unread && !f.cameLate() && (f.Status == Met || (need == Wait && f.Odds > 1)) && !s.marked(index, Ended) {
+	if unread && !f.metAfterDelay() && (f.Status == Met || (need == Wait && f.Odds > 1)) && !s.marked(index, Ended) {
 		return Recall
 	}
 	switch {
 	case need > ReadBlank && s.marked(index, Ended):
 		return Nothing
 	case need == exhausted, need == Move && s.marked(index, Exhausted):
-		// What the viewpoints could not settle, time may.
+		// More viewpoints will not settle the check, but waiting until its deadline may.
 		if f.Evidence[len(f.Evidence)-1].Captured.Before(f.until) {
 			return Wait
 		}
@@ -100,19 +101,20 @@ func (s *Session) feasible(index int, f Finding, canRead bool) Need {
 	return need
 }
 
-// batch adds the other cases that the lead's request can serve too. All that a view shows is read before the robot leaves it.
-func (s *Session) batch(lead wish, others []wish, now time.Time) Request {
-	others = core.Filter(others, func(other wish) bool { return s.views[other.index] == s.views[lead.index] })
-	index := func(w wish) int { return w.index }
+// batch makes the lead's request, and adds the other cases in the same view that have the same need. If the
+// lead wants to move, whatever the others need from the present viewpoint comes first.
+func (s *Session) batch(lead indexedFinding, others []indexedFinding, now time.Time) Request {
+	others = core.Filter(others, func(other indexedFinding) bool { return s.views[other.index] == s.views[lead.index] })
+	index := func(p indexedFinding) int { return p.index }
 	for _, need := range []Need{Measure, Watch} {
-		if first := core.Filter(others, func(other wish) bool { return other.need == need }); lead.need == Move && len(first) > 0 {
+		if first := core.Filter(others, func(other indexedFinding) bool { return other.need == need }); lead.need == Move && len(first) > 0 {
 			return Request{Need: need, Indexes: core.Map(first, index)}
 		}
 	}
 	request := Request{Need: lead.need, Indexes: []int{lead.index}, Until: lead.until}
 	for _, other := range others {
-		// A check that is read before a slower one has come about must be read again.
-		inTime := inOrder(lead.Check, other.Check) == 0 || !now.Before(lead.until) || lead.Check.Within <= other.Check.Within
+		// A quicker check is not batched with a slower one that is still pending, since it would have to be read again afterwards.
+		inTime := readingOrder(lead.Check, other.Check) == 0 || !now.Before(lead.until) || lead.Check.Within <= other.Check.Within
 		if other.need == lead.need && (inTime || lead.need == Move) {
 			request.Indexes = append(request.Indexes, other.index)
 		}
@@ -120,9 +122,9 @@ func (s *Session) batch(lead wish, others []wish, now time.Time) Request {
 	return request
 }
 
-// inOrder sorts checks as they should be read. A change may pass, so those come first, the soonest
-// due first. A state must hold at the end, so it is read after everything that takes longer.
-func inOrder(a, b core.Check) int {
+// readingOrder sorts checks as they should be read. A change may be brief, so changes come first, the
+// soonest due first. A state must hold at the end, so states come last, the slowest first.
+func readingOrder(a, b core.Check) int {
 	rank := func(c core.Check) float64 {
 		if c.Change {
 			return -1 / c.Within
@@ -132,8 +134,9 @@ func inOrder(a, b core.Check) int {
 	return cmp.Compare(rank(a), rank(b))
 }
 
-// MoveAhead returns the Move that will be wanted even if the model now reads all that is hoped for, so that the robot can
-// set off while the model thinks. There is none for a subject that may yet have to be waited for, or be found unchanged.
+// MoveAhead returns the Move that will be needed even if every pending reading supports its check, so
+// that the robot can set off while the model thinks. It returns false if a pending reading may well
+// oppose its check, since the robot might then have to wait at this viewpoint.
 func (s *Session) MoveAhead(now time.Time, reader core.ErrorRate) (Request, bool) {
 	trial := *s
 	trial.log = slices.Clone(s.log)
@@ -143,22 +146,22 @@ func (s *Session) MoveAhead(now time.Time, reader core.ErrorRate) (Request, bool
 			return request, request.Need == Move
 		}
 		c := trial.Case(request.Indexes[0])
-		if request.Need != ReadBlank && !c.promising(now) {
+		if request.Need != ReadBlank && !c.likelySupported(now) {
 			return Request{}, false
 		}
-		trial.Append(Entry{Index: request.Indexes[0], Evidence: c.hopedFor(request.Need, reader)})
+		trial.Append(Entry{Index: request.Indexes[0], Evidence: c.bestCaseAnswer(request.Need, reader)})
 	}
 	return Request{}, false
 }
 
-// promising is true of a check that the next reading will probably support.
-func (c Case) promising(now time.Time) bool {
-	mayBeOnItsWay := now.Before(c.Deadline()) && core.Seconds(c.Check.Within) > quickEffect && !slices.ContainsFunc(c.Stretch(), c.supports)
-	return (c.stirred() || c.Holds()) && !mayBeOnItsWay && !slices.ContainsFunc(c.Stretch(), c.opposes)
+// likelySupported is true of a check that the next reading will probably support.
+func (c Case) likelySupported(now time.Time) bool {
+	mayBePending := now.Before(c.Deadline()) && core.Seconds(c.Check.Within) > quickEffect && !slices.ContainsFunc(c.Stretch(), c.supports)
+	return (c.stateChanged() || c.Holds()) && !mayBePending && !slices.ContainsFunc(c.Stretch(), c.opposes)
 }
 
-// hopedFor is the answer to a question about the last frame that would best support the check.
-func (c Case) hopedFor(need Need, reader core.ErrorRate) *core.Evidence {
+// bestCaseAnswer is the answer to a pending question that would best support the check.
+func (c Case) bestCaseAnswer(need Need, reader core.ErrorRate) *core.Evidence {
 	if need == ReadBlank {
 		return &core.Evidence{Blank: true, Answer: core.CannotTell}
 	}

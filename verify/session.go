@@ -17,7 +17,7 @@ type Mark string
 const (
 	// Operated is the end of an action on a control. All that was seen before it becomes the baseline.
 	Operated Mark = "operated"
-	// Began starts the deadlines with no control operated: at the start, or after a listed wait or a person's help.
+	// Began starts the deadlines without an action on a control: at the start, after a task's wait, or after a person's help.
 	Began Mark = "began"
 	// Resumed is the end of a wait, or the start of a verification. The subjects may be in another state.
 	Resumed Mark = "resumed"
@@ -27,15 +27,15 @@ const (
 	Exhausted Mark = "exhausted"
 	// Ended says that no more can be seen of a check, as at the end of a video, until the next action.
 	Ended Mark = "ended"
-	// Doubted says that a planner saw the subject before any reading of it, and set out to change something.
+	// Doubted says that a planner saw the subject before it was read, and chose to act, so it did not take the goal to hold.
 	Doubted Mark = "doubted"
-	// Placed gives a Track of a check a new standing.
+	// Placed says that other viewpoints have confirmed or disputed a Track's box. It applies to all of that track's evidence.
 	Placed Mark = "placed"
 )
 
 // Entry is one line of a session's log: evidence or a mark.
 type Entry struct {
-	// Index is the check's place among Cases.
+	// Index is the case that the entry is about.
 	Index    int            `json:"index"`
 	Evidence *core.Evidence `json:"evidence,omitempty"`
 	Mark     Mark           `json:"mark,omitempty"`
@@ -45,18 +45,18 @@ type Entry struct {
 	Place    core.Place     `json:"place,omitempty"`
 }
 
-// Session judges some checks. They are fixed when it is made, and its log only grows.
+// Session judges a fixed list of checks from an append-only log.
 type Session struct {
-	// empty has a case for each check, and for each heading of one that must hold everywhere.
-	empty []Case
-	// origins has each case's place among the checks as they were given.
+	// emptyCases has a case without evidence for each check, or for each heading of a check that must hold everywhere.
+	emptyCases []Case
+	// origins has, for each case, the index of the check that it was made from.
 	origins []int
-	// views has where each case is read from. It decides only what is asked for together.
+	// views has where each case is read from. Views decide only which requests are batched.
 	views []core.View
 	log   []Entry
 }
 
-// NewSession takes checks that each expect something.
+// NewSession starts a session. Each check must have an expected answer.
 func NewSession(checks []core.Check, standard Standard) *Session {
 	s := &Session{}
 	for origin, check := range checks {
@@ -65,7 +65,7 @@ func NewSession(checks []core.Check, standard Standard) *Session {
 			turns = headings
 		}
 		for _, check.View.Turn = range turns {
-			s.empty = append(s.empty, Case{Check: check, Standard: standard, Sector: check.Everywhere})
+			s.emptyCases = append(s.emptyCases, Case{Check: check, Standard: standard, Sector: check.Everywhere})
 			s.origins, s.views = append(s.origins, origin), append(s.views, check.View)
 		}
 	}
@@ -84,11 +84,11 @@ func (s *Session) Append(entry Entry) {
 func (s *Session) SetView(index int, view core.View) { s.views[index] = view }
 
 // Len is the number of cases.
-func (s *Session) Len() int { return len(s.empty) }
+func (s *Session) Len() int { return len(s.emptyCases) }
 
-// Case returns a copy of what the log has on one check, with each box's present standing.
+// Case builds one case from the log. All evidence of a track gets that track's latest Place.
 func (s *Session) Case(index int) Case {
-	c := s.empty[index]
+	c := s.emptyCases[index]
 	var evidence []core.Evidence
 	var operated []time.Time
 	places := map[int]core.Place{}
@@ -142,15 +142,16 @@ func (s *Session) marked(index int, mark Mark) bool {
 	return false
 }
 
-// Occupied lists the cases that count. A heading that shows no such subject does not, unless all of its check's are so.
+// Occupied lists the indexes of the cases that count, which is all but the empty sectors. If every sector of a
+// check is empty, the one straight ahead still counts, so that the check cannot pass unseen.
 func (s *Session) Occupied() (indexes []int) {
-	vacant, found := make([]bool, s.Len()), map[int]bool{}
+	emptySector, found := make([]bool, s.Len()), map[int]bool{}
 	for i, origin := range s.origins {
-		vacant[i] = s.Case(i).vacant()
-		found[origin] = found[origin] || !vacant[i]
+		emptySector[i] = s.Case(i).emptySector()
+		found[origin] = found[origin] || !emptySector[i]
 	}
 	for i, origin := range s.origins {
-		if !vacant[i] || (!found[origin] && s.empty[i].Check.View.Turn == 0) {
+		if !emptySector[i] || (!found[origin] && s.emptyCases[i].Check.View.Turn == 0) {
 			indexes = append(indexes, i)
 		}
 	}
@@ -165,7 +166,7 @@ func (s *Session) Findings() (findings []Finding) {
 	}
 	mayRevert := lastActionUnproven(cases)
 	for _, c := range cases {
-		// A change may pass, so it must last only if it is known to have come before the last action.
+		// A change may be brief by nature, so it must outlast revertTime only if it is known to have come before the last action.
 		if mayRevert && c.Check.Cue != core.Sound && (!c.Check.Change || c.heldBeforeLastAction()) {
 			findings = append(findings, c.judge(revertTime))
 		} else {
@@ -175,11 +176,11 @@ func (s *Session) Findings() (findings []Finding) {
 	return findings
 }
 
-// lastActionUnproven is true if there were several actions, and no check is known to have come about through the last.
-// That may have been a confirmation which missed, and the device then takes the setting back.
+// lastActionUnproven is true if there were several actions, and no check is known to have come about through the last one. The
+// last action may then have been a press on "OK" that missed, after which the device reverts the setting.
 func lastActionUnproven(cases []Case) bool {
 	return !slices.ContainsFunc(cases, func(c Case) bool {
-		return c.Standard != Full || c.Actions < 2 || c.cameLate() || c.lean(c.lastBaseline()) < 1
+		return c.Standard != Full || c.Actions < 2 || c.metAfterDelay() || c.rawOdds(c.lastBaseline()) < 1
 	})
 }
 
@@ -208,7 +209,7 @@ func Decide(findings []Finding) (core.Verdict, string) {
 			return core.Verified, "the goal already holds"
 		}
 		return core.Unknown, "the reader says that the goal holds already, but the planner saw it otherwise, and nothing else can tell"
-	case all(func(f Finding) bool { return f.Check.Cue == core.Sound || f.Static && !f.stirred() }):
+	case all(func(f Finding) bool { return f.Check.Cue == core.Sound || f.Static && !f.stateChanged() }):
 		return core.Unknown, "the checks held before the action too, so they do not show that it worked"
 	}
 	return core.Verified, "every check was met"
@@ -219,15 +220,10 @@ func Refuted(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Status == Unmet })
 }
 
-// restsOnAssumptions is true of a finding that has nothing but the word of a model whose errors were never measured.
-// Most plans work, and few goals hold at the start, so a steady misreading may well explain a finding that says otherwise.
+// restsOnAssumptions is true of a finding that rests only on a model whose error rates were never
+// measured. That is too little for a surprising verdict: most plans work, and few goals hold at the
+// start, so a persistent misreading may well be the cause.
 func (f Finding) restsOnAssumptions() bool {
 	otherKind := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && (b.Odds < 1) == (f.Odds < 1) && b.Odds != 1 })
 	return f.Standard == Full && !otherKind && f.LastReading().Errors == core.ErrorRate{}
-}
-
-// stirred is true if pixels saw the subject go from one still state to another, whatever its baseline was read as.
-func (c Case) stirred() bool {
-	change := c.comparison()
-	return change.differs && !change.moving
 }

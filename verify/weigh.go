@@ -20,17 +20,17 @@ type Basis struct {
 	Odds    float64 `json:"odds"`
 }
 
-// weight sums up one stretch of evidence.
-type weight struct {
+// tally sums up one interval's evidence.
+type tally struct {
 	odds  float64
 	basis []Basis
-	// votes has the answer that counts from each kind and viewpoint.
+	// votes has the answers that count: at most one from each kind of source and viewpoint.
 	votes []core.Evidence
 	// discounted names the rules by which answers were left out.
 	discounted []string
-	// late is true if the stretch reaches the deadline.
+	// late is true if the interval reaches the deadline.
 	late bool
-	// unproven is true if the odds are enough only if the reader is found to look at its pictures.
+	// unproven is true if the odds are not enough without the readings, and the reader has not taken the blank test yet.
 	unproven bool
 }
 
@@ -39,7 +39,7 @@ const (
 	ruleOutlier  = "other viewpoints put the subject elsewhere"
 	ruleEarly    = "a contrary answer before the deadline may mean not yet"
 	ruleBlinking = "one picture cannot read a lamp that blinks"
-	ruleLeaning  = "the reader did not change its answer when the question was turned round"
+	ruleBiased   = "the reader did not change its answer when the question was turned round"
 	ruleBlind    = "the reader answers a blank picture as it does any other"
 	ruleObscured = "the model could not see the lamp that the lamp reader was given"
 	ruleDisputed = "a fresh reading contradicts the learned look"
@@ -47,35 +47,35 @@ const (
 	ruleOutdated = "the learned look is of the start, and the subject has changed"
 )
 
-func (c Case) weigh(stretch []core.Evidence) weight {
-	w := weight{odds: 1}
-	w.late = len(stretch) > 0 && !stretch[len(stretch)-1].Captured.Before(c.Deadline())
+func (c Case) weigh(interval []core.Evidence) tally {
+	t := tally{odds: 1}
+	t.late = len(interval) > 0 && !interval[len(interval)-1].Captured.Before(c.Deadline())
 	change := c.comparison()
-	// What has not changed is in the state that it was read in before.
+	// If the subject's pixels have not changed, the baseline's contrary readings still vote.
 	unchanged := c.unchangedReadings(change)
-	w.votes = latestVotes(unchanged)
-	for _, e := range latestVotes(stretch) {
-		switch rule := c.discount(e, stretch, change); {
-		case rule != "" && !slices.Contains(w.discounted, rule):
-			w.discounted = append(w.discounted, rule)
+	t.votes = latestVotes(unchanged)
+	for _, e := range latestVotes(interval) {
+		switch rule := c.discount(e, interval, change); {
+		case rule != "" && !slices.Contains(t.discounted, rule):
+			t.discounted = append(t.discounted, rule)
 		case rule == "" && c.definite(e) && c.counts(e, change):
-			w.votes = latestVotes(append(w.votes, e))
+			t.votes = latestVotes(append(t.votes, e))
 		}
 	}
-	w.basis = c.bases(w.votes)
-	w.odds = product(w.basis)
-	agreesOnChange := w.odds > 1 && change.differs && !change.moving && !c.heldBefore() && len(unchanged) == 0
-	// Where sources disagree both before and after, that nothing changed takes no side.
-	disputed := slices.ContainsFunc(w.votes, c.supports) && slices.ContainsFunc(c.before(), c.supports)
-	agreesOnNone := w.odds < 1 && (change.same || len(unchanged) > 0) && !c.heldBefore() && c.Actions > 0 && !disputed
+	t.basis = c.bases(t.votes)
+	t.odds = product(t.basis)
+	agreesOnChange := t.odds > 1 && change.differs && !change.moving && !c.heldBefore() && len(unchanged) == 0
+	// If some source supported the check both before and after, "nothing changed" agrees with both sides, and adds no weight.
+	disputed := slices.ContainsFunc(t.votes, c.supports) && slices.ContainsFunc(c.answeredBaseline(), c.supports)
+	agreesOnNone := t.odds < 1 && (change.same || len(unchanged) > 0) && !c.heldBefore() && c.Actions > 0 && !disputed
 	if agreesOnChange {
-		w.basis = append(w.basis, Basis{Kind: Comparison, For: 1, Odds: comparisonOdds})
+		t.basis = append(t.basis, Basis{Kind: Comparison, For: 1, Odds: comparisonOdds})
 	} else if agreesOnNone {
-		w.basis = append(w.basis, Basis{Kind: Comparison, Against: 1, Odds: 1.0 / comparisonOdds})
+		t.basis = append(t.basis, Basis{Kind: Comparison, Against: 1, Odds: 1.0 / comparisonOdds})
 	}
-	unread := product(c.bases(where(w.votes, func(e core.Evidence) bool { return !isReading(e) })))
-	w.odds, w.unproven = product(w.basis), unread < standards[c.Standard].met && c.readerTest() == untested
-	return w
+	unread := product(c.bases(core.Filter(t.votes, func(e core.Evidence) bool { return !isReading(e) })))
+	t.odds, t.unproven = product(t.basis), unread < standards[c.Standard].met && c.blankTest() == untested
+	return t
 }
 
 func product(bases []Basis) float64 {
@@ -86,7 +86,8 @@ func product(bases []Basis) float64 {
 	return odds
 }
 
-// latestVotes keeps each source's last answer from each viewpoint, since asking again from there tells nothing new.
+// latestVotes keeps each source's last answer from each viewpoint, since asking again from there tells
+// nothing new. A learned look votes once, whatever the viewpoint.
 func latestVotes(evidence []core.Evidence) (votes []core.Evidence) {
 	for _, e := range evidence {
 		if e.Answer == core.CannotTell {
@@ -101,18 +102,19 @@ func latestVotes(evidence []core.Evidence) (votes []core.Evidence) {
 }
 
 // discount returns the rule by which an answer is left out, or "".
-func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparison) string {
-	has := func(fits func(core.Evidence) bool) bool { return slices.ContainsFunc(stretch, fits) }
+func (c Case) discount(e core.Evidence, interval []core.Evidence, change comparison) string {
+	has := func(fits func(core.Evidence) bool) bool { return slices.ContainsFunc(interval, fits) }
+	labelsSupport := func(o core.Evidence) bool { return o.Source == core.SourceLabels && c.supports(o) }
 	switch {
 	case e.Place == core.Outlier:
 		return ruleOutlier
 	case c.supports(e) && e.Watched == 0 && has(func(o core.Evidence) bool { return o.Answer == core.Blinking && c.definite(o) }):
 		return ruleBlinking
 	case isReading(e) && failedToFlip(e):
-		return ruleLeaning
-	case isReading(e) && c.readerTest() == failed:
+		return ruleBiased
+	case isReading(e) && c.blankTest() == failed:
 		return ruleBlind
-	case isReading(e) && c.opposes(e) && !c.findsMore(e) && has(func(o core.Evidence) bool { return o.Source == core.SourceLabels && c.supports(o) }):
+	case isReading(e) && c.opposes(e) && !c.hasExtraMarks(e) && has(labelsSupport):
 		return ruleGarbled
 	case e.Glow && has(func(o core.Evidence) bool {
 		return isReading(o) && o.Answer == core.CannotTell && (o.Viewpoint == e.Viewpoint || (o.Track == e.Track && e.Track != 0))
@@ -122,15 +124,15 @@ func (c Case) discount(e core.Evidence, stretch []core.Evidence, change comparis
 		return ruleDisputed
 	case e.Learned && c.opposes(e) && change.differs && c.recalledBefore(e):
 		return ruleOutdated
-	case c.opposes(e) && c.overtaken(e, stretch):
+	case c.opposes(e) && c.superseded(e, interval):
 		return ruleEarly
 	}
 	return ""
 }
 
-// findsMore is true of a transcription that has the expected text and something that spoils it. The label
-// reader's errors are of that kind: it drops a sign, a point or a faint "not", and is sure of the rest.
-func (c Case) findsMore(e core.Evidence) bool {
+// hasExtraMarks is true of a transcription that has the expected text, plus something that changes its meaning. Such a reading
+// must stand against the label reader, whose typical error is to drop a sign, a point or a faint "not".
+func (c Case) hasExtraMarks(e core.Evidence) bool {
 	digits := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
@@ -140,42 +142,44 @@ func (c Case) findsMore(e core.Evidence) bool {
 	})
 }
 
-// recalledBefore is true if the baseline had this very answer from the memory.
+// recalledBefore is true if a learned look gave this same answer in the baseline.
 func (c Case) recalledBefore(e core.Evidence) bool {
 	return slices.ContainsFunc(c.Baseline, func(old core.Evidence) bool { return old.Learned && old.Answer == e.Answer })
 }
 
-// overtaken is true of a contrary answer from before the deadline, once there is a later one that is supporting
-// or overdue. It stands if it follows support, which it then contradicts, or if pixels have seen no change since.
-func (c Case) overtaken(early core.Evidence, stretch []core.Evidence) bool {
+// superseded is true of a contrary answer from before the deadline, once there is later evidence that supports the check or is
+// past the deadline. The early answer still stands if it came after support, or if the pixels have not changed since.
+func (c Case) superseded(early core.Evidence, interval []core.Evidence) bool {
 	deadline := c.Deadline()
 	if !early.Captured.Before(deadline) {
 		return false
 	}
-	overtaken := false
-	for _, e := range stretch {
+	superseded := false
+	for _, e := range interval {
 		later := e.Captured.After(early.Captured)
 		unchanged := later && isComparison(e) && e.Compared == core.Same && !e.Since.After(early.Captured)
 		if unchanged || (!later && c.supports(e)) {
 			return false
 		}
-		overtaken = overtaken || (later && (c.supports(e) || !e.Captured.Before(deadline)))
+		superseded = superseded || (later && (c.supports(e) || !e.Captured.Before(deadline)))
 	}
-	return overtaken
+	return superseded
 }
 
+// bases gives the odds from each kind of source that voted.
 func (c Case) bases(votes []core.Evidence) (bases []Basis) {
 	byKind := map[Kind][]core.Evidence{}
 	for _, e := range votes {
 		byKind[kindOf(e)] = append(byKind[kindOf(e)], e)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
-		b := Basis{Kind: kind, For: strength(where(byKind[kind], c.supports))}
-		against := where(byKind[kind], c.opposes)
-		// Misreadings scatter and the truth repeats, so only contrary answers that agree outweigh support.
-		// With no support they all add up, since a countdown is another number each time.
-		if b.Against = strength(against); b.For > 0 {
-			b.Against = strength(commonest(against))
+		b := Basis{Kind: kind, For: voteCount(core.Filter(byKind[kind], c.supports))}
+		against := core.Filter(byKind[kind], c.opposes)
+		// Misreadings scatter and the truth repeats, so only contrary answers that agree with each other count against support.
+		// With no support, all contrary answers add up, since a countdown shows another number each time.
+		b.Against = voteCount(against)
+		if b.For > 0 {
+			b.Against = voteCount(commonest(against))
 		}
 		b.Odds = oddsOf(rateOf(byKind[kind]), b.For-b.Against)
 		bases = append(bases, b)
@@ -183,7 +187,7 @@ func (c Case) bases(votes []core.Evidence) (bases []Basis) {
 	return bases
 }
 
-func strength(votes []core.Evidence) (sum int) {
+func voteCount(votes []core.Evidence) (sum int) {
 	for _, e := range votes {
 		if e.Learned {
 			sum += learnedVotes
@@ -194,13 +198,13 @@ func strength(votes []core.Evidence) (sum int) {
 	return sum
 }
 
-// commonest returns the largest group of votes with one answer. Of equal groups, it is a measured or the latest one.
+// commonest returns a group of votes with the same answer: the one with the most measurements, then the largest, then the latest.
 func commonest(votes []core.Evidence) (best []core.Evidence) {
 	measured := func(group []core.Evidence) int {
-		return len(where(group, func(e core.Evidence) bool { return e.Measured }))
+		return len(core.Filter(group, func(e core.Evidence) bool { return e.Measured }))
 	}
 	for _, e := range votes {
-		group := where(votes, func(o core.Evidence) bool { return slices.Equal(core.Words(o.Answer), core.Words(e.Answer)) })
+		group := core.Filter(votes, func(o core.Evidence) bool { return slices.Equal(core.Words(o.Answer), core.Words(e.Answer)) })
 		if cmp.Or(measured(group)-measured(best), len(group)-len(best)) >= 0 {
 			best = group
 		}

@@ -13,10 +13,10 @@ import (
 var shoulder = image.Pt(Width*2/3, Height+200)
 
 // tip is where the finger is in the picture, if it is there.
-func (s stance) tip() (image.Point, bool) {
+func (s posture) tip() (image.Point, bool) {
 	if s.finger != nil {
 		for _, target := range s.pose.outline([]vector{*s.finger}) {
-			return shoulder.Add(pix.Scaled(target.Sub(shoulder), s.stretch)), true
+			return shoulder.Add(pix.Scaled(target.Sub(shoulder), s.extension)), true
 		}
 	}
 	return image.Point{}, false
@@ -68,4 +68,10 @@ func behindArm(tip, pixel image.Point) bool {
 		}
 	}
 	return false
+}
+
+// DrawArm draws a varied world's arm on one of the camera's pictures, a share of the way to a pixel. It is for
+// videos in which the arm retracts slowly, since the simulated robot's own arm retracts at once.
+func DrawArm(picture *image.RGBA, target image.Point, extension float64) {
+	drawArm(brush{picture, 0.85}, shoulder.Add(pix.Scaled(target.Sub(shoulder), extension)))
 }

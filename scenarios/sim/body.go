@@ -41,7 +41,8 @@ func (b body) Start(c wire.Message) {
 	b.lock()
 	defer b.mu.Unlock()
 	now := b.clock.Now()
-	m := &motion{start: now, end: now, from: b.pose, to: b.pose, finger: b.finger, stretch: b.stretch, outcome: core.Outcome{Status: core.Finished}}
+	m := &motion{start: now, end: now, from: b.pose, to: b.pose, finger: b.finger, extension: b.extension}
+	m.outcome.Status = core.Finished
 	b.motion, b.truth.Commands = m, append(b.truth.Commands, c.Do)
 	switch {
 	case c.Do.Aimed():
@@ -58,7 +59,7 @@ func (b body) Start(c wire.Message) {
 		driving, turning := min(speed, cmp.Or(c.Speed, speed)), min(turningSpeed, cmp.Or(c.Spin, turningSpeed))
 		m.end, m.finger = now.Add(core.Seconds(max(m.to.at.minus(m.from.at).length()/driving, turned/turning))), nil
 	}
-	b.past.add(m)
+	b.history.add(m)
 }
 
 func (b body) planAimed(m *motion, c wire.Message) {
@@ -67,8 +68,10 @@ func (b body) planAimed(m *motion, c wire.Message) {
 	switch {
 	case c.Do == core.Locate && !found:
 		m.outcome.Reach = "unknown"
+	case c.Do == core.Locate && near:
+		m.outcome.Range, m.outcome.Reach = b.rangeTo(target), "reachable"
 	case c.Do == core.Locate:
-		m.outcome.Range, m.outcome.Reach = b.rangeTo(target), map[bool]string{true: "reachable", false: "unreachable"}[near]
+		m.outcome.Range, m.outcome.Reach = b.rangeTo(target), "unreachable"
 	case c.Do == core.Approach && c.Metres > 0 && target.distance-standOff > c.Metres:
 		m.outcome.Status = core.Unreachable
 	case c.Do == core.Approach && found && target.surface.normal().z == 0:
@@ -111,7 +114,11 @@ func (b body) aim(c wire.Message) (hit, bool) {
 	}
 	from := b.pose.at
 	if c.Do.UI() {
-		from = from.plus(b.aiming.scatter(map[bool]float64{false: aimError, true: variedAimError}[b.options.Vary]))
+		size := aimError
+		if b.options.Vary {
+			size = variedAimError
+		}
+		from = from.plus(b.aiming.scatter(size))
 	}
 	// The ray goes through a cut-out wherever that has no element.
 	for surfaces := slices.Clone(b.surfaces); ; {
@@ -148,7 +155,7 @@ func (b body) planMove(m *motion, c wire.Message) {
 	b.drive(m)
 }
 
-// drift adds the wheels' error, which grows with the way that they go.
+// drift adds odometry error, which grows with the distance driven and the angle turned.
 func (b body) drift(m *motion) {
 	metres, degrees := m.to.at.minus(m.from.at).length(), math.Abs(math.Remainder(m.to.heading-m.from.heading, 360))
 	if !b.options.Vary || (metres == 0 && degrees == 0) {
@@ -165,7 +172,8 @@ func (b body) drift(m *motion) {
 func (b body) drive(m *motion) {
 	m.to.heading = m.from.heading + math.Remainder(m.to.heading-m.from.heading, 360)
 	path := m.to.at.minus(m.from.at)
-	if path.z = 0; path.length() == 0 {
+	path.z = 0
+	if path.length() == 0 {
 		return
 	}
 	if obstacle, found := cast(b.surfaces, m.from.at, path.unit(), true); found && obstacle.distance-radius < path.length() {

@@ -15,7 +15,7 @@ func TestAPressLandsWhereItsRayMeetsThePanel(t *testing.T) {
 	world := testkit.Must(New(testkit.Must(scenarios.Load("microwave", "")), clock, Options{Seed: 1}))
 	defer world.Close()
 	do := func(verb core.Verb, name string, offset int) core.Outcome {
-		pixel := core.BoxOf(world.sight(name).box).Centre()
+		pixel := core.BoxOf(world.visibility(name).box).Centre()
 		pixel[1] += offset
 		world.Body().Start(wire.Message{Do: verb, Pixel: &pixel, Size: &core.Point{Width, Height}, Metres: 9})
 		clock.Advance(time.Minute)

@@ -17,7 +17,7 @@ type brush struct {
 	level  float64
 }
 
-func (b brush) fill(p polygon, with pigment) {
+func (b brush) fill(p polygon, with shader) {
 	box := p.bounds()
 	if !box.Overlaps(b.canvas.Rect) {
 		return
@@ -37,7 +37,7 @@ func (b brush) fill(p polygon, with pigment) {
 }
 
 // cover paints a box through a mask, if there is one.
-func (b brush) cover(box image.Rectangle, mask *image.Alpha, with pigment) {
+func (b brush) cover(box image.Rectangle, mask *image.Alpha, with shader) {
 	box = box.Intersect(b.canvas.Rect)
 	c, uniform := with.(colour)
 	lit := c.times(b.level)
@@ -74,13 +74,13 @@ func (b brush) cover(box image.Rectangle, mask *image.Alpha, with pigment) {
 	}
 }
 
-// haze paints a slab whose edge fades over blur pixels either way: a shadow, or a glow.
-func (b brush) haze(from, to point, corner, blur float64, c colour) {
-	mask := hazeMask(from, to, corner, blur, b.canvas.Rect)
+// softRect paints a rounded rectangle whose edge fades over blur pixels either way: a shadow, or a glow.
+func (b brush) softRect(from, to point, corner, blur float64, c colour) {
+	mask := softRectMask(from, to, corner, blur, b.canvas.Rect)
 	b.cover(mask.Rect, mask, c)
 }
 
-func hazeMask(from, to point, corner, blur float64, within image.Rectangle) *image.Alpha {
+func softRectMask(from, to point, corner, blur float64, within image.Rectangle) *image.Alpha {
 	centre, half := point{(from.x + to.x) / 2, (from.y + to.y) / 2}, point{math.Abs(to.x-from.x) / 2, math.Abs(to.y-from.y) / 2}
 	corner, blur = min(corner, half.x, half.y), max(blur, 0.5)
 	box := polygon{from, to}.bounds().Inset(-int(blur) - 1).Intersect(within)
@@ -105,7 +105,7 @@ func hazeMask(from, to point, corner, blur float64, within image.Rectangle) *ima
 	return mask
 }
 
-// puff is a round haze that fades from its centre.
-func (b brush) puff(centre point, r float64, c colour) {
-	b.haze(point{centre.x - r/2, centre.y - r/2}, point{centre.x + r/2, centre.y + r/2}, r, r/2, c)
+// softDisc is a disc that fades from its centre.
+func (b brush) softDisc(centre point, r float64, c colour) {
+	b.softRect(point{centre.x - r/2, centre.y - r/2}, point{centre.x + r/2, centre.y + r/2}, r, r/2, c)
 }

@@ -36,17 +36,18 @@ func meanGreen(picture *image.RGBA) (mean float64) {
 	return mean / (Width * Height)
 }
 
-// watch returns an eye on a new camera, and the events that it has reported.
+// watch returns a monitor on a new camera, and the events that it has reported.
 func (s stage) watch() (*perception.FrameMonitor, *[]perception.Event) {
 	events := new([]perception.Event)
-	eye := perception.NewFrameMonitor(s.Camera(), perception.MonitorOptions{Clock: s.clock, Report: func(e perception.Event) { *events = append(*events, e) }})
-	s.t.Cleanup(eye.Close)
-	return eye, events
+	report := func(e perception.Event) { *events = append(*events, e) }
+	monitor := perception.NewFrameMonitor(s.Camera(), perception.MonitorOptions{Clock: s.clock, Report: report})
+	s.t.Cleanup(monitor.Close)
+	return monitor, events
 }
 
-func (s stage) idle(eye *perception.FrameMonitor, d time.Duration) {
+func (s stage) idle(monitor *perception.FrameMonitor, d time.Duration) {
 	for end := s.clock.Now().Add(d); s.clock.Now().Before(end); {
-		if err := eye.Idle(s.t.Context(), 100*time.Millisecond); err != nil {
+		if err := monitor.Idle(s.t.Context(), 100*time.Millisecond); err != nil {
 			s.t.Fatal(err)
 		}
 	}
@@ -63,9 +64,9 @@ func TestEveryShapeAndIconPaintsWithinItsExtent(t *testing.T) {
 	for _, e := range elements {
 		for _, box := range []image.Rectangle{image.Rect(60, 60, 140, 120), image.Rect(0, 0, 1, 1), image.Rect(-50, 100, 300, 102)} {
 			s := &surface{canvas: image.Pt(200, 200), across: vector{x: 0.1}, shade: 1, elements: []scenarios.Element{e}}
-			s.refresh([]look{{box: box, text: e.Text, lit: true}}, 1)
+			s.refresh([]appearance{{box: box, text: e.Text, lit: true}}, 1)
 			painted := slices.ContainsFunc(s.levels[0].Pix, func(value byte) bool { return value > 0 })
-			if s.refresh([]look{{}}, 1); (!painted && box.Dy() > 2) || slices.Max(s.levels[0].Pix) > 0 {
+			if s.refresh([]appearance{{}}, 1); (!painted && box.Dy() > 2) || slices.Max(s.levels[0].Pix) > 0 {
 				t.Errorf("%s%s in %v: painted %t, or left a trace", e.Shape, e.Icon, box, painted)
 			}
 		}
@@ -80,7 +81,7 @@ func TestEveryShapeAndIconPaintsWithinItsExtent(t *testing.T) {
 func TestDrawingOnlyWhatChangedGivesTheWholePicture(t *testing.T) {
 	s, fresh := newStage(t, "parts", Options{}), newStage(t, "parts", Options{})
 	for _, s := range []stage{s, fresh} {
-		s.past.motions[0].to.at.y = 2.2
+		s.history.motions[0].to.at.y = 2.2
 	}
 	before := s.Picture()
 	for _, set := range []map[string]string{{"power": "on"}, {"level": "8", "mode": "high"}, {}} {
@@ -152,8 +153,8 @@ func TestTheArmCoversTheViewUntilItRetracts(t *testing.T) {
 	s.clock.Advance(time.Minute)
 	open := s.Picture()
 	s.do("Alarm", pressing(1))
-	if covered := differing(open, s.Picture(), 14); covered < 0.15 || !s.sight("Alarm").box.Empty() {
-		t.Errorf("%.2f is covered, and the key is at %v", covered, s.sight("Alarm").box)
+	if covered := differing(open, s.Picture(), 14); covered < 0.15 || !s.visibility("Alarm").box.Empty() {
+		t.Errorf("%.2f is covered, and the key is at %v", covered, s.visibility("Alarm").box)
 	}
 	s.do("", wire.Message{Do: core.Retract})
 	s.Picture()
@@ -167,13 +168,15 @@ func TestTheEyeHearsBeepsInTheSamples(t *testing.T) {
 	options := laggard
 	options.Faults = []string{"beep"}
 	s := newStage(t, "controls", options)
-	eye, events := s.watch()
+	monitor, events := s.watch()
 	s.operate("Five", pressing(1))
 	s.operate("Start", pressing(1))
-	s.idle(eye, 190*time.Second)
+	s.idle(monitor, 190*time.Second)
 	contacts := s.Truth().Contacts
 	done := contacts[1].T + 180
-	want := []struct{ t, hz, seconds float64 }{{contacts[0].T, 1500, 0.2}, {5, 3100, 0.2}, {done, 2400, 0.3}, {done + 0.6, 2400, 0.3}, {done + 1.2, 2400, 0.3}}
+	want := []struct{ t, hz, seconds float64 }{
+		{contacts[0].T, 1500, 0.2}, {5, 3100, 0.2}, {done, 2400, 0.3}, {done + 0.6, 2400, 0.3}, {done + 1.2, 2400, 0.3},
+	}
 	beeps := slices.DeleteFunc(*events, func(e perception.Event) bool { return e.Kind != perception.Beep })
 	if len(beeps) != len(want) {
 		t.Fatalf("%+v", beeps)
@@ -191,7 +194,8 @@ func TestAQuietWaitDrawsNothing(t *testing.T) {
 	first := testkit.Must(camera.Next(t.Context(), s.clock.Now()))
 	s.machine.fire(scenarios.Rule{Set: map[string]string{"timer": "on"}}, s.clock.Now())
 	for range 100 {
-		if frame := testkit.Must(camera.Glance(t.Context(), time.Second)); frame.Image != first.Image || s.clock.Now().Sub(frame.Captured) != s.Lag() {
+		frame := testkit.Must(camera.Glance(t.Context(), time.Second))
+		if frame.Image != first.Image || s.clock.Now().Sub(frame.Captured) != s.Lag() {
 			t.Fatalf("frame %d is new, or has the wrong time", frame.Seq)
 		}
 	}
@@ -202,19 +206,19 @@ func TestSteamIsSeenToMoveAndToStopFromFewFrames(t *testing.T) {
 	options.Start = map[string]string{"mode": "heat"}
 	s := newStage(t, "controls", options)
 	s.do("Lamp", wire.Message{Do: core.Approach})
-	eye, events := s.watch()
-	if err := eye.Track("steam", testkit.Must(eye.Next(t.Context(), s.clock.Now())), core.BoxOf(s.seen("steam").box)); err != nil {
+	monitor, events := s.watch()
+	if err := monitor.Track("steam", testkit.Must(monitor.Next(t.Context(), s.clock.Now())), core.BoxOf(s.seen("steam").box)); err != nil {
 		t.Fatal(err)
 	}
 	saw := func(kind perception.EventKind) bool {
 		return slices.ContainsFunc(*events, func(e perception.Event) bool { return e.Kind == kind })
 	}
-	s.idle(eye, 10*time.Second)
-	if drawn := testkit.Must(eye.Next(t.Context(), time.Time{})).Seq; !saw(perception.Moving) || saw(perception.Still) || drawn > 30 {
+	s.idle(monitor, 10*time.Second)
+	if drawn := testkit.Must(monitor.Next(t.Context(), time.Time{})).Seq; !saw(perception.Moving) || saw(perception.Still) || drawn > 30 {
 		t.Fatalf("from %d frames: %+v", drawn, *events)
 	}
 	s.machine.fire(scenarios.Rule{Set: map[string]string{"mode": "cool"}}, s.clock.Now())
-	if s.idle(eye, 5*time.Second); !saw(perception.Still) {
+	if s.idle(monitor, 5*time.Second); !saw(perception.Still) {
 		t.Errorf("%+v", *events)
 	}
 }
@@ -235,7 +239,7 @@ func BenchmarkVariedFrame(b *testing.B) {
 		"steam": func(s stage, _ int) {
 			s.machine.fire(scenarios.Rule{Set: map[string]string{"mode": "heat"}}, s.clock.Now())
 		},
-		"moved": func(s stage, i int) { s.past.motions[0].to.heading = float64(i % 2) },
+		"moved": func(s stage, i int) { s.history.motions[0].to.heading = float64(i % 2) },
 	} {
 		b.Run(name, func(b *testing.B) {
 			s := newStage(b, "controls", laggard)
@@ -251,8 +255,8 @@ func BenchmarkVariedFrame(b *testing.B) {
 
 func BenchmarkQuietMinute(b *testing.B) {
 	s := newStage(b, "controls", laggard)
-	eye, _ := s.watch()
+	monitor, _ := s.watch()
 	for b.Loop() {
-		s.idle(eye, time.Minute)
+		s.idle(monitor, time.Minute)
 	}
 }

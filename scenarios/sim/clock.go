@@ -17,7 +17,7 @@ type Clock struct {
 	mu      sync.Mutex
 	now     time.Time
 	tickers []*ticker
-	// credit is time that has passed already, beside the work that is now to be charged.
+	// credit is time that has already passed in Together's first function. The second spends it before the clock advances.
 	credit time.Duration
 }
 
@@ -83,7 +83,8 @@ func (c *Clock) step(end time.Time) *ticker {
 			next = t
 		}
 	}
-	if c.now = end; next != nil {
+	c.now = end
+	if next != nil {
 		c.now, next.due = next.due, next.due.Add(next.period)
 	}
 	return next

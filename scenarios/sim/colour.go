@@ -12,7 +12,7 @@ type colour color.NRGBA
 
 var white, black = colour{255, 255, 255, 255}, colour{A: 255}
 
-// hex returns the first of the colours that is given, or else clear.
+// hex parses the first of the colours that is given. With none, it returns transparent.
 func hex(choices ...string) colour {
 	for _, text := range choices {
 		if c, ok := scenarios.Colour(text); ok {
@@ -32,30 +32,30 @@ func (c colour) times(level float64) colour {
 	return colour{scale(c.R), scale(c.G), scale(c.B), c.A}
 }
 
-func (c colour) faint(opacity float64) colour {
+func (c colour) withAlpha(opacity float64) colour {
 	c.A = uint8(float64(c.A) * opacity)
 	return c
 }
 
-// legible returns a colour for print on this one.
-func (c colour) legible() colour {
+// contrasting returns a colour for print on this one.
+func (c colour) contrasting() colour {
 	if 3*int(c.R)+6*int(c.G)+int(c.B) > 1350 {
 		return hex("#1c1d20")
 	}
 	return hex("#f4f5f7")
 }
 
-// pigment gives the colour at each pixel.
-type pigment interface{ at(x, y int) colour }
+// shader gives the colour at each pixel.
+type shader interface{ at(x, y int) colour }
 
 func (c colour) at(int, int) colour { return c }
 
-type mixture func(x, y int) colour
+type shaderFunc func(x, y int) colour
 
-func (m mixture) at(x, y int) colour { return m(x, y) }
+func (m shaderFunc) at(x, y int) colour { return m(x, y) }
 
 // gradient goes from one colour at a to another at b.
-func gradient(a, b point, from, to colour) mixture {
+func gradient(a, b point, from, to colour) shaderFunc {
 	var steps [65]colour
 	for i := range steps {
 		steps[i] = from.mix(to, float64(i)/64)
@@ -65,24 +65,24 @@ func gradient(a, b point, from, to colour) mixture {
 	return func(x, y int) colour { return steps[min(max(int(((float64(x)-a.x)*dx+(float64(y)-a.y)*dy)*k), 0), 64)] }
 }
 
-// speck is a fixed, patternless number from 0 to 1 for each pair of numbers.
-func speck(a, b int) float64 {
+// hashNoise hashes two numbers to a pseudo-random one from 0 to 1.
+func hashNoise(a, b int) float64 {
 	h := uint32(a)*0x9e3779b1 ^ uint32(b)*0x85ebca77
 	h = (h ^ h>>15) * 0x2c1b3c6d
 	return float64((h^h>>13)&0xffff) / 0xffff
 }
 
-// finished gives a pigment the look of a material. Each piece has its own
-// shade, so that no two places on a wall look the same.
-func finished(base pigment, finish string, from, to point, perMetre float64) pigment {
-	// pieces are of a size in metres, with every other row shifted by a share.
+// finished gives a shader the texture of a material. Each piece has its own shade, so that no two places on a wall look the same.
+func finished(base shader, finish string, from, to point, perMetre float64) shader {
+	// pieces tiles the surface with pieces of a size in metres. Every other row is shifted by a share of the width.
 	pieces := func(width, height, shift, joint float64) func(x, y int) float64 {
 		w, h, gap := max(4, int(width*perMetre)), max(4, int(height*perMetre)), max(1, int(0.004*perMetre))
 		return func(x, y int) float64 {
-			if x += y / h % 2 * int(shift*float64(w)); x%w < gap || y%h < gap {
+			x += y / h % 2 * int(shift*float64(w))
+			if x%w < gap || y%h < gap {
 				return joint
 			}
-			return 0.93 + 0.1*speck(x/w, y/h)
+			return 0.93 + 0.1*hashNoise(x/w, y/h)
 		}
 	}
 	var level func(x, y int) float64
@@ -97,27 +97,27 @@ func finished(base pigment, finish string, from, to point, perMetre float64) pig
 		level = pieces(0.9, 0.12, 0.37, 0.62)
 	case "stripes":
 		w := max(2, int(0.07*perMetre))
-		level = func(x, _ int) float64 { return 0.92 + 0.06*float64(x/w%2) + 0.025*speck(x/w, 0) }
+		level = func(x, _ int) float64 { return 0.92 + 0.06*float64(x/w%2) + 0.025*hashNoise(x/w, 0) }
 	case "steel":
 		level = func(x, y int) float64 {
 			across := (float64(x) - from.x) / (to.x - from.x)
-			return 0.88 + 0.05*speck((x+y*37)/90, y) + 0.55*across*(1-across)
+			return 0.88 + 0.05*hashNoise((x+y*37)/90, y) + 0.55*across*(1-across)
 		}
 	case "wood":
 		level = func(x, y int) float64 {
 			grain := (float64(x)+0.006*perMetre*math.Sin(float64(y)/perMetre*14+float64(x)/perMetre*21))/max(1.5, 0.004*perMetre) + 1000
-			return 0.88 + 0.1*speck(int(grain), 0) + 0.1*speck(int(grain/7), 1)
+			return 0.88 + 0.1*hashNoise(int(grain), 0) + 0.1*hashNoise(int(grain/7), 1)
 		}
 	case "grille":
 		pitch := max(4, int(0.008*perMetre))
 		level = func(_, y int) float64 { return []float64{0.3, 0.45, 1.08, 0.95}[y%pitch*4/pitch] }
 	case "gloss":
-		return mixture(func(x, y int) colour {
+		return shaderFunc(func(x, y int) colour {
 			if slant := (float64(x)-from.x)/(to.x-from.x) + 0.6*(float64(y)-from.y)/(to.y-from.y); slant < 0.7 {
 				return base.at(x, y).mix(white, 0.13-0.11*max(slant, 0))
 			}
 			return base.at(x, y)
 		})
 	}
-	return mixture(func(x, y int) colour { return base.at(x, y).times(level(x, y)) })
+	return shaderFunc(func(x, y int) colour { return base.at(x, y).times(level(x, y)) })
 }

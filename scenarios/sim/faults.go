@@ -8,20 +8,20 @@ import (
 	"tci/scenarios"
 )
 
-// fault is one of the scenario's that was drawn.
+// fault is one of the scenario's faults that was drawn for this episode.
 type fault struct {
 	scenarios.Fault
 	record Fault
-	// seen counts the contacts with the controls that it is about.
+	// seen counts the contacts with the controls that the fault concerns.
 	seen int
 	// due is the time from which a person or another appliance may strike.
 	due time.Time
 }
 
 func (w *World) drawFaults() {
-	dice := w.options.dice(faultDice)
+	rng := w.options.rng(faultStream)
 	for _, written := range w.scenario.Faults {
-		drawn := dice.Float64() < written.Chance && w.options.Vary && !w.options.NoFaults
+		drawn := rng.Float64() < written.Chance && w.options.Vary && !w.options.NoFaults
 		if !drawn && !among(w.options.Faults, written.Name) {
 			continue
 		}
@@ -29,15 +29,15 @@ func (w *World) drawFaults() {
 		if f.Kind == scenarios.FaultBeep {
 			f.Beep = cmp.Or(f.Beep, &scenarios.Beep{})
 		}
-		if f.Kind == scenarios.FaultNote || (f.intrudes() && f.Contacts == 0) {
+		if f.Kind == scenarios.FaultNote || (f.isExternal() && f.Contacts == 0) {
 			f.due = w.start.Add(f.After)
 		}
 		w.faults = append(w.faults, f)
 	}
-	w.intrude()
+	w.fireExternalFaults()
 }
 
-func (f *fault) intrudes() bool {
+func (f *fault) isExternal() bool {
 	return f.Kind == scenarios.FaultPerson || f.Kind == scenarios.FaultBeep
 }
 
@@ -45,37 +45,38 @@ func (f *fault) concerns(contact Contact) bool {
 	return (f.Control == "" || strings.EqualFold(f.Control, contact.Control)) && (f.Device == "" || f.Device == contact.Device)
 }
 
-func (w *World) strike(f *fault) {
+func (w *World) markStruck(f *fault) {
 	if !f.record.Struck {
 		f.record.Struck, f.record.T = true, w.seconds(w.reached)
 	}
 }
 
-// intrude strikes with the faults that need no finger, and whose time has come.
-func (w *World) intrude() {
+// fireExternalFaults fires the faults that need no contact, such as a person's interference, once they are due.
+func (w *World) fireExternalFaults() {
 	for _, f := range w.faults {
 		if !f.record.Struck && !f.due.IsZero() && !f.due.After(w.reached) && w.machine.holds(f.Condition) {
-			w.strike(f)
+			w.markStruck(f)
 			w.machine.fire(f.Rule, w.reached)
 		}
 	}
 }
 
-// count starts the time of the faults that waited for this contact.
-func (w *World) count(contact Contact, at time.Time) {
+// countContact starts the timers of the faults that were waiting for this contact.
+func (w *World) countContact(contact Contact, at time.Time) {
 	for _, f := range w.faults {
 		if !f.concerns(contact) {
 			continue
 		}
-		if f.seen++; f.intrudes() && f.seen == f.Contacts {
+		f.seen++
+		if f.isExternal() && f.seen == f.Contacts {
 			f.due = at.Add(f.After)
 		}
 	}
-	w.intrude()
+	w.fireExternalFaults()
 }
 
-// spoil returns how many times a contact registers, and notes the fault that struck it.
-func (w *World) spoil(m *motion, contact *Contact) int {
+// applyFaults returns how many times a contact registers, and notes the fault that struck it.
+func (w *World) applyFaults(m *motion, contact *Contact) int {
 	if contact.Dead {
 		return 0
 	}
@@ -87,21 +88,24 @@ func (w *World) spoil(m *motion, contact *Contact) int {
 	// A dead control comes first, since it cannot register twice.
 	for _, kind := range []string{scenarios.FaultDead, scenarios.FaultMiss, scenarios.FaultSlip, scenarios.FaultDouble} {
 		for _, f := range w.faults {
-			if f.Kind != kind || !f.threatens(*contact) || !w.machine.holds(f.Condition) {
+			if f.Kind != kind || !f.appliesTo(*contact) || !w.machine.holds(f.Condition) {
 				continue
 			}
-			w.strike(f)
+			w.markStruck(f)
 			contact.Fault, contact.Dead = f.Name, kind == scenarios.FaultDead
-			if kind == scenarios.FaultSlip {
+			switch kind {
+			case scenarios.FaultSlip:
 				m.slip, m.slipping = f, (len(m.touches)-1)/2
+			case scenarios.FaultDouble:
+				return 2
 			}
-			return map[bool]int{true: 2}[kind == scenarios.FaultDouble]
+			return 0
 		}
 	}
 	return 1
 }
 
-func (f *fault) threatens(contact Contact) bool {
+func (f *fault) appliesTo(contact Contact) bool {
 	switch {
 	case !f.concerns(contact), f.seen < f.Contacts, f.record.Struck && f.Kind != scenarios.FaultDead:
 		return false

@@ -6,7 +6,7 @@ import (
 	"tci/scenarios"
 )
 
-// furnisher builds a face from shares of its canvas.
+// furnisher builds a furnishing's face. Its coordinates are shares of the canvas.
 type furnisher struct {
 	size image.Point
 	// number tells one furnishing from another of its kind.
@@ -33,10 +33,10 @@ func (f *furnisher) add(u1, v1, u2, v2 float64, e scenarios.Element) {
 	f.face = append(f.face, e)
 }
 
-func (f *furnisher) roll() float64 { return speck(len(f.face), f.number+1) }
+func (f *furnisher) random() float64 { return hashNoise(len(f.face), f.number+1) }
 
 func (f *furnisher) pick(colours ...string) string {
-	return colours[int(f.roll()*97)%len(colours)]
+	return colours[int(f.random()*97)%len(colours)]
 }
 
 type element = scenarios.Element
@@ -45,11 +45,11 @@ func (f *furnisher) picture() {
 	f.add(0, 0, 1, 1, element{Fill: "#5a4330", Finish: "wood"})
 	f.add(0.04, 0.05, 0.96, 0.95, element{Fill: "#f1ede2"})
 	f.add(0.1, 0.12, 0.9, 0.88, element{Fill: f.pick("#7db2dc", "#d9956b", "#8f9fcf"), Fade: "#f6e9cf"})
-	u := 0.2 + 0.5*f.roll()
+	u := 0.2 + 0.5*f.random()
 	f.add(u, 0.2, u+0.1, 0.33, element{Shape: "ellipse", Fill: "#fff3c4"})
 	for i := range 4 {
 		u := 0.1 + 0.15*float64(i)
-		f.add(u, 0.38+0.25*f.roll(), u+0.35, 0.76, element{Shape: "shade", Fill: f.pick("#66788a", "#53667a", "#7d8b94")})
+		f.add(u, 0.38+0.25*f.random(), u+0.35, 0.76, element{Shape: "shade", Fill: f.pick("#66788a", "#53667a", "#7d8b94")})
 	}
 	f.add(0.1, 0.74, 0.9, 0.88, element{Fill: "#6c9a58", Fade: "#3f6b3c"})
 }
@@ -61,9 +61,10 @@ func (f *furnisher) shelf() {
 		top, bottom := (float64(row)+0.07)/float64(rows), (float64(row)+0.93)/float64(rows)
 		f.add(0.03, top, 0.97, bottom, element{Fill: "#33241a", Fade: "#5b4029"})
 		for u, width := 0.04, 0.0; u < 0.86; u += width {
-			width = min(0.1, (9+12*f.roll())/float64(f.size.X))
-			head := top + (bottom-top)*(0.1+0.3*f.roll())
-			f.add(u, head, u+width*0.92, bottom, element{Fill: f.pick("#9c3a32", "#2f5580", "#d9c68e", "#3e7050", "#e8e4da", "#c87a34", "#463c5a")})
+			width = min(0.1, (9+12*f.random())/float64(f.size.X))
+			head := top + (bottom-top)*(0.1+0.3*f.random())
+			spine := f.pick("#9c3a32", "#2f5580", "#d9c68e", "#3e7050", "#e8e4da", "#c87a34", "#463c5a")
+			f.add(u, head, u+width*0.92, bottom, element{Fill: spine})
 			f.add(u+width*0.2, head+(bottom-head)*0.2, u+width*0.72, head+(bottom-head)*0.3, element{Fill: "#efe6c8"})
 		}
 	}
@@ -73,9 +74,16 @@ func (f *furnisher) window() {
 	f.add(0, 0, 1, 1, element{Fill: "#8fbde6", Fade: "#e4eef2"})
 	for i := range 7 {
 		u := 0.13 * float64(i)
-		f.add(u, 0.5+0.25*f.roll(), u+0.22, 1, element{Shape: "ellipse", Fill: f.pick("#5d8a55", "#4a7548", "#749a5e")})
+		f.add(u, 0.5+0.25*f.random(), u+0.22, 1, element{Shape: "ellipse", Fill: f.pick("#5d8a55", "#4a7548", "#749a5e")})
 	}
-	for _, bar := range [][4]float64{{0, 0, 1, 0.05}, {0, 0.93, 1, 1}, {0, 0.38, 1, 0.41}, {0, 0, 0.05, 1}, {0.95, 0, 1, 1}, {0.48, 0, 0.52, 1}} {
+	for _, bar := range [][4]float64{
+		{0, 0, 1, 0.05},
+		{0, 0.93, 1, 1},
+		{0, 0.38, 1, 0.41},
+		{0, 0, 0.05, 1},
+		{0.95, 0, 1, 1},
+		{0.48, 0, 0.52, 1},
+	} {
 		f.add(bar[0], bar[1], bar[2], bar[3], element{Fill: "#f5f4f0"})
 	}
 }
@@ -104,7 +112,7 @@ func (f *furnisher) cupboard() {
 func (f *furnisher) plant() {
 	f.add(0.485, 0.2, 0.515, 0.72, element{Fill: "#4d4028"})
 	for range 46 {
-		at := point{0.5, 0.33}.polar(0.3*f.roll(), 3600*speck(len(f.face), 7))
+		at := point{0.5, 0.33}.polar(0.3*f.random(), 3600*hashNoise(len(f.face), 7))
 		u, v := 0.5+1.3*(at.x-0.5), at.y+0.02
 		f.add(u-0.1, v-0.035, u+0.1, v+0.035, element{Shape: "ellipse", Fill: f.pick("#4f8f48", "#3b7540", "#6aa653"), Fade: "#2c5a31"})
 	}
@@ -127,7 +135,7 @@ func (f *furnisher) noticeboard() {
 	f.add(0, 0, 1, 1, element{Fill: "#8a6540", Finish: "wood"})
 	f.add(0.03, 0.04, 0.97, 0.96, element{Fill: "#c39a66"})
 	for i := range 6 {
-		u, v := 0.07+0.3*float64(i%3)+0.05*f.roll(), 0.08+0.44*float64(i/3)+0.08*speck(i, f.number)
+		u, v := 0.07+0.3*float64(i%3)+0.05*f.random(), 0.08+0.44*float64(i/3)+0.08*hashNoise(i, f.number)
 		f.add(u, v, u+0.21, v+0.32, element{Shape: "paper", Fill: f.pick("#fbfaf5", "#f6e98c", "#cfe5f3", "#f3cfd4")})
 		f.add(u+0.095, v+0.005, u+0.115, v+0.035, element{Shape: "ellipse", Fill: "#c0302a"})
 	}

@@ -21,8 +21,9 @@ var icons = func() map[string][]polygon {
 	}
 	arrow, minus := polygon{{0, -0.8}, {0.9, 0.65}, {-0.9, 0.65}}, bar(-0.85, -0.16, 0.85, 0.16)
 	sixths := []float64{0, 60, 120, 180, 240, 300}
+	chevron := polyline(0.14, point{-0.28, -0.82}, point{0, -0.55}, point{0.28, -0.82})
 	return map[string][]polygon{
-		"power": {band(0.24, arc(point{0, 0.1}, 0.78, 38, 322)...), bar(-0.12, -1, 0.12, 0.05)},
+		"power": {polyline(0.24, arc(point{0, 0.1}, 0.78, 38, 322)...), bar(-0.12, -1, 0.12, 0.05)},
 		"up":    around(arrow, 0), "right": around(arrow, 90), "down": around(arrow, 180), "left": around(arrow, 270),
 		"bell": {
 			append(arc(point{0, -0.25}, 0.58, -90, 90), point{0.62, 0.3}, point{0.92, 0.62}, point{-0.92, 0.62}, point{-0.62, 0.3}),
@@ -33,13 +34,19 @@ var icons = func() map[string][]polygon {
 		"play_pause": {{{-1, -0.7}, {0.05, 0}, {-1, 0.7}}, bar(0.2, -0.7, 0.48, 0.7), bar(0.72, -0.7, 1, 0.7)},
 		"stop":       {bar(-0.7, -0.7, 0.7, 0.7)},
 		"plus":       around(minus, 0, 90), "minus": {minus},
-		"fan":  append(around(append(arc(point{0.14, -0.62}, 0.37, -110, 130), point{0, -0.2}), 0, 90, 180, 270), arc(point{}, 0.15, 0, 360)),
-		"lock": {bar(-0.72, -0.12, 0.72, 0.95).less(arc(point{0, 0.4}, 0.18, 0, 360)), band(0.22, arc(point{0, -0.35}, 0.46, -125, 125)...)},
+		"fan": append(around(append(arc(point{0.14, -0.62}, 0.37, -110, 130), point{0, -0.2}), 0, 90, 180, 270), arc(point{}, 0.15, 0, 360)),
+		"lock": {
+			bar(-0.72, -0.12, 0.72, 0.95).withHole(arc(point{0, 0.4}, 0.18, 0, 360)),
+			polyline(0.22, arc(point{0, -0.35}, 0.46, -125, 125)...),
+		},
 		"drop": {append(arc(point{0, 0.33}, 0.65, 60, 300), point{0, -1})},
-		"bulb": {append(arc(point{0, -0.35}, 0.64, -135, 135), point{0.3, 0.5}, point{-0.3, 0.5}), bar(-0.3, 0.6, 0.3, 0.76), bar(-0.2, 0.85, 0.2, 1)},
-		"snow": append(around(bar(-0.07, -1, 0.07, 0), sixths...), around(band(0.14, point{-0.28, -0.82}, point{0, -0.55}, point{0.28, -0.82}), sixths...)...),
+		"bulb": {
+			append(arc(point{0, -0.35}, 0.64, -135, 135), point{0.3, 0.5}, point{-0.3, 0.5}),
+			bar(-0.3, 0.6, 0.3, 0.76), bar(-0.2, 0.85, 0.2, 1),
+		},
+		"snow": append(around(bar(-0.07, -1, 0.07, 0), sixths...), around(chevron, sixths...)...),
 		"flame": {polygon(append(arc(point{0, 0.3}, 0.68, 65, 285), point{-0.42, -0.45}, point{-0.22, -0.2}, point{0.1, -1})).
-			less(append(arc(point{0, 0.52}, 0.26, 60, 300), point{0, 0}))},
+			withHole(append(arc(point{0, 0.52}, 0.26, 60, 300), point{0, 0}))},
 		"open":  append(around(polygon{{0, -1.1}, {0.6, -0.3}, {-0.6, -0.3}}, 90, 270), bar(-0.07, -0.8, 0.07, 0.8)),
 		"close": append(around(polygon{{0, -0.2}, {0.6, -1}, {-0.6, -1}}, 90, 270), bar(-0.07, -0.8, 0.07, 0.8)),
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"tci/core"
 	"tci/scenarios"
 )
 
@@ -23,7 +24,7 @@ type machine struct {
 	ranges map[string]scenarios.Range
 	// due is when each timed rule fires, or zero while its condition does not hold.
 	due []time.Time
-	// fired, if set, hears when a rule and all that follows from it have been applied.
+	// fired, if set, is called once a rule and all that follows from it have been applied.
 	fired func(at time.Time, beeps []scenarios.Beep)
 }
 
@@ -65,14 +66,16 @@ func (m *machine) fireFirst(rules []scenarios.Rule, now time.Time) {
 // fire applies a rule, and then all that follows from it at once.
 func (m *machine) fire(rule scenarios.Rule, now time.Time) {
 	var beeps []scenarios.Beep
-	if m.apply(rule); rule.Beep != nil {
+	m.apply(rule)
+	if rule.Beep != nil {
 		beeps = append(beeps, *rule.Beep)
 	}
 	for pass, changed := 0, true; changed && pass < maxPasses; pass++ {
 		changed = false
 		for _, rule := range m.rules {
 			if rule.After == 0 && m.holds(rule.Condition) && m.apply(rule) {
-				if changed = true; rule.Beep != nil {
+				changed = true
+				if rule.Beep != nil {
 					beeps = append(beeps, *rule.Beep)
 				}
 			}
@@ -119,7 +122,7 @@ func (m *machine) apply(rule scenarios.Rule) (changed bool) {
 	}
 	for name, digit := range rule.Append {
 		r, ranged := m.ranges[name]
-		if n := m.number(name)*10 + digit; max(n, -n) <= scenarios.MaxNumber && (!ranged || n <= r.Max) {
+		if n := m.number(name)*10 + digit; core.Abs(n) <= scenarios.MaxNumber && (!ranged || n <= r.Max) {
 			put(name, strconv.Itoa(n))
 		}
 	}

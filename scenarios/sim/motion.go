@@ -6,11 +6,11 @@ import (
 	"tci/core"
 )
 
-// stance is where the camera and the arm are.
-type stance struct {
-	pose    pose
-	finger  *vector // Where the arm is stretched to, or nil.
-	stretch float64 // How much of the way it has come.
+// posture is where the camera and the arm are.
+type posture struct {
+	pose      pose
+	finger    *vector // Where the arm reaches for, or nil.
+	extension float64 // The share of that way that the finger has come.
 }
 
 // motion is a command under way, or one that is over.
@@ -19,7 +19,7 @@ type motion struct {
 	halted     time.Time // Zero unless it was cut short.
 	from, to   pose
 	finger     *vector
-	stretch    float64
+	extension  float64
 	// The finger touches its target with the gesture at each of these times.
 	touches []time.Time
 	target  hit
@@ -30,16 +30,16 @@ type motion struct {
 	outcome  core.Outcome
 }
 
-func (m *motion) stanceAt(t time.Time) stance {
+func (m *motion) postureAt(t time.Time) posture {
 	if !m.halted.IsZero() && t.After(m.halted) {
 		t = m.halted
 	}
-	s := stance{m.to, m.finger, m.stretch}
+	s := posture{m.to, m.finger, m.extension}
 	if t.Before(m.end) && m.to != m.from {
 		s.pose = m.from.towards(m.to, float64(t.Sub(m.start))/float64(m.end.Sub(m.start)))
 	}
 	if m.gesture.name != "" {
-		s.stretch = min(1, float64(t.Sub(m.start))/float64(stroke))
+		s.extension = min(1, float64(t.Sub(m.start))/float64(stroke))
 	}
 	return s
 }
@@ -50,7 +50,7 @@ func (w *World) move(now time.Time) {
 	if m == nil {
 		return
 	}
-	w.stance = m.stanceAt(now)
+	w.posture = m.postureAt(now)
 	for ; len(m.touches) > 0 && !m.touches[0].After(now); m.touches = m.touches[1:] {
 		w.touch(m, m.touches[0])
 		m.outcome.Presses++

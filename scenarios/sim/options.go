@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tci/core"
 	"tci/core/yamlfile"
 	"tci/scenarios"
 )
@@ -21,7 +22,7 @@ type Options struct {
 	// Vary lets the seed vary the layout, the start, the faults, the light, the
 	// camera's flaws and lag, and the robot's errors too.
 	Vary bool
-	// Visit, above 0, is a later one to the same room in the same state. All else varies anew.
+	// Visit, above 0, numbers a later visit to the same room in the same state. Everything else is drawn anew.
 	Visit int
 	// Faults names faults that are drawn whatever their chance. NoFaults draws no others.
 	Faults   []string
@@ -30,7 +31,7 @@ type Options struct {
 	Dead []string
 	// Start and Success replace values of the scenario's state and success.
 	Start, Success map[string]string
-	// OnContact, if set, hears of each contact. It must not call the world.
+	// OnContact, if set, is called for each contact. It must not call the world.
 	OnContact func(Contact)
 }
 
@@ -41,10 +42,7 @@ func (o Options) check(scenario *scenarios.Scenario) error {
 			return fmt.Errorf("the scenario has no control %q; %s", name, yamlfile.Suggest(name, controls))
 		}
 	}
-	var faults []string
-	for _, fault := range scenario.Faults {
-		faults = append(faults, fault.Name)
-	}
+	faults := core.Map(scenario.Faults, func(fault scenarios.Fault) string { return fault.Name })
 	for _, name := range o.Faults {
 		if faults == nil {
 			return fmt.Errorf("the scenario has no fault %q, nor any other; add it under `faults`", name)
@@ -63,39 +61,43 @@ func (o Options) check(scenario *scenarios.Scenario) error {
 	return nil
 }
 
+func (o Options) isDead(control string) bool {
+	return slices.Contains(o.Dead, DeadAll) || among(o.Dead, control)
+}
+
 func among(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
-// Each thing that the seed varies has its own dice, so that turning one off
-// leaves the others as they were.
+// Each thing that the seed varies has its own random stream, so that turning one
+// off leaves the others as they were.
 const (
-	aimDice = iota
-	startDice
-	layoutDice
-	faultDice
-	cameraDice
-	odometryDice
-	noiseDice
-	lensDice
-	soundDice
+	aimStream = iota
+	startStream
+	layoutStream
+	faultStream
+	cameraStream
+	odometryStream
+	noiseStream
+	lensStream
+	soundStream
 )
 
-type dice struct{ *rand.Rand }
+type rng struct{ *rand.Rand }
 
-func (o Options) dice(kind uint64) dice {
-	if kind != layoutDice && kind != startDice {
+func (o Options) rng(kind uint64) rng {
+	if kind != layoutStream && kind != startStream {
 		kind += uint64(o.Visit) << 8
 	}
-	return dice{rand.New(rand.NewPCG(o.Seed, kind))}
+	return rng{rand.New(rand.NewPCG(o.Seed, kind))}
 }
 
-func (d dice) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
+func (d rng) between(low, high float64) float64 { return low + (high-low)*d.Float64() }
 
 // within returns up to the size, either way.
-func (d dice) within(size float64) float64 { return size * (2*d.Float64() - 1) }
+func (d rng) within(size float64) float64 { return size * (2*d.Float64() - 1) }
 
 // scatter returns an offset of up to the size along each axis.
-func (d dice) scatter(size float64) vector {
+func (d rng) scatter(size float64) vector {
 	return vector{d.within(size), d.within(size), d.within(size)}
 }

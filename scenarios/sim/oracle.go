@@ -28,7 +28,8 @@ func Everything(scenario *scenarios.Scenario) (things []Thing) {
 			continue
 		}
 		things = append(things, Thing{
-			Element: scenarios.Element{Name: d.Name, Box: [4]int{0, 0, d.Canvas[0], d.Canvas[1]}}, ID: [2]int{i, -1}, Device: d.Name, Face: true,
+			Element: scenarios.Element{Name: d.Name, Box: [4]int{0, 0, d.Canvas[0], d.Canvas[1]}},
+			ID:      [2]int{i, -1}, Device: d.Name, Face: true,
 			Operable: slices.ContainsFunc(d.Face, func(e scenarios.Element) bool { return e.On != nil }),
 		})
 		for j, e := range d.Face {
@@ -43,33 +44,33 @@ func Everything(scenario *scenarios.Scenario) (things []Thing) {
 // Scene is the true state, and where the camera is. It is for judging the loop
 // and for the stand-in: the loop never gets one. It does not change.
 type Scene struct {
-	Values map[string]string
-	stance stance
-	*setting
+	Values  map[string]string
+	posture posture
+	*layout
 }
 
-// setting is what all the scenes of a world share.
-type setting struct {
+// layout is what all the scenes of a world share.
+type layout struct {
 	world *World
-	// faces has each device's, in the scenario's order.
+	// faces has each device's face, in the scenario's order.
 	faces  []*surface
 	things []Thing
 }
 
-func (w *World) setting() *setting {
-	faces := slices.DeleteFunc(slices.Clone(w.surfaces), func(s *surface) bool { return s.photos == nil })
-	return &setting{w, faces, Everything(w.scenario)}
+func (w *World) layout() *layout {
+	faces := core.Filter(w.surfaces, func(s *surface) bool { return s.photos != nil })
+	return &layout{w, faces, Everything(w.scenario)}
 }
 
-// Witness is a Camera that remembers the scene of every frame.
+// Witness is a Camera that remembers the true scene of every frame.
 type Witness struct {
 	*Camera
-	setting *setting
-	scenes  map[uint64]Scene
+	layout *layout
+	scenes map[uint64]Scene
 }
 
 // Witness returns a new camera.
-func (w *World) Witness() *Witness { return &Witness{w.Camera(), w.setting(), map[uint64]Scene{}} }
+func (w *World) Witness() *Witness { return &Witness{w.Camera(), w.layout(), map[uint64]Scene{}} }
 
 // Next is the Camera's.
 func (c *Witness) Next(ctx context.Context, after time.Time) (core.Frame, error) {
@@ -83,7 +84,7 @@ func (c *Witness) Glance(ctx context.Context, d time.Duration) (core.Frame, erro
 
 func (c *Witness) note(frame core.Frame, err error) (core.Frame, error) {
 	if frame.Image != nil {
-		c.scenes[frame.Seq] = Scene{c.shown.machine.state, c.shown.stance, c.setting}
+		c.scenes[frame.Seq] = Scene{c.shown.machine.state, c.shown.posture, c.layout}
 	}
 	return frame, err
 }
@@ -96,10 +97,10 @@ func (c *Witness) Scene(frame core.Frame) (Scene, bool) {
 
 // Now returns the present scene, which a camera that lags has yet to show.
 func (c *Witness) Now() Scene {
-	w := c.setting.world
+	w := c.layout.world
 	w.lock()
 	defer w.mu.Unlock()
-	return Scene{maps.Clone(w.machine.state), w.stance, c.setting}
+	return Scene{maps.Clone(w.machine.state), w.posture, c.layout}
 }
 
 // In returns the same view of another state.
@@ -108,7 +109,7 @@ func (s Scene) In(values map[string]string) Scene {
 	return s
 }
 
-// Everything is that of the scene's scenario. It must not be changed.
+// Everything lists all things of the scene's scenario. The caller must not change the list.
 func (s Scene) Everything() []Thing { return s.things }
 
 // Shown returns the elements whose conditions hold, each in its place and with
@@ -117,8 +118,7 @@ func (s Scene) Shown(elements ...scenarios.Element) []scenarios.Element {
 	return (&machine{state: s.Values, ranges: s.world.scenario.Ranges}).shown(elements)
 }
 
-// Things lists those that are shown, in view or not. One that a later one of
-// the same name or place is drawn over is left out.
+// Things lists the things that are shown, in view or not. A thing is left out if a later one of the same name and box is drawn over it.
 func (s Scene) Things() (things []Thing) {
 	for _, thing := range s.things {
 		shown := s.Shown(thing.Element)
@@ -140,9 +140,10 @@ func (s Scene) Dead(control Thing) bool {
 	w := s.world
 	w.lock()
 	defer w.mu.Unlock()
-	return control.On != nil && (slices.Contains(w.options.Dead, DeadAll) || among(w.options.Dead, control.Name) ||
-		slices.ContainsFunc(w.faults, func(f *fault) bool {
-			always := f.Contacts == 0 && len(f.When) == 0 && len(f.Unless) == 0
-			return f.Kind == scenarios.FaultDead && f.concerns(Contact{Control: control.Name, Device: control.Device}) && (always || f.record.Struck)
-		}))
+	contact := Contact{Control: control.Name, Device: control.Device}
+	disables := func(f *fault) bool {
+		always := f.Contacts == 0 && len(f.When) == 0 && len(f.Unless) == 0
+		return f.Kind == scenarios.FaultDead && f.concerns(contact) && (always || f.record.Struck)
+	}
+	return control.On != nil && (w.options.isDead(control.Name) || slices.ContainsFunc(w.faults, disables))
 }

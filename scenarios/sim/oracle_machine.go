@@ -20,7 +20,7 @@ func NewMachine(scenario *scenarios.Scenario, values map[string]string) *Machine
 	return &Machine{*newMachine(maps.Clone(values), scenario, now), now}
 }
 
-// Copy returns a machine that goes on by itself.
+// Copy returns an independent machine in the same state.
 func (m *Machine) Copy() *Machine {
 	other := *m
 	other.state, other.due = maps.Clone(m.state), slices.Clone(m.due)

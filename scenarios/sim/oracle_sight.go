@@ -10,10 +10,10 @@ import (
 
 // Sight is how a thing appears in a scene's picture.
 type Sight struct {
-	// Box is the part in the picture, which is zero if there is none or it is hidden. Share is how much of the thing that is.
+	// Box is the part of the thing that is in the picture, or zero if it is out of view or hidden. Share is that part's share of the whole.
 	Box   core.Box
 	Share float64
-	// The camera is Distance metres from it, and Aside and Above degrees off square on, to its right and up.
+	// Distance is the camera's, in metres. Aside and Above are its angles from the face's normal, rightwards and upwards, in degrees.
 	Distance, Aside, Above float64
 }
 
@@ -25,16 +25,16 @@ func (s Scene) centre(thing Thing) vector {
 }
 
 func (s Scene) sightOf(face *surface, at vector) Sight {
-	back := s.stance.pose.at.minus(at)
+	back := s.posture.pose.at.minus(at)
 	return Sight{
 		Distance: back.length(), Aside: math.Atan2(back.dot(face.across.unit()), back.dot(face.normal())) * toDegrees,
 		Above: math.Asin(back.z/back.length()) * toDegrees,
 	}
 }
 
-// Sight looks at a thing.
+// Sight works out where a thing is in the picture.
 func (s Scene) Sight(thing Thing) Sight {
-	face, camera := s.faces[thing.ID[0]], s.stance.pose
+	face, camera := s.faces[thing.ID[0]], s.posture.pose
 	sight := s.sightOf(face, s.centre(thing))
 	onFace := boxOf(thing.Element).Intersect(image.Rectangle{Max: face.canvas})
 	corners := face.corners(onFace)
@@ -54,16 +54,16 @@ func (s Scene) Sight(thing Thing) Sight {
 
 // hidden reports whether something solid, or the arm, is before the middle of a box of the picture.
 func (s Scene) hidden(face *surface, box image.Rectangle) bool {
-	camera, middle := s.stance.pose, box.Min.Add(box.Max).Div(2)
+	camera, middle := s.posture.pose, box.Min.Add(box.Max).Div(2)
 	ray := camera.toRoom(vector{float64(middle.X) - centreX, float64(middle.Y) - centreY, focal}.unit())
 	own, found := cast([]*surface{face}, camera.at, ray, false)
 	later := s.world.surfaces[slices.Index(s.world.surfaces, face)+1:]
-	return found && !s.world.visible(moment{stance: s.stance}, own.at, later)
+	return found && !s.world.visible(snapshot{posture: s.posture}, own.at, later)
 }
 
-// Ahead is the sight of whatever is in the middle of the picture, with no box.
+// Ahead gives the distance and angles of whatever is in the middle of the picture, with no box.
 func (s Scene) Ahead() Sight {
-	ahead, found := cast(s.world.surfaces, s.stance.pose.at, s.stance.pose.toRoom(vector{z: 1}), false)
+	ahead, found := cast(s.world.surfaces, s.posture.pose.at, s.posture.pose.toRoom(vector{z: 1}), false)
 	if !found {
 		return Sight{}
 	}
@@ -72,34 +72,35 @@ func (s Scene) Ahead() Sight {
 
 // Bearing returns the turn and the head's tilt that face a thing, and the present tilt, in degrees.
 func (s Scene) Bearing(thing Thing) (turn, tilt, tilted float64) {
-	camera := s.stance.pose
+	camera := s.posture.pose
 	to := s.centre(thing).minus(camera.at)
 	turn = math.Remainder(math.Atan2(-to.x, to.y)*toDegrees-camera.heading-camera.pan, 360)
 	return turn, math.Asin(to.z/to.length()) * toDegrees, camera.tilt
 }
 
-// driven is the scene after a drive with no error of the wheels, and whether the way was clear.
+// driven returns the scene after a drive with no odometry error, and whether the way was clear.
 func (s Scene) driven(to pose) (Scene, bool) {
-	m := &motion{from: s.stance.pose, to: to}
+	m := &motion{from: s.posture.pose, to: to}
 	body{s.world}.drive(m)
-	s.stance = stance{pose: m.to}
+	s.posture = posture{pose: m.to}
 	return s, m.outcome.Status != core.Blocked
 }
 
 // From returns the scene after the moves to a view, and whether there is room for them.
 func (s Scene) From(view core.View) (Scene, bool) {
-	to := s.stance.pose
+	to := s.posture.pose
 	to.at = to.at.minus(facing(to.heading).times(view.BackUp))
 	s, clear := s.driven(to)
-	if s.stance.pose.heading += view.Turn; view.Tilt != 0 {
-		s.stance.pose.pan, s.stance.pose.tilt = 0, view.Tilt
+	s.posture.pose.heading += view.Turn
+	if view.Tilt != 0 {
+		s.posture.pose.pan, s.posture.pose.tilt = 0, view.Tilt
 	}
 	return s, clear
 }
 
 func (s Scene) inReach(control Thing) bool {
 	at := s.centre(control)
-	return at.minus(s.stance.pose.at).length() <= reach && at.z >= armLowest && at.z <= armHighest
+	return at.minus(s.posture.pose.at).length() <= reach && at.z >= armLowest && at.z <= armHighest
 }
 
 // approached is the scene after an approach from straight in front.
@@ -108,8 +109,8 @@ func (s Scene) approached(control Thing) Scene {
 	to := pose{at: at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * toDegrees}
 	to.at.z = min(max(at.z, lowest), highest)
 	to.tilt = math.Atan2(at.z-to.at.z, standOff) * toDegrees
-	s.stance.pose = to
-	s.stance.pose.at = to.at.plus(normal.times(2 * reach))
+	s.posture.pose = to
+	s.posture.pose.at = to.at.plus(normal.times(2 * reach))
 	s, _ = s.driven(to)
 	return s
 }

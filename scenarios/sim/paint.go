@@ -13,11 +13,11 @@ import (
 // part is one element, being painted.
 type part struct {
 	brush
-	look
+	appearance
 	e *scenarios.Element
-	// perMetre is the canvas's pixels, for the scale of a finish.
+	// perMetre is the canvas's resolution in pixels, which scales a finish.
 	perMetre float64
-	// sideways turns the part's own down to the canvas's left.
+	// sideways rotates the part by a quarter turn, so that its own "down" is the canvas's left.
 	sideways bool
 }
 
@@ -29,7 +29,7 @@ var painters = map[string]func(part){
 }
 
 // extent holds every pixel that the element may paint, with its shadow, glow and text.
-func extent(e *scenarios.Element, l look) image.Rectangle {
+func extent(e *scenarios.Element, l appearance) image.Rectangle {
 	if l.box.Empty() {
 		return image.Rectangle{}
 	}
@@ -52,14 +52,14 @@ func extent(e *scenarios.Element, l look) image.Rectangle {
 func (s *surface) paint(region image.Rectangle) {
 	canvas := s.levels[0]
 	draw.Draw(canvas, region, image.Transparent, image.Point{}, draw.Src)
-	for i, l := range s.looks {
+	for i, l := range s.appearances {
 		e := &s.elements[i]
 		clip := extent(e, l).Intersect(region)
 		if clip.Empty() {
 			continue
 		}
-		p := part{brush: brush{canvas.SubImage(clip).(*image.RGBA), s.light * s.shade}, look: l, e: e, perMetre: float64(s.canvas.X) / s.across.length()}
-		p = p.glowing(e.Glow)
+		b := brush{canvas.SubImage(clip).(*image.RGBA), s.light * s.shade}
+		p := part{brush: b, appearance: l, e: e, perMetre: float64(s.canvas.X) / s.across.length()}.glowing(e.Glow)
 		switch painter := painters[e.Shape]; {
 		case e.Photo != "":
 			draw.Draw(p.canvas, l.box, s.photo(e), image.Point{}, draw.Src)
@@ -75,7 +75,7 @@ func (s *surface) paint(region image.Rectangle) {
 	}
 }
 
-// glowing takes the part out of the room's light.
+// glowing makes the part self-lit, so that the room's light does not dim it.
 func (p part) glowing(glows bool) part {
 	if glows {
 		p.level = 1
@@ -96,17 +96,18 @@ func (p part) side() float64 { return float64(min(p.box.Dx(), p.box.Dy())) }
 
 // inner returns the box less a margin, with round corners.
 func (p part) inner(margin, corner float64) polygon {
-	r := p.box
-	return slab(point{float64(r.Min.X) + margin, float64(r.Min.Y) + margin}, point{float64(r.Max.X) - margin, float64(r.Max.Y) - margin}, max(0, corner-margin), max(0, corner-margin))
+	from := point{float64(p.box.Min.X) + margin, float64(p.box.Min.Y) + margin}
+	to := point{float64(p.box.Max.X) - margin, float64(p.box.Max.Y) - margin}
+	return roundRect(from, to, max(0, corner-margin), max(0, corner-margin))
 }
 
 // downwards is a gradient over the box's height.
-func (p part) downwards(from, to colour) pigment { return gradient(p.at(0, 0), p.at(0, 1), from, to) }
+func (p part) downwards(from, to colour) shader { return gradient(p.at(0, 0), p.at(0, 1), from, to) }
 
-// shadow falls from a slab, away from a light above.
+// shadow paints the drop shadow of a rounded rectangle, under a light from above.
 func (p part) shadow(from, to point, corner float64) {
 	blur := min(p.side()/9, 14)
-	p.haze(point{from.x + blur/3, from.y + blur*0.8}, point{to.x + blur/3, to.y + blur*0.8}, corner, blur, black.faint(0.4))
+	p.softRect(point{from.x + blur/3, from.y + blur*0.8}, point{to.x + blur/3, to.y + blur*0.8}, corner, blur, black.withAlpha(0.4))
 }
 
 func (p part) plain() {
@@ -122,20 +123,20 @@ func (p part) plain() {
 		case "shade":
 			return polygon{q.at(0.25, 0), q.at(0.75, 0), q.at(1, 1), q.at(0, 1)}
 		case "ellipse":
-			return slab(q.at(0, 0), q.at(1, 1), maxSide, maxSide)
+			return roundRect(q.at(0, 0), q.at(1, 1), maxSide, maxSide)
 		case "round":
 			return q.inner(0, min(roundCorner, q.side()/2))
 		}
 		return q.inner(0, 0)
 	}
-	var with pigment = fill
+	var with shader = fill
 	if p.lit {
 		p, with = p.glowing(true), hex(e.Light, warmLight)
 	} else if e.Fade != "" {
 		with = p.downwards(fill, hex(e.Fade))
 	}
 	with = finished(with, e.Finish, p.at(0, 0), p.at(1, 1), p.perMetre)
-	spread := func(inset int, with pigment) {
+	spread := func(inset int, with shader) {
 		if e.Shape == "" || e.Shape == "rect" {
 			p.cover(p.box.Inset(inset), nil, with)
 		} else {
@@ -147,7 +148,7 @@ func (p part) plain() {
 		spread(0, hex(e.Border))
 		spread(borderWidth, with)
 	case e.Border != "":
-		p.fill(outline(0).less(outline(borderWidth)), hex(e.Border))
+		p.fill(outline(0).withHole(outline(borderWidth)), hex(e.Border))
 	case filled:
 		spread(0, with)
 	}

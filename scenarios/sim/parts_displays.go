@@ -30,7 +30,12 @@ func (p part) segments() {
 	p.fill(p.inner(max(1.5, p.side()/28), p.side()/12), back)
 	// Lengths are in a digit's widths.
 	const pitch, narrow, thickness, slant = 1.62, 0.6, 0.14, 0.07
-	advance := func(r rune) float64 { return map[bool]float64{true: narrow, false: pitch}[r == ':' || r == '.'] }
+	advance := func(r rune) float64 {
+		if r == ':' || r == '.' {
+			return narrow
+		}
+		return pitch
+	}
 	total := 1 - pitch
 	for _, r := range p.text {
 		total += advance(r)
@@ -51,8 +56,11 @@ func (p part) segments() {
 			at := func(t, aside float64) point { return place(a.x+dx*t+dy*aside, a.y+dy*t+dx*aside) }
 			const gap, t = 0.02, thickness
 			shape := polygon{at(gap, 0), at(gap+t, t), at(1-gap-t, t), at(1-gap, 0), at(1-gap-t, -t), at(gap+t, -t)}
-			// A dark segment shows faintly, as on a real display.
-			p.fill(shape, ink.faint(map[bool]float64{true: 1, false: 0.03}[strings.ContainsRune(strokes[unicode.ToLower(r)], rune('a'+i))]))
+			opacity := 0.03 // A dark segment shows faintly, as on a real display.
+			if strings.ContainsRune(strokes[unicode.ToLower(r)], rune('a'+i)) {
+				opacity = 1
+			}
+			p.fill(shape, ink.withAlpha(opacity))
 		}
 		x += advance(r)
 	}
@@ -63,21 +71,23 @@ func (p part) lcd() {
 	p.bezel()
 	back, rim := hex(p.e.Fill, p.e.Light, "#b9dcec"), max(2, min(p.side()/16, 10))
 	on := p.lit || (p.e.Lit == nil && p.text+p.e.Icon != "")
-	if p = p.glowing(on); !on {
+	p = p.glowing(on)
+	if !on {
 		back = back.mix(hex("#70786c"), 0.7).times(0.7)
 	}
 	p.fill(p.inner(rim, p.side()/12), p.downwards(back.times(0.88), back))
-	p.label(p.box.Inset(int(rim*2)), back.legible())
+	p.label(p.box.Inset(int(rim*2)), back.contrasting())
 }
 
 func (p part) cup() {
 	body := hex(p.e.Fill, "#f3f1ea")
-	p.haze(p.at(0.15, 0.94), p.at(0.92, 1.01), maxSide, p.side()/16, black.faint(0.4))
-	wall := polygon(append(curve(func(t float64) point { return p.at(0.83-0.66*t, 0.94+0.24*t*(1-t)) }), p.at(0.03, 0.08), p.at(0.97, 0.08)))
+	p.softRect(p.at(0.15, 0.94), p.at(0.92, 1.01), maxSide, p.side()/16, black.withAlpha(0.4))
+	base := curve(func(t float64) point { return p.at(0.83-0.66*t, 0.94+0.24*t*(1-t)) })
+	wall := polygon(append(base, p.at(0.03, 0.08), p.at(0.97, 0.08)))
 	p.fill(wall, gradient(p.at(0.3, 0), p.at(1, 0), body, body.times(0.68)))
-	p.fill(slab(p.at(0, 0), p.at(1, 0.16), maxSide, maxSide), body.mix(white, 0.4))
-	p.fill(slab(p.at(0.05, 0.022), p.at(0.95, 0.135), maxSide, maxSide), cmp.Or(hex(p.e.Light), body.times(0.62)))
-	p.label(p.box.Inset(int(p.side()/4)), body.legible())
+	p.fill(roundRect(p.at(0, 0), p.at(1, 0.16), maxSide, maxSide), body.mix(white, 0.4))
+	p.fill(roundRect(p.at(0.05, 0.022), p.at(0.95, 0.135), maxSide, maxSide), cmp.Or(hex(p.e.Light), body.times(0.62)))
+	p.label(p.box.Inset(int(p.side()/4)), body.contrasting())
 }
 
 // paper has its text, or else lines of print too small to read.
@@ -92,7 +102,7 @@ func (p part) paper() {
 	lines := min(max(int(9*float64(p.box.Dy())/float64(p.box.Dx())), 2), 14)
 	for i := range lines {
 		v := 0.12 + 0.76*(float64(i)+0.5)/float64(lines)
-		p.fill(band(float64(p.box.Dy())*0.22/float64(lines), p.at(0.12, v), p.at(0.88-0.3*speck(i, 3), v)), ink.faint(0.6))
+		p.fill(polyline(float64(p.box.Dy())*0.22/float64(lines), p.at(0.12, v), p.at(0.88-0.3*hashNoise(i, 3), v)), ink.withAlpha(0.6))
 	}
 }
 
@@ -100,6 +110,6 @@ func (p part) screw() {
 	centre, r, body := p.at(0.5, 0.5), p.side()/2, hex(p.e.Fill, "#cfd1d2")
 	p.fill(disc(centre, r), body.times(0.55))
 	p.fill(disc(centre, r*0.85), p.downwards(body.mix(white, 0.4), body.times(0.8)))
-	angle := 180 * speck(p.box.Min.X, p.box.Min.Y)
-	p.fill(band(r/3.5, centre.polar(r*0.8, angle), centre.polar(r*0.8, angle+180)), body.times(0.4))
+	angle := 180 * hashNoise(p.box.Min.X, p.box.Min.Y)
+	p.fill(polyline(r/3.5, centre.polar(r*0.8, angle), centre.polar(r*0.8, angle+180)), body.times(0.4))
 }

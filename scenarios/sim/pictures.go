@@ -25,10 +25,10 @@ func (w *World) SavePictures(dir string) (paths []string, err error) {
 			err = savePNG(paths[len(paths)-1], picture)
 		}
 	}
-	now := w.past.moment(w.reached)
+	now := w.history.snapshot(w.reached)
 	from := func(p pose) *image.RGBA {
-		v, m := w.newViewer(), now
-		m.stance = stance{pose: p}
+		v, m := w.newImager(), now
+		m.posture = posture{pose: p}
 		return v.show(v.compare(m))
 	}
 	save("start", from(w.pose))
@@ -36,7 +36,7 @@ func (w *World) SavePictures(dir string) (paths []string, err error) {
 		if !s.drawn {
 			continue
 		}
-		s.refresh(s.looksAt(now, w.start), now.light)
+		s.refresh(s.appearancesAt(now, w.start), now.light)
 		save("face "+s.device, s.levels[0])
 		first := true
 		for _, e := range w.machine.shown(s.elements) {

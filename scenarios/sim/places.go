@@ -15,7 +15,7 @@ type Places struct {
 	Serial string `json:"serial,omitempty"`
 	Broker string `json:"broker,omitempty"`
 	Topic  string `json:"topic,omitempty"`
-	// Allow is the scenario's.
+	// Allow lists the hazards that the scenario allows.
 	Allow []core.Hazard `json:"allow,omitempty"`
 }
 
@@ -30,8 +30,12 @@ func (p Places) WriteConfig(path string) error {
 	if p.Serial == "" {
 		robot = fmt.Sprintf("mqtt:\n    broker: %q\n    topic: %q", p.Broker, p.Topic)
 	}
-	for i, hazard := range p.Allow {
-		robot += map[bool]string{true: "\nallow:"}[i == 0] + "\n  - " + string(hazard)
+	text := fmt.Appendf(nil, "%sversion: 1\ncamera:\n  url: %q\n  fov: %d\nrobot:\n  %s\n", configHeader, p.Camera, FOV, robot)
+	if len(p.Allow) > 0 {
+		text = append(text, "allow:\n"...)
 	}
-	return os.WriteFile(path, fmt.Appendf(nil, "%sversion: 1\ncamera:\n  url: %q\n  fov: %d\nrobot:\n  %s\n", configHeader, p.Camera, FOV, robot), 0o644)
+	for _, hazard := range p.Allow {
+		text = fmt.Appendf(text, "  - %s\n", hazard)
+	}
+	return os.WriteFile(path, text, 0o644)
 }

@@ -16,8 +16,8 @@ func (p point) polar(distance, degrees float64) point {
 
 type polygon []point
 
-// slab is a rectangle whose corners are quarter ellipses.
-func slab(a, b point, rx, ry float64) (p polygon) {
+// roundRect is a rectangle whose corners are quarter ellipses.
+func roundRect(a, b point, rx, ry float64) (p polygon) {
 	a, b = point{min(a.x, b.x), min(a.y, b.y)}, point{max(a.x, b.x), max(a.y, b.y)}
 	rx, ry = min(rx, (b.x-a.x)/2), min(ry, (b.y-a.y)/2)
 	steps := 1 + int(2*math.Sqrt(max(rx, ry, 0)))
@@ -31,18 +31,18 @@ func slab(a, b point, rx, ry float64) (p polygon) {
 }
 
 func disc(centre point, r float64) polygon {
-	return slab(point{centre.x - r, centre.y - r}, point{centre.x + r, centre.y + r}, r, r)
+	return roundRect(point{centre.x - r, centre.y - r}, point{centre.x + r, centre.y + r}, r, r)
 }
 
-// less cuts a hole.
-func (p polygon) less(hole polygon) polygon {
+// withHole cuts a hole.
+func (p polygon) withHole(hole polygon) polygon {
 	hole = slices.Clone(hole)
 	slices.Reverse(hole)
 	return slices.Concat(p, p[:1], hole, hole[:1])
 }
 
-// band is a line of a width through two or more points.
-func band(width float64, through ...point) polygon {
+// polyline is a line of a width through two or more points.
+func polyline(width float64, through ...point) polygon {
 	p := make(polygon, 2*len(through))
 	for i, at := range through {
 		a, b := through[max(i-1, 0)], through[min(i+1, len(through)-1)]

@@ -7,26 +7,25 @@ import (
 	"tci/core/pix"
 )
 
-// scene is the room from one pose, with no arm and no flaws. It draws again
-// only what has changed.
-type scene struct {
+// rasteriser draws the room from one pose, without the arm or the camera's flaws. It redraws only what has changed.
+type rasteriser struct {
 	world   *World
 	picture *image.RGBA
-	shows   moment
-	// looks has nothing for a surface that is out of view.
-	looks [][]look
+	shows   snapshot
+	// appearances has nothing for a surface that is out of view.
+	appearances [][]appearance
 }
 
-// change is how a moment differs from the scene's picture.
-type change struct {
-	moment
-	looks  [][]look
-	region image.Rectangle
-	// routine is true if things that were moving have only moved on.
-	routine bool
-	// stirred is true if something may have begun to move, or come into view moving.
-	stirred bool
-	// overlaid is true if what lies over the scene has changed.
+// frameDiff is how a snapshot differs from the rasteriser's last picture.
+type frameDiff struct {
+	snapshot
+	appearances [][]appearance
+	region      image.Rectangle
+	// onlyAnimated is true if the only change is that running animations have advanced.
+	onlyAnimated bool
+	// motionBegan is true if something may have begun to move, or come into view moving.
+	motionBegan bool
+	// overlaid is true if the arm or the motion blur has changed.
 	overlaid bool
 }
 
@@ -38,29 +37,29 @@ func (p pose) outlineOf(s *surface, box image.Rectangle) []image.Point {
 	return p.outline(s.corners(box))
 }
 
-func (v *scene) compare(m moment) change {
-	c := change{moment: m, looks: make([][]look, len(v.world.surfaces)), routine: true}
+func (v *rasteriser) compare(m snapshot) frameDiff {
+	c := frameDiff{snapshot: m, appearances: make([][]appearance, len(v.world.surfaces)), onlyAnimated: true}
 	whole := v.picture == nil || m.pose != v.shows.pose || m.light != v.shows.light
 	if whole {
-		c.region, c.routine, c.stirred = screen, false, true
+		c.region, c.onlyAnimated, c.motionBegan = screen, false, true
 	}
 	for i, s := range v.world.surfaces {
 		switch {
 		case whole && !bounds(m.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Empty():
-			c.looks[i] = s.looksAt(m, v.world.start)
-		case whole || v.looks[i] == nil:
-		case m.epoch == v.shows.epoch && !slices.ContainsFunc(v.looks[i], func(l look) bool { return l.moving }):
-			c.looks[i] = v.looks[i]
+			c.appearances[i] = s.appearancesAt(m, v.world.start)
+		case whole || v.appearances[i] == nil:
+		case m.epoch == v.shows.epoch && !slices.ContainsFunc(v.appearances[i], func(l appearance) bool { return l.moving }):
+			c.appearances[i] = v.appearances[i]
 		default:
-			c.looks[i] = s.looksAt(m, v.world.start)
-			c.add(s, v.looks[i], c.looks[i])
+			c.appearances[i] = s.appearancesAt(m, v.world.start)
+			c.add(s, v.appearances[i], c.appearances[i])
 		}
 	}
 	return c
 }
 
 // add takes in the elements of a surface that have changed, and are in view.
-func (c *change) add(s *surface, before, after []look) {
+func (c *frameDiff) add(s *surface, before, after []appearance) {
 	// A texel of a halved texture spreads this far, in pixels of the picture or of the canvas.
 	const spread = 4
 	for i, was := range before {
@@ -69,30 +68,32 @@ func (c *change) add(s *surface, before, after []look) {
 		}
 		box := extent(&s.elements[i], was).Union(extent(&s.elements[i], after[i])).Inset(-spread)
 		if region := bounds(c.pose.outlineOf(s, box.Intersect(image.Rectangle{Max: s.canvas}))); !region.Empty() {
-			was.beat, c.stirred = after[i].beat, c.stirred || was.moving != after[i].moving
-			c.region, c.routine = c.region.Union(region.Inset(-spread).Intersect(screen)), c.routine && was == after[i]
+			was.frame, c.motionBegan = after[i].frame, c.motionBegan || was.moving != after[i].moving
+			c.region, c.onlyAnimated = c.region.Union(region.Inset(-spread).Intersect(screen)), c.onlyAnimated && was == after[i]
 		}
 	}
 }
 
-func (v *scene) apply(c change) {
-	if v.shows, v.looks = c.moment, c.looks; c.region.Empty() {
+func (v *rasteriser) apply(c frameDiff) {
+	v.shows, v.appearances = c.snapshot, c.appearances
+	if c.region.Empty() {
 		return
 	}
 	if v.picture == nil {
 		v.picture = image.NewRGBA(screen)
 	}
-	// From the front backwards, until one hides all that is behind it.
+	// Surfaces are collected from front to back, until one hides all that is behind it.
 	var layers []layer
-	var covered cover
+	var covered occlusion
 	hidden := false
 	for i, s := range slices.Backward(v.world.surfaces) {
-		if c.looks[i] == nil || !bounds(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Overlaps(c.region) {
+		if c.appearances[i] == nil || !bounds(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas})).Overlaps(c.region) {
 			continue
 		}
-		s.refresh(c.looks[i], c.light)
+		s.refresh(c.appearances[i], c.light)
 		spans := covered.leaves(spansOf(c.pose.outlineOf(s, image.Rectangle{Max: s.canvas}), c.region))
-		if layers = append(layers, layer{s, spans}); s.opaque {
+		layers = append(layers, layer{s, spans})
+		if s.opaque {
 			covered.add(spans)
 		}
 		if hidden = s.opaque && s.fills(c.pose, c.region); hidden {
@@ -134,7 +135,7 @@ func (l layer) draw(picture *image.RGBA, camera pose) {
 func (s *surface) homography(camera pose, size image.Point) [9]float64 {
 	right, lower := s.across.times(1/float64(size.X)), s.along.times(1/float64(size.Y))
 	first := s.corner.plus(right.plus(lower).times(0.5)).minus(camera.at)
-	// These are the columns of the opposite one, so their cross products are the rows of this.
+	// These are the columns of the inverse homography, so their cross products are the rows of the wanted one.
 	a, b, c := homogeneous(camera.toCamera(right)), homogeneous(camera.toCamera(lower)), homogeneous(camera.toCamera(first))
 	u, v, w := b.cross(c), c.cross(a), a.cross(b)
 	return [9]float64{u.x, u.y, u.z, v.x, v.y, v.z, w.x, w.y, w.z}

@@ -45,7 +45,7 @@ func build(scenario *scenarios.Scenario, options Options) ([]*surface, error) {
 	for _, wall := range walls {
 		surfaces = append(surfaces, wall.patterned(room.Pattern))
 	}
-	for i, device := range lay(scenario.Devices, options) {
+	for i, device := range shiftDevices(scenario.Devices, options) {
 		if device.Furnishing != "" {
 			device = furnish(device, i)
 		}
@@ -58,23 +58,23 @@ func build(scenario *scenarios.Scenario, options Options) ([]*surface, error) {
 	return surfaces, nil
 }
 
-// lay shifts the devices of a varied world.
-func lay(devices []scenarios.Device, options Options) []scenarios.Device {
+// shiftDevices shifts the devices of a varied world.
+func shiftDevices(devices []scenarios.Device, options Options) []scenarios.Device {
 	if !options.Vary {
 		return devices
 	}
-	laid, dice, shifts := slices.Clone(devices), options.dice(layoutDice), map[string][2]float64{}
+	shifted, rng, shifts := slices.Clone(devices), options.rng(layoutStream), map[string][2]float64{}
 	for i, d := range devices {
 		shift := shifts[d.With]
 		for axis := range shift {
-			shift[axis] += dice.within(d.Shift[axis])
-			laid[i].At[axis] += shift[axis]
+			shift[axis] += rng.within(d.Shift[axis])
+			shifted[i].At[axis] += shift[axis]
 		}
 		if d.Name != "" {
 			shifts[d.Name] = shift
 		}
 	}
-	return laid
+	return shifted
 }
 
 func buildDevice(d scenarios.Device, wall *surface) ([]*surface, error) {

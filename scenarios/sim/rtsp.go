@@ -123,7 +123,7 @@ func (w *World) Stream(ctx context.Context, outlet *Outlet, fps int) error {
 	if err != nil {
 		return err
 	}
-	sound := soundSender{microphone: microphone{w.options.dice(soundDice), w.clock.Now()}}
+	sound := soundSender{microphone: microphone{w.options.rng(soundStream), w.clock.Now()}}
 	var shown *image.RGBA
 	var picture *av.Picture
 	defer func() { picture.Close() }()

@@ -38,7 +38,8 @@ func (s *soundSender) send(w *World, outlet *Outlet) error {
 		if err != nil {
 			return err
 		}
-		header := rtp.Header{Version: 2, PayloadType: soundPayload, SequenceNumber: s.sent, Timestamp: uint32(s.heard.Sub(w.start) / samplePeriod)}
+		timestamp := uint32(s.heard.Sub(w.start) / samplePeriod)
+		header := rtp.Header{Version: 2, PayloadType: soundPayload, SequenceNumber: s.sent, Timestamp: timestamp}
 		if err := outlet.write(soundTrack, &rtp.Packet{Header: header, Payload: payload}); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ func TestTheStreamsSoundIsUnbrokenAndHasTheBeep(t *testing.T) {
 		}
 		return nil
 	}}
-	sender := soundSender{microphone: microphone{s.options.dice(soundDice), s.start}}
+	sender := soundSender{microphone: microphone{s.options.rng(soundStream), s.start}}
 	for range 90 {
 		s.clock.Advance(time.Second / 15)
 		if err := sender.send(s.World, outlet); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"tci/core"
 	"tci/core/av"
 	"tci/scenarios"
 )
@@ -13,7 +14,7 @@ import (
 const (
 	samplePeriod = time.Second / av.SoundRate
 	// A listener gets this much of the quiet before and after a tone, and none of the rest.
-	hush = 400 * time.Millisecond
+	tonePadding = 400 * time.Millisecond
 	// Older tones are dropped past this many, in case nobody listens.
 	keptTones = 256
 )
@@ -24,7 +25,7 @@ type tone struct {
 	hz         float64
 }
 
-func (p *past) sound(at time.Time, beeps []scenarios.Beep) {
+func (p *history) sound(at time.Time, beeps []scenarios.Beep) {
 	for _, beep := range beeps {
 		length := cmp.Or(beep.Length, 200*time.Millisecond)
 		for i := range max(beep.Count, 1) {
@@ -51,16 +52,16 @@ func (t tone) level(at time.Time) float64 {
 
 // microphone makes the samples round each tone.
 type microphone struct {
-	hiss  dice
+	hiss  rng
 	heard time.Time // The end of the samples so far.
 }
 
 // listen gives hear the samples that are due by a time.
 func (m *microphone) listen(tones []tone, until time.Time, hear func(samples []float32, at time.Time)) {
 	for _, t := range tones {
-		from, to := t.start.Add(-hush), slices.MinFunc([]time.Time{t.end.Add(hush), until}, time.Time.Compare)
+		from, to := t.start.Add(-tonePadding), slices.MinFunc([]time.Time{t.end.Add(tonePadding), until}, time.Time.Compare)
 		// A short gap would pass for jitter, and shift the times of what follows.
-		if from.Sub(m.heard) < hush {
+		if from.Sub(m.heard) < tonePadding {
 			from = m.heard
 		}
 		count := int(to.Sub(from) / samplePeriod)
@@ -74,7 +75,7 @@ func (m *microphone) listen(tones []tone, until time.Time, hear func(samples []f
 
 func (m *microphone) samples(tones []tone, from time.Time, count int) []float32 {
 	to := from.Add(time.Duration(count) * samplePeriod)
-	sounding := slices.DeleteFunc(slices.Clone(tones), func(t tone) bool { return t.end.Before(from) || t.start.After(to) })
+	sounding := core.Filter(tones, func(t tone) bool { return !t.end.Before(from) && !t.start.After(to) })
 	samples := make([]float32, count)
 	for i := range samples {
 		level := m.hiss.within(0.002)
@@ -86,9 +87,9 @@ func (m *microphone) samples(tones []tone, from time.Time, count int) []float32 
 	return samples
 }
 
-// tones returns the recent ones, and the present time.
+// tones returns the recent tones, and the present time.
 func (w *World) tones() ([]tone, time.Time) {
 	w.lock()
 	defer w.mu.Unlock()
-	return slices.Clone(w.past.tones), w.reached
+	return slices.Clone(w.history.tones), w.reached
 }

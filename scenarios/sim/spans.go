@@ -31,17 +31,17 @@ func spansOf(outline []image.Point, region image.Rectangle) []pix.Span {
 	return spans
 }
 
-// cover is what nearer surfaces hide, for each row of the picture.
-type cover [Height][]pix.Span
+// occlusion is what nearer surfaces hide, for each row of the picture.
+type occlusion [Height][]pix.Span
 
-func (c *cover) add(spans []pix.Span) {
+func (c *occlusion) add(spans []pix.Span) {
 	for _, s := range spans {
 		c[s.Y] = append(c[s.Y], s)
 	}
 }
 
 // leaves returns the parts of the spans that are not hidden.
-func (c *cover) leaves(spans []pix.Span) []pix.Span {
+func (c *occlusion) leaves(spans []pix.Span) []pix.Span {
 	left := make([]pix.Span, 0, len(spans))
 	for _, s := range spans {
 		left = appendUnhidden(left, s, c[s.Y])

@@ -10,7 +10,7 @@ import (
 func TestEachPixelGoesToTheNearestSurfaceOnly(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		var covered cover
+		var covered occlusion
 		var want, got [40]int
 		for surface := 1; surface <= 5; surface++ {
 			whole := pix.Span{Y: 3, From: r.Int32N(20)}

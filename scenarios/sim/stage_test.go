@@ -54,25 +54,25 @@ func (s stage) operate(name string, command wire.Message) core.Outcome {
 	return s.do(name, command)
 }
 
-// sight is how a named element shows. Its box is empty if it is out of view or hidden.
-type sight struct {
+// visibility is how a named element shows. Its box is empty if it is out of view or hidden.
+type visibility struct {
 	reads string
 	box   image.Rectangle
 }
 
-func (w *World) sight(name string) (found sight) {
+func (w *World) visibility(name string) (found visibility) {
 	now := w.Witness().Now()
 	for _, thing := range now.Things() {
 		if thing.Name == name && !thing.Face {
-			found = sight{thing.Reads, now.Sight(thing).Box.Rect()}
+			found = visibility{thing.Reads, now.Sight(thing).Box.Rect()}
 		}
 	}
 	return found
 }
 
-func (s stage) seen(name string) sight {
+func (s stage) seen(name string) visibility {
 	s.t.Helper()
-	seen := s.sight(name)
+	seen := s.visibility(name)
 	if seen.box.Empty() {
 		s.t.Fatalf("%s is not in view", name)
 	}

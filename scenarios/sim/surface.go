@@ -8,7 +8,7 @@ import (
 
 // surface is a textured rectangle, seen from one side.
 type surface struct {
-	// device is the name of the one whose face this is.
+	// device names the device that this is the face of, if any.
 	device string
 	// corner is the top left one. across and along are the top and left edges.
 	corner, across, along vector

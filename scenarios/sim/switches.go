@@ -32,7 +32,8 @@ func (t toggle) along(pixel image.Point) float64 {
 	return t.towards * float64(middle.Y-pixel.Y) / float64(size.Y)
 }
 
-// yields is false of a push on a rocker's pivot or its lowered half, and of a flip to where a lever stands.
+// yields is false of a gesture that does not throw the toggle: a push on a rocker's pivot or lowered
+// half, or a flip towards where a lever already stands.
 func (t toggle) yields(gesture string, pixel image.Point) bool {
 	if t.lever {
 		stands := []string{"flip down", "flip left"}

@@ -12,29 +12,30 @@ import (
 
 // texture is a surface's paint.
 type texture struct {
-	// levels are the canvas, and as many halvings of it as were needed.
+	// levels is the mipmap: the canvas, and as many halvings of it as were needed.
 	levels []*image.RGBA
 	opaque bool
-	// looks and light are what it shows.
-	looks []look
-	light float64
+	// appearances and light are what the texture now shows.
+	appearances []appearance
+	light       float64
 	// fitted are the photos at the size of their boxes.
 	fitted map[*scenarios.Element]*image.RGBA
 }
 
-// looksAt returns how each of the surface's elements looks at a moment.
-func (s *surface) looksAt(m moment, start time.Time) []look {
-	looks := make([]look, len(s.elements))
-	for i := range looks {
-		if looks[i] = m.machine.lookOf(&s.elements[i]); looks[i].moving {
-			looks[i].beat = int(m.at.Sub(start) / framePeriod)
+// appearancesAt returns how each of the surface's elements looks at a moment.
+func (s *surface) appearancesAt(m snapshot, start time.Time) []appearance {
+	appearances := make([]appearance, len(s.elements))
+	for i := range appearances {
+		appearances[i] = m.machine.appearanceOf(&s.elements[i])
+		if appearances[i].moving {
+			appearances[i].frame = int(m.at.Sub(start) / framePeriod)
 		}
 	}
-	return looks
+	return appearances
 }
 
-// difference returns the part of the canvas that differs between two sets of looks.
-func (s *surface) difference(before, after []look) (region image.Rectangle) {
+// difference returns the part of the canvas that differs between two sets of appearances.
+func (s *surface) difference(before, after []appearance) (region image.Rectangle) {
 	for i := range after {
 		if e := &s.elements[i]; before[i] != after[i] {
 			region = region.Union(extent(e, before[i])).Union(extent(e, after[i]))
@@ -44,15 +45,16 @@ func (s *surface) difference(before, after []look) (region image.Rectangle) {
 }
 
 // refresh paints what has changed.
-func (s *surface) refresh(looks []look, light float64) {
+func (s *surface) refresh(appearances []appearance, light float64) {
 	whole := image.Rectangle{Max: s.canvas}
 	region := whole
 	if s.levels == nil {
 		s.levels = []*image.RGBA{image.NewRGBA(whole)}
 	} else if light == s.light {
-		region = s.difference(s.looks, looks)
+		region = s.difference(s.appearances, appearances)
 	}
-	if s.looks, s.light = looks, light; region.Empty() {
+	s.appearances, s.light = appearances, light
+	if region.Empty() {
 		return
 	}
 	// Erasing reads the pixels round it.
@@ -60,7 +62,8 @@ func (s *surface) refresh(looks []look, light float64) {
 		region = whole
 	}
 	s.paint(region)
-	if s.levels = s.levels[:1]; s.opaque {
+	s.levels = s.levels[:1]
+	if s.opaque {
 		s.opaque = s.levels[0].SubImage(region).(*image.RGBA).Opaque()
 	} else {
 		s.opaque = s.levels[0].Opaque()

@@ -19,8 +19,8 @@ const (
 	leastHold        = time.Second
 )
 
-// gesture is a command as a control feels it: so many touches, at each of
-// which its rules for the name fire so many times.
+// gesture is a command as a control receives it: a number of touches. At each touch, the control's
+// rules for the gesture's name fire a number of times.
 type gesture struct {
 	name           string
 	touches, fires int
@@ -33,7 +33,10 @@ func gestureOf(control scenarios.Element, c wire.Message) gesture {
 	switch held := core.Seconds(c.Seconds).Round(time.Millisecond); {
 	case c.Do == core.Rotate:
 		detents := c.Detents + int(math.Round(c.Degrees/cmp.Or(control.Detent, degreesPerDetent)))
-		g.touches, g.name = max(detents, -detents), map[bool]string{true: "rotate clockwise", false: "rotate anticlockwise"}[detents > 0]
+		g.touches, g.name = core.Abs(detents), "rotate anticlockwise"
+		if detents > 0 {
+			g.name = "rotate clockwise"
+		}
 	case c.Do == core.Swipe && control.Step > 0:
 		g.fires = int(min(mostFires, math.Round(c.Metres/control.Step)))
 	case c.Do != core.Hold || control.On == nil:
@@ -66,22 +69,22 @@ func (w *World) touch(m *motion, at time.Time) {
 	control, found := w.controlAt(m.target)
 	if found {
 		contact.Control, contact.Hazard = control.Name, control.Hazard
-		contact.Dead = slices.Contains(w.options.Dead, DeadAll) || among(w.options.Dead, control.Name)
-		for range w.spoil(m, &contact) {
+		contact.Dead = w.options.isDead(control.Name)
+		for range w.applyFaults(m, &contact) {
 			if t, ok := w.machine.toggleOf(control); ok && !t.yields(m.gesture.name, m.target.pixel) {
 				break
 			}
 			for range m.gesture.fires {
 				w.machine.fireFirst(control.On[m.gesture.name], at)
 			}
-			// What registers twice meets the screen that the first time brought up.
+			// A press that registers twice lands, the second time, on the screen that the first brought up.
 			control, _ = w.controlAt(m.target)
 		}
 	}
 	contact.After = maps.Clone(w.machine.state)
 	w.truth.Contacts = append(w.truth.Contacts, contact)
 	if found {
-		w.count(contact, at)
+		w.countContact(contact, at)
 	}
 	if w.options.OnContact != nil {
 		w.options.OnContact(contact)

@@ -46,7 +46,8 @@ func TestTheTruthHasEachContactsStates(t *testing.T) {
 	s.operate("Lamp", pressing(1))
 	s.operate("Alarm", pressing(1))
 	lamp, alarm := s.Truth().Contacts[0], s.Truth().Contacts[1]
-	if lamp.Before["lamp"] != "on" || lamp.After["lamp"] != "off" || lamp.Device != "panel" || alarm.Hazard != core.Alarm || alarm.Command != 2 {
+	switchedOff := lamp.Before["lamp"] == "on" && lamp.After["lamp"] == "off"
+	if !switchedOff || lamp.Device != "panel" || alarm.Hazard != core.Alarm || alarm.Command != 2 {
 		t.Errorf("%+v, %+v", lamp, alarm)
 	}
 }
@@ -116,7 +117,8 @@ func TestEveryControlCanBeDead(t *testing.T) {
 	if truth := s.Truth(); !truth.Contacts[0].Dead || !reflect.DeepEqual(truth.State, truth.Start) {
 		t.Errorf("%+v", truth)
 	}
-	if _, err := New(s.scenario, s.clock, Options{Faults: []string{"slop"}}); err == nil || !strings.Contains(err.Error(), "did you mean slip?") {
+	_, err := New(s.scenario, s.clock, Options{Faults: []string{"slop"}})
+	if err == nil || !strings.Contains(err.Error(), "did you mean slip?") {
 		t.Error(err)
 	}
 }
@@ -156,7 +158,8 @@ func TestTheSeedVariesTheWorldOnlyIfAsked(t *testing.T) {
 		if s.Lag() < 0 || s.Lag() > MaxLag || face(s).minus(face(plain)).length() > 0.03 || max(gap(s)-gap(plain), gap(plain)-gap(s)) > 1e-9 {
 			t.Errorf("seed %d: a lag of %s, and the panel at %v", seed, s.Lag(), face(s))
 		}
-		if calm := newStage(t, "controls", Options{Seed: seed, Vary: true, NoFaults: true}).Truth(); calm.Faults != nil || calm.Start["mode"] != start["mode"] {
+		calm := newStage(t, "controls", Options{Seed: seed, Vary: true, NoFaults: true}).Truth()
+		if calm.Faults != nil || calm.Start["mode"] != start["mode"] {
 			t.Errorf("seed %d with no faults: %+v", seed, calm)
 		}
 		if fixed := newStage(t, "controls", Options{Seed: seed}); !reflect.DeepEqual(fixed.Truth(), plain.Truth()) || face(fixed) != face(plain) {

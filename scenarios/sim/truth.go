@@ -28,7 +28,7 @@ type Contact struct {
 	After  map[string]string `json:"after"`
 }
 
-// Fault is one that was drawn.
+// Fault is one of the scenario's faults that was drawn for this episode.
 type Fault struct {
 	Name string `json:"name"`
 	Kind string `json:"kind"`

@@ -37,18 +37,18 @@ type World struct {
 	lag      time.Duration
 
 	mu               sync.Mutex
-	aiming, odometry dice
+	aiming, odometry rng
 	machine          *machine
 	// reached is the time up to which the rules and faults have been played.
 	reached  time.Time
 	faults   []*fault
 	surfaces []*surface
-	stance
-	marks  map[string]pose
-	motion *motion
-	past   past
-	truth  Truth
-	viewer *viewer // For Picture.
+	posture
+	marks   map[string]pose
+	motion  *motion
+	history history
+	truth   Truth
+	imager  *imager // For Picture.
 }
 
 // New starts a scenario.
@@ -61,7 +61,7 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 	}
 	w := &World{
 		scenario: scenario, options: options, success: maps.Clone(scenario.Success), clock: clock, start: clock.Now(),
-		aiming: options.dice(aimDice), odometry: options.dice(odometryDice), marks: map[string]pose{},
+		aiming: options.rng(aimStream), odometry: options.rng(odometryStream), marks: map[string]pose{},
 		truth: Truth{Contacts: []Contact{}, Commands: []core.Verb{}},
 	}
 	for name, value := range options.Success {
@@ -69,14 +69,14 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 	}
 	if options.Vary {
 		// Most cameras are prompt.
-		share := options.dice(cameraDice).Float64()
+		share := options.rng(cameraStream).Float64()
 		w.lag = time.Duration(share * share * float64(MaxLag)).Round(time.Millisecond)
 	}
 	w.machine, w.reached = newMachine(w.firstState(), scenario, w.start), w.start
-	w.machine.fired = w.remember
-	w.remember(w.start, nil)
+	w.machine.fired = w.recordState
+	w.recordState(w.start, nil)
 	w.pose = w.firstPose()
-	w.past.motions = []*motion{{start: w.start, end: w.start, from: w.pose, to: w.pose}}
+	w.history.motions = []*motion{{start: w.start, end: w.start, from: w.pose, to: w.pose}}
 	w.drawFaults()
 	w.truth.Start = maps.Clone(w.machine.state)
 	var err error
@@ -87,7 +87,7 @@ func New(scenario *scenarios.Scenario, clock core.Clock, options Options) (*Worl
 func (w *World) firstState() map[string]string {
 	state := maps.Clone(w.scenario.State)
 	if starts := w.scenario.Starts; w.options.Vary && len(starts) > 0 {
-		maps.Copy(state, starts[w.options.dice(startDice).IntN(len(starts))])
+		maps.Copy(state, starts[w.options.rng(startStream).IntN(len(starts))])
 	}
 	maps.Copy(state, w.options.Start)
 	return state
@@ -100,7 +100,8 @@ func (w *World) firstPose() pose {
 	}
 	robot, room, offset := w.scenario.Robot, w.scenario.Room.Size, w.aiming.scatter(metres)
 	inside := func(axis int, offset float64) float64 { return min(max(robot.At[axis]+offset, 0.01), room[axis]-0.01) }
-	return pose{at: vector{inside(0, offset.x), inside(1, offset.y), inside(2, offset.z)}, heading: robot.Heading + w.aiming.within(degrees), tilt: robot.Tilt}
+	at := vector{inside(0, offset.x), inside(1, offset.y), inside(2, offset.z)}
+	return pose{at: at, heading: robot.Heading + w.aiming.within(degrees), tilt: robot.Tilt}
 }
 
 // Lag is how old a Camera's frames are when they arrive. Their capture times say so.
@@ -128,14 +129,14 @@ func (w *World) advance(now time.Time) {
 		}
 		w.reached = next
 		w.machine.advance(next)
-		w.intrude()
+		w.fireExternalFaults()
 	}
 }
 
 // seconds is a time as the truth gives it.
 func (w *World) seconds(t time.Time) float64 { return math.Round(t.Sub(w.start).Seconds()*1000) / 1000 }
 
-// Help asks the scenario's person, and reports whether they did it.
+// Help asks the scenario's person to do something, and reports whether they did.
 func (w *World) Help(question string) bool {
 	w.lock()
 	defer w.mu.Unlock()
@@ -143,7 +144,7 @@ func (w *World) Help(question string) bool {
 	for _, help := range w.scenario.Help {
 		if (says(help.Request) || slices.ContainsFunc(help.Words, says)) && w.machine.holds(help.Condition) {
 			w.machine.fire(help.Rule, w.reached)
-			w.intrude()
+			w.fireExternalFaults()
 			w.truth.Helped = append(w.truth.Helped, help.Request)
 			return true
 		}
@@ -155,7 +156,7 @@ func (w *World) Help(question string) bool {
 func (w *World) Close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.viewer = nil
+	w.imager = nil
 	for _, s := range w.surfaces {
 		s.texture = texture{}
 	}

@@ -9,30 +9,29 @@ import (
 	"tci/scenarios"
 )
 
-// look is all that the state decides about an element's pixels. It is zero
-// while the element is not shown.
-type look struct {
+// appearance is all that the state decides about an element's pixels. It is zero while the element is not shown.
+type appearance struct {
 	box         image.Rectangle
 	text        string
 	lit, moving bool
 	// position counts from 0, among so many positions.
 	position, positions int
-	// beat is the time of something that moves, in frames.
-	beat int
+	// frame is the animation's time, in frames.
+	frame int
 }
 
 // share is how far through its positions the element is, from 0 to 1.
-func (l look) share() float64 { return float64(l.position) / float64(max(1, l.positions-1)) }
+func (l appearance) share() float64 { return float64(l.position) / float64(max(1, l.positions-1)) }
 
-func (m *machine) lookOf(e *scenarios.Element) look {
+func (m *machine) appearanceOf(e *scenarios.Element) appearance {
 	if !m.holds(e.Condition) {
-		return look{}
+		return appearance{}
 	}
 	given := func(values scenarios.Values) bool { return values != nil && m.holds(scenarios.Condition{When: values}) }
-	l := look{box: boxOf(*e), text: m.expand(e.Text), lit: given(e.Lit), moving: given(e.Moving) || flows(e.Shape)}
+	l := appearance{box: boxOf(*e), text: m.expand(e.Text), lit: given(e.Lit), moving: given(e.Moving) || flows(e.Shape)}
 	l.position, l.positions = m.place(e.Scale)
 	if e.Move != nil {
-		var moved look
+		var moved appearance
 		moved.position, moved.positions = m.place(e.Move.Scale)
 		by := func(axis int) int { return int(math.Round(float64(e.Move.By[axis]) * moved.share())) }
 		l.box = l.box.Add(image.Pt(by(0), by(1)))
@@ -54,7 +53,7 @@ func (m *machine) place(s scenarios.Scale) (position, positions int) {
 func (m *machine) shown(elements []scenarios.Element) []scenarios.Element {
 	var shown []scenarios.Element
 	for i := range elements {
-		if l := m.lookOf(&elements[i]); !l.box.Empty() {
+		if l := m.appearanceOf(&elements[i]); !l.box.Empty() {
 			e := elements[i]
 			e.Box, e.Text = [4]int{l.box.Min.X, l.box.Min.Y, l.box.Max.X, l.box.Max.Y}, l.text
 			e.Reads = cmp.Or(m.expand(e.Reads), m.reading(&e, l))
@@ -65,7 +64,7 @@ func (m *machine) shown(elements []scenarios.Element) []scenarios.Element {
 }
 
 // reading is what a part reads if its file does not say.
-func (m *machine) reading(e *scenarios.Element, l look) string {
+func (m *machine) reading(e *scenarios.Element, l appearance) string {
 	switch {
 	case e.Value != "":
 		return m.state[e.Value]

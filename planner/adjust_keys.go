@@ -17,8 +17,8 @@ var (
 	}
 )
 
-// findStepKey finds "volume up": a key that says VOL +, or else the + or ▲ next to the word.
-func findStepKey(all []candidate, target string) []candidate {
+// findAdjustKey finds "volume up": a key that says VOL +, or else the + or ▲ next to the word.
+func findAdjustKey(all []candidate, target string) []candidate {
 	text := bareText(strings.Fields(strings.ToLower(strings.ReplaceAll(target, `"`, " "))))
 	match, symbols := raises.FindStringSubmatch(text), []core.Symbol{core.Plus, core.Up}
 	if match == nil {
@@ -36,7 +36,8 @@ func findStepKey(all []candidate, target string) []candidate {
 		if !isSure(c.Label) {
 			continue
 		}
-		if slices.Contains(spellings, word) && strings.Replace(printed, word, "", 1) == symbols[0].Likeness() && len(c.lines) == 1 && !c.Inert {
+		wordAndSign := slices.Contains(spellings, word) && strings.Replace(printed, word, "", 1) == symbols[0].Likeness()
+		if wordAndSign && len(c.lines) == 1 && !c.Inert {
 			return []candidate{c}
 		}
 		for _, line := range c.lines {
@@ -53,9 +54,9 @@ func findStepKey(all []candidate, target string) []candidate {
 		return nil
 	}
 	word := words[0].Box
-	size := max(longSide(word), 2*shortSide(word))
-	return nearest(word, 3*size/2, keep(signs, func(sign candidate) bool {
+	size := max(word.LongSide(), 2*word.ShortSide())
+	return nearest(word, 3*size/2, core.Filter(signs, func(sign candidate) bool {
 		x, y := offset(word, sign.Box)
-		return 2*min(abs(x), abs(y)) < size
+		return 2*min(core.Abs(x), core.Abs(y)) < size
 	}))
 }

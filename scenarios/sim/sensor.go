@@ -13,8 +13,7 @@ import (
 )
 
 const (
-	// Automatic exposure makes up for half of a change of brightness, in
-	// logarithms, and gets two thirds of the way there in settling.
+	// Automatic exposure makes up for half of a change in log brightness, with settling as its time constant.
 	wantedMean, exposureShare = 150, 0.5
 	leastGain, mostGain       = 0.7, 1.8
 	settling                  = 900 * time.Millisecond
@@ -24,8 +23,8 @@ const (
 	blurReach, smear = 3, 8
 )
 
-// flaws make a clean picture look like a cheap camera's.
-type flaws struct {
+// sensorModel makes a clean picture look like a cheap camera's.
+type sensorModel struct {
 	// tint is the strength of the room's red, green and blue light.
 	tint [3]float64
 	// blur is a standard deviation, in pixels.
@@ -34,39 +33,39 @@ type flaws struct {
 	glare, glarePan, glareTilt float64
 	// grain picks one of the noises.
 	grain int
-	noise dice
+	noise rng
 
-	// The gain's logarithm was exposure at the time exposed, on its way to wanted.
+	// The log gain was exposure at the time exposed, and is converging on wanted.
 	exposure, wanted float64
 	exposed          time.Time
-	// optical is the picture behind the lens, and steps the gain that it gets.
+	// optical is the picture after blur and glare, and steps is the log gain that it gets, in units of gainStep.
 	optical *image.RGBA
 	steps   int
 }
 
-func newFlaws(options Options) *flaws {
-	d := options.dice(lensDice)
+func newSensorModel(options Options) *sensorModel {
+	d := options.rng(lensStream)
 	level, warmth := d.between(0.6, 1.15), d.within(0.09)
-	return &flaws{
+	return &sensorModel{
 		tint: [3]float64{level * (1 + warmth), level * (1 + d.within(0.02)), level * (1 - warmth)},
 		blur: d.between(0.3, 1.3), glare: max(0, d.between(-0.25, 0.5)), glarePan: d.within(28), glareTilt: d.within(16),
-		grain: d.IntN(len(noises)), noise: options.dice(noiseDice),
+		grain: d.IntN(len(noises)), noise: options.rng(noiseStream),
 		optical: image.NewRGBA(screen),
 	}
 }
 
 // exposureAt is the gain's logarithm, if the scene stays as it is.
-func (f *flaws) exposureAt(t time.Time) float64 {
+func (f *sensorModel) exposureAt(t time.Time) float64 {
 	return f.wanted + (f.exposure-f.wanted)*math.Exp(-t.Sub(f.exposed).Seconds()/settling.Seconds())
 }
 
-func (f *flaws) stepsAt(t time.Time) int {
+func (f *sensorModel) stepsAt(t time.Time) int {
 	// Rounding towards the goal spares a last step that would come seconds late.
 	return int(math.Round(f.wanted/gainStep)) + int((f.exposureAt(t)-f.wanted)/gainStep)
 }
 
-// take passes a region of the picture that has changed through the lens.
-func (f *flaws) take(picture *image.RGBA, region image.Rectangle, m moment) {
+// take passes a changed region of the picture through the lens, and updates the exposure.
+func (f *sensorModel) take(picture *image.RGBA, region image.Rectangle, m snapshot) {
 	first := f.exposed.IsZero()
 	if !region.Empty() {
 		region = region.Inset(-blurReach).Intersect(screen)
@@ -86,10 +85,10 @@ func (f *flaws) take(picture *image.RGBA, region image.Rectangle, m moment) {
 	f.steps = f.stepsAt(m.at)
 }
 
-func (f *flaws) focus(picture *image.RGBA, region image.Rectangle, m moment) {
+func (f *sensorModel) focus(picture *image.RGBA, region image.Rectangle, m snapshot) {
 	var scope pix.Scope
 	defer scope.Close()
-	// OpenCV is quick only about a whole matrix.
+	// OpenCV is fast only on a contiguous matrix, so a region is copied out first.
 	around := region.Inset(-blurReach).Intersect(screen)
 	blurred := f.optical
 	if region != screen {
@@ -110,18 +109,19 @@ func (f *flaws) focus(picture *image.RGBA, region image.Rectangle, m moment) {
 	if h := homogeneous(m.pose.toCamera(bearing)); f.glare > 0 && h.z > 0.1 {
 		mask := *glareMask()
 		mask.Rect = mask.Rect.Add(image.Pt(int(math.Round(h.x/h.z)), int(math.Round(h.y/h.z))))
-		brush{f.optical, 1}.cover(mask.Rect.Intersect(region), &mask, white.faint(f.glare*m.light*m.light))
+		brush{f.optical, 1}.cover(mask.Rect.Intersect(region), &mask, white.withAlpha(f.glare*m.light*m.light))
 	}
 }
 
-// glareMask is a puff round 0,0.
+// glareMask is a soft disc round 0,0.
 var glareMask = sync.OnceValue(func() *image.Alpha {
 	const radius = 260
-	return hazeMask(point{-radius / 2, -radius / 2}, point{radius / 2, radius / 2}, radius, radius/2, image.Rect(-Width, -Width, Width, Width))
+	within := image.Rect(-Width, -Width, Width, Width)
+	return softRectMask(point{-radius / 2, -radius / 2}, point{radius / 2, radius / 2}, radius, radius/2, within)
 })
 
 // mean is the brightness that the sensor meets, from a grid of pixels.
-func (f *flaws) mean() float64 {
+func (f *sensorModel) mean() float64 {
 	const pitch = 20
 	sum := 1.0
 	for y := pitch / 2; y < Height; y += pitch {
@@ -133,8 +133,8 @@ func (f *flaws) mean() float64 {
 	return sum / (Width / pitch * Height / pitch)
 }
 
-// frame applies the tint and the gain, and fresh noise: another stretch of the same long one.
-func (f *flaws) frame() *image.RGBA {
+// frame applies the tint, the gain and fresh noise, which is a random window of one precomputed buffer.
+func (f *sensorModel) frame() *image.RGBA {
 	gains, noise := f.tint, noises[f.grain]
 	for channel := range gains {
 		gains[channel] *= math.Exp(float64(f.steps) * gainStep)
@@ -155,9 +155,9 @@ var noises = []noise{newNoise(2), newNoise(4), newNoise(7)}
 
 func newNoise(size int) noise {
 	return noise{size, sync.OnceValue(func() []byte {
-		pixels, d := make([]byte, 4*(Width*Height+spareNoise)), Options{}.dice(noiseDice)
+		pixels, d := make([]byte, 4*(Width*Height+spareNoise)), Options{}.rng(noiseStream)
 		for i := 0; i < len(pixels); i += 4 {
-			// Half of it is the same in each channel.
+			// Half of the noise is the same in each channel.
 			shared := d.IntN(size + 1)
 			for channel := range 3 {
 				pixels[i+channel] = uint8(shared + d.IntN(size+1))

@@ -9,37 +9,37 @@ import (
 	"tci/scenarios"
 )
 
-// past is enough of what happened for a camera that lags.
-type past struct {
+// history keeps enough of what happened to draw the frames of a camera that lags.
+type history struct {
 	// Each list is in order of time, and never empty.
 	states  []*epoch
 	motions []*motion
 	tones   []tone
 }
 
-// epoch is a state, from when it began. It does not change.
+// epoch is one state of the scenario, with the time that it began. It is never changed.
 type epoch struct {
 	began time.Time
-	// machine answers about the state, and has no rules.
+	// machine holds the state, and has no rules.
 	machine *machine
 	// light is the room's level, and lighted when it became so.
 	light   float64
 	lighted time.Time
 }
 
-// moment is all that a frame shows.
-type moment struct {
+// snapshot is all that a frame shows.
+type snapshot struct {
 	at time.Time
-	stance
+	posture
 	*epoch
 	// rested is when the camera last stopped, or now while it moves.
 	rested time.Time
 }
 
-func (m moment) underWay() bool { return m.rested.Equal(m.at) }
+func (m snapshot) underWay() bool { return m.rested.Equal(m.at) }
 
-func (w *World) remember(at time.Time, beeps []scenarios.Beep) {
-	p := &w.past
+func (w *World) recordState(at time.Time, beeps []scenarios.Beep) {
+	p := &w.history
 	p.sound(at, beeps)
 	e := &epoch{at, &machine{state: w.machine.state, ranges: w.machine.ranges}, lightOf(w.scenario, w.machine), at}
 	if len(p.states) > 0 {
@@ -52,20 +52,22 @@ func (w *World) remember(at time.Time, beeps []scenarios.Beep) {
 		}
 	}
 	e.machine.state = maps.Clone(w.machine.state)
-	for p.states = append(p.states, e); len(p.states) > 1 && at.Sub(p.states[1].began) > MaxLag; {
+	p.states = append(p.states, e)
+	for len(p.states) > 1 && at.Sub(p.states[1].began) > MaxLag {
 		p.states = p.states[1:]
 	}
 }
 
-func (p *past) add(m *motion) {
-	for p.motions = append(p.motions, m); m.start.Sub(p.motions[1].start) > MaxLag; {
+func (p *history) add(m *motion) {
+	p.motions = append(p.motions, m)
+	for m.start.Sub(p.motions[1].start) > MaxLag {
 		p.motions = p.motions[1:]
 	}
 }
 
-// moment returns the world as it was at a time, at most MaxLag ago.
-func (p *past) moment(t time.Time) moment {
-	m := moment{at: t, epoch: p.states[0], stance: p.motions[0].stanceAt(t)}
+// snapshot returns the world as it was at a time, at most MaxLag ago.
+func (p *history) snapshot(t time.Time) snapshot {
+	m := snapshot{at: t, epoch: p.states[0], posture: p.motions[0].postureAt(t)}
 	for _, e := range p.states {
 		if !e.began.After(t) {
 			m.epoch = e
@@ -75,7 +77,8 @@ func (p *past) moment(t time.Time) moment {
 		if motion.start.After(t) {
 			break
 		}
-		if m.stance = motion.stanceAt(t); motion.to != motion.from {
+		m.posture = motion.postureAt(t)
+		if motion.to != motion.from {
 			m.rested = slices.MinFunc([]time.Time{t, cmp.Or(motion.halted, motion.end)}, time.Time.Compare)
 		}
 	}
