@@ -15,7 +15,7 @@ import (
 	"tci/core/pix"
 )
 
-// letters leave out those that look like a digit or name a floor.
+// letters leaves out the letters that look like a digit or name a floor.
 var letters = strings.Fields("A C E F H K N R T V W X")
 
 // chooseLettered has the reading model choose among the detected controls that could be the target

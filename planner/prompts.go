@@ -71,7 +71,7 @@ func (b *Brief) actions() string {
 // Older lines are dropped, so that the prompt fits a small model's context.
 const maxHistory = 24
 
-// text has all that changes from call to call. It comes last in a prompt, so that a server's cache holds the rest.
+// text has all that changes from call to call. It comes last in a prompt, so that a server can cache all that comes before it.
 func (b *Brief) text(kind Kind) string {
 	var lines []string
 	line := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }

@@ -37,7 +37,8 @@ func DecodeReply(reply string, into any) error {
 // ErrSeveralAnswers is the fault of a reply that holds different answers.
 var ErrSeveralAnswers = errors.New("it gives several different answers, and must give one")
 
-// hasSecondAnswer reports whether the rest of a reply holds a different answer from the first, or a list's next item that was cut short.
+// hasSecondAnswer reports whether the rest of a reply holds a different answer from the first, or the
+// next item of a list that was cut short.
 func hasSecondAnswer(rest string, first any) bool {
 	for start := strings.IndexByte(rest, '{'); start >= 0; start = strings.IndexByte(rest, '{') {
 		other := reflect.New(reflect.TypeOf(first).Elem())

@@ -103,7 +103,8 @@ func (c Case) judge(hold time.Duration) Finding {
 // asked the negated question. A refutation waits for that answer, unless a direct measurement has voted.
 func (c Case) needsNegatedReading(t tally, now []core.Evidence) bool {
 	reading, read := newest(lastFrame(now), isReading)
-	return read && c.supports(reading) && reading.Turned == "" && !c.counts(reading, c.comparison()) && !slices.ContainsFunc(t.votes, isDirect)
+	untestedSupport := read && c.supports(reading) && reading.Turned == "" && !c.counts(reading, c.comparison())
+	return untestedSupport && !slices.ContainsFunc(t.votes, isDirect)
 }
 
 func (f Finding) open(need Need, reason string) Finding {
