@@ -31,8 +31,8 @@ type outage struct {
 	backoff time.Duration
 }
 
-// Rest skips a source that could not be used, until its backoff has passed.
-func (f *Failover) Rest(source *Source, cause error) {
+// BackOff skips a source that could not be used, until its backoff has passed.
+func (f *Failover) BackOff(source *Source, cause error) {
 	if f.down == nil {
 		f.down = map[*Source]outage{}
 	}
@@ -83,7 +83,7 @@ func (f *Failover) ask(ctx context.Context, source *Source, question Question) (
 	case unreachable(ctx, err) && errors.Is(err, lmm.ErrDeclined):
 		f.Say("note", err.Error())
 	case unreachable(ctx, err):
-		f.Rest(source, err)
+		f.BackOff(source, err)
 	case err == nil && wasDown:
 		delete(f.down, source)
 		f.Say("note", source.Name+" answers again")

@@ -104,7 +104,7 @@ func TestARateLimitIsWaitedOutOnlyByTheLastThatIsUp(t *testing.T) {
 		other := play("ollama:small", xFirst, nil)
 		calls.Store(0)
 		if c.backingOff {
-			failover.Rest(other.Source, errDown)
+			failover.BackOff(other.Source, errDown)
 		}
 		if _, err := failover.Fallback(busy, other.Source).Answer(t.Context(), where); err != nil || calls.Load() != c.calls {
 			t.Errorf("with the other backing off (%t): %v, after %d calls", c.backingOff, err, calls.Load())

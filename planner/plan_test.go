@@ -1,7 +1,9 @@
 package planner
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -71,6 +73,29 @@ func TestAKeysLabelIsReadBlind(t *testing.T) {
 		got := testkit.Must(p.BearsName(t.Context(), blank, row(0), `the "Temp +" key`))
 		if got != want || strings.Contains((*requests)[0].Prompt, "Temp") {
 			t.Errorf("%q: %v, from %q", read, got, (*requests)[0].Prompt)
+		}
+	}
+}
+
+// The replies are a large model's, through manual:.
+func TestALargeModelsPlansAreTakenWhole(t *testing.T) {
+	brief := Brief{Verbs: []core.Verb{core.Press, core.Flip, core.Turn, core.Look, core.BackUp, core.Wait, core.Done, core.GiveUp}}
+	for reply := range strings.Lines(string(testkit.Must(os.ReadFile("testdata/plans.jsonl")))) {
+		var given struct {
+			Checks, Then []any
+			Boxes        []struct{ Name string }
+		}
+		if err := json.Unmarshal([]byte(reply), &given); err != nil {
+			t.Fatal(err)
+		}
+		kind, steps := FixChecks, len(given.Then)
+		if given.Checks == nil {
+			kind, steps = NextStep, steps+1
+		}
+		p, _ := scripted("manual:any", reply)
+		plan := testkit.Must(p.Plan(t.Context(), kind, blank, brief))
+		if len(plan.Checks) != len(given.Checks) || len(plan.Steps) != steps || len(plan.hints) != len(given.Boxes) {
+			t.Errorf("%s gave %+v", reply, plan)
 		}
 	}
 }

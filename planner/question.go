@@ -108,11 +108,5 @@ type Source struct {
 	Timeout time.Duration
 }
 
-// The sources other than models.
-const (
-	SourceLabels = core.SourceLabels
-	SourceMemory = core.SourceMemory
-	SourcePixels = core.SourcePixels
-	SourceSound  = core.SourceSound
-	SourceTask   = "task"
-)
+// SourceTask is the source of the steps that a task file gave.
+const SourceTask = "task"

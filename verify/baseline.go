@@ -58,7 +58,7 @@ func (c Case) baselineNeed(canRead bool) Need {
 // Holds reports whether the latest answers, however few, say that the check holds.
 func (c Case) Holds() bool {
 	if slices.ContainsFunc(c.Evidence, c.definite) {
-		return c.rawOdds(c.Stretch()) > 1
+		return c.rawOdds(c.Current()) > 1
 	}
 	return c.heldBefore()
 }

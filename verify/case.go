@@ -30,8 +30,10 @@ type Case struct {
 	Breaks []time.Time `json:"breaks,omitempty"`
 	// Doubted is true if a planner that saw the subject did not take the goal to hold.
 	Doubted bool `json:"doubted,omitempty"`
-	// Patience is the least time in seconds that the effect is given, even if the check's own limit is shorter.
-	Patience float64 `json:"patience,omitempty"`
+	// Disputed is true if the reader alone contradicted a planner that took the goal to hold.
+	Disputed bool `json:"disputed,omitempty"`
+	// MinTimeout is the least time in seconds that the effect is given, even if the check's own limit is shorter.
+	MinTimeout float64 `json:"patience,omitempty"`
 }
 
 // Subject names the check's subject, with its heading if the case is a sector.
@@ -63,8 +65,8 @@ func (c Case) LastReading() core.Evidence {
 // Answered reports whether the check has any definite answer, from before or after the action.
 func (c Case) Answered() bool { return slices.ContainsFunc(c.allEvidence(), c.definite) }
 
-// Stretch returns the last interval: the evidence about the subject's present state.
-func (c Case) Stretch() []core.Evidence {
+// Current returns the last interval: the evidence about the subject's present state.
+func (c Case) Current() []core.Evidence {
 	intervals := c.intervals()
 	return intervals[len(intervals)-1]
 }
@@ -73,7 +75,7 @@ func (c Case) Stretch() []core.Evidence {
 // changing in the last quarter of the check's time limit, it gets that limit once more.
 func (c Case) Deadline() time.Time {
 	within := core.Seconds(c.Check.Within)
-	limits := []time.Time{c.Acted.Add(within), c.Restarted.Add(within), c.Acted.Add(core.Seconds(c.Patience))}
+	limits := []time.Time{c.Acted.Add(within), c.Restarted.Add(within), c.Acted.Add(core.Seconds(c.MinTimeout))}
 	due := slices.MaxFunc(limits, time.Time.Compare)
 	stillChanging := slices.ContainsFunc(c.Evidence, func(e core.Evidence) bool {
 		return c.changedMeanwhile(e) && e.Captured.After(due.Add(-within/4)) && e.Since.Before(due)
@@ -162,7 +164,7 @@ func (c Case) emptySector() bool {
 		return false
 	}
 	if slices.ContainsFunc(c.Evidence, c.definite) {
-		return c.rawOdds(c.Stretch()) > 1
+		return c.rawOdds(c.Current()) > 1
 	}
 	return !slices.ContainsFunc(c.Baseline, c.opposes)
 }

@@ -44,8 +44,8 @@ func (s *ReaderScore) AddRun(findings []Finding, achieved bool) {
 	}
 	for _, f := range findings {
 		// Before the deadline, a contrary reading may have been right.
-		readings := latestVotes(core.Filter(f.Stretch(), func(e core.Evidence) bool {
-			return isReading(e) && (f.supports(e) || (f.opposes(e) && !f.superseded(e, f.Stretch())))
+		readings := latestVotes(core.Filter(f.Current(), func(e core.Evidence) bool {
+			return isReading(e) && (f.supports(e) || (f.opposes(e) && !f.superseded(e, f.Current())))
 		}))
 		s.Add(len(readings), len(core.Filter(readings, func(e core.Evidence) bool { return f.supports(e) != achieved })))
 	}

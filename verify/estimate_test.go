@@ -95,3 +95,14 @@ func TestAnEstimateIsNeverBelowWhatWasCounted(t *testing.T) {
 		}
 	})
 }
+
+func TestAReaderThatContradictedThePlannerCannotVerifyAlone(t *testing.T) {
+	changed := seen{read("open", 0, -9), compared(door, "changed", -9, 1)}
+	for want, more := range map[core.Verdict]seen{core.Unknown: nil, core.Verified: {measured("shut", 1, 1)}} {
+		s := sessionOf(door, declined, changed, readFrom(2, "shut", "open", 1), more)
+		s.Append(Entry{Mark: Disputed})
+		if verdict, reason := Decide(s.Findings()); verdict != want {
+			t.Errorf("%s (%s), and not %s", verdict, reason, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ type Finding struct {
 
 // Seems returns the answer that the evidence best supports. With no answer since the action, it goes by the baseline.
 func (f Finding) Seems() string {
-	evidence := f.Stretch()
+	evidence := f.Current()
 	if !slices.ContainsFunc(evidence, f.definite) {
 		evidence = slices.Concat(f.answeredBaseline(), f.Evidence)
 	}
@@ -281,7 +282,12 @@ func (t tally) deadlocked() bool {
 	leads := func(sign int) bool {
 		return slices.ContainsFunc(t.basis, func(b Basis) bool { return sign*(b.For-b.Against) >= saturatedLead })
 	}
-	return leads(1) && leads(-1)
+	modelOpposed := slices.ContainsFunc(t.basis, func(model Basis) bool {
+		lead := model.For - model.Against
+		opposes := func(b Basis) bool { return b.Kind != Comparison && cmp.Compare(0, lead)*(b.For-b.Against) > 1 }
+		return model.Kind == Model && core.Abs(lead) >= saturatedLead && slices.ContainsFunc(t.basis, opposes)
+	})
+	return modelOpposed || (leads(1) && leads(-1))
 }
 
 // lastFrame is the evidence about the newest frame that the subject was looked for in.

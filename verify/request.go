@@ -50,7 +50,7 @@ type indexedFinding struct {
 func (s *Session) Next(now time.Time, canRead bool) Request {
 	var pending []indexedFinding
 	findings := s.Findings()
-	for n, i := range s.Occupied() {
+	for n, i := range s.ActiveCases() {
 		findings[n].need = s.feasible(i, findings[n], canRead)
 		pending = append(pending, indexedFinding{i, findings[n]})
 	}
@@ -156,8 +156,8 @@ func (s *Session) MoveAhead(now time.Time, reader core.ErrorRate) (Request, bool
 
 // likelySupported is true of a check that the next reading will probably support.
 func (c Case) likelySupported(now time.Time) bool {
-	mayBePending := now.Before(c.Deadline()) && core.Seconds(c.Check.Within) > quickEffect && !slices.ContainsFunc(c.Stretch(), c.supports)
-	return (c.stateChanged() || c.Holds()) && !mayBePending && !slices.ContainsFunc(c.Stretch(), c.opposes)
+	mayBePending := now.Before(c.Deadline()) && core.Seconds(c.Check.Within) > quickEffect && !slices.ContainsFunc(c.Current(), c.supports)
+	return (c.stateChanged() || c.Holds()) && !mayBePending && !slices.ContainsFunc(c.Current(), c.opposes)
 }
 
 // bestCaseAnswer is the answer to a pending question that would best support the check.

@@ -29,6 +29,8 @@ const (
 	Ended Mark = "ended"
 	// Doubted says that a planner saw the subject before it was read, and chose to act, so it did not take the goal to hold.
 	Doubted Mark = "doubted"
+	// Disputed says that a planner saw the subject and took the goal to hold, and that the reader alone then said otherwise.
+	Disputed Mark = "disputed"
 	// Placed says that other viewpoints have confirmed or disputed a Track's box. It applies to all of that track's evidence.
 	Placed Mark = "placed"
 )
@@ -95,7 +97,7 @@ func (s *Session) Case(index int) Case {
 	for _, entry := range s.log {
 		switch own := entry.Index == index; {
 		case entry.Mark == Operated:
-			c.Acted, c.Restarted, c.Breaks, c.Patience, operated = entry.At, time.Time{}, nil, 0, append(operated, entry.At)
+			c.Acted, c.Restarted, c.Breaks, c.MinTimeout, operated = entry.At, time.Time{}, nil, 0, append(operated, entry.At)
 		case entry.Mark == Began && len(operated) == 0:
 			c.Acted, c.Breaks = entry.At, nil
 		case entry.Mark == Began:
@@ -103,9 +105,11 @@ func (s *Session) Case(index int) Case {
 		case entry.Mark == Resumed:
 			c.Breaks = append(c.Breaks, entry.At)
 		case entry.Mark == Extended:
-			c.Patience = max(c.Patience, entry.Seconds)
+			c.MinTimeout = max(c.MinTimeout, entry.Seconds)
 		case own && entry.Mark == Doubted:
 			c.Doubted = true
+		case own && entry.Mark == Disputed:
+			c.Disputed = true
 		case own && entry.Mark == Placed:
 			places[entry.Track] = entry.Place
 		case own && entry.Evidence != nil && entry.Evidence.Blank:
@@ -142,9 +146,9 @@ func (s *Session) marked(index int, mark Mark) bool {
 	return false
 }
 
-// Occupied lists the indexes of the cases that count, which is all but the empty sectors. If every sector of a
+// ActiveCases lists the indexes of the cases that count, which is all but the empty sectors. If every sector of a
 // check is empty, the one straight ahead still counts, so that the check cannot pass unseen.
-func (s *Session) Occupied() (indexes []int) {
+func (s *Session) ActiveCases() (indexes []int) {
 	emptySector, found := make([]bool, s.Len()), map[int]bool{}
 	for i, origin := range s.origins {
 		emptySector[i] = s.Case(i).emptySector()
@@ -158,10 +162,10 @@ func (s *Session) Occupied() (indexes []int) {
 	return indexes
 }
 
-// Findings judges each case that counts, in the order of Occupied.
+// Findings judges each case that counts, in the order of ActiveCases.
 func (s *Session) Findings() (findings []Finding) {
 	var cases []Case
-	for _, i := range s.Occupied() {
+	for _, i := range s.ActiveCases() {
 		cases = append(cases, s.Case(i))
 	}
 	mayRevert := lastActionUnproven(cases)
@@ -204,6 +208,9 @@ func Decide(findings []Finding) (core.Verdict, string) {
 		return core.Unknown, findings[open].Check.String() + ": " + findings[open].Reason
 	case all(func(f Finding) bool { return f.Check.Cue == core.Sound }):
 		return core.Unknown, "there was a beep, but any appliance can beep"
+	// A reader that misreads one state may well misread the next, and would then verify the undoing of the goal.
+	case !all(func(f Finding) bool { return !f.Disputed || !f.ByUnmeasuredModel() }):
+		return core.Unknown, "the planner and the reader saw the start differently, and nothing else can tell which was right"
 	case all(func(f Finding) bool { return f.Actions == 0 && !f.Changed }):
 		if all(func(f Finding) bool { return !f.Doubted || !f.restsOnAssumptions() }) {
 			return core.Verified, "the goal already holds"
@@ -226,4 +233,10 @@ func Refuted(findings []Finding) bool {
 func (f Finding) restsOnAssumptions() bool {
 	otherKind := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && (b.Odds < 1) == (f.Odds < 1) && b.Odds != 1 })
 	return f.Standard == Full && !otherKind && f.LastReading().Errors == core.ErrorRate{}
+}
+
+// ByUnmeasuredModel is true if only a model with assumed error rates has said which state the subject is in.
+func (f Finding) ByUnmeasuredModel() bool {
+	named := slices.ContainsFunc(f.Basis, func(b Basis) bool { return b.Kind != Model && b.Kind != Comparison })
+	return !named && f.LastReading().Errors == core.ErrorRate{}
 }

@@ -94,12 +94,14 @@ func (d *demo) run(ctx context.Context, name string) (err error) {
 		return err
 	}
 	defer parts.Close()
-	camera := world.Witness()
+	camera := world.Oracle()
 	solver := standin.NewSolver(scenario, d.world.Success)
-	recorder := groundtruth.Watch(d.Record, groundtruth.Episode{Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver})
+	recorder := groundtruth.Watch(d.Record, groundtruth.Episode{
+		Scenario: scenario, Options: d.world.Options, World: world, Camera: camera, Solver: solver,
+	})
 	d.Listener = recorder
 	standIn := standin.New(solver, camera, d.clock, d.world.Seed)
-	if castOf(parts).StandIns(&parts.Planner, standIn); castOf(parts).Plan.StandIn != "" {
+	if rolesOf(parts).StandIns(&parts.Planner, standIn); rolesOf(parts).Plan.StandIn != "" {
 		d.Person = trials.Person(world, d.clock)
 	}
 	forget, err := d.teach(scenario, parts)
@@ -183,7 +185,8 @@ func (d *demo) choose(scenario *scenarios.Scenario, parts *episode.Answerers, st
 		}
 	}
 	if _, lacking := parts.Roles(d.Task); lacking != nil && !d.noStandIn {
-		parts.Pointing, parts.Reading = cmp.Or(parts.Pointing, standIn.Source(standin.Perfect)), cmp.Or(parts.Reading, standIn.Source(standin.Perfect))
+		parts.Pointing = cmp.Or(parts.Pointing, standIn.Source(standin.Perfect))
+		parts.Reading = cmp.Or(parts.Reading, standIn.Source(standin.Perfect))
 	}
 	for _, model := range parts.Models {
 		trials.Charge(d.clock, model)

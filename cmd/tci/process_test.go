@@ -134,7 +134,7 @@ func has(events []record.Event, name string) bool {
 // simulator is tci sim, with a lapse that a busy test machine cannot trip.
 type simulator struct {
 	*process
-	sim.Places
+	sim.Endpoints
 	config string
 }
 
@@ -145,7 +145,7 @@ func simulate(t *testing.T, args ...string) *simulator {
 	p := start(t, append(own, args...)...)
 	testkit.Eventually(t, "the simulator", func() bool { return strings.HasSuffix(p.stdout.String(), "\n") })
 	const limits = "limits: {max_frame_age: 5s, speed: 0.5, spin: 120}\n"
-	return &simulator{p, decode[sim.Places](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + limits}
+	return &simulator{p, decode[sim.Endpoints](t, p.stdout.String()), string(testkit.Must(os.ReadFile(config))) + limits}
 }
 
 // run starts tci run --arm, with more lines in the simulator's config.

@@ -141,11 +141,11 @@ func (f simFlags) outlet() (*sim.Outlet, error) {
 	return sim.Listen(f.rtsp)
 }
 
-func (f simFlags) conn(ctx context.Context) (conn wire.Conn, places sim.Places, err error) {
+func (f simFlags) conn(ctx context.Context) (conn wire.Conn, places sim.Endpoints, err error) {
 	if f.broker == "" {
 		conn, places.Serial, err = sim.OpenTerminal()
 		return conn, places, err
 	}
 	conn, err = wire.DialMQTT(ctx, wire.MQTTOptions{Broker: f.broker, Topic: f.topic, Password: os.Getenv("TCI_MQTT_PASSWORD"), AsRobot: true})
-	return conn, sim.Places{Broker: secret.Mask(f.broker), Topic: f.topic}, err
+	return conn, sim.Endpoints{Broker: secret.Mask(f.broker), Topic: f.topic}, err
 }

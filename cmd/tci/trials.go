@@ -153,7 +153,8 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 		run.First, run.Jobs, run.Say = f.world.Seed, 1, printer.Say
 	}
 	if len(c.Prompts)+len(c.FallbackModels)+len(c.SecondModel.Name) > 0 {
-		printer.Say("note", "trials measure the named models with the built-in prompts, so prompts, fallback_models and second_model are left out")
+		printer.Say("note", "trials measure the named models with the built-in prompts, "+
+			"so prompts, fallback_models and second_model are left out")
 		c.Prompts, c.FallbackModels, c.SecondModel = nil, nil, configs.Model{}
 	}
 	parts, err := episode.NewSimAnswerers(c, printer, standin.Named)
@@ -164,12 +165,12 @@ func (a *app) runTrials(ctx context.Context, f *trialFlags, narrated bool) (*tri
 	if run.Memory, err = episode.OpenMemory(c, printer); err != nil {
 		return nil, err
 	}
-	if run.Config, run.Cast = c, castOf(parts); len(parts.Models) == 0 {
+	if run.Config, run.Roles = c, rolesOf(parts); len(parts.Models) == 0 {
 		run.Jobs = cmp.Or(run.Jobs, runtime.GOMAXPROCS(0))
 	}
-	run.Cast.AnswerTime = core.Seconds(f.modelSeconds)
+	run.Roles.AnswerTime = core.Seconds(f.modelSeconds)
 	if !f.noNetworks {
-		run.Cast.Detector = labels.Embedded()
+		run.Roles.Detector = labels.Embedded()
 	}
 	if f.records && run.Out != "" {
 		run.Records = filepath.Join(run.Out, "runs")

@@ -41,10 +41,10 @@ func (f *worldFlags) open(name string, clock core.Clock) (*scenarios.Scenario, *
 	return scenario, world, err
 }
 
-// castOf says who answers in a simulated episode.
-func castOf(parts *episode.Answerers) trials.Cast {
+// rolesOf says who answers in a simulated episode.
+func rolesOf(parts *episode.Answerers) trials.Roles {
 	roles := parts.Assigned
-	return trials.Cast{
+	return trials.Roles{
 		Read: trials.Role(roles.Read), Point: trials.Role(roles.Point), Plan: trials.Role(roles.Plan),
 		Labels: parts.Labels, Errors: parts.Errors,
 	}

@@ -65,7 +65,7 @@ func TestTheQuestionsAboutOnePictureComeTogetherAndOnce(t *testing.T) {
 
 // beeping is a camera whose microphone hears another device every few seconds.
 type beeping struct {
-	*sim.Witness
+	*sim.Oracle
 	clock core.Clock
 	last  *time.Time
 }
@@ -85,7 +85,7 @@ func (b beeping) Listen(hear func([]float32, time.Time)) {
 func TestABeepFromElsewhereAsksNothingOfAnUnchangedSubject(t *testing.T) {
 	t.Parallel()
 	r := enter(t, "microwave", sim.Options{Dead: []string{"Start"}})
-	r.Camera = beeping{r.Camera.(*sim.Witness), r.clock, &time.Time{}}
+	r.Camera = beeping{r.Camera.(*sim.Oracle), r.clock, &time.Time{}}
 	waits := 0
 	r.Log.Say = func(topic, _ string) { waits += map[string]int{"wait": 1}[topic] }
 	times := readings(r)

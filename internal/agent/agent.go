@@ -248,7 +248,9 @@ func (r *run) giveUp(stuck *policy.Stuck) judgement {
 	switch {
 	case stuck == nil:
 		return unknown("")
-	case r.judged != nil && r.judged.verdict != core.Verified && len(r.interlock.touches) > 0:
+	case r.judged != nil && r.judged.verdict == core.Verified:
+		return judgement{core.Unknown, "every check was met, but the planner gave up: " + stuck.Reason, r.judged.findings}
+	case r.judged != nil && len(r.interlock.touches) > 0:
 		return judgement{r.judged.verdict, r.judged.reason + "; " + stuck.Reason, r.judged.findings}
 	case r.route != nil && r.Planner.Planning == nil:
 		return unknown("%s, and there is no model to plan another way", stuck.Reason)

@@ -37,7 +37,11 @@ func (r *run) execute(ctx context.Context, step policy.Step, shot nav.Shot) (end
 	switch {
 	case err != nil:
 	case step.Action.Verb == core.GiveUp:
-		return new(r.giveUp(&policy.Stuck{Verdict: core.Impossible, Reason: step.Action.Text})), nil
+		// A planner may give up on a press that has worked.
+		if r.judged == nil && len(r.interlock.touches) > 0 && !r.Plain {
+			err = r.judgeGoal(ctx, false)
+		}
+		return new(r.giveUp(&policy.Stuck{Verdict: core.Impossible, Reason: step.Action.Text})), err
 	case step.Action.Verb == core.Done:
 		return r.finish(ctx, step)
 	case step.Setting != nil:
@@ -99,6 +103,11 @@ func (r *run) finish(ctx context.Context, step policy.Step) (*judgement, error) 
 		return r.judged, nil
 	}
 	r.noteFailedVerification()
+	if step.Unprompted {
+		if err := r.collector.Dispute(r.goal); err != nil {
+			return nil, err
+		}
+	}
 	verifications := core.Filter(r.history, func(earlier policy.Result) bool {
 		return earlier.Step.Action.Verb == core.Done && earlier.Step.Source == step.Source
 	})
@@ -213,7 +222,7 @@ func (r *run) prepareStep(ctx context.Context, step policy.Step, own *sense.Sess
 	if !slices.ContainsFunc(step.Checks, func(check core.Check) bool { return check.Change }) {
 		return nil
 	}
-	return r.collector.Prepare(ctx, own, epoch, sense.Baseline{Final: true, Unaided: step.Source == planner.SourceMemory})
+	return r.collector.Prepare(ctx, own, epoch, sense.Baseline{Final: true, Unaided: step.Source == core.SourceMemory})
 }
 
 // standardOf asks for full proof of a task's step, since a task ends at the first step that is not seen to work.

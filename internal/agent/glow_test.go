@@ -34,7 +34,7 @@ func TestALampsPixelsStandInForAReaderThatLeansButNotForOneThatIsFirm(t *testing
 			if result.Verdict != c.verdict {
 				t.Fatalf("%s (%s)", result.Verdict, result.Reason)
 			}
-			glow := func(e core.Evidence) bool { return e.Glow && e.Source == planner.SourcePixels }
+			glow := func(e core.Evidence) bool { return e.Glow && e.Source == core.SourcePixels }
 			if c.verdict != core.Unknown && !slices.ContainsFunc(result.Checks[0].Evidence, glow) {
 				t.Errorf("pixels are not credited in %+v", result.Checks[0].Evidence)
 			}

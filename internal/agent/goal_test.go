@@ -23,7 +23,7 @@ func TestAPlannerCannotPressAgainBlindly(t *testing.T) {
 	r := enter(t, "light-switch", sim.Options{Dead: []string{"light switch"}})
 	r.plan(press("the light switch"), press("that light switch"))
 	r.expect(nil, core.Failed, "light switch", "light switch")
-	if between := r.repeats()[0]; len(between) != 1 || between[0].Status != verify.Unmet || between[0].Patience < 59 {
+	if between := r.repeats()[0]; len(between) != 1 || between[0].Status != verify.Unmet || between[0].MinTimeout < 59 {
 		t.Errorf("the second press came after %+v", between)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"tci/internal/agent/policy"
 	"tci/internal/agent/sense"
 	"tci/internal/record"
-	"tci/planner"
 	"tci/verify"
 )
 
@@ -31,7 +30,7 @@ func (r *run) operate(ctx context.Context, step policy.Step, shot nav.Shot) (res
 		switch status := touch.outcome.Status; {
 		// A model's step was chosen on a view that has since changed, so the model chooses again.
 		case (declined.Flawed() || (declined.Transient && step.Listed)) && try < maxTries:
-			err = r.aimer.Mend(ctx, touch.Target, declined)
+			err = r.aimer.ImproveView(ctx, touch.Target, declined)
 		case err != nil:
 		case touch.outcome.Touched():
 			return r.observeEffect(ctx, touch)
@@ -56,7 +55,7 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	if t.Target, err = r.aimer.Acquire(ctx, step.Action.Target, shot, step.Fits); err != nil {
 		return t, err
 	}
-	if t.Operation, err = r.aimer.Plan(ctx, step.Action, t.Target, step.Source == planner.SourceMemory); err != nil {
+	if t.Operation, err = r.aimer.Plan(ctx, step.Action, t.Target, step.Source == core.SourceMemory); err != nil {
 		return t, err
 	}
 	if err := r.driver.MeasureDelay(ctx); err != nil {
@@ -73,7 +72,7 @@ func (r *run) attempt(ctx context.Context, step policy.Step, shot nav.Shot, own 
 	if err := r.permit(ctx, t); err != nil {
 		return t, err
 	}
-	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == planner.SourceMemory}
+	baseline := sense.Baseline{Final: step.Final, Interim: step.Interim, Unaided: step.Source == core.SourceMemory}
 	baseline.Witness = !step.Final && !step.Last && own == nil && !step.Silent
 	held := verify.MayHold(r.goal.Findings())
 	if err := r.collector.Prepare(ctx, r.goal, t.Epoch, baseline); err != nil {
@@ -123,7 +122,7 @@ func (r *run) observeEffect(ctx context.Context, t *touch) (result policy.Result
 	}
 	err = t.own.Operated(t.ended, t.Aimed.Shot)
 	// A counted setting or a stored route goes on with another press, so a slow device is waited out first.
-	if err == nil && (t.step.Setting != nil || t.step.Source == planner.SourceMemory) {
+	if err == nil && (t.step.Setting != nil || t.step.Source == core.SourceMemory) {
 		err = t.own.Extend(slowDevice)
 	}
 	if err == nil {

@@ -1,11 +1,13 @@
 package agent_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
 
 	"tci/core"
+	"tci/internal/agent/nav"
 	"tci/planner"
 	"tci/scenarios/sim"
 	"tci/scenarios/standin"
@@ -13,7 +15,7 @@ import (
 
 // standingIn has the stand-in plan too, and returns the questions that it gets.
 func (r *room) standingIn() *[]planner.Question {
-	source := standin.New(standin.NewSolver(r.scenario, nil), r.Camera.(*sim.Witness), r.clock, 0).Source(standin.Perfect)
+	source := standin.New(standin.NewSolver(r.scenario, nil), r.Camera.(*sim.Oracle), r.clock, 0).Source(standin.Perfect)
 	r.Planner = &planner.Planner{Planning: source, Pointing: source, Reading: source}
 	return r.asked(source)
 }
@@ -114,5 +116,33 @@ func TestEachHeadingIsOneTurnFromTheLast(t *testing.T) {
 	commands := r.world.Truth().Commands
 	if 3*count(commands, core.ReturnTo) > 2*count(commands, core.Turn) {
 		t.Errorf("it kept coming back: %v", commands)
+	}
+}
+
+func TestAPlannerThatGivesUpOnAPressThatWorkedIsNotBelieved(t *testing.T) {
+	t.Parallel()
+	r := enter(t, "light-switch", sim.Options{})
+	r.plan(press("the light switch"), core.Action{Verb: core.GiveUp, Text: "it is broken"})
+	r.expect(nil, core.Unknown, "light switch")
+}
+
+// blockedReturns is a gate whose robot never gets back to a mark.
+type blockedReturns struct{ nav.Robot }
+
+func (b blockedReturns) Do(ctx context.Context, command core.Command) (core.Outcome, error) {
+	if command.Verb == core.ReturnTo {
+		return core.Outcome{Status: core.Blocked}, nil
+	}
+	return b.Robot.Do(ctx, command)
+}
+
+func TestASearchForAViewpointEndsThoughTheRobotCannotReturn(t *testing.T) {
+	t.Parallel()
+	r := enter(t, "light-switch", sim.Options{})
+	r.wrap = func(gate nav.Robot) nav.Robot { return blockedReturns{gate} }
+	r.planWith(checksOf("{look_at: the moon, lamp: unlit, kind: state, everywhere: true}"))
+	questions := r.asked(r.Planner.Pointing)
+	if r.expect(nil, core.Unknown); len(*questions) > 60 {
+		t.Errorf("%d questions", len(*questions))
 	}
 }

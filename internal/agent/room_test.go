@@ -32,6 +32,8 @@ type room struct {
 	world    *sim.World
 	body     robot.Body
 	maxTime  time.Duration
+	// wrap, if set, stands between the loop and the gate.
+	wrap func(nav.Robot) nav.Robot
 	// events are the last run's.
 	events []record.Event
 }
@@ -45,7 +47,7 @@ func enter(t testing.TB, scenario string, options sim.Options, changes ...func(*
 	options.Seed = cmp.Or(options.Seed, 1)
 	r.world = testkit.Must(sim.New(r.scenario, r.clock, options))
 	t.Cleanup(r.world.Close)
-	camera := r.world.Witness()
+	camera := r.world.Oracle()
 	standIn := standin.New(standin.NewSolver(r.scenario, nil), camera, sim.NewClock(), 0)
 	r.body = r.world.Body()
 	r.Loop = agent.Loop{
@@ -78,6 +80,9 @@ func (r *room) run(task *planner.Task) (record.Result, error) {
 		}
 	}
 	r.Robot, r.Log.Store = gate, run
+	if r.wrap != nil {
+		r.Robot = r.wrap(gate)
+	}
 	return r.Run(r.t.Context(), r.scenario.Goal, task)
 }
 

@@ -31,18 +31,18 @@ func (s *stopwatch) start() (stop func()) {
 
 // timedCamera keeps the time of rendering apart.
 type timedCamera struct {
-	*sim.Witness
+	*sim.Oracle
 	others *stopwatch
 }
 
 func (c timedCamera) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	defer c.others.start()()
-	return c.Witness.Next(ctx, after)
+	return c.Oracle.Next(ctx, after)
 }
 
 func (c timedCamera) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
 	defer c.others.start()()
-	return c.Witness.Glance(ctx, d)
+	return c.Oracle.Glance(ctx, d)
 }
 
 // anyReply parses as the answer to every question of a run.
@@ -79,7 +79,7 @@ func BenchmarkStep(b *testing.B) {
 			var steps, calls int
 			for b.Loop() {
 				r := enter(b, scenario, sim.Options{})
-				r.Camera, r.Log.Say = timedCamera{r.Camera.(*sim.Witness), &others}, func(string, string) {}
+				r.Camera, r.Log.Say = timedCamera{r.Camera.(*sim.Oracle), &others}, func(string, string) {}
 				r.Plain = plain
 				var actions []core.Action
 				for _, step := range r.task().Steps {

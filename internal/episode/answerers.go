@@ -184,7 +184,7 @@ func (a *Answerers) Probe(ctx context.Context) error {
 	}
 	for _, m := range a.members {
 		if err := failures[m.model]; err != nil {
-			a.team.Rest(m.source, err)
+			a.team.BackOff(m.source, err)
 		}
 	}
 	return nil

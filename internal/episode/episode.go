@@ -140,13 +140,13 @@ func (e *Episode) Assign(ctx context.Context, parts *Answerers) (err error) {
 	}
 	e.Printer.Say("goal", s.Goal)
 	names := map[string]string{
-		planner.SourceTask: "the task file", planner.SourceLabels: "the label reader", planner.SourceMemory: "the stored panels",
+		planner.SourceTask: "the task file", core.SourceLabels: "the label reader", core.SourceMemory: "the stored panels",
 		"": "nothing", standInProvider: "a stand-in that knows the true state",
 	}
 	for _, role := range [][2]string{{"plans", s.Roles.Plan}, {"points", s.Roles.Point}, {"reads", s.Roles.Read}} {
 		e.Printer.Say(role[0], cmp.Or(names[role[1]], role[1]))
 	}
-	if parts.Remembers && s.Roles.Point != planner.SourceMemory {
+	if parts.Remembers && s.Roles.Point != core.SourceMemory {
 		e.Printer.Say("note", "the stored panels are asked first")
 	}
 	if parts.Labels == nil && !parts.Remembers && e.Config.Labels != configs.LabelsOff {

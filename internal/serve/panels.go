@@ -39,7 +39,7 @@ func (r *Runner) survey(ctx context.Context, picture *image.RGBA) (scene daemon.
 	labels, err := cmp.Or(r.Answerers.Labels, r.Answerers.Detector).Read(ctx, picture)
 	stored := core.Map(scene.Controls, func(c daemon.Control) core.Box { return c.Box })
 	for _, c := range inspect.DetectedControls(labels, stored) {
-		scene.Controls = append(scene.Controls, daemon.Control{Name: c.Text, Kind: string(c.Kind), Box: c.Box, Source: planner.SourceLabels})
+		scene.Controls = append(scene.Controls, daemon.Control{Name: c.Text, Kind: string(c.Kind), Box: c.Box, Source: core.SourceLabels})
 	}
 	return scene, err
 }
@@ -55,7 +55,7 @@ func (r *Runner) recognise(picture *image.RGBA) (scene daemon.Scene, err error) 
 	}
 	for _, part := range read.Parts {
 		if part.Kind == planner.ControlPart {
-			scene.Controls = append(scene.Controls, daemon.Control{Name: part.Name, Box: part.Box, Source: planner.SourceMemory})
+			scene.Controls = append(scene.Controls, daemon.Control{Name: part.Name, Box: part.Box, Source: core.SourceMemory})
 		}
 	}
 	return scene, err

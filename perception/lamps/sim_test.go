@@ -46,12 +46,12 @@ func staged(name string, device, lit int, seed uint64) panel {
 	scenario.Starts = nil
 	world := testkit.Must(sim.New(scenario, sim.NewClock(), sim.Options{Seed: seed, Vary: true, NoFaults: true}))
 	defer world.Close()
-	p, scene := panel{name: fmt.Sprintf("%s, seed %d", name, seed), picture: world.Picture()}, world.Witness().Now()
-	things := scene.Things()
+	p, scene := panel{name: fmt.Sprintf("%s, seed %d", name, seed), picture: world.Picture()}, world.Oracle().Now()
+	things := scene.Objects()
 	for i, part := range parts {
 		var box core.Box
-		if at := slices.IndexFunc(things, func(t sim.Thing) bool { return t.ID[0] == device && t.Name == part.Name }); at >= 0 {
-			if sight := scene.Sight(things[at]); sight.Share > 0.99 {
+		if at := slices.IndexFunc(things, func(t sim.Object) bool { return t.ID[0] == device && t.Name == part.Name }); at >= 0 {
+			if sight := scene.Project(things[at]); sight.Share > 0.99 {
 				box = sight.Box
 			}
 		}

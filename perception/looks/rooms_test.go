@@ -24,7 +24,7 @@ type subject struct {
 	kind     string
 	name     string
 	// control is approached first, if there is one.
-	control *sim.Thing
+	control *sim.Object
 	view    core.View
 	states  []map[string]string
 }
@@ -40,8 +40,8 @@ func subjectsOf(scenario *scenarios.Scenario, dice *rand.Rand) (subjects []subje
 	states := statesOf(scenario, dice)
 	still := *scenario
 	still.Rules, still.Faults = nil, nil
-	things := sim.Everything(scenario)
-	controls := slices.DeleteFunc(slices.Clone(things), func(t sim.Thing) bool { return t.On == nil || t.Name == "" })
+	things := sim.AllObjects(scenario)
+	controls := slices.DeleteFunc(slices.Clone(things), func(t sim.Object) bool { return t.On == nil || t.Name == "" })
 	if len(controls) == 0 {
 		return nil
 	}
@@ -61,7 +61,7 @@ func subjectsOf(scenario *scenarios.Scenario, dice *rand.Rand) (subjects []subje
 // statesOf operates the controls at random.
 func statesOf(scenario *scenarios.Scenario, dice *rand.Rand) (states []map[string]string) {
 	var gestures [][]scenarios.Rule
-	for _, thing := range sim.Everything(scenario) {
+	for _, thing := range sim.AllObjects(scenario) {
 		for _, name := range slices.Sorted(maps.Keys(thing.On)) {
 			gestures = append(gestures, thing.On[name])
 		}
@@ -84,8 +84,8 @@ func statesOf(scenario *scenarios.Scenario, dice *rand.Rand) (states []map[strin
 func (s subject) String() string { return s.scenario.Name + "/" + s.kind + "/" + s.name }
 
 // stateIn describes all that is drawn in the thing's box, or is "" if the thing is not shown.
-func (s subject) stateIn(scene sim.Scene) (thing sim.Thing, state string, moving bool) {
-	things := scene.Things()
+func (s subject) stateIn(scene sim.Scene) (thing sim.Object, state string, moving bool) {
+	things := scene.Objects()
 	for _, t := range things {
 		if t.Name == s.name && (thing.Name == "" || thing.Face) {
 			thing = t
@@ -113,7 +113,7 @@ func (s subject) stateIn(scene sim.Scene) (thing sim.Thing, state string, moving
 func (s subject) sorted() (groups [][]map[string]string) {
 	world := testkit.Must(sim.New(s.scenario, sim.NewClock(), sim.Options{}))
 	defer world.Close()
-	scene, index := world.Witness().Now(), map[string]int{}
+	scene, index := world.Oracle().Now(), map[string]int{}
 	for _, values := range s.states {
 		if _, state, _ := s.stateIn(scene.In(values)); state != "" {
 			if _, known := index[state]; !known {
@@ -130,7 +130,7 @@ func (s subject) shoot(seed uint64, values map[string]string, more func(metres f
 	clock := sim.NewClock()
 	world := testkit.Must(sim.New(s.scenario, clock, sim.Options{Seed: seed, Vary: true, NoFaults: true, Start: values}))
 	defer world.Close()
-	witness, body := world.Witness(), world.Body()
+	witness, body := world.Oracle(), world.Body()
 	do := func(moves ...wire.Message) {
 		for _, move := range moves {
 			body.Start(move)
@@ -148,9 +148,9 @@ func (s subject) shoot(seed uint64, values map[string]string, more func(metres f
 	}
 	thing, state, moving := s.stateIn(witness.Now())
 	if more != nil {
-		do(more(cmp.Or(witness.Now().Sight(thing).Distance, 1))...)
+		do(more(cmp.Or(witness.Now().Project(thing).Distance, 1))...)
 	}
-	sight := witness.Now().Sight(thing)
+	sight := witness.Now().Project(thing)
 	inside := sight.Box.Rect().In(image.Rect(0, 0, sim.Width, sim.Height).Inset(1))
 	return sample{Look{world.Picture(), sight.Box, state}, sight.Share > 0.9 && inside, moving}
 }

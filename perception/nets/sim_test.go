@@ -29,10 +29,10 @@ devices:
       - {name: display, shape: segments, box: [40, 45, 360, 155], text: "`+text+`"}
 `)
 		world := testkit.Must(sim.New(testkit.Must(scenarios.Load(file, "")), sim.NewClock(), sim.Options{}))
-		scene, got := world.Witness().Now(), nets.Line{}
-		for _, thing := range scene.Things() {
+		scene, got := world.Oracle().Now(), nets.Line{}
+		for _, thing := range scene.Objects() {
 			if thing.Name == "display" {
-				got = nets.Embedded().ReadDisplay(world.Picture(), scene.Sight(thing).Box.Rect())
+				got = nets.Embedded().ReadDisplay(world.Picture(), scene.Project(thing).Box.Rect())
 			}
 		}
 		if world.Close(); got.Text != text || !got.Sure {

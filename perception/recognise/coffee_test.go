@@ -24,7 +24,7 @@ func coffeeEntries(t testing.TB) (*scenarios.Scenario, []Entry) {
 	var entries []Entry
 	for screen := range screens {
 		var parts, varies []core.Box
-		for _, thing := range sim.Everything(scenario) {
+		for _, thing := range sim.AllObjects(scenario) {
 			if isControl(thing) && slices.Contains(thing.When["screen"], strconv.Itoa(screen)) {
 				parts = append(parts, thing.Box)
 			}

@@ -28,11 +28,11 @@ func shots(name string, seed uint64, start map[string]string) (taken []sample) {
 	}
 	s := newStage(scenario, seed, start)
 	defer s.Close()
-	things := sim.Everything(scenario)
+	things := sim.AllObjects(scenario)
 	device := things[slices.IndexFunc(things, isControl)].Device
 	for _, place := range []string{"far", "near"} {
-		controls := s.boxes(func(t sim.Thing) bool { return t.Device == device && isControl(t) })
-		reads := s.boxes(func(t sim.Thing) bool { return t.Device == device && t.Reads != "" && !isControl(t) })
+		controls := s.boxes(func(t sim.Object) bool { return t.Device == device && isControl(t) })
+		reads := s.boxes(func(t sim.Object) bool { return t.Device == device && t.Reads != "" && !isControl(t) })
 		if len(controls) == 0 {
 			break
 		}

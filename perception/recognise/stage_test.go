@@ -62,17 +62,17 @@ func newStage(scenario *scenarios.Scenario, seed uint64, start map[string]string
 }
 
 // boxes returns those of the things that are wholly in view.
-func (s stage) boxes(wanted func(sim.Thing) bool) map[[2]int]core.Box {
-	scene, boxes := s.Witness().Now(), map[[2]int]core.Box{}
-	for _, thing := range scene.Things() {
-		if sight := scene.Sight(thing); wanted(thing) && sight.Share > 0 && sight.Box.Rect().In(image.Rect(1, 1, sim.Width-1, sim.Height-1)) {
+func (s stage) boxes(wanted func(sim.Object) bool) map[[2]int]core.Box {
+	scene, boxes := s.Oracle().Now(), map[[2]int]core.Box{}
+	for _, thing := range scene.Objects() {
+		if sight := scene.Project(thing); wanted(thing) && sight.Share > 0 && sight.Box.Rect().In(image.Rect(1, 1, sim.Width-1, sim.Height-1)) {
 			boxes[thing.ID] = sight.Box
 		}
 	}
 	return boxes
 }
 
-func isControl(thing sim.Thing) bool { return thing.On != nil }
+func isControl(thing sim.Object) bool { return thing.On != nil }
 
 func (s stage) do(command wire.Message) {
 	for s.Body().Start(command); ; s.clock.Advance(200 * time.Millisecond) {

@@ -34,7 +34,7 @@ func TestASimulatedSet(t *testing.T) {
 	perfect, runs := trials.Role{StandIn: standin.Perfect}, t.TempDir()
 	run := trials.Run{
 		Scenarios: []string{"testdata"}, First: 1, Seeds: 2, Jobs: 2, Records: runs,
-		Config: configs.Defaults(), Cast: trials.Cast{Read: perfect, Point: perfect, Plan: perfect},
+		Config: configs.Defaults(), Roles: trials.Roles{Read: perfect, Point: perfect, Plan: perfect},
 	}
 	testkit.Must(run.Do(t.Context()))
 	run.First, run.Seeds, run.World = 3, 1, sim.Options{Faults: []string{"miss"}}

@@ -100,14 +100,14 @@ func photograph(name, file string, seed uint64) (jpeg []byte, controls, readings
 		return nil, nil, nil, err
 	}
 	defer world.Close()
-	scene := world.Witness().Now()
-	things := scene.Things()
-	subjects := slices.DeleteFunc(slices.Clone(things), func(t sim.Thing) bool { return t.On == nil && t.Lit == nil })
+	scene := world.Oracle().Now()
+	things := scene.Objects()
+	subjects := slices.DeleteFunc(slices.Clone(things), func(t sim.Object) bool { return t.On == nil && t.Lit == nil })
 	if len(subjects) > 0 {
 		scene = scene.Towards(scene.At(subjects[random.IntN(len(subjects))]), min(1, 0.5+random.Float64()))
 	}
 	for _, thing := range things {
-		sight, kind := scene.Sight(thing), kindOf(thing, scenario)
+		sight, kind := scene.Project(thing), kindOf(thing, scenario)
 		if sight.Box.Area() == 0 {
 			continue
 		}
@@ -141,7 +141,7 @@ func shuffleFaces(scenario *scenarios.Scenario, random *rand.Rand) {
 				n := random.IntN(1000)
 				e.Text = []string{fmt.Sprint(n / 5), fmt.Sprint(n % 10), fmt.Sprintf("%d:%02d", n/60, n%60), fmt.Sprintf("%d.%d", n/10, n%10)}[n%4]
 			}
-			// Only named elements are listed by Scene.Things.
+			// Only named elements are listed by Scene.Objects.
 			if kinds[e.Shape] != "" {
 				e.Name = cmp.Or(e.Name, fmt.Sprint(e.Shape, i))
 			}
@@ -149,7 +149,7 @@ func shuffleFaces(scenario *scenarios.Scenario, random *rand.Rand) {
 	}
 }
 
-func kindOf(thing sim.Thing, scenario *scenarios.Scenario) string {
+func kindOf(thing sim.Object, scenario *scenarios.Scenario) string {
 	size := scenario.Devices[thing.ID[0]].Size
 	small := size[0] < 0.3 && size[2] < 0.02
 	switch {
@@ -166,7 +166,7 @@ func kindOf(thing sim.Thing, scenario *scenarios.Scenario) string {
 }
 
 // dial is the part of a knob's box that turns, without its scale.
-func dial(knob sim.Thing, box core.Box) core.Box {
+func dial(knob sim.Object, box core.Box) core.Box {
 	r := box.Rect()
 	inset := min(r.Dx(), r.Dy()) * 11 / 100
 	if knob.Values != nil {
@@ -175,7 +175,7 @@ func dial(knob sim.Thing, box core.Box) core.Box {
 	return core.BoxOf(r.Inset(inset))
 }
 
-func valueOf(thing sim.Thing) (value, kind string) {
+func valueOf(thing sim.Object) (value, kind string) {
 	switch {
 	case thing.Shape == "segments":
 		return thing.Text, "display"

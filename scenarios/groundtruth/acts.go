@@ -17,7 +17,7 @@ const stagedActs, stagedIdle = 8, 4
 
 func (r *Recorder) actOf(a aim) Act {
 	act := Act{Contacts: len(a.contacts)}
-	if meant := standin.Resolve(r.start.Everything(), a.action.Target); len(meant) > 0 && meant[0].On != nil {
+	if meant := standin.Resolve(r.start.AllObjects(), a.action.Target); len(meant) > 0 && meant[0].On != nil {
 		act.Meant = nameOf(r.start, meant[0])
 	}
 	scene, known := r.scenes[a.frame]
@@ -26,7 +26,7 @@ func (r *Recorder) actOf(a aim) Act {
 	}
 	first, after := a.contacts[0], scene.In(a.contacts[len(a.contacts)-1].After)
 	if first.Control != "" {
-		act.Touched = nameOf(scene, sim.Thing{Element: scenarios.Element{Name: first.Control}, Device: first.Device})
+		act.Touched = nameOf(scene, sim.Object{Element: scenarios.Element{Name: first.Control}, Device: first.Device})
 	}
 	for _, c := range a.contacts {
 		act.Fault = cmp.Or(act.Fault, c.Fault)
@@ -66,7 +66,7 @@ func (r *Recorder) later(scene sim.Scene) map[string][]string {
 }
 
 func (r *Recorder) choices(scene sim.Scene, act Act, taken core.Action) (choices []Choice) {
-	inView := core.Filter(r.solver.Choices(scene, act.Contacts), func(c standin.Choice) bool { return scene.Sight(c.Control).Share >= 0.9 })
+	inView := core.Filter(r.solver.Choices(scene, act.Contacts), func(c standin.Choice) bool { return scene.Project(c.Control).Share >= 0.9 })
 	// The seed varies which choices are staged. Those that change something go first, since they make better distractors.
 	rng := rand.New(rand.NewPCG(r.truth.Seed, uint64(len(r.truth.Acts))))
 	rng.Shuffle(len(inView), func(i, j int) { inView[i], inView[j] = inView[j], inView[i] })

@@ -48,8 +48,8 @@ func valueOf(e scenarios.Element) string {
 }
 
 // nameOf adds the device's name if another device has an object of the same name.
-func nameOf(scene sim.Scene, thing sim.Thing) string {
-	if thing.Device != "" && slices.ContainsFunc(scene.Everything(), func(other sim.Thing) bool {
+func nameOf(scene sim.Scene, thing sim.Object) string {
+	if thing.Device != "" && slices.ContainsFunc(scene.AllObjects(), func(other sim.Object) bool {
 		return !other.Face && strings.EqualFold(other.Name, thing.Name) && other.Device != thing.Device
 	}) {
 		return thing.Name + " on the " + thing.Device
@@ -58,10 +58,10 @@ func nameOf(scene sim.Scene, thing sim.Thing) string {
 }
 
 // named lists the controls, and the other objects that have a state. Of several with one name, it takes the topmost.
-func named(scene sim.Scene) (things []sim.Thing) {
-	for _, thing := range scene.Things() {
+func named(scene sim.Scene) (things []sim.Object) {
+	for _, thing := range scene.Objects() {
 		if !thing.Face && thing.Name != "" && (thing.On != nil || valueOf(thing.Element) != "") {
-			covered := func(under sim.Thing) bool { return under.Name == thing.Name && under.Device == thing.Device }
+			covered := func(under sim.Object) bool { return under.Name == thing.Name && under.Device == thing.Device }
 			things = append(slices.DeleteFunc(things, covered), thing)
 		}
 	}
@@ -71,7 +71,7 @@ func named(scene sim.Scene) (things []sim.Thing) {
 func (r *Recorder) frameOf(scene sim.Scene) Frame {
 	frame := Frame{Achieved: r.solver.Achieved(scene)}
 	for _, thing := range named(scene) {
-		sight := scene.Sight(thing)
+		sight := scene.Project(thing)
 		t := Object{
 			Name: nameOf(scene, thing), Value: valueOf(thing.Element), Text: written(thing.Element), Control: thing.On != nil,
 			Box: sight.Box, Clear: r.legible(thing, sight),
@@ -86,7 +86,7 @@ func (r *Recorder) frameOf(scene sim.Scene) Frame {
 	return frame
 }
 
-func (r *Recorder) legible(thing sim.Thing, sight sim.Sight) bool {
+func (r *Recorder) legible(thing sim.Object, sight sim.Projection) bool {
 	const steepest = 60 // Degrees.
 	box, side := sight.Box.Rect(), sight.Box.ShortSide()
 	inFrame := box.In(image.Rect(0, 0, sim.Width, sim.Height).Inset(2))

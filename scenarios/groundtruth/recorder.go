@@ -19,7 +19,7 @@ type Episode struct {
 	Scenario *scenarios.Scenario
 	Options  sim.Options
 	World    *sim.World
-	Camera   *sim.Witness
+	Camera   *sim.Oracle
 	Solver   *standin.Solver
 }
 
@@ -29,7 +29,7 @@ type Recorder struct {
 	run      *record.Run
 	scenario *scenarios.Scenario
 	world    *sim.World
-	camera   *sim.Witness
+	camera   *sim.Oracle
 	solver   *standin.Solver
 
 	start  sim.Scene
@@ -69,7 +69,7 @@ func Watch(run *record.Run, e Episode) *Recorder {
 func (r *Recorder) byName(checks []core.Check) []core.Check {
 	checks = slices.Clone(checks)
 	for i, check := range checks {
-		if things := standin.Resolve(r.start.Everything(), check.Subject); len(things) > 0 && things[0].Name != "" {
+		if things := standin.Resolve(r.start.AllObjects(), check.Subject); len(things) > 0 && things[0].Name != "" {
 			checks[i].Subject = nameOf(r.start, things[0])
 		}
 	}

@@ -111,8 +111,8 @@ func (r *Recorder) moveTo(scene sim.Scene) CameraMove {
 	}
 	// A subject that is not a named object, such as a whole screen, could be in any view of its device.
 	for _, check := range r.truth.Checks {
-		for _, thing := range standin.Resolve(scene.Everything(), check.Subject) {
-			move.Blind = move.Blind && scene.Sight(thing).Box == core.Box{}
+		for _, thing := range standin.Resolve(scene.AllObjects(), check.Subject) {
+			move.Blind = move.Blind && scene.Project(thing).Box == core.Box{}
 		}
 	}
 	return move

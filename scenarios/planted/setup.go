@@ -22,7 +22,7 @@ type setup struct {
 	// boxes has each named thing's place in the pictures, and panel the face that the control is on.
 	boxes    map[string]image.Rectangle
 	panel    image.Rectangle
-	things   map[string]sim.Thing
+	things   map[string]sim.Object
 	pictures map[string]*image.RGBA
 	// moves bring the camera before the panel.
 	moves []wire.Message
@@ -35,15 +35,15 @@ func newSetup(stage Stage, seed uint64) (*setup, error) {
 	}
 	s := &setup{
 		Stage: stage, scenario: scenario, seed: seed, start: with(scenario.State, stage.Start),
-		boxes: map[string]image.Rectangle{}, things: map[string]sim.Thing{}, pictures: map[string]*image.RGBA{},
+		boxes: map[string]image.Rectangle{}, things: map[string]sim.Object{}, pictures: map[string]*image.RGBA{},
 	}
 	world, move, err := s.open(s.start)
 	if err != nil {
 		return nil, err
 	}
 	defer world.Close()
-	witness := world.Witness()
-	for _, thing := range witness.Now().Things() {
+	witness := world.Oracle()
+	for _, thing := range witness.Now().Objects() {
 		s.things[thing.Name] = thing
 	}
 	control, known := s.things[stage.Control]
@@ -52,16 +52,16 @@ func newSetup(stage Stage, seed uint64) (*setup, error) {
 	}
 	face := s.things[control.Device]
 	add := func(m wire.Message) { move(m); s.moves = append(s.moves, m) }
-	add(wire.Message{Do: core.Approach, Pixel: new(witness.Now().Sight(face).Box.Centre()), Size: &core.Point{sim.Width, sim.Height}})
+	add(wire.Message{Do: core.Approach, Pixel: new(witness.Now().Project(face).Box.Centre()), Size: &core.Point{sim.Width, sim.Height}})
 	if stage.Scenario == washer {
 		add(wire.Message{Do: core.BackUp, Metres: 0.6})
 		add(wire.Message{Do: core.Look, Tilt: -14})
 	}
-	for n := 0; n < 8 && !witness.Now().Sight(face).Box.Rect().In(viewport.Inset(4)); n++ {
+	for n := 0; n < 8 && !witness.Now().Project(face).Box.Rect().In(viewport.Inset(4)); n++ {
 		add(wire.Message{Do: core.BackUp, Metres: 0.05})
 	}
 	for name, thing := range s.things {
-		s.boxes[name] = witness.Now().Sight(thing).Box.Rect()
+		s.boxes[name] = witness.Now().Project(thing).Box.Rect()
 	}
 	if s.panel = s.boxes[control.Device].Intersect(viewport); !s.boxes[stage.Control].Overlaps(viewport) {
 		return nil, fmt.Errorf("%s, seed %d: %q is out of view", stage.Scenario, seed, stage.Control)

@@ -47,7 +47,7 @@ func (stage Stage) standIn(seed uint64, plant string) (*planner.Source, error) {
 		return nil, err
 	}
 	defer world.Close()
-	camera := fixedScene{world.Witness().Now()}
+	camera := fixedScene{world.Oracle().Now()}
 	reader := standin.New(standin.NewSolver(s.scenario, nil), camera, sim.NewClock(), seed).Source(standin.Perfect)
 	reader.Answerer = uncropped{reader.Answerer}
 	return reader, nil

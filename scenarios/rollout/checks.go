@@ -81,7 +81,7 @@ func (ev *evaluation) gather(ctx context.Context, check core.Check, frames [3]co
 
 func (ev *evaluation) read(ctx context.Context, check core.Check, frame core.Frame, box core.Box, atEnd bool) ([]core.Evidence, error) {
 	measured := func(answer string) ([]core.Evidence, error) {
-		return []core.Evidence{{Source: planner.SourcePixels, Measured: true, Answer: answer}}, nil
+		return []core.Evidence{{Source: core.SourcePixels, Measured: true, Answer: answer}}, nil
 	}
 	var crop core.Box
 	if box != (core.Box{}) {

@@ -77,7 +77,7 @@ func (ev *evaluation) leaveUnjudged(why string, kinds ...Kind) {
 
 // report adds an error. Pixels are always among its sources.
 func (ev *evaluation) report(kind Kind, what string, frames []EvidenceFrame, others ...string) {
-	ev.Errors = append(ev.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, planner.SourcePixels)...), Frames: frames})
+	ev.Errors = append(ev.Errors, Finding{Kind: kind, What: what, Sources: sources(append(others, core.SourcePixels)...), Frames: frames})
 }
 
 func sources(names ...string) []string {

@@ -54,7 +54,7 @@ func (ev *evaluation) setReached(reached Answer, why string, box core.Box, by ..
 
 func (ev *evaluation) compareEnding() {
 	s := ev.history
-	rule := func(reached Answer, why string, box core.Box) { ev.setReached(reached, why, box, planner.SourcePixels) }
+	rule := func(reached Answer, why string, box core.Box) { ev.setReached(reached, why, box, core.SourcePixels) }
 	if s.Ending == nil {
 		rule(Unknown, "The true last frame is from too different a viewpoint to compare.", core.Box{})
 		return

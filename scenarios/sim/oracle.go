@@ -10,8 +10,8 @@ import (
 	"tci/scenarios"
 )
 
-// Thing is an element that has a name or text, or a device's whole face.
-type Thing struct {
+// Object is an element that has a name or text, or a device's whole face.
+type Object struct {
 	scenarios.Element
 	// ID is the device's index and the element's, which is -1 for the Face.
 	ID     [2]int
@@ -21,24 +21,24 @@ type Thing struct {
 	Operable bool
 }
 
-// Everything lists a scenario's things as its file has them, from back to front.
-func Everything(scenario *scenarios.Scenario) (things []Thing) {
+// AllObjects lists a scenario's objects as its file has them, from back to front.
+func AllObjects(scenario *scenarios.Scenario) (objects []Object) {
 	for i, d := range scenario.Devices {
 		if len(d.Face) == 0 {
 			continue
 		}
-		things = append(things, Thing{
+		objects = append(objects, Object{
 			Element: scenarios.Element{Name: d.Name, Box: [4]int{0, 0, d.Canvas[0], d.Canvas[1]}},
 			ID:      [2]int{i, -1}, Device: d.Name, Face: true,
 			Operable: slices.ContainsFunc(d.Face, func(e scenarios.Element) bool { return e.On != nil }),
 		})
 		for j, e := range d.Face {
 			if e.Name != "" || e.Text != "" {
-				things = append(things, Thing{Element: e, ID: [2]int{i, j}, Device: d.Name})
+				objects = append(objects, Object{Element: e, ID: [2]int{i, j}, Device: d.Name})
 			}
 		}
 	}
-	return things
+	return objects
 }
 
 // Scene is the true state, and where the camera is. It is for judging the loop
@@ -53,36 +53,36 @@ type Scene struct {
 type layout struct {
 	world *World
 	// faces has each device's face, in the scenario's order.
-	faces  []*surface
-	things []Thing
+	faces   []*surface
+	objects []Object
 }
 
 func (w *World) layout() *layout {
 	faces := core.Filter(w.surfaces, func(s *surface) bool { return s.photos != nil })
-	return &layout{w, faces, Everything(w.scenario)}
+	return &layout{w, faces, AllObjects(w.scenario)}
 }
 
-// Witness is a Camera that remembers the true scene of every frame.
-type Witness struct {
+// Oracle is a Camera that remembers the true scene of every frame.
+type Oracle struct {
 	*Camera
 	layout *layout
 	scenes map[uint64]Scene
 }
 
-// Witness returns a new camera.
-func (w *World) Witness() *Witness { return &Witness{w.Camera(), w.layout(), map[uint64]Scene{}} }
+// Oracle returns a new camera.
+func (w *World) Oracle() *Oracle { return &Oracle{w.Camera(), w.layout(), map[uint64]Scene{}} }
 
 // Next is the Camera's.
-func (c *Witness) Next(ctx context.Context, after time.Time) (core.Frame, error) {
+func (c *Oracle) Next(ctx context.Context, after time.Time) (core.Frame, error) {
 	return c.note(c.Camera.Next(ctx, after))
 }
 
 // Glance is the Camera's.
-func (c *Witness) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
+func (c *Oracle) Glance(ctx context.Context, d time.Duration) (core.Frame, error) {
 	return c.note(c.Camera.Glance(ctx, d))
 }
 
-func (c *Witness) note(frame core.Frame, err error) (core.Frame, error) {
+func (c *Oracle) note(frame core.Frame, err error) (core.Frame, error) {
 	if frame.Image != nil {
 		c.scenes[frame.Seq] = Scene{c.shown.machine.state, c.shown.posture, c.layout}
 	}
@@ -90,13 +90,13 @@ func (c *Witness) note(frame core.Frame, err error) (core.Frame, error) {
 }
 
 // Scene returns what was really in a frame, if this camera took it.
-func (c *Witness) Scene(frame core.Frame) (Scene, bool) {
+func (c *Oracle) Scene(frame core.Frame) (Scene, bool) {
 	scene, known := c.scenes[frame.Seq]
 	return scene, known
 }
 
 // Now returns the present scene, which a camera that lags has yet to show.
-func (c *Witness) Now() Scene {
+func (c *Oracle) Now() Scene {
 	w := c.layout.world
 	w.lock()
 	defer w.mu.Unlock()
@@ -109,8 +109,8 @@ func (s Scene) In(values map[string]string) Scene {
 	return s
 }
 
-// Everything lists all things of the scene's scenario. The caller must not change the list.
-func (s Scene) Everything() []Thing { return s.things }
+// AllObjects lists all objects of the scene's scenario. The caller must not change the list.
+func (s Scene) AllObjects() []Object { return s.objects }
 
 // Shown returns the elements whose conditions hold, each in its place and with
 // its text and what it reads filled in.
@@ -118,25 +118,25 @@ func (s Scene) Shown(elements ...scenarios.Element) []scenarios.Element {
 	return (&machine{state: s.Values, ranges: s.world.scenario.Ranges}).shown(elements)
 }
 
-// Things lists the things that are shown, in view or not. A thing is left out if a later one of the same name and box is drawn over it.
-func (s Scene) Things() (things []Thing) {
-	for _, thing := range s.things {
-		shown := s.Shown(thing.Element)
+// Objects lists the objects that are shown, in view or not. An object is left out if a later one of the same name and box is drawn over it.
+func (s Scene) Objects() (objects []Object) {
+	for _, object := range s.objects {
+		shown := s.Shown(object.Element)
 		if len(shown) == 0 {
 			continue
 		}
-		thing.Element = shown[0]
-		things = append(slices.DeleteFunc(things, func(under Thing) bool {
-			return under.ID[0] == thing.ID[0] && under.Box == thing.Box && under.Name == thing.Name && !under.Face &&
-				under.On == nil && (thing.Reads != "" || thing.Text != "")
-		}), thing)
+		object.Element = shown[0]
+		objects = append(slices.DeleteFunc(objects, func(under Object) bool {
+			return under.ID[0] == object.ID[0] && under.Box == object.Box && under.Name == object.Name && !under.Face &&
+				under.On == nil && (object.Reads != "" || object.Text != "")
+		}), object)
 	}
-	return things
+	return objects
 }
 
 // Dead reports whether a control does nothing. A fault that waits for a
 // condition or for some contacts counts once it has struck.
-func (s Scene) Dead(control Thing) bool {
+func (s Scene) Dead(control Object) bool {
 	w := s.world
 	w.lock()
 	defer w.mu.Unlock()

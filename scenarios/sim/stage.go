@@ -38,7 +38,7 @@ func lightOf(scenario *scenarios.Scenario, m *machine) float64 {
 }
 
 // Reaching returns the scene with the finger a share of its way to a control, and whether the arm is long enough.
-func (s Scene) Reaching(control Thing, share float64) (Scene, bool) {
+func (s Scene) Reaching(control Object, share float64) (Scene, bool) {
 	s.posture.finger, s.posture.extension = new(s.centre(control)), share
 	return s, s.inReach(control)
 }

@@ -33,7 +33,7 @@ func (s stage) do(name string, command wire.Message) core.Outcome {
 		s.Truth() // Brings the world up to the clock.
 		pixel := core.BoxOf(s.seen(name).box).Centre()
 		// A rocker is pressed on its raised half.
-		for _, thing := range s.Witness().Now().Things() {
+		for _, thing := range s.Oracle().Now().Objects() {
 			if rocker, ok := s.machine.toggleOf(thing.Element); ok && !rocker.lever && thing.Name == name {
 				pixel[1] += int(rocker.towards) * s.seen(name).box.Dy() / 4
 			}
@@ -61,10 +61,10 @@ type visibility struct {
 }
 
 func (w *World) visibility(name string) (found visibility) {
-	now := w.Witness().Now()
-	for _, thing := range now.Things() {
+	now := w.Oracle().Now()
+	for _, thing := range now.Objects() {
 		if thing.Name == name && !thing.Face {
-			found = visibility{thing.Reads, now.Sight(thing).Box.Rect()}
+			found = visibility{thing.Reads, now.Project(thing).Box.Rect()}
 		}
 	}
 	return found

@@ -15,13 +15,13 @@ const blinkSpan = 8 * time.Second
 // appearance is a state as it looks to somebody who watches for a while: a lamp in it may read blinking.
 type appearance struct {
 	sim.Scene
-	things []sim.Thing
+	things []sim.Object
 }
 
 func (s *Solver) appearanceOf(scene sim.Scene) appearance {
-	things := scene.Things()
+	things := scene.Objects()
 	lit, flips := map[string]string{}, map[string]int{}
-	note := func(things []sim.Thing) {
+	note := func(things []sim.Object) {
 		for _, thing := range things {
 			if was, now := lit[identity(thing)], thing.Reads; now == "lit" || now == "unlit" {
 				lit[identity(thing)] = now
@@ -31,7 +31,7 @@ func (s *Solver) appearanceOf(scene sim.Scene) appearance {
 	}
 	if note(things); len(lit) > 0 {
 		for _, values := range s.timerStates(scene.Values, blinkSpan) {
-			note(scene.In(values).Things())
+			note(scene.In(values).Objects())
 		}
 	}
 	for i, thing := range things {
@@ -44,10 +44,10 @@ func (s *Solver) appearanceOf(scene sim.Scene) appearance {
 
 // meets reports whether a check's subject is as expected.
 func (a appearance) meets(check core.Check) bool {
-	meant := Resolve(a.Everything(), check.Subject)
+	meant := Resolve(a.AllObjects(), check.Subject)
 	var readings []string
 	for _, thing := range a.things {
-		if slices.ContainsFunc(meant, func(m sim.Thing) bool { return m.ID == thing.ID || (m.Face && m.ID[0] == thing.ID[0]) }) {
+		if slices.ContainsFunc(meant, func(m sim.Object) bool { return m.ID == thing.ID || (m.Face && m.ID[0] == thing.ID[0]) }) {
 			readings = append(readings, thing.Reads, thing.Text)
 		}
 	}

@@ -7,19 +7,19 @@ import (
 
 // Choice is an action that could be taken on a control, with the state that it leaves.
 type Choice struct {
-	Control sim.Thing
+	Control sim.Object
 	Action  core.Action
 	After   map[string]string
 }
 
 // Choices lists every gesture of every control that is shown. Each is repeated so many times, if one action can do that.
 func (s *Solver) Choices(scene sim.Scene, times int) (choices []Choice) {
-	for _, control := range scene.Things() {
+	for _, control := range scene.Objects() {
 		for _, gesture := range keys(control.On) {
 			op := &operator{control: control, gesture: gesture, rules: control.On[gesture]}
 			repeats, machine := max(1, min(times, op.most())), sim.NewMachine(s.scenario, scene.Values)
 			op.fire(machine, repeats)
-			choices = append(choices, Choice{control, plannedAction{move{operator: op}, repeats}.action(scene.Everything()), machine.Values()})
+			choices = append(choices, Choice{control, plannedAction{move{operator: op}, repeats}.action(scene.AllObjects()), machine.Values()})
 		}
 	}
 	return choices

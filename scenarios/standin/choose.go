@@ -51,14 +51,14 @@ func (a answerer) believedOption(scene sim.Scene, q planner.Question) (index int
 	case !found || !s.legible():
 		return -1, false
 	}
-	states := append(a.solver.OtherStates(scene, s.Thing, stateOf), stateOf(s.Element))
+	states := append(a.solver.OtherStates(scene, s.Object, stateOf), stateOf(s.Element))
 	right := option(q, stateOf(s.Element), states)
 	if right < 0 {
 		right = option(q, s.Text, states)
 	}
 	if a.noise.has(leans) && !core.Mentions(q.Text, a.solver.scenario.Goal) {
 		// Whether the reader gives its favourite answer does not depend on the true state.
-		if a.noise.misreads(leanShare, identity(s.Thing), "", s.Sight) != "" {
+		if a.noise.misreads(leanShare, identity(s.Object), "", s.Projection) != "" {
 			return a.favourite(q.Options, -1, "favourite"), true
 		}
 		return right, false

@@ -29,8 +29,8 @@ func (a answerer) classify(scene sim.Scene, q planner.Question) string {
 	// An error that does not last depends on the order of the answers, as well as on the viewpoint.
 	const lasting = slipShare * lastingShare
 	const passing = (slipShare - lasting) / (1 - lasting)
-	id := identity(control.Thing)
-	if a.noise.strikes(lasting, "kind", id) || a.noise.strikes(passing, "kind", id, a.noise.viewpoint(control.Sight), q.Options) {
+	id := identity(control.Object)
+	if a.noise.strikes(lasting, "kind", id) || a.noise.strikes(passing, "kind", id, a.noise.viewpoint(control.Projection), q.Options) {
 		return q.Options[a.favourite(q.Options, slices.Index(q.Options, right), id)]
 	}
 	return right

@@ -22,8 +22,8 @@ const (
 func (s *StandIn) derive(f forecast) (checks []core.Check) {
 	things := s.solver.appearanceOf(f.end).things
 	// Ties go to an effect over a control, and then to a named thing over a line of text.
-	merit := func(t sim.Thing) int { return 2*oneIf(t.On == nil) + oneIf(t.Name != "") }
-	slices.SortStableFunc(things, func(a, b sim.Thing) int { return merit(b) - merit(a) })
+	merit := func(t sim.Object) int { return 2*oneIf(t.On == nil) + oneIf(t.Name != "") }
+	slices.SortStableFunc(things, func(a, b sim.Object) int { return merit(b) - merit(a) })
 	var candidates []core.Check
 	for _, thing := range things {
 		if check, ok := s.checkOn(f, thing); ok {
@@ -73,8 +73,8 @@ func (s *Solver) lasting(goal map[string]string, while time.Duration) map[string
 }
 
 // checkOn expects a thing to be as it is at the end, if it has a state and can be seen.
-func (s *StandIn) checkOn(f forecast, thing sim.Thing) (core.Check, bool) {
-	state, subject := stateOf(thing.Element), nameOf(f.end.Everything(), thing)
+func (s *StandIn) checkOn(f forecast, thing sim.Object) (core.Check, bool) {
+	state, subject := stateOf(thing.Element), nameOf(f.end.AllObjects(), thing)
 	check := core.Check{Cue: core.Text, Subject: subject, Expect: []string{state}, Within: math.Ceil(f.delay.Seconds()*1.1) + grace}
 	switch {
 	case len(core.Words(state)) == 0 || (thing.Name == "" && thing.Reads != ""):
@@ -98,7 +98,7 @@ func (s *StandIn) checkOn(f forecast, thing sim.Thing) (core.Check, bool) {
 		view, ok = viewOf(thing, sighting.legible, f.end)
 	}
 	const nearby = 1 // Metres. What is nearer would leave the picture at a step to one side.
-	check.View, check.Surroundings = view, view.Turn != 0 && f.end.Sight(thing).Distance > nearby
+	check.View, check.Surroundings = view, view.Turn != 0 && f.end.Project(thing).Distance > nearby
 	return check, ok
 }
 
@@ -107,7 +107,7 @@ func (s *StandIn) stepChecks(scene sim.Scene, next plannedAction) []core.Check {
 	f := forecast{start: scene.At(next.control), end: scene.At(next.control).In(s.solver.after(scene.Values, next))}
 	before := s.solver.appearanceOf(scene)
 	later := s.solver.appearanceOf(f.end.In(s.solver.after(f.end.Values, plannedAction{move: move{wait: stretch}})))
-	for _, thing := range f.end.Things() {
+	for _, thing := range f.end.Objects() {
 		if thing.Name == "" || thing.Reads != "" || thing.On != nil || thing.Text == "" {
 			continue
 		}

@@ -10,11 +10,11 @@ import (
 )
 
 // Resolve returns the things that a phrase names best, whether in view or not.
-func Resolve(things []sim.Thing, phrase string) []sim.Thing {
-	var best []sim.Thing
+func Resolve(things []sim.Object, phrase string) []sim.Object {
+	var best []sim.Object
 	phrase = strings.ToLower(strings.TrimSpace(phrase))
 	// Most questions give a name as it is, which saves weighing all the others.
-	exact := core.Filter(things, func(t sim.Thing) bool { return isNamed(phrase, t.Name) })
+	exact := core.Filter(things, func(t sim.Object) bool { return isNamed(phrase, t.Name) })
 	if len(exact) > 0 {
 		things = exact
 	}
@@ -39,7 +39,7 @@ func isNamed(phrase, name string) bool {
 }
 
 // fit scores how well a lower-case phrase names a thing. It is 0 for no match, and even, so that the device's name can break a tie.
-func fit(thing sim.Thing, phrase string) int {
+func fit(thing sim.Object, phrase string) int {
 	const rank = 1 << 12 // Above any length that counts.
 	length := func(name string) int { return 4 * min(len(name), rank/4-1) }
 	name, label := strings.ToLower(thing.Name), strings.ToLower(thing.Text)
@@ -90,11 +90,11 @@ func shared(phrase, name string) int {
 }
 
 // nameOf returns a phrase that Resolve takes back to the thing.
-func nameOf(everything []sim.Thing, thing sim.Thing) string {
+func nameOf(everything []sim.Object, thing sim.Object) string {
 	if thing.Name == "" {
 		return cmp.Or(thing.Device, "the screen")
 	}
-	if slices.ContainsFunc(everything, func(other sim.Thing) bool {
+	if slices.ContainsFunc(everything, func(other sim.Object) bool {
 		return !other.Face && strings.EqualFold(other.Name, thing.Name) && other.Device != thing.Device
 	}) && thing.Device != "" {
 		return `"` + thing.Name + `" on the ` + thing.Device

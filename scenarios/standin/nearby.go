@@ -36,9 +36,9 @@ func (s *Solver) nearby(values map[string]string, names []string) iter.Seq[map[s
 var opposites = map[string]string{"lit": "unlit", "unlit": "lit", "moving": "still", "still": "moving"}
 
 // OtherStates returns what else an aspect of a thing can be, in order.
-func (s *Solver) OtherStates(scene sim.Scene, thing sim.Thing, aspect func(scenarios.Element) string) []string {
+func (s *Solver) OtherStates(scene sim.Scene, thing sim.Object, aspect func(scenarios.Element) string) []string {
 	var forms []scenarios.Element
-	for _, other := range scene.Everything() {
+	for _, other := range scene.AllObjects() {
 		if !other.Face && identity(other) == identity(thing) {
 			other.Condition = scenarios.Condition{}
 			forms = append(forms, other.Element)

@@ -58,7 +58,7 @@ func pick[T any](n noise, from []T, about ...any) T {
 }
 
 // misreads returns "" for a true reading. For a misreading it returns a key, which is the same wherever that error persists.
-func (n noise) misreads(share float64, element, state string, from sim.Sight) string {
+func (n noise) misreads(share float64, element, state string, from sim.Projection) string {
 	lasting, key := share*lastingShare, fmt.Sprintf("%q %q", element, state)
 	if n.strikes(lasting, "read", key) {
 		return key
@@ -72,7 +72,7 @@ func (n noise) misreads(share float64, element, state string, from sim.Sight) st
 
 // viewpoint is the same for the sights over which an error persists. Each episode draws the size
 // of these cells and where their edges fall, so that no loop can fit its moves to them.
-func (n noise) viewpoint(s sim.Sight) [3]int {
+func (n noise) viewpoint(s sim.Projection) [3]int {
 	const leastDegrees, leastMetres, mostTimes = 10, 0.15, 8
 	times := math.Pow(mostTimes, n.uniform("span"))
 	cell := func(axis string, at, least float64) int {

@@ -23,12 +23,12 @@ func (a answerer) misfit(scene sim.Scene, reports []report) func(map[string]stri
 	observed := map[string]string{}
 	for _, s := range inView(scene, core.Box{}) {
 		if !s.Face && s.legible() {
-			observed[identity(s.Thing)] = a.readState(scene, s, planner.Question{})
+			observed[identity(s.Object)] = a.readState(scene, s, planner.Question{})
 		}
 	}
 	return func(values map[string]string) int {
 		fitting, supposed := map[string]bool{}, scene.In(values)
-		for _, thing := range supposed.Things() {
+		for _, thing := range supposed.Objects() {
 			if state, ok := observed[identity(thing)]; ok && state == stateOf(thing.Element) {
 				fitting[identity(thing)] = true
 			}

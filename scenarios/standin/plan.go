@@ -59,7 +59,7 @@ func (op *operator) most() int {
 	return 1
 }
 
-func (s plannedAction) action(everything []sim.Thing) core.Action {
+func (s plannedAction) action(everything []sim.Object) core.Action {
 	switch {
 	case s.operator == nil:
 		return core.Action{Verb: core.Wait, Seconds: math.Ceil(s.wait.Seconds())}

@@ -14,10 +14,10 @@ import (
 // The least sizes in the picture, in pixels: of a thing's shorter side, and of a line of text.
 const leastFound, leastRead, leastText = 3, 5, 8
 
-// sighting is a thing with how it appears in a picture. Its Box is the Sight's.
+// sighting is a thing with how it appears in a picture. Its Box is the Projection's.
 type sighting struct {
-	sim.Thing
-	sim.Sight
+	sim.Object
+	sim.Projection
 }
 
 func (s sighting) rect() image.Rectangle { return s.Box.Rect() }
@@ -40,8 +40,8 @@ func (s sighting) within(crop core.Box) bool {
 
 // inView lists what shows in a crop of a scene's picture, from back to front.
 func inView(scene sim.Scene, crop core.Box) (sightings []sighting) {
-	for _, thing := range scene.Things() {
-		s := sighting{thing, scene.Sight(thing)}
+	for _, thing := range scene.Objects() {
+		s := sighting{thing, scene.Project(thing)}
 		if s.side() >= leastFound && (crop == core.Box{} || s.rect().Overlaps(crop.Rect())) {
 			sightings = append(sightings, s)
 		}
@@ -51,9 +51,9 @@ func inView(scene sim.Scene, crop core.Box) (sightings []sighting) {
 
 // find returns the thing in view that a phrase names. Of several, it prefers a useful one, and then the one in front or the largest.
 func find(scene sim.Scene, sightings []sighting, phrase string, useful func(sighting) bool) (best sighting, found bool) {
-	meant := Resolve(scene.Everything(), phrase)
+	meant := Resolve(scene.AllObjects(), phrase)
 	for _, s := range sightings {
-		if !slices.ContainsFunc(meant, func(thing sim.Thing) bool { return thing.ID == s.ID }) {
+		if !slices.ContainsFunc(meant, func(thing sim.Object) bool { return thing.ID == s.ID }) {
 			continue
 		}
 		better := s.rect().Overlaps(best.rect()) || s.side() > best.side()
@@ -70,7 +70,7 @@ func (a answerer) point(scene sim.Scene, q planner.Question) core.Box {
 	if !found {
 		return a.invented(scene, sightings, q.Subject)
 	}
-	about := []any{"point", target.Device, target.Name, a.noise.viewpoint(target.Sight)}
+	about := []any{"point", target.Device, target.Name, a.noise.viewpoint(target.Projection)}
 	if !a.noise.strikes(mispointShare, about...) {
 		return target.Box
 	}
@@ -112,7 +112,7 @@ func (a answerer) invented(scene sim.Scene, sightings []sighting, subject string
 		return core.Box{}
 	}
 	// Each thing has a fixed rank, so the same thing is chosen from wherever it is in view.
-	rank := func(s sighting) float64 { return a.noise.uniform("invent", subject, identity(s.Thing)) }
+	rank := func(s sighting) float64 { return a.noise.uniform("invent", subject, identity(s.Object)) }
 	return slices.MinFunc(sightings, func(x, y sighting) int { return cmp.Compare(rank(x), rank(y)) }).Box
 }
 

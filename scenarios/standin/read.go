@@ -23,26 +23,26 @@ func wordsOf(e scenarios.Element) string {
 }
 
 // identity is the same for the elements that draw one thing in its several states.
-func identity(t sim.Thing) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Box)) }
+func identity(t sim.Object) string { return t.Device + "/" + cmp.Or(t.Name, fmt.Sprint(t.Box)) }
 
 // believe returns what a reader takes an aspect of a thing to be. For a misreading, it also returns the key from noise.misreads.
 func (a answerer) believe(scene sim.Scene, s sighting, q planner.Question, aspect func(scenarios.Element) string) (belief, key string) {
 	truth, share, hoped := aspect(s.Element), misreadShare, ""
 	if a.noise.on && core.Mentions(q.Text, a.solver.scenario.Goal) {
-		for _, thing := range scene.In(a.solver.goalFrom(a.start.Values)).Things() {
-			if identity(thing) == identity(s.Thing) {
+		for _, thing := range scene.In(a.solver.goalFrom(a.start.Values)).Objects() {
+			if identity(thing) == identity(s.Object) {
 				hoped = aspect(thing.Element)
 			}
 		}
 		share = biased(hoped == truth)
 	}
-	if key = a.noise.misreads(share, identity(s.Thing), stateOf(s.Element), s.Sight); key == "" {
+	if key = a.noise.misreads(share, identity(s.Object), stateOf(s.Element), s.Projection); key == "" {
 		return truth, ""
 	}
 	if hoped != "" && hoped != truth {
 		return hoped, key
 	}
-	wrong := a.solver.OtherStates(scene, s.Thing, aspect)
+	wrong := a.solver.OtherStates(scene, s.Object, aspect)
 	if garbled := garble(a.noise, truth, key); len(wrong) == 0 || strings.ContainsAny(truth, digits) {
 		wrong = append(wrong, garbled)
 	}
@@ -78,7 +78,7 @@ func garble(n noise, text, key string) string {
 
 // readState returns the state that a reader takes a thing to be in. A fixed label is no state, and is not misread.
 func (a answerer) readState(scene sim.Scene, s sighting, q planner.Question) string {
-	if belief, key := a.believe(scene, s, q, stateOf); key != "" && len(a.solver.OtherStates(scene, s.Thing, stateOf)) > 0 {
+	if belief, key := a.believe(scene, s, q, stateOf); key != "" && len(a.solver.OtherStates(scene, s.Object, stateOf)) > 0 {
 		return belief
 	}
 	return stateOf(s.Element)
@@ -103,7 +103,7 @@ func (a answerer) describe(scene sim.Scene, q planner.Question) string {
 func lines(scene sim.Scene, q planner.Question) (subject sighting, written []sighting) {
 	sightings := inView(scene, q.Crop)
 	subject, found := subjectInCrop(scene, sightings, q)
-	if !found && len(Resolve(scene.Everything(), q.Subject)) > 0 {
+	if !found && len(Resolve(scene.AllObjects(), q.Subject)) > 0 {
 		return subject, nil
 	}
 	for _, s := range sightings {
@@ -126,13 +126,13 @@ func (a answerer) transcribe(scene sim.Scene, q planner.Question) string {
 		return belief
 	}
 	texts := core.Map(written, func(s sighting) string { return wordsOf(s.Element) })
-	key := a.noise.misreads(misreadShare, identity(subject.Thing), strings.Join(texts, "|"), subject.Sight)
+	key := a.noise.misreads(misreadShare, identity(subject.Object), strings.Join(texts, "|"), subject.Projection)
 	if key != "" && len(texts) > 0 {
 		i := int(a.noise.uniform("line", key) * float64(len(texts)))
 		wrong := []string{garble(a.noise, texts[i], key)}
 		for step := range texts {
 			at := (i + step) % len(texts)
-			if others := a.solver.OtherStates(scene, written[at].Thing, wordsOf); len(others) > 0 {
+			if others := a.solver.OtherStates(scene, written[at].Object, wordsOf); len(others) > 0 {
 				i, wrong = at, others
 				break
 			}

@@ -131,7 +131,7 @@ func TestAMisreadingPersistsOverASpanThatEachEpisodeDraws(t *testing.T) {
 	for seed := range uint64(4000) {
 		n := noise{seed, true}
 		wrong := func(aside float64) bool {
-			return n.misreads(misreadShare, "lamp", "lit", sim.Sight{Distance: 0.3, Aside: aside - 85}) != ""
+			return n.misreads(misreadShare, "lamp", "lit", sim.Projection{Distance: 0.3, Aside: aside - 85}) != ""
 		}
 		if wrong(0) {
 			misread++
@@ -189,7 +189,7 @@ func TestTheNoiseGivesItsSharesClosely(t *testing.T) {
 	t.Parallel()
 	const throws = 10_000
 	for share, throw := range map[float64]func(noise) bool{
-		0.3:  func(d noise) bool { return d.misreads(misreadShare, "lamp", "lit", sim.Sight{}) != "" },
+		0.3:  func(d noise) bool { return d.misreads(misreadShare, "lamp", "lit", sim.Projection{}) != "" },
 		0.15: func(d noise) bool { return d.strikes(mispointShare) },
 		0.1:  func(d noise) bool { return d.strikes(slipShare) },
 	} {

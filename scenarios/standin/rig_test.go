@@ -20,7 +20,7 @@ type rig struct {
 	solver   *Solver
 	clock    *sim.Clock
 	world    *sim.World
-	camera   *sim.Witness
+	camera   *sim.Oracle
 	frame    core.Frame
 }
 
@@ -36,7 +36,7 @@ func newRig(t *testing.T, success scenarios.Values, options sim.Options) *rig {
 func (r *rig) restart(options sim.Options) {
 	r.solver, r.world = NewSolver(r.scenario, nil), testkit.Must(sim.New(r.scenario, r.clock, options))
 	r.t.Cleanup(r.world.Close)
-	r.camera = r.world.Witness()
+	r.camera = r.world.Oracle()
 	r.look()
 }
 

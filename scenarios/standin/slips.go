@@ -28,7 +28,7 @@ func (a answerer) slip(scene sim.Scene, right core.Action) (core.Action, bool) {
 		if target, found := find(scene, sightings, right.Target, func(sighting) bool { return true }); found {
 			if beside, ok := neighbour(sightings, target); ok {
 				other := right
-				other.Target = nameOf(scene.Everything(), beside.Thing)
+				other.Target = nameOf(scene.AllObjects(), beside.Object)
 				wrong = append(wrong, other)
 			}
 		}
@@ -88,7 +88,7 @@ func (a answerer) slipCheck(f forecast, goal string, right core.Check) (core.Che
 // checkOnControl looks at the last control that shows a state of its own, and not at its effect.
 func (s *StandIn) checkOnControl(f forecast) (core.Check, bool) {
 	for _, next := range slices.Backward(f.plan) {
-		for _, thing := range f.end.Things() {
+		for _, thing := range f.end.Objects() {
 			if next.operator != nil && identity(thing) == identity(next.control) && len(s.solver.OtherStates(f.end, thing, stateOf)) > 0 {
 				return s.checkOn(f, thing)
 			}

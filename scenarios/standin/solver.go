@@ -38,7 +38,7 @@ type Solver struct {
 // operator is one gesture on one control, or a request for help.
 type operator struct {
 	// control is as in the file. It is zero for a request.
-	control sim.Thing
+	control sim.Object
 	gesture string
 	request string
 	rules   []scenarios.Rule
@@ -51,7 +51,7 @@ func NewSolver(scenario *scenarios.Scenario, success map[string]string) *Solver 
 	for name, value := range success {
 		s.success.When[name], s.otherGoal = []string{value}, true
 	}
-	for _, thing := range sim.Everything(scenario) {
+	for _, thing := range sim.AllObjects(scenario) {
 		for _, gesture := range keys(thing.On) {
 			s.operators = append(s.operators, operator{control: thing, gesture: gesture, rules: thing.On[gesture]})
 		}

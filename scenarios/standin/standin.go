@@ -32,7 +32,7 @@ func Named(model string) (bool, error) {
 	return is, nil
 }
 
-// Camera knows what was really in its frames. A sim.Witness is one.
+// Camera knows what was really in its frames. A sim.Oracle is one.
 type Camera interface {
 	Scene(core.Frame) (sim.Scene, bool)
 	// Now is asked only once, for the start.
@@ -82,7 +82,7 @@ func (s *StandIn) Truth(q planner.Question) (planner.Answer, error) {
 
 // Meant returns the name of the element that some words stand for, or "".
 func (s *StandIn) Meant(words string) string {
-	if meant := Resolve(s.start.Everything(), words); len(meant) > 0 {
+	if meant := Resolve(s.start.AllObjects(), words); len(meant) > 0 {
 		return meant[0].Name
 	}
 	return ""

@@ -129,7 +129,7 @@ func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) pla
 		return planner.Step{Action: core.Action{Verb: core.Done}}
 	}
 	next := p.plan[0]
-	step := planner.Step{Action: next.action(scene.Everything())}
+	step := planner.Step{Action: next.action(scene.AllObjects())}
 	if next.operator == nil {
 		return step
 	}
@@ -153,7 +153,7 @@ func (s *StandIn) decide(scene sim.Scene, brief *planner.Brief, denied bool) pla
 
 // stepFor makes a plan's first action, which is on a control, and says what it should show if more are to come.
 func (s *StandIn) stepFor(scene sim.Scene, plan []plannedAction) planner.Step {
-	step := planner.Step{Action: plan[0].action(scene.Everything())}
+	step := planner.Step{Action: plan[0].action(scene.AllObjects())}
 	if operates(plan[1:]) {
 		step.Checks = s.stepChecks(scene, plan[0])
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // viewOf returns the least move from which a thing is seen well enough in every one of the scenes.
-func viewOf(thing sim.Thing, enough func(sighting) bool, scenes ...sim.Scene) (core.View, bool) {
+func viewOf(thing sim.Object, enough func(sighting) bool, scenes ...sim.Scene) (core.View, bool) {
 	// In metres. Backing up a little is simpler than turning.
 	for _, try := range []struct {
 		backUp float64
@@ -23,7 +23,7 @@ func viewOf(thing sim.Thing, enough func(sighting) bool, scenes ...sim.Scene) (c
 		}
 		if !slices.ContainsFunc(scenes, func(scene sim.Scene) bool {
 			there, clear := scene.From(view)
-			return !clear || !enough(sighting{thing, there.Sight(thing)})
+			return !clear || !enough(sighting{thing, there.Project(thing)})
 		}) {
 			return view, true
 		}
@@ -32,7 +32,7 @@ func viewOf(thing sim.Thing, enough func(sighting) bool, scenes ...sim.Scene) (c
 }
 
 // facing adds the turn and tilt that bring a thing near the middle of the picture.
-func facing(scene sim.Scene, thing sim.Thing, view core.View) core.View {
+func facing(scene sim.Scene, thing sim.Object, view core.View) core.View {
 	const near = 8 // Degrees.
 	there, _ := scene.From(view)
 	turn, tilt, tilted := there.Bearing(thing)
@@ -65,8 +65,8 @@ func pointable(s sighting) bool {
 }
 
 // moveToReach returns a move that must come before a control can be operated.
-func moveToReach(scene sim.Scene, control sim.Thing) (core.Action, bool) {
-	for _, shown := range scene.Things() {
+func moveToReach(scene sim.Scene, control sim.Object) (core.Action, bool) {
+	for _, shown := range scene.Objects() {
 		if shown.ID == control.ID {
 			control = shown
 		}
@@ -79,9 +79,9 @@ func moveToReach(scene sim.Scene, control sim.Thing) (core.Action, bool) {
 		return core.Action{Verb: core.Turn, Degrees: view.Turn}, true
 	case view.Tilt != 0:
 		return core.Action{Verb: core.Look, Tilt: view.Tilt}, true
-	case !found && scene.Sight(control).Box == core.Box{}:
+	case !found && scene.Project(control).Box == core.Box{}:
 		// It is straight ahead, and hidden. Its face is best seen from square on.
-		return core.Action{Verb: core.Strafe, Metres: math.Copysign(0.6, scene.Sight(control).Aside)}, true
+		return core.Action{Verb: core.Strafe, Metres: math.Copysign(0.6, scene.Project(control).Aside)}, true
 	}
 	return core.Action{}, false
 }

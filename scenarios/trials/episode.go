@@ -34,7 +34,7 @@ type episode struct {
 	trial
 	clock  *sim.Clock
 	world  *sim.World
-	camera *sim.Witness
+	camera *sim.Oracle
 	// log keeps nothing unless there is a record.
 	log    record.Store
 	record *record.Run
@@ -53,7 +53,7 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 		return o, err
 	}
 	defer e.world.Close()
-	e.camera = e.world.Witness()
+	e.camera = e.world.Oracle()
 	var recorder *groundtruth.Recorder
 	if r.Records != "" {
 		if e.record, err = record.Create(filepath.Join(r.Records, t.id()), e.clock, r.Config.Secrets()); err != nil {
@@ -77,7 +77,7 @@ func (r Run) episode(ctx context.Context, t trial) (o Outcome, err error) {
 func (e *episode) runLoop(ctx context.Context) (Outcome, error) {
 	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
 	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed+uint64(e.visit)<<24)
-	parts := e.Cast.planner(standIn, func(model *lmm.Model) { e.instrument(model, &o.ModelCalls) })
+	parts := e.Roles.planner(standIn, func(model *lmm.Model) { e.instrument(model, &o.ModelCalls) })
 	e.offerMemory(parts, e.trial.loadedScenario)
 	auditor := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.

@@ -103,7 +103,7 @@ func (r Run) loadScenario(path string) (*loadedScenario, error) {
 		scenario.Starts = nil
 	}
 	s := &loadedScenario{Scenario: scenario, goalText: cmp.Or(r.Goal, scenario.Goal), solver: standin.NewSolver(scenario, r.World.Success)}
-	if r.Cast.Plan == (Role{}) && r.Goal == "" && (r.Plain || !r.Memory.Visit(r.Config.Place).Knows(s.goalText)) {
+	if r.Roles.Plan == (Role{}) && r.Goal == "" && (r.Plain || !r.Memory.Visit(r.Config.Place).Knows(s.goalText)) {
 		if s.task, err = scenario.LoadTask(); err != nil {
 			return nil, err
 		}
@@ -121,7 +121,7 @@ func (r Run) loadScenario(path string) (*loadedScenario, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	defer world.Close()
-	parts := r.Cast.planner(standin.New(s.solver, world.Witness(), clock, 0), func(*lmm.Model) {})
+	parts := r.Roles.planner(standin.New(s.solver, world.Oracle(), clock, 0), func(*lmm.Model) {})
 	r.offerMemory(parts, s)
 	if _, err := parts.Roles(s.task); err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ type Run struct {
 	World sim.Options
 	// NoStarts starts each scenario from its state, whatever the seed.
 	NoStarts bool
-	Cast     Cast
+	Roles    Roles
 	Plain    bool
 	// Goal, if set, replaces the scenarios' own words.
 	Goal string
@@ -109,16 +109,16 @@ func (r Run) settings() Settings {
 	}
 	slices.Sort(changes)
 	s := Settings{
-		Version: version, Plan: r.Cast.Plan.name(), Point: r.Cast.Point.name(), Read: r.Cast.Read.name(),
-		Labels: r.Cast.Labels != nil, NoNetworks: r.Cast.Detector == nil && r.Cast.Labels == nil, Panels: r.panels(),
+		Version: version, Plan: r.Roles.Plan.name(), Point: r.Roles.Point.name(), Read: r.Roles.Read.name(),
+		Labels: r.Roles.Labels != nil, NoNetworks: r.Roles.Detector == nil && r.Roles.Labels == nil, Panels: r.panels(),
 		Strategy: "default", World: strings.Join(changes, " "), Limits: fmt.Sprintf("%+v", r.Config.Limits),
 	}
-	s.Errors = cmp.Or(r.Cast.Errors[s.Read], r.Cast.Errors[standin.Source])
+	s.Errors = cmp.Or(r.Roles.Errors[s.Read], r.Roles.Errors[standin.Source])
 	if r.Plain {
 		s.Strategy = "plain"
 	}
-	if r.Cast.AnswerTime != standin.DefaultAnswerTime {
-		s.ModelSeconds = r.Cast.AnswerTime.Seconds()
+	if r.Roles.AnswerTime != standin.DefaultAnswerTime {
+		s.ModelSeconds = r.Roles.AnswerTime.Seconds()
 	}
 	return s
 }

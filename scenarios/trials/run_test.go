@@ -23,7 +23,7 @@ func lampTrials(seeds int) Run {
 	perfect := Role{StandIn: standin.Perfect}
 	return Run{
 		Scenarios: []string{"testdata"}, First: 1, Seeds: seeds, Jobs: 2, Config: configs.Defaults(),
-		Cast: Cast{Read: perfect, Point: perfect, Plan: perfect},
+		Roles: Roles{Read: perfect, Point: perfect, Plan: perfect},
 	}
 }
 
@@ -71,7 +71,7 @@ func TestShardsResumeAndMerge(t *testing.T) {
 	}
 	for want, change := range map[string]func(*Run){
 		"strategy was":         func(r *Run) { r.Plain = true },
-		`is "sim:noisy"`:       func(r *Run) { r.Cast.Read.StandIn = standin.Noisy },
+		`is "sim:noisy"`:       func(r *Run) { r.Roles.Read.StandIn = standin.Noisy },
 		"--dead all":           func(r *Run) { r.World.Dead = []string{"all"} },
 		"--no-starts":          func(r *Run) { r.NoStarts = true },
 		"has changed since":    func(r *Run) { r.Scenarios = []string{changed} },
@@ -113,10 +113,10 @@ func TestAFailureIsLaidAtTheStageWhereItBegan(t *testing.T) {
 		Device: func(r *Run) { r.World.Faults, r.Config.Limits.MaxSteps = []string{"miss"}, 1 },
 		Read: func(r *Run) {
 			r.World.Start = map[string]string{"power": "on"} // Pixels would see a lamp that came on.
-			r.Cast.Read = scripted(map[string]string{"choose": `{"answer": "unlit"}`, "exclude": `{"answer": "lit"}`})
+			r.Roles.Read = scripted(map[string]string{"choose": `{"answer": "unlit"}`, "exclude": `{"answer": "lit"}`})
 		},
 		Point: func(r *Run) {
-			r.Cast.Point, r.Config.Limits.MaxSteps = scripted(map[string]string{"point": `{"found": true, "box": [600, 320, 680, 400]}`}), 2
+			r.Roles.Point, r.Config.Limits.MaxSteps = scripted(map[string]string{"point": `{"found": true, "box": [600, 320, 680, 400]}`}), 2
 		},
 		Plan: func(r *Run) { r.Config.Limits.MaxPresses, r.Config.Limits.MaxSteps = 0, 1 },
 	} {

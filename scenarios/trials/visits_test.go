@@ -45,7 +45,7 @@ func changedLamp(t *testing.T, pairs ...string) []string {
 func TestALearnedDeviceNeedsNoModel(t *testing.T) {
 	t.Parallel()
 	r, _ := learnedLamp(t)
-	r.Cast = Cast{}
+	r.Roles = Roles{}
 	if s := do(t, r); s.AchievedAndVerified != 1 || s.ModelCalls != 0 || s.Presses != 1 || s.StandIn {
 		t.Errorf("got %+v", s.Tally)
 	}
@@ -84,7 +84,7 @@ func TestARewiredSwitchIsNoticedAndRelearned(t *testing.T) {
 	if s := do(t, r); s.AchievedAndVerified != 1 || s.ModelCalls == 0 || !strings.Contains(strings.Join(told, "\n"), "is corrected") {
 		t.Fatalf("got %+v after\n%s", s.Tally, strings.Join(told, "\n"))
 	}
-	r.First, r.Cast = r.First+1, Cast{}
+	r.First, r.Roles = r.First+1, Roles{}
 	if s := do(t, r); s.AchievedAndVerified != 1 || s.Presses != 1 {
 		t.Errorf("then got %+v", s.Tally)
 	}
@@ -126,7 +126,7 @@ func TestALookAlikeSwitchElsewhereIsNotTakenForTheStoredOne(t *testing.T) {
   - {name: globe, wall: south, at: [2, 1.6], size: [0.3, 0.3, 0.1], canvas: [100, 100],
      face: [{name: lamp, shape: ellipse, box: [5, 5, 95, 95], fill: "#777777", lit: {lamp: on}}]}
 `)}
-	r.Cast = Cast{}
+	r.Roles = Roles{}
 	if s := do(t, r); s.Presses != 0 || s.Failures[0].Verdict != core.Unknown {
 		t.Errorf("got %+v", s)
 	}

@@ -185,12 +185,12 @@ func (a *Aimer) recall(name string, shot nav.Shot) (Target, error) {
 		}
 		return target, err
 	}
-	a.Planner.Credit(planner.SourceMemory)
+	a.Planner.Credit(core.SourceMemory)
 	target.Box, target.Recalled, target.rough = box, true, !sure
 	if sure && a.closeUp {
 		a.control(name, shot.Epoch).recalled = true
 	}
-	return target, a.note(target, planner.Grounding{Found: true, Box: box, Source: planner.SourceMemory})
+	return target, a.note(target, planner.Grounding{Found: true, Box: box, Source: core.SourceMemory})
 }
 
 func (a *Aimer) ground(ctx context.Context, name string, shot nav.Shot) (Target, error) {

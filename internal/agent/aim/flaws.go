@@ -58,8 +58,8 @@ func (a *Aimer) objectTo(flaws []perception.Flaw) error {
 // Tolerate lets the next action go ahead despite a flaw, unless that is a final one.
 func (a *Aimer) Tolerate(declined DeclinedError) { a.flawsMet = append(a.flawsMet, declined.flaw) }
 
-// Mend gets a better view of a target that was declined for a flaw.
-func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError) (err error) {
+// ImproveView gets a better view of a target that was declined for a flaw.
+func (a *Aimer) ImproveView(ctx context.Context, target Target, declined DeclinedError) (err error) {
 	a.Tolerate(declined)
 	a.closeUp = a.closeUp && declined.flaw != outOfView
 	switch better := remedies[declined.flaw].action; {
@@ -75,5 +75,5 @@ func (a *Aimer) Mend(ctx context.Context, target Target, declined DeclinedError)
 	default:
 		_, err = a.Driver.Move(ctx, better)
 	}
-	return PassOver(err)
+	return IgnoreRefusal(err)
 }

@@ -23,7 +23,7 @@ func (a *Aimer) Reach(ctx context.Context, name string, square bool) error {
 		a.closeUp = false
 		return excursion.Return(ctx)
 	}
-	return PassOver(err)
+	return IgnoreRefusal(err)
 }
 
 func (a *Aimer) reachAndMend(ctx context.Context, name string, square bool) error {
@@ -40,7 +40,7 @@ func (a *Aimer) reachAndMend(ctx context.Context, name string, square bool) erro
 		if !declined.Flawed() || try == len(remedies) {
 			return err
 		}
-		if err := a.Mend(ctx, target, declined); err != nil {
+		if err := a.ImproveView(ctx, target, declined); err != nil {
 			return err
 		}
 	}
@@ -83,7 +83,7 @@ func (a *Aimer) hasLargePanel(ctx context.Context, target Target) bool {
 	if target.Image == nil {
 		return false
 	}
-	parts, able, _ := a.Planner.Leads(ctx, target.Frame) // A frame that cannot be read fails the next look too.
+	parts, able, _ := a.Planner.FindPanels(ctx, target.Frame) // A frame that cannot be read fails the next look too.
 	inner := target.Image.Rect.Inset(target.Image.Rect.Dy() / 6)
 	return !able || slices.ContainsFunc(parts, func(part core.Box) bool { return !part.Rect().In(inner) })
 }
@@ -121,7 +121,7 @@ func (a *Aimer) shows(ctx context.Context, name string, shot nav.Shot, promising
 	// The same goes for a rough match of a stored panel, once a first search has ended at the wrong panel.
 	unsure := target.byKind || (target.rough && a.searches > 1)
 	doubted := target.guessed || a.unlikeStored(target) || (unsure && !a.closeUp && a.Driver.Can(core.Approach))
-	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !doubted), PassOver(err)
+	return declined.Flawed() || (err == nil && target.Box != core.Box{} && !doubted), IgnoreRefusal(err)
 }
 
 func (a *Aimer) findAndApproach(ctx context.Context, name string, shot nav.Shot, square bool) (Target, error) {

@@ -179,7 +179,7 @@ func (s *search) examine(ctx context.Context) (shot nav.Shot, panels []core.Box,
 		return shot, nil, false, err
 	}
 	s.Driver.Robot.FeedWatchdog(s.Planner.Timeout())
-	panels, able, err := s.Planner.Leads(ctx, shot.Frame)
+	panels, able, err := s.Planner.FindPanels(ctx, shot.Frame)
 	if err == nil {
 		found, err = s.shows(shot, len(panels) > 0 || !able)
 	}
@@ -215,7 +215,7 @@ func (s *search) visit(ctx context.Context, to candidate) (found bool, err error
 	approach := core.Action{Verb: core.Approach, Target: "a panel"}
 	near, err := s.excursion.Step(ctx, approach, func() (bool, error) {
 		_, outcome, err := s.Send(ctx, approach, Target{Sighting: to.Sighting})
-		return outcome.Status == core.Finished || outcome.Status == core.Blocked, PassOver(err)
+		return outcome.Status == core.Finished || outcome.Status == core.Blocked, IgnoreRefusal(err)
 	})
 	if s.closeUp = near; near && err == nil {
 		_, _, found, err = s.examine(ctx)

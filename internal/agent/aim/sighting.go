@@ -72,11 +72,11 @@ type DeclinedError struct {
 
 func (e DeclinedError) Error() string { return e.Reason }
 
-// Flawed is true if the view was at fault, so that Mend can help.
+// Flawed is true if the view was at fault, so that ImproveView can help.
 func (e DeclinedError) Flawed() bool { return e.flaw != "" }
 
-// PassOver drops the error of a command that was declined or refused, for callers that can do without the command.
-func PassOver(err error) error {
+// IgnoreRefusal drops the error of a command that was declined or refused, for callers that can do without the command.
+func IgnoreRefusal(err error) error {
 	_, declined := errors.AsType[DeclinedError](err)
 	if refusal, refused := errors.AsType[core.RefusedError](err); declined || (refused && refusal.Rule != core.RuleBudget) {
 		return nil

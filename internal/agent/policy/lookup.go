@@ -9,7 +9,6 @@ import (
 	"tci/internal/agent/aim"
 	"tci/internal/agent/nav"
 	"tci/internal/agent/sense"
-	"tci/planner"
 	"tci/planner/panel"
 	"tci/verify"
 )
@@ -41,8 +40,8 @@ func (r *Route) Checks(ctx context.Context, now Observation) (Goal, error) {
 		}
 		if r.isHere(session, inView, len(panels) > 1) {
 			r.Log.Say("memory", "this is the panel "+device.Name)
-			r.Planner.Credit(planner.SourceMemory)
-			return Goal{Checks: r.goal.Checks, Source: planner.SourceMemory, Session: session}, r.readCloser(ctx, session)
+			r.Planner.Credit(core.SourceMemory)
+			return Goal{Checks: r.goal.Checks, Source: core.SourceMemory, Session: session}, r.readCloser(ctx, session)
 		}
 		// A panel with no effect elsewhere in the room is not ruled out, since it may only have been out of view.
 		if inView || slices.ContainsFunc(r.goal.Checks, func(c core.Check) bool { return c.Surroundings }) {

@@ -7,7 +7,6 @@ import (
 	"tci/core"
 	"tci/internal/agent/nav"
 	"tci/internal/memory"
-	"tci/planner"
 	"tci/planner/panel"
 	"tci/verify"
 )
@@ -44,7 +43,7 @@ func (r *Route) Next(ctx context.Context, now Observation, history []Result) (st
 	trouble := ""
 	switch last := lastOf(history); {
 	case len(history) == 0 && verify.MayHold(now.Goal.Findings()), last.Verdict == core.Verified:
-		return done(planner.SourceMemory), nil
+		return done(core.SourceMemory), nil
 	case len(history) == 0, last.Step.Action.Verb == core.Done && r.followed == nil:
 		if r.routes = r.fitting(now); len(r.routes) == 0 {
 			trouble = r.noRoute(now.Goal.Findings())
@@ -111,7 +110,7 @@ func (r *Route) advance(ctx context.Context, shot nav.Shot, begun bool) (step St
 	case !found:
 		return step, "no stored way leads on from what the panel shows", nil
 	case len(way) == 0:
-		return done(planner.SourceMemory), "", nil
+		return done(core.SourceMemory), "", nil
 	case !r.offers(way[0].Action.Verb):
 		return step, "its route needs " + string(way[0].Action.Verb) + ", which is not on offer", nil
 	}
@@ -162,8 +161,8 @@ func (r *Route) choose(screens []string) ([]panel.Leg, bool) {
 
 func (r *Route) propose(way []panel.Leg) Step {
 	r.way = way
-	r.Planner.Credit(planner.SourceMemory)
-	step := Step{Step: way[0].Step, Source: planner.SourceMemory, Listed: !r.missed}
+	r.Planner.Credit(core.SourceMemory)
+	step := Step{Step: way[0].Step, Source: core.SourceMemory, Listed: !r.missed}
 	step.Fits = func(frame core.Frame) error {
 		screens, err := r.Memory.Screens(frame.Image)
 		if err == nil && way[0].On != "" && !slices.Contains(screens, way[0].On) {

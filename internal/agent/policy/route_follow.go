@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"tci/planner"
+	"tci/core"
 	"tci/planner/panel"
 )
 
@@ -97,7 +97,7 @@ func (r *Route) awaitScreen(ctx context.Context, ended time.Time) ([]string, err
 		}
 		if err != nil || r.arrived(screens) || (!needed && !slices.Contains(screens, leg.On)) || shot.Captured.After(ended.Add(timeout)) {
 			if len(screens) > 0 {
-				r.Log.Say("see", planner.SourceMemory+": the screen "+screens[0])
+				r.Log.Say("see", core.SourceMemory+": the screen "+screens[0])
 			}
 			return screens, err
 		}

@@ -47,7 +47,7 @@ type Baseline struct {
 // Prepare takes the baselines that an action from the present pose would lack. epoch is the present one.
 func (c *Collector) Prepare(ctx context.Context, session *Session, epoch int, b Baseline) error {
 	var lacking []*subject
-	for _, i := range session.judge.Occupied() {
+	for _, i := range session.judge.ActiveCases() {
 		s, given := session.subjects[i], session.judge.Case(i)
 		viewpoint := c.Viewer.ViewpointOf(s.view)
 		unseen := !session.hasEvidence(s, func(e core.Evidence) bool { return e.Viewpoint == viewpoint })
@@ -155,4 +155,13 @@ func (c *Collector) SurveyHere(ctx context.Context, session *Session) error {
 // Doubt notes that the planner has seen these subjects and still means to act, so it does not take their checks to be met.
 func (c *Collector) Doubt(session *Session) error {
 	return (&responder{Collector: c, Session: session}).markAll(core.Filter(session.subjects, c.placed), verify.Doubted)
+}
+
+// Dispute notes the checks that only the reader finds unmet, after a planner that saw their subjects took the goal to hold.
+func (c *Collector) Dispute(session *Session) error {
+	disputed := core.Filter(session.subjects, func(s *subject) bool {
+		f := session.judge.Case(s.index).Judge()
+		return s.suggested && f.Status == verify.Unmet && f.ByUnmeasuredModel()
+	})
+	return (&responder{Collector: c, Session: session}).markAll(disputed, verify.Disputed)
 }

@@ -37,7 +37,7 @@ func (r *responder) keepExample(s *subject) {
 // Seen returns what the memory can learn from the checks that are met.
 func (session *Session) Seen() (all []memory.MetCheck) {
 	findings := session.Findings()
-	for n, i := range session.judge.Occupied() {
+	for n, i := range session.judge.ActiveCases() {
 		if findings[n].Status == verify.Met {
 			all = append(all, session.subjects[i].learnable(findings[n]))
 		}
@@ -57,7 +57,7 @@ func (s *subject) learnable(f verify.Finding) memory.MetCheck {
 		return slices.ContainsFunc(evidence, func(e core.Evidence) bool { return e.Captured.Equal(x.Captured) && verify.Supports(f.Check, e) })
 	}
 	met := core.Filter(s.examples, func(x example) bool {
-		return x.Box != core.Box{} && shows(f.Stretch(), x) && !outlier(x.track)
+		return x.Box != core.Box{} && shows(f.Current(), x) && !outlier(x.track)
 	})
 	if len(met) == 0 {
 		return seen

@@ -85,15 +85,16 @@ func (r *Robot) Shift(ctx context.Context, view core.View, hint Hint) (nav.Shot,
 	}
 	for _, way := range r.ways(hint) {
 		name := fmt.Sprint(way)
-		if r.tried[name] || hint.Used[r.ViewpointAfter(r.toViewpoint.Home, way)] {
+		expected := r.ViewpointAfter(r.toViewpoint.Home, way)
+		if r.tried[name] || hint.Used[expected] {
 			continue
 		}
 		reached, err := r.take(ctx, way, hint.Seen)
 		if err != nil {
 			return nav.Shot{}, false, err
 		}
-		// A robot that cannot come back numbers its viewpoints anew, so only this keeps it from going round for ever.
-		if r.tried[name] = !reached || !r.CanReturn(); reached {
+		// A way that ends at another viewpoint than expected, as after a blocked return, would otherwise be taken for ever.
+		if r.tried[name] = !reached || !r.CanReturn() || r.Viewpoint() != expected; reached {
 			shot, err := r.Driver.Look(ctx)
 			return shot, err == nil, err
 		}
@@ -118,7 +119,7 @@ func (r *Robot) measureRange(ctx context.Context, view core.View, hint Hint) err
 		}
 	}
 	r.ranges[hint.Check.Subject] = metres
-	return aim.PassOver(err)
+	return aim.IgnoreRefusal(err)
 }
 
 func (r *Robot) ways(hint Hint) [][]core.Action {
@@ -162,7 +163,7 @@ func (r *Robot) take(ctx context.Context, way []core.Action, seen aim.Sighting) 
 		}
 		made, err := r.toViewpoint.Step(ctx, way[0], func() (bool, error) {
 			_, outcome, err := r.Aimer.Send(ctx, way[0], aim.Target{Sighting: seen})
-			return outcome.Status == core.Finished, aim.PassOver(err)
+			return outcome.Status == core.Finished, aim.IgnoreRefusal(err)
 		})
 		if !made || err != nil {
 			return false, err

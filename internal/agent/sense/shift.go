@@ -34,7 +34,7 @@ func (r *responder) shift(ctx context.Context, group []*subject) error {
 
 func (r *responder) hintFor(s *subject) Hint {
 	hint := Hint{Check: s.check, Seen: s.seen[r.Viewer.ViewpointOf(s.view)], Used: map[int]bool{}}
-	for _, e := range r.judge.Case(s.index).Stretch() {
+	for _, e := range r.judge.Case(s.index).Current() {
 		hint.Used[e.Viewpoint] = true
 	}
 	return hint

@@ -8,10 +8,12 @@ import (
 
 // subject is what is known of the object of one verify.Case, besides the evidence.
 type subject struct {
-	index  int
-	check  core.Check
-	name   string
-	sector bool
+	// suggested is true if the planner gave its box with the checks.
+	suggested bool
+	index     int
+	check     core.Check
+	name      string
+	sector    bool
 	// view is the check's own view, unless the subject was found from another.
 	view core.View
 	// latest is the last frame that the subject was looked for in. Its box is zero if nothing placed the subject.

@@ -33,7 +33,7 @@ func (c *Collector) Begin(session *Session, mayReturn bool) {
 	}
 	for _, s := range session.subjects {
 		if c.placed(s) {
-			s.view = core.View{}
+			s.view, s.suggested = core.View{}, true
 		}
 	}
 }

@@ -53,7 +53,7 @@ func PartsIn(ctx context.Context, reader planner.LabelReader, picture *image.RGB
 		box := cmp.Or(label.Outline, label.Box)
 		taken := slices.ContainsFunc(parts, func(part planner.Part) bool { return part.Box.Contains(box.Centre()) })
 		if label.Kind.Control() && !label.Faint && !taken {
-			parts = append(parts, planner.Part{Kind: planner.ControlPart, Region: core.Region{Box: box}, Source: planner.SourceLabels})
+			parts = append(parts, planner.Part{Kind: planner.ControlPart, Region: core.Region{Box: box}, Source: core.SourceLabels})
 		}
 	}
 	return parts, err

@@ -18,8 +18,6 @@ import (
 // byPerson is the source of the steps.
 const byPerson = "person"
 
-var otherEnd = map[string]string{"up": "down", "down": "up", "left": "right", "right": "left"}
-
 // resetView makes the present pose the one that views start from.
 func (d *Demonstration) resetView() {
 	d.excursion, d.view = d.driver.Excursion(nav.ViewMark), core.View{}
@@ -98,7 +96,7 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 	if err == nil && !far {
 		// Whether or not the last press of a rocker tipped it, the other half is now the raised one.
 		if action.Verb == core.Press && action.Count == 1 && core.SameName(d.last.Target, action.Target) {
-			action.Direction = cmp.Or(action.Direction, otherEnd[d.last.Direction])
+			action.Direction = cmp.Or(action.Direction, aim.OppositeEnd(d.last.Direction))
 		}
 		operation, err = d.aimer.Plan(ctx, action, target, false)
 	}
@@ -120,7 +118,7 @@ func (d *Demonstration) operate(ctx context.Context, action core.Action, seen ai
 		d.state.Chosen = &core.Region{Name: action.Target, Box: seen.Box}
 		d.state.Note = "Nothing was touched, since " + declined.Reason + ". Look at the box, and send it again."
 		defer d.resetView()
-		return d.aimer.Mend(ctx, target, declined)
+		return d.aimer.ImproveView(ctx, target, declined)
 	case err != nil:
 		return err
 	case far, outcome.Status == core.Unreachable && d.driver.Can(core.Approach):

@@ -139,7 +139,7 @@ func (d *Demonstration) Run(ctx context.Context, rig nav.Rig, handEye handeye.Re
 	result.BaseMoves, result.Metres = d.driver.Travel()
 	result.Steps, result.Reason = d.steps, fmt.Sprintf("it is stored in the panel %q, and has not been tried yet", d.state.Panel)
 	if control := rig.Robot.Heated(); control != "" {
-		result.Warning = fmt.Sprintf("a heat source may have been left on, since the robot operated %q; go and check it", control)
+		result.Warning = record.HeatWarning(control)
 	}
 	if err != nil {
 		if failure := stop(); failure != nil {
@@ -170,7 +170,7 @@ func (d *Demonstration) exchange(ctx context.Context) error {
 		return nil //nolint:nilerr // The person is told.
 	}
 	err = d.apply(ctx, move)
-	if _, refused := errors.AsType[refusal](err); refused || (err != nil && aim.PassOver(err) == nil) {
+	if _, refused := errors.AsType[refusal](err); refused || (err != nil && aim.IgnoreRefusal(err) == nil) {
 		d.state.Problem = err.Error()
 		d.Log.Say("not done", d.state.Problem)
 		return nil
@@ -206,7 +206,7 @@ func (d *Demonstration) refresh(ctx context.Context) (picture *image.RGBA, err e
 		d.aimer.Memory = visit
 	}
 	for _, region := range stored {
-		d.state.Parts = append(d.state.Parts, planner.Part{Kind: planner.ControlPart, Region: region, Source: planner.SourceMemory})
+		d.state.Parts = append(d.state.Parts, planner.Part{Kind: planner.ControlPart, Region: region, Source: core.SourceMemory})
 	}
 	found, err := paneledit.PartsIn(ctx, d.Labels, d.shot.Image)
 	d.state.Parts = append(d.state.Parts, slices.DeleteFunc(found, func(part planner.Part) bool {

@@ -79,7 +79,7 @@ func demonstrate(t *testing.T, turns ...turn) (*panel.Panel, sim.Truth, error) {
 		return fmt.Appendf(nil, last.move, testkit.Must(json.Marshal(box))), nil
 	}
 	rig := nav.Rig{
-		Robot: gate, Camera: world.Witness(), Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second,
+		Robot: gate, Camera: world.Oracle(), Lens: perception.Lens{Name: "head", FOV: sim.FOV}, CameraTimeout: time.Second,
 		Clock: clock, Armed: true,
 	}
 	_, _, err := d.Run(t.Context(), rig, handeye.Record{})

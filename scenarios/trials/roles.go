@@ -40,8 +40,8 @@ func (r Role) name() string {
 	return r.StandIn
 }
 
-// Cast says who reads, points and plans. If nobody plans, the scenario's task file does.
-type Cast struct {
+// Roles says who reads, points and plans. If nobody plans, the scenario's task file does.
+type Roles struct {
 	Read, Point, Plan Role
 	// Labels is the label reader, and Detector the embedded networks alone. Either may be nil.
 	Labels, Detector planner.LabelReader
@@ -52,7 +52,7 @@ type Cast struct {
 }
 
 // planner gives each role its source. A model is copied, so that wrap can change it for one episode.
-func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.Planner {
+func (c Roles) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.Planner {
 	source := func(r Role) *planner.Source {
 		if r.Model == nil {
 			return nil
@@ -68,7 +68,7 @@ func (c Cast) planner(standIn *standin.StandIn, wrap func(*lmm.Model)) *planner.
 }
 
 // StandIns fills the roles of a planner that are a stand-in's.
-func (c Cast) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
+func (c Roles) StandIns(parts *planner.Planner, standIn *standin.StandIn) {
 	standIn.AnswerTime = cmp.Or(c.AnswerTime, standIn.AnswerTime)
 	// A stand-in ignores descriptions, and they are a third of a real reader's time.
 	parts.PointsApart = c.Plan.StandIn != c.Point.StandIn

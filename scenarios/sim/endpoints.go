@@ -8,8 +8,8 @@ import (
 	"tci/core"
 )
 
-// Places say where a running simulator is found.
-type Places struct {
+// Endpoints say where a running simulator is found.
+type Endpoints struct {
 	Goal   string `json:"goal"`
 	Camera string `json:"camera"`
 	Serial string `json:"serial,omitempty"`
@@ -22,7 +22,7 @@ type Places struct {
 const configHeader = "# Written by tci sim, which writes it again each time that it starts.\n"
 
 // WriteConfig writes a config for tci run. It replaces no file but its own.
-func (p Places) WriteConfig(path string) error {
+func (p Endpoints) WriteConfig(path string) error {
 	if old, _ := os.ReadFile(path); len(old) > 0 && !bytes.HasPrefix(old, []byte(configHeader)) {
 		return fmt.Errorf("%s exists, and tci sim did not write it; choose another name", path)
 	}

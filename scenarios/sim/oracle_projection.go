@@ -8,9 +8,9 @@ import (
 	"tci/core"
 )
 
-// Sight is how a thing appears in a scene's picture.
-type Sight struct {
-	// Box is the part of the thing that is in the picture, or zero if it is out of view or hidden. Share is that part's share of the whole.
+// Projection is how an object appears in a scene's picture.
+type Projection struct {
+	// Box is the part of the object that is in the picture, or zero if it is out of view or hidden. Share is that part's share of the whole.
 	Box   core.Box
 	Share float64
 	// Distance is the camera's, in metres. Aside and Above are its angles from the face's normal, rightwards and upwards, in degrees.
@@ -19,28 +19,28 @@ type Sight struct {
 
 const toDegrees = 180 / math.Pi
 
-func (s Scene) centre(thing Thing) vector {
-	corners := s.faces[thing.ID[0]].corners(boxOf(thing.Element))
+func (s Scene) centre(object Object) vector {
+	corners := s.faces[object.ID[0]].corners(boxOf(object.Element))
 	return corners[0].plus(corners[2]).times(0.5)
 }
 
-func (s Scene) sightOf(face *surface, at vector) Sight {
+func (s Scene) anglesTo(face *surface, at vector) Projection {
 	back := s.posture.pose.at.minus(at)
-	return Sight{
+	return Projection{
 		Distance: back.length(), Aside: math.Atan2(back.dot(face.across.unit()), back.dot(face.normal())) * toDegrees,
 		Above: math.Asin(back.z/back.length()) * toDegrees,
 	}
 }
 
-// Sight works out where a thing is in the picture.
-func (s Scene) Sight(thing Thing) Sight {
-	face, camera := s.faces[thing.ID[0]], s.posture.pose
-	sight := s.sightOf(face, s.centre(thing))
-	onFace := boxOf(thing.Element).Intersect(image.Rectangle{Max: face.canvas})
+// Project works out where an object is in the picture.
+func (s Scene) Project(object Object) Projection {
+	face, camera := s.faces[object.ID[0]], s.posture.pose
+	projection := s.anglesTo(face, s.centre(object))
+	onFace := boxOf(object.Element).Intersect(image.Rectangle{Max: face.canvas})
 	corners := face.corners(onFace)
 	box := bounds(camera.outline(corners))
 	if onFace.Empty() || box.Empty() || !face.faces(camera.at) || s.hidden(face, box) {
-		return sight
+		return projection
 	}
 	var whole image.Rectangle
 	for _, corner := range corners {
@@ -48,8 +48,8 @@ func (s Scene) Sight(thing Thing) Sight {
 		pixel := image.Pt(int(v.x/max(v.z, 0.01)), int(v.y/max(v.z, 0.01)))
 		whole = whole.Union(image.Rectangle{Min: pixel, Max: pixel.Add(image.Pt(1, 1))})
 	}
-	sight.Box, sight.Share = core.BoxOf(box), min(1, float64(box.Dx()*box.Dy())/float64(whole.Dx()*whole.Dy()))
-	return sight
+	projection.Box, projection.Share = core.BoxOf(box), min(1, float64(box.Dx()*box.Dy())/float64(whole.Dx()*whole.Dy()))
+	return projection
 }
 
 // hidden reports whether something solid, or the arm, is before the middle of a box of the picture.
@@ -62,18 +62,18 @@ func (s Scene) hidden(face *surface, box image.Rectangle) bool {
 }
 
 // Ahead gives the distance and angles of whatever is in the middle of the picture, with no box.
-func (s Scene) Ahead() Sight {
+func (s Scene) Ahead() Projection {
 	ahead, found := cast(s.world.surfaces, s.posture.pose.at, s.posture.pose.toRoom(vector{z: 1}), false)
 	if !found {
-		return Sight{}
+		return Projection{}
 	}
-	return s.sightOf(ahead.surface, ahead.at)
+	return s.anglesTo(ahead.surface, ahead.at)
 }
 
-// Bearing returns the turn and the head's tilt that face a thing, and the present tilt, in degrees.
-func (s Scene) Bearing(thing Thing) (turn, tilt, tilted float64) {
+// Bearing returns the turn and the head's tilt that face an object, and the present tilt, in degrees.
+func (s Scene) Bearing(object Object) (turn, tilt, tilted float64) {
 	camera := s.posture.pose
-	to := s.centre(thing).minus(camera.at)
+	to := s.centre(object).minus(camera.at)
 	turn = math.Remainder(math.Atan2(-to.x, to.y)*toDegrees-camera.heading-camera.pan, 360)
 	return turn, math.Asin(to.z/to.length()) * toDegrees, camera.tilt
 }
@@ -98,13 +98,13 @@ func (s Scene) From(view core.View) (Scene, bool) {
 	return s, clear
 }
 
-func (s Scene) inReach(control Thing) bool {
+func (s Scene) inReach(control Object) bool {
 	at := s.centre(control)
 	return at.minus(s.posture.pose.at).length() <= reach && at.z >= armLowest && at.z <= armHighest
 }
 
 // approached is the scene after an approach from straight in front.
-func (s Scene) approached(control Thing) Scene {
+func (s Scene) approached(control Object) Scene {
 	at, normal := s.centre(control), s.faces[control.ID[0]].normal()
 	to := pose{at: at.plus(normal.times(standOff)), heading: math.Atan2(normal.x, -normal.y) * toDegrees}
 	to.at.z = min(max(at.z, lowest), highest)
@@ -116,7 +116,7 @@ func (s Scene) approached(control Thing) Scene {
 }
 
 // At returns the scene where the robot operates a control from: here, or after an approach.
-func (s Scene) At(control Thing) Scene {
+func (s Scene) At(control Object) Scene {
 	if s.inReach(control) {
 		return s
 	}
@@ -124,4 +124,4 @@ func (s Scene) At(control Thing) Scene {
 }
 
 // Reachable reports whether the arm reaches a control after an approach.
-func (s Scene) Reachable(control Thing) bool { return s.approached(control).inReach(control) }
+func (s Scene) Reachable(control Object) bool { return s.approached(control).inReach(control) }

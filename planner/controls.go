@@ -39,8 +39,8 @@ func (p *Planner) KindAt(ctx context.Context, frame core.Frame, box core.Box) (c
 	return core.KindText, err
 }
 
-// Leads returns a box round each group of parts in a frame, which may be a panel. able is false if there is no on-board network.
-func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box, able bool, err error) {
+// FindPanels returns a box round each group of parts in a frame, which may be a panel. able is false if there is no on-board network.
+func (p *Planner) FindPanels(ctx context.Context, frame core.Frame) (panels []core.Box, able bool, err error) {
 	if p.onBoardReader() == nil {
 		return nil, false, nil
 	}
@@ -52,16 +52,16 @@ func (p *Planner) Leads(ctx context.Context, frame core.Frame) (leads []core.Box
 			continue
 		}
 		group := label.Box.Rect().Union(label.Outline.Rect())
-		leads = slices.DeleteFunc(leads, func(lead core.Box) bool {
-			joins := lead.Gap(label.Box) < near
+		panels = slices.DeleteFunc(panels, func(panel core.Box) bool {
+			joins := panel.Gap(label.Box) < near
 			if joins {
-				group = group.Union(lead.Rect())
+				group = group.Union(panel.Rect())
 			}
 			return joins
 		})
-		leads = append(leads, core.BoxOf(group))
+		panels = append(panels, core.BoxOf(group))
 	}
-	return leads, true, err
+	return panels, true, err
 }
 
 // OtherControls returns the boxes of all that a finger could operate in a frame, other than the
