@@ -88,6 +88,9 @@ type Check struct {
 	For float64 `json:"for,omitempty"`
 }
 
+// Visible is false of a check on the room's light or sound, which has no subject in the picture.
+func (c Check) Visible() bool { return c.Cue != Brightness && c.Cue != Sound }
+
 // String describes the check to a person, or to the planner.
 func (c Check) String() string {
 	if c.For > 0 {

@@ -27,7 +27,7 @@ func (s *Session) NextForBaseline(indexes []int, canRead bool) Request {
 
 // baselineNeed is what the case lacks before an action. Its Evidence becomes the baseline once that action has ended.
 func (c Case) baselineNeed(canRead bool) Need {
-	if len(c.Evidence) == 0 || !hasSubject(c.Check) {
+	if len(c.Evidence) == 0 || !c.Check.Visible() {
 		return Nothing
 	}
 	frame := lastFrame(c.Evidence)

@@ -248,7 +248,7 @@ func (f Finding) undecided(t tally, now []core.Evidence) Finding {
 		return f.open(Nothing, "the brightness did not clearly change")
 	case c.Check.Cue == core.Sound && t.late:
 		return f.open(Nothing, "no beep was heard")
-	case !hasSubject(c.Check), notYet:
+	case !c.Check.Visible(), notYet:
 		return f.open(Wait, "it has not been seen yet")
 	case wantsBlinking(c.Check) && !absent && !watchedThere:
 		return f.open(Watch, "it has not been watched for blinking")
@@ -298,11 +298,6 @@ func lastFrame(evidence []core.Evidence) []core.Evidence {
 		return evidence[len(evidence)-1:]
 	}
 	return frame
-}
-
-// hasSubject is false of the cues that have no box in the picture.
-func hasSubject(check core.Check) bool {
-	return check.Cue != core.Brightness && check.Cue != core.Sound
 }
 
 func wantsBlinking(check core.Check) bool {

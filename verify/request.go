@@ -84,7 +84,7 @@ func (s *Session) feasible(index int, f Finding, canRead bool) Need {
 		need = f.needWithoutModel
 	}
 	// A check that already held before the last action must be watched for a revert. If nothing was read then, a stored frame may tell.
-	unread := len(f.Earlier) > 0 && len(f.lastBaseline()) == 0 && hasSubject(f.Check) && !f.Check.Surroundings && f.Standard == Full
+	unread := len(f.Earlier) > 0 && len(f.lastBaseline()) == 0 && f.Check.Visible() && !f.Check.Surroundings && f.Standard == Full
 	if unread && !f.metAfterDelay() && (f.Status == Met || (need == Wait && f.Odds > 1)) && !s.marked(index, Ended) {
 		return Recall
 	}

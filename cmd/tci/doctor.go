@@ -110,7 +110,10 @@ func (a *app) checkDevices(ctx context.Context, d *doctor.Doctor, file string, c
 func (a *app) sayReadiness(d *doctor.Doctor) error {
 	failures, warnings, verdict := d.Count(doctor.Fail), d.Count(doctor.Warn), "READY"
 	if failures > 0 {
-		verdict, a.status = "NOT READY", map[bool]int{true: statusUnusable, false: statusFailed}[d.Unusable]
+		verdict, a.status = "NOT READY", statusFailed
+		if d.Unusable {
+			a.status = statusUnusable
+		}
 	}
 	d.Printer.Say(verdict, fmt.Sprintf("%d passed, %d warned, %d failed", d.Count(doctor.Pass), warnings, failures))
 	if a.json {

@@ -29,9 +29,9 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 	if !same.Reproduced || same.Verdict != core.Verified || !endsDone {
 		t.Errorf("got %+v", same)
 	}
-	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "at least one is lit"}`, nil })
-	// It differs on the two readings after the press, and on the two blank pictures.
-	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 4 {
+	blind := serveModel(t, func(string, string, []byte) (string, error) { return `{"answer": "lit"}`, nil })
+	// It differs on the one reading after the press. The lamp reader bears that out, so no blank picture is asked about.
+	if other := rerun(statusFine, "--config", testkit.File(t, "lab.yaml", "read_"+blind)); other.Differences != 1 {
 		t.Errorf("got %+v", other)
 	}
 
@@ -40,13 +40,13 @@ func TestReplayOfARunReproducesItAndShowsWhereAnotherModelDiffers(t *testing.T) 
 	_ = os.WriteFile(filepath.Join(runs, "damaged", "events.jsonl"), []byte("nonsense\n"), 0o600)
 	p = start(t, "replay", runs, "--json", "--config", testkit.File(t, "lab.yaml", "read_"+blind)).exit(statusFailed)
 	all := decode[replay.Folder](t, p.stdout.String())
-	if n := all.Agreement["choose"]; len(all.Runs) != 3 || all.Runs[2].Error == "" || all.Differences != 8 || n.Asked-n.Agreed != 8 {
+	if n := all.Agreement["choose"]; len(all.Runs) != 3 || all.Runs[2].Error == "" || all.Differences != 2 || n.Asked-n.Agreed != 2 {
 		t.Errorf("a folder of runs has %d differences, and %+v", all.Differences, all.Agreement)
 	}
 
 	events := filepath.Join(dir, "events.jsonl")
-	text := strings.Replace(string(testkit.Must(os.ReadFile(events))), `\"done\",`, `\"impossible\",`, 1)
-	err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"none is lit"`, `"answer":"at least one is lit"`)), 0o600)
+	text := strings.Replace(string(testkit.Must(os.ReadFile(events))), `\"done\"`, `\"impossible\"`, 1)
+	err := os.WriteFile(events, []byte(strings.ReplaceAll(text, `"answer":"unlit"`, `"answer":"lit"`)), 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -124,7 +124,7 @@ func (r *Route) InView(ctx context.Context) (bool, error) {
 func (r *Route) isHere(session *sense.Session, inView, alike bool) bool {
 	var elsewhere, foundElsewhere, onPanel, found bool
 	for _, f := range session.Findings() {
-		if !sense.Visible(f.Check) {
+		if !f.Check.Visible() {
 			continue
 		}
 		recalled := session.Recalled(f.Subject())
@@ -147,7 +147,7 @@ func (r *Route) isHere(session *sense.Session, inView, alike bool) bool {
 func (r *Route) readCloser(ctx context.Context, session *sense.Session) error {
 	shot, err := r.Driver.Look(ctx)
 	unclear := slices.ContainsFunc(session.Findings(), func(f verify.Finding) bool {
-		return sense.Visible(f.Check) && !looksAway(r.goal.Checks) && !f.Answered()
+		return f.Check.Visible() && !looksAway(r.goal.Checks) && !f.Answered()
 	})
 	if err != nil || !unclear || len(r.fitting(Observation{shot, session})) > 0 {
 		return err
@@ -183,7 +183,7 @@ func (r *Route) comeNear(ctx context.Context) (bool, error) {
 // noRoute says why no route fits the start.
 func (r *Route) noRoute(findings []verify.Finding) string {
 	for _, f := range findings {
-		if !f.Answered() && sense.Visible(f.Check) {
+		if !f.Answered() && f.Check.Visible() {
 			return f.Subject() + " could not be found or read, so it is not known which stored route to take"
 		}
 	}

@@ -47,7 +47,7 @@ func (a *transcript) catchUp(goal *sense.Session, history []Result) {
 
 func (a *transcript) tellBaseline(findings []verify.Finding, takenOver bool) {
 	for _, f := range findings {
-		if !sense.Visible(f.Check) || f.Actions > 0 {
+		if !f.Check.Visible() || f.Actions > 0 {
 			continue
 		}
 		a.add("Before any action, %s was read as %q.", f.Subject(), f.Seems())

@@ -147,7 +147,7 @@ func (c *Collector) LookWider(ctx context.Context, session *Session) (changed, k
 // SurveyHere takes the baselines that the present view offers, and leaves the rest until a control is about to be operated.
 func (c *Collector) SurveyHere(ctx context.Context, session *Session) error {
 	ahead := core.Filter(session.subjects, func(s *subject) bool {
-		return Visible(s.check) && !s.sector && s.view == core.View{BackUp: s.view.BackUp}
+		return s.check.Visible() && !s.sector && s.view == core.View{BackUp: s.view.BackUp}
 	})
 	return (&responder{c, session, true}).baselines(ctx, ahead, func(*subject) core.View { return core.View{} })
 }

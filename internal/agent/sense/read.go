@@ -84,7 +84,7 @@ func (r *responder) measureAndRead(ctx context.Context, s *subject, shot nav.Sho
 	settled := r.hasEvidence(s, func(e core.Evidence) bool {
 		return e.Captured.Equal(shot.Captured) && (e.Absent || e.Answer != core.CannotTell)
 	})
-	if settled || !Visible(s.check) {
+	if settled || !s.check.Visible() {
 		return nil
 	}
 	return r.readIfAble(ctx, s)

@@ -110,7 +110,7 @@ func (r *responder) await(ctx context.Context, group []*subject, until time.Time
 	wait.Reread = now.Add(max(leastGap, until.Sub(r.acted)/readings))
 	for _, s := range group {
 		seen := s.seen[home]
-		if seen.Image == nil || seen.Image != wait.Frame.Image || !Visible(s.check) {
+		if seen.Image == nil || seen.Image != wait.Frame.Image || !s.check.Visible() {
 			continue
 		}
 		region := planner.CropOf(s.check, seen.Box, seen.Frame)

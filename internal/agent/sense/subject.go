@@ -44,9 +44,6 @@ type subject struct {
 	examples []example
 }
 
-// Visible is false of a check on the room's light or sound, which has no subject in the picture.
-func Visible(check core.Check) bool { return check.Cue != core.Brightness && check.Cue != core.Sound }
-
 func (s *subject) crop() core.Box { return planner.CropOf(s.check, s.latest.Box, s.latest.Frame) }
 
 // placed is false if the subject has no box, or its box is the whole frame. Neither can be tracked.
