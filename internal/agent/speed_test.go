@@ -10,6 +10,7 @@ import (
 	"tci/core"
 	"tci/internal/record"
 	"tci/internal/testkit"
+	"tci/perception/labels"
 	"tci/planner"
 	"tci/planner/lmm"
 	"tci/scenarios/sim"
@@ -80,7 +81,7 @@ func BenchmarkStep(b *testing.B) {
 			for b.Loop() {
 				r := enter(b, scenario, sim.Options{})
 				r.Camera, r.Log.Say = timedCamera{r.Camera.(*sim.Oracle), &others}, func(string, string) {}
-				r.Plain = plain
+				r.Plain, r.Planner.Detector = plain, labels.Embedded()
 				var actions []core.Action
 				for _, step := range r.task().Steps {
 					actions = append(actions, step.Action)

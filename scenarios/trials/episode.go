@@ -78,7 +78,7 @@ func (e *episode) runLoop(ctx context.Context) (Outcome, error) {
 	o := Outcome{Version: version, ID: e.id(), Scenario: e.Name, Seed: e.seed, Digest: e.digest}
 	began, standIn := e.clock.Now(), standin.New(e.solver, e.camera, e.clock, e.seed+uint64(e.visit)<<24)
 	parts := e.Roles.planner(standIn, func(model *lmm.Model) { e.instrument(model, &o.ModelCalls) })
-	e.offerMemory(parts, e.trial.loadedScenario)
+	e.offerMemory(parts, e.loadedScenario)
 	auditor := newAudit(e, standIn, parts)
 	roles, _ := parts.Roles(e.task) // Loading has checked them.
 	log := record.Log{Store: e.log, Say: e.Say}
