@@ -37,16 +37,20 @@ func Moves(view core.View, robot core.Abilities) []core.Action {
 func Around(distance, bearing float64, head *core.Action, robot core.Abilities) [][]core.Action {
 	const step, angle, widest, radians = 0.35, 27, 1.2, math.Pi / 180
 	look := *cmp.Or(head, &core.Action{Verb: core.Look})
+	back := step
+	if look.Pan != 0 { // The base then backs up at an angle to the line of sight.
+		back = math.Round(100*step/max(0.5, math.Cos((bearing+look.Pan)*radians))) / 100
+	}
 	left, distance := distance*math.Sin((bearing+look.Pan)*radians), distance*math.Cos((bearing+look.Pan)*radians)
 	aside := func(steps int, side float64) (way []core.Action) {
-		ahead := distance + step*float64(steps)
+		ahead := distance + back*float64(steps)
 		metres := side * math.Round(min(widest, ahead*math.Tan(angle*radians)+max(0, side*left))*100) / 100
 		degrees := math.Round(math.Atan2(left-metres, ahead) / radians)
 		face := core.Action{Verb: core.Turn, Degrees: degrees - look.Pan}
 		if (head != nil && math.Abs(degrees) <= easyPan) || !robot.Can(core.Turn) {
 			face = core.Action{Verb: core.Look, Pan: degrees, Tilt: look.Tilt}
 		}
-		way = slices.Repeat([]core.Action{{Verb: core.BackUp, Metres: step}}, steps)
+		way = slices.Repeat([]core.Action{{Verb: core.BackUp, Metres: back}}, steps)
 		if side != 0 {
 			way = append(way, core.Action{Verb: core.Strafe, Metres: metres})
 		}
