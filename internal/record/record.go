@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -115,7 +114,8 @@ func (r *Run) Write(event string, data any) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	t := math.Round(r.clock.Now().Sub(r.start).Seconds()*1000) / 1000
+	// Rounding up keeps an event from seeming earlier than the frame that it is about.
+	t := float64((r.clock.Now().Sub(r.start) + time.Millisecond - 1).Milliseconds()) / 1000
 	line, err := encode(Event{Version: Version, T: t, Event: event, Data: r.mask(encoded)})
 	if err == nil {
 		_, err = r.file.Write(append(line, '\n'))
